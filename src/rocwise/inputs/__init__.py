@@ -1,0 +1,1 @@
+"""Checks at the door: labels, numbers and missing values."""

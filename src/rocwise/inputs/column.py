@@ -1,0 +1,63 @@
+"""The two kinds of checked column. Arrays, frames and files all arrive as these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from rocwise.results.arrays import Array, Bools, Ints
+from rocwise.results.caution import Caution
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Numbers:
+    """Numbers in their own type.
+
+    ``missing`` marks the rows without a value, and is ``None`` when there are none. ``words``
+    maps each value that only stands in for text (a rating, a detection limit) to that text.
+    """
+
+    name: str
+    values: Array
+    missing: Bools | None = None
+    words: Mapping[Any, str] = field(default_factory=dict)
+    cautions: tuple[Caution, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: Ints | Bools) -> Self:
+        """Keep some rows."""
+        missing = None if self.missing is None else self.missing[rows]
+        if missing is not None and not missing.any():
+            missing = None
+        return replace(self, values=self.values[rows], missing=missing)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Labels:
+    """Categories: row ``i`` holds ``values[codes[i]]``, or nothing where the code is -1.
+
+    Spellings that differ only in case, width or stray spaces share one code.
+    """
+
+    name: str
+    codes: Ints
+    values: tuple[Any, ...]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def missing(self) -> Bools | None:
+        return self.codes < 0 if self.codes.min(initial=0) < 0 else None
+
+    def counts(self) -> dict[Any, int]:
+        """Count the rows of each value that occurs."""
+        counts = np.bincount(self.codes + np.intp(1), minlength=len(self.values) + 1)[1:]
+        return {value: int(n) for value, n in zip(self.values, counts, strict=True) if n}
+
+    def take(self, rows: Ints | Bools) -> Self:
+        """Keep some rows. Values keep their codes, even those that no longer occur."""
+        return replace(self, codes=self.codes[rows])

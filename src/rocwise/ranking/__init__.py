@@ -1,0 +1,1 @@
+"""The tally, the source protocol and the kernels that fill them."""

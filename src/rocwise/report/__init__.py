@@ -1,0 +1,1 @@
+"""One outline, rendered in several formats."""

@@ -1,0 +1,1 @@
+"""Frozen results: what the statistics return and the reports show."""

@@ -1,0 +1,150 @@
+"""A number with its uncertainty."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rocwise.i18n import Message, _
+from rocwise.results.caution import Caution, with_cautions
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """Limits and the method that gave them. Undefined limits are ``None``, with a caution."""
+
+    low: float | None = None
+    high: float | None = None
+    se: float | None = None
+    method: Message | None = None
+    cautions: tuple[Caution, ...] = ()
+
+
+NO_INTERVAL = Interval()
+
+
+class Estimate:
+    """A value with its confidence interval, which is computed when first used.
+
+    It works with ``float()``, format specs, ``round()`` and comparisons, all on ``value``.
+    ``name`` is an English text of the catalogue.
+
+    >>> auc = Estimate("AUC", 0.7314, Interval(0.6192, 0.8201, 0.0517, Message("DeLong")))
+    >>> auc
+    AUC 0.731 (95% CI 0.619 to 0.820, DeLong)
+    >>> f"{auc:.1%}"
+    '73.1%'
+    """
+
+    __slots__ = ("_cautions", "_interval", "_level", "_name", "_value")
+
+    def __init__(
+        self,
+        name: str,
+        value: float,
+        interval: Interval | Callable[[], Interval] = NO_INTERVAL,
+        level: float = 0.95,
+        cautions: tuple[Caution, ...] = (),
+    ) -> None:
+        self._name, self._value, self._level = name, float(value), level
+        self._interval, self._cautions = interval, cautions
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def value(self) -> float:
+        return self._value
+
+    @property
+    def level(self) -> float:
+        return self._level
+
+    @property
+    def interval(self) -> Interval:
+        interval = self._interval
+        if not isinstance(interval, Interval):
+            interval = self._interval = interval()
+        return interval
+
+    @property
+    def low(self) -> float | None:
+        return self.interval.low
+
+    @property
+    def high(self) -> float | None:
+        return self.interval.high
+
+    @property
+    def se(self) -> float | None:
+        return self.interval.se
+
+    @property
+    def method(self) -> str | None:
+        """The English name of the interval's method."""
+        method = self.interval.method
+        return None if method is None else method.english
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        return self._cautions + self.interval.cautions
+
+    @property
+    def decimals(self) -> int:
+        """Decimals to show: three, or as many as tell the limits apart."""
+        low, high = self.low, self.high
+        spread = abs(self._value) if low is None or high is None else high - low
+        return min(10, max(3, 1 - math.floor(math.log10(spread)))) if 0 < spread < 1 else 3
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        names = ("value", "low", "high", "se", "level", "method")
+        return {name: getattr(self, name) for name in names}
+
+    def _line(self) -> str:
+        spec = f".{self.decimals}f"
+        text = f"{_(self._name)} {self._value:{spec}}"
+        if self.low is None or self.high is None:
+            return text
+        return _(
+            "{estimate} ({level:g}% CI {low} to {high}, {method})",
+            estimate=text,
+            level=self._level * 100,
+            low=format(self.low, spec),
+            high=format(self.high, spec),
+            method=self.interval.method,
+        )
+
+    def __repr__(self) -> str:
+        return with_cautions(self._line(), self.cautions)
+
+    def __format__(self, spec: str) -> str:
+        return format(self._value, spec) if spec else self._line()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Estimate, (self._name, self._value, self.interval, self._level, self._cautions)
+
+    def __float__(self) -> float:
+        return self._value
+
+    def __hash__(self) -> int:
+        return hash(self._value)
+
+    def __eq__(self, other: Any) -> bool:
+        return self._value == (other.value if isinstance(other, Estimate) else other)
+
+    def __lt__(self, other: Any) -> bool:
+        return self._value < float(other)
+
+    def __le__(self, other: Any) -> bool:
+        return self._value <= float(other)
+
+    def __gt__(self, other: Any) -> bool:
+        return self._value > float(other)
+
+    def __ge__(self, other: Any) -> bool:
+        return self._value >= float(other)
+
+    def __round__(self, digits: int | None = None) -> float:
+        return round(self._value, digits)

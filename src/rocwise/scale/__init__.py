@@ -1,0 +1,1 @@
+"""Sources larger than memory, and Spark."""

@@ -1,0 +1,1 @@
+"""One statistic to a file, each a function of the tally or of its rows."""
