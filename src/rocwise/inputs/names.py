@@ -1,0 +1,93 @@
+"""Finding a column by the name that a user typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing
+
+_UNIT = re.compile(r"(?<=.)(\(.*\)|\[.*\]|【.*】)$")
+
+
+def find_column(name: str, columns: Iterable[str], *, about: str | None = None) -> str:
+    """Find the one column that a name means, or stop and list the choices.
+
+    The exact name wins; then case, character width and spaces are ignored; then a trailing unit.
+
+    >>> find_column("降钙素原", ["编号", "降钙素原(ng/mL)"])
+    '降钙素原(ng/mL)'
+    """
+    columns = list(columns)
+    found = named_columns(name, columns)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(
+            "{name!r} could mean any of the columns {choices}. Give one name in full, "
+            "or rename them so that they differ.",
+            about=about,
+            name=name,
+            choices=Listing(found, quoted=True),
+        )
+    raise _unknown(name, columns, about)
+
+
+def match_columns(pattern: str, columns: Iterable[str], *, about: str | None = None) -> list[str]:
+    """Find the column of that name, or else all that the wildcards ``*``, ``?``, ``[]`` match.
+
+    >>> match_columns("lr_*", ["id", "LR_a", "lr_b"])
+    ['LR_a', 'lr_b']
+    """
+    columns = list(columns)
+    if named_columns(pattern, columns):
+        return [find_column(pattern, columns, about=about)]
+    found = fitting_columns(pattern, columns)
+    if not found:
+        raise _unknown(pattern, columns, about)
+    return found
+
+
+def named_columns(name: str, columns: list[str]) -> list[str]:
+    """List the columns that a name could mean, by the strictest rule that finds any."""
+    if name in columns:
+        return [column for column in columns if column == name]
+    key, keys = name_key(name), [name_key(column) for column in columns]
+    if key not in keys:
+        keys = [_UNIT.sub("", other) for other in keys]
+    return [column for column, other in zip(columns, keys, strict=True) if other == key]
+
+
+def fitting_columns(pattern: str, columns: list[str]) -> list[str]:
+    """List the columns that a name or a pattern could mean; there may be none."""
+    key = name_key(pattern)
+    named = named_columns(pattern, columns)
+    return named or [column for column in columns if fnmatchcase(name_key(column), key)]
+
+
+def name_key(name: object) -> str:
+    """Give what two spellings of one name have in common."""
+    return "".join(unicodedata.normalize("NFKC", str(name)).split()).casefold()
+
+
+def _unknown(name: str, columns: list[str], about: str | None) -> InputError:
+    from difflib import get_close_matches
+
+    by_key = {_UNIT.sub("", name_key(column)): column for column in columns}
+    nearest = get_close_matches(_UNIT.sub("", name_key(name)), by_key, n=1)
+    listing = Listing(columns, quoted=True, most=30)
+    if not nearest:
+        return InputError(
+            "There is no column {name!r}. The columns are {columns}.",
+            about=about,
+            name=name,
+            columns=listing,
+        )
+    return InputError(
+        "There is no column {name!r}. Did you mean {nearest!r}? The columns are {columns}.",
+        about=about,
+        name=name,
+        nearest=by_key[nearest[0]],
+        columns=listing,
+    )
