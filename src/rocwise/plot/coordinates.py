@@ -1,0 +1,78 @@
+"""The coordinates of a chart as a table, from which any program can draw it again."""
+
+import csv
+import math
+from collections.abc import Iterator
+from io import StringIO
+from typing import Any
+
+import numpy as np
+
+from rocwise.i18n import _
+from rocwise.plot.pen import Pen
+from rocwise.results.chart import Axis, Chart, Forest, Lines, Matrix, Series, panels_of
+from rocwise.results.chart_style import Style
+
+Record = dict[str, Any]
+
+
+def as_csv(chart: Chart, style: Style) -> bytes:
+    """Write one row a point, as UTF-8 that Excel recognises and in which text stays text."""
+    pen, panels, records = Pen(style), panels_of(chart), []
+    for panel in panels:
+        first = {_("Panel"): pen.words(panel.title)} if len(panels) > 1 else {}
+        records += [first | record for record in _records(panel, pen)]
+    columns = list(dict.fromkeys(column for record in records for column in record))
+    text = StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return "'" + value if value.startswith(("=", "+", "-", "@")) else value
+    return None if value is None or math.isnan(value) else float(value)
+
+
+def _records(panel: Lines | Matrix | Forest, pen: Pen) -> Iterator[Record]:
+    if isinstance(panel, Lines):
+        for series in panel.series:
+            if series.name or series.group is not None:
+                yield from _points(series, panel, pen)
+    elif isinstance(panel, Matrix):
+        for place, count in np.ndenumerate(panel.counts):
+            true, predicted = (pen.words(panel.classes[i]) for i in place)
+            yield {_("True class"): true, _("Predicted class"): predicted, _("Count"): count}
+    else:
+        section: Record = {}
+        for row in panel.rows:
+            if row.look == "heading":
+                section = {_("Score"): pen.words(row.name)}
+            elif (e := row.estimate) is not None:
+                values = {pen.words(panel.x.label): e.value} | _limits(e.low, e.high)
+                yield section | {_("Group"): pen.words(row.name)} | values
+
+
+def _points(series: Series, panel: Lines, pen: Pen) -> Iterator[Record]:
+    name = {_("Curve"): pen.words(series.name)}
+    for i, (x, y) in enumerate(zip(series.x, series.y, strict=True)):
+        record = name | _value(panel.x, x, pen) | _value(panel.y, y, pen)
+        if series.thresholds is not None:
+            record |= _value(panel.thresholds, series.thresholds[i], pen)
+        if series.y_bars is not None:
+            record |= _limits(series.y_bars[0][i], series.y_bars[1][i])
+        yield record
+    if (band := series.band) is not None:
+        for x, low, high in zip(band.x, band.low, band.high, strict=True):
+            yield name | _value(panel.x, x, pen) | _limits(low, high)
+
+
+def _value(axis: Axis, value: float, pen: Pen) -> Record:
+    named = value in range(len(axis.levels))
+    return {pen.words(axis.label): pen.words(axis.levels[int(value)]) if named else value}
+
+
+def _limits(low: Any, high: Any) -> Record:
+    return {_("Lower limit"): low, _("Upper limit"): high}

@@ -1,0 +1,88 @@
+"""A chart as the bytes of a file. The same chart always gives the same bytes."""
+
+import re
+from io import BytesIO
+
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, Option
+from rocwise.plot.coordinates import as_csv
+from rocwise.plot.layout import lay_out
+from rocwise.results.chart import Chart
+from rocwise.results.chart_style import Style
+
+FORMATS = ("png", "svg", "pdf", "tiff", "csv")
+_PLAIN = Style()
+_MOST_PIXELS = 150_000_000
+
+
+def render(chart: Chart, format: str, style: Style = _PLAIN) -> bytes:
+    """Give a chart as PNG, SVG, PDF or RGB LZW TIFF, or its coordinates as CSV."""
+    if format not in FORMATS:
+        raise InputError(
+            "A figure cannot be saved as {format!r}. Choose among {formats}.",
+            format=format,
+            formats=Listing(FORMATS, quoted=True),
+        )
+    if format == "csv":
+        return as_csv(chart, style)
+    if format == "svg":
+        return as_svg(compose(chart, style)[0], "figure").encode()
+    file = BytesIO()
+    if format == "pdf":
+        from matplotlib.backends.backend_pdf import FigureCanvasPdf
+
+        canvas = FigureCanvasPdf(compose(chart, style)[0])
+        canvas.print_pdf(file, metadata={"CreationDate": None})
+    else:
+        _write_pixels(compose(chart, style)[0], file, format, style.dpi)
+    return file.getvalue()
+
+
+def compose(chart: Chart, style: Style) -> tuple[Figure, list[Axes]]:
+    """Draw a chart on a figure of its own, which pyplot never sees."""
+    figure = Figure(dpi=288)  # words are measured at this resolution
+    FigureCanvasAgg(figure)
+    return figure, lay_out(figure, chart, style)
+
+
+def as_svg(figure: Figure, prefix: str) -> str:
+    """Write a figure as SVG. The ids that are referred to, some random, are numbered instead."""
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
+
+    file = BytesIO()
+    FigureCanvasSVG(figure).print_svg(
+        file, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+    )
+    numbers: dict[str, int] = {}
+
+    def in_tag(tag: re.Match[str]) -> str:
+        return re.sub(r'( id="|href="#|url\(#)([^")]+)', numbered, tag[0])
+
+    def numbered(found: re.Match[str]) -> str:
+        return f"{found[1]}{prefix}-{numbers.setdefault(found[2], len(numbers))}"
+
+    svg = re.sub(r"\s*<!--.*?-->", "", file.getvalue().decode(), flags=re.DOTALL)
+    svg = re.sub(r'<g id="group-(\d+)-(\w+)"', r'<g data-group="\1" data-part="\2"', svg)
+    return re.sub(r"<[^>]+>", in_tag, re.sub(r'<g id="[^"]*"', "<g", svg))
+
+
+def _write_pixels(figure: Figure, file: BytesIO, format: str, dpi: int) -> None:
+    from PIL import Image
+
+    if figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
+        raise InputError(
+            "The picture would have over {most:,} pixels. Lower {dpi} or {size}, or save a PDF.",
+            about="dpi",
+            most=_MOST_PIXELS,
+            dpi=Option("dpi"),
+            size=Option("size"),
+        )
+    figure.set_dpi(dpi)
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    image = Image.frombuffer("RGBA", size, pixels).convert("RGB")
+    options = {"compression": "tiff_lzw"} if format == "tiff" else {"compress_level": 4}
+    image.save(file, format, dpi=(dpi, dpi), **options)

@@ -1,0 +1,81 @@
+"""Finding a font that has every character of a text, without registering any."""
+
+from functools import cache
+from importlib.util import find_spec
+
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, Option
+
+_LATIN = ("Arial", "Helvetica", "Liberation Sans")
+_SYMBOLS = "DejaVu Sans"  # comes with matplotlib
+_CHINESE = (
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Noto Sans CJK SC",
+    "Noto Sans SC",
+    "Source Han Sans SC",
+    "Source Han Sans CN",
+    "Noto Sans CJK JP",
+    "SimHei",
+    "Heiti SC",
+    "Heiti TC",
+    "WenQuanYi Micro Hei",
+    "WenQuanYi Zen Hei",
+    "SimSun",
+    "Arial Unicode MS",
+)
+
+
+def font_for(text: str, family: str | None, size: float) -> FontProperties:
+    """Give the chosen family, followed by whichever others the text needs."""
+    families, lacking = [], set(text) - {"\n"}
+    for name in _candidates(family):
+        if not families or lacking & _characters(name):
+            families.append(name)
+            lacking -= _characters(name)
+        if not lacking:
+            return FontProperties(family=families, size=size)
+    if find_spec("pylopdf_fonts_zh_cn"):
+        from pylopdf_fonts_zh_cn import sans_path
+
+        if set(text) - {"\n"} <= _characters_in_file(str(sans_path())):
+            return FontProperties(fname=sans_path(), size=size)
+    raise InputError(
+        "No font that was found can draw {characters} in {text!r}. For Chinese, install a font "
+        'such as Noto Sans CJK SC, or run pip install ".[fonts]" in the rocwise folder. '
+        "Otherwise name a font that has them with {option}, or change the text.",
+        about="font",
+        characters=Listing(sorted(lacking), quoted=True, most=5),
+        text=text,
+        option=Option("font"),
+    )
+
+
+@cache
+def _candidates(family: str | None) -> tuple[str, ...]:
+    installed = {name.casefold(): name for name in fontManager.get_font_names()}
+    if family is not None and family.casefold() not in installed:
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(family.casefold(), installed, n=5, cutoff=0)
+        raise InputError(
+            "The font {font!r} is not installed. The nearest names are {nearest}.",
+            about="font",
+            font=family,
+            nearest=Listing((installed[name] for name in nearest), quoted=True),
+        )
+    first = family or next((name for name in _LATIN if name.casefold() in installed), _SYMBOLS)
+    return (first, _SYMBOLS, *(name for name in _CHINESE if name.casefold() in installed))
+
+
+@cache
+def _characters(family: str) -> frozenset[str]:
+    return _characters_in_file(fontManager.findfont(FontProperties(family=[family])))
+
+
+@cache
+def _characters_in_file(path: str) -> frozenset[str]:
+    return frozenset(map(chr, get_font(path).get_charmap()))

@@ -1,0 +1,94 @@
+"""Drawing a forest plot: names on the left, intervals in the middle, numbers on the right."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from rocwise.plot.frame import RULE, set_axis, set_frame, size_of
+from rocwise.plot.legend import figures, heading
+from rocwise.plot.pen import GREY, INK, Pen
+from rocwise.results.chart import Forest, Row
+
+_GAP = 10  # points between columns
+
+
+def forest_height(chart: Forest, pen: Pen) -> float:
+    """Give the height, in points, that the rows need."""
+    return sum(_heights(_cells(chart, pen))) * pen.small
+
+
+def draw_forest(ax: Axes, chart: Forest, pen: Pen) -> None:
+    cells = _cells(chart, pen)
+    heights = np.array(_heights(cells))
+    middles = heights.cumsum() - heights / 2
+    set_frame(ax, chart.title, pen)
+    ax.spines[["left", "right", "top"]].set_visible(False)
+    estimates = [row.estimate for row in chart.rows if row.estimate is not None]
+    ends = [chart.reference, *(v for e in estimates for v in (e.low, e.value, e.high))]
+    set_axis(ax, "x", chart.x, np.array(ends, float), pen)
+    ax.set(yticks=[], ylim=(heights.sum(), 0))
+    ax.xaxis.grid(False)
+    if chart.reference is not None:
+        line = [chart.reference] * 2, [heights[0], heights.sum()]
+        ax.plot(*line, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)))
+    for row, y in zip(chart.rows, middles[1:], strict=True):
+        _add_interval(ax, row, y, pen)
+
+    widths = [
+        max(pen.width(text, pen.small) for text in column) for column in zip(*cells, strict=True)
+    ]
+    indent = pen.small if any(row.look == "heading" for row in chart.rows) else 0
+    size_at = -_GAP - widths[1]
+    name_at = size_at - _GAP - widths[0] - indent
+    looks = ["heading", *(row.look for row in chart.rows)]
+    for (name, size, value), look, y in zip(cells, looks, middles, strict=True):
+        _write(ax, name, (0, y), name_at + (0 if look == "heading" else indent), "left", pen)
+        _write(ax, size, (0, y), -_GAP, "right", pen)
+        _write(ax, value, (1, y), _GAP, "left", pen)
+    width = size_of(ax)[0]
+    rule = ax.axhline(heights[0], color=INK, linewidth=RULE, linestyle="-", clip_on=False)
+    rule.set_xdata([name_at / width, 1 + (_GAP + widths[2]) / width])
+
+
+def _cells(chart: Forest, pen: Pen) -> list[tuple[str, str, str]]:
+    """Give the name, size and estimate of each row as text, after those of the heading."""
+    estimates = [row.estimate for row in chart.rows if row.estimate is not None]
+    size = pen.small
+    cells = [("", pen.words(chart.size_heading), heading(estimates) if estimates else "")]
+    for row in chart.rows:
+        value = row.note if row.estimate is None else figures(row.estimate)
+        name = pen.wrap(row.name, size, 17 * size)
+        cells.append((name, pen.words(row.size), pen.wrap(value, size, 15 * size)))
+    return cells
+
+
+def _heights(cells: list[tuple[str, str, str]]) -> list[float]:
+    """Give the height of each row, in font sizes."""
+    return [1.9 + 1.25 * max(text.count("\n") for text in row) for row in cells]
+
+
+def _add_interval(ax: Axes, row: Row, y: float, pen: Pen) -> None:
+    if row.estimate is None:
+        return
+    value, low, high = row.estimate.value, row.estimate.low, row.estimate.high
+    color = pen.color(row.group)
+    if row.look == "whole" and low is not None and high is not None:
+        ax.fill([low, value, high, value], [y, y - 0.5, y, y + 0.5], color=color, linewidth=0.5)
+        return
+    if low is not None and high is not None:
+        ax.plot([low, high], [y, y], color=color, linewidth=1.1, linestyle="-", marker="none")
+    ax.plot(value, y, marker="s", markersize=4.5, color=color, clip_on=False)
+
+
+def _write(ax: Axes, text: str, at: Any, shift: float, align: str, pen: Pen) -> None:
+    ax.annotate(
+        text,
+        at,
+        (shift, 0),
+        xycoords=("axes fraction", "data"),
+        textcoords="offset points",
+        ha=align,
+        va="center",
+        **pen.lettering(text, pen.small),
+    )

@@ -1,0 +1,60 @@
+"""A chart as SVG that stands inside a web page, with what a script needs to draw over it."""
+
+import re
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+
+from rocwise.plot.export import as_svg, compose
+from rocwise.plot.pen import Pen
+from rocwise.results.chart import Chart, Lines, panels_of
+from rocwise.results.chart_style import Style
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Where a data area lies in the SVG's view box, and the data at its edges."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    x_limits: tuple[float, float]
+    y_limits: tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class InlineSvg:
+    """An ``<svg>`` element. The pieces of a series carry ``data-group`` and ``data-part``."""
+
+    markup: str
+    width: float
+    height: float
+    frames: tuple[Frame, ...]
+    colors: dict[int, str]
+
+
+def inline_svg(chart: Chart, style: Style, *, prefix: str) -> InlineSvg:
+    """Draw a chart for a page in which no other id starts with ``prefix``."""
+    figure, axes = compose(chart, style)
+    width, height = map(float, figure.get_size_inches() * 72)
+    svg = as_svg(figure, prefix)
+    # A style element would apply to the whole page, so its rule moves to the root.
+    body = re.sub(r"<style.*?</style>", "", svg[svg.index(">", svg.index("<svg")) + 1 :], count=1)
+    root = f'<svg viewBox="0 0 {width:.3f} {height:.3f}" stroke-linejoin="round">'
+    lines = [panel for panel in panels_of(chart) if isinstance(panel, Lines)]
+    groups = {series.group for panel in lines for series in panel.series}
+    return InlineSvg(
+        markup=root + re.sub(r"\s+", " ", body).replace("> <", "><").strip(),
+        width=width,
+        height=height,
+        frames=tuple(_frame(ax, width, height) for ax in axes),
+        colors={group: Pen(style).color(group) for group in groups if group is not None},
+    )
+
+
+def _frame(ax: Axes, width: float, height: float) -> Frame:
+    left, bottom, right, top = map(float, ax.get_position().extents)
+    (x0, x1), (y0, y1) = map(float, ax.get_xlim()), map(float, ax.get_ylim())
+    size = (right - left) * width, (top - bottom) * height
+    return Frame(left * width, (1 - top) * height, *size, (x0, x1), (y0, y1))

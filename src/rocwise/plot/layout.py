@@ -1,0 +1,197 @@
+"""Laying a chart out: the data areas keep their size, and the figure fits around the words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.plot.forest import draw_forest, forest_height
+from rocwise.plot.lines import draw_lines
+from rocwise.plot.matrix import draw_matrix, matrix_size
+from rocwise.plot.pen import Pen
+from rocwise.results.arrays import Floats
+from rocwise.results.chart import Chart, Forest, Grid, Lines, Matrix, Panel, panels_of
+from rocwise.results.chart_style import Style
+
+_MM = 72 / 25.4  # all lengths here are in points
+_SIDES = {1: 76 * _MM, 2: 72 * _MM, 3: 56 * _MM}  # of a panel, by the number of columns
+_EDGE, _BETWEEN, _SMALLEST = 4.0, 10.0, 15 * _MM
+
+
+def draw_on(ax: Any, chart: Chart, style: Style) -> Any:
+    """Draw on the given Axes (one for each panel), or on a new pyplot figure, and return them."""
+    pen = Pen(style)
+    if ax is None:
+        from matplotlib import pyplot
+
+        axes = lay_out(pyplot.figure(dpi=150), chart, style)
+        return np.array(axes) if isinstance(chart, Grid) else axes[0]
+    axes, panels = list(np.ravel(ax)), panels_of(_titled(chart, style))
+    if len(axes) < len(panels) or not all(isinstance(each, Axes) for each in axes):
+        raise InputError(
+            "This figure needs {panels} matplotlib Axes. Give that many as {option}, or none.",
+            about="ax",
+            panels=len(panels),
+            option=Option("ax"),
+        )
+    for each, panel in zip(axes, panels, strict=False):
+        _draw(each, panel, pen)
+        if each.get_figure(root=True).get_layout_engine() is None:
+            _keep_inside(each)
+    return ax
+
+
+def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
+    """Draw a chart on an empty figure, and size the figure to it or it to ``style.size``."""
+    pen, chart = Pen(style), _titled(chart, style)
+    figure.set_layout_engine("none")
+    figure.set_facecolor("white")
+    columns = _columns(chart)
+    shape = np.array([columns, math.ceil(len(panels_of(chart)) / columns)])
+    sizes = np.array([_natural_size(panel, columns, pen) for panel in panels_of(chart)])
+    axes, whole = _arrange(figure, chart, sizes, pen)
+    if style.size is None:
+        return axes
+
+    wanted = np.atleast_1d(style.size) * _MM
+    for _ in range(6):
+        spare = (wanted - whole[: len(wanted)]) / shape[: len(wanted)]
+        if -0.01 < spare.min() < 2:
+            break
+        sizes = np.array(
+            [_grown(*pair, spare) for pair in zip(panels_of(chart), sizes, strict=True)]
+        )
+        if sizes.min() < min(_SMALLEST, sizes[:, 1].max()) or sizes.min() <= 0:
+            break
+        axes, whole = _arrange(figure, chart, sizes, pen)
+    if (whole[: len(wanted)] > wanted + _EDGE).any():
+        raise InputError(
+            "The figure's words do not fit in that size. Give a larger {size} or a smaller "
+            "{font_size}, or move the legend with {legend}.",
+            about="size",
+            size=Option("size"),
+            font_size=Option("font_size"),
+            legend=Option("legend"),
+        )
+    return _arrange(figure, chart, sizes, pen, np.r_[wanted, whole[len(wanted) :]])[0]
+
+
+def _titled(chart: Chart, style: Style) -> Chart:
+    return chart if style.title is None else replace(chart, title=style.title)
+
+
+def _columns(chart: Chart) -> int:
+    n = len(panels_of(chart))
+    return (chart.columns if isinstance(chart, Grid) else 1) or (2 if n == 4 else min(n, 3))
+
+
+def _natural_size(panel: Panel, columns: int, pen: Pen) -> tuple[float, float]:
+    side = _SIDES[min(columns, 3)] * max(1, pen.normal / 9)
+    if isinstance(panel, Forest):
+        return 0.75 * side, forest_height(panel, pen)
+    if isinstance(panel, Matrix):
+        return matrix_size(panel, pen), matrix_size(panel, pen)
+    return side, side if panel.square else 0.78 * side
+
+
+def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
+    """Give a panel its share of the spare width and height, keeping what must be kept."""
+    if isinstance(panel, Forest):
+        return size + np.array([spare[0], spare[1:].max(initial=0)])
+    if isinstance(panel, Matrix) or panel.square:
+        return size + spare.min()
+    return size + spare if len(spare) == 2 else size * (1 + spare[0] / size[0])
+
+
+def _draw(ax: Axes, panel: Panel, pen: Pen) -> None:
+    if isinstance(panel, Lines):
+        draw_lines(ax, panel, pen)
+    elif isinstance(panel, Matrix):
+        draw_matrix(ax, panel, pen)
+    else:
+        draw_forest(ax, panel, pen)
+
+
+def _margins(ax: Axes) -> Floats:
+    """Measure how far the words reach past the left, bottom, right and top of the data area."""
+    used = ax.get_tightbbox() or ax.bbox
+    return np.r_[ax.bbox.p0 - used.p0, used.p1 - ax.bbox.p1] * 72 / ax.figure.dpi
+
+
+def _arrange(
+    figure: Figure, chart: Chart, sizes: Floats, pen: Pen, canvas: Floats | None = None
+) -> tuple[list[Axes], Floats]:
+    """Draw the panels at their sizes, then line them up. Give their Axes and the size needed."""
+    figure.clear()
+    figure.set_size_inches(*sizes.max(axis=0) / 72)
+    axes = [figure.add_axes((0, 0, *(size / sizes.max(axis=0)))) for size in sizes]
+    for ax, panel in zip(axes, panels_of(chart), strict=True):
+        _draw(ax, panel, pen)
+    margins = np.array([_margins(ax) for ax in axes])
+    if len(axes) > 1:
+        _add_letters(axes, margins, pen)
+    corners, whole = _line_up(sizes, margins, _columns(chart))
+
+    title = (
+        pen.wrap(chart.title, pen.large, whole[0] - 2 * _EDGE) if isinstance(chart, Grid) else ""
+    )
+    whole[1] += 1.4 * pen.large * (title.count("\n") + 1.3) if title else 0
+    canvas = whole if canvas is None else canvas
+    figure.set_size_inches(*canvas / 72)
+    for ax, corner, size in zip(axes, corners + (canvas - whole) / 2, sizes, strict=True):
+        ax.set_position((*(corner / canvas), *(size / canvas)))
+    if title:
+        top = ((canvas[1] + whole[1]) / 2 - _EDGE) / canvas[1]
+        figure.text(0.5, top, title, ha="center", va="top", **pen.lettering(title, pen.large))
+    return axes, whole
+
+
+def _line_up(sizes: Floats, margins: Floats, columns: int) -> tuple[Floats, Floats]:
+    """Give the lower left corner of each data area, and the size of the whole."""
+    row, column = np.divmod(np.arange(len(sizes)), columns)
+    left, bottom, right, top = margins.T
+    corners, ends = np.zeros_like(sizes), np.full(2, _EDGE)
+    # Rows are laid from the top down, and turned over at the end.
+    for side, index, before, after in ((0, column, left, right), (1, row, top, bottom)):
+        for line in (index == i for i in range(index.max() + 1)):
+            corners[line, side] = ends[side] + before[line].max()
+            ends[side] = (corners[:, side] + sizes[:, side] + after)[line].max() + _BETWEEN
+    whole = ends - _BETWEEN + _EDGE
+    corners[:, 1] = whole[1] - corners[:, 1] - sizes[:, 1]
+    return corners, whole
+
+
+def _add_letters(axes: Sequence[Axes], margins: Floats, pen: Pen) -> None:
+    size = pen.large * 1.1
+    margins[:, 3] = margins[:, 3].clip(min=6 + size)
+    for i, (ax, left) in enumerate(zip(axes, margins[:, 0], strict=True)):
+        letter = chr(ord("A") + i) if len(axes) <= 26 else str(i + 1)
+        text = ax.annotate(
+            letter,
+            (0, 1),
+            (-left, 6),
+            xycoords="axes fraction",
+            textcoords="offset points",
+            **pen.lettering(letter, size),
+        )
+        text.set_fontweight("bold")
+
+
+def _keep_inside(ax: Axes) -> None:
+    """Shrink axes whose words would run off the figure."""
+    margins = _margins(ax) * ax.figure.dpi / 72
+    page = ax.figure.bbox.padded(-_EDGE)
+    allowed = Bbox([page.p0 + margins[:2], page.p1 - margins[2:]])
+    fits = allowed.contains(*ax.bbox.p0) and allowed.contains(*ax.bbox.p1)
+    cell = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    inside = Bbox.intersection(cell, allowed)
+    if not fits and inside is not None and (allowed.p1 - allowed.p0).min() > _SMALLEST:
+        ax.set_position(inside.transformed(ax.figure.transSubfigure.inverted()))
+        ax.set_in_layout(True)

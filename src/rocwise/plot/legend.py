@@ -1,0 +1,181 @@
+"""The legend: a small table of names and estimates, placed where it hides nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.legend import Legend
+from matplotlib.offsetbox import DrawingArea, HPacker, TextArea
+from matplotlib.transforms import Bbox, offset_copy
+
+from rocwise.i18n import _
+from rocwise.plot.frame import size_of
+from rocwise.plot.pen import Pen
+from rocwise.plot.room import Room
+from rocwise.results.estimate import Estimate
+
+_CORNERS = ("lower right", "upper right", "lower left", "upper left")
+_HANDLE, _GAP = 2.4, 0.55  # in font sizes
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A row of the legend."""
+
+    handle: Any
+    name: str
+    estimate: Estimate | None = None
+    group: int | None = None
+
+    @property
+    def label(self) -> str:
+        """The whole row as one text."""
+        estimate = self.estimate
+        if estimate is None:
+            return self.name
+        text = f"{_(estimate.name)} {figures(estimate, named=True)}"
+        return _("{name}: {estimate}", name=self.name, estimate=text) if self.name else text
+
+
+def figures(estimate: Estimate, *, named: bool = False) -> str:
+    """Write a value and its limits, and with ``named`` say what the limits are."""
+    spec = f"z.{estimate.decimals}f"
+    if estimate.low is None or estimate.high is None:
+        return format(estimate, spec)
+    limits = f"{estimate.low:{spec}}–{estimate.high:{spec}}"
+    return f"{estimate:{spec}} ({_level(estimate) + ' ' if named else ''}{limits})"
+
+
+def heading(estimates: Sequence[Estimate]) -> str:
+    """Say what a column of `figures` holds."""
+    levels = [_level(estimate) for estimate in estimates if estimate.low is not None]
+    return _(estimates[0].name) + (f" ({levels[0]})" if levels else "")
+
+
+def add_legend(ax: Axes, entries: Sequence[Entry], corner: str, room: Room, pen: Pen) -> None:
+    """Draw the legend, and mark the room that it takes."""
+    place = pen.style.legend
+    if ax.legend_ is not None:
+        ax.legend_.remove()
+    if not entries or place == "none":
+        return
+    width = size_of(ax)[0]
+    if place == "auto" or place in _CORNERS:
+        legend = _legend(ax, entries, pen, width * 0.94)
+        for where in dict.fromkeys([corner, *_CORNERS]) if place == "auto" else [place]:
+            legend.set_loc(where)
+            boxes = [room.box(row).padded(2) for row in _rows(legend)]
+            if place != "auto" or all(map(room.is_free, boxes)):
+                legend.set_frame_on(place != "auto")
+                for box in boxes:
+                    room.take(box)
+                return
+        legend.remove()
+        cell = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+        place = "right" if cell.width > 1.25 * ax.bbox.width else "below"
+    _add_outside(ax, entries, place, room.box(ax.get_tightbbox() or ax.bbox), pen)
+
+
+def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen: Pen) -> None:
+    width = size_of(ax)[0]
+    if place == "right":
+        anchor, shift, loc = (1, 0.5), (used.x1 - width + 6, 0), "center left"
+    else:
+        anchor, shift, loc = (0.5, 0), (0, used.y0 - 5), "upper center"
+    legend = _legend(ax, entries, pen, width, loc=loc, borderaxespad=0, borderpad=0)
+    figure: Any = ax.get_figure(root=True)
+    legend.set_bbox_to_anchor(anchor, offset_copy(ax.transAxes, figure, *shift, units="points"))
+
+
+def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: Any) -> Legend:
+    size = pen.small
+    estimates = [entry.estimate for entry in entries if entry.estimate is not None]
+    tabular = len(estimates) > 1 and len({estimate.name for estimate in estimates}) == 1
+    notes = [figures(e.estimate) if tabular and e.estimate is not None else "" for e in entries]
+    column = max(pen.width(note, size) for note in notes) + size
+    space = width - (_HANDLE + _GAP + 0.8) * size
+    names = [
+        pen.wrap(entry.name, size, max(space - column, 7 * size))
+        if note
+        else _one_entry(entry, pen, space)
+        for entry, note in zip(entries, notes, strict=True)
+    ]
+    look = {"loc": "lower right", "borderaxespad": 0.4, "borderpad": 0.4} | look
+    legend = ax.legend(
+        [entry.handle for entry in entries],
+        names,
+        prop=pen.font("", size),
+        handlelength=_HANDLE,
+        handletextpad=_GAP,
+        labelspacing=0.4,
+        frameon=False,
+        fancybox=False,
+        framealpha=0.9,
+        facecolor="white",
+        edgecolor="none",
+        alignment="right",
+        **look,
+    )
+    for text, name in zip(legend.texts, names, strict=True):
+        text.set(**pen.lettering(name, size))
+    if tabular:
+        _add_column(legend, notes, heading(estimates), pen)
+    for row, entry in zip(_packers(legend), entries, strict=True):
+        row.align = "center"
+        for artist in row.findobj():
+            artist.set_gid(tag(entry.group, "legend"))
+    return legend
+
+
+def tag(group: int | None, part: str) -> Any:
+    """Name a piece of a series, so that a web page can find it in the SVG."""
+    return None if group is None else f"group-{group}-{part}"
+
+
+def _one_entry(entry: Entry, pen: Pen, space: float) -> str:
+    if (
+        entry.name
+        and entry.estimate is not None
+        and pen.width(entry.label, pen.small) > space * 0.8
+    ):
+        return pen.wrap(f"{entry.name}\n{Entry(None, '', entry.estimate).label}", pen.small, space)
+    return pen.wrap(entry.label, pen.small, space)
+
+
+def _add_column(legend: Legend, notes: Sequence[str], title: str, pen: Pen) -> None:
+    """Line the notes up to the right of the names."""
+    size = pen.small
+    widths = [pen.width(text.get_text(), size) for text in legend.texts]
+    widest = max(width for width, note in zip(widths, notes, strict=True) if note)
+    for row, width, note in zip(_packers(legend), widths, notes, strict=True):
+        if note:
+            cell = TextArea(note, textprops=pen.lettering(note, size), multilinebaseline=True)
+            row.get_children().extend([DrawingArea(widest - width, 0), cell])
+            row.set_figure(legend.figure)
+            legend.texts.extend(cell.get_children())
+    legend.set_title(title)
+    legend.get_title().set(**pen.lettering(title, size))
+
+
+def _packers(legend: Legend) -> list[Any]:
+    """Find the boxes that each hold a handle and its text."""
+    boxes = legend.findobj(HPacker)
+    return [box for box in boxes if isinstance(box.get_children()[0], DrawingArea)]
+
+
+def _rows(legend: Legend) -> list[Bbox]:
+    """Give the extent of the heading and of the rows, which leaves the corner between free."""
+    whole, title = legend.get_window_extent(), legend.get_title()
+    if not title.get_text():
+        return [whole]
+    top = title.get_window_extent()
+    left, bottom = whole.p0
+    return [
+        Bbox([[whole.x1 - top.width, whole.y1 - top.height], whole.p1]),
+        Bbox([[left, bottom], [whole.x1, whole.y1 - 1.6 * top.height]]),
+    ]
+
+
+def _level(estimate: Estimate) -> str:
+    return f"{estimate.level * 100:g}% CI"

@@ -1,0 +1,134 @@
+"""Drawing a chart of lines. Charts drawn on the same axes add up, and share one legend."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from rocwise.plot.frame import set_axis, set_frame
+from rocwise.plot.labels import add_labels
+from rocwise.plot.legend import Entry, add_legend, tag
+from rocwise.plot.pen import GREY, INK, Pen
+from rocwise.plot.room import Room
+from rocwise.plot.shading import ThresholdColors
+from rocwise.plot.strokes import draw_band, draw_line, draw_mark, draw_points
+from rocwise.results.arrays import Floats
+from rocwise.results.chart import Lines, Series
+
+_MOST_LABELS = 8  # more marked points than this are named in the legend
+
+
+@dataclass(slots=True)
+class _Drawn:
+    """What is on the axes so far."""
+
+    witness: Any  # an artist that is replaced when the axes are cleared
+    series: list[Series] = field(default_factory=list)
+    covered: list[Floats] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    marks: list[Entry] = field(default_factory=list)
+    labels: list[Any] = field(default_factory=list)
+
+
+def draw_lines(ax: Axes, chart: Lines, pen: Pen) -> None:
+    drawn = vars(ax).get("_rocwise")
+    if drawn is None or drawn.witness is not ax.title:
+        drawn = vars(ax)["_rocwise"] = _Drawn(ax.title)
+    fresh, pen = _following(chart, drawn.series, pen)
+    drawn.series += fresh
+    if chart.square:
+        ax.set_box_aspect(1)
+    set_frame(ax, chart.title, pen)
+    for side in "xy":
+        values = np.concatenate([_values(series, side) for series in drawn.series])
+        set_axis(ax, side, getattr(chart, side), values, pen)
+
+    colors = ThresholdColors(fresh, chart.thresholds, pen) if chart.colored else None
+    for series in fresh:
+        _add_series(ax, series, drawn, colors, pen)
+    for place, label in chart.rules:
+        rule = ax.axvline(place, color=INK, linewidth=0.7, linestyle=(0, (4, 2)), zorder=3)
+        drawn.covered.append(np.column_stack([[place, place], ax.get_ylim()]))
+        drawn.entries += [Entry(rule, pen.words(label))] if label else []
+    if colors is not None:
+        colors.add_bar(ax)
+    _add_words(ax, drawn, chart.corner, pen)
+
+
+def _following(chart: Lines, earlier: list[Series], pen: Pen) -> tuple[list[Series], Pen]:
+    """Rename the series, give them colours not yet in use, and drop guides already drawn."""
+    first = max((series.group + 1 for series in earlier if series.group is not None), default=0)
+    names = {} if isinstance(pen.style.names, Mapping) else dict(enumerate(pen.style.names))
+    fresh = []
+    for series in chart.series:
+        if series.group is not None:
+            if series.look not in ("faint", "outline"):
+                series = replace(series, name=names.pop(series.group, series.name))
+            fresh.append(replace(series, group=first + (series.group or 0)))
+        elif not any(_same(series, other) for other in earlier):
+            fresh.append(series)
+    colors = [*map(Pen(replace(pen.style, colors=())).color, range(first)), *pen.style.colors]
+    return fresh, Pen(replace(pen.style, colors=colors))
+
+
+def _same(a: Series, b: Series) -> bool:
+    return b.group is None and np.array_equal(a.x, b.x) and np.array_equal(a.y, b.y)
+
+
+def _values(series: Series, side: str) -> Floats:
+    """Give all that an axis must reach to show a series."""
+    band = () if series.band is None or side == "x" else (series.band.low, series.band.high)
+    return np.concatenate([getattr(series, side), *(getattr(series, f"{side}_bars") or ()), *band])
+
+
+def _add_series(
+    ax: Axes, series: Series, drawn: _Drawn, colors: ThresholdColors | None, pen: Pen
+) -> None:
+    group = series.group
+    crowd = sum(other.look in ("line", "mean") for other in drawn.series)
+    if series.look == "points":
+        artist, covered = draw_points(ax, series, pen)
+    else:
+        artist, line = draw_line(ax, series, pen, colors, crowd)
+        covered = [line]
+    drawn.covered += covered
+    if series.name or series.estimate is not None:
+        drawn.entries.append(Entry(artist, pen.words(series.name), series.estimate, group))
+        artist.set_label(drawn.entries[-1].label.replace("$", r"\$"))
+
+    tint = GREY if colors is not None and series.thresholds is not None else pen.color(group)
+    for part, area, alpha in (("band", series.band, 0.17), ("shade", series.shade, 0.32)):
+        if area is not None:
+            patch = draw_band(ax, area, tint, alpha / max(crowd, 1) ** 0.35, tag(group, part))
+            drawn.entries += [Entry(patch, pen.words(area.name), None, group)] if area.name else []
+            if crowd == 1:
+                drawn.covered += [np.column_stack([area.x, y]) for y in (area.low, area.high)]
+    for mark in series.marks:
+        dot, line = draw_mark(ax, mark, group, pen)
+        drawn.covered.append(line)
+        drawn.marks += [Entry(dot, pen.words(mark.label), None, group)] if mark.label else []
+
+
+def _add_words(ax: Axes, drawn: _Drawn, corner: str, pen: Pen) -> None:
+    """Place the legend, then the labels. Labels that find no room join the legend."""
+    for label in drawn.labels:
+        label.remove()
+    ours = {id(entry.handle) for entry in drawn.entries}
+    theirs = [
+        pair
+        for pair in zip(*ax.get_legend_handles_labels(), strict=True)
+        if id(pair[0]) not in ours
+    ]
+    entries = sorted(drawn.entries, key=lambda e: (e.estimate is None, e.group is None))
+    entries += [Entry(handle, name) for handle, name in theirs]
+    labels = None
+    if len(drawn.marks) <= _MOST_LABELS:
+        room = Room(ax, drawn.covered)
+        add_legend(ax, entries, corner, room, pen)
+        labels = add_labels(ax, drawn.marks, room, pen)
+    if labels is None:
+        marks = [replace(mark, name=mark.name.replace("\n", "; ")) for mark in drawn.marks]
+        add_legend(ax, entries + marks, corner, Room(ax, drawn.covered), pen)
+    drawn.labels = labels or []

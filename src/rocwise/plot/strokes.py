@@ -1,0 +1,125 @@
+"""Drawing one series: its line or points, its band and shade, and its marks."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+
+from rocwise.plot.legend import tag
+from rocwise.plot.pen import GREY, INK, Pen
+from rocwise.plot.room import points_of
+from rocwise.plot.shading import ThresholdColors
+from rocwise.results.arrays import Floats
+from rocwise.results.chart import Band, Mark, Series
+
+# The width of each kind of line, in points, and what it lies over.
+_WIDTHS = {"guide": 0.7, "faint": 0.6, "outline": 0.8, "filled": 1, "line": 1.4, "mean": 1.8}
+_LAYERS = {look: 2 + i / 10 for i, look in enumerate([*_WIDTHS, "points"])}
+
+
+def draw_line(
+    ax: Axes, series: Series, pen: Pen, colors: ThresholdColors | None, crowd: int
+) -> tuple[Line2D, Floats]:
+    """Draw a series as one of ``crowd`` lines. Give its artist and the points drawn."""
+    group, look = series.group, series.look
+    steps = _steps(ax, series.x, series.y)
+    line = np.column_stack([_at(steps, series.x), _at(steps, series.y)])
+    stroke: dict[str, Any] = {
+        "linewidth": _WIDTHS[look] * (0.8 if look == "line" and crowd > 5 else 1),
+        "alpha": 0.5 if look == "faint" else 1,
+        "zorder": _LAYERS[look] - (group or 0) / 1e4,
+        "gid": tag(group, "line"),
+    }
+    color = GREY if group is None and look not in ("line", "mean") else pen.color(group)
+    dashes = {"guide": (0, (4, 3)), "faint": "-", "outline": "-"}.get(look, pen.dashes(group))
+    if look == "filled":
+        ax.fill_between(*line.T, color=color, alpha=0.25, linewidth=0, gid=tag(group, "shade"))
+    if colors is not None and series.thresholds is not None:
+        # The colour is taken, so curves are told apart by a thin dark line along the middle.
+        thresholds = series.thresholds[np.ceil(steps).astype(int)]
+        wide = 1.3 if look == "faint" else 1.9
+        colors.draw(ax, line, thresholds, **stroke | {"linewidth": stroke["linewidth"] * wide})
+        if look == "faint" or crowd == 1:
+            shade = pen.colormap(0.5)
+            (artist,) = ax.plot([], [], color=shade, **stroke)
+            return artist, line
+        color, stroke["linewidth"] = INK, 0.8
+    (artist,) = ax.plot(
+        *line.T,
+        color=color,
+        linestyle=dashes,
+        marker="none",
+        solid_joinstyle="round",
+        solid_capstyle="round",
+        **stroke,
+    )
+    return artist, line
+
+
+def draw_points(ax: Axes, series: Series, pen: Pen) -> tuple[Line2D, list[Floats]]:
+    """Draw points with their intervals. Give their artist and the lines that they cover."""
+    x, y = series.x, series.y
+    bars = [np.array([[a, b], [a, b]]) for a, b in zip(x, y, strict=True)]
+    if series.x_bars is not None:
+        bars += list(np.stack([np.array(series.x_bars), [y, y]]).T)
+    if series.y_bars is not None:
+        bars += list(np.stack([[x, x], np.array(series.y_bars)]).T)
+    broken = np.concatenate([np.vstack([bar, [np.nan, np.nan]]) for bar in bars])
+    color, gid = pen.color(series.group), tag(series.group, "line")
+    ax.plot(*broken.T, color=color, linewidth=0.8, linestyle="-", zorder=_LAYERS["points"], gid=gid)
+    return _dots(ax, x, y, series.group, pen, "line"), bars
+
+
+def draw_band(ax: Axes, band: Band, color: str, alpha: float, gid: Any) -> Any:
+    steps = np.union1d(_steps(ax, band.x, band.low), _steps(ax, band.x, band.high))
+    x, low, high = (_at(steps, values) for values in (band.x, band.low, band.high))
+    return ax.fill_between(x, low, high, color=to_rgba(color, alpha), linewidth=0, gid=gid)
+
+
+def draw_mark(ax: Axes, mark: Mark, group: int | None, pen: Pen) -> tuple[Line2D, Floats]:
+    """Draw a marked point. Give its artist and the line that it covers."""
+    line = np.array([[mark.x, mark.y], [mark.x, mark.y if mark.foot is None else mark.foot]])
+    if mark.foot is not None:
+        stroke: Any = {"color": pen.color(group), "linewidth": 0.8, "linestyle": (0, (1.5, 1.5))}
+        ax.plot(*line.T, gid=tag(group, "mark"), **stroke)
+    return _dots(ax, [mark.x], [mark.y], group, pen, "mark"), line
+
+
+def _dots(ax: Axes, x: Any, y: Any, group: int | None, pen: Pen, part: str) -> Line2D:
+    (dots,) = ax.plot(
+        x,
+        y,
+        linestyle="none",
+        marker=pen.marker(group),
+        markersize=5.5,
+        color=pen.color(group),
+        markeredgecolor="white",
+        markeredgewidth=0.6,
+        zorder=4,
+        gid=tag(group, part),
+    )
+    return dots
+
+
+def _steps(ax: Axes, x: Floats, y: Floats) -> Floats:
+    """Give places along a line, in points counted from its start, at which to draw it.
+
+    A straight stretch of a curve is bent on a log or probit axis, so long ones are halved until
+    their pieces are too short for it to show.
+    """
+    steps = np.arange(len(x), dtype=float)
+    if ax.get_xscale() == ax.get_yscale() == "linear":
+        return steps
+    for _ in range(40):
+        moves = np.abs(np.diff(points_of(ax, _at(steps, x), _at(steps, y)), axis=0))
+        long = np.flatnonzero((moves.min(axis=1) > 0.05) & (moves.max(axis=1) > 2))
+        if not len(long):
+            break
+        steps = np.insert(steps, long + 1, (steps[long] + steps[long + 1]) / 2)
+    return steps
+
+
+def _at(steps: Floats, values: Floats) -> Floats:
+    return values if len(steps) == len(values) else np.interp(steps, np.arange(len(values)), values)

@@ -1,0 +1,140 @@
+"""What a figure shows, as plain data. `rocwise.plot` draws it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rocwise.i18n import Message
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Estimate
+
+Text = str | Message
+Scale = Literal["linear", "log", "probit"]
+Corner = Literal["lower right", "lower left", "upper right", "upper left"]
+Look = Literal["line", "mean", "faint", "outline", "filled", "points", "guide"]
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    """An axis. Without ``limits`` it fits the data; ``levels`` name the positions 0, 1, 2..."""
+
+    label: Text
+    limits: tuple[float, float] | None = None
+    scale: Scale = "linear"
+    levels: tuple[Text, ...] = ()
+
+
+THRESHOLDS = Axis(Message("Threshold"))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Band:
+    """The area between ``low`` and ``high`` at each ``x``."""
+
+    x: Floats
+    low: Floats
+    high: Floats
+    name: Text = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A labelled point. With ``foot``, a segment drops from it to that height."""
+
+    x: float
+    y: float
+    label: Text = ""
+    foot: float | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Series:
+    """A line or a set of points, with all that belongs to it.
+
+    Series of one ``group`` share a colour and a line style; those of none are drawn in grey or
+    black. A series with a ``name`` or an ``estimate`` stands in the legend. ``band`` is its
+    uncertainty and ``shade`` an area under it. Points may have ``x_bars`` and ``y_bars``, the
+    low and high ends of their intervals.
+    """
+
+    x: Floats
+    y: Floats
+    name: Text = ""
+    group: int | None = None
+    look: Look = "line"
+    estimate: Estimate | None = None
+    thresholds: Floats | None = None
+    band: Band | None = None
+    shade: Band | None = None
+    marks: tuple[Mark, ...] = ()
+    x_bars: tuple[Floats, Floats] | None = None
+    y_bars: tuple[Floats, Floats] | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lines:
+    """Series on two axes.
+
+    If ``colored``, series that have thresholds are coloured by them. ``rules`` are labelled
+    vertical lines. ``corner`` is where the legend is tried first.
+    """
+
+    x: Axis
+    y: Axis
+    series: tuple[Series, ...]
+    title: Text = ""
+    corner: Corner = "lower right"
+    thresholds: Axis = THRESHOLDS
+    colored: bool = False
+    rules: tuple[tuple[float, Text], ...] = ()
+    square: bool = True
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Matrix:
+    """A table of counts, true classes down and predicted ones across, shaded by row share."""
+
+    classes: tuple[Text, ...]
+    counts: Floats
+    title: Text = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A row of a forest plot. ``note`` stands in place of an estimate that is undefined."""
+
+    name: Text
+    estimate: Estimate | None = None
+    size: Text = ""
+    note: Text = ""
+    look: Literal["part", "whole", "heading"] = "part"
+    group: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Forest:
+    """Estimates with their intervals, one a row, against a line at ``reference``."""
+
+    x: Axis
+    rows: tuple[Row, ...]
+    size_heading: Text = ""
+    reference: float | None = None
+    title: Text = ""
+
+
+Panel = Lines | Matrix | Forest
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Grid:
+    """Lettered panels, filled row by row."""
+
+    panels: tuple[Panel, ...]
+    columns: int | None = None
+    title: Text = ""
+
+
+Chart = Panel | Grid
+
+
+def panels_of(chart: Chart) -> tuple[Panel, ...]:
+    return chart.panels if isinstance(chart, Grid) else (chart,)
