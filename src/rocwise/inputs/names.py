@@ -1,12 +1,12 @@
 """Finding a column by the name that a user typed."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
+from rocwise.inputs.spelling import plain_text
 
 _UNIT = re.compile(r"(?<=.)(\(.*\)|\[.*\]|【.*】)$")
 
@@ -14,7 +14,7 @@ _UNIT = re.compile(r"(?<=.)(\(.*\)|\[.*\]|【.*】)$")
 def find_column(name: str, columns: Iterable[str], *, about: str | None = None) -> str:
     """Find the one column that a name means, or stop and list the choices.
 
-    The exact name wins; then case, character width and spaces are ignored; then a trailing unit.
+    The exact name wins; then case, width, spaces and underscores are ignored; then a unit.
 
     >>> find_column("降钙素原", ["编号", "降钙素原(ng/mL)"])
     '降钙素原(ng/mL)'
@@ -53,7 +53,7 @@ def named_columns(name: str, columns: list[str]) -> list[str]:
     """List the columns that a name could mean, by the strictest rule that finds any."""
     if name in columns:
         return [column for column in columns if column == name]
-    key, keys = name_key(name), [name_key(column) for column in columns]
+    key, *keys = (name_key(text).replace("_", "") for text in (name, *columns))
     if key not in keys:
         keys = [_UNIT.sub("", other) for other in keys]
     return [column for column, other in zip(columns, keys, strict=True) if other == key]
@@ -68,7 +68,7 @@ def fitting_columns(pattern: str, columns: list[str]) -> list[str]:
 
 def name_key(name: object) -> str:
     """Give what two spellings of one name have in common."""
-    return "".join(unicodedata.normalize("NFKC", str(name)).split()).casefold()
+    return plain_text(str(name)).replace(" ", "")
 
 
 def _unknown(name: str, columns: list[str], about: str | None) -> InputError:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 _BOOLEANS = {"true": True, "false": False}
+_PLAIN = str.maketrans("−–—‐", "----", "\0\u200b\u200e\u200f\ufeff")
 
 
 def label_key(value: object) -> Any:
@@ -18,9 +19,14 @@ def label_key(value: object) -> Any:
     """
     if not isinstance(value, str):
         return value
-    text = " ".join(unicodedata.normalize("NFKC", value).replace("−", "-").split()).casefold()
+    text = plain_text(value)
     whole, _, decimals = text.partition(".")
     if whole.removeprefix("-").isdecimal() and (decimals.isdecimal() or not decimals):
         with suppress(ValueError):
             return float(text) if decimals.strip("0") else int(whole)
     return _BOOLEANS.get(text, text)
+
+
+def plain_text(text: str) -> str:
+    """Drop case, character width, invisible marks, stray spaces and the kind of dash."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split()).casefold()

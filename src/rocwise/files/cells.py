@@ -1,0 +1,64 @@
+"""What the text of one cell means. The rules are polars expressions, so they work at any size."""
+
+import polars as pl
+
+# Marks for "no value". In a column of words, those in WORDS_FOR_NOTHING are real categories.
+WORDS_FOR_NOTHING = ("none", "nil")
+MISSING_MARKS = (
+    *("", "-", "--", "---", "/", "\\", ".", "..", "...", "?", "*"),
+    *("na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "\\n", "missing", "unknown", "not done"),
+    *("未测", "未查", "未做", "未检", "未检测", "未检查", "未测定", "缺", "缺失", "不详", "未知"),
+    *("未測", "未檢", "未檢測", "不詳"),
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    *WORDS_FOR_NOTHING,
+)
+LIMIT = r"^(?:[<>]=?|[≤≥]) ?"
+
+# Unicode's compatibility forms would also turn 10² into 102, so only these are replaced.
+_PLAIN = (
+    {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
+    | dict.fromkeys("−–—‐‑", "-")
+    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\0\u200b\u200e\u200f\ufeff", "")
+    | {"≦": "≤", "⩽": "≤", "﹤": "<", "≧": "≥", "⩾": "≥", "﹥": ">", "’": "'", "∞": "inf"}
+)
+
+
+def tidy(text: pl.Expr) -> pl.Expr:
+    """Spell cells plainly: half-width, lower case, without stray spaces, and never null."""
+    return text.fill_null("").str.replace_many(_PLAIN).str.strip_chars().str.to_lowercase()
+
+
+def is_missing(tidied: pl.Expr) -> pl.Expr:
+    return tidied.is_in(MISSING_MARKS)
+
+
+def is_number(tidied: pl.Expr, decimal: str) -> pl.Expr:
+    """Tell which cells are numbers, percentages or limits, given the decimal mark."""
+    point, group = ("\\.", ",") if decimal == "." else (",", "\\.")
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+)"
+    digits = f"(?:{whole}(?:{point}[0-9]+)?|{point}[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity"
+    return tidied.str.contains(f"{LIMIT}[+-]?(?:{digits}) ?%?$|^[+-]?(?:{digits}) ?%?$")
+
+
+def plain_number(tidied: pl.Expr, decimal: str) -> pl.Expr:
+    """Rewrite cells that are numbers as a computer writes them; a limit loses its sign."""
+    marks = {".": "", ",": "", " ": "", "'": "", "%": "e-2"} | {decimal: "."}
+    return tidied.str.replace(LIMIT, "").str.replace_many(marks)
+
+
+def classify(cells: pl.Series) -> pl.DataFrame:
+    """Give each ``cell`` with its tidied ``text``, and tell whether it is ``missing``, a number
+    with a decimal ``point``, or one with a decimal ``comma``. ``1,234`` and ``7`` are both.
+    """
+    text = pl.col("text")
+    frame = cells.to_frame("cell").lazy().with_columns(text=tidy(pl.col("cell")))
+    return frame.with_columns(
+        missing=is_missing(text), point=is_number(text, "."), comma=is_number(text, ",")
+    ).collect()
+
+
+def decimal_marks(classified: pl.DataFrame) -> set[str]:
+    """Give the decimal marks for which some cell leaves no doubt, as ``0.5`` or ``1.234,5``."""
+    point, comma = classified["point"], classified["comma"]
+    return {mark for mark, sure in ((".", point & ~comma), (",", comma & ~point)) if sure.any()}

@@ -1,0 +1,150 @@
+"""What each column of a table holds, so that a command can be suggested."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files.cells import classify
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.spelling import label_key
+from rocwise.results.arrays import Ints
+
+Kind = Literal["number", "ordered", "labels", "text", "date", "id", "fold", "empty"]
+
+MOST_CATEGORIES = 20
+MOST_PROBLEMS = 100
+
+_ID = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|mrn|idx)$|^(no\.?|#|index|row|rowname|row_?(id|num|number)|unnamed: 0)$"
+    r"|^(patient|subject|sample|case|record)[ _.]?(id|no\.?|number)$)|[a-z](ID|Id)$"
+    r"|(?<![a-zA-Z])ID$|(编|序|院|案|历|诊|本|记|床|证|卡|理|查|編|歷)[号號]码?$|^姓名$"
+)
+_FOLD = re.compile(r"(^|[\W_]|cv|k)fold(s|[\W_]?(id|no|index))?$|^resample$|^折(数|号|次)?$", re.I)
+_DATE = r"^[0-9]{1,4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,4}"
+# Scales whose order is beyond doubt. They are only ever suggested.
+_SCALES = (
+    "- ± +- +/- + 1+ ++ 2+ +++ 3+ ++++ 4+",
+    "阴性 弱阳性 阳性 强阳性",
+    "0 i ii iii iv v",
+    "none mild moderate severe",
+    "low medium intermediate high",
+    "无 轻 轻度 中 中度 重 重度",
+    "低 低危 中 中危 高 高危",
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Column:
+    """One column, described.
+
+    ``counts`` gives the rows of each value where there are few values. ``levels`` is the likely
+    order of ratings, lowest first. ``limits`` counts cells like ``<0.01``. ``problems`` holds the
+    row number and text of the first cells that keep a column from being read as numbers.
+    """
+
+    name: str
+    kind: Kind
+    missing: int = 0
+    distinct: int = 0
+    counts: Mapping[Any, int] = field(default_factory=dict)
+    low: float | None = None
+    high: float | None = None
+    levels: tuple[Any, ...] = ()
+    limits: int = 0
+    problems: tuple[tuple[int, str], ...] = ()
+
+
+def describe_column(
+    cells: pl.Series,
+    rows: Ints,
+    read_numbers: Callable[[pl.Series], Numbers],
+    read_labels: Callable[[pl.Series], Labels],
+) -> Column:
+    distinct = cells.drop_nulls().n_unique() if cells.dtype != pl.Object else len(cells)
+    column = Column(name=cells.name, kind="text", missing=cells.null_count(), distinct=distinct)
+    if distinct <= 5 * MOST_CATEGORIES and not cells.dtype.is_nested():
+        counts = read_labels(cells).counts()
+        missing = len(cells) - sum(counts.values())
+        few = counts if len(counts) <= MOST_CATEGORIES else {}
+        column = replace(column, missing=missing, distinct=len(counts), counts=few)
+    if not column.distinct:
+        return replace(column, kind="empty")
+    try:
+        column = _with_numbers(column, read_numbers(cells), cells.dtype == pl.String)
+    except InputError:
+        column = _with_text(column, cells, rows)
+    if _FOLD.search(cells.name) and column.distinct <= 100:
+        return replace(column, kind="fold")
+    return replace(column, kind="id") if _ID.search(cells.name) else column
+
+
+def _with_numbers(column: Column, numbers: Numbers, from_text: bool) -> Column:
+    values = numbers.values if numbers.missing is None else numbers.values[~numbers.missing]
+    if not len(values):
+        return replace(column, kind="empty")
+    kind: Kind = "labels" if column.distinct <= 2 else "number"
+    if _counts_rows(values):
+        kind = "id"
+    return replace(
+        column,
+        kind=kind,
+        missing=len(numbers) - len(values),
+        distinct=pl.Series(values).n_unique(),
+        low=values.min().item(),
+        high=values.max().item(),
+        limits=int(np.isin(values, list(numbers.words)).sum()) if from_text else 0,
+    )
+
+
+def _counts_rows(values: Any) -> bool:
+    """Tell whether values are row numbers, in any order, or serial numbers with a few gaps."""
+    if len(values) < 10 or values.dtype == bool or not (values == np.rint(values)).all():
+        return False
+    span = float(values.max()) - float(values.min()) + 1
+    is_serial = span == len(values) or (span < 2 * len(values) and (values[1:] > values[:-1]).all())
+    return bool(is_serial) and pl.Series(values).n_unique() == len(values)
+
+
+def _with_text(column: Column, cells: pl.Series, rows: Ints) -> Column:
+    if cells.dtype != pl.String:
+        kind: Kind = "labels" if column.counts else "text"
+        return replace(column, kind="date" if cells.dtype.is_temporal() else kind)
+    if levels := _known_order(list(column.counts)):
+        return replace(column, kind="ordered", levels=levels)
+    filled = classify(cells).with_columns(row=rows).filter(~pl.col("missing"))
+    column = replace(column, missing=len(cells) - filled.height) if not column.counts else column
+    words = filled.filter(~(pl.col("point") | pl.col("comma")))
+    if 2 * words.height < filled.height:
+        problems = words if words.height else filled.filter(pl.col("text").str.contains("[,%]"))
+        found = problems.select("row", "cell").head(MOST_PROBLEMS).rows()
+        return replace(column, kind="number", problems=tuple(found))
+    if 2 * words["text"].str.contains(_DATE).sum() > filled.height:
+        return replace(column, kind="date")
+    if column.distinct == filled.height >= 10:
+        return replace(column, kind="id")
+    return replace(column, kind="labels" if column.counts else "text")
+
+
+def _known_order(values: list[Any]) -> tuple[Any, ...]:
+    """Order three or more ratings of a well-known scale, or bands such as 0-5 and 6-10."""
+    if len(values) < 3:
+        return ()
+    keys = {str(label_key(value)): value for value in values}
+    for scale in map(str.split, _SCALES):
+        if keys.keys() <= set(scale):
+            return tuple(keys[key] for key in scale if key in keys)
+    bands = [re.fullmatch(r"([<≤>≥]=?)? ?(\d+\.?\d*)( ?[-~] ?\d+\.?\d*|\+)?", key) for key in keys]
+    found = [band for band in bands if band]
+    if len(found) < len(keys):
+        return ()
+    found.sort(key=lambda band: (float(band[2]), (band[1] or "=")[0] not in "<≤"))
+    return (
+        tuple(keys[band[0]] for band in found)
+        if 2 * sum(bool(b[3]) for b in found) >= len(found) - 1
+        else ()
+    )

@@ -1,0 +1,56 @@
+"""From a column of text or of labelled codes to categories."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rocwise.files.cells import WORDS_FOR_NOTHING, is_missing, tidy
+from rocwise.inputs.column import Labels
+from rocwise.inputs.spelling import label_key
+
+_HAS_PLUS = re.compile(r"[0-9]?\(?[+±][+-]*\)?|\+/-")
+
+
+def parse_labels(cells: pl.Series, name: str, named: Collection[object] = ()) -> Labels:
+    """Read text as categories, in order of first appearance and each as first written.
+
+    A mark for missing is a category if it is ``named``; so is ``-`` beside ``+``, and ``None``
+    beside other words. Where all categories are numbers or truth values, they take that type.
+    """
+    spellings = cells.drop_nulls().unique(maintain_order=True)
+    marks = spellings.to_frame("cell").select(is_missing(tidy(pl.col("cell")))).to_series()
+    keys = [label_key(spelling) for spelling in spellings]
+    others = [key for key, is_mark in zip(keys, marks, strict=True) if not is_mark]
+    real = set(map(label_key, named))
+    if words := [key for key in others if isinstance(key, str)]:
+        real.update(WORDS_FOR_NOTHING)
+    if any(map(_HAS_PLUS.fullmatch, words)):
+        real.update(("-", "--"))
+    first: dict[Any, str] = {}
+    for spelling, key, is_mark in zip(spellings, keys, marks, strict=True):
+        if not is_mark or key in real:
+            first.setdefault(key, spelling.strip())
+    codes = {key: code for code, key in enumerate(first)}
+    by_spelling = pl.Series([codes.get(key, -1) for key in keys], dtype=pl.Int32)
+    coded = cells.replace_strict(spellings, by_spelling, default=-1, return_dtype=pl.Int32)
+    as_text = any(isinstance(key, str) for key in first)
+    return Labels(name, coded.to_numpy(), tuple(first.values() if as_text else first))
+
+
+def apply_value_labels(
+    labels: Labels, value_labels: Mapping[Any, str], named: Collection[object]
+) -> Labels:
+    """Give each code of an SPSS, Stata or SAS file its label, unless an option names the code."""
+    texts = {label_key(code): text for code, text in value_labels.items()}
+    named_codes = set(map(label_key, named)) - set(map(label_key, texts.values()))
+    values = [
+        value if (key := label_key(value)) in named_codes else texts.get(key, value)
+        for value in labels.values
+    ]
+    merged = {label_key(value): value for value in values}  # two codes may share a label
+    codes = {key: code for code, key in enumerate(merged)}
+    recode = np.array([*(codes[label_key(value)] for value in values), -1])
+    return Labels(labels.name, recode[labels.codes], tuple(merged.values()))

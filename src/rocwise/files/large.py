@@ -1,0 +1,175 @@
+"""Large CSV files in which every line is one full row: polars reads only the columns used."""
+
+import mmap
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files.cells import classify, decimal_marks
+from rocwise.files.layout import HEAD_ROWS, find_layout, is_note, unnamed
+from rocwise.files.origin import Origin
+from rocwise.files.source import Source
+from rocwise.files.table import Table
+from rocwise.files.text import decode, find_separator, read_records
+
+LARGE_BYTES = 2**22
+
+_BLOCK_BYTES = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    """What the first rows of a UTF-8 file show. ``head`` holds the first data rows as text."""
+
+    origin: Origin
+    names: tuple[str, ...]
+    lines_before: int
+    head: pl.DataFrame
+
+    def scan(self, data: Path | bytes, *, typed: bool) -> pl.LazyFrame:
+        """Scan the data rows into columns named "0", "1" and so on.
+
+        With ``typed``, columns that start with plain numbers are parsed as such, and polars
+        raises an error if they go on otherwise. All other columns are text.
+        """
+        typed = typed and "," not in decimal_marks(classify(pl.concat(self.head.get_columns())))
+        return pl.scan_csv(
+            data,
+            has_header=False,
+            separator=self.origin.separator or ",",
+            skip_lines=self.lines_before,
+            schema={cells.name: _plain_type(cells) if typed else pl.String for cells in self.head},
+            glob=False,
+        )
+
+
+def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect | None:
+    """Study the first lines. Give ``None`` if polars could not read the file as it stands."""
+    with source.open() as file:
+        content = b"".join(file.readline(LARGE_BYTES) for _ in range(HEAD_ROWS))
+    try:
+        text, encoding = decode(content, encoding, source.name)
+        separator = find_separator(text)
+        grid, widths = read_records(text, separator, source.name)
+    except InputError:  # these lines may end inside a character or a quoted cell
+        return None
+    layout = find_layout(grid, needs)
+    plain = encoding.lower() in ("utf-8", "utf8") and "\r" not in text.replace("\r\n", "")
+    padded = f"{separator} " in text and ' "' in text
+    if not plain or padded or not len(layout.body) or min(widths[layout.header :]) < max(widths):
+        return None
+    origin = source.origin(
+        encoding=encoding,
+        separator=separator,
+        header_row=int(grid.numbers[layout.header]),
+        skipped=layout.skipped,
+    )
+    names = tuple(name or unnamed(place) for place, name in enumerate(layout.names))
+    lines_before = int(grid.numbers[layout.body[0]]) - 1
+    if any(line > lines_before for line, _ in layout.skipped):
+        return None
+    return Dialect(origin, names, lines_before, grid.cells[layout.body])
+
+
+def read_large(source: Source, encoding: str | None, needs: Sequence[str]) -> Table | None:
+    """Read a large and regular file. Give ``None`` for one that must be read as text."""
+    dialect = sniff(source, encoding, needs)
+    height = dialect and _regular_height(source, dialect)
+    if not dialect or not height:
+        return None
+    table = Table(
+        dialect.names,
+        partial(_load, source.data, dialect, height),
+        dialect.origin,
+        range(dialect.lines_before + 1, dialect.lines_before + 1 + height),
+        sample=dialect.head,
+    )
+    try:
+        table.load(needs or dialect.names[:1])
+    except pl.exceptions.PolarsError:  # another encoding or a stray quote, further down
+        return None
+    return table
+
+
+def _load(data: Path | bytes, dialect: Dialect, height: int, places: list[int]) -> list[pl.Series]:
+    try:
+        frame = dialect.scan(data, typed=True).select(pl.nth(places)).collect()
+    except pl.exceptions.ComputeError:
+        frame = dialect.scan(data, typed=False).select(pl.nth(places)).collect()
+    return frame.head(height).get_columns()
+
+
+def _plain_type(cells: pl.Series) -> type[pl.DataType]:
+    filled = cells.drop_nulls()
+    if len(filled) and filled.str.contains("^-?[0-9]+$").all():
+        return pl.Int64
+    return (
+        pl.Float64
+        if filled.cast(pl.Float64, strict=False).count() == len(filled) > 0
+        else pl.String
+    )
+
+
+def _regular_height(source: Source, dialect: Dialect) -> int | None:
+    """Count the data rows, if each line has all the fields and the last is not a note.
+
+    polars pads a short line and, when it reads only some columns, cuts a long one, both silently.
+    """
+    with source.open() as file:
+        for _ in range(dialect.lines_before):
+            file.readline()
+        start = file.tell()
+        if isinstance(source.data, bytes):
+            return _count_rows(source.data, start, dialect)
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            return _count_rows(content, start, dialect)
+
+
+def _count_rows(content: bytes | mmap.mmap, start: int, dialect: Dialect) -> int | None:
+    tail = content[-_BLOCK_BYTES:]
+    end = len(content) - len(tail) + len(tail.rstrip(b"\r\n"))
+    edges = [start]
+    while (edge := content.find(b"\n", edges[-1] + _BLOCK_BYTES, end)) > 0:
+        edges.append(edge + 1)
+    count = partial(_full_lines, ord(dialect.origin.separator or ","), len(dialect.names))
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        counts = list(pool.map(partial(count, content), edges, edges[1:]))
+    last = content[edges[-1] : end] + b"\n"
+    counts.append(count(last, 0, len(last)))
+    return None if 0 in counts or _ends_with_note(last, dialect) else sum(counts)
+
+
+def _full_lines(
+    separator: int, width: int, content: bytes | mmap.mmap, start: int, end: int
+) -> int:
+    """Count the lines of a block if all have ``width`` fields; otherwise give 0."""
+    block = np.frombuffer(content, np.uint8, end - start, start)
+    marked = block == separator
+    marked |= block == ord("\n")
+    if content.find(b'"', start, end) < 0:
+        marks = block[np.flatnonzero(marked)]
+    else:
+        marks = block[np.flatnonzero(marked | (block == ord('"')))]
+        quotes = marks == ord('"')
+        quoted = np.logical_xor.accumulate(quotes)
+        if (quoted & (marks == ord("\n"))).any():
+            return 0
+        marks = marks[~(quoted | quotes)]
+    ends = marks == ord("\n")
+    lines = int(np.count_nonzero(ends))
+    return lines if len(marks) == lines * width and ends[width - 1 :: width].all() else 0
+
+
+def _ends_with_note(block: bytes, dialect: Dialect) -> bool:
+    line = block[block.rfind(b"\n", 0, -1) + 1 :].decode(errors="replace")
+    try:
+        last, _ = read_records(line, dialect.origin.separator or ",", dialect.origin.name)
+    except InputError:
+        return True
+    return is_note(pl.concat([dialect.head, last.cells], how="diagonal"), -1)

@@ -1,0 +1,171 @@
+"""Finding the table in a grid of text: the header, the data, and the notes around them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files.cells import classify
+from rocwise.inputs.names import fitting_columns
+from rocwise.results.arrays import Ints
+
+HEAD_ROWS = 200  # the header is sought among these
+
+_NOTE = re.compile(
+    r"(#|\*|```|(notes?|source|abbreviations?|注|备注|说明|註|備註|(数据|资料)?来源) ?\d?[:：])|"
+    r"((grand |sub)?totals?|sum|mean|average|median|sd|合 *计|总 *计|小计|总和|合計|總計|"
+    r"平均值?|均值|均数|中位数|标准差) ?([:：]|[(（].*)?$",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r"[(（\[].*|.*[/%℃°].*|[mµμnpk]?[glm]|cm|mmhg|years?|days?|岁|天", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """The rows that are not blank: their ``cells`` as text or null, and their ``numbers``."""
+
+    cells: pl.DataFrame
+    numbers: Ints
+
+    def text(self, row: int) -> tuple[int, str]:
+        return int(self.numbers[row]), " ".join(filter(None, self.cells.row(row)))
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Positions in a grid: the ``header``, and the ``body`` of data rows."""
+
+    names: list[str]
+    header: int
+    body: Ints
+    skipped: tuple[tuple[int, str], ...]
+
+
+def make_grid(cells: pl.DataFrame, numbers: Ints) -> Grid:
+    """Trim each cell, and leave out the blank rows."""
+    if not cells.width:
+        return Grid(cells, numbers[:0])
+    cells = cells.select(pl.all().str.strip_chars().replace("", None))
+    filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+    return Grid(cells.filter(filled), numbers[filled.to_numpy()])
+
+
+def find_layout(grid: Grid, needs: Sequence[str]) -> Layout:
+    """Find the header and the data of a grid that has some rows."""
+    head = _Head(grid.cells.head(HEAD_ROWS))
+    header = head.find_header(needs)
+    start = header + 1 + head.holds_units(header + 1)
+    end = grid.cells.height
+    while end > max(start, grid.cells.height - HEAD_ROWS) and is_note(grid.cells, end - 1):
+        end -= 1
+    # Files joined end to end, and sheets laid out for printing, repeat the header.
+    same = zip(grid.cells.columns, head.rows[header], strict=True)
+    repeats = grid.cells.select(pl.all_horizontal(pl.col(a).eq_missing(b) for a, b in same))
+    in_body = ~repeats.to_series().to_numpy()
+    in_body[:start] = in_body[end:] = False
+    skipped = [int(row) for row in np.flatnonzero(~in_body) if row != header]
+    return Layout(
+        head.names(header), header, np.flatnonzero(in_body), tuple(map(grid.text, skipped))
+    )
+
+
+def is_note(cells: pl.DataFrame, row: int) -> bool:
+    """Tell whether a row at the foot of a table is a footnote or a total, not a subject."""
+    filled = [(place, cell) for place, cell in enumerate(cells.row(row)) if cell]
+    place, first = filled[0]
+    if not _NOTE.match(first):
+        lone_word = len(filled) == 1 < cells.width and any(map(str.isalpha, first))
+        if not lone_word:
+            return False
+    return (cells.to_series(place) == first).sum() == 1
+
+
+def check_layout(layout: Layout, grid: Grid, name: str) -> None:
+    """Stop at a table with no names or no data."""
+    names = classify(grid.cells[layout.header].transpose().to_series().drop_nulls())
+    if (names["point"] | names["comma"]).all():
+        raise InputError(
+            "Row {row} of {name} holds numbers where the column names should be. "
+            "Add a row of names above the data.",
+            row=int(grid.numbers[layout.header]),
+            name=name,
+        )
+    if not len(layout.body):
+        raise empty(name)
+
+
+def empty(name: str) -> InputError:
+    return InputError("{name} holds no rows of data.", name=name)
+
+
+def unnamed(place: int) -> str:
+    return f"column_{place + 1}"
+
+
+class _Head:
+    """The first rows of a grid, with the numbers and the words among them told apart."""
+
+    def __init__(self, cells: pl.DataFrame) -> None:
+        self.rows = cells.rows()
+        kinds = classify(pl.concat(cells.get_columns()))
+        shape = cells.width, cells.height
+        self.number = (kinds["point"] | kinds["comma"]).to_numpy().reshape(shape).T
+        self.word = ~kinds["missing"].to_numpy().reshape(shape).T & ~self.number
+        lower = slice(cells.height // 2, None)
+        self.numeric = self.number[lower].sum(axis=0) > self.word[lower].sum(axis=0)
+        self.counts = [Counter(column) for column in zip(*self.rows, strict=True)]
+
+    def find_header(self, needs: Sequence[str]) -> int:
+        """Take the first wide row with the names needed, or else the one above the data."""
+        filled = [sum(map(bool, row)) for row in self.rows]
+        usual = sorted(filled)[len(filled) // 2]
+        wide = [row for row, n in enumerate(filled) if 2 * n > usual]
+        if needs:
+            for row in wide[:30]:
+                names = self.names(row)
+                if all(fitting_columns(need, names) for need in needs):
+                    return row
+        header = wide[0]
+        for row in wide[1:30]:
+            if self.is_heading(row) and not self.holds_units(row, strictly=True):
+                header = row
+            elif self.is_heading(header) or self.number[row, self.numeric].all():
+                break
+        return header
+
+    def is_heading(self, row: int) -> bool:
+        """Tell whether a row has words above the numbers, no number, and no label of the data."""
+        labels = (
+            self.counts[place][self.rows[row][place]] for place in np.flatnonzero(self.word[row])
+        )
+        return (
+            bool(self.word[row, self.numeric].any())
+            and not self.number[row].any()
+            and max(labels) == 1
+        )
+
+    def holds_units(self, row: int, *, strictly: bool = False) -> bool:
+        """Tell whether a row holds units or, less strictly, a second set of names."""
+        if row + 1 >= len(self.rows) or not self.is_heading(row):
+            return False
+        words = [self.rows[row][place] for place in np.flatnonzero(self.word[row] & self.numeric)]
+        units = [word for word in words if len(word) < 16 and _is_unit(word)]
+        return 2 * len(units) > len(words) or (not strictly and len(set(words)) > 1)
+
+    def names(self, row: int) -> list[str]:
+        """Give a row as names. A blank takes the cell above, from which it may be merged."""
+        cells = self.rows[row]
+        if row and sum(map(bool, self.rows[row - 1])) > 1:
+            cells = tuple(
+                cell or above for cell, above in zip(cells, self.rows[row - 1], strict=True)
+            )
+        return [" ".join((cell or "").split()) for cell in cells]
+
+
+def _is_unit(word: str) -> bool:
+    is_name_with_unit = re.match(r"[^(（\[]+[(（\[]", word)
+    return not is_name_with_unit and bool(_UNIT.fullmatch(word))

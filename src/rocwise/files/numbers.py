@@ -1,0 +1,229 @@
+"""From a column of text to numbers: decimal marks, percentages, detection limits and ratings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files.cells import LIMIT, classify, decimal_marks, plain_number
+from rocwise.i18n import Listing, Option
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.spelling import label_key
+from rocwise.results.arrays import Array, Bools, Ints
+from rocwise.results.caution import Caution
+
+_TEXT = pl.col("text")
+_IS_NUMBER = pl.col("point") | pl.col("comma")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a column stands: for messages, and to settle what ``1,234`` means.
+
+    ``decimal`` is given a cell that reads both ways, and answers with the decimal mark that the
+    rest of the file points to, if any.
+    """
+
+    name: str
+    row_number: Callable[[int], int]
+    decimal: Callable[[str], str | None]
+    about: str | None = None
+
+    def facts(self, cells: pl.DataFrame) -> dict[str, Any]:
+        """Give the fields of an error about the first of some cells."""
+        row, cell = self.row_number(cells["row"][0]), cells["cell"][0].strip()[:60]
+        return {"about": self.about, "column": self.name, "row": row, "cell": cell}
+
+
+def parse_numbers(cells: pl.Series, place: Place) -> Numbers:
+    """Read text as numbers. Whole numbers stay integers, and text that is no number stops."""
+    plain = cells.cast(pl.Float64, strict=False)
+    odd = _classify_rows(cells, plain.is_null() & cells.is_not_null()).filter(~pl.col("missing"))
+    if (words := odd.filter(~_IS_NUMBER)).height:
+        raise _not_numbers(cells, words, plain.count() + odd.height - words.height, place)
+    decimal, cautions = _decimal_mark(cells, plain, odd, place)
+    if decimal == ",":  # 1.234 is then a thousand and more
+        odd = _classify_rows(cells, cells.is_not_null()).filter(~pl.col("missing"))
+    odd = odd.with_columns(number=plain_number(_TEXT, decimal))
+    values, missing = _values(cells, plain, odd, place)
+    _check_percentages(values, missing, odd, place)
+    limits = odd.filter(_TEXT.str.contains(LIMIT))
+    if not limits.height:
+        return Numbers(place.name, values, missing if missing.any() else None, {}, cautions)
+    values = values.astype(np.float64)
+    stand_ins, about_limits = _rank_limits(values, missing, limits, place.name)
+    return Numbers(
+        place.name, values, missing if missing.any() else None, stand_ins, cautions + about_limits
+    )
+
+
+def rank_levels(labels: Labels, levels: Sequence[object]) -> Numbers | None:
+    """Number ratings from 1 by their place in ``levels``; ``None`` if some are not there."""
+    ranks = {label_key(level): rank for rank, level in enumerate(levels, 1)}
+    if len(ranks) < len(levels):
+        raise InputError(
+            "{option} names a rating twice: {levels}.",
+            about="levels",
+            option=Option("levels"),
+            levels=Listing(levels, quoted=True),
+        )
+    by_code = [ranks.get(label_key(value), 0) for value in labels.values]
+    if not all(by_code):
+        return None
+    values = np.array([*by_code, 0])[labels.codes]
+    return Numbers(labels.name, values, labels.missing, dict(enumerate(map(str, levels), 1)))
+
+
+def _classify_rows(cells: pl.Series, chosen: pl.Series) -> pl.DataFrame:
+    return classify(cells.filter(chosen)).with_columns(row=chosen.arg_true())
+
+
+def _not_numbers(cells: pl.Series, words: pl.DataFrame, numbers: int, place: Place) -> InputError:
+    signs = words["text"].str.contains(r"\+$").any()
+    if numbers > words.height and not signs:
+        return InputError(
+            "Row {row} of the column {column!r} holds {cell!r}, which is not a number (cells "
+            "like that: {count:,}). Correct it, or leave it blank if the value is missing.",
+            count=words.height,
+            **place.facts(words),
+        )
+    found = cells.drop_nulls().str.strip_chars().unique(maintain_order=True)
+    return InputError(
+        "The column {column!r} holds text, such as {cell!r} in row {row}. If {found} are "
+        "ratings, give them all in order, lowest first, with {option}.",
+        found=Listing(found, quoted=True),
+        option=Option("levels"),
+        **place.facts(words),
+    )
+
+
+def _decimal_mark(
+    cells: pl.Series, plain: pl.Series, odd: pl.DataFrame, place: Place
+) -> tuple[str, tuple[Caution, ...]]:
+    """Settle the decimal mark by the column's own cells, or failing that by the file's."""
+    dotted = plain.is_not_null() & cells.str.contains(".", literal=True)
+    in_doubt = cells.str.contains(r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$")
+    sure = dotted & ~in_doubt
+    marked = pl.concat([odd, _classify_rows(cells, dotted & (in_doubt | (sure.cum_sum() == 1)))])
+    marks = decimal_marks(marked) | ({"."} if sure.any() else set())
+    if len(marks) == 2:
+        point = place.facts(marked.filter(~pl.col("comma")))
+        raise InputError(
+            "The column {column!r} mixes decimal marks: row {row} holds {cell!r}, and row "
+            "{other_row} holds {other!r}. Write them all one way.",
+            other_row=point["row"],
+            other=point["cell"],
+            **place.facts(marked.filter(~pl.col("point"))),
+        )
+    doubtful = marked.filter(pl.col("point") & pl.col("comma") & _TEXT.str.contains("[.,]"))
+    if marks or not doubtful.height:
+        return "".join(marks) or ".", ()
+    facts = place.facts(doubtful)
+    decimal = place.decimal(doubtful["text"][0])
+    if decimal is None:
+        raise InputError(
+            "Row {row} of the column {column!r} holds {cell!r}, and nothing shows whether its mark "
+            "is for decimals or thousands. Save the column without thousands marks, and with a "
+            "decimal point or as number cells.",
+            **facts,
+        )
+    if decimal in doubtful["text"][0]:
+        return decimal, ()
+    return decimal, (
+        Caution(
+            "thousands-mark",
+            "In {column}, the mark in {cell} was read as a thousands mark.",
+            column=place.name,
+            cell=facts["cell"],
+        ),
+    )
+
+
+def _values(
+    cells: pl.Series, plain: pl.Series, odd: pl.DataFrame, place: Place
+) -> tuple[Array, Bools]:
+    """Join the plain cells and the rewritten ones, in the first type that holds them exactly."""
+    rows, rewritten = odd["row"].to_numpy(), odd["number"].cast(pl.Float64, strict=False)
+    if rewritten.has_nulls():  # such as 1e3%
+        unread = odd.filter(rewritten.is_null())
+        raise _not_numbers(cells, unread, len(cells), place)
+    values = plain.to_numpy(writable=True)
+    values[rows] = rewritten.to_numpy()
+    missing = np.isnan(values)
+    if not ((values == np.rint(values)) | missing).all():
+        return values, missing
+    for dtype in (pl.Int64, pl.UInt64):
+        whole = cells.cast(dtype, strict=False).scatter(
+            rows, odd["number"].cast(dtype, strict=False)
+        )
+        if whole.null_count() == missing.sum():
+            return whole.fill_null(0).to_numpy(), missing
+    return values, missing
+
+
+def _check_percentages(values: Array, missing: Bools, odd: pl.DataFrame, place: Place) -> None:
+    """Stop where 12% stands beside 15, which may mean 15% or 1500%."""
+    percentages = odd.filter(_TEXT.str.ends_with("%"))
+    if not percentages.height:
+        return
+    bare = ~missing & (values != 0)
+    bare[percentages["row"].to_numpy()] = False
+    if bare.any():
+        raise InputError(
+            "The column {column!r} mixes percentages, such as {cell!r} in row {row}, with bare "
+            "numbers, as in row {other_row}. Write them all one way.",
+            other_row=place.row_number(int(bare.argmax())),
+            **place.facts(percentages),
+        )
+
+
+def _rank_limits(
+    values: Array, missing: Bools, limits: pl.DataFrame, name: str
+) -> tuple[dict[float, str], tuple[Caution, ...]]:
+    """Move each limit, in place, to the next float beyond it, and say what was done."""
+    rows: Ints = limits["row"].to_numpy()
+    below = limits["text"].str.contains("^[<≤]").to_numpy()
+    measured = np.sort(np.delete(values, np.r_[rows, np.flatnonzero(missing)]))
+    stated = values[rows]
+    with np.errstate(over="ignore", under="ignore"):
+        values[rows] = np.nextafter(stated, np.where(below, -np.inf, np.inf))
+    ranked, first = np.unique(values[rows], return_index=True)
+    texts = limits["text"].gather(first).to_list()
+    kept = Caution(
+        "detection-limit",
+        "In {column}, {count:,} cells such as {cells} were ranked beyond the measured values, "
+        "just past their limit.",
+        column=name,
+        count=len(rows),
+        cells=Listing(texts, most=4),
+    )
+    passed = _passed_limits(measured, stated[first], below[first], texts, name)
+    return dict(zip(ranked.tolist(), texts, strict=True)), (kept, *passed)
+
+
+def _passed_limits(
+    measured: Array, stated: Array, below: Bools, texts: list[str], name: str
+) -> Iterator[Caution]:
+    """Yield a caution for each limit that some measured values lie beyond."""
+    under = np.searchsorted(measured, stated, "left")
+    over = len(measured) - np.searchsorted(measured, stated, "right")
+    counts = np.where(below, under, over)
+    for at in np.flatnonzero(counts)[:4]:
+        fields = {"column": name, "cell": texts[at], "limit": stated[at], "count": int(counts[at])}
+        if below[at]:
+            yield Caution(
+                "values-past-limit",
+                "In {column}, {cell} was ranked just under {limit:g}, but {count:,} measured "
+                "values lie below that limit.",
+                **fields,
+            )
+        else:
+            yield Caution(
+                "values-past-limit",
+                "In {column}, {cell} was ranked just over {limit:g}, but {count:,} measured "
+                "values lie above that limit.",
+                **fields,
+            )

@@ -1,0 +1,155 @@
+"""The bytes to read: which files are meant, what format they have, and how large they may be."""
+
+import glob
+import gzip
+import io
+import os
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from rocwise.errors import InputError, UnsupportedError
+from rocwise.files.origin import Origin
+
+MOST_BYTES = 2**30
+
+_MAGIC = {
+    b"PAR1": "parquet",
+    b"ARROW1": "arrow",
+    b"\xff\xff\xff\xff": "arrow",
+    b"$FL2": "sav",
+    b"$FL3": "sav",
+    b"<stata_dta>": "dta",
+    b"HEADER RECORD*******LIB": "xpt",
+    b"\xd0\xcf\x11\xe0": "xls",
+    b"PK\x03\x04": "xlsx",
+}
+# For formats with no mark at the start, and so that a damaged file is called damaged.
+_SUFFIXES = {".parquet": "parquet", ".dta": "dta", ".sav": "sav", ".sas7bdat": "sas7bdat"}
+_TABLE_SUFFIXES = {
+    *_SUFFIXES,
+    *(".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".xpt"),
+    *(".arrow", ".feather", ".jsonl", ".ndjson"),
+}
+
+
+class Upload(NamedTuple):
+    """A file that is held in memory. Reading it writes nothing to disk."""
+
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One file. ``data`` is its path, or its bytes if it was uploaded, piped or compressed."""
+
+    name: str
+    data: Path | bytes
+    path: Path | None = None
+    content: bytes | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.data) if isinstance(self.data, bytes) else self.data.stat().st_size
+
+    @property
+    def format(self) -> str:
+        """The format by the first bytes, since exports often have the wrong extension."""
+        head = self.head(128)
+        if b"opendocument.spreadsheet" in head:
+            return "ods"
+        if head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b'{"', b"{ ")):
+            return "jsonl"
+        marked = (format for magic, format in _MAGIC.items() if head.startswith(magic))
+        return next(marked, None) or _SUFFIXES.get(Path(self.name).suffix.lower(), "csv")
+
+    def open(self) -> IO[bytes]:
+        return io.BytesIO(self.data) if isinstance(self.data, bytes) else self.data.open("rb")
+
+    def head(self, size: int) -> bytes:
+        with self.open() as file:
+            return file.read(size)
+
+    def read(self) -> bytes:
+        """Give all the bytes, unless they are too many to hold."""
+        refuse_beyond(self.name, self.size, MOST_BYTES)
+        return self.data if isinstance(self.data, bytes) else self.data.read_bytes()
+
+    def origin(self, **understood: Any) -> Origin:
+        paths = (self.path,) if self.path else ()
+        return Origin(
+            name=self.name, format=self.format, paths=paths, content=self.content, **understood
+        )
+
+
+def open_source(data: Upload | Path | str) -> Source:
+    """Open an upload, a file or ``"-"`` (standard input), and undo gzip."""
+    if data == "-":
+        data = Upload("stdin", _read_all("stdin", sys.stdin.buffer))
+    if isinstance(data, Upload):
+        source = Source(data.name, data.content, content=data.content)
+    elif Path(data).is_file():
+        source = Source(Path(data).name, Path(data), path=Path(data).absolute())
+    else:  # a pipe, which can be read only once
+        with Path(data).open("rb") as pipe:
+            return open_source(Upload(Path(data).name, _read_all(str(data), pipe)))
+    if source.head(2) != b"\x1f\x8b":
+        return source
+    try:
+        with source.open() as file, gzip.open(file) as unpacked:
+            content = _read_all(source.name, unpacked)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise damaged(source.name, "gzip", error) from error
+    return Source(source.name, content, source.path, source.content)
+
+
+def find_files(place: str | os.PathLike[str]) -> list[Path]:
+    """List the file of that name, the tables in that folder, or those that a pattern matches."""
+    path = Path(place).expanduser()
+    if path.is_dir():
+        tables = (file for file in path.rglob("*") if file.suffix.lower() in _TABLE_SUFFIXES)
+        found = [file for file in tables if not _is_hidden(file.relative_to(path).parts)]
+    elif path.exists():
+        return [path]
+    else:
+        matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207 (may be absolute)
+        found = [file for file in matches if not _is_hidden([file.name])]
+    if found := sorted(file for file in found if file.is_file()):
+        return found
+    raise InputError("There is no table at {path!r}. Check the name and folder.", path=str(place))
+
+
+def damaged(name: str, format: str, error: BaseException) -> InputError:
+    return InputError(
+        "{name} cannot be read as {format}: it is cut short, damaged or in another format "
+        "({reason}). Save or copy it again.",
+        name=name,
+        format=format,
+        reason=str(error).partition("\n")[0][:200],
+    )
+
+
+def refuse_beyond(name: str, size: int, most: int) -> None:
+    if size > most:
+        raise UnsupportedError(
+            "{name} holds more than {most:,} MB, the limit for a file that must be read into "
+            "memory. Save it as Parquet, or as plain UTF-8 CSV with one line per row.",
+            name=name,
+            most=most // 2**20,
+        )
+
+
+def _read_all(name: str, stream: IO[bytes] | gzip.GzipFile) -> bytes:
+    held = io.BytesIO()
+    while block := stream.read(2**24):
+        held.write(block)
+        refuse_beyond(name, held.tell(), MOST_BYTES)
+    return held.getvalue()
+
+
+def _is_hidden(parts: tuple[str, ...] | list[str]) -> bool:
+    """Spark, macOS and Office leave such files beside the data."""
+    return any(part.startswith(("_", ".", "~$")) for part in parts)

@@ -1,0 +1,210 @@
+"""A table that has been opened: its columns, read as numbers or as labels on request."""
+
+import copy
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files.cells import classify, decimal_marks
+from rocwise.files.labels import apply_value_labels, parse_labels
+from rocwise.files.layout import HEAD_ROWS, Grid, Layout, unnamed
+from rocwise.files.numbers import Place, parse_numbers, rank_levels
+from rocwise.files.origin import Origin
+from rocwise.i18n import Listing, Option
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.convert import as_labels, as_numbers
+from rocwise.inputs.names import find_column, fitting_columns, match_columns
+from rocwise.inputs.spelling import label_key
+from rocwise.results.arrays import Bools, Ints
+
+if TYPE_CHECKING:
+    from rocwise.files.describe import Column
+
+
+class Table:
+    """Named columns of equal height. Make one with `open_table`.
+
+    ``load`` fetches the columns at some positions. ``sample`` holds the first rows as text, and
+    shows how the file writes its decimals.
+    """
+
+    def __init__(
+        self,
+        columns: Iterable[str],
+        load: Callable[[list[int]], list[pl.Series]],
+        origin: Origin,
+        row_numbers: range | Ints,
+        *,
+        sample: pl.DataFrame | None = None,
+        value_labels: Mapping[str, Mapping[Any, str]] | None = None,
+    ) -> None:
+        self.columns, self.origin, self.value_labels = tuple(columns), origin, value_labels or {}
+        self._load, self._row_numbers, self._sample = load, row_numbers, sample
+        self._loaded: dict[int, pl.Series] = {}
+        self._kept: Ints | None = None
+
+    @property
+    def height(self) -> int:
+        return len(self._row_numbers)
+
+    @property
+    def row_numbers(self) -> Ints:
+        """The sheet row or file line of each row, as the user sees it."""
+        rows = self._row_numbers
+        return np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows
+
+    def find(self, name: str, about: str | None = None) -> str:
+        """Give the real name of the column that ``name`` means."""
+        return find_column(name, self.columns, about=about)
+
+    def match(self, pattern: str, about: str | None = None) -> list[str]:
+        """Give the real names of the columns that a name or a pattern means."""
+        return match_columns(pattern, self.columns, about=about)
+
+    def load(self, needs: Iterable[str]) -> None:
+        """Fetch some columns in one pass over the file."""
+        names = {name for need in needs for name in fitting_columns(need, list(self.columns))}
+        self._fetch([place for place, name in enumerate(self.columns) if name in names])
+
+    def cells(self, name: str, about: str | None = None) -> pl.Series:
+        """Give a column as the file holds it, under its real name."""
+        return self._fetch([self.columns.index(self.find(name, about))])[0]
+
+    def numbers(
+        self, name: str, *, levels: Sequence[object] | None = None, about: str | None = None
+    ) -> Numbers:
+        """Read a column as numbers, or as ratings if ``levels`` lists its values, lowest first."""
+        return self._numbers(self.cells(name, about), levels, about)
+
+    def labels(
+        self, name: str, *, named: Collection[object] = (), about: str | None = None
+    ) -> Labels:
+        """Read a column as categories. A ``named`` value is never taken as a mark for missing."""
+        return self._labels(self.cells(name, about), named)
+
+    def take(self, rows: Ints | Bools) -> Self:
+        """Keep some rows. The cells of the others are never parsed."""
+        positions = np.flatnonzero(rows) if rows.dtype == bool else rows
+        table = copy.copy(self)
+        table._row_numbers = self.row_numbers[positions]
+        table._kept = positions if self._kept is None else self._kept[positions]
+        return table
+
+    def where(self, name: str, values: Collection[object], about: str | None = None) -> Self:
+        """Keep the rows in which a column holds one of ``values``."""
+        labels = self.labels(name, named=values, about=about)
+        codes = {label_key(value): code for code, value in enumerate(labels.values)}
+        for value in values:
+            if label_key(value) not in codes:
+                raise InputError(
+                    "No row has {value!r} in the column {column!r}, which holds {found}.",
+                    about=about,
+                    value=value,
+                    column=labels.name,
+                    found=Listing(labels.values, quoted=True),
+                )
+        return self.take(np.isin(labels.codes, [codes[label_key(value)] for value in values]))
+
+    def describe(self) -> tuple["Column", ...]:
+        """Say what each column holds."""
+        from rocwise.files.describe import describe_column
+
+        return tuple(
+            describe_column(cells, self.row_numbers, self._numbers, self._labels)
+            for cells in self._fetch(list(range(len(self.columns))))
+        )
+
+    def preview(self, n: int = 10) -> list[tuple[int, tuple[str, ...]]]:
+        """Give the number and the cells of each of the first rows."""
+        columns = [cells.head(n) for cells in self._fetch(list(range(len(self.columns))))]
+        return [
+            (int(number), tuple("" if cell is None else str(cell) for cell in cells))
+            for number, *cells in zip(self._row_numbers[:n], *columns, strict=True)
+        ]
+
+    def _fetch(self, places: list[int]) -> list[pl.Series]:
+        if new := [place for place in places if place not in self._loaded]:
+            self._loaded.update(zip(new, self._load(new), strict=True))
+        columns = [self._loaded[place].alias(self.columns[place]) for place in places]
+        return columns if self._kept is None else [cells[self._kept] for cells in columns]
+
+    def _labels(self, cells: pl.Series, named: Collection[object] = ()) -> Labels:
+        if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
+            labels = as_labels(cells, cells.name)
+        else:
+            labels = parse_labels(_as_text(cells), cells.name, named)
+        value_labels = self.value_labels.get(cells.name)
+        return apply_value_labels(labels, value_labels, named) if value_labels else labels
+
+    def _numbers(
+        self, cells: pl.Series, levels: Sequence[object] | None = None, about: str | None = None
+    ) -> Numbers:
+        ratings = None
+        if levels and cells.head(100 * len(levels)).n_unique() <= 10 * len(levels):
+            ratings = self._labels(cells, levels)
+            if ranked := rank_levels(ratings, levels):
+                return ranked
+        if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Enum):
+            numbers = as_numbers(cells, cells.name)
+            return replace(numbers, words=self.value_labels.get(cells.name, numbers.words))
+        place = Place(cells.name, lambda row: int(self._row_numbers[row]), self._decimal, about)
+        try:
+            return parse_numbers(_as_text(cells), place)
+        except InputError:
+            if ratings and levels:
+                _refuse_unlisted(ratings, levels, place)
+            raise
+
+    def _decimal(self, cell: str) -> str | None:
+        """Give the decimal mark of a cell like ``1,234``, as far as the other columns show it."""
+        sample = [] if self._sample is None else self._sample.get_columns()
+        marks = decimal_marks(classify(pl.concat(sample))) if sample else set()
+        if self.origin.format != "csv":  # number cells have a point whatever the locale
+            return "." if "," not in cell else ("," if "," in marks else None)
+        if len(marks) == 1:
+            return marks.pop()
+        usual = self.origin.separator == "," or ("," not in cell and self.origin.separator != ";")
+        return "." if usual and not marks else None
+
+
+def grid_table(grid: Grid, layout: Layout, origin: Origin) -> Table:
+    """Make the table that a layout marks out. Columns with no name and no value are left out."""
+    body = grid.cells[layout.body]
+    places = [at for at, name in enumerate(layout.names) if name or body.to_series(at).count()]
+    return Table(
+        [layout.names[place] or unnamed(place) for place in places],
+        lambda wanted: [body.to_series(places[at]) for at in wanted],
+        replace(origin, header_row=int(grid.numbers[layout.header]), skipped=layout.skipped),
+        grid.numbers[layout.body],
+        sample=body.head(HEAD_ROWS),
+    )
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary, pl.Duration):
+        raise InputError(
+            "The column {column!r} holds {type}, not numbers or labels.",
+            column=cells.name,
+            type=str(cells.dtype),
+        )
+    return cells.cast(pl.String)
+
+
+def _refuse_unlisted(ratings: Labels, levels: Sequence[object], place: Place) -> None:
+    """Stop at a rating that ``levels`` leaves out, in a column that holds some of the others."""
+    keys = set(map(label_key, levels))
+    unlisted = [code for code, value in enumerate(ratings.values) if label_key(value) not in keys]
+    if len(unlisted) < len(ratings.values):
+        raise InputError(
+            "Row {row} of the column {column!r} holds {cell!r}, which {option} does not list. "
+            "Correct the cell, or add that rating in its place.",
+            about="levels",
+            row=place.row_number(int(np.argmax(ratings.codes == unlisted[0]))),
+            column=place.name,
+            cell=ratings.values[unlisted[0]],
+            option=Option("levels"),
+        ) from None

@@ -1,0 +1,163 @@
+"""Delimited text: its encoding, its separator, and its records with their line numbers."""
+
+import csv
+import io
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError, UnsupportedError
+from rocwise.files.layout import Grid, Layout, check_layout, empty, find_layout, make_grid
+from rocwise.files.source import Source
+from rocwise.files.table import Table, grid_table
+from rocwise.i18n import Option
+from rocwise.results.arrays import Ints
+
+MOST_COLUMNS = 100_000
+
+_BATCH_ROWS = 2**14
+_CONTROL = re.compile("[\0-\x08\x0e-\x19\ufffd]")
+
+
+def read_text(source: Source, encoding: str | None, needs: Sequence[str]) -> Table:
+    """Read a file of any encoding and layout, whole and as text."""
+    text, encoding = decode(source.read(), encoding, source.name)
+    separator = find_separator(text)
+    grid, widths = read_records(text, separator, source.name)
+    layout = find_layout(grid, needs)
+    check_layout(layout, grid, source.name)
+    if _has_row_names(grid, layout, widths) and (separator != "," or text.startswith('"')):
+        layout.names.insert(0, layout.names.pop())
+        widths[layout.header] += 1
+    _check_widths(grid, layout, widths, source.name)
+    return grid_table(grid, layout, source.origin(encoding=encoding, separator=separator))
+
+
+def decode(content: bytes, encoding: str | None, name: str) -> tuple[str, str]:
+    """Give the text, and the name of the encoding used."""
+    if encoding is None:
+        from bs4 import UnicodeDammit
+
+        guess = UnicodeDammit(content, user_encodings=["utf-8", "gb2312"])
+        text, encoding = guess.unicode_markup or "", guess.original_encoding or "utf-8"
+    else:
+        try:
+            text = content.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, UnicodeError) as error:
+            raise InputError(
+                "{name} cannot be read in the encoding {encoding!r} ({reason}).",
+                about="encoding",
+                name=name,
+                encoding=encoding,
+                reason=str(error),
+            ) from error
+    head = text[:4096]
+    if 20 * len(_CONTROL.findall(head)) > len(head) or head.startswith(
+        ("%PDF", "<?xml", "<!", "<html")
+    ):
+        raise InputError(
+            "{name} is not a table in a format that can be read. Save it as xlsx or CSV, or if it "
+            "is text, name its encoding with {option}.",
+            name=name,
+            option=Option("encoding"),
+        )
+    return text, encoding
+
+
+def find_separator(text: str) -> str:
+    """Find the separator from the first lines. A table of one column is given a comma."""
+    from clevercsv import Detector
+
+    if declared := re.match(r'"?sep=([,;\t|])', text):
+        return declared[1]
+    lines = [line for line in text[: 2**20].splitlines()[:200] if line.strip()]
+    # Titles may hold any punctuation, so a separator must be on most lines.
+    usual = [mark for mark in ",;\t| " if 2 * sum(mark in line for line in lines) >= len(lines)]
+    candidates = [mark for mark in usual if mark != " "] or usual
+    if len(candidates) < 2:
+        return "".join(candidates) or ","
+    sample = "\n".join(line[:2000] for line in lines[:30])
+    dialect = Detector().detect(sample, delimiters=candidates)
+    return (dialect and dialect.delimiter) or candidates[-1]
+
+
+def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
+    """Split text into a grid, and give the number of fields in each of its rows."""
+    lines, widths, batches = array("q"), array("q"), []
+    records = _records(text, separator, name, lines)
+    while batch := list(islice(records, _BATCH_ROWS)):
+        widths.extend(map(len, batch))
+        batches.append(_frame(batch, name))
+    if not batches:
+        raise empty(name)
+    grid = make_grid(pl.concat(batches, how="diagonal"), np.asarray(lines))
+    if not grid.cells.height:
+        raise empty(name)
+    return grid, np.asarray(widths)[np.searchsorted(lines, grid.numbers)]
+
+
+def _records(text: str, separator: str, name: str, lines: "array[int]") -> Iterator[list[str]]:
+    """Yield each record that is not blank, and add the line on which it starts to ``lines``."""
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for record in reader:
+            if record:
+                lines.append(line)
+                yield record
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            "Line {line} of {name} has a quotation mark that is not closed, or the file is cut "
+            "short ({reason}). Correct that line, or save the file again.",
+            line=line,
+            name=name,
+            reason=str(error),
+        ) from error
+
+
+def _frame(records: list[list[str]], name: str) -> pl.DataFrame:
+    width = max(map(len, records))
+    if width > MOST_COLUMNS:
+        raise UnsupportedError(
+            "{name} has more than {most:,} columns. Save only the columns that you need.",
+            name=name,
+            most=MOST_COLUMNS,
+        )
+    padded = (record + [""] * (width - len(record)) for record in records)
+    return pl.DataFrame(
+        pl.Series(str(place), column, pl.String)
+        for place, column in enumerate(zip(*padded, strict=True))
+    )
+
+
+def _has_row_names(grid: Grid, layout: Layout, widths: Ints) -> bool:
+    """R's write.table starts each row with its name, and gives that column no heading."""
+    if not (widths[layout.body] == widths[layout.header] + 1).all():
+        return False
+    first, last = (grid.cells.to_series(place)[layout.body] for place in (0, widths[layout.header]))
+    return first.is_unique().all() and last.null_count() < len(last)
+
+
+def _check_widths(grid: Grid, layout: Layout, widths: Ints, name: str) -> None:
+    """Stop at a row whose cells may have slipped into the wrong columns."""
+    named = max(place for place, column in enumerate(layout.names) if column) + 1
+    expected, found = widths[layout.header], widths[layout.body]
+    usual = np.bincount(found).argmax()
+    beyond = grid.cells[layout.body, min(usual, expected) : max(usual, expected)]
+    if usual >= named and all(column.is_null().all() for column in beyond):
+        expected = usual  # only the header, or only the data, ends with a separator
+    for row in np.flatnonzero(found != expected)[:1]:
+        raise InputError(
+            "Line {line} of {name} has {found} fields, but the header has {expected}. Look there "
+            "for a missing or stray separator, or a file cut short.",
+            line=int(grid.numbers[layout.body[row]]),
+            name=name,
+            found=int(found[row]),
+            expected=int(expected),
+        )

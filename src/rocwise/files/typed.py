@@ -1,0 +1,126 @@
+"""Tables whose columns have types: Parquet, Arrow, JSON Lines, SPSS, Stata, SAS and frames."""
+
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files.layout import empty
+from rocwise.files.origin import Origin
+from rocwise.files.source import Source, damaged
+from rocwise.files.table import Table
+from rocwise.inputs.convert import as_labels, as_numbers
+
+
+def read_columnar(source: Source) -> Table:
+    """Open a Parquet, Arrow or JSON Lines file. Columns are read when they are used."""
+    with _reading(source):
+        frame = scan_columnar(source)
+        names = frame.collect_schema().names()
+        height = frame.select(pl.len()).collect().item()
+    if not height:
+        raise empty(source.name)
+
+    def load(places: list[int]) -> list[pl.Series]:
+        with _reading(source):
+            return frame.select(pl.nth(places)).collect().get_columns()
+
+    return Table(names, load, source.origin(), range(1, height + 1))
+
+
+def scan_columnar(source: Source) -> pl.LazyFrame:
+    if source.format == "parquet":
+        return pl.scan_parquet(source.data, glob=False)
+    if source.format == "jsonl":
+        content = source.read().removeprefix(b"\xef\xbb\xbf")
+        return pl.read_ndjson(content, infer_schema_length=None).lazy()
+    if source.head(6) == b"ARROW1":
+        return pl.scan_ipc(source.data, glob=False)
+    return pl.read_ipc_stream(source.read()).lazy()
+
+
+def read_statistical(source: Source, encoding: str | None) -> Table:
+    """Read an SPSS, Stata or SAS file with its value labels. Declared missing codes are missing."""
+    import pyreadstat
+
+    options: dict[str, Any] = {"output_format": "polars", "encoding": encoding}
+    read = getattr(pyreadstat, "read_xport" if source.format == "xpt" else f"read_{source.format}")
+    try:
+        frame, about = read(io.BytesIO(source.read()), **options)
+        labels = about.variable_value_labels
+        catalogue = source.path and source.path.with_suffix(".sas7bcat")
+        if source.format == "sas7bdat" and catalogue and catalogue.is_file():
+            formats = pyreadstat.read_sas7bcat(catalogue, **options)[1].value_labels
+            labels = {name: formats.get(kind, {}) for name, kind in about.variable_to_label.items()}
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise damaged(source.name, source.format, error) from error
+    if not frame.height:
+        raise empty(source.name)
+    return Table(
+        frame.columns,
+        lambda places: [frame.to_series(place) for place in places],
+        source.origin(encoding=encoding or about.file_encoding),
+        range(1, frame.height + 1),
+        value_labels=labels,
+    )
+
+
+def read_frame(data: Any) -> Table:
+    """Take a frame of any kind, or a dict of columns."""
+    columns = data if isinstance(data, Mapping) else _frame_columns(data)
+    names, held = [str(name) for name in columns], list(columns.values())
+    heights = {len(column) for column in held}
+    if len(heights) > 1:
+        raise InputError("The columns of the table differ in length.")
+    if not any(heights):
+        raise empty("data")
+    return Table(
+        names,
+        lambda places: [_series(held[place], names[place]) for place in places],
+        Origin(name="data", format="frame"),
+        range(1, heights.pop() + 1),
+    )
+
+
+def _frame_columns(data: Any) -> dict[Any, Any]:
+    import narwhals as nw
+
+    try:
+        frame = nw.from_native(data)
+    except (TypeError, nw.exceptions.DuplicateError) as error:
+        raise InputError(
+            "The data must be a path, a data frame or a dict of columns ({reason}).",
+            reason=str(error).partition("\n")[0],
+        ) from error
+    eager = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
+    return {column.name: column.to_native() for column in eager.iter_columns()}
+
+
+def _series(column: Any, name: str) -> pl.Series:
+    if isinstance(column, pl.Series):
+        return column
+    try:
+        numbers = as_numbers(column, name)
+    except InputError:
+        labels = as_labels(column, name)
+        words = pl.Series([*map(str, labels.values), None], dtype=pl.String)
+        return words.gather(labels.codes.astype(np.int64))
+    series = pl.Series(numbers.values)
+    if numbers.missing is not None:
+        series = series.set(pl.Series(numbers.missing), None)
+    if numbers.words:  # an ordered categorical
+        return series.replace_strict(numbers.words).cast(pl.Enum(numbers.words.values()))
+    is_boolean = series.dtype == pl.UInt8 and isinstance(next(iter(column)), bool | np.bool_)
+    return series.cast(pl.Boolean) if is_boolean else series
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise damaged(source.name, source.format, error) from error
