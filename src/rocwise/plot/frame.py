@@ -84,7 +84,7 @@ def number_labels(values: Sequence[float]) -> list[str]:
     >>> number_labels([0, 0.25, 0.5]), number_labels([-2000, 0, 2000])
     (['0.00', '0.25', '0.50'], ['−2,000', '0', '2,000'])
     """
-    step = float(np.diff(values).min(initial=np.inf))
+    step = min(np.diff(values), default=abs(values[0]))
     exact = (d for d in range(6) if np.allclose(np.round(values, d), values, 0, step / 1000))
     decimals = next(exact, None)
     if decimals is None or np.abs(values).max() >= 1e7:
