@@ -1,0 +1,27 @@
+"""The one home of numba and its options.
+
+Import a module of kernels only after `effort.worth_compiling` agrees. numba checks its cache
+against the file of the kernel that is called, so keep a kernel and its helpers in one file.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a loop on first use. It releases the GIL, so `threads.each` can run it.
+
+    numba's own thread pools are not used, since some abort when entered from two threads or
+    after a fork. ``fastmath`` stays off: it would reorder sums and assume finite scores.
+    """
+    try:
+        return numba.njit(function, nogil=True, error_model="numpy", cache=True)
+    except RuntimeError:  # no folder can hold the cache: compile in each process
+        return numba.njit(function, nogil=True, error_model="numpy")
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a small helper into the kernels that call it."""
+    return numba.njit(function, error_model="numpy", forceinline=True)

@@ -1,0 +1,50 @@
+"""A progress bar for long work, in a terminal or a notebook."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import TypeVar
+
+from rocwise.i18n import _
+from rocwise.ranking.threads import each
+
+A = TypeVar("A")
+T = TypeVar("T")
+
+PATIENCE = 1.0  # seconds before a bar appears
+
+_one_bar = threading.Lock()
+
+
+def each_with_progress(work: Callable[[A], T], items: Sequence[A], label: str) -> list[T]:
+    """Run `each`, showing a bar once it has taken a while. ``label`` is a text of the catalogue."""
+    watched = (sys.stderr is not None and sys.stderr.isatty()) or "ipykernel" in sys.modules
+    if not watched or not _one_bar.acquire(blocking=False):
+        return each(work, items)
+    caller, started = threading.current_thread(), time.monotonic()
+    finished: list[None] = []
+    show: Callable[[int], None] | None = None
+
+    def counted(item: A) -> T:
+        nonlocal show
+        result = work(item)
+        finished.append(None)
+        if threading.current_thread() is caller and time.monotonic() - started > PATIENCE:
+            show = show or _open_bar(closing, _(label), len(items))
+            show(len(finished))
+        return result
+
+    with ExitStack() as closing:
+        closing.callback(_one_bar.release)
+        return each(counted, items)
+
+
+def _open_bar(closing: ExitStack, label: str, total: int) -> Callable[[int], None]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = closing.enter_context(bar).add_task(label, total=total)
+    return lambda done: bar.update(task, completed=done)

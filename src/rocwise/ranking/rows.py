@@ -1,0 +1,117 @@
+"""Checked rows, and how they form the independent units of a sample."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from rocwise.ranking.source import Sizes
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Array, Bools, Floats, Ints
+
+
+@dataclass(eq=False)
+class Rows:
+    """Complete rows that nobody else holds or changes.
+
+    ``truth`` is boolean, or a share for soft labels. ``count`` (int64) repeats a row, ``weight``
+    (float64) is a sampling weight, and neither is zero. ``cluster`` holds codes from 0. ``kept``
+    marks these rows among the caller's, when some were left out.
+    """
+
+    truth: Array
+    score: Array
+    count: Ints | None = None
+    weight: Floats | None = None
+    cluster: Ints | None = None
+    kept: Bools | None = None
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    @property
+    def soft(self) -> bool:
+        return self.truth.dtype.kind == "f"
+
+    @property
+    def weighted(self) -> bool:
+        return self.weight is not None or self.soft
+
+    @property
+    def independent(self) -> bool:
+        """Whether each subject is a unit of its own, so that the tally gives the variance."""
+        return self.cluster is None
+
+    @property
+    def mass(self) -> Array | None:
+        """What each row adds to the tally, or ``None`` if each adds 1."""
+        if self.count is None or self.weight is None:
+            return self.weight if self.count is None else self.count
+        return self.count * self.weight
+
+    def split(self, amount: Array | None) -> tuple[Array, Array]:
+        """Share an amount per row (``None`` is 1) between the positive and the negative class."""
+        rest = 1 - self.truth if self.soft else ~self.truth
+        return (self.truth, rest) if amount is None else (self.truth * amount, rest * amount)
+
+    def take(self, wanted: Bools) -> Self:
+        """Keep some rows."""
+        kept = wanted
+        if self.kept is not None:
+            kept = self.kept.copy()
+            kept[self.kept] = wanted
+        names = ("truth", "score", "count", "weight", "cluster")
+        columns = {name: getattr(self, name) for name in names}
+        return replace(
+            self, kept=kept, **{k: v[wanted] for k, v in columns.items() if v is not None}
+        )
+
+    def per_unit(self, values: Array) -> Floats:
+        """Turn a value per subject of each row into terms whose squares add up over the units.
+
+        A cluster's term is the weighted sum over its subjects. Without clusters a row stands for
+        ``count`` independent subjects, so its term has the root of that count.
+        """
+        if self.cluster is not None:
+            mass = self.mass
+            return np.bincount(self.cluster, values if mass is None else values * mass)
+        if self.weight is not None:
+            values = values * self.weight
+        return values if self.count is None else values * np.sqrt(self.count)
+
+    def unit_influence(self, entry: Ints, as_positive: Floats, as_negative: Floats) -> Floats:
+        """Give each unit's influence, scaled so that the squares add up to the variance.
+
+        ``entry`` places each row in the tally that the two influences follow.
+        """
+        positive, negative = (math.sqrt(factor) for factor in self.sizes.corrections)
+        if self.soft:
+            share, rest = self.split(None)
+            values = positive * share * as_positive[entry] + negative * rest * as_negative[entry]
+            return self.per_unit(values)
+        table = np.empty((len(as_positive), 2))
+        np.multiply(as_negative, negative, out=table[:, 0])
+        np.multiply(as_positive, positive, out=table[:, 1])
+        place = np.left_shift(entry, 1, dtype=np.intp)
+        place += self.truth
+        return self.per_unit(table.take(place))
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        n = len(self) if self.count is None else int(self.count.sum())
+        if self.soft or self.count is not None:
+            positives = self.split(self.count)[0].sum().item()
+        else:
+            positives = int(np.count_nonzero(self.truth))
+        if not self.weighted and self.cluster is None:
+            return Sizes(n, positives, n - positives, positives, n - positives)
+        effective = []
+        for member, total in zip(self.split(None), self.split(self.mass), strict=True):
+            terms = self.per_unit(member.astype(float)) / (total.sum() or 1)
+            effective.append(round(1 / float(dot(terms, terms)), 9) if terms.any() else 0.0)
+        clusters = None if self.cluster is None else np.count_nonzero(np.bincount(self.cluster))
+        return Sizes(
+            n, positives, n - positives, effective[0], effective[1], clusters and int(clusters)
+        )
