@@ -1,0 +1,112 @@
+"""The door for a two-class outcome and one score."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.errors import InputError, UndefinedError
+from rocwise.inputs.column import Numbers
+from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
+from rocwise.inputs.outcome import Outcome, binary_outcome
+from rocwise.inputs.sample import sample
+from rocwise.ranking.rows import Rows
+from rocwise.results.caution import Caution
+
+
+class Reading(NamedTuple):
+    """How the input was understood. ``words`` is as in `Numbers`."""
+
+    name: str
+    positive: Any
+    negative: Any
+    words: Mapping[Any, str] = {}
+    dropped: int = 0
+    cautions: tuple[Caution, ...] = ()
+
+
+def binary_rows(
+    truth: Any,
+    score: Any,
+    *,
+    positive: Any = None,
+    negative: Any = None,
+    soft: bool = False,
+    count: Any = None,
+    weight: Any = None,
+    cluster: Any = None,
+    missing: str = "raise",
+    copy: bool = True,
+) -> tuple[Rows, Reading]:
+    """Check the columns and give their complete rows, which may all be of one class.
+
+    Without ``copy`` the rows share the caller's scores, so they must not outlive the call.
+    """
+    check_aligned(truth, score, count, weight, cluster)
+    scores = as_numbers(score, "score", copy=copy)
+    labels = as_numbers(truth, "truth") if soft else as_labels(truth, "truth")
+    used = sample((labels, scores), count, weight, cluster, missing)
+    if isinstance(labels, Numbers):
+        outcome = _shares(labels, positive is not None or negative is not None)
+    else:
+        outcome = binary_outcome(labels, positive, negative)
+    rows = Rows(
+        used.cut(outcome.is_positive),
+        used.cut(scores.values),
+        used.count,
+        used.weight,
+        used.cluster,
+        used.kept,
+    )
+    cautions = scores.cautions + used.cautions
+    return rows, Reading(
+        scores.name, outcome.positive, outcome.negative, scores.words, used.dropped, cautions
+    )
+
+
+def require_both_classes(rows: Rows) -> None:
+    """Refuse rows on which a curve is undefined."""
+    truth = rows.truth
+    if not 0 < (truth.sum() if rows.soft else np.count_nonzero(truth)) < len(truth):
+        check_class_sizes(rows.sizes.n_positive, rows.sizes.n_negative)
+
+
+def check_class_sizes(positives: float, negatives: float) -> None:
+    """Refuse class sizes of which one is zero."""
+    sizes = {"positives": int(positives), "negatives": int(negatives)}
+    if not positives:
+        raise UndefinedError(
+            "There are no positive rows ({positives:,} positive, {negatives:,} negative). "
+            "A curve needs both classes: check the outcome and which value is positive.",
+            about="truth",
+            **sizes,
+        )
+    if not negatives:
+        raise UndefinedError(
+            "There are no negative rows ({positives:,} positive, {negatives:,} negative). "
+            "A curve needs both classes: check the outcome and which value is positive.",
+            about="truth",
+            **sizes,
+        )
+
+
+def _shares(column: Numbers, named: bool) -> Outcome:
+    if named:
+        raise InputError(
+            "Soft labels are each row's share of being positive, so no class can be named.",
+            about="soft",
+        )
+    shares: Any = column.values.astype(float)
+    outside = (shares < 0) | (shares > 1)
+    if column.missing is not None:
+        outside &= ~column.missing
+    if outside.any():
+        raise InputError(
+            "{name} holds {value:g} in row {row:,} of the data, "
+            "but soft labels are shares from 0 to 1.",
+            name=column.name,
+            value=shares[outside.argmax()],
+            row=int(outside.argmax()) + 1,
+            about="truth",
+        )
+    return Outcome(shares, 1, 0)

@@ -1,0 +1,271 @@
+"""Lists, NumPy, pandas, polars, Arrow and tensors, turned into checked columns."""
+
+from collections.abc import Sequence
+from numbers import Integral, Number
+from typing import Any
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.spelling import label_key
+from rocwise.results.arrays import Array, Bools, Ints
+
+_SERIES_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")
+
+
+def as_numbers(values: Any, name: str, *, copy: bool = False) -> Numbers:
+    """Give a column as numbers in their own type. NaN, null and masked cells are missing.
+
+    An ordered categorical is ranked in its own order. ``name`` serves if the column has none.
+    """
+    if isinstance(values, Numbers):
+        return values
+    if type(values) is not np.ndarray and (series := _series(values)) is not None:
+        name = _own_name(series, name)
+        if _is_ordered(series):
+            levels = series.cat.get_categories().to_list()
+            codes = series.replace_strict(levels, range(len(levels)), default=-1).to_numpy()
+            return Numbers(name, codes, _any(codes < 0), dict(enumerate(map(str, levels))))
+        array, missing = _from_series(series)
+    else:
+        array, missing = _from_array(values, name)
+    if array.dtype.kind not in "biuf":
+        array, missing = _from_objects(array, missing, name)
+    elif copy or not (array.flags.c_contiguous and array.dtype.isnative):
+        array = array.astype(array.dtype.newbyteorder("="), order="C")
+    if array.dtype.kind == "b":
+        array = array.view(np.uint8)
+    elif array.dtype.kind == "f" and len(array) and (lowest := array.min()) != lowest:
+        missing = np.isnan(array) if missing is None else missing | np.isnan(array)
+    return Numbers(name, array, missing)
+
+
+def as_labels(values: Any, name: str) -> Labels:
+    """Give a column as categories: numbers in rising order, text in order of its spelling.
+
+    NaN, null, masked and blank cells are missing. ``name`` serves if the column has none.
+    """
+    if isinstance(values, Labels):
+        return values
+    if type(values) is not np.ndarray and (series := _series(values)) is not None:
+        name = _own_name(series, name)
+        if not (series.dtype.is_numeric() or _is_boolean(series)):
+            return _merge_spellings(name, *_factorize_series(series))
+        array, missing = _from_series(series)
+    else:
+        array, missing = _from_array(values, name)
+    if array.dtype.kind in "biuf":
+        codes, found = _factorize_numbers(array)
+        return Labels(name, codes if missing is None else np.where(missing, -1, codes), found)
+    codes, spellings = _factorize_objects(array, name)
+    return _merge_spellings(
+        name, codes if missing is None else np.where(missing, -1, codes), spellings
+    )
+
+
+def check_aligned(*columns: Any) -> None:
+    """Refuse pandas objects whose indexes differ: pairing them by position would mix up rows."""
+    indexed = [column for column in columns if hasattr(column, "iloc")]
+    for other in indexed[1:]:
+        if len(other) == len(indexed[0]) and not other.index.equals(indexed[0].index):
+            raise InputError(
+                "The pandas columns have different indexes, so their rows may not belong "
+                "together. Align them, or pass .to_numpy() to pair them by position."
+            )
+
+
+def library_of(value: Any) -> str:
+    """Give the name of the package that an object's type comes from."""
+    return type(value).__module__.partition(".")[0]
+
+
+def _series(values: Any) -> Any:
+    library = library_of(values)
+    if library not in _SERIES_LIBRARIES:
+        return None
+    import narwhals as nw
+
+    if library == "pyarrow" and not hasattr(values, "chunks") and not hasattr(values, "columns"):
+        values = nw.dependencies.get_pyarrow().chunked_array([values])
+    elif library == "pandas" and not hasattr(values, "iloc"):
+        values = nw.dependencies.get_pandas().Series(values)
+    wrapped = nw.from_native(values, allow_series=True, pass_through=True)
+    if isinstance(wrapped, nw.DataFrame) and len(wrapped.columns) == 1:
+        wrapped = wrapped.get_column(wrapped.columns[0])
+    return wrapped if isinstance(wrapped, nw.Series) else None
+
+
+def _own_name(series: Any, name: str) -> str:
+    return name if series.name in (None, "") else str(series.name)
+
+
+def _is_boolean(series: Any) -> bool:
+    return type(series.dtype).__name__ == "Boolean"
+
+
+def _is_ordered(series: Any) -> bool:
+    import narwhals as nw
+
+    # A plain polars Categorical sorts by its spelling, which nobody chose as an order.
+    if series.implementation.is_polars():
+        return isinstance(series.dtype, nw.Enum)
+    return nw.is_ordered_categorical(series)
+
+
+def _from_series(series: Any) -> tuple[Array, Bools | None]:
+    if not series.null_count():
+        return series.to_numpy(), None
+    missing = series.is_null().to_numpy().astype(bool)
+    if series.dtype.is_integer() or _is_boolean(series):
+        # With a null left in it, the column would become floats and lose its last digits.
+        series = series.fill_null(False if _is_boolean(series) else 0)
+    return series.to_numpy(), missing
+
+
+def _from_array(values: Any, name: str) -> tuple[Array, Bools | None]:
+    missing = None
+    if type(values) is np.ndarray:
+        array = values
+    elif isinstance(values, str | bytes):
+        raise InputError(
+            "{name} is the text {value!r}. To name a column, also pass the table as {option}.",
+            name=name,
+            value=values,
+            option=Option("data"),
+            about="data",
+        )
+    elif isinstance(values, Sequence):
+        array = _from_sequence(values)
+    elif hasattr(values, "detach"):  # a tensor; NumPy has no bfloat16, and float32 holds it
+        tensor = values.detach()
+        array = np.asarray(tensor.float() if "bfloat" in str(tensor.dtype) else tensor)
+    else:
+        array = np.asarray(values)
+        if hasattr(values, "mask") and np.ma.isMaskedArray(values):
+            missing = _any(np.ma.getmaskarray(values).flatten())
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0], missing
+    if array.ndim != 1:
+        raise InputError(
+            "{name} must be one column of values, but its shape is {shape}. From predict_proba, "
+            "take the positive class's column; for more than two classes use multiclass().",
+            name=name,
+            shape=array.shape,
+        )
+    return array, missing
+
+
+def _from_sequence(values: Sequence[Any]) -> Array:
+    """Convert a list, unless NumPy would turn its numbers into text or round its integers."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        return np.fromiter(values, object, len(values))
+    rounded = array.dtype.kind == "f" and array.size and np.fmax.reduce(abs(array), None) >= 2**53
+    return np.array(values, object) if array.dtype.kind in "US" or rounded else array
+
+
+def _is_missing(value: Any) -> bool:
+    # pandas' NA cannot be compared with itself as NaN can.
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
+def _from_objects(array: Array, missing: Bools | None, name: str) -> tuple[Array, Bools | None]:
+    cells = array.tolist() if array.dtype.kind not in "mM" else list(array.astype(str))
+    absent = np.fromiter(map(_is_missing, cells), bool, len(cells))
+    if missing is not None:
+        absent |= missing
+    cells = [0 if gone else cell for cell, gone in zip(cells, absent.tolist(), strict=True)]
+    kinds = set(map(type, cells))
+    if wrong := {
+        k for k in kinds if not issubclass(k, Number | np.bool_) or issubclass(k, complex)
+    }:
+        row = next(i for i, cell in enumerate(cells) if type(cell) in wrong)
+        raise InputError(
+            "{name} must hold numbers, but position {row} holds {value!r}. Convert the column to "
+            "numbers or to an ordered categorical, or let analyze() read the table.",
+            name=name,
+            row=row,
+            value=cells[row],
+        )
+    if all(issubclass(kind, Integral) for kind in kinds):
+        for dtype in (np.int64, np.uint64):
+            if (
+                np.iinfo(dtype).min <= min(cells, default=0)
+                and max(cells, default=0) <= np.iinfo(dtype).max
+            ):
+                return np.array(cells, dtype), _any(absent)
+    floats = np.array(cells, float)
+    if len(np.unique(floats)) < len(set(cells)):
+        raise InputError(
+            "{name} holds distinct numbers that no 64-bit type can tell apart. "
+            "Subtract a common offset, or pass their ranks.",
+            name=name,
+        )
+    return floats, _any(absent)
+
+
+def _any(marks: Bools) -> Bools | None:
+    return marks if marks.any() else None
+
+
+def _factorize_numbers(array: Array) -> tuple[Ints, tuple[Any, ...]]:
+    if array.dtype.kind == "b":
+        return np.not_equal(array, False).view(np.int8), (False, True)
+    ones = array == 1
+    if np.count_nonzero(ones) == np.count_nonzero(array):
+        return ones.view(np.int8), (0, 1)
+    if array.dtype.kind != "f" and int(array.max()) - int(lowest := array.min()) < len(array):
+        offsets = (array - lowest).view(f"u{array.itemsize}").astype(np.intp)
+        occurs = np.bincount(offsets) > 0
+        found = tuple(int(lowest) + offset for offset in np.flatnonzero(occurs).tolist())
+        return (occurs.cumsum() - 1)[offsets], found
+    distinct, codes = np.unique(array, return_inverse=True)
+    if distinct[-1] != distinct[-1]:
+        distinct = distinct[:-1]
+        codes[codes == len(distinct)] = -1
+    return codes, tuple(int(v) if v % 1 == 0 else v for v in distinct.tolist())
+
+
+def _factorize_series(series: Any) -> tuple[Ints, list[Any]]:
+    if series.implementation.is_pandas_like():
+        codes, distinct = series.to_native().factorize()
+        return codes, list(distinct)
+    import narwhals as nw
+
+    if series.dtype in (nw.Categorical, nw.Enum):
+        series = series.cast(nw.String)
+    distinct = series.drop_nulls().unique().to_list()
+    if not distinct:
+        return np.full(len(series), -1), []
+    coded = series.replace_strict(distinct, range(len(distinct)), default=-1, return_dtype=nw.Int32)
+    return coded.fill_null(-1).to_numpy(), distinct
+
+
+def _factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:
+    cells = array.tolist()
+    try:
+        code = {value: i for i, value in enumerate(dict.fromkeys(cells))}
+    except TypeError:
+        raise InputError("{name} must hold one label in each row.", name=name) from None
+    return np.fromiter(map(code.__getitem__, cells), np.intp, len(cells)), list(code)
+
+
+def _merge_spellings(name: str, codes: Ints, spellings: Sequence[Any]) -> Labels:
+    """Give one code to all spellings of a label, and none to those that mean nothing."""
+    texts = [s.decode(errors="replace") if isinstance(s, bytes) else s for s in spellings]
+    keys = [None if _is_missing(text) else label_key(text) for text in texts]
+    shown: dict[Any, Any] = {}
+    for key, text in zip(keys, texts, strict=True):
+        if key is not None and key != "":
+            value = text.strip() if isinstance(text, str) else text
+            # Of two spellings show the later in the alphabet, whatever the order of the rows.
+            shown[key] = max(shown.get(key, value), value, key=str)
+    ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
+    place = {key: i for i, key in enumerate(ordered)}
+    recode = np.array(
+        [place.get(key, -1) for key in (*keys, None)], np.min_scalar_type(-len(place) - 1)
+    )
+    return Labels(name, recode[codes], tuple(shown[key] for key in ordered))

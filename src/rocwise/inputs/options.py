@@ -1,0 +1,50 @@
+"""Checks on options."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, Option
+
+
+def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
+    """Refuse a value that is not one of the choices."""
+    if value not in tuple(choices):
+        raise InputError(
+            "{option} must be one of {choices}, not {value!r}.",
+            option=Option(name),
+            choices=Listing(choices, quoted=True, most=40),
+            value=value,
+            about=name,
+        )
+
+
+def check_share(name: str, value: Any, *, ends: bool = False) -> None:
+    """Refuse anything but a number between 0 and 1; ``ends`` admits 0 and 1 themselves."""
+    is_number = type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
+    if not (is_number and (0 <= value <= 1 if ends else 0 < value < 1)):
+        raise InputError(
+            "{option} must be a number between 0 and 1 (write 95% as 0.95), not {value!r}.",
+            option=Option(name),
+            value=value,
+            about=name,
+        )
+
+
+def check_whole(name: str, value: Any, least: int) -> None:
+    """Refuse anything but a whole number from ``least`` up."""
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise InputError(
+            "{option} must be a whole number of at least {least}, not {value!r}.",
+            option=Option(name),
+            least=least,
+            value=value,
+            about=name,
+        )
+
+
+def check_flag(name: str, value: Any) -> None:
+    """Refuse anything but true or false; any non-empty text would otherwise count as true."""
+    if value is not True and value is not False:
+        check_choice(name, value, (True, False))

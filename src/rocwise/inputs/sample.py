@@ -1,0 +1,153 @@
+"""What all kinds of input share: equal lengths, missing values, counts, weights and clusters."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, Message, Option
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.convert import as_labels, as_numbers
+from rocwise.inputs.options import check_choice
+from rocwise.results.arrays import Array, Bools, Floats, Ints
+from rocwise.results.caution import Caution
+
+MOST_SUBJECTS = 2**53  # beyond it, a count is no longer exact as a float
+
+
+class Sample(NamedTuple):
+    """The rows to use (``None`` is all), with the counts, weights and clusters of those rows.
+
+    ``dropped`` counts the rows left out for a missing value. Rows with a count or weight of zero
+    stand for nobody, so they are neither kept nor counted as dropped.
+    """
+
+    kept: Bools | None = None
+    count: Ints | None = None  # type: ignore[assignment]
+    weight: Floats | None = None
+    cluster: Ints | None = None
+    dropped: int = 0
+    cautions: tuple[Caution, ...] = ()
+
+    def cut(self, values: Array) -> Array:
+        """Keep the rows in use."""
+        return values if self.kept is None else values[self.kept]
+
+
+_WHOLE = Sample()
+
+
+def sample(
+    columns: Sequence[Labels | Numbers],
+    count: Any = None,
+    weight: Any = None,
+    cluster: Any = None,
+    missing: str = "raise",
+) -> Sample:
+    """Check columns that belong together, and choose the rows that are complete in all."""
+    if missing != "raise":
+        check_choice("missing", missing, ("raise", "drop"))
+    counts = None if count is None else as_numbers(count, "count", copy=True)
+    weights = None if weight is None else as_numbers(weight, "weight", copy=True)
+    clusters = None if cluster is None else as_labels(cluster, "cluster")
+    every = [*columns, *(c for c in (counts, weights, clusters) if c is not None)]
+    _check_lengths(every)
+    gaps = [(column.name, gap) for column in every if (gap := column.missing) is not None]
+    if not gaps and len(every) == len(columns):
+        return _WHOLE
+    kept, dropped, cautions = None, 0, ()
+    if gaps:
+        kept = ~np.logical_or.reduce([gap for _, gap in gaps])
+        dropped = len(kept) - int(np.count_nonzero(kept))
+        by_column = [(name, int(np.count_nonzero(gap))) for name, gap in gaps]
+        cautions = (missing_values(by_column, dropped, len(kept), missing),)  # type: ignore[assignment]
+    for amounts, whole in ((counts, True), (weights, False)):
+        if amounts is not None and check_amounts(amounts, whole=whole) == 0:
+            kept = amounts.values > 0 if kept is None else kept & (amounts.values > 0)
+    cut = Sample(kept).cut
+    return Sample(
+        kept,
+        None if counts is None else cut(counts.values).astype(np.int64, copy=False),
+        None if weights is None else cut(weights.values).astype(float, copy=False),
+        None if clusters is None else cut(clusters.codes).astype(np.intp),
+        dropped,
+        cautions,
+    )
+
+
+def missing_values(
+    by_column: Sequence[tuple[str, int]], dropped: int, rows: int, missing: str
+) -> Caution:
+    """Refuse missing values or, if the caller chose to drop them, say what was left out."""
+    found = Listing(Message("{n:,} missing in {name}", n=n, name=name) for name, n in by_column)
+    if dropped == rows:
+        raise InputError("No row is complete: {found}.", found=found)
+    if missing == "raise":
+        raise InputError(
+            "Some values are missing or NaN: {found}. To leave those rows out, use {option}.",
+            found=found,
+            option=Option("missing", "drop"),
+            about="missing",
+        )
+    return Caution(
+        "rows-dropped",
+        "{dropped:,} of {rows:,} rows were left out: {found}.",
+        dropped=dropped,
+        rows=rows,
+        found=found,
+    )
+
+
+def check_amounts(column: Numbers, *, whole: bool) -> float:
+    """Refuse a count or weight that is negative or infinite, and give the smallest."""
+    values = column.values
+    if column.missing is not None:
+        values = np.where(column.missing, 1, values)
+    lowest, highest = values.min(), values.max()
+    if lowest < 0 or highest == np.inf:
+        row = int(np.argmax((values < 0) | (values == np.inf)))
+        raise InputError(
+            "{name} holds {value:g} in row {row:,} of the data. "
+            "Counts and weights must be finite and not negative.",
+            name=column.name,
+            value=values[row],
+            row=row + 1,
+            about="count" if whole else "weight",
+        )
+    if not whole and highest and not 1e-100 < float(highest) < 1e100:
+        raise InputError(
+            "The weights in {name} are too large or too small to be squared. "
+            "Divide them by their mean: their scale changes no result.",
+            name=column.name,
+            about="weight",
+        )
+    if whole and values.dtype.kind == "f" and (broken := values % 1 != 0).any():
+        raise InputError(
+            "{name} holds {value:g} in row {row:,} of the data, but counts are whole numbers. "
+            "For sampling weights use {option}.",
+            name=column.name,
+            value=values[broken.argmax()],
+            row=int(broken.argmax()) + 1,
+            option=Option("weight"),
+            about="count",
+        )
+    if whole and values.sum(dtype=float) > MOST_SUBJECTS:
+        raise InputError(
+            "The counts in {name} add up to more than 2^53. Pass them as {option} instead.",
+            name=column.name,
+            option=Option("weight"),
+            about="count",
+        )
+    return float(lowest)
+
+
+def _check_lengths(columns: Sequence[Labels | Numbers]) -> None:
+    lengths = set(map(len, columns))
+    if len(lengths) > 1:
+        found = Listing(Message("{name} has {n:,}", name=c.name, n=len(c)) for c in columns)
+        raise InputError(
+            "The columns differ in length: {found}. Give each one value per row.", found=found
+        )
+    if lengths == {0}:
+        raise InputError("There are no rows to analyse: the input is empty.")
