@@ -51,12 +51,15 @@ def rows(case, suffix=""):
 
 def curve(case, suffix=""):
     """Build a case's first curve, or with ``suffix="2"`` its second."""
-    given = case["given"]
+    given, data = case["given"], rows(case, suffix)
+    positive = given.get("positive")
+    others = [] if positive is None else set(data[given["truth"]]) - {positive}
     return rw.roc(
         given.get("truth") or given["soft_truth"],
         given["score" + suffix],
-        data=rows(case, suffix),
-        positive=given.get("positive"),
+        data=data,
+        positive=positive,
+        negative=list(others) if len(others) > 1 else None,
         soft="soft_truth" in given,
         lower=given["direction" + suffix] == "lower",
         missing=given.get("missing", "raise"),

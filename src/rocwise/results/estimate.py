@@ -24,7 +24,7 @@ NO_INTERVAL = Interval()
 
 
 class Estimate:
-    """A value with its confidence interval, which is computed when first used.
+    """A value with its confidence interval and cautions, which are computed when first used.
 
     It works with ``float()``, format specs, ``round()`` and comparisons, all on ``value``.
     ``name`` is an English text of the catalogue.
@@ -44,7 +44,7 @@ class Estimate:
         value: float,
         interval: Interval | Callable[[], Interval] = NO_INTERVAL,
         level: float = 0.95,
-        cautions: tuple[Caution, ...] = (),
+        cautions: tuple[Caution, ...] | Callable[[], tuple[Caution, ...]] = (),
     ) -> None:
         self._name, self._value, self._level = name, float(value), level
         self._interval, self._cautions = interval, cautions
@@ -88,7 +88,7 @@ class Estimate:
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
-        return self._cautions + self.interval.cautions
+        return self._own_cautions() + self.interval.cautions
 
     @property
     def decimals(self) -> int:
@@ -101,6 +101,12 @@ class Estimate:
         """Give the fields as plain values, at full precision."""
         names = ("value", "low", "high", "se", "level", "method")
         return {name: getattr(self, name) for name in names}
+
+    def _own_cautions(self) -> tuple[Caution, ...]:
+        cautions = self._cautions
+        if not isinstance(cautions, tuple):
+            cautions = self._cautions = cautions()
+        return cautions
 
     def _line(self) -> str:
         spec = f".{self.decimals}f"
@@ -123,7 +129,7 @@ class Estimate:
         return format(self._value, spec) if spec else self._line()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Estimate, (self._name, self._value, self.interval, self._level, self._cautions)
+        return Estimate, (self._name, self._value, self.interval, self._level, self._own_cautions())
 
     def __float__(self) -> float:
         return self._value

@@ -1,0 +1,87 @@
+"""Tables going in through ``data=``, and coming back as the same kind of frame."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.inputs.convert import as_labels, as_numbers, library_of
+from rocwise.inputs.names import find_column
+
+_FRAME_LIBRARIES = ("pandas", "pyarrow")
+
+
+def frame_kind(*inputs: Any) -> str:
+    """Name the library that tables are returned in: the caller's, or else polars."""
+    return next((kind for kind in map(library_of, inputs) if kind in _FRAME_LIBRARIES), "polars")
+
+
+def make_table(columns: Mapping[str, Any], kind: str) -> Any:
+    """Build a frame of the given kind from arrays or lists."""
+    import narwhals as nw
+
+    return nw.from_dict(dict(columns), backend=kind).to_native()  # type: ignore[arg-type]
+
+
+class Columns:
+    """Looks up the arguments that name columns of ``data``; without it they are the values.
+
+    A file is read as `analyze` reads it. The columns of a frame are taken as they are typed.
+    """
+
+    def __init__(self, data: Any, *names: Any) -> None:
+        self._table = self._frame = None
+        if isinstance(data, str | os.PathLike):
+            from rocwise.files import open_table
+
+            self._table = open_table(data, needs=[n for n in names if isinstance(n, str)])
+        elif isinstance(data, Mapping) or hasattr(data, "iloc"):
+            self._frame = data
+        elif data is not None:
+            self._frame = _collect(data, [name for name in names if isinstance(name, str)])
+
+    def numbers(self, given: Any, about: str) -> Any:
+        """Give the values that the argument ``about`` stands for, which should be numbers."""
+        if self._table is not None and isinstance(given, str):
+            return self._table.numbers(given, about=about)
+        return self._from_frame(given, about, partial(as_numbers, copy=True))
+
+    def labels(self, given: Any, about: str, *named: Any) -> Any:
+        """Give the values that ``about`` stands for, among which options name some."""
+        if self._table is not None and isinstance(given, str):
+            values = [v for n in named for v in (n if isinstance(n, list | tuple) else [n])]
+            return self._table.labels(
+                given, named=[v for v in values if v is not None], about=about
+            )
+        return self._from_frame(given, about, as_labels)
+
+    def _from_frame(self, given: Any, about: str, convert: Callable[[Any, str], Any]) -> Any:
+        frame = self._frame
+        if frame is None or not isinstance(given, str | int):
+            return given
+        keys = list(frame if isinstance(frame, Mapping) else frame.columns)
+        spelt = [str(key) for key in keys]
+        name = find_column(str(given), spelt, about=about)
+        values = frame[keys[spelt.index(name)]]
+        # A pandas column keeps its index, to be checked against any that is passed as values.
+        return values if hasattr(values, "iloc") else convert(values, name)
+
+
+def _collect(data: Any, names: list[str]) -> Any:
+    import narwhals as nw
+
+    frame = nw.from_native(data, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        columns = frame.collect_schema().names()
+        return frame.select(*dict.fromkeys(find_column(n, columns) for n in names)).collect()
+    if not isinstance(frame, nw.DataFrame):
+        raise InputError(
+            "{option} must be a data frame, a dictionary of columns or the path of a table, "
+            "not {kind}.",
+            option=Option("data"),
+            kind=type(data).__name__,
+            about="data",
+        )
+    return frame

@@ -1,0 +1,66 @@
+"""From a standard error or from replicates to an interval or a p-value."""
+
+import math
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Interval
+from rocwise.stats.influence import Spread
+
+
+def critical(level: float, df: float = math.inf) -> float:
+    """Give the two-sided critical value of the normal distribution, or of Student's t."""
+    if math.isinf(df):
+        from statistics import NormalDist
+
+        return NormalDist().inv_cdf(0.5 + level / 2)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(df, 0.5 + level / 2))
+
+
+def p_value(statistic: float, alternative: str = "two-sided", df: float = math.inf) -> float:
+    """Give the tail probability of a z or t statistic."""
+    beyond = {"two-sided": abs(statistic), "greater": statistic, "less": -statistic}[alternative]
+    if math.isinf(df):
+        tail = math.erfc(beyond / math.sqrt(2)) / 2
+    else:
+        from scipy.special import stdtr
+
+        tail = float(stdtr(df, -beyond))
+    return 2 * tail if alternative == "two-sided" else tail
+
+
+def symmetric(
+    value: float,
+    spread: Spread,
+    level: float,
+    method: Message,
+    bounds: tuple[float, float] = (-math.inf, math.inf),
+) -> Interval:
+    """Give the value plus and minus its margin, clipped to the bounds."""
+    if spread.se is None:
+        return Interval(cautions=spread.cautions)
+    margin = critical(level, spread.df) * spread.se
+    low, high = float(max(bounds[0], value - margin)), float(min(bounds[1], value + margin))
+    return Interval(low, high, spread.se, method, spread.cautions)
+
+
+def logit(value: float, spread: Spread, level: float, method: Message) -> Interval:
+    """Give the interval that is symmetric in the log-odds of a value strictly within 0 and 1."""
+    if spread.se is None:
+        return Interval(cautions=spread.cautions)
+    margin = critical(level, spread.df) * spread.se / (value * (1 - value))
+    shrink = math.exp(-margin)
+    low = value * shrink / (value * shrink + 1 - value)
+    high = value / (value + (1 - value) * shrink)
+    return Interval(low, high, spread.se, method, spread.cautions)
+
+
+def percentile(replicates: Floats, level: float) -> Interval:
+    """Give the central share of bootstrap replicates."""
+    low, high = np.quantile(replicates, [0.5 - level / 2, 0.5 + level / 2]).tolist()
+    method = Message("percentile bootstrap, {n:,} replicates", n=len(replicates))
+    return Interval(low, high, float(replicates.std(ddof=1)), method)
