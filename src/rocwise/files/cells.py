@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from rocwise.errors import InputError
+
 # Marks for "no value". In a column of words, those in WORDS_FOR_NOTHING are real categories.
 WORDS_FOR_NOTHING = ("none", "nil")
 MISSING_MARKS = (
@@ -22,6 +24,21 @@ _PLAIN = (
     | dict.fromkeys("\0\u200b\u200e\u200f\ufeff", "")
     | {"≦": "≤", "⩽": "≤", "﹤": "<", "≧": "≥", "⩾": "≥", "﹥": ">", "’": "'", "∞": "inf"}
 )
+
+
+def is_readable(cells: pl.Series) -> bool:
+    """Tell whether a column's type can stand for numbers or labels."""
+    return not cells.dtype.is_nested() and cells.dtype not in (pl.Object, pl.Binary, pl.Duration)
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    if not is_readable(cells):
+        raise InputError(
+            "The column {column!r} holds {type}, not numbers or labels.",
+            column=cells.name,
+            type=str(cells.dtype),
+        )
+    return cells.cast(pl.String)
 
 
 def tidy(text: pl.Expr) -> pl.Expr:

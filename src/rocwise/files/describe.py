@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import classify
+from rocwise.files.cells import as_text, classify, is_readable
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.spelling import label_key
-from rocwise.results.arrays import Ints
+from rocwise.results.arrays import Array, Ints
 
 Kind = Literal["number", "ordered", "labels", "text", "date", "id", "fold", "empty"]
 
@@ -20,9 +20,9 @@ MOST_CATEGORIES = 20
 MOST_PROBLEMS = 100
 
 _ID = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|mrn|idx)$|^(no\.?|#|index|row|rowname|row_?(id|num|number)|unnamed: 0)$"
-    r"|^(patient|subject|sample|case|record)[ _.]?(id|no\.?|number)$)|[a-z](ID|Id)$"
-    r"|(?<![a-zA-Z])ID$|(编|序|院|案|历|诊|本|记|床|证|卡|理|查|編|歷)[号號]码?$|^姓名$"
+    r"(?i:(^|[\W_])(id|uuid|mrn|idx)$|^(no\.|#|index|row|rowname|unnamed: 0)$"
+    r"|^(patient|subject|sample|case|record|row)[ _.]?(id|no\.?|num|number)$)"
+    r"|^[Nn]o$|[a-z]Id$|(?<![A-Z])ID$|[编序院案历诊本记床证卡理查編歷][号號]码?$|^姓名$"
 )
 _FOLD = re.compile(r"(^|[\W_]|cv|k)fold(s|[\W_]?(id|no|index))?$|^resample$|^折(数|号|次)?$", re.I)
 _DATE = r"^[0-9]{1,4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,4}"
@@ -65,9 +65,13 @@ def describe_column(
     read_numbers: Callable[[pl.Series], Numbers],
     read_labels: Callable[[pl.Series], Labels],
 ) -> Column:
-    distinct = cells.drop_nulls().n_unique() if cells.dtype != pl.Object else len(cells)
-    column = Column(name=cells.name, kind="text", missing=cells.null_count(), distinct=distinct)
-    if distinct <= 5 * MOST_CATEGORIES and not cells.dtype.is_nested():
+    column = Column(name=cells.name, kind="text", missing=cells.null_count())
+    if cells.dtype.is_temporal():
+        return replace(column, kind="date", distinct=cells.drop_nulls().n_unique())
+    if not is_readable(cells):
+        return column
+    column = replace(column, distinct=cells.drop_nulls().n_unique())
+    if column.distinct <= 5 * MOST_CATEGORIES:
         counts = read_labels(cells).counts()
         missing = len(cells) - sum(counts.values())
         few = counts if len(counts) <= MOST_CATEGORIES else {}
@@ -77,7 +81,7 @@ def describe_column(
     try:
         column = _with_numbers(column, read_numbers(cells), cells.dtype == pl.String)
     except InputError:
-        column = _with_text(column, cells, rows)
+        column = _with_text(column, as_text(cells), rows)
     if _FOLD.search(cells.name) and column.distinct <= 100:
         return replace(column, kind="fold")
     return replace(column, kind="id") if _ID.search(cells.name) else column
@@ -90,18 +94,20 @@ def _with_numbers(column: Column, numbers: Numbers, from_text: bool) -> Column:
     kind: Kind = "labels" if column.distinct <= 2 else "number"
     if _counts_rows(values):
         kind = "id"
+    is_limit = np.isin(values, list(numbers.words) if from_text else [])
+    measured = values if is_limit.all() else values[~is_limit]
     return replace(
         column,
         kind=kind,
         missing=len(numbers) - len(values),
         distinct=pl.Series(values).n_unique(),
-        low=values.min().item(),
-        high=values.max().item(),
-        limits=int(np.isin(values, list(numbers.words)).sum()) if from_text else 0,
+        low=measured.min().item(),
+        high=measured.max().item(),
+        limits=int(is_limit.sum()),
     )
 
 
-def _counts_rows(values: Any) -> bool:
+def _counts_rows(values: Array) -> bool:
     """Tell whether values are row numbers, in any order, or serial numbers with a few gaps."""
     if len(values) < 10 or values.dtype == bool or not (values == np.rint(values)).all():
         return False
@@ -111,9 +117,6 @@ def _counts_rows(values: Any) -> bool:
 
 
 def _with_text(column: Column, cells: pl.Series, rows: Ints) -> Column:
-    if cells.dtype != pl.String:
-        kind: Kind = "labels" if column.counts else "text"
-        return replace(column, kind="date" if cells.dtype.is_temporal() else kind)
     if levels := _known_order(list(column.counts)):
         return replace(column, kind="ordered", levels=levels)
     filled = classify(cells).with_columns(row=rows).filter(~pl.col("missing"))

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from rocwise.files.cells import WORDS_FOR_NOTHING, is_missing, tidy
-from rocwise.inputs.column import Labels
+from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.spelling import label_key
 
 _HAS_PLUS = re.compile(r"[0-9]?\(?[+±][+-]*\)?|\+/-")
@@ -40,17 +42,22 @@ def parse_labels(cells: pl.Series, name: str, named: Collection[object] = ()) ->
     return Labels(name, coded.to_numpy(), tuple(first.values() if as_text else first))
 
 
-def apply_value_labels(
+def label_codes(
     labels: Labels, value_labels: Mapping[Any, str], named: Collection[object]
 ) -> Labels:
     """Give each code of an SPSS, Stata or SAS file its label, unless an option names the code."""
     texts = {label_key(code): text for code, text in value_labels.items()}
-    named_codes = set(map(label_key, named)) - set(map(label_key, texts.values()))
-    values = [
-        value if (key := label_key(value)) in named_codes else texts.get(key, value)
-        for value in labels.values
-    ]
-    merged = {label_key(value): value for value in values}  # two codes may share a label
-    codes = {key: code for code, key in enumerate(merged)}
-    recode = np.array([*(codes[label_key(value)] for value in values), -1])
-    return Labels(labels.name, recode[labels.codes], tuple(merged.values()))
+    for code in set(map(label_key, named)) - set(map(label_key, texts.values())):
+        texts.pop(code, None)
+    spellings = [texts.get(label_key(value), str(value)) for value in labels.values]
+    by_code = parse_labels(pl.Series(spellings, dtype=pl.String), labels.name, named)
+    return Labels(labels.name, np.append(by_code.codes, -1)[labels.codes], by_code.values)
+
+
+def label_numbers(numbers: Numbers, value_labels: Mapping[Any, str]) -> Numbers:
+    """Note the label of each code. A code labelled with a mark for missing is missing."""
+    marks = parse_labels(pl.Series(list(value_labels.values())), numbers.name).codes < 0
+    missing = np.isin(numbers.values, list(compress(value_labels, marks)))
+    if numbers.missing is not None:
+        missing |= numbers.missing
+    return replace(numbers, missing=missing if missing.any() else None, words=value_labels)

@@ -16,7 +16,7 @@ from rocwise.files.layout import HEAD_ROWS, find_layout, is_note, unnamed
 from rocwise.files.origin import Origin
 from rocwise.files.source import Source
 from rocwise.files.table import Table
-from rocwise.files.text import decode, find_separator, read_records
+from rocwise.files.text import decode, find_separator, ragged, read_records
 
 LARGE_BYTES = 2**22
 
@@ -28,6 +28,7 @@ class Dialect:
     """What the first rows of a UTF-8 file show. ``head`` holds the first data rows as text."""
 
     origin: Origin
+    separator: str
     names: tuple[str, ...]
     lines_before: int
     head: pl.DataFrame
@@ -39,12 +40,14 @@ class Dialect:
         raises an error if they go on otherwise. All other columns are text.
         """
         typed = typed and "," not in decimal_marks(classify(pl.concat(self.head.get_columns())))
+        schema = {cells.name: _plain_type(cells) if typed else pl.String for cells in self.head}
         return pl.scan_csv(
             data,
             has_header=False,
-            separator=self.origin.separator or ",",
+            separator=self.separator,
             skip_lines=self.lines_before,
-            schema={cells.name: _plain_type(cells) if typed else pl.String for cells in self.head},
+            schema=schema,
+            null_values={name: "NA" for name, dtype in schema.items() if dtype != pl.String},
             glob=False,
         )
 
@@ -74,49 +77,48 @@ def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect
     lines_before = int(grid.numbers[layout.body[0]]) - 1
     if any(line > lines_before for line, _ in layout.skipped):
         return None
-    return Dialect(origin, names, lines_before, grid.cells[layout.body])
+    return Dialect(origin, separator, names, lines_before, grid.cells[layout.body])
 
 
 def read_large(source: Source, encoding: str | None, needs: Sequence[str]) -> Table | None:
     """Read a large and regular file. Give ``None`` for one that must be read as text."""
     dialect = sniff(source, encoding, needs)
-    height = dialect and _regular_height(source, dialect)
+    height = dialect and regular_height(source, dialect)
     if not dialect or not height:
         return None
     table = Table(
         dialect.names,
-        partial(_load, source.data, dialect, height),
+        partial(_load, source.data, dialect),
         dialect.origin,
         range(dialect.lines_before + 1, dialect.lines_before + 1 + height),
         sample=dialect.head,
     )
     try:
-        table.load(needs or dialect.names[:1])
+        columns = table.load(needs or dialect.names[:1])
     except pl.exceptions.PolarsError:  # another encoding or a stray quote, further down
         return None
-    return table
+    repeats_header = any(cells.dtype == pl.String and cells.name in cells for cells in columns[:1])
+    return None if repeats_header else table
 
 
-def _load(data: Path | bytes, dialect: Dialect, height: int, places: list[int]) -> list[pl.Series]:
+def _load(data: Path | bytes, dialect: Dialect, places: list[int], rows: int) -> list[pl.Series]:
+    def read(*, typed: bool) -> pl.DataFrame:
+        frame = dialect.scan(data, typed=typed).select(pl.nth(places))
+        return frame.head(rows).collect()
+
     try:
-        frame = dialect.scan(data, typed=True).select(pl.nth(places)).collect()
+        return read(typed=True).get_columns()
     except pl.exceptions.ComputeError:
-        frame = dialect.scan(data, typed=False).select(pl.nth(places)).collect()
-    return frame.head(height).get_columns()
+        return read(typed=False).get_columns()
 
 
 def _plain_type(cells: pl.Series) -> type[pl.DataType]:
-    filled = cells.drop_nulls()
-    if len(filled) and filled.str.contains("^-?[0-9]+$").all():
-        return pl.Int64
-    return (
-        pl.Float64
-        if filled.cast(pl.Float64, strict=False).count() == len(filled) > 0
-        else pl.String
-    )
+    filled = cells.filter(cells != "NA")
+    fitting = (t for t in (pl.Int64, pl.Float64) if not filled.cast(t, strict=False).has_nulls())
+    return next(fitting, pl.String) if len(filled) else pl.String
 
 
-def _regular_height(source: Source, dialect: Dialect) -> int | None:
+def regular_height(source: Source, dialect: Dialect) -> int | None:
     """Count the data rows, if each line has all the fields and the last is not a note.
 
     polars pads a short line and, when it reads only some columns, cuts a long one, both silently.
@@ -137,12 +139,27 @@ def _count_rows(content: bytes | mmap.mmap, start: int, dialect: Dialect) -> int
     edges = [start]
     while (edge := content.find(b"\n", edges[-1] + _BLOCK_BYTES, end)) > 0:
         edges.append(edge + 1)
-    count = partial(_full_lines, ord(dialect.origin.separator or ","), len(dialect.names))
+    count = partial(_full_lines, ord(dialect.separator), len(dialect.names))
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         counts = list(pool.map(partial(count, content), edges, edges[1:]))
     last = content[edges[-1] : end] + b"\n"
     counts.append(count(last, 0, len(last)))
+    if 0 in counts[:-2]:  # too far from the end to be a footnote
+        at = counts.index(0)
+        first_line = dialect.lines_before + sum(counts[:at]) + 1
+        _refuse_ragged(content[edges[at] : edges[at + 1]], first_line, dialect)
     return None if 0 in counts or _ends_with_note(last, dialect) else sum(counts)
+
+
+def _refuse_ragged(block: bytes, first_line: int, dialect: Dialect) -> None:
+    """Name a ragged line at once, unless a quoted line break before it may explain it."""
+    for line, text in enumerate(block.split(b"\n"), first_line):
+        outside_quotes = text.split(b'"')[::2]
+        if text.count(b'"') % 2 or b"\r" in text.rstrip():
+            return
+        found = 1 + sum(part.count(dialect.separator.encode()) for part in outside_quotes)
+        if found != len(dialect.names) and text.strip(b",;\t| \r") and dialect.separator != " ":
+            raise ragged(dialect.origin.name, line, found, len(dialect.names))
 
 
 def _full_lines(
@@ -169,7 +186,7 @@ def _full_lines(
 def _ends_with_note(block: bytes, dialect: Dialect) -> bool:
     line = block[block.rfind(b"\n", 0, -1) + 1 :].decode(errors="replace")
     try:
-        last, _ = read_records(line, dialect.origin.separator or ",", dialect.origin.name)
+        last, _ = read_records(line, dialect.separator, dialect.origin.name)
     except InputError:
         return True
     return is_note(pl.concat([dialect.head, last.cells], how="diagonal"), -1)

@@ -10,14 +10,15 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.files.cells import classify
+from rocwise.files.source import empty
 from rocwise.inputs.names import fitting_columns
 from rocwise.results.arrays import Ints
 
 HEAD_ROWS = 200  # the header is sought among these
 
 _NOTE = re.compile(
-    r"(#|\*|```|(notes?|source|abbreviations?|注|备注|说明|註|備註|(数据|资料)?来源) ?\d?[:：])|"
-    r"((grand |sub)?totals?|sum|mean|average|median|sd|合 *计|总 *计|小计|总和|合計|總計|"
+    r"([#*] |```|(notes?|source|abbreviations?|注|备注|说明|註|備註|(数据|资料)?来源) ?\d?[:：])|"
+    r"((grand |sub)?totals?|sum|mean|average|median|std|合 *计|总 *计|小计|总和|合計|總計|"
     r"平均值?|均值|均数|中位数|标准差) ?([:：]|[(（].*)?$",
     re.IGNORECASE,
 )
@@ -63,7 +64,7 @@ def find_layout(grid: Grid, needs: Sequence[str]) -> Layout:
     while end > max(start, grid.cells.height - HEAD_ROWS) and is_note(grid.cells, end - 1):
         end -= 1
     # Files joined end to end, and sheets laid out for printing, repeat the header.
-    same = zip(grid.cells.columns, head.rows[header], strict=True)
+    same = list(zip(grid.cells.columns, head.rows[header], strict=True))[:20]
     repeats = grid.cells.select(pl.all_horizontal(pl.col(a).eq_missing(b) for a, b in same))
     in_body = ~repeats.to_series().to_numpy()
     in_body[:start] = in_body[end:] = False
@@ -86,7 +87,7 @@ def is_note(cells: pl.DataFrame, row: int) -> bool:
 
 def check_layout(layout: Layout, grid: Grid, name: str) -> None:
     """Stop at a table with no names or no data."""
-    names = classify(grid.cells[layout.header].transpose().to_series().drop_nulls())
+    names = classify(pl.Series([name for name in layout.names if name], dtype=pl.String))
     if (names["point"] | names["comma"]).all():
         raise InputError(
             "Row {row} of {name} holds numbers where the column names should be. "
@@ -96,10 +97,6 @@ def check_layout(layout: Layout, grid: Grid, name: str) -> None:
         )
     if not len(layout.body):
         raise empty(name)
-
-
-def empty(name: str) -> InputError:
-    return InputError("{name} holds no rows of data.", name=name)
 
 
 def unnamed(place: int) -> str:
@@ -121,7 +118,7 @@ class _Head:
 
     def find_header(self, needs: Sequence[str]) -> int:
         """Take the first wide row with the names needed, or else the one above the data."""
-        filled = [sum(map(bool, row)) for row in self.rows]
+        filled = [sum(map(bool, self.merged(row))) for row in range(len(self.rows))]
         usual = sorted(filled)[len(filled) // 2]
         wide = [row for row, n in enumerate(filled) if 2 * n > usual]
         if needs:
@@ -150,20 +147,23 @@ class _Head:
 
     def holds_units(self, row: int, *, strictly: bool = False) -> bool:
         """Tell whether a row holds units or, less strictly, a second set of names."""
-        if row + 1 >= len(self.rows) or not self.is_heading(row):
+        if row + 1 >= len(self.rows):
             return False
+        if not self.is_heading(row):
+            return set(self.rows[row]) <= {"-", None} and bool(self.numeric.any())
         words = [self.rows[row][place] for place in np.flatnonzero(self.word[row] & self.numeric)]
         units = [word for word in words if len(word) < 16 and _is_unit(word)]
         return 2 * len(units) > len(words) or (not strictly and len(set(words)) > 1)
 
+    def merged(self, row: int) -> list[str | None]:
+        """Give a row in which each blank takes the cell above, from which it may be merged."""
+        above = self.rows[row - 1]
+        if not row or sum(map(bool, above)) < 2:
+            return list(self.rows[row])
+        return [cell or upper for cell, upper in zip(self.rows[row], above, strict=True)]
+
     def names(self, row: int) -> list[str]:
-        """Give a row as names. A blank takes the cell above, from which it may be merged."""
-        cells = self.rows[row]
-        if row and sum(map(bool, self.rows[row - 1])) > 1:
-            cells = tuple(
-                cell or above for cell, above in zip(cells, self.rows[row - 1], strict=True)
-            )
-        return [" ".join((cell or "").split()) for cell in cells]
+        return [" ".join((cell or "").split()) for cell in self.merged(row)]
 
 
 def _is_unit(word: str) -> bool:

@@ -47,7 +47,10 @@ def parse_numbers(cells: pl.Series, place: Place) -> Numbers:
     decimal, cautions = _decimal_mark(cells, plain, odd, place)
     if decimal == ",":  # 1.234 is then a thousand and more
         odd = _classify_rows(cells, cells.is_not_null()).filter(~pl.col("missing"))
-    odd = odd.with_columns(number=plain_number(_TEXT, decimal))
+    has_point = pl.col("point") & (~pl.col("comma") | (decimal == "."))
+    odd = odd.with_columns(
+        number=pl.when(has_point).then(plain_number(_TEXT, ".")).otherwise(plain_number(_TEXT, ","))
+    )
     values, missing = _values(cells, plain, odd, place)
     _check_percentages(values, missing, odd, place)
     limits = odd.filter(_TEXT.str.contains(LIMIT))
@@ -107,8 +110,37 @@ def _decimal_mark(
     dotted = plain.is_not_null() & cells.str.contains(".", literal=True)
     in_doubt = cells.str.contains(r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$")
     sure = dotted & ~in_doubt
-    marked = pl.concat([odd, _classify_rows(cells, dotted & (in_doubt | (sure.cum_sum() == 1)))])
-    marks = decimal_marks(marked) | ({"."} if sure.any() else set())
+    # Of the plain cells, one that must have a decimal point and one that may not speak for all.
+    witnesses = (sure & sure.is_first_distinct()) | (in_doubt & in_doubt.is_first_distinct())
+    marked = pl.concat([odd, _classify_rows(cells, witnesses)])
+    # Limits have no say: a sheet holds them as typed, beside number cells that have a point.
+    own = _one_mark(marked.filter(~_TEXT.str.contains(LIMIT)), place)
+    other_marks = "|".join([*({"[.]", "[,]"} - {f"[{own}]"}), "^[0-9]+ [0-9]+$"])
+    doubtful = marked.filter(pl.col("point") & pl.col("comma") & _TEXT.str.contains(other_marks))
+    if not doubtful.height:
+        return own or ".", ()
+    text = doubtful["text"][0]
+    elsewhere = place.decimal(text) if " " not in text else own or "."
+    decimal = own or elsewhere
+    if decimal is None or elsewhere not in (decimal, None):
+        raise InputError(
+            "Row {row} of the column {column!r} holds {cell!r}, and it is not clear whether its "
+            "mark is for decimals or thousands. Save the column without thousands marks, and with "
+            "a decimal point or as number cells.",
+            **place.facts(doubtful),
+        )
+    caution = Caution(
+        "thousands-mark",
+        "In {column}, the mark in {cell} was read as a thousands mark.",
+        column=place.name,
+        cell=text,
+    )
+    return decimal, () if decimal in text else (caution,)
+
+
+def _one_mark(marked: pl.DataFrame, place: Place) -> str:
+    """Give the decimal mark that some cells must have, if any; stop if they have both."""
+    marks = decimal_marks(marked)
     if len(marks) == 2:
         point = place.facts(marked.filter(~pl.col("comma")))
         raise InputError(
@@ -118,28 +150,7 @@ def _decimal_mark(
             other=point["cell"],
             **place.facts(marked.filter(~pl.col("point"))),
         )
-    doubtful = marked.filter(pl.col("point") & pl.col("comma") & _TEXT.str.contains("[.,]"))
-    if marks or not doubtful.height:
-        return "".join(marks) or ".", ()
-    facts = place.facts(doubtful)
-    decimal = place.decimal(doubtful["text"][0])
-    if decimal is None:
-        raise InputError(
-            "Row {row} of the column {column!r} holds {cell!r}, and nothing shows whether its mark "
-            "is for decimals or thousands. Save the column without thousands marks, and with a "
-            "decimal point or as number cells.",
-            **facts,
-        )
-    if decimal in doubtful["text"][0]:
-        return decimal, ()
-    return decimal, (
-        Caution(
-            "thousands-mark",
-            "In {column}, the mark in {cell} was read as a thousands mark.",
-            column=place.name,
-            cell=facts["cell"],
-        ),
-    )
+    return "".join(marks)
 
 
 def _values(
@@ -194,8 +205,9 @@ def _rank_limits(
     texts = limits["text"].gather(first).to_list()
     kept = Caution(
         "detection-limit",
-        "In {column}, {count:,} cells such as {cells} were ranked beyond the measured values, "
-        "just past their limit.",
+        "In {column}, results given as a limit ({cells}) were kept, and ranked just beyond it: "
+        "{count:,} of {total:,} cells.",
+        total=len(rows) + len(measured),
         column=name,
         count=len(rows),
         cells=Listing(texts, most=4),
@@ -216,14 +228,14 @@ def _passed_limits(
         if below[at]:
             yield Caution(
                 "values-past-limit",
-                "In {column}, {cell} was ranked just under {limit:g}, but {count:,} measured "
-                "values lie below that limit.",
+                "In {column}, {cell} was ranked just under {limit:g}, but {count:,} of the "
+                "measured values lay below that limit.",
                 **fields,
             )
         else:
             yield Caution(
                 "values-past-limit",
-                "In {column}, {cell} was ranked just over {limit:g}, but {count:,} measured "
-                "values lie above that limit.",
+                "In {column}, {cell} was ranked just over {limit:g}, but {count:,} of the "
+                "measured values lay above that limit.",
                 **fields,
             )

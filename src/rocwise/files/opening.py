@@ -2,19 +2,18 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from rocwise.errors import InputError
 from rocwise.files.large import LARGE_BYTES, read_large
-from rocwise.files.source import Upload, find_files, open_source
+from rocwise.files.source import EmptyError, Upload, find_files, open_source
+from rocwise.files.stack import stack
 from rocwise.files.table import Table
 from rocwise.files.text import read_text
 from rocwise.files.typed import read_columnar, read_frame, read_statistical
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import Option
 
 
 def open_table(
@@ -39,14 +38,20 @@ def open_table(
     if not isinstance(data, str | os.PathLike):
         return read_frame(data)
     try:
-        tables = [_open_file(path, sheet, encoding, needs) for path in find_files(data)]
+        paths = find_files(data)
+        if len(paths) == 1 and not Path(data).is_dir():
+            return _open_file(paths[0], sheet, encoding, needs)
+        parts = {}
+        for path in paths:
+            with suppress(EmptyError):
+                parts[path] = _open_file(path, sheet, encoding, needs)
+        return stack(parts, paths, Path(data).name)
     except OSError as error:
         raise InputError(
             "{path} cannot be opened ({reason}). If another program has it open, close it there.",
             path=error.filename or str(data),
             reason=error.strerror,
         ) from error
-    return tables[0] if len(tables) == 1 else _stack(tables, Path(data).name)
 
 
 def _open_file(
@@ -73,30 +78,3 @@ def _open_file(
     table = read_columnar(source)
     table.load(needs)
     return table
-
-
-def _stack(tables: list[Table], name: str) -> Table:
-    """Put like files end to end. Their rows are then numbered through, from 1."""
-    first = tables[0]
-    for table in tables:
-        if differing := set(table.columns) ^ set(first.columns):
-            raise InputError(
-                "{first} and {other} cannot be read as one table: only one of them has {columns}.",
-                first=first.origin.name,
-                other=table.origin.name,
-                columns=Listing(sorted(differing), quoted=True),
-            )
-
-    def load(places: list[int]) -> list[pl.Series]:
-        return [_join([table.cells(first.columns[place]) for table in tables]) for place in places]
-
-    paths = tuple(path for table in tables for path in table.origin.paths)
-    origin = replace(first.origin, name=name, paths=paths, header_row=None, skipped=())
-    rows = range(1, sum(table.height for table in tables) + 1)
-    return Table(first.columns, load, origin, rows, value_labels=first.value_labels)
-
-
-def _join(parts: list[pl.Series]) -> pl.Series:
-    if len({part.dtype for part in parts}) > 1 and not all(p.dtype.is_numeric() for p in parts):
-        parts = [part.cast(pl.String) for part in parts]
-    return pl.concat([part.to_frame("cells") for part in parts], how="vertical_relaxed").to_series()

@@ -19,14 +19,14 @@ class Origin:
     separator: str | None = None
     skipped: tuple[tuple[int, str], ...] = ()
     paths: tuple[Path, ...] = ()
-    content: bytes | None = field(default=None, repr=False, compare=False)
+    upload_sha256: str | None = field(default=None, repr=False)
 
     @cached_property
     def sha256(self) -> str | None:
         """The checksum of the file, or of the files end to end; ``None`` for a frame."""
-        if not self.paths and self.content is None:
-            return None
-        digest = hashlib.sha256(self.content or b"")
+        if not self.paths:
+            return self.upload_sha256
+        digest = hashlib.sha256()
         for path in self.paths:
             with path.open("rb") as file:
                 while block := file.read(2**20):

@@ -2,16 +2,19 @@
 
 import glob
 import gzip
+import hashlib
 import io
 import os
 import sys
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.files.origin import Origin
+from rocwise.i18n import N_
 
 MOST_BYTES = 2**30
 
@@ -49,7 +52,7 @@ class Source:
     name: str
     data: Path | bytes
     path: Path | None = None
-    content: bytes | None = None
+    upload_sha256: str | None = None
 
     @property
     def size(self) -> int:
@@ -80,9 +83,8 @@ class Source:
 
     def origin(self, **understood: Any) -> Origin:
         paths = (self.path,) if self.path else ()
-        return Origin(
-            name=self.name, format=self.format, paths=paths, content=self.content, **understood
-        )
+        known = {"name": self.name, "format": self.format, "upload_sha256": self.upload_sha256}
+        return Origin(paths=paths, **known | understood)
 
 
 def open_source(data: Upload | Path | str) -> Source:
@@ -90,12 +92,14 @@ def open_source(data: Upload | Path | str) -> Source:
     if data == "-":
         data = Upload("stdin", _read_all("stdin", sys.stdin.buffer))
     if isinstance(data, Upload):
-        source = Source(data.name, data.content, content=data.content)
+        source = Source(data.name, data.content, None, hashlib.sha256(data.content).hexdigest())
     elif Path(data).is_file():
         source = Source(Path(data).name, Path(data), path=Path(data).absolute())
     else:  # a pipe, which can be read only once
         with Path(data).open("rb") as pipe:
             return open_source(Upload(Path(data).name, _read_all(str(data), pipe)))
+    if not source.size:
+        raise empty(source.name)
     if source.head(2) != b"\x1f\x8b":
         return source
     try:
@@ -103,7 +107,7 @@ def open_source(data: Upload | Path | str) -> Source:
             content = _read_all(source.name, unpacked)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise damaged(source.name, "gzip", error) from error
-    return Source(source.name, content, source.path, source.content)
+    return Source(source.name, content, source.path, source.upload_sha256)
 
 
 def find_files(place: str | os.PathLike[str]) -> list[Path]:
@@ -120,6 +124,14 @@ def find_files(place: str | os.PathLike[str]) -> list[Path]:
     if found := sorted(file for file in found if file.is_file()):
         return found
     raise InputError("There is no table at {path!r}. Check the name and folder.", path=str(place))
+
+
+class EmptyError(InputError):
+    """A file with no rows. Among the parts of a larger table, it does no harm."""
+
+
+def empty(name: str) -> EmptyError:
+    return EmptyError(N_("{name} holds no rows of data."), name=name)
 
 
 def damaged(name: str, format: str, error: BaseException) -> InputError:
@@ -150,6 +162,6 @@ def _read_all(name: str, stream: IO[bytes] | gzip.GzipFile) -> bytes:
     return held.getvalue()
 
 
-def _is_hidden(parts: tuple[str, ...] | list[str]) -> bool:
+def _is_hidden(parts: Iterable[str]) -> bool:
     """Spark, macOS and Office leave such files beside the data."""
     return any(part.startswith(("_", ".", "~$")) for part in parts)

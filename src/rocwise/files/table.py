@@ -3,14 +3,15 @@
 import copy
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import classify, decimal_marks
-from rocwise.files.labels import apply_value_labels, parse_labels
+from rocwise.files.cells import as_text, classify, decimal_marks
+from rocwise.files.describe import Column, describe_column
+from rocwise.files.labels import label_codes, label_numbers, parse_labels
 from rocwise.files.layout import HEAD_ROWS, Grid, Layout, unnamed
 from rocwise.files.numbers import Place, parse_numbers, rank_levels
 from rocwise.files.origin import Origin
@@ -21,21 +22,20 @@ from rocwise.inputs.names import find_column, fitting_columns, match_columns
 from rocwise.inputs.spelling import label_key
 from rocwise.results.arrays import Bools, Ints
 
-if TYPE_CHECKING:
-    from rocwise.files.describe import Column
+DESCRIBED_ROWS = 1_000_000
 
 
 class Table:
     """Named columns of equal height. Make one with `open_table`.
 
-    ``load`` fetches the columns at some positions. ``sample`` holds the first rows as text, and
-    shows how the file writes its decimals.
+    ``load`` fetches the first so many rows of the columns at some positions. ``sample`` holds the
+    first rows as text, and shows how the file writes its decimals.
     """
 
     def __init__(
         self,
         columns: Iterable[str],
-        load: Callable[[list[int]], list[pl.Series]],
+        load: Callable[[list[int], int], list[pl.Series]],
         origin: Origin,
         row_numbers: range | Ints,
         *,
@@ -43,8 +43,9 @@ class Table:
         value_labels: Mapping[str, Mapping[Any, str]] | None = None,
     ) -> None:
         self.columns, self.origin, self.value_labels = tuple(columns), origin, value_labels or {}
-        self._load, self._row_numbers, self._sample = load, row_numbers, sample
+        self._load, self._row_numbers, self.sample = load, row_numbers, sample
         self._loaded: dict[int, pl.Series] = {}
+        self._rows_to_load = len(row_numbers)
         self._kept: Ints | None = None
 
     @property
@@ -65,10 +66,10 @@ class Table:
         """Give the real names of the columns that a name or a pattern means."""
         return match_columns(pattern, self.columns, about=about)
 
-    def load(self, needs: Iterable[str]) -> None:
+    def load(self, needs: Iterable[str]) -> list[pl.Series]:
         """Fetch some columns in one pass over the file."""
         names = {name for need in needs for name in fitting_columns(need, list(self.columns))}
-        self._fetch([place for place, name in enumerate(self.columns) if name in names])
+        return self._fetch([place for place, name in enumerate(self.columns) if name in names])
 
     def cells(self, name: str, about: str | None = None) -> pl.Series:
         """Give a column as the file holds it, under its real name."""
@@ -94,6 +95,17 @@ class Table:
         table._kept = positions if self._kept is None else self._kept[positions]
         return table
 
+    def head(self, n: int) -> Self:
+        """Keep the first rows. The others are not read from the file."""
+        if n >= self.height:
+            return self
+        if self._kept is not None:
+            return self.take(np.arange(n))
+        table = copy.copy(self)
+        table._row_numbers, table._rows_to_load = self._row_numbers[:n], n
+        table._loaded = {place: cells.head(n) for place, cells in self._loaded.items()}
+        return table
+
     def where(self, name: str, values: Collection[object], about: str | None = None) -> Self:
         """Keep the rows in which a column holds one of ``values``."""
         labels = self.labels(name, named=values, about=about)
@@ -109,26 +121,24 @@ class Table:
                 )
         return self.take(np.isin(labels.codes, [codes[label_key(value)] for value in values]))
 
-    def describe(self) -> tuple["Column", ...]:
-        """Say what each column holds."""
-        from rocwise.files.describe import describe_column
-
-        return tuple(
-            describe_column(cells, self.row_numbers, self._numbers, self._labels)
-            for cells in self._fetch(list(range(len(self.columns))))
-        )
+    def describe(self) -> tuple[Column, ...]:
+        """Say what each column holds, judging by at most `DESCRIBED_ROWS` rows."""
+        head = self.head(DESCRIBED_ROWS)
+        rows, columns = head.row_numbers, head._fetch(range(len(self.columns)))
+        return tuple(describe_column(cells, rows, head._numbers, head._labels) for cells in columns)
 
     def preview(self, n: int = 10) -> list[tuple[int, tuple[str, ...]]]:
         """Give the number and the cells of each of the first rows."""
-        columns = [cells.head(n) for cells in self._fetch(list(range(len(self.columns))))]
+        head = self.head(n)
+        columns = head._fetch(range(len(self.columns)))
         return [
             (int(number), tuple("" if cell is None else str(cell) for cell in cells))
-            for number, *cells in zip(self._row_numbers[:n], *columns, strict=True)
+            for number, *cells in zip(head.row_numbers, *columns, strict=True)
         ]
 
-    def _fetch(self, places: list[int]) -> list[pl.Series]:
+    def _fetch(self, places: Sequence[int]) -> list[pl.Series]:
         if new := [place for place in places if place not in self._loaded]:
-            self._loaded.update(zip(new, self._load(new), strict=True))
+            self._loaded.update(zip(new, self._load(new, self._rows_to_load), strict=True))
         columns = [self._loaded[place].alias(self.columns[place]) for place in places]
         return columns if self._kept is None else [cells[self._kept] for cells in columns]
 
@@ -136,9 +146,9 @@ class Table:
         if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
             labels = as_labels(cells, cells.name)
         else:
-            labels = parse_labels(_as_text(cells), cells.name, named)
+            labels = parse_labels(as_text(cells), cells.name, named)
         value_labels = self.value_labels.get(cells.name)
-        return apply_value_labels(labels, value_labels, named) if value_labels else labels
+        return label_codes(labels, value_labels, named) if value_labels else labels
 
     def _numbers(
         self, cells: pl.Series, levels: Sequence[object] | None = None, about: str | None = None
@@ -150,10 +160,11 @@ class Table:
                 return ranked
         if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Enum):
             numbers = as_numbers(cells, cells.name)
-            return replace(numbers, words=self.value_labels.get(cells.name, numbers.words))
+            value_labels = self.value_labels.get(cells.name)
+            return label_numbers(numbers, value_labels) if value_labels else numbers
         place = Place(cells.name, lambda row: int(self._row_numbers[row]), self._decimal, about)
         try:
-            return parse_numbers(_as_text(cells), place)
+            return parse_numbers(as_text(cells), place)
         except InputError:
             if ratings and levels:
                 _refuse_unlisted(ratings, levels, place)
@@ -161,14 +172,13 @@ class Table:
 
     def _decimal(self, cell: str) -> str | None:
         """Give the decimal mark of a cell like ``1,234``, as far as the other columns show it."""
-        sample = [] if self._sample is None else self._sample.get_columns()
+        sample = [] if self.sample is None else self.sample.get_columns()
         marks = decimal_marks(classify(pl.concat(sample))) if sample else set()
-        if self.origin.format != "csv":  # number cells have a point whatever the locale
-            return "." if "," not in cell else ("," if "," in marks else None)
         if len(marks) == 1:
             return marks.pop()
-        usual = self.origin.separator == "," or ("," not in cell and self.origin.separator != ";")
-        return "." if usual and not marks else None
+        if "," in cell:
+            return "." if self.origin.separator == "," and not marks else None
+        return None if self.origin.separator == ";" else "."
 
 
 def grid_table(grid: Grid, layout: Layout, origin: Origin) -> Table:
@@ -177,28 +187,18 @@ def grid_table(grid: Grid, layout: Layout, origin: Origin) -> Table:
     places = [at for at, name in enumerate(layout.names) if name or body.to_series(at).count()]
     return Table(
         [layout.names[place] or unnamed(place) for place in places],
-        lambda wanted: [body.to_series(places[at]) for at in wanted],
+        lambda wanted, rows: [body.to_series(places[at]).head(rows) for at in wanted],
         replace(origin, header_row=int(grid.numbers[layout.header]), skipped=layout.skipped),
         grid.numbers[layout.body],
         sample=body.head(HEAD_ROWS),
     )
 
 
-def _as_text(cells: pl.Series) -> pl.Series:
-    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary, pl.Duration):
-        raise InputError(
-            "The column {column!r} holds {type}, not numbers or labels.",
-            column=cells.name,
-            type=str(cells.dtype),
-        )
-    return cells.cast(pl.String)
-
-
 def _refuse_unlisted(ratings: Labels, levels: Sequence[object], place: Place) -> None:
-    """Stop at a rating that ``levels`` leaves out, in a column that holds some of the others."""
+    """Stop at a rating that ``levels`` leaves out, in a column that mostly holds the others."""
     keys = set(map(label_key, levels))
     unlisted = [code for code, value in enumerate(ratings.values) if label_key(value) not in keys]
-    if len(unlisted) < len(ratings.values):
+    if 2 * np.isin(ratings.codes, unlisted).sum() <= np.count_nonzero(ratings.codes >= 0):
         raise InputError(
             "Row {row} of the column {column!r} holds {cell!r}, which {option} does not list. "
             "Correct the cell, or add that rating in its place.",

@@ -5,21 +5,22 @@ import io
 import re
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 
 import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files.layout import Grid, Layout, check_layout, empty, find_layout, make_grid
-from rocwise.files.source import Source
+from rocwise.files.layout import Grid, Layout, check_layout, find_layout, make_grid
+from rocwise.files.source import MOST_BYTES, Source, empty
 from rocwise.files.table import Table, grid_table
 from rocwise.i18n import Option
 from rocwise.results.arrays import Ints
 
+MOST_CELLS = 100_000_000
 MOST_COLUMNS = 100_000
 
-_BATCH_ROWS = 2**14
+_BATCH_ROWS = 2**12
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\ufffd]")
 
 
@@ -87,11 +88,20 @@ def find_separator(text: str) -> str:
 
 def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
     """Split text into a grid, and give the number of fields in each of its rows."""
-    lines, widths, batches = array("q"), array("q"), []
+    lines, widths, batches, width = array("q"), array("q"), [], 0
     records = _records(text, separator, name, lines)
     while batch := list(islice(records, _BATCH_ROWS)):
         widths.extend(map(len, batch))
-        batches.append(_frame(batch, name))
+        width = max(width, *widths[-len(batch) :])
+        if width > MOST_COLUMNS or width * len(widths) > MOST_CELLS:
+            raise UnsupportedError(
+                "{name} has more than {cells:,} cells or {columns:,} columns, the limits for text "
+                "that must be read into memory. Save only the columns that you need.",
+                name=name,
+                cells=MOST_CELLS,
+                columns=MOST_COLUMNS,
+            )
+        batches.append(_frame(batch))
     if not batches:
         raise empty(name)
     grid = make_grid(pl.concat(batches, how="diagonal"), np.asarray(lines))
@@ -103,7 +113,9 @@ def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
 def _records(text: str, separator: str, name: str, lines: "array[int]") -> Iterator[list[str]]:
     """Yield each record that is not blank, and add the line on which it starts to ``lines``."""
     stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    csv.field_size_limit(MOST_BYTES)
+    trimmed = map(str.strip, stream) if separator == " " else stream
+    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for record in reader:
@@ -121,19 +133,9 @@ def _records(text: str, separator: str, name: str, lines: "array[int]") -> Itera
         ) from error
 
 
-def _frame(records: list[list[str]], name: str) -> pl.DataFrame:
-    width = max(map(len, records))
-    if width > MOST_COLUMNS:
-        raise UnsupportedError(
-            "{name} has more than {most:,} columns. Save only the columns that you need.",
-            name=name,
-            most=MOST_COLUMNS,
-        )
-    padded = (record + [""] * (width - len(record)) for record in records)
-    return pl.DataFrame(
-        pl.Series(str(place), column, pl.String)
-        for place, column in enumerate(zip(*padded, strict=True))
-    )
+def _frame(records: list[list[str]]) -> pl.DataFrame:
+    columns = enumerate(zip_longest(*records))
+    return pl.DataFrame([pl.Series(str(place), cells, pl.String) for place, cells in columns])
 
 
 def _has_row_names(grid: Grid, layout: Layout, widths: Ints) -> bool:
@@ -153,11 +155,15 @@ def _check_widths(grid: Grid, layout: Layout, widths: Ints, name: str) -> None:
     if usual >= named and all(column.is_null().all() for column in beyond):
         expected = usual  # only the header, or only the data, ends with a separator
     for row in np.flatnonzero(found != expected)[:1]:
-        raise InputError(
-            "Line {line} of {name} has {found} fields, but the header has {expected}. Look there "
-            "for a missing or stray separator, or a file cut short.",
-            line=int(grid.numbers[layout.body[row]]),
-            name=name,
-            found=int(found[row]),
-            expected=int(expected),
-        )
+        raise ragged(name, int(grid.numbers[layout.body[row]]), int(found[row]), int(expected))
+
+
+def ragged(name: str, line: int, found: int, expected: int) -> InputError:
+    return InputError(
+        "Line {line} of {name} has the wrong number of fields: {found}, where the header has "
+        "{expected}. Look there for a missing or stray separator, or a file cut short.",
+        line=line,
+        name=name,
+        found=found,
+        expected=expected,
+    )

@@ -1,7 +1,8 @@
 """Tables whose columns have types: Parquet, Arrow, JSON Lines, SPSS, Stata, SAS and frames."""
 
 import io
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterator, Mapping, Sized
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,11 +10,10 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.layout import empty
 from rocwise.files.origin import Origin
-from rocwise.files.source import Source, damaged
+from rocwise.files.source import Source, damaged, empty
 from rocwise.files.table import Table
-from rocwise.inputs.convert import as_labels, as_numbers
+from rocwise.inputs.convert import as_labels, as_numbers, library_of
 
 
 def read_columnar(source: Source) -> Table:
@@ -25,9 +25,9 @@ def read_columnar(source: Source) -> Table:
     if not height:
         raise empty(source.name)
 
-    def load(places: list[int]) -> list[pl.Series]:
+    def load(places: list[int], rows: int) -> list[pl.Series]:
         with _reading(source):
-            return frame.select(pl.nth(places)).collect().get_columns()
+            return frame.select(pl.nth(places)).head(rows).collect().get_columns()
 
     return Table(names, load, source.origin(), range(1, height + 1))
 
@@ -36,11 +36,29 @@ def scan_columnar(source: Source) -> pl.LazyFrame:
     if source.format == "parquet":
         return pl.scan_parquet(source.data, glob=False)
     if source.format == "jsonl":
-        content = source.read().removeprefix(b"\xef\xbb\xbf")
-        return pl.read_ndjson(content, infer_schema_length=None).lazy()
+        return _read_json_lines(source).lazy()
     if source.head(6) == b"ARROW1":
         return pl.scan_ipc(source.data, glob=False)
-    return pl.read_ipc_stream(source.read()).lazy()
+    content = source.read()
+    if not content.endswith(b"\xff\xff\xff\xff\0\0\0\0"):  # polars would keep the whole batches
+        raise EOFError("no end-of-stream mark")
+    return pl.read_ipc_stream(content).lazy()
+
+
+def _read_json_lines(source: Source) -> pl.DataFrame:
+    # Python's json module writes NaN, which is not JSON.
+    content = source.read().removeprefix(b"\xef\xbb\xbf").replace(b'": NaN', b'": null')
+    try:
+        return pl.read_ndjson(content, infer_schema_length=None)
+    except pl.exceptions.PolarsError:
+        for line, text in enumerate(content.splitlines(), 1):
+            try:
+                json.loads(text.strip() or "{}")
+            except (ValueError, RecursionError) as error:
+                raise InputError(
+                    "Line {line} of {name} is not a whole JSON object.", line=line, name=source.name
+                ) from error
+        raise
 
 
 def read_statistical(source: Source, encoding: str | None) -> Table:
@@ -62,7 +80,7 @@ def read_statistical(source: Source, encoding: str | None) -> Table:
         raise empty(source.name)
     return Table(
         frame.columns,
-        lambda places: [frame.to_series(place) for place in places],
+        lambda places, rows: [frame.to_series(place).head(rows) for place in places],
         source.origin(encoding=encoding or about.file_encoding),
         range(1, frame.height + 1),
         value_labels=labels,
@@ -73,14 +91,14 @@ def read_frame(data: Any) -> Table:
     """Take a frame of any kind, or a dict of columns."""
     columns = data if isinstance(data, Mapping) else _frame_columns(data)
     names, held = [str(name) for name in columns], list(columns.values())
-    heights = {len(column) for column in held}
-    if len(heights) > 1:
-        raise InputError("The columns of the table differ in length.")
+    heights = {len(column) if isinstance(column, Sized) else -1 for column in held}
+    if len(heights) > 1 or -1 in heights:
+        raise InputError("The columns of the table must be sequences of one length.")
     if not any(heights):
         raise empty("data")
     return Table(
         names,
-        lambda places: [_series(held[place], names[place]) for place in places],
+        lambda places, rows: [_series(held[place], names[place]).head(rows) for place in places],
         Origin(name="data", format="frame"),
         range(1, heights.pop() + 1),
     )
@@ -101,8 +119,8 @@ def _frame_columns(data: Any) -> dict[Any, Any]:
 
 
 def _series(column: Any, name: str) -> pl.Series:
-    if isinstance(column, pl.Series):
-        return column
+    if library_of(column) in ("polars", "pyarrow"):
+        return pl.Series(column)
     try:
         numbers = as_numbers(column, name)
     except InputError:
@@ -113,7 +131,9 @@ def _series(column: Any, name: str) -> pl.Series:
     if numbers.missing is not None:
         series = series.set(pl.Series(numbers.missing), None)
     if numbers.words:  # an ordered categorical
-        return series.replace_strict(numbers.words).cast(pl.Enum(numbers.words.values()))
+        return series.replace_strict(numbers.words, default=None).cast(
+            pl.Enum(numbers.words.values())
+        )
     is_boolean = series.dtype == pl.UInt8 and isinstance(next(iter(column)), bool | np.bool_)
     return series.cast(pl.Boolean) if is_boolean else series
 
@@ -122,5 +142,5 @@ def _series(column: Any, name: str) -> pl.Series:
 def _reading(source: Source) -> Iterator[None]:
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, EOFError) as error:
         raise damaged(source.name, source.format, error) from error

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Sequence
 
 import fastexcel
@@ -10,8 +11,8 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files.layout import Grid, Layout, check_layout, empty, find_layout, make_grid
-from rocwise.files.source import Source, damaged, refuse_beyond
+from rocwise.files.layout import Grid, check_layout, find_layout, make_grid
+from rocwise.files.source import Source, damaged, empty, refuse_beyond
 from rocwise.files.table import Table, grid_table
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.names import fitting_columns, named_columns
@@ -19,6 +20,8 @@ from rocwise.inputs.names import fitting_columns, named_columns
 MOST_BYTES = 200 * 2**20
 MOST_UNPACKED_BYTES = 2**31
 MOST_CELLS = 50_000_000
+
+_ZIP_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
 
 
 def read_workbook(source: Source, sheet: str | int | None, needs: Sequence[str]) -> Table:
@@ -29,28 +32,33 @@ def read_workbook(source: Source, sheet: str | int | None, needs: Sequence[str])
         _check_workbook(content, source)
         book = fastexcel.read_excel(content)
         names = book.sheet_names if sheet is None else [_find_sheet(sheet, book.sheet_names)]
-        grids = {name: grid for name in names if (grid := _read_sheet(book, name)).cells.height}
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+        texts = {name: _load(book, name, "string") for name in names}
+        chosen = _choose_sheet(texts, needs, source.name)
+        grid = _exact_grid(texts[chosen].to_polars(), _load(book, chosen, "float").to_polars())
+    except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
+        if "password" in str(error):
+            raise _locked(source.name) from error
         raise damaged(source.name, source.format, error) from error
-    if not grids:
-        raise empty(source.name)
-    layouts = {name: find_layout(grid, needs) for name, grid in grids.items()}
-    chosen = _choose_sheet(layouts, needs, source.name)
-    check_layout(layouts[chosen], grids[chosen], source.name)
-    origin = source.origin(sheet=chosen, sheets=tuple(book.sheet_names))
-    return grid_table(grids[chosen], layouts[chosen], origin)
+    layout = find_layout(grid, needs)
+    check_layout(layout, grid, source.name)
+    return grid_table(grid, layout, source.origin(sheet=chosen, sheets=tuple(book.sheet_names)))
 
 
-def _read_sheet(book: fastexcel.ExcelReader, name: str) -> Grid:
-    """Read a sheet as text. fastexcel's text keeps nine decimals, so its numbers mend the rest."""
-    text = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-    exact = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
-    columns = [
-        numbers.cast(pl.String).zip_with(rounded.fill_null(False), cells)
-        for cells, numbers in zip(text, exact, strict=True)
-        for rounded in [cells.cast(pl.Float64, strict=False) != numbers]
-    ]
-    return make_grid(pl.DataFrame(columns), np.arange(1, text.height + 1))
+def _load(book: fastexcel.ExcelReader, name: str, dtype: fastexcel.DType) -> fastexcel.ExcelSheet:
+    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=dtype)
+
+
+def _exact_grid(text: pl.DataFrame, numbers: pl.DataFrame) -> Grid:
+    """fastexcel's text keeps nine decimals, so write out again each number that it rounded."""
+    columns = []
+    for cells, exact in zip(text, numbers, strict=True):
+        rounded = (cells.cast(pl.Float64, strict=False) != exact).fill_null(False)
+        columns.append(exact.cast(pl.String).zip_with(rounded, cells))
+    return _grid(pl.DataFrame(columns))
+
+
+def _grid(cells: pl.DataFrame) -> Grid:
+    return make_grid(cells, np.arange(1, cells.height + 1))
 
 
 def _find_sheet(sheet: str | int, names: list[str]) -> str:
@@ -67,13 +75,18 @@ def _find_sheet(sheet: str | int, names: list[str]) -> str:
     )
 
 
-def _choose_sheet(layouts: dict[str, Layout], needs: Sequence[str], name: str) -> str:
-    def fit(layout: Layout) -> tuple[int, bool]:
-        found = sum(bool(fitting_columns(need, layout.names)) for need in needs)
-        return found, sum(map(bool, layout.names)) > 1 and len(layout.body) > 1
-
-    best = max(map(fit, layouts.values()))
-    fitting = [sheet for sheet, layout in layouts.items() if fit(layout) == best]
+def _choose_sheet(sheets: dict[str, fastexcel.ExcelSheet], needs: Sequence[str], name: str) -> str:
+    """Prefer the sheet with most of the columns needed, then one with a table, then one shown."""
+    fits = {}
+    for title, sheet in sheets.items():
+        if (grid := _grid(sheet.to_polars())).cells.height:
+            layout = find_layout(grid, needs)
+            found = sum(bool(fitting_columns(need, layout.names)) for need in needs)
+            is_table = sum(map(bool, layout.names)) > 1 and len(layout.body) > 1
+            fits[title] = found, is_table, sheet.visible == "visible"
+    if not fits:
+        raise empty(name)
+    fitting = [title for title, fit in fits.items() if fit == max(fits.values())]
     if len(fitting) > 1:
         raise InputError(
             "The sheets {sheets} of {name} could each be meant. Choose one, as in {option}.",
@@ -85,14 +98,17 @@ def _choose_sheet(layouts: dict[str, Layout], needs: Sequence[str], name: str) -
     return fitting[0]
 
 
+def _locked(name: str) -> InputError:
+    return InputError(
+        "{name} is protected by a password. Open it, and save a copy without one.", name=name
+    )
+
+
 def _check_workbook(content: bytes, source: Source) -> None:
     """Refuse a workbook that is locked, or whose sheets would not fit in memory."""
     if source.format == "xls":
         if "EncryptedPackage".encode("utf-16-le") in content:
-            raise InputError(
-                "{name} is protected by a password. Open it, and save a copy without one.",
-                name=source.name,
-            )
+            raise _locked(source.name)
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()

@@ -24,12 +24,13 @@ def find_column(name: str, columns: Iterable[str], *, about: str | None = None) 
     if len(found) == 1:
         return found[0]
     if found:
+        places = enumerate(columns, 1)
         raise InputError(
             "{name!r} could mean any of the columns {choices}. Give one name in full, "
             "or rename them so that they differ.",
             about=about,
             name=name,
-            choices=Listing(found, quoted=True),
+            choices=Listing(f"{place} ({other!r})" for place, other in places if other in found),
         )
     raise _unknown(name, columns, about)
 

@@ -11,8 +11,8 @@ _PLAIN = str.maketrans("−–—‐", "----", "\0\u200b\u200e\u200f\ufeff")
 def label_key(value: object) -> Any:
     """Give what two spellings of one label have in common.
 
-    Case, character width and stray spaces are ignored, and a number is the same label whether
-    it is stored as a number or as text.
+    Case, character width, stray spaces and a full stop after a word are ignored, and a number is
+    the same label whether it is stored as a number or as text.
 
     >>> label_key(" Ｙes ") == label_key("yes"), label_key("1.0") == label_key(1)
     (True, True)
@@ -20,6 +20,8 @@ def label_key(value: object) -> Any:
     if not isinstance(value, str):
         return value
     text = plain_text(value)
+    if text.endswith((".", "。")) and text[:-1][-1:].isalpha():
+        text = text[:-1]
     whole, _, decimals = text.partition(".")
     if whole.removeprefix("-").isdecimal() and (decimals.isdecimal() or not decimals):
         with suppress(ValueError):

@@ -1,0 +1,78 @@
+"""Like files read as one table."""
+
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files.source import empty
+from rocwise.files.table import Table
+from rocwise.i18n import Listing
+
+
+def stack(parts: dict[Path, Table], paths: list[Path], name: str) -> Table:
+    """Put the files that hold rows end to end, and number their rows through from 1.
+
+    Folders named ``key=value``, as Spark writes them, give a column.
+    """
+    if not parts:
+        raise empty(name)
+    tables, keys = list(parts.values()), [_folder_keys(path) for path in parts]
+    first = tables[0]
+    for table in tables:
+        _check_alike(first, table)
+    columns = [*first.columns, *(key for key in keys[0] if key not in first.columns)]
+
+    def part(table: Table, values: dict[str, str], name: str, rows: int) -> pl.Series:
+        if name in table.columns:
+            return table.head(rows).cells(name)
+        return pl.repeat(values.get(name), min(rows, table.height), dtype=pl.String, eager=True)
+
+    def column(name: str, rows: int) -> pl.Series:
+        pieces = []
+        for table, values in zip(tables, keys, strict=True):
+            if rows > 0:
+                pieces.append(part(table, values, name, rows))
+            rows -= table.height
+        return _join(pieces)
+
+    read = tuple(path.absolute() for path in paths)
+    return Table(
+        columns,
+        lambda places, rows: [column(columns[at], rows) for at in places],
+        replace(first.origin, name=name, paths=read, header_row=None, skipped=()),
+        range(1, sum(table.height for table in tables) + 1),
+        sample=first.sample,
+        value_labels=first.value_labels,
+    )
+
+
+def _check_alike(first: Table, other: Table) -> None:
+    differing = set(first.columns) ^ set(other.columns)
+    labelled = first.value_labels.keys() | other.value_labels.keys()
+    differing |= {c for c in labelled if first.value_labels.get(c) != other.value_labels.get(c)}
+    if differing:
+        raise InputError(
+            "{first} and {other} cannot be read as one table: they differ in the columns "
+            "{columns}. Name one file, or a pattern that matches only like files.",
+            first=first.origin.name,
+            other=other.origin.name,
+            columns=Listing(sorted(differing), quoted=True),
+        )
+
+
+def _folder_keys(path: Path) -> dict[str, str]:
+    pairs = (folder.partition("=") for folder in path.parent.parts if "=" in folder)
+    return {
+        key: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for key, _, value in pairs
+    }
+
+
+def _join(pieces: list[pl.Series]) -> pl.Series:
+    dtypes = {piece.dtype for piece in pieces} - {pl.Null}
+    if len(dtypes) > 1 and not all(dtype.is_numeric() for dtype in dtypes):
+        pieces = [piece.cast(pl.String) for piece in pieces]
+    frames = [piece.to_frame("cells") for piece in pieces]
+    return pl.concat(frames, how="vertical_relaxed").to_series()
