@@ -1,0 +1,214 @@
+"""What a study found, as plain data. Every kind of study fills the same few classes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from rocwise.i18n import Listing, Message
+
+if TYPE_CHECKING:
+    from rocwise.files import Origin
+    from rocwise.results.caution import Caution
+    from rocwise.results.comparison import Comparison
+    from rocwise.results.estimate import Estimate
+    from rocwise.study.options import Options
+
+Name = str | Message
+Design = Literal["binary", "multiclass", "detections", "survival"]
+Kind = Literal["score", "combination", "labels", "model", "marker"]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The rows of a result: one set of ``split``, one subgroup of ``by``, at one horizon.
+
+    With none of them it is everybody, and false.
+    """
+
+    split: Any = None
+    by: Any = None
+    at: float | None = None
+    training: bool = False
+
+    def __bool__(self) -> bool:
+        return (self.split, self.by, self.at) != (None, None, None)
+
+    def __str__(self) -> str:
+        horizon = None if self.at is None else Message("time {at:g}", at=self.at)
+        parts = [part for part in (self.split, self.by, horizon) if part is not None]
+        return str(Listing(parts) if parts else Message("All"))
+
+
+EVERYBODY = Group()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LeftOut:
+    """The rows that lack a value in one column.
+
+    ``by_class`` counts them by outcome (``None`` where that is missing). ``rows`` has the
+    spreadsheet numbers of the first of them.
+    """
+
+    column: str
+    n: int
+    by_class: Mapping[Any, int]
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RowCounts:
+    """Who was analysed: ``read = filtered + dropped + used``, in rows of the table.
+
+    ``filtered`` rows failed ``where``, and ``dropped`` rows lack a value. ``classes`` counts the
+    subjects used, by outcome.
+    """
+
+    read: int
+    used: int
+    classes: Mapping[Any, float]
+    filtered: int = 0
+    dropped: int = 0
+    dropped_rows: tuple[int, ...] = ()
+    dropped_by_class: Mapping[Any, int] = field(default_factory=dict)
+    left_out: tuple[LeftOut, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Distribution:
+    """The scores of one class. A quantile that falls on a rating or a limit is its text."""
+
+    label: Any
+    n: float
+    low: float | str
+    q1: float | str
+    median: float | str
+    q3: float | str
+    high: float | str
+    mean: float | None = None
+    sd: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Operating:
+    """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``)."""
+
+    cutoff: Any
+    origin: Literal["chosen", "given", "learnt"]
+    learnt_on: Group | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One score, model or classifier on one group of rows. What does not apply is empty.
+
+    ``subject`` is the Curve, Multiclass, Confusion or the like that the numbers came from. If
+    they are undefined it is ``None`` and ``reason`` says why. ``measures`` holds every single
+    number by a stable key, the leading one first. ``classes`` has a result for each class
+    against the rest, or for each pair of classes.
+    """
+
+    name: Name
+    kind: Kind = "score"
+    group: Group = EVERYBODY
+    columns: tuple[str, ...] = ()
+    lower: bool = False
+    subject: Any = None
+    reason: Message | None = None
+    n: int = 0
+    counts: Mapping[Any, float] = field(default_factory=dict)
+    measures: Mapping[str, Estimate] = field(default_factory=dict)
+    baselines: Mapping[str, float] = field(default_factory=dict)
+    auc_delong: Estimate | None = None
+    chance: Any = None
+    distributions: tuple[Distribution, ...] = ()
+    cutoffs: tuple[Operating, ...] = ()
+    classes: tuple[Result, ...] = ()
+    hull: Any = None
+    smooth: Any = None
+    band: Any = None
+    folds: Any = None
+    by_group: Any = None
+    combination: Any = None
+    calibration: Any = None
+    net_benefit: Any = None
+
+    @property
+    def auc(self) -> Estimate | None:
+        """The AUC; of a multiclass model, its macro average."""
+        return self.measures.get("auc")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contrast:
+    """A test of two scores on one group, or of one score in two groups."""
+
+    first: Result
+    second: Result
+    metric: str
+    comparison: Comparison
+    p_holm: float | None = None
+    dominance: Any = None
+
+    @property
+    def between(self) -> Literal["scores", "groups"]:
+        return "scores" if self.first.group == self.second.group else "groups"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Overall:
+    """One test that three or more scores, or groups, are all alike."""
+
+    results: tuple[Result, ...]
+    metric: str
+    test: Any
+
+    @property
+    def between(self) -> Literal["scores", "groups"]:
+        return "scores" if self.results[0].group == self.results[1].group else "groups"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A caution, and the scores that it is about; with none, it is about the study."""
+
+    caution: Caution
+    about: tuple[Name, ...] = ()
+
+    def __str__(self) -> str:
+        if not self.about:
+            return str(self.caution)
+        return str(Message("{about}: {caution}", about=Listing(self.about), caution=self.caution))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    """Everything that a study found. ``columns`` gives the real name behind each option."""
+
+    design: Design
+    options: Options
+    origin: Origin
+    rows: RowCounts
+    columns: Mapping[str, str]
+    positive: Any = None
+    negative: Any = None
+    classes: tuple[Any, ...] = ()
+    results: tuple[Result, ...] = ()
+    comparisons: tuple[Contrast, ...] = ()
+    overall: tuple[Overall, ...] = ()
+    reclassifications: tuple[tuple[Result, Result, Any], ...] = ()
+    hulls: Mapping[Group, Any] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def groups(self) -> dict[Group, tuple[Result, ...]]:
+        """The results of each group, the leading group first."""
+        order = dict.fromkeys(result.group for result in self.results)
+        return {group: tuple(r for r in self.results if r.group == group) for group in order}
+
+    @property
+    def leading(self) -> tuple[Result, ...]:
+        """The results to headline: everybody, or else the test set or the first horizon."""
+        return next(iter(self.groups.values()))

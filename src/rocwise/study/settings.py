@@ -1,0 +1,149 @@
+"""How an option is declared, read from what a user gave, and written back."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.inputs.options import check_choice, check_flag, check_share
+
+Reader = Callable[[str, Any], Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What the keyword, the flag and the help of one option are made from.
+
+    ``topic`` and ``help`` are texts of the catalogue. ``read`` checks one value, which may be
+    text from the command line. An option with ``many`` holds a tuple; with ``commas``, one text
+    may list several values.
+    """
+
+    topic: str
+    metavar: str
+    help: str
+    read: Reader
+    choices: tuple[str, ...] = ()
+    many: bool = False
+    commas: bool = False
+
+    def value(self, name: str, given: Any) -> Any:
+        """Check what was given, and put it in the one form that the study uses."""
+        if not self.many:
+            return self._one(name, given)
+        if isinstance(given, Mapping):
+            given = [{key: value} for key, each in given.items() for value in _listed(each)]
+        items = _listed(given)
+        if self.commas and len(items) == 1 and isinstance(items[0], str):
+            items = [part.strip() for part in re.split("[,，]", items[0])]
+        return tuple(self._one(name, item) for item in items)
+
+    def _one(self, name: str, given: Any) -> Any:
+        if self.choices:
+            check_choice(name, given, self.choices)
+        return self.read(name, given.item() if hasattr(given, "dtype") else given)
+
+
+def option(
+    topic: str, metavar: str, help: str, read: Reader | None = None, default: Any = None, **how: Any
+) -> Any:
+    """Declare a field of `Options`. With no ``metavar`` it is a switch."""
+    setting = Setting(topic, metavar, help, read or (text if metavar else switch), **how)
+    if default is None:
+        default = () if setting.many else None if metavar else False
+    return field(default=default, metadata={"setting": setting})
+
+
+def text(name: str, given: Any) -> str:
+    """Read a name or a word. The columns of a frame may be numbered."""
+    if not isinstance(given, str | int):
+        raise InputError(
+            "{option} takes a name, not a value of type {kind}.",
+            option=Option(name),
+            kind=type(given).__name__,
+            about=name,
+        )
+    return str(given)
+
+
+def label(name: str, given: Any) -> Any:
+    """Read a value of a column, which keeps its type."""
+    return given if isinstance(given, int | float) else text(name, given)
+
+
+def switch(name: str, given: Any) -> bool:
+    check_flag(name, given)
+    return bool(given)
+
+
+def number(name: str, given: Any) -> float:
+    value = as_number(given)
+    if value is None:
+        raise InputError(
+            "{option} takes a number, not {value!r}.", option=Option(name), value=given, about=name
+        )
+    return value
+
+
+def as_number(given: Any) -> float | None:
+    """Give a finite number, whole if it was written so, or ``None``."""
+    try:
+        value = float(given)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    if not math.isfinite(value):
+        return None
+    return int(given) if re.fullmatch(r"\s*[-+]?[0-9]+\s*", str(given)) else value
+
+
+def share(name: str, given: Any) -> float:
+    value = number(name, given)
+    check_share(name, value)
+    return value
+
+
+def pair(name: str, given: Any) -> str:
+    """Read ``NAME=VALUE``, or a dictionary with one entry."""
+    if isinstance(given, Mapping) and len(given) == 1:
+        ((key, value),) = given.items()
+        return f"{key}={value}"
+    if not isinstance(given, str) or "=" not in given[1:]:
+        raise InputError(
+            "{option} takes a name, an equals sign and a value, such as site=A, not {value!r}.",
+            option=Option(name),
+            value=given,
+            about=name,
+        )
+    return given
+
+
+def sides(given: str) -> tuple[str, str]:
+    """Part ``NAME=VALUE`` at the first equals sign that follows a name.
+
+    >>> sides("age=>=65")
+    ('age', '>=65')
+    """
+    name, _, value = given[1:].partition("=")
+    return (given[:1] + name).strip(), value.strip()
+
+
+def rule(name: str, given: Any) -> Any:
+    """Read a word, a number, a pair or a function; what it means is checked where it is used."""
+    if isinstance(given, Mapping):
+        return pair(name, given)
+    return given if callable(given) else label(name, given)
+
+
+def millimetres(name: str, given: Any) -> float | tuple[float, ...]:
+    """Read a width, or a width and a height such as ``170x120``."""
+    parts = re.split("[x×*]", given, maxsplit=1) if isinstance(given, str) else _listed(given)
+    size = tuple(number(name, part) for part in parts)
+    return size[0] if len(size) == 1 else size
+
+
+def _listed(given: Any) -> list[Any]:
+    several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    return list(given) if several else [given]
