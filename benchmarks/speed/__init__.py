@@ -1,0 +1,1 @@
+"""One module per group of rows of the speed table; each has ``rows(quick)``."""
