@@ -8,7 +8,7 @@ from typing import Any
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.convert import as_labels, as_numbers, library_of
-from rocwise.inputs.names import find_column
+from rocwise.inputs.names import find_column, match_columns
 
 _FRAME_LIBRARIES = ("pandas", "pyarrow")
 
@@ -57,14 +57,23 @@ class Columns:
             )
         return self._from_frame(given, about, as_labels)
 
+    def match(self, pattern: str, about: str) -> list[str]:
+        """Give the names of the columns that a pattern such as ``lr_*`` stands for."""
+        if self._table is not None:
+            return self._table.match(pattern, about=about)
+        return match_columns(pattern, list(self._keys()), about=about)
+
+    def _keys(self) -> dict[str, Any]:
+        frame: Any = self._frame
+        return {str(key): key for key in (frame if isinstance(frame, Mapping) else frame.columns)}
+
     def _from_frame(self, given: Any, about: str, convert: Callable[[Any, str], Any]) -> Any:
         frame = self._frame
         if frame is None or not isinstance(given, str | int):
             return given
-        keys = list(frame if isinstance(frame, Mapping) else frame.columns)
-        spelt = [str(key) for key in keys]
-        name = find_column(str(given), spelt, about=about)
-        values = frame[keys[spelt.index(name)]]
+        keys = self._keys()
+        name = find_column(str(given), list(keys), about=about)
+        values = frame[keys[name]]
         # A pandas column keeps its index, to be checked against any that is passed as values.
         return values if hasattr(values, "iloc") else convert(values, name)
 
@@ -75,7 +84,8 @@ def _collect(data: Any, names: list[str]) -> Any:
     frame = nw.from_native(data, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
         columns = frame.collect_schema().names()
-        return frame.select(*dict.fromkeys(find_column(n, columns) for n in names)).collect()
+        wanted = (column for name in names for column in match_columns(name, columns))
+        return frame.select(*dict.fromkeys(wanted)).collect()
     if not isinstance(frame, nw.DataFrame):
         raise InputError(
             "{option} must be a data frame, a dictionary of columns or the path of a table, "

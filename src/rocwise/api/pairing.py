@@ -11,7 +11,7 @@ from rocwise.i18n import Option
 from rocwise.inputs.binary import require_both_classes
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
-from rocwise.results.arrays import Array, Bools
+from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution
 
 C = TypeVar("C", bound=CurveBase)
@@ -25,6 +25,18 @@ def on_common_rows(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:
     every = [rows for curve in curves if (rows := curve.source.rows) is not None]
     if len(every) < len(curves):
         return list(curves), ()
+    common, cautions = common_rows(every)
+    paired = []
+    for curve, rows in zip(curves, common, strict=True):
+        if rows is not curve.source.rows:
+            require_both_classes(rows)
+            curve = type(curve)(ArraySource(rows, curve.lower), curve.reading, curve.frame_kind)
+        paired.append(curve)
+    return paired, cautions
+
+
+def common_rows(every: Sequence[Rows]) -> tuple[Sequence[Rows], tuple[Caution, ...]]:
+    """Do the same for rows; those that lose none are returned as they are."""
     lengths = {len(rows if rows.kept is None else rows.kept) for rows in every}
     if len(lengths) > 1:
         raise InputError(
@@ -40,8 +52,12 @@ def on_common_rows(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:
         common = np.logical_and.reduce(masks)
         n = int(np.count_nonzero(common))
         if any(len(rows) > n for rows in every):
-            curves = [_cut(curve, rows, common) for curve, rows in zip(curves, every, strict=True)]
-            every = [rows for curve in curves if (rows := curve.source.rows) is not None]
+            every = [
+                rows
+                if len(rows) == n
+                else rows.take(common[... if rows.kept is None else rows.kept])
+                for rows in every
+            ]
             why = Caution(
                 "common-rows",
                 "The comparison uses the {n:,} of {rows:,} rows that are complete for every score.",
@@ -51,13 +67,7 @@ def on_common_rows(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:
             cautions = (why,)
     for rows in every[1:]:
         _check_same_subjects(every[0], rows)
-    return list(curves), cautions
-
-
-def _cut(curve: C, rows: Rows, common: Bools) -> C:
-    rows = rows.take(common if rows.kept is None else common[rows.kept])
-    require_both_classes(rows)
-    return type(curve)(ArraySource(rows, curve.lower), curve.reading, curve.frame_kind)
+    return every, cautions
 
 
 def _check_same_subjects(a: Rows, b: Rows) -> None:

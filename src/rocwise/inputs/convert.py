@@ -24,9 +24,9 @@ def as_numbers(values: Any, name: str, *, copy: bool = False) -> Numbers:
         return values
     if type(values) is not np.ndarray and (series := _series(values)) is not None:
         name = _own_name(series, name)
-        if _is_ordered(series):
-            levels = series.cat.get_categories().to_list()
-            codes = series.replace_strict(levels, range(len(levels)), default=-1).to_numpy()
+        if (levels := _ordered_levels(series)) is not None:
+            codes, found = _factorize_series(series)
+            codes = np.array([*map(levels.index, found), -1])[codes]
             return Numbers(name, codes, _any(codes < 0), dict(enumerate(map(str, levels))))
         array, missing = _from_series(series)
     else:
@@ -105,13 +105,14 @@ def _is_boolean(series: Any) -> bool:
     return type(series.dtype).__name__ == "Boolean"
 
 
-def _is_ordered(series: Any) -> bool:
-    import narwhals as nw
-
-    # A plain polars Categorical sorts by its spelling, which nobody chose as an order.
-    if series.implementation.is_polars():
-        return isinstance(series.dtype, nw.Enum)
-    return nw.is_ordered_categorical(series)
+def _ordered_levels(series: Any) -> list[Any] | None:
+    """Give the order that the user chose for a categorical column, if there is one."""
+    native = series.to_native()
+    if series.implementation.is_pyarrow() and getattr(native.type, "ordered", False):
+        return native.combine_chunks().dictionary.to_pylist()
+    if getattr(getattr(native, "dtype", None), "ordered", False):
+        return list(native.dtype.categories)
+    return list(series.dtype.categories) if type(series.dtype).__name__ == "Enum" else None
 
 
 def _from_series(series: Any) -> tuple[Array, Bools | None]:
@@ -233,15 +234,19 @@ def _factorize_series(series: Any) -> tuple[Ints, list[Any]]:
     if series.implementation.is_pandas_like():
         codes, distinct = series.to_native().factorize()
         return codes, list(distinct)
-    import narwhals as nw
+    import polars as pl
 
-    if series.dtype in (nw.Categorical, nw.Enum):
-        series = series.cast(nw.String)
-    distinct = series.drop_nulls().unique().to_list()
-    if not distinct:
-        return np.full(len(series), -1), []
-    coded = series.replace_strict(distinct, range(len(distinct)), default=-1, return_dtype=nw.Int32)
-    return coded.fill_null(-1).to_numpy(), distinct
+    column = pl.Series(series.to_native())
+    if column.dtype in (pl.Categorical, pl.Enum):
+        column = column.cast(pl.String)
+    distinct = column.drop_nulls().unique()
+    if column.dtype == pl.String:
+        codes = column.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32)
+    else:
+        codes = column.replace_strict(
+            distinct, range(len(distinct)), default=None, return_dtype=pl.Int32
+        )
+    return codes.fill_null(-1).to_numpy(), distinct.to_list()
 
 
 def _factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:

@@ -46,7 +46,10 @@ class Cells:
 
     def __init__(self, sources: Sequence[Source], need: Need, stratified: bool) -> None:
         rows, self.tallies, entries = _locate(sources, need)
-        if rows.cluster is not None:
+        self._redraw, self._urns = rows.redraw, []
+        if self._redraw is not None:
+            cell, amounts = np.arange(len(rows)), rows.split(None)
+        elif rows.cluster is not None:
             cell = np.unique(rows.cluster, return_inverse=True)[1]
             amounts = rows.split(rows.mass)
             self._urns = [Urn(np.ones(cell.max() + 1, np.int64))]
@@ -79,7 +82,10 @@ class Cells:
         ]
 
     def _draw(self, generator: "np.random.Generator", size: int) -> list[list[Array]]:
-        drawn = np.hstack([urn.draw(generator, size, self._compiled) for urn in self._urns])
+        if self._redraw is not None:
+            drawn = self._redraw(generator, size)
+        else:
+            drawn = np.hstack([urn.draw(generator, size, self._compiled) for urn in self._urns])
         if sum(urn.total for urn in self._urns) > 2**31:  # products would overflow int64
             drawn = drawn.astype(float)
         return [[share.totals(drawn, self._compiled) for share in both] for both in self._shares]

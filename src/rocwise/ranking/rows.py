@@ -1,9 +1,8 @@
 """Checked rows, and how they form the independent units of a sample."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -27,6 +26,10 @@ class Rows:
     weight: Floats | None = None
     cluster: Ints | None = None
     kept: Bools | None = None
+
+    # Rows whose weights were estimated define a method here, so that a bootstrap estimates them
+    # again: ``redraw(generator, size)`` gives each row's mass in each replicate.
+    redraw: ClassVar[Any] = None
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -81,22 +84,14 @@ class Rows:
             values = values * self.weight
         return values if self.count is None else values * np.sqrt(self.count)
 
-    def unit_influence(self, entry: Ints, as_positive: Floats, as_negative: Floats) -> Floats:
-        """Give each unit's influence, scaled so that the squares add up to the variance.
+    @property
+    def corrections(self) -> tuple[float, float]:
+        """The small-sample factor of each class's share of a variance."""
+        return self.sizes.corrections
 
-        ``entry`` places each row in the tally that the two influences follow.
-        """
-        positive, negative = (math.sqrt(factor) for factor in self.sizes.corrections)
-        if self.soft:
-            share, rest = self.split(None)
-            values = positive * share * as_positive[entry] + negative * rest * as_negative[entry]
-            return self.per_unit(values)
-        table = np.empty((len(as_positive), 2))
-        np.multiply(as_negative, negative, out=table[:, 0])
-        np.multiply(as_positive, positive, out=table[:, 1])
-        place = np.left_shift(entry, 1, dtype=np.intp)
-        place += self.truth
-        return self.per_unit(table.take(place))
+    def unit_influence(self, values: Floats) -> Floats:
+        """Turn a statistic's derivative by each row's weight into the influence of each unit."""
+        return self.per_unit(values)
 
     @cached_property
     def sizes(self) -> Sizes:

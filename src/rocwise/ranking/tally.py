@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.results.arrays import Array, Bools, Floats
+from rocwise.results.arrays import Array, Bools, Floats, Ints
 
 
 @dataclass(slots=True, eq=False)
@@ -61,10 +61,25 @@ class Tally:
         return self.observed if self.firsts is None else self.firsts
 
 
-def from_amounts(pos: Array, neg: Array, scores: Array | None = None) -> Tally:
-    """Make a whole tally from the weight of each class at each entry."""
-    tp, fp = running(pos), running(neg)
-    return Tally(tp, fp, tp[-1].item(), fp[-1].item(), scores)
+def from_entries(
+    scores: Array, pos: Array, neg: Array, lower: bool, squares: Floats | None = None
+) -> Tally:
+    """Make a whole tally from amounts at scores that may repeat and come in any order."""
+    order, edges = sort_scores(scores, lower)
+    tp, fp = running(pos[order])[edges], running(neg[order])[edges]
+    if squares is not None:
+        squares = np.add.reduceat(squares[:, order], edges[:-1], axis=1)
+    return Tally(tp, fp, tp.item(-1), fp.item(-1), scores[order[edges[:-1]]], None, squares)
+
+
+def sort_scores(scores: Array, lower: bool) -> tuple[Ints, Ints]:
+    """Give the order from the most positive score down, and the edges between its ties."""
+    order = scores.argsort() if lower else scores.argsort()[::-1]
+    ranked = scores[order]
+    is_edge = np.empty(len(order) + 1, bool)
+    is_edge[0] = is_edge[-1] = True
+    np.not_equal(ranked[1:], ranked[:-1], out=is_edge[1:-1])
+    return order, is_edge.nonzero()[0]
 
 
 def running(amounts: Array) -> Array:

@@ -52,7 +52,7 @@ def spread(source: Source, influence: Influence) -> Spread:
     sizes = source.sizes
     if undefined := too_few(sizes):
         return undefined
-    if isinstance(source, ArraySource) and not source.rows.independent:
+    if isinstance(source, ArraySource) and (source.weighted or not source.rows.independent):
         terms = units(source, influence)
         return from_variance(dot(terms, terms), sizes)
     squares = partial(_squares, influence, sizes.corrections)
@@ -65,8 +65,9 @@ def units(source: ArraySource, influence: Influence) -> Floats:
     Statistics on the same rows have the same units, so these vectors combine as the statistics
     do: subtract them for a paired difference, average them for a mean over classes.
     """
-    tally, entry = source.locate()
-    return source.rows.unit_influence(entry, *influence(tally))
+    positive, negative = source.rows.corrections
+    values = source.by_row(influence, (math.sqrt(positive), math.sqrt(negative)))
+    return source.rows.unit_influence(values)
 
 
 def paired_spread(a: Source, influence_a: Influence, b: Source, influence_b: Influence) -> Spread:

@@ -1,0 +1,42 @@
+"""Tallying scores that take few distinct values: they are counted, and only the counts sorted."""
+
+import numpy as np
+
+from rocwise.ranking import tally_kernels
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.tally import Tally, from_entries
+from rocwise.ranking.threads import each, spans
+from rocwise.results.arrays import Array
+
+MOST_DISTINCT = 1 << 15
+
+
+def tally_few(rows: Rows, score: Array, sample: Array, lower: bool) -> Tally | None:
+    """Give the whole tally, or ``None`` if the sample or the rows hold too many distinct scores."""
+    repeats = np.unique(sample, return_counts=True)[1]
+    once, twice = np.count_nonzero(repeats == 1), np.count_nonzero(repeats == 2)
+    expected = len(repeats) + once * (once - 1) // (2 * twice + 2)  # Chao's estimator
+    if rows.soft or expected > min(MOST_DISTINCT, len(score) // 16):
+        return None
+    bits, mass = score.view(f"u{score.itemsize}"), rows.mass
+    slot_bits = max(10, int(4 * expected).bit_length())
+
+    def count(share: slice) -> tuple[Array, Array] | None:
+        found = np.empty(1 << slot_bits, bits.dtype)
+        amounts = np.zeros(2 << slot_bits, np.int64 if mass is None else mass.dtype)
+        columns = bits[share], rows.truth[share], None if mass is None else mass[share]
+        if not tally_kernels.count_distinct(*columns, np.uint64(slot_bits), found, amounts):
+            return None
+        used = np.flatnonzero(amounts[::2] + amounts[1::2] > 0)
+        return found.take(used), amounts.reshape(-1, 2).take(used, axis=0)
+
+    # The shares depend on the length alone, so threads do not change how weights are added.
+    counted = each(
+        count, spans(len(bits), max(-(-len(bits) // 16), min(1 << 20, -(-len(bits) // 2))))
+    )
+    tables = [table for table in counted if table is not None]
+    if len(tables) < len(counted):
+        return None
+    found, amounts = (np.concatenate(part) for part in zip(*tables, strict=True))
+    scores = found.view(score.dtype).astype(rows.score.dtype, copy=False)
+    return from_entries(scores, amounts[:, 1], amounts[:, 0], lower)

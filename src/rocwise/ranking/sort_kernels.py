@@ -1,0 +1,244 @@
+"""The compiled loops of the bucket sort; `buckets` explains the plan that they carry out.
+
+Indexes are unsigned where it matters: numba tests every signed one for being negative. Mixing
+signed and unsigned 64-bit integers gives floats, hence the many casts.
+"""
+
+import numpy as np
+from numpy import uint64 as u64
+
+from rocwise.ranking.compiler import inlined, kernel
+from rocwise.ranking.keys import Coding, Grid
+from rocwise.results.arrays import Array, Bools, Ints
+
+ZERO, ONE = u64(0), u64(1)
+RUN = 1024  # rows classified at a time, in a loop that vectorizes
+CROWDED = 24  # a slot with more items is sorted again; fewer are left to insertion
+MOST_SLOT_BITS = 16
+
+
+@inlined
+def _key(bits: u64, coding: Coding) -> u64:
+    bits = ZERO if bits == coding.minus_zero else u64(bits)
+    return bits ^ ((ZERO - (bits >> coding.top)) & coding.magnitude) ^ coding.flip
+
+
+@inlined
+def _classify(bits: Array, coding: Coding, grid: Grid, keys: Array, cells: Array) -> None:
+    for i in range(len(bits)):
+        key = _key(bits[i], coding)
+        keys[i] = key
+        cell = min(max(key >> grid.shift, grid.first), grid.last) - grid.first
+        cells[i] = cell + (key >> coding.top)
+
+
+@inlined
+def _item(key: u64, row: int, positive: bool, floor: u64, drop: u64, low_bits: u64) -> u64:
+    return ((key - floor) >> drop) << low_bits | u64(row) << ONE | u64(positive)
+
+
+@kernel
+def count_buckets(bits: Array, coding: Coding, grid: Grid, table: Array, counts: Array) -> None:
+    """Count the rows that fall into each bucket."""
+    keys, cells = np.empty(RUN, np.uint64), np.empty(RUN, np.uint32)
+    for start in range(0, len(bits), RUN):
+        run = bits[start : start + RUN]
+        _classify(run, coding, grid, keys, cells)
+        for i in range(len(run)):
+            counts[table[cells[i]]] += ONE
+
+
+@kernel
+def scatter(
+    bits: Array,
+    truth: Bools,
+    first_row: int,
+    coding: Coding,
+    grid: Grid,
+    table: Array,
+    floors: Array,
+    drops: Array,
+    low_bits: u64,
+    cursors: Array,
+    items: Array,
+) -> None:
+    """Write each row's item at the cursor of its bucket."""
+    keys, cells = np.empty(RUN, np.uint64), np.empty(RUN, np.uint32)
+    for start in range(0, len(bits), RUN):
+        run, positive = bits[start : start + RUN], truth[start : start + RUN]
+        _classify(run, coding, grid, keys, cells)
+        if low_bits == ONE:
+            for i in range(len(run)):
+                keys[i] = keys[i] << ONE | u64(positive[i])
+        else:
+            for i in range(len(run)):
+                b, row = table[cells[i]], first_row + start + i
+                keys[i] = _item(keys[i], row, positive[i], floors[b], drops[b], low_bits)
+        for i in range(len(run)):
+            bucket = table[cells[i]]
+            place = cursors[bucket]
+            cursors[bucket] = place + ONE
+            items[place] = keys[i]
+
+
+@kernel
+def find_floors(bits: Array, coding: Coding, floors: Array, bounds: Ints) -> None:
+    """Find where each bucket starts, supposing that the keys are in order."""
+    for bucket in range(len(floors)):
+        low, high = bounds[bucket - 1] if bucket else 0, len(bits)
+        while low < high:
+            middle = (low + high) // 2
+            if _key(bits[middle], coding) < floors[bucket]:
+                low = middle + 1
+            else:
+                high = middle
+        bounds[bucket] = low
+
+
+@kernel
+def pack_in_order(
+    bits: Array,
+    truth: Bools,
+    backwards: bool,
+    coding: Coding,
+    floors: Array,
+    drops: Array,
+    low_bits: u64,
+    bounds: Ints,
+    items: Array,
+) -> bool:
+    """Write the items of some buckets where their rows stand, and tell if those were in order."""
+    last = len(bits) - 1
+    before = max(bounds[0] - 1, 0)
+    previous = _key(bits[last - before if backwards else before], coding)
+    in_order = True
+    for b in range(len(bounds) - 1):
+        for place in range(u64(bounds[b]), u64(bounds[b + 1])):
+            row = u64(last) - place if backwards else place
+            key = _key(bits[row], coding)
+            in_order &= previous <= key
+            previous = key
+            if low_bits == ONE:
+                items[place] = key << ONE | u64(truth[row])
+            else:
+                items[place] = _item(key, row, truth[row], floors[b], drops[b], low_bits)
+    return in_order
+
+
+@inlined
+def _bit_length(value: u64) -> int:
+    length = 0
+    for step in (32, 16, 8, 4, 2, 1):
+        if value >> u64(step):
+            value >>= u64(step)
+            length += step
+    return length + (1 if value else 0)
+
+
+@inlined
+def _exchange_pairs(items: Array) -> None:
+    for i in range(len(items) // 2):
+        a, b = items[2 * i], items[2 * i + 1]
+        items[2 * i], items[2 * i + 1] = min(a, b), max(a, b)
+
+
+@inlined
+def _insertion_sort(items: Array) -> None:
+    for i in range(ONE, u64(len(items))):
+        item = items[i]
+        if item < items[i - ONE]:
+            place = i
+            while place > ZERO and item < items[place - ONE]:
+                items[place] = items[place - ONE]
+                place -= ONE
+            items[place] = item
+
+
+@inlined
+def _spread(items: Array, low_bits: u64, spare: Array, ends: Array, slots: Array) -> int:
+    """Counting-sort by the leading bits that differ. Give the slots used if any is crowded."""
+    n = len(items)
+    lowest = highest = items[0]
+    for i in range(n):
+        lowest, highest = min(lowest, items[i]), max(highest, items[i])
+    if u64(lowest ^ highest) >> low_bits == ZERO:
+        return 0
+    span = u64(highest - lowest)
+    shift = u64(max(0, _bit_length(span) - min(_bit_length(u64(n)) + 1, MOST_SLOT_BITS)))
+    used = np.int64(span >> shift) + 1
+    ends[:used] = 0
+    for i in range(n):
+        slots[i] = u64(items[i] - lowest) >> shift
+    for i in range(n):
+        ends[slots[i]] += np.uint32(1)
+    fullest = total = np.uint32(0)
+    for slot in range(used):
+        fullest = max(fullest, ends[slot])
+    for slot in range(used):
+        count = ends[slot]
+        ends[slot] = total
+        total = np.uint32(total + count)
+    for i in range(n):
+        place = ends[slots[i]]
+        ends[slots[i]] = place + np.uint32(1)
+        spare[place] = items[i]
+    for i in range(n):
+        items[i] = spare[i]
+    return used if fullest > CROWDED and shift > ZERO else -1
+
+
+@kernel
+def sort_buckets(items: Array, bounds: Ints, low_bits: u64) -> None:
+    """Sort each bucket in place. Items that differ only in their low bits may stay unordered."""
+    largest = 0
+    for b in range(len(bounds) - 1):
+        largest = max(largest, bounds[b + 1] - bounds[b])
+    spare, slots = np.empty(largest, items.dtype), np.empty(largest, np.uint16)
+    ends = np.empty(1 << MOST_SLOT_BITS, np.uint32)
+    pending = np.empty((largest // CROWDED + 1, 2), np.int64)
+    for b in range(len(bounds) - 1):
+        pending[0, 0], pending[0, 1] = bounds[b], bounds[b + 1]
+        depth = 1
+        while depth:
+            depth -= 1
+            start = pending[depth, 0]
+            part = items[start : pending[depth, 1]]
+            used = _spread(part, low_bits, spare, ends, slots) if len(part) > CROWDED else -1
+            if used < 0:
+                # Rounds of exchanges have no branch to mispredict, and leave insertion little to do.
+                for _ in range(2):
+                    _exchange_pairs(part)
+                    _exchange_pairs(part[1:])
+                _insertion_sort(part)
+            done = begin = 0
+            for slot in range(used):
+                end = np.int64(ends[slot])
+                if end - begin > CROWDED:
+                    _insertion_sort(part[done:begin])
+                    pending[depth, 0], pending[depth, 1] = start + begin, start + end
+                    depth, done = depth + 1, end
+                begin = end
+            _insertion_sort(part[done:begin])
+
+
+@kernel
+def hides_differences(
+    items: Array, bits: Array, coding: Coding, bounds: Ints, low_bits: u64, found: Bools
+) -> None:
+    """Mark the buckets in which neighbours share their shortened key but not their whole one."""
+    row_mask = (ONE << low_bits) - ONE
+    for b in range(len(bounds) - 1):
+        for i in range(u64(bounds[b] + 1), u64(bounds[b + 1])):
+            this, before = items[i], items[i - ONE]
+            if (this ^ before) >> low_bits == ZERO:
+                one, other = bits[(this & row_mask) >> ONE], bits[(before & row_mask) >> ONE]
+                if one != other and _key(one, coding) != _key(other, coding):
+                    found[b] = True
+
+
+@kernel
+def count_positives(items: Array) -> int:
+    total = ZERO
+    for i in range(len(items)):
+        total += u64(items[i]) & ONE
+    return total
