@@ -1,5 +1,8 @@
 """The route for large files, with its sizes shrunk so that small files take it."""
 
+import csv
+import random
+
 import pytest
 
 from rocwise.errors import InputError
@@ -72,3 +75,15 @@ def test_late_surprises_in_a_column_are_read_by_the_same_rules(read):
 def test_a_ragged_line_is_named(read, changes, line, fast):
     with pytest.raises(InputError, match=f"Line {line} of"):
         read(changes, fast=fast)
+
+
+def test_the_count_of_full_lines_agrees_with_the_csv_module():
+    rng = random.Random(5)
+    for _ in range(300):
+        width = rng.randint(2, 9)
+        cells = ["", "7", "x" * rng.randrange(150), '"a,b"', '"a"",b"']
+        widths = [width + (rng.random() < 0.03) * rng.choice([-1, 1]) for _ in range(30)]
+        lines = [",".join(rng.choices(cells, k=n)) + "\n" for n in widths]
+        regular = all(len(record) == width for record in csv.reader(lines))
+        content = "".join(lines).encode()
+        assert large._full_lines(ord(","), width, content, 0, len(content)) == 30 * regular

@@ -14,6 +14,7 @@ MISSING_MARKS = (
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
     *WORDS_FOR_NOTHING,
 )
+SAMPLED_COLUMNS = 200  # enough to show how a table is laid out and written
 LIMIT = r"^(?:[<>]=?|[≤≥]) ?"
 
 # Unicode's compatibility forms would also turn 10² into 102, so only these are replaced.
@@ -54,8 +55,8 @@ def is_number(tidied: pl.Expr, decimal: str) -> pl.Expr:
     """Tell which cells are numbers, percentages or limits, given the decimal mark."""
     point, group = ("\\.", ",") if decimal == "." else (",", "\\.")
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+)"
-    digits = f"(?:{whole}(?:{point}[0-9]+)?|{point}[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity"
-    return tidied.str.contains(f"{LIMIT}[+-]?(?:{digits}) ?%?$|^[+-]?(?:{digits}) ?%?$")
+    digits = f"(?:{whole}(?:{point}[0-9]+)?|{point}[0-9]+)(?:e[+-]?[0-9]+| ?%)?"
+    return tidied.str.contains(f"(?:{LIMIT}|^)[+-]?(?:{digits}|inf|infinity)$")
 
 
 def plain_number(tidied: pl.Expr, decimal: str) -> pl.Expr:
@@ -79,3 +80,8 @@ def decimal_marks(classified: pl.DataFrame) -> set[str]:
     """Give the decimal marks for which some cell leaves no doubt, as ``0.5`` or ``1.234,5``."""
     point, comma = classified["point"], classified["comma"]
     return {mark for mark, sure in ((".", point & ~comma), (",", comma & ~point)) if sure.any()}
+
+
+def file_marks(head: pl.DataFrame) -> set[str]:
+    """Give the decimal marks that the first rows of a table show, across its columns."""
+    return decimal_marks(classify(pl.concat(head[:, :SAMPLED_COLUMNS].get_columns())))

@@ -20,7 +20,7 @@ MOST_CATEGORIES = 20
 MOST_PROBLEMS = 100
 
 _ID = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|mrn|idx)$|^(no\.|#|index|row|rowname|unnamed: 0)$"
+    r"(?i:(^|[\W_])(id|uuid|mrn|idx)$|^(no\.|#|(row_?)?index|row|rowname|unnamed: 0)$"
     r"|^(patient|subject|sample|case|record|row)[ _.]?(id|no\.?|num|number)$)"
     r"|^[Nn]o$|[a-z]Id$|(?<![A-Z])ID$|[编序院案历诊本记床证卡理查編歷][号號]码?$|^姓名$"
 )
@@ -84,7 +84,12 @@ def describe_column(
         column = _with_text(column, as_text(cells), rows)
     if _FOLD.search(cells.name) and column.distinct <= 100:
         return replace(column, kind="fold")
-    return replace(column, kind="id") if _ID.search(cells.name) else column
+    return replace(column, kind="id") if is_id_name(cells.name) else column
+
+
+def is_id_name(name: str) -> bool:
+    """Tell whether a column is named as IDs and row numbers are."""
+    return bool(_ID.search(name))
 
 
 def _with_numbers(column: Column, numbers: Numbers, from_text: bool) -> Column:

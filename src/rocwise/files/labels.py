@@ -12,6 +12,7 @@ import polars as pl
 from rocwise.files.cells import WORDS_FOR_NOTHING, is_missing, tidy
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.spelling import label_key
+from rocwise.results.arrays import Ints
 
 _HAS_PLUS = re.compile(r"[0-9]?\(?[+±][+-]*\)?|\+/-")
 
@@ -22,7 +23,7 @@ def parse_labels(cells: pl.Series, name: str, named: Collection[object] = ()) ->
     A mark for missing is a category if it is ``named``; so is ``-`` beside ``+``, and ``None``
     beside other words. Where all categories are numbers or truth values, they take that type.
     """
-    spellings = cells.drop_nulls().unique(maintain_order=True)
+    spellings, by_row = _factorize(cells)
     marks = spellings.to_frame("cell").select(is_missing(tidy(pl.col("cell")))).to_series()
     keys = [label_key(spelling) for spelling in spellings]
     others = [key for key, is_mark in zip(keys, marks, strict=True) if not is_mark]
@@ -36,10 +37,26 @@ def parse_labels(cells: pl.Series, name: str, named: Collection[object] = ()) ->
         if not is_mark or key in real:
             first.setdefault(key, spelling.strip())
     codes = {key: code for code, key in enumerate(first)}
-    by_spelling = pl.Series([codes.get(key, -1) for key in keys], dtype=pl.Int32)
-    coded = cells.replace_strict(spellings, by_spelling, default=-1, return_dtype=pl.Int32)
+    recode = [codes.get(key, -1) for key in keys]
+    if recode != list(range(len(keys))) or cells.has_nulls():
+        by_row = np.array([*recode, -1], by_row.dtype)[by_row]
     as_text = any(isinstance(key, str) for key in first)
-    return Labels(name, coded.to_numpy(), tuple(first.values() if as_text else first))
+    return Labels(name, by_row, tuple(first.values() if as_text else first))
+
+
+def _factorize(cells: pl.Series) -> tuple[pl.Series, Ints]:
+    """Give the distinct texts and the place of each row's among them, or -1 for a null."""
+    spellings = cells.head(1000).drop_nulls().unique(maintain_order=True)
+    if len(spellings) == 2:  # as most outcomes are; comparing is faster than hashing
+        tests = [
+            pl.first().eq_missing(spelling).alias(str(n)) for n, spelling in enumerate(spellings)
+        ]
+        first, second = cells.to_frame().select(tests)
+        if (first | second).all():
+            return spellings, second.to_numpy().view(np.int8)
+    spellings = cells.drop_nulls().unique(maintain_order=True)
+    places = cells.cast(pl.Enum(spellings)).to_physical()
+    return spellings, places.cast(pl.Int32).fill_null(-1).to_numpy()
 
 
 def label_codes(

@@ -11,16 +11,17 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import classify, decimal_marks
+from rocwise.files.cells import file_marks
 from rocwise.files.layout import HEAD_ROWS, find_layout, is_note, unnamed
 from rocwise.files.origin import Origin
 from rocwise.files.source import Source
 from rocwise.files.table import Table
 from rocwise.files.text import decode, find_separator, ragged, read_records
+from rocwise.results.arrays import Array, Bools
 
 LARGE_BYTES = 2**22
 
-_BLOCK_BYTES = 2**20
+_BLOCK_BYTES = 2**22
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ class Dialect:
         With ``typed``, columns that start with plain numbers are parsed as such, and polars
         raises an error if they go on otherwise. All other columns are text.
         """
-        typed = typed and "," not in decimal_marks(classify(pl.concat(self.head.get_columns())))
+        typed = typed and "," not in file_marks(self.head)
         schema = {cells.name: _plain_type(cells) if typed else pl.String for cells in self.head}
         return pl.scan_csv(
             data,
@@ -97,8 +98,9 @@ def read_large(source: Source, encoding: str | None, needs: Sequence[str]) -> Ta
         columns = table.load(needs or dialect.names[:1])
     except pl.exceptions.PolarsError:  # another encoding or a stray quote, further down
         return None
-    repeats_header = any(cells.dtype == pl.String and cells.name in cells for cells in columns[:1])
-    return None if repeats_header else table
+    # A header repeated among the data leaves no column of plain numbers.
+    all_text = all(cells.dtype == pl.String for cells in columns)
+    return None if all_text and any(cells.name in cells for cells in columns) else table
 
 
 def _load(data: Path | bytes, dialect: Dialect, places: list[int], rows: int) -> list[pl.Series]:
@@ -134,7 +136,7 @@ def regular_height(source: Source, dialect: Dialect) -> int | None:
 
 
 def _count_rows(content: bytes | mmap.mmap, start: int, dialect: Dialect) -> int | None:
-    tail = content[-_BLOCK_BYTES:]
+    tail = content[-4096:]
     end = len(content) - len(tail) + len(tail.rstrip(b"\r\n"))
     edges = [start]
     while (edge := content.find(b"\n", edges[-1] + _BLOCK_BYTES, end)) > 0:
@@ -167,20 +169,37 @@ def _full_lines(
 ) -> int:
     """Count the lines of a block if all have ``width`` fields; otherwise give 0."""
     block = np.frombuffer(content, np.uint8, end - start, start)
-    marked = block == separator
-    marked |= block == ord("\n")
-    if content.find(b'"', start, end) < 0:
-        marks = block[np.flatnonzero(marked)]
-    else:
-        marks = block[np.flatnonzero(marked | (block == ord('"')))]
-        quotes = marks == ord('"')
-        quoted = np.logical_xor.accumulate(quotes)
-        if (quoted & (marks == ord("\n"))).any():
+    separators, ends = _bits(block == separator), _bits(block == ord("\n"))
+    if content.find(b'"', start, end) >= 0:
+        quoted = _between(_bits(block == ord('"')))
+        if (ends & quoted).any():
             return 0
-        marks = marks[~(quoted | quotes)]
-    ends = marks == ord("\n")
-    lines = int(np.count_nonzero(ends))
-    return lines if len(marks) == lines * width and ends[width - 1 :: width].all() else 0
+        separators &= ~quoted
+    lines = np.bitwise_count(ends).astype(np.int64)
+    # The separators that each word inherits from the line it starts in.
+    surplus = np.bitwise_count(separators) - (width - 1) * lines
+    carried = surplus.cumsum() - surplus
+    while ends.any():  # check the first line end in every word, then remove it
+        before = ends - 1
+        carried -= width - 1
+        if np.logical_and(carried + np.bitwise_count(separators & before & ~ends), ends).any():
+            return 0
+        ends &= before
+    return int(lines.sum())
+
+
+def _bits(marks: Bools) -> Array:
+    """Pack marks into 64-bit words, first mark lowest, so that 64 bytes are checked at a time."""
+    packed = np.packbits(marks, bitorder="little")
+    return np.append(packed, np.zeros(-len(packed) % 8, np.uint8)).view("<u8")
+
+
+def _between(quotes: Array) -> Array:
+    """Mark what follows an odd number of quotes (Langdale and Lemire 2019, the prefix XOR)."""
+    for shift in (1, 2, 4, 8, 16, 32):
+        quotes ^= quotes << shift
+    odd = quotes >> 63
+    return quotes ^ -(np.bitwise_xor.accumulate(odd) ^ odd)
 
 
 def _ends_with_note(block: bytes, dialect: Dialect) -> bool:

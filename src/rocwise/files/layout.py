@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import classify
+from rocwise.files.cells import SAMPLED_COLUMNS, classify
 from rocwise.files.source import empty
 from rocwise.inputs.names import fitting_columns
 from rocwise.results.arrays import Ints
@@ -64,7 +64,7 @@ def find_layout(grid: Grid, needs: Sequence[str]) -> Layout:
     while end > max(start, grid.cells.height - HEAD_ROWS) and is_note(grid.cells, end - 1):
         end -= 1
     # Files joined end to end, and sheets laid out for printing, repeat the header.
-    same = list(zip(grid.cells.columns, head.rows[header], strict=True))[:20]
+    same = list(zip(grid.cells.columns, head.rows[header], strict=True))[:SAMPLED_COLUMNS]
     repeats = grid.cells.select(pl.all_horizontal(pl.col(a).eq_missing(b) for a, b in same))
     in_body = ~repeats.to_series().to_numpy()
     in_body[:start] = in_body[end:] = False
@@ -108,13 +108,14 @@ class _Head:
 
     def __init__(self, cells: pl.DataFrame) -> None:
         self.rows = cells.rows()
+        cells = cells[:, :SAMPLED_COLUMNS]
         kinds = classify(pl.concat(cells.get_columns()))
         shape = cells.width, cells.height
         self.number = (kinds["point"] | kinds["comma"]).to_numpy().reshape(shape).T
         self.word = ~kinds["missing"].to_numpy().reshape(shape).T & ~self.number
         lower = slice(cells.height // 2, None)
         self.numeric = self.number[lower].sum(axis=0) > self.word[lower].sum(axis=0)
-        self.counts = [Counter(column) for column in zip(*self.rows, strict=True)]
+        self.counts = [Counter(column) for column in cells]
 
     def find_header(self, needs: Sequence[str]) -> int:
         """Take the first wide row with the names needed, or else the one above the data."""

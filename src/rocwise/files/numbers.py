@@ -1,7 +1,8 @@
 """From a column of text to numbers: decimal marks, percentages, detection limits and ratings."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from rocwise.errors import InputError
 from rocwise.files.cells import LIMIT, classify, decimal_marks, plain_number
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.convert import as_numbers
 from rocwise.inputs.spelling import label_key
-from rocwise.results.arrays import Array, Bools, Ints
+from rocwise.results.arrays import Array, Bools
 from rocwise.results.caution import Caution
 
 _TEXT = pl.col("text")
@@ -40,27 +42,23 @@ class Place:
 
 def parse_numbers(cells: pl.Series, place: Place) -> Numbers:
     """Read text as numbers. Whole numbers stay integers, and text that is no number stops."""
-    plain = cells.cast(pl.Float64, strict=False)
+    plain = cells.cast(pl.Float64, strict=False).fill_nan(None)
+    if plain.count() == cells.count() and not _may_be_thousands(cells):
+        return _cast(cells, place.name)
     odd = _classify_rows(cells, plain.is_null() & cells.is_not_null()).filter(~pl.col("missing"))
     if (words := odd.filter(~_IS_NUMBER)).height:
         raise _not_numbers(cells, words, plain.count() + odd.height - words.height, place)
     decimal, cautions = _decimal_mark(cells, plain, odd, place)
     if decimal == ",":  # 1.234 is then a thousand and more
-        odd = _classify_rows(cells, cells.is_not_null()).filter(~pl.col("missing"))
+        odd = pl.concat([odd, _classify_rows(cells, _thousands_like(cells))])
     has_point = pl.col("point") & (~pl.col("comma") | (decimal == "."))
-    odd = odd.with_columns(
-        number=pl.when(has_point).then(plain_number(_TEXT, ".")).otherwise(plain_number(_TEXT, ","))
-    )
-    values, missing = _values(cells, plain, odd, place)
-    _check_percentages(values, missing, odd, place)
+    number = pl.when(has_point).then(plain_number(_TEXT, ".")).otherwise(plain_number(_TEXT, ","))
+    rewritten = cells.set(plain.is_null(), None).scatter(odd["row"], odd.select(number).to_series())
+    numbers = replace(_cast(rewritten, place.name), cautions=cautions)
+    present = rewritten.is_not_null().to_numpy()
+    _check_percentages(present & (numbers.values != 0), odd, place)
     limits = odd.filter(_TEXT.str.contains(LIMIT))
-    if not limits.height:
-        return Numbers(place.name, values, missing if missing.any() else None, {}, cautions)
-    values = values.astype(np.float64)
-    stand_ins, about_limits = _rank_limits(values, missing, limits, place.name)
-    return Numbers(
-        place.name, values, missing if missing.any() else None, stand_ins, cautions + about_limits
-    )
+    return _rank_limits(numbers, present, limits) if limits.height else numbers
 
 
 def rank_levels(labels: Labels, levels: Sequence[object]) -> Numbers | None:
@@ -78,6 +76,29 @@ def rank_levels(labels: Labels, levels: Sequence[object]) -> Numbers | None:
         return None
     values = np.array([*by_code, 0])[labels.codes]
     return Numbers(labels.name, values, labels.missing, dict(enumerate(map(str, levels), 1)))
+
+
+def _cast(plain: pl.Series, name: str) -> Numbers:
+    """Give plainly written numbers in the first type that holds them all."""
+    for dtype in (pl.Int64, pl.UInt64):
+        with suppress(pl.exceptions.InvalidOperationError):
+            plain.head(100).cast(dtype)  # fail early if the column will fail
+            return as_numbers(plain.cast(dtype), name)
+    return as_numbers(plain.cast(pl.Float64), name)
+
+
+def _thousands_like(cells: pl.Series) -> pl.Series:
+    return cells.str.contains(r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$")
+
+
+def _may_be_thousands(plain: pl.Series) -> bool:
+    """Tell whether a column has points, and all of them stand as in 1.234."""
+    dotted = plain.filter(plain.str.contains(".", literal=True))
+    return (
+        len(dotted) > 0
+        and _thousands_like(dotted.head(100)).all()
+        and _thousands_like(dotted).all()
+    )
 
 
 def _classify_rows(cells: pl.Series, chosen: pl.Series) -> pl.DataFrame:
@@ -108,7 +129,7 @@ def _decimal_mark(
 ) -> tuple[str, tuple[Caution, ...]]:
     """Settle the decimal mark by the column's own cells, or failing that by the file's."""
     dotted = plain.is_not_null() & cells.str.contains(".", literal=True)
-    in_doubt = cells.str.contains(r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$")
+    in_doubt = _thousands_like(cells)
     sure = dotted & ~in_doubt
     # Of the plain cells, one that must have a decimal point and one that may not speak for all.
     witnesses = (sure & sure.is_first_distinct()) | (in_doubt & in_doubt.is_first_distinct())
@@ -153,36 +174,12 @@ def _one_mark(marked: pl.DataFrame, place: Place) -> str:
     return "".join(marks)
 
 
-def _values(
-    cells: pl.Series, plain: pl.Series, odd: pl.DataFrame, place: Place
-) -> tuple[Array, Bools]:
-    """Join the plain cells and the rewritten ones, in the first type that holds them exactly."""
-    rows, rewritten = odd["row"].to_numpy(), odd["number"].cast(pl.Float64, strict=False)
-    if rewritten.has_nulls():  # such as 1e3%
-        unread = odd.filter(rewritten.is_null())
-        raise _not_numbers(cells, unread, len(cells), place)
-    values = plain.to_numpy(writable=True)
-    values[rows] = rewritten.to_numpy()
-    missing = np.isnan(values)
-    if not ((values == np.rint(values)) | missing).all():
-        return values, missing
-    for dtype in (pl.Int64, pl.UInt64):
-        whole = cells.cast(dtype, strict=False).scatter(
-            rows, odd["number"].cast(dtype, strict=False)
-        )
-        if whole.null_count() == missing.sum():
-            return whole.fill_null(0).to_numpy(), missing
-    return values, missing
-
-
-def _check_percentages(values: Array, missing: Bools, odd: pl.DataFrame, place: Place) -> None:
+def _check_percentages(nonzero: Bools, odd: pl.DataFrame, place: Place) -> None:
     """Stop where 12% stands beside 15, which may mean 15% or 1500%."""
     percentages = odd.filter(_TEXT.str.ends_with("%"))
-    if not percentages.height:
-        return
-    bare = ~missing & (values != 0)
+    bare = nonzero.copy()
     bare[percentages["row"].to_numpy()] = False
-    if bare.any():
+    if percentages.height and bare.any():
         raise InputError(
             "The column {column!r} mixes percentages, such as {cell!r} in row {row}, with bare "
             "numbers, as in row {other_row}. Write them all one way.",
@@ -191,14 +188,11 @@ def _check_percentages(values: Array, missing: Bools, odd: pl.DataFrame, place: 
         )
 
 
-def _rank_limits(
-    values: Array, missing: Bools, limits: pl.DataFrame, name: str
-) -> tuple[dict[float, str], tuple[Caution, ...]]:
-    """Move each limit, in place, to the next float beyond it, and say what was done."""
-    rows: Ints = limits["row"].to_numpy()
-    below = limits["text"].str.contains("^[<≤]").to_numpy()
-    measured = np.sort(np.delete(values, np.r_[rows, np.flatnonzero(missing)]))
-    stated = values[rows]
+def _rank_limits(numbers: Numbers, present: Bools, limits: pl.DataFrame) -> Numbers:
+    """Move each limit to the next float beyond it, and say what was done."""
+    rows, below = limits["row"].to_numpy(), limits["text"].str.contains("^[<≤]").to_numpy()
+    values = numbers.values.astype(np.float64)
+    stated, measured = values[rows], np.sort(np.delete(values, rows)[np.delete(present, rows)])
     with np.errstate(over="ignore", under="ignore"):
         values[rows] = np.nextafter(stated, np.where(below, -np.inf, np.inf))
     ranked, first = np.unique(values[rows], return_index=True)
@@ -207,13 +201,14 @@ def _rank_limits(
         "detection-limit",
         "In {column}, results given as a limit ({cells}) were kept, and ranked just beyond it: "
         "{count:,} of {total:,} cells.",
-        total=len(rows) + len(measured),
-        column=name,
-        count=len(rows),
+        column=numbers.name,
         cells=Listing(texts, most=4),
+        count=len(rows),
+        total=len(rows) + len(measured),
     )
-    passed = _passed_limits(measured, stated[first], below[first], texts, name)
-    return dict(zip(ranked.tolist(), texts, strict=True)), (kept, *passed)
+    passed = _passed_limits(measured, stated[first], below[first], texts, numbers.name)
+    words = dict(zip(ranked.tolist(), texts, strict=True))
+    return replace(numbers, values=values, words=words, cautions=(*numbers.cautions, kept, *passed))
 
 
 def _passed_limits(

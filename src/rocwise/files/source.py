@@ -83,8 +83,13 @@ class Source:
 
     def origin(self, **understood: Any) -> Origin:
         paths = (self.path,) if self.path else ()
-        known = {"name": self.name, "format": self.format, "upload_sha256": self.upload_sha256}
-        return Origin(paths=paths, **known | understood)
+        return Origin(
+            name=self.name,
+            format=self.format,
+            paths=paths,
+            upload_sha256=self.upload_sha256,
+            **understood,
+        )
 
 
 def open_source(data: Upload | Path | str) -> Source:

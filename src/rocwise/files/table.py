@@ -3,13 +3,14 @@
 import copy
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import as_text, classify, decimal_marks
+from rocwise.files.cells import as_text, file_marks
 from rocwise.files.describe import Column, describe_column
 from rocwise.files.labels import label_codes, label_numbers, parse_labels
 from rocwise.files.layout import HEAD_ROWS, Grid, Layout, unnamed
@@ -89,7 +90,7 @@ class Table:
 
     def take(self, rows: Ints | Bools) -> Self:
         """Keep some rows. The cells of the others are never parsed."""
-        positions = np.flatnonzero(rows) if rows.dtype == bool else rows
+        positions = np.arange(self.height)[rows]
         table = copy.copy(self)
         table._row_numbers = self.row_numbers[positions]
         table._kept = positions if self._kept is None else self._kept[positions]
@@ -121,10 +122,11 @@ class Table:
                 )
         return self.take(np.isin(labels.codes, [codes[label_key(value)] for value in values]))
 
-    def describe(self) -> tuple[Column, ...]:
-        """Say what each column holds, judging by at most `DESCRIBED_ROWS` rows."""
+    def describe(self, names: Iterable[str] | None = None) -> tuple[Column, ...]:
+        """Say what all or some columns hold, judging by at most `DESCRIBED_ROWS` rows."""
         head = self.head(DESCRIBED_ROWS)
-        rows, columns = head.row_numbers, head._fetch(range(len(self.columns)))
+        rows = head.row_numbers
+        columns = head._fetch(range(len(self.columns))) if names is None else map(head.cells, names)
         return tuple(describe_column(cells, rows, head._numbers, head._labels) for cells in columns)
 
     def preview(self, n: int = 10) -> list[tuple[int, tuple[str, ...]]]:
@@ -170,10 +172,13 @@ class Table:
                 _refuse_unlisted(ratings, levels, place)
             raise
 
+    @cached_property
+    def _marks(self) -> set[str]:
+        return set() if self.sample is None else file_marks(self.sample)
+
     def _decimal(self, cell: str) -> str | None:
         """Give the decimal mark of a cell like ``1,234``, as far as the other columns show it."""
-        sample = [] if self.sample is None else self.sample.get_columns()
-        marks = decimal_marks(classify(pl.concat(sample))) if sample else set()
+        marks = self._marks
         if len(marks) == 1:
             return marks.pop()
         if "," in cell:
