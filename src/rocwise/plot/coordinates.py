@@ -10,6 +10,7 @@ import numpy as np
 
 from rocwise.i18n import _
 from rocwise.plot.pen import Pen
+from rocwise.results.arrays import Floats
 from rocwise.results.chart import Axis, Chart, Forest, Lines, Matrix, Series, panels_of
 from rocwise.results.chart_style import Style
 
@@ -39,7 +40,7 @@ def _cell(value: Any) -> Any:
 def _records(panel: Lines | Matrix | Forest, pen: Pen) -> Iterator[Record]:
     if isinstance(panel, Lines):
         for series in panel.series:
-            if series.name or series.group is not None:
+            if series.name or series.look != "guide":
                 yield from _points(series, panel, pen)
     elif isinstance(panel, Matrix):
         for place, count in np.ndenumerate(panel.counts):
@@ -56,22 +57,21 @@ def _records(panel: Lines | Matrix | Forest, pen: Pen) -> Iterator[Record]:
 
 
 def _points(series: Series, panel: Lines, pen: Pen) -> Iterator[Record]:
-    name = {_("Curve"): pen.words(series.name)}
-    for i, (x, y) in enumerate(zip(series.x, series.y, strict=True)):
-        record = name | _value(panel.x, x, pen) | _value(panel.y, y, pen)
-        if series.thresholds is not None:
-            record |= _value(panel.thresholds, series.thresholds[i], pen)
-        if series.y_bars is not None:
-            record |= _limits(series.y_bars[0][i], series.y_bars[1][i])
-        yield record
+    line = _column(panel.x, series.x, pen) | _column(panel.y, series.y, pen)
+    if series.thresholds is not None:
+        line |= _column(panel.thresholds, series.thresholds, pen)
+    tables = [line if series.y_bars is None else line | _limits(*series.y_bars)]
     if (band := series.band) is not None:
-        for x, low, high in zip(band.x, band.low, band.high, strict=True):
-            yield name | _value(panel.x, x, pen) | _limits(low, high)
+        tables.append(_column(panel.x, band.x, pen) | _limits(band.low, band.high))
+    name = {_("Curve"): pen.words(series.name)}
+    for table in tables:
+        for values in zip(*table.values(), strict=True):
+            yield name | dict(zip(table, values, strict=True))
 
 
-def _value(axis: Axis, value: float, pen: Pen) -> Record:
-    named = value in range(len(axis.levels))
-    return {pen.words(axis.label): pen.words(axis.levels[int(value)]) if named else value}
+def _column(axis: Axis, values: Floats, pen: Pen) -> Record:
+    levels = dict(enumerate(map(pen.words, axis.levels)))
+    return {pen.words(axis.label): [levels.get(value, value) for value in values.tolist()]}
 
 
 def _limits(low: Any, high: Any) -> Record:

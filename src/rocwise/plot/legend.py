@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 from matplotlib.offsetbox import DrawingArea, HPacker, TextArea
 from matplotlib.transforms import Bbox, offset_copy
 
@@ -103,7 +104,7 @@ def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: 
     ]
     look = {"loc": "lower right", "borderaxespad": 0.4, "borderpad": 0.4} | look
     legend = ax.legend(
-        [entry.handle for entry in entries],
+        [entry.handle or Line2D([], [], linestyle="none") for entry in entries],
         names,
         prop=pen.font("", size),
         handlelength=_HANDLE,

@@ -52,6 +52,7 @@ def draw_lines(ax: Axes, chart: Lines, pen: Pen) -> None:
         rule = ax.axvline(place, color=INK, linewidth=0.7, linestyle=(0, (4, 2)), zorder=3)
         drawn.covered.append(np.column_stack([[place, place], ax.get_ylim()]))
         drawn.entries += [Entry(rule, pen.words(label))] if label else []
+    drawn.entries += [Entry(None, Entry(None, "", note).label) for note in chart.notes]
     if colors is not None:
         colors.add_bar(ax)
     _add_words(ax, drawn, chart.corner, pen)
@@ -64,7 +65,7 @@ def _following(chart: Lines, earlier: list[Series], pen: Pen) -> tuple[list[Seri
     fresh = []
     for series in chart.series:
         if series.group is not None:
-            if series.look not in ("faint", "outline"):
+            if series.look in ("line", "points", "filled"):
                 series = replace(series, name=names.pop(series.group, series.name))
             fresh.append(replace(series, group=first + (series.group or 0)))
         elif not any(_same(series, other) for other in earlier):
@@ -94,7 +95,11 @@ def _add_series(
         artist, line = draw_line(ax, series, pen, colors, crowd)
         covered = [line]
     drawn.covered += covered
-    if series.name or series.estimate is not None:
+    if series.shared_name:
+        name = pen.words(series.shared_name)
+        if all(entry.name != name for entry in drawn.entries):
+            drawn.entries.append(Entry(artist, name, None, group))
+    elif series.name or series.estimate is not None:
         drawn.entries.append(Entry(artist, pen.words(series.name), series.estimate, group))
         artist.set_label(drawn.entries[-1].label.replace("$", r"\$"))
 
@@ -130,5 +135,6 @@ def _add_words(ax: Axes, drawn: _Drawn, corner: str, pen: Pen) -> None:
         labels = add_labels(ax, drawn.marks, room, pen)
     if labels is None:
         marks = [replace(mark, name=mark.name.replace("\n", "; ")) for mark in drawn.marks]
+        marks = [mark for mark in marks if all(mark.name != entry.name for entry in entries)]
         add_legend(ax, entries + marks, corner, Room(ax, drawn.covered), pen)
     drawn.labels = labels or []

@@ -11,6 +11,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from rocwise.errors import InputError
+from rocwise.i18n import Message
 from rocwise.plot.fonts import font_for
 from rocwise.results.chart import Text
 from rocwise.results.chart_style import Style
@@ -59,14 +60,19 @@ class Pen:
 
     def words(self, text: Text) -> str:
         """Translate or rename a text, and drop the characters that have no shape."""
-        shown = str(text)
-        if isinstance(self.style.names, Mapping):
-            shown = str(self.style.names.get(shown, shown))
-        lines = (" ".join(line.split()) for line in shown.splitlines())
+        lines = (" ".join(line.split()) for line in str(self._renamed(text)).splitlines())
         return "\n".join(
             "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cf"))
             for line in lines
         )
+
+    def _renamed(self, text: Any) -> Any:
+        names = self.style.names
+        if not isinstance(names, Mapping) or not isinstance(text, Text):
+            return text
+        if isinstance(text, str) or str(text) in names:
+            return names.get(str(text), text)
+        return Message(text.template, **{k: self._renamed(v) for k, v in text.fields.items()})
 
     def font(self, text: str, size: float) -> FontProperties:
         return font_for(text, self.style.font, size)

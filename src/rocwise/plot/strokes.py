@@ -8,14 +8,30 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 
 from rocwise.plot.legend import tag
-from rocwise.plot.pen import GREY, INK, Pen
+from rocwise.plot.pen import GREY, Pen
 from rocwise.plot.room import points_of
 from rocwise.plot.shading import ThresholdColors
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Band, Mark, Series
 
 # The width of each kind of line, in points, and what it lies over.
-_WIDTHS = {"guide": 0.7, "faint": 0.6, "outline": 0.8, "filled": 1, "line": 1.4, "mean": 1.8}
+_WIDTHS = {
+    "guide": 0.7,
+    "faint": 0.6,
+    "outline": 0.7,
+    "smooth": 1.0,
+    "filled": 1.0,
+    "line": 1.4,
+    "second mean": 1.7,
+    "mean": 1.7,
+}
+# Other lines take the dashes of their group.
+_DASHES: dict[str, Any] = {
+    "guide": (0, (4, 3)),
+    "smooth": (0, (6, 1.5)),
+    "second mean": (0, (0.8, 1.2)),
+}
+_DASHES |= dict.fromkeys(("faint", "outline", "mean"), "-")
 _LAYERS = {look: 2 + i / 10 for i, look in enumerate([*_WIDTHS, "points"])}
 
 
@@ -24,28 +40,27 @@ def draw_line(
 ) -> tuple[Line2D, Floats]:
     """Draw a series as one of ``crowd`` lines. Give its artist and the points drawn."""
     group, look = series.group, series.look
-    steps = _steps(ax, series.x, series.y)
-    line = np.column_stack([_at(steps, series.x), _at(steps, series.y)])
+    across = up = np.arange(len(series.x))
+    if series.stepped:
+        across, up = across.repeat(2)[1:-1], up.repeat(2)[2:]
+    x, y = series.x[across], series.y[up]
+    steps = _steps(ax, x, y)
+    line = np.column_stack([_at(steps, x), _at(steps, y)])
     stroke: dict[str, Any] = {
         "linewidth": _WIDTHS[look] * (0.8 if look == "line" and crowd > 5 else 1),
         "alpha": 0.5 if look == "faint" else 1,
         "zorder": _LAYERS[look] - (group or 0) / 1e4,
         "gid": tag(group, "line"),
     }
-    color = GREY if group is None and look not in ("line", "mean") else pen.color(group)
-    dashes = {"guide": (0, (4, 3)), "faint": "-", "outline": "-"}.get(look, pen.dashes(group))
+    color = GREY if group is None and look in ("guide", "outline") else pen.color(group)
+    dashes = _DASHES.get(look, pen.dashes(group))
     if look == "filled":
         ax.fill_between(*line.T, color=color, alpha=0.25, linewidth=0, gid=tag(group, "shade"))
     if colors is not None and series.thresholds is not None:
-        # The colour is taken, so curves are told apart by a thin dark line along the middle.
-        thresholds = series.thresholds[np.ceil(steps).astype(int)]
-        wide = 1.3 if look == "faint" else 1.9
+        thresholds = series.thresholds[up][np.ceil(steps).astype(int)]
+        wide = 1.3 if look == "faint" else 1.6
         colors.draw(ax, line, thresholds, **stroke | {"linewidth": stroke["linewidth"] * wide})
-        if look == "faint" or crowd == 1:
-            shade = pen.colormap(0.5)
-            (artist,) = ax.plot([], [], color=shade, **stroke)
-            return artist, line
-        color, stroke["linewidth"] = INK, 0.8
+        return ax.plot([], [], color=pen.colormap(0.5), **stroke)[0], line
     (artist,) = ax.plot(
         *line.T,
         color=color,

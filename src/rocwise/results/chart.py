@@ -1,7 +1,10 @@
 """What a figure shows, as plain data. `rocwise.plot` draws it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+import numpy as np
 
 from rocwise.i18n import Message
 from rocwise.results.arrays import Floats
@@ -10,7 +13,11 @@ from rocwise.results.estimate import Estimate
 Text = str | Message
 Scale = Literal["linear", "log", "probit"]
 Corner = Literal["lower right", "lower left", "upper right", "upper left"]
-Look = Literal["line", "mean", "faint", "outline", "filled", "points", "guide"]
+Look = Literal[
+    "line", "mean", "second mean", "faint", "outline", "smooth", "filled", "points", "guide"
+]
+
+UNIT = (0.0, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +58,10 @@ class Series:
     """A line or a set of points, with all that belongs to it.
 
     Series of one ``group`` share a colour and a line style; those of none are drawn in grey or
-    black. A series with a ``name`` or an ``estimate`` stands in the legend. ``band`` is its
-    uncertainty and ``shade`` an area under it. Points may have ``x_bars`` and ``y_bars``, the
-    low and high ends of their intervals.
+    black. A series with a ``name`` or an ``estimate`` stands in the legend; those with the same
+    ``shared_name`` stand there once, under that. If ``stepped``, each ``y`` holds from the ``x``
+    before it. ``band`` is the uncertainty and ``shade`` an area under the line. Points may have
+    ``x_bars`` and ``y_bars``, the low and high ends of their intervals.
     """
 
     x: Floats
@@ -61,6 +69,8 @@ class Series:
     name: Text = ""
     group: int | None = None
     look: Look = "line"
+    stepped: bool = False
+    shared_name: Text = ""
     estimate: Estimate | None = None
     thresholds: Floats | None = None
     band: Band | None = None
@@ -70,12 +80,19 @@ class Series:
     y_bars: tuple[Floats, Floats] | None = None
 
 
+def guide(
+    x: Sequence[float], y: Sequence[float], name: Text = "", group: int | None = None
+) -> Series:
+    """Make a reference line, such as the chance diagonal."""
+    return Series(np.array(x, float), np.array(y, float), name, group, "guide")
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Lines:
     """Series on two axes.
 
     If ``colored``, series that have thresholds are coloured by them. ``rules`` are labelled
-    vertical lines. ``corner`` is where the legend is tried first.
+    vertical lines. ``corner`` is where the legend is tried first, and ``notes`` end it.
     """
 
     x: Axis
@@ -87,6 +104,7 @@ class Lines:
     colored: bool = False
     rules: tuple[tuple[float, Text], ...] = ()
     square: bool = True
+    notes: tuple[Estimate, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -16,6 +16,12 @@ LEGEND_PLACES = (
     "below",
     "none",
 )
+FIGURE_KINDS = (
+    *("roc", "panels", "colored-roc", "log-roc", "det", "pr", "colored-pr"),
+    *("rates", "distribution", "confusion", "lift", "gain", "cost"),
+    *("forest", "subgroups", "sets", "folds", "folds-pr", "pairs", "classifiers"),
+    *("calibration", "decision", "time"),
+)
 # The least and the most that each number may be.
 _RANGES = {"size": (40, 600), "font_size": (4, 36), "dpi": (50, 1200)}
 

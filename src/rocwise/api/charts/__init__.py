@@ -1,0 +1,1 @@
+"""Results turned into charts, which `rocwise.plot` draws."""

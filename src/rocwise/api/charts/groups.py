@@ -1,0 +1,114 @@
+"""Charts of one score in parts of the data: folds with their mean, and forests."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from rocwise.api.charts.precision import pr
+from rocwise.api.charts.roc import roc, roc_space
+from rocwise.api.charts.trace import MOST_CURVES, Trace, text_of
+from rocwise.errors import UnsupportedError
+from rocwise.i18n import Message
+from rocwise.results.chart import Axis, Band, Forest, Lines, Row, Series, Text
+
+MOST_ROWS = 100
+
+
+def crowd(series: Sequence[Series], name: Text, group: int = 0) -> list[Series]:
+    """Draw curves faintly in one colour. The legend names them all at once."""
+    return [
+        replace(each, look="faint", group=group, estimate=None, shared_name=name) for each in series
+    ]
+
+
+def fold_roc(trace: Trace, average: str = "vertical") -> Lines:
+    """The curve of each fold, their mean, and a band of one standard deviation."""
+    _check_count(trace.subject.n_defined, 10 * MOST_ROWS)
+    folds, mean = trace.subject, trace.subject.mean_curve(average)
+    vertical = folds.mean_curve("vertical")
+    low, high = (
+        (vertical.sensitivity + side * vertical.sensitivity_sd).clip(0, 1) for side in (-1, 1)
+    )
+    line = Series(
+        mean.fpr,
+        mean.sensitivity,
+        Message("Mean AUC {mean:.3f} (SD {sd:.3f})", mean=folds.mean, sd=folds.sd),
+        trace.group,
+        "mean",
+        thresholds=mean.threshold,
+        band=Band(vertical.fpr, low, high, Message("± 1 SD")),
+    )
+    return roc_space([line, *_each_fold(trace, [_roc_line(t) for t in trace.of(folds.parts)])])
+
+
+def fold_pr(trace: Trace) -> Lines:
+    """The curve of each fold, and that of all their rows together."""
+    chart = pr([Trace(_binary(trace.subject.pooled), Message("Pooled"), trace.group, trace.level)])
+    each = [s for s in pr(trace.of(trace.subject.parts)).series if s.look == "line"]
+    *guides, pooled = chart.series
+    return replace(chart, series=(replace(pooled, look="mean"), *_each_fold(trace, each), *guides))
+
+
+def row(trace: Trace, look: Any = "part") -> Row:
+    return Row(trace.name, trace.measure("auc"), _size(trace.subject), look=look, group=trace.group)
+
+
+def forest_of(rows: Sequence[Row]) -> Forest:
+    shares = any("/" in str(row.size) for row in rows)
+    heading = Message("Positives/n") if shares else "n"
+    return Forest(Axis(Message("AUC")), tuple(rows), heading, reference=0.5)
+
+
+def forest(traces: Sequence[Trace]) -> Forest:
+    """The AUC of each score."""
+    return forest_of([row(trace) for trace in traces])
+
+
+def subgroups(trace: Trace) -> Forest:
+    """The AUC in each group, and in all of them together."""
+    groups = trace.subject
+    _check_count(groups.n_groups, MOST_ROWS)
+    rows = [
+        Row(text_of(label), note=Message("Undefined"))
+        if label in groups.undefined
+        else row(Trace(groups.parts[label], text_of(label), trace.group, trace.level))
+        for label in groups.labels
+    ]
+    pooled = Trace(groups.pooled, Message("All"), trace.group, trace.level)
+    return forest_of([*rows, row(pooled, "whole")])
+
+
+def subgroup_roc(trace: Trace) -> Lines:
+    _check_count(trace.subject.n_defined, 2 * MOST_CURVES)
+    return roc(trace.of({name: _binary(part) for name, part in trace.subject.parts.items()}))
+
+
+def _roc_line(trace: Trace) -> Series:
+    if hasattr(trace.subject, "mean_curve"):
+        mean = trace.subject.mean_curve("macro", most=trace.most)
+        return Series(mean.fpr, mean.sensitivity, trace.name)
+    return roc([trace]).series[1]
+
+
+def _each_fold(trace: Trace, series: Sequence[Series]) -> list[Series]:
+    return crowd(series, Message("Each of {n} folds", n=len(series)), trace.group)
+
+
+def _check_count(n: int, most: int) -> None:
+    if n > most:
+        raise UnsupportedError(
+            "This figure holds at most {most:,} groups, not {n:,}. Merge some, or draw fewer.",
+            most=most,
+            n=n,
+        )
+
+
+def _binary(subject: Any) -> Any:
+    if hasattr(subject, "classes"):
+        raise UnsupportedError("This figure needs an outcome with two classes.")
+    return subject
+
+
+def _size(subject: Any) -> str:
+    positives = getattr(subject, "n_positive", None)
+    return f"{subject.n:,}" if positives is None else f"{positives:,.0f}/{subject.n:,}"

@@ -1,0 +1,90 @@
+"""Charts of predicted risks: calibration, net benefit, and the AUC over time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rocwise.api.charts.trace import Trace, apart
+from rocwise.i18n import Message
+from rocwise.results.chart import UNIT, Axis, Band, Chart, Lines, Series, guide
+
+
+def calibration(trace: Trace) -> Lines:
+    """Observed against predicted risk: a smooth curve with its band, and grouped points."""
+    fit, groups, smooth = trace.subject, trace.subject.groups, trace.subject.smooth
+    series = [
+        Series(
+            groups.predicted,
+            groups.observed,
+            Message("Groups ({level:g}% CI)", level=fit.level * 100),
+            trace.group,
+            "points",
+            y_bars=(groups.low, groups.high),
+        )
+    ]
+    if smooth is not None:
+        band = Band(smooth.predicted, smooth.low, smooth.high)
+        name = Message("Smoothed ({level:g}% band)", level=fit.level * 100)
+        series.append(
+            Series(smooth.predicted, smooth.observed, name, trace.group, "mean", band=band)
+        )
+    reach = 1.1 * np.nanmax(np.r_[groups.predicted, groups.observed, groups.high])
+    limits = (0, reach) if 0 < reach < 0.6 else UNIT
+    return Lines(
+        Axis(Message("Predicted risk"), limits),
+        Axis(Message("Observed proportion"), limits),
+        (*series, guide(UNIT, UNIT, Message("Ideal"))),
+        corner="upper left",
+        notes=tuple(each for each in (fit.slope, fit.intercept, fit.brier) if each is not None),
+    )
+
+
+def calibration_by_class(trace: Trace) -> Chart:
+    return apart(calibration)(trace.of(trace.subject.classes))
+
+
+def decision(traces: Sequence[Trace]) -> Lines:
+    """Net benefit against the threshold, beside treating all and none. One curve has a band."""
+    series, references = [], {}
+    for trace in traces:
+        c = trace.subject
+        name = Message("{level:g}% pointwise band", level=c.level * 100)
+        band = Band(c.thresholds, c.low, c.high, name) if len(traces) == 1 else None
+        series.append(Series(c.thresholds, c.value, trace.name or c.name, trace.group, band=band))
+        references[c.prevalence] = c
+    for c in references.values():
+        name = Message("Treat all")
+        if len(references) > 1:
+            name = Message("Treat all, prevalence {share:.3g}", share=c.prevalence)
+        series.append(Series(c.thresholds, c.treat_all, name, look="outline"))
+    span = 0, max(trace.subject.thresholds.max() for trace in traces)
+    span = UNIT if span[1] > 0.9 else span
+    top = 1.2 * max(references)
+    return Lines(
+        Axis(Message("Threshold probability"), span),
+        Axis(Message("Net benefit"), (-0.15 * top, top)),
+        (*series, guide(span, (0, 0), Message("Treat none"))),
+        corner="upper right",
+        square=False,
+    )
+
+
+def over_time(traces: Sequence[Trace]) -> Lines:
+    """The time-dependent AUC at each horizon. Up to three curves have bands."""
+    series, lowest = [], 0.45
+    for trace in traces:
+        times = np.asarray(trace.subject.times, float)
+        low, value, high = np.array([(a.low, a.value, a.high) for a in trace.subject.aucs], float).T
+        name = Message("{level:g}% pointwise band", level=trace.subject.aucs[0].level * 100)
+        band = Band(times, low, high, name if len(traces) == 1 else "")
+        series.append(
+            Series(times, value, trace.name, trace.group, band=band if len(traces) <= 3 else None)
+        )
+        lowest = min(lowest, *value, *(low if len(traces) <= 3 else ()))
+    span = 0, max(each.x.max() for each in series)
+    return Lines(
+        Axis(Message("Time"), span),
+        Axis(Message("Time-dependent AUC"), (np.floor(lowest * 10) / 10, 1)),
+        (guide(span, (0.5, 0.5)), *series),
+        square=False,
+    )

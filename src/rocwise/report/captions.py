@@ -1,0 +1,70 @@
+"""The caption of each kind of figure, and the section of the report where it stands."""
+
+from collections.abc import Iterator
+
+from rocwise.i18n import N_, Message
+from rocwise.results.chart import Chart, Lines, panels_of
+from rocwise.study.findings import Design, Group
+
+_FIGURES = {
+    "roc": ("areas", N_("ROC curves. The dashed diagonal is chance.")),
+    "panels": ("cutoffs", N_("The ROC curve of each score.")),
+    "colored-roc": ("cutoffs", N_("ROC curves, coloured by the threshold.")),
+    "log-roc": ("areas", N_("ROC curves, with the false positive rate on a logarithmic axis.")),
+    "det": ("areas", N_("Detection error trade-off (DET) curves, on normal-deviate axes.")),
+    "pr": ("areas", N_("Precision-recall curves. A dashed baseline is the share of positives.")),
+    "colored-pr": ("cutoffs", N_("Precision-recall curves, coloured by the threshold.")),
+    "rates": ("cutoffs", N_("Rates at each threshold.")),
+    "distribution": ("distributions", N_("Distribution of the scores in each class.")),
+    "confusion": ("cutoffs", N_("Confusion matrix. Percentages are shares of the true class.")),
+    "lift": ("areas", N_("Lift among the share of subjects with the most positive scores.")),
+    "gain": ("areas", N_("Cumulative gain: the share of positives found among those called.")),
+    "cost": ("cutoffs", N_("Cost curves: the expected cost at each mix of prevalence and costs.")),
+    "forest": ("subgroups", N_("Forest plot of the AUC with its confidence interval.")),
+    "subgroups": ("subgroups", N_("ROC curves in each subgroup.")),
+    "sets": ("areas", N_("ROC curves in each set of rows.")),
+    "folds": ("folds", N_("The ROC curve of each fold, and their vertical mean.")),
+    "folds-pr": ("folds", N_("The precision-recall curve of each fold, and of all rows pooled.")),
+    "pairs": ("classes", N_("One-vs-one ROC curves for each pair of classes.")),
+    "classifiers": ("areas", N_("Each classifier as a point in ROC space, with its intervals.")),
+    "calibration": ("calibration", N_("Calibration: observed against predicted risk.")),
+    "decision": ("decision", N_("Decision curves: the net benefit at each threshold probability.")),
+    "time": ("time", N_("The time-dependent AUC over the follow-up.")),
+}
+_FOUND = N_("Detection rate against false positives. A dashed line is the most that is found.")
+_BY_DESIGN = {
+    ("multiclass", "roc"): ("classes", N_("ROC curves by class. The dashed diagonal is chance.")),
+    ("multiclass", "pr"): ("classes", _FIGURES["pr"][1]),
+    ("multiclass", "confusion"): ("classes", _FIGURES["confusion"][1]),
+    ("survival", "sets"): ("time", N_("Time-dependent ROC curves at each horizon.")),
+    ("detections", "pr"): ("areas", N_("Precision against recall over all objects.")),
+    **{("detections", kind): ("areas", _FOUND) for kind in ("roc", "log-roc", "colored-roc")},
+}
+
+
+def section(kind: str, design: Design) -> str:
+    return _BY_DESIGN.get((design, kind), _FIGURES[kind])[0]
+
+
+def caption(kind: str, design: Design, chart: Chart, rows: Group | None, crowded: bool) -> Message:
+    """Say what a figure shows, of which ``rows``, and what its marks mean."""
+    text = Message(_BY_DESIGN.get((design, kind), _FIGURES[kind])[1])
+    more = [*_marks(chart)] if design != "detections" and kind != "classifiers" else []
+    if rows:
+        more.append(Message("Shown for: {group}.", group=rows))
+    if crowded and kind != "forest":
+        more.append(Message("Only the scores with the largest areas are drawn."))
+    for sentence in more:
+        text = Message("{sentence} {next}", sentence=text, next=sentence)
+    return text
+
+
+def _marks(chart: Chart) -> Iterator[Message]:
+    series = [s for panel in panels_of(chart) if isinstance(panel, Lines) for s in panel.series]
+    marks = [mark for each in series for mark in each.marks]
+    if any(mark.foot is not None for mark in marks):
+        yield Message("A point marks the cut-off; the dotted segment is its Youden index.")
+    elif marks:
+        yield Message("Points mark the cut-offs.")
+    if any(each.band is not None and not each.band.name and each.look == "line" for each in series):
+        yield Message("Shading shows confidence bands.")
