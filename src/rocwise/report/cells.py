@@ -1,0 +1,88 @@
+"""Numbers as journals print them. Tables and sentences both take their digits from here."""
+
+import math
+
+from rocwise.i18n import _
+from rocwise.report.outline import Cell, Number
+from rocwise.results.comparison import p_text
+from rocwise.results.estimate import Estimate
+
+UNDEFINED = "–"
+_PERCENTAGES = {"sensitivity", "specificity", "ppv", "npv", "accuracy", "fpr", "fnr"}
+_RATIOS = {"lr_positive", "lr_negative", "odds_ratio"}
+
+
+def estimate(found: Estimate | None, key: str = "", *, limits: bool = True) -> Cell:
+    """Give an estimate with its interval. ``key`` names the measure, which decides its form."""
+    if found is None:
+        return UNDEFINED
+    ends = (found.low, found.high) if limits else (None, None)
+    return measure(found.value, key, *ends, decimals=found.decimals)
+
+
+def measure(
+    value: float | None,
+    key: str = "",
+    low: float | None = None,
+    high: float | None = None,
+    decimals: int = 3,
+) -> Cell:
+    """Give a rate as a percentage, a ratio to two decimals or more, and the rest to ``decimals``.
+
+    >>> print(measure(0.6341, "sensitivity", 0.481, 0.764), measure(-0.09, "auc", -0.17, 0.01))
+    63.4% (48.1–76.4) -0.090 (-0.170 to 0.010)
+    """
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    scale, sign = (100, "%") if key in _PERCENTAGES else (1, "")
+    if sign:
+        decimals -= 2
+    elif key in _RATIOS and decimals == 3 and (low or value) >= 0.1:
+        decimals = 2
+    limits = ""
+    if low is not None and high is not None:
+        limits = span(_fixed(low * scale, decimals), _fixed(high * scale, decimals))
+    text = _fixed(value * scale, decimals) + sign
+    return Number(value, text, f"0.{'0' * decimals}{sign}", low, high, limits)
+
+
+def count(n: float) -> Number:
+    """Give a number of subjects; a sum of weights keeps a decimal."""
+    if n == int(n):
+        return Number(n, f"{int(n):,}", "#,##0")
+    return Number(n, f"{n:,.1f}", "#,##0.0")
+
+
+def quantity(value: float | str | None) -> Cell:
+    """Give a value on a score's own scale to four digits, or the text of a rating.
+
+    >>> print(*map(quantity, [0.20512, 123456.7, 12, "++"]))
+    0.2051 123457 12 ++
+    """
+    if value is None or isinstance(value, str):
+        return UNDEFINED if value is None else value
+    return Number(value, _fixed(value, 0) if abs(value) >= 1000 else f"{value:.4g}")
+
+
+def p_value(p: float | None) -> Cell:
+    if p is None:
+        return UNDEFINED
+    text = p_text(p).removeprefix("p").replace("=", "").replace(" ", "")
+    return Number(p, text, f'[<0.001]"<0.001";0.{"0" * len(text.partition(".")[2])}')
+
+
+def p_phrase(p: float | None) -> str:
+    return p_text(p) if p is None else _("p") + p_text(p).removeprefix("p")
+
+
+def span(low: object, high: object) -> str:
+    """Write a range. A dash would be misread beside a minus sign or a rating."""
+    if all(str(end)[:1].isdigit() or end == "∞" for end in (low, high)):
+        return _("{low}–{high}", low=low, high=high)
+    return _("{low} to {high}", low=low, high=high)
+
+
+def _fixed(value: float, decimals: int) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    return f"{value:z.{decimals}f}" if abs(value) < 1e12 else f"{value:.3g}"

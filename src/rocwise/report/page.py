@@ -1,0 +1,122 @@
+"""An outline as one HTML file that needs no network, with a slider on its curves."""
+
+import base64
+import hashlib
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, Template
+from markupsafe import Markup
+
+from rocwise.i18n import N_, _, current_language
+from rocwise.plot.inline import InlineSvg, inline_svg
+from rocwise.report.figures import Figure
+from rocwise.report.outline import Outline, Picture, printable, with_symbols
+from rocwise.report.slider import slider_points
+from rocwise.report.wording import Report
+from rocwise.study.findings import Findings
+
+_PIXELS_PER_POINT = 1.85  # figures are drawn for print, and are shown larger
+_RATES = {
+    "sensitivity": N_("Sensitivity"),
+    "specificity": N_("Specificity"),
+    "youden": N_("Youden index"),
+    "ppv": N_("PPV"),
+    "npv": N_("NPV"),
+    "accuracy": N_("Accuracy"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Drawing:
+    id: str
+    figure: Figure
+    svg: InlineSvg
+
+
+def as_page(outline: Outline, findings: Findings) -> str:
+    report, style = Report(findings), findings.options.style
+    blocks = (block for section in outline.sections for block in section.blocks)
+    figures = [block.figure for block in blocks if isinstance(block, Picture)]
+    drawings = [
+        _Drawing(f"figure{n}", figure, inline_svg(figure.chart, style, prefix=f"figure{n}"))
+        for n, figure in enumerate(figures, 1)
+    ]
+    script = _asset("report.js")
+    return _template().render(
+        lang={"zh": "zh-Hans"}.get(current_language(), "en"),
+        title=printable(outline.title),
+        sections=outline.sections,
+        drawings={drawing.figure.name: _for_template(report, drawing) for drawing in drawings},
+        rates=[(key, _(name)) for key, name in _RATES.items()],
+        points=_for_script(report, [drawing for drawing in drawings if drawing.figure.curves]),
+        style=_asset("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _for_template(report: Report, drawing: _Drawing) -> dict[str, Any]:
+    svg = drawing.svg
+    curves = [
+        {"name": _name(report, curve), "color": svg.colors[group]}
+        for group, curve in enumerate(drawing.figure.curves)
+    ]
+    width = round(svg.width * _PIXELS_PER_POINT)
+    return {"id": drawing.id, "markup": svg.markup, "width": width, "curves": curves}
+
+
+def _for_script(report: Report, drawings: list[_Drawing]) -> dict[str, Any]:
+    curves = list({id(c): c for drawing in drawings for c in drawing.figure.curves}.values())
+    places = {id(curve): place for place, curve in enumerate(curves)}
+    figures = [
+        {
+            "id": drawing.id,
+            "frame": asdict(drawing.svg.frames[0]),
+            "precision": drawing.figure.kind.startswith("pr"),
+            "curves": [places[id(curve)] for curve in drawing.figure.curves],
+            "colors": drawing.svg.colors,
+        }
+        for drawing in drawings
+    ]
+    return {
+        "curves": [
+            {"name": _name(report, c), **slider_points(c, _cutoffs(report, c))} for c in curves
+        ],
+        "figures": figures,
+        "labels": {"threshold": _("Cut-off")} | {key: _(name) for key, name in _RATES.items()},
+    }
+
+
+def _result(report: Report, curve: Any) -> Any:
+    results = (each for result in report.findings.results for each in (result, *result.classes))
+    return next((result for result in results if result.subject is curve), None)
+
+
+def _name(report: Report, curve: Any) -> str:
+    result = _result(report, curve)
+    return printable(report.renamed(curve.name) if result is None else report.name(result))
+
+
+def _cutoffs(report: Report, curve: Any) -> list[Any]:
+    result = _result(report, curve)
+    return [] if result is None else [operating.cutoff for operating in result.cutoffs]
+
+
+def _words(text: object) -> Markup:
+    pieces = (Markup("<i>{}</i>").format(p) if symbol else p for p, symbol in with_symbols(text))
+    return Markup().join(pieces)
+
+
+def _asset(name: str) -> str:
+    return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["words"] = _words
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment.from_string(_asset("report.html"), globals={"_": _})

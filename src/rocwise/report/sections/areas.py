@@ -1,0 +1,162 @@
+"""Areas and the other single numbers of each score, model or classifier, whole and by class."""
+
+from collections.abc import Iterator, Sequence
+
+from rocwise.i18n import _
+from rocwise.report import cells
+from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
+from rocwise.report.sections.data import label
+from rocwise.report.wording import Report, Row, inline, methods_note, sentences, table
+from rocwise.study.findings import Result
+
+
+def areas(report: Report) -> Iterator[Block]:
+    scored = [result for result in report.overall if result.kind != "labels"]
+    labelled = [result for result in report.overall if result.kind == "labels"]
+    caption = {
+        "detections": _("Detection of {n:,} objects", n=report.options.total_positives or 0),
+        "survival": _("Time-dependent areas under the ROC curve"),
+    }.get(report.findings.design, _("Areas under the curve"))
+    yield measures(report, _("Areas"), caption, scored)
+    if scored:
+        yield Paragraph(meaning(report, scored[0]))
+    yield measures(report, _("Classifiers"), _("Classifiers that give only labels"), labelled)
+    yield _hulls(report)
+
+
+def measures(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
+    """Make a table with a row for each result and a column for each of its measures."""
+    sized = len({result.n for result in results}) > 1
+    rows = [(report.stub(result, results), _cells(report, result, sized)) for result in results]
+    return table(name, caption, rows, _notes(report, results))
+
+
+def _cells(report: Report, result: Result, sized: bool = True) -> Row:
+    row: dict[Column, Cell] = {Column("n", detail=Detail(not sized)): cells.count(result.n)}
+    for key, found in result.measures.items():
+        row |= report.estimates({key: found})
+        if key in result.baselines:
+            name = _("No-skill {name}", name=inline(_(found.name)))
+            row[Column(name)] = cells.measure(result.baselines[key], decimals=found.decimals)
+        if key == "auc":
+            row |= _beside_auc(report, result)
+    if result.reason is not None:
+        row[Column(_("Note"))] = str(result.reason)
+    return row
+
+
+def _beside_auc(report: Report, result: Result) -> Row:
+    row: dict[Column, Cell] = {}
+    if (auc := result.auc) is not None and auc.se is not None:
+        row[Column(_("SE"), detail=Detail.DOCUMENT)] = cells.measure(auc.se, decimals=auc.decimals)
+    if result.auc_delong is not None:
+        column = Column(_("AUC, symmetric DeLong"), report.ci, Detail.WORKBOOK)
+        row[column] = cells.estimate(result.auc_delong)
+    if result.chance is not None:
+        row[Column(_("p"))] = cells.p_value(result.chance.p_value)
+    return row
+
+
+def _notes(report: Report, results: Sequence[Result]) -> list[str]:
+    notes = [methods_note(report, (e for result in results for e in result.measures.values()))]
+    if any(result.chance is not None for result in results):
+        notes.append(_("The p value tests the AUC against 0.5."))
+    if any(result.baselines for result in results):
+        notes.append(_("No-skill values are those of a score that knows only the class shares."))
+    return [sentences(notes)]
+
+
+def meaning(report: Report, result: Result) -> str:
+    """Say in one plain sentence what the leading number means."""
+    if result.auc is None:
+        return _(
+            "Average precision is the precision averaged over all objects; "
+            "one that was never detected counts as 0."
+        ) if report.findings.design == "detections" else str(result.reason or "")  # fmt: skip
+    fields = {
+        "auc": cells.estimate(result.auc, limits=False),
+        "share": f"{result.auc.value:.1%}",
+        "name": report.name(result),
+        "side": _("lower") if result.lower else _("higher"),
+    }
+    if result.kind == "model":
+        text = _(
+            "A macro AUC of {auc} means that, on average over the classes, {name} gives a member "
+            "of a class a {side} score for it than a non-member in {share} of pairs; 0.5 is chance.",
+            **fields,
+        )
+    elif result.kind == "marker":
+        text = _(
+            "An AUC of {auc} means that {name} is {side} in the subject of the later class in "
+            "{share} of pairs, on average over the pairs of classes; 0.5 is chance.",
+            **fields,
+        )
+    elif result.group.at is not None:
+        text = _(
+            "An AUC of {auc} means that, in {share} of pairs, {name} is {side} in a subject with "
+            "an event by time {at:g} than in one still free of it; 0.5 is chance.",
+            at=result.group.at,
+            **fields,
+        )
+    else:
+        text = _(
+            "An AUC of {auc} means that, of one positive and one negative subject picked at random, "
+            "{name} is {side} in the positive one {share} of the time (ties count half); "
+            "0.5 is chance.",
+            **fields,
+        )
+    return sentences([text])
+
+
+def _hulls(report: Report) -> Table:
+    rows = []
+    for group, hull in report.findings.hulls.items():
+        stub = report.group_stub(report.findings.groups[group][0])
+        for vertex in getattr(hull, "hull", hull):
+            trivial = _("Call everybody positive") if vertex.fpr else _("Call nobody positive")
+            name = trivial if vertex.name is None else report.renamed(vertex.name)
+            row = {
+                Column(_("Sensitivity")): cells.measure(vertex.sensitivity, "sensitivity"),
+                Column(_("Specificity")): cells.measure(1 - vertex.fpr, "specificity"),
+                Column(_("Cost ratio from")): cells.measure(vertex.low),
+                Column(_("Cost ratio to")): cells.measure(vertex.high),
+            }
+            rows.append((stub | {Column(_("Classifier")): name}, row))
+    note = _(
+        "The cost ratio is the cost of a missed case over that of a false alarm, at this sample's "
+        "prevalence. A classifier that is not listed is the best at no cost ratio."
+    )
+    return table(_("Convex hull"), _("The best classifier at each cost ratio"), rows, [note])
+
+
+def classes(report: Report) -> Iterator[Block]:
+    results = report.overall
+    rows = [
+        (
+            report.stub(result, results) | {Column(_("Class")): str(part.name)},
+            _class_cells(report, part),
+        )
+        for result in results
+        for part in result.classes
+    ]
+    ordered = all(result.kind == "marker" for result in results)
+    caption = _("Each pair of classes") if ordered else _("Each class against the rest")
+    parts = [part for result in results for part in result.classes]
+    yield table(_("Classes"), caption, rows, _notes(report, parts))
+    yield _confusions(report, [r for r in results if r.kind == "labels" and r.subject is not None])
+
+
+def _class_cells(report: Report, part: Result) -> Row:
+    # Every class is judged on all the subjects, so n would only repeat.
+    return {column: cell for column, cell in _cells(report, part).items() if column.heading != "n"}
+
+
+def _confusions(report: Report, results: Sequence[Result]) -> Table:
+    rows = []
+    for result in results:
+        names = list(map(label, result.subject.classes))
+        columns = [Column(_("Predicted {label}", label=name)) for name in names]
+        for name, counts in zip(names, result.subject.counts.tolist(), strict=True):
+            stub = report.stub(result, results) | {Column(_("True class")): name}
+            rows.append((stub, dict(zip(columns, map(cells.count, counts), strict=True))))
+    return table(_("Confusion"), _("Confusion matrices"), rows, detail=Detail.DOCUMENT)

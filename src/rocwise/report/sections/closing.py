@@ -1,0 +1,29 @@
+"""The end of a report: cautions, text for a paper, and how to repeat the analysis."""
+
+from collections.abc import Iterator
+
+import rocwise
+from rocwise.i18n import _
+from rocwise.report.outline import Block, Facts, Items, Paragraph
+from rocwise.report.wording import Report
+from rocwise.study.repeat import command_line, python_call
+
+
+def cautions(report: Report) -> Iterator[Block]:
+    if notes := report.findings.notes:
+        yield Items([str(note) for note in notes], "cautions")
+
+
+def paper(report: Report) -> Iterator[Block]:
+    yield from ()
+
+
+def repeat(report: Report) -> Iterator[Block]:
+    origin, options = report.findings.origin, report.options
+    facts = [(_("Software"), f"rocwise {rocwise.__version__}"), (_("Seed"), str(options.seed))]
+    if origin.sha256 is not None:
+        facts.append((_("SHA-256 of the input"), origin.sha256))
+    yield Facts(facts)
+    if origin.format != "frame":
+        yield Paragraph(command_line(origin.name, options), "command")
+    yield Paragraph(python_call(origin.name, options), "command")

@@ -1,0 +1,111 @@
+"""Tests between scores, and between groups."""
+
+from collections.abc import Iterator, Sequence
+
+from rocwise.i18n import _
+from rocwise.report import cells
+from rocwise.report.outline import Block, Cell, Column, Detail, Items, Table
+from rocwise.report.wording import Report, Row, bracketed, inline, sentences, series, table
+from rocwise.study.findings import Contrast, Overall
+
+
+def comparisons(report: Report) -> Iterator[Block]:
+    contrasts = [c for c in report.findings.comparisons if c.first.group.by is None]
+    yield from tables(report, [c for c in contrasts if c.second.group.by is None])
+    crossings = [c.dominance.summary for c in contrasts if c.dominance is not None]
+    if crossings:
+        yield Items([sentences([str(text)]) for text in crossings], detail=Detail.DOCUMENT)
+
+
+def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
+    """Give a table for each measure compared, between scores and between groups apart."""
+    kinds: dict[tuple[str, str, str], list[Contrast]] = {}
+    for contrast in contrasts:
+        key = contrast.between, contrast.metric, contrast.comparison.first.name
+        kinds.setdefault(key, []).append(contrast)
+    for (between, metric, name), alike in kinds.items():
+        rows = [(_stub(report, contrast, alike), _cells(report, contrast)) for contrast in alike]
+        groups = {contrast.first.group for contrast in alike}
+        notes = [
+            omnibus(report, overall)
+            for overall in report.findings.overall
+            if (overall.between, overall.metric) == (between, metric)
+            and overall.results[0].group in groups
+        ]
+        if between == "scores":
+            caption = _("Pairwise comparisons: {measure}", measure=inline(_(name)))
+        else:
+            caption = _("Comparisons between groups: {measure}", measure=inline(_(name)))
+        yield table(_("Comparisons"), caption, rows, [_tests(report, alike), *notes])
+
+
+def sides(report: Report, contrast: Contrast) -> tuple[str, str]:
+    """Name the two things compared."""
+    first, second = contrast.first, contrast.second
+    if contrast.between == "scores":
+        return report.name(first), report.name(second)
+    if first.group.by != second.group.by:
+        return str(first.group.by), str(second.group.by)
+    return str(first.group), str(second.group)
+
+
+def _stub(report: Report, contrast: Contrast, among: Sequence[Contrast]) -> Row:
+    stub = report.stub(contrast.first, [each.first for each in among])
+    other = report.stub(contrast.second, [each.first for each in among])
+    shared = {column: cell for column, cell in stub.items() if other.get(column) == cell}
+    first, second = sides(report, contrast)
+    return shared | {Column(_("Comparison")): _("{first} vs {second}", first=first, second=second)}
+
+
+def _cells(report: Report, contrast: Contrast) -> Row:
+    found = contrast.comparison
+    row: dict[Column, Cell] = {
+        Column(_("First"), detail=Detail.WORKBOOK): cells.measure(found.first.value),
+        Column(_("Second"), detail=Detail.WORKBOOK): cells.measure(found.second.value),
+        Column("n", detail=Detail.WORKBOOK): cells.count(found.n),
+        Column(_("Difference"), report.ci): cells.estimate(found.difference),
+        Column(_("Statistic"), detail=Detail.DOCUMENT): cells.measure(found.statistic),
+        Column(_("p")): cells.p_value(found.p_value),
+    }
+    if contrast.p_holm is not None:
+        row[Column(_("Holm-adjusted p"))] = cells.p_value(contrast.p_holm)
+    return row
+
+
+def _tests(report: Report, contrasts: Sequence[Contrast]) -> str:
+    tests = series(dict.fromkeys(str(contrast.comparison.test) for contrast in contrasts))
+    note = _(
+        "{tests}; the difference is the first minus the second.",
+        tests=tests[:1].upper() + tests[1:],
+    )
+    return sentences([note, hypothesis(report, contrasts[0])])
+
+
+def hypothesis(report: Report, contrast: Contrast) -> str:
+    """State the alternative, if it is not the usual one."""
+    if margin := getattr(contrast.comparison, "margin", None):
+        return _(
+            "The p value is one-sided, for non-inferiority of the first with a margin of {margin:g}.",
+            margin=margin,
+        )
+    return {
+        "greater": _("The p value is one-sided, for the first being greater."),
+        "less": _("The p value is one-sided, for the first being smaller."),
+    }.get(contrast.comparison.alternative, "")
+
+
+def omnibus(report: Report, overall: Overall) -> str:
+    first, test = overall.results[0], overall.test
+    fields = {"n": len(overall.results), "outcome": outcome(test)}
+    if overall.between == "groups":
+        name = report.name(first)
+        return _(
+            "Test that {name} does equally well in all {n} groups: {outcome}.", name=name, **fields
+        )
+    text = _("Test that all {n} are equal: {outcome}.", **fields)
+    return _("{name}: {meaning}", name=first.group, meaning=text) if first.group else text
+
+
+def outcome(test: object) -> str:
+    """Write the result of a test."""
+    return bracketed(cells.p_phrase(test.p_value), str(test.test))

@@ -1,0 +1,205 @@
+"""Cut-offs: their rates, their 2x2 tables, and what choosing them on the same rows costs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rocwise.i18n import Listing, _
+from rocwise.report import cells
+from rocwise.report.outline import Block, Cell, Column, Detail, Number, Table
+from rocwise.report.wording import Report, Row, methods_note, sentences, table
+from rocwise.results.estimate import Estimate
+from rocwise.study.findings import Operating, Result
+
+MAIN_RATES = ("sensitivity", "specificity", "youden")
+_PREDICTIVE = ("ppv", "npv", "accuracy")
+_RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
+_FURTHER = ("balanced_accuracy", "f_score", "g_score", "mcc", "kappa")
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    """A cut-off, and the cells that name it."""
+
+    stub: Row
+    result: Result
+    operating: Operating
+
+    @property
+    def cutoff(self) -> Any:
+        return self.operating.cutoff
+
+    @property
+    def named(self) -> Row:
+        return {**self.stub, Column(_("Cut-off")): threshold(self.cutoff)}
+
+
+def cutoffs(report: Report) -> Iterator[Block]:
+    lines = _lines(report, report.overall)
+    yield main_table(report, _("Cut-offs"), _("Cut-offs and their accuracy"), report.overall)
+    yield _two_by_two(report, lines)
+    yield _rates(
+        report, _("Predictive values"), _("Predictive values and accuracy"), lines, _PREDICTIVE
+    )
+    yield _restated(report, lines)
+    yield _choice(report, [line for line in lines if line.operating.origin == "chosen"])
+    yield _rates(
+        report,
+        _("Likelihood ratios"),
+        _("Likelihood and odds ratios"),
+        lines,
+        _RATIOS,
+        Detail.DOCUMENT,
+    )
+    yield _rates(
+        report,
+        _("Further rates"),
+        _("Further measures at the cut-offs"),
+        lines,
+        _FURTHER,
+        Detail.DOCUMENT,
+    )
+
+
+def _lines(report: Report, results: Sequence[Result]) -> list[_Line]:
+    return [_Line(report.stub(r, results), r, each) for r in results for each in r.cutoffs]
+
+
+def threshold(cutoff: Any) -> Cell:
+    """Give a cut-off with its operator, as a number where it is one."""
+    if isinstance(cutoff.threshold, str):
+        return str(cutoff.text)
+    return Number(cutoff.threshold, cutoff.text, f'"{cutoff.text[0]} "General')
+
+
+def origin(operating: Operating) -> str:
+    """Say where a cut-off came from."""
+    criterion = operating.cutoff.criterion
+    if operating.origin == "given":
+        return _("given in advance")
+    if operating.origin == "learnt":
+        return _("chosen on the set “{group}” and then fixed", group=operating.learnt_on)
+    return _("chosen on these rows by {criterion}", criterion=criterion)
+
+
+def main_table(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
+    lines = _lines(report, results)
+    origins = list(dict.fromkeys(origin(line.operating) for line in lines))
+    # With several origins, a letter after each cut-off points to its note.
+    letters = {text: chr(ord("a") + place) for place, text in enumerate(origins)}
+    rows = []
+    for line in lines:
+        row = {Column(_("Cut-off")): threshold(line.cutoff)}
+        row |= _cells(report, line.cutoff.rates, MAIN_RATES)
+        if len(origins) > 1:
+            row[Column(_("Note"))] = letters[origin(line.operating)]
+        rows.append((line.stub, row))
+    notes = [
+        _("Cut-off {origin}.", origin=text)
+        if len(origins) == 1
+        else f"{letter}: " + _("Cut-off {origin}.", origin=text)
+        for text, letter in letters.items()
+    ]
+    notes += [_ties(report, line) for line in lines if len(line.cutoff.ties) > 1]
+    return table(name, caption, rows, [*notes, _methods(report, lines, MAIN_RATES)])
+
+
+def _ties(report: Report, line: _Line) -> str:
+    return _(
+        "{name}: other cut-offs do equally well ({others}); the most sensitive is shown.",
+        name=Listing(line.stub.values()),
+        others=Listing((tie.text for tie in line.cutoff.ties[1:]), most=6),
+    )
+
+
+def _cells(
+    report: Report,
+    rates: Mapping[str, Estimate],
+    keys: Sequence[str],
+    detail: Detail = Detail.TERMINAL,
+) -> Row:
+    return report.estimates({key: rates.get(key) for key in keys}, detail)
+
+
+def _methods(report: Report, lines: Sequence[_Line], keys: Sequence[str]) -> str:
+    return methods_note(report, (line.cutoff.rates.get(key) for line in lines for key in keys))
+
+
+def _rates(
+    report: Report,
+    name: str,
+    caption: str,
+    lines: Sequence[_Line],
+    keys: Sequence[str],
+    detail: Detail = Detail.TERMINAL,
+) -> Table:
+    rows = [(line.named, _cells(report, line.cutoff.rates, keys)) for line in lines]
+    return table(name, caption, rows, [_methods(report, lines, keys)], detail)
+
+
+def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:
+    rows = []
+    for line in lines:
+        cutoff = line.cutoff
+        for called, positives, negatives in (
+            (_("Positive"), cutoff.tp, cutoff.fp),
+            (_("Negative"), cutoff.fn, cutoff.tn),
+        ):
+            row = {
+                Column(_("Truly positive")): cells.count(positives),
+                Column(_("Truly negative")): cells.count(negatives),
+                Column(_("Total")): cells.count(positives + negatives),
+            }
+            rows.append(({**line.named, Column(_("Test result")): called}, row))
+    weighted = report.options.weight or report.findings.design == "survival"
+    note = _("The cells are sums of weights, not numbers of subjects.") if weighted else ""
+    return table(_("2x2 tables"), _("2×2 tables at the cut-offs"), rows, [note])
+
+
+def _restated(report: Report, lines: Sequence[_Line]) -> Table:
+    prevalence = report.options.prevalence
+    restated = [(line, line.cutoff.at_prevalence(prevalence)) for line in lines if prevalence]
+    rows = [(line.named, _cells(report, rates, ("ppv", "npv"))) for line, rates in restated]
+    caption = _("Predictive values at a prevalence of {share:g}%", share=(prevalence or 0) * 100)
+    note = methods_note(report, (rates.get("ppv") for _line, rates in restated))
+    return table(_("At a prevalence"), caption, rows, [note])
+
+
+def _choice(report: Report, lines: Sequence[_Line]) -> Table:
+    """Set the apparent rates beside the corrected ones, and beside the usual intervals."""
+    rows = []
+    for line in lines:
+        cutoff = line.cutoff
+        if cutoff.corrected is None:
+            continue
+        for key in MAIN_RATES:
+            row = {
+                Column(_("Apparent"), _("fixed-threshold {ci}", ci=report.ci)): cells.estimate(
+                    cutoff.fixed[key], key
+                ),
+                Column(_("Corrected")): cells.measure(
+                    cutoff.corrected[key].value, key, decimals=cutoff.fixed[key].decimals
+                ),
+            }
+            rows.append(({**line.named, Column(_("Measure")): _(cutoff.fixed[key].name)}, row))
+    limits = [
+        _("{name}: {meaning}", name=Listing(line.stub.values()), meaning=limits.text)
+        for line in lines
+        if (limits := line.cutoff.threshold_interval) is not None
+    ]
+    notes = [
+        _(
+            "Corrected values are what to expect in new subjects. Fixed-threshold intervals, which "
+            "journals often ask for, ignore that the cut-off was chosen and so are too narrow."
+        ),
+        methods_note(report, (line.cutoff.fixed[key] for line in lines for key in MAIN_RATES)),
+    ]
+    return table(
+        _("Corrected rates"),
+        _("Rates corrected for choosing the cut-off on these rows"),
+        rows,
+        [
+            sentences(notes),
+            _("{ci} of the cut-off. {limits}", ci=report.ci, limits=Listing(limits)),
+        ],
+    )

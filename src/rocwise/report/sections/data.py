@@ -1,0 +1,188 @@
+"""What was understood of the input, who was analysed, and how the scores are distributed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from rocwise.i18n import N_, Listing, _
+from rocwise.report import cells
+from rocwise.report.outline import Block, Cell, Column, Facts, Number
+from rocwise.report.wording import Report, Row, bracketed, clauses, table
+from rocwise.study.findings import Distribution, Findings, Result
+
+_ROLES = {
+    "time": N_("Follow-up time"),
+    "split": N_("Data sets"),
+    "by": N_("Subgroups"),
+    "fold": N_("Folds"),
+    "count": N_("Counts"),
+    "weight": N_("Weights"),
+    "cluster": N_("Clusters"),
+}
+_SEPARATORS = {",": N_("commas"), ";": N_("semicolons"), "\t": N_("tabs"), " ": N_("spaces")}
+_ROWS_LISTED = 20
+
+
+def understood(report: Report) -> Iterator[Block]:
+    findings = report.findings
+    facts = {
+        _("Data"): [_source(findings)],
+        _("Outcome"): [_outcome(findings)],
+        _("Scores"): [_score(report, r) for r in findings.leading if r.kind != "labels"],
+        _("Predictions"): [_score(report, r) for r in findings.leading if r.kind == "labels"],
+        **{_(_ROLES[role]): [name] for role, name in findings.columns.items() if role in _ROLES},
+        _("Rows"): [_rows(report)],
+        _("Left out"): list(_left_out(findings)),
+    }
+    yield Facts(
+        [("" if at else label, line) for label in facts for at, line in enumerate(facts[label])]
+    )
+
+
+def label(value: Any) -> str:
+    """Write an outcome value, or the several that make one class."""
+    if value is None:
+        return _("outcome missing")
+    return str(Listing(value)) if isinstance(value, tuple) else str(value)
+
+
+def _source(findings: Findings) -> str:
+    origin, parts = findings.origin, []
+    if origin.sheet is not None:
+        parts.append(_("sheet “{sheet}”", sheet=origin.sheet))
+    if origin.header_row is not None:
+        parts.append(_("header in row {row}", row=origin.header_row))
+    if origin.encoding is not None:
+        parts.append(_("encoding {encoding}", encoding=origin.encoding.upper()))
+    if origin.separator:
+        mark = _SEPARATORS.get(origin.separator)
+        parts.append(_("separated by {mark}", mark=_(mark) if mark else f"“{origin.separator}”"))
+    if origin.skipped:
+        rows = Listing(row for row, _text in origin.skipped)
+        parts.append(_("titles or notes skipped: row {rows}", rows=rows))
+    return clauses([_("a data frame") if origin.format == "frame" else origin.name, *parts])
+
+
+def _outcome(findings: Findings) -> str:
+    sizes = findings.rows.classes
+    if findings.positive is None:
+        meaning = str(Listing(_sized(value, sizes) for value in sizes))
+    else:
+        positive, negative = (_sized(v, sizes) for v in (findings.positive, findings.negative))
+        form = {
+            "survival": N_("event is {positive}; censored is {negative}"),
+            "detections": N_("a hit is {positive}; a false positive is {negative}"),
+        }.get(findings.design, N_("positive is {positive}; negative is {negative}"))
+        meaning = _(form, positive=positive, negative=negative)
+    name = findings.columns.get("truth")
+    return meaning if name is None else _("{name}: {meaning}", name=name, meaning=meaning)
+
+
+def _sized(value: Any, sizes: Mapping[Any, float]) -> str:
+    values = value if isinstance(value, tuple) and value not in sizes else [value]
+    total = sum(sizes.get(each, 0) for each in values)
+    return _("“{value}” (n = {n})", value=label(value), n=cells.count(total))
+
+
+def _score(report: Report, result: Result) -> str:
+    name = report.name(result)
+    if name != str(result.name):
+        name = bracketed(name, str(result.name))
+    if result.kind == "combination":
+        meaning = _("logistic regression on the scores above")
+    elif result.kind == "model":
+        meaning = _("columns {columns}", columns=Listing(result.columns))
+    elif result.kind == "labels":
+        return name
+    elif result.kind == "marker":
+        order = report.findings.classes[:: -1 if result.lower else 1]
+        meaning = _("expected to rise in the order {classes}", classes=Listing(order))
+    else:
+        meaning = _("lower means positive") if result.lower else _("higher means positive")
+    return _("{name}: {meaning}", name=name, meaning=meaning)
+
+
+def _rows(report: Report) -> str:
+    rows = report.findings.rows
+    parts = [_("{n:,} read", n=rows.read)]
+    if report.options.where:
+        where = Listing(report.options.where)
+        parts.append(_("{n:,} not selected by {where}", n=rows.filtered, where=where))
+    parts += [_("{n:,} left out for missing values", n=rows.dropped)] * bool(rows.dropped)
+    return clauses([*parts, _("{n:,} analysed", n=rows.used)])
+
+
+def _left_out(findings: Findings) -> Iterator[str]:
+    rows = findings.rows
+    if rows.dropped:
+        yield _("row {rows}", rows=_row_numbers(rows.dropped_rows, rows.dropped))
+        yield str(Listing(_lost(value, n) for value, n in rows.dropped_by_class.items() if n))
+    if findings.options.missing == "each" and rows.left_out:
+        missing = (_("{n:,} missing in {name}", n=c.n, name=c.column) for c in rows.left_out)
+        yield _("each score uses its own complete rows: {missing}", missing=Listing(missing))
+
+
+def _lost(value: Any, n: int) -> str:
+    if value is None:
+        return _("{n:,} with no outcome", n=n)
+    return _("{n:,} with outcome “{value}”", n=n, value=label(value))
+
+
+def _row_numbers(first: Iterable[int], total: int) -> Listing:
+    listing = Listing(first, most=_ROWS_LISTED)
+    listing.more = total - len(listing.items)
+    return listing
+
+
+def subjects(report: Report) -> Iterator[Block]:
+    rows = report.findings.rows
+    counted: list[tuple[str, float, Mapping[Any, float], Cell]]
+    counted = [(_("Analysed"), sum(rows.classes.values()), rows.classes, "")]
+    for group, results in report.findings.groups.items():
+        if group and group.at is None and results[0].counts:
+            counted.append((str(group), results[0].n, results[0].counts, ""))
+    if rows.dropped:
+        counted.append((_("Left out"), rows.dropped, rows.dropped_by_class, ""))
+    for column in rows.left_out:
+        numbers = str(_row_numbers(column.rows, column.n))
+        counted.append(
+            (_("{name} missing", name=column.column), column.n, column.by_class, numbers)
+        )
+    outcomes = dict.fromkeys(value for entry in counted for value in entry[2])
+    body = [
+        (
+            {Column(_("Subjects")): name},
+            {Column(_("Total")): cells.count(total)}
+            | {Column(label(value)): cells.count(sizes.get(value, 0)) for value in outcomes}
+            | ({Column(_("Rows in the file")): numbers} if numbers else {}),
+        )
+        for name, total, sizes, numbers in counted
+    ]
+    note = _("A row may lack more than one value.") if len(rows.left_out) > 1 else ""
+    yield table(_("Subjects"), _("Subjects analysed and left out, by outcome"), body, [note])
+
+
+def distributions(report: Report) -> Iterator[Block]:
+    rows = [
+        (report.stub(result, report.overall) | {Column(_("Outcome")): label(d.label)}, _spread(d))
+        for result in report.overall
+        for d in result.distributions
+    ]
+    note = _("IQR, interquartile range; SD, standard deviation.")
+    yield table(_("Distributions"), _("The scores by outcome"), rows, [note])
+
+
+def _spread(found: Distribution) -> Row:
+    median, q1, q3 = map(cells.quantity, (found.median, found.q1, found.q3))
+    limits = cells.span(q1, q3)
+    if isinstance(median, Number) and isinstance(q1, Number) and isinstance(q3, Number):
+        median = Number(median.value, median.text, low=q1.value, high=q3.value, limits=limits)
+    else:
+        median = bracketed(median, limits)
+    return {
+        Column("n"): cells.count(found.n),
+        Column(_("Median"), _("IQR")): median,
+        Column(_("Minimum")): cells.quantity(found.low),
+        Column(_("Maximum")): cells.quantity(found.high),
+        Column(_("Mean")): cells.quantity(found.mean),
+        Column(_("SD")): cells.quantity(found.sd),
+    }

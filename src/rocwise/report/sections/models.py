@@ -1,0 +1,183 @@
+"""What is asked of risk models: combination, calibration, net benefit, reclassification, time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rocwise.i18n import Listing, _
+from rocwise.report import cells
+from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
+from rocwise.report.sections.comparisons import outcome
+from rocwise.report.wording import Report, Row, methods_note, sentences, table
+from rocwise.results.estimate import Estimate
+from rocwise.study.findings import Result
+
+CALIBRATION = ("slope", "intercept", "observed_expected", "brier", "log_loss")
+RECLASSIFICATION = ("nri_events", "nri_non_events", "nri", "idi")
+_RISKS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+
+
+def fitted_model(report: Report) -> Any:
+    """Give the logistic combination, which all the groups share, or ``None``."""
+    return next((r.combination for r in report.overall if r.combination is not None), None)
+
+
+def combination(report: Report) -> Iterator[Block]:
+    if (model := fitted_model(report)) is None:
+        return
+    yield Paragraph(model.equation)
+    rows: list[tuple[Row, Row]] = []
+    coefficient, term = Column(_("Coefficient"), report.ci), Column(_("Term"))
+    for each in model.terms:
+        row = {
+            coefficient: cells.estimate(each.coefficient),
+            Column(_("Odds ratio"), report.ci): cells.estimate(each.odds_ratio),
+            Column(_("p")): cells.p_value(each.p_value),
+        }
+        rows.append(({term: report.renamed(each.name)}, row))
+    rows.append(({term: _("Intercept")}, {coefficient: cells.estimate(model.intercept)}))
+    notes = [
+        _("Fitted by {fit} on {n:,} subjects; odds ratios are per unit.", fit=model.fit, n=model.n),
+        _("The model as a whole: {outcome}.", outcome=outcome(model.test)),
+    ]
+    yield table(_("Combination"), _("The logistic combination"), rows, [sentences(notes)])
+    gains = [
+        (
+            {Column(_("Score")): report.renamed(each.name)},
+            {
+                Column(_("Combination beats it alone, p")): cells.p_value(each.gain.p_value),
+                Column(_("It adds to the others, p")): cells.p_value(each.test.p_value),
+            },
+        )
+        for each in model.terms
+    ]
+    note = _("Test: {test}.", test=model.test.test)
+    yield table(_("Added value"), _("What combining the scores adds"), gains, [note])
+
+
+def calibrated(report: Report) -> Iterator[tuple[Result, Row, Any]]:
+    """Give each calibration of two classes, with its result and the cell that names its class."""
+    for result in report.overall:
+        found = result.calibration
+        for value, part in getattr(found, "classes", {None: found}).items():
+            if part is not None:
+                yield result, {} if value is None else {Column(_("Class")): str(value)}, part
+
+
+def estimates_of(found: Any, keys: tuple[str, ...]) -> dict[str, Estimate]:
+    return {key: e for key in keys if (e := getattr(found, key)) is not None}
+
+
+def calibration(report: Report) -> Iterator[Block]:
+    parts = [({**report.stub(r, report.overall), **named}, c) for r, named, c in calibrated(report)]
+    measured = [(stub, estimates_of(found, CALIBRATION)) for stub, found in parts]
+    notes = [
+        _(
+            "Perfect calibration has slope 1, intercept 0 and an observed-to-expected ratio of 1. "
+            "The intercept is fitted with the slope fixed at 1."
+        ),
+        methods_note(report, (e for _stub, found in measured for e in found.values())),
+    ]
+    rows = [(stub, report.estimates(found)) for stub, found in measured]
+    yield table(_("Calibration"), _("Calibration of the predicted risks"), rows, [sentences(notes)])
+    grouped = [(stub, row) for stub, found in parts for row in _risk_groups(report, found.groups)]
+    caption = _("Observed and predicted risk, in groups")
+    yield table(_("Calibration groups"), caption, grouped, detail=Detail.WORKBOOK)
+
+
+def _risk_groups(report: Report, groups: Any) -> Iterator[Row]:
+    for n, predicted, observed, low, high in zip(
+        groups.n, groups.predicted, groups.observed, groups.low, groups.high, strict=True
+    ):
+        yield {
+            Column("n"): cells.count(n),
+            Column(_("Predicted risk")): cells.measure(predicted),
+            Column(_("Observed risk"), report.ci): cells.measure(observed, "", low, high),
+        }
+
+
+def decision(report: Report) -> Iterator[Block]:
+    results = [result for result in report.overall if result.net_benefit is not None]
+    ranges = [
+        (report.stub(result, results), {Column(_("Risk thresholds")): useful(result) or _("none")})
+        for result in results
+    ]
+    caption = _("Where the model beats treating all and treating none")
+    yield table(_("Useful thresholds"), caption, ranges)
+    risks = report.options.risks or _RISKS
+    yield _benefits(report, _("Net benefit"), results, risks, Detail.DOCUMENT)
+    yield _benefits(report, _("Decision curves"), results, None, Detail.WORKBOOK)
+
+
+def useful(result: Result) -> str:
+    """List the ranges of risk threshold in which a model has the highest net benefit."""
+    spans = (
+        cells.span(f"{low * 100:g}%", f"{high * 100:g}%") if low < high else f"{low * 100:g}%"
+        for low, high in result.net_benefit.useful
+    )
+    return str(Listing(spans))
+
+
+def _benefits(
+    report: Report,
+    name: str,
+    results: list[Result],
+    risks: tuple[float, ...] | None,
+    detail: Detail,
+) -> Table:
+    rows = []
+    for result in results:
+        found = result.net_benefit
+        for at, risk in enumerate(found.thresholds.tolist()):
+            if risks is None or round(risk, 9) in risks:
+                benefit = cells.measure(found.value[at], "", found.low[at], found.high[at])
+                row = {
+                    Column(_("Risk threshold")): cells.quantity(risk),
+                    Column(_("Net benefit"), report.ci): benefit,
+                    Column(_("Treat all")): cells.measure(found.treat_all[at]),
+                }
+                rows.append((report.stub(result, results), row))
+    note = _("Treating nobody has a net benefit of 0.")
+    return table(name, _("Net benefit by risk threshold"), rows, [note], detail)
+
+
+def reclassification(report: Report) -> Iterator[Block]:
+    rows, used = [], []
+    for old, new, found in report.findings.reclassifications:
+        pair = _("{first} vs {second}", first=report.name(new), second=report.name(old))
+        for key, estimate in estimates_of(found, RECLASSIFICATION).items():
+            stub = {Column(_("Comparison")): pair, Column(_("Measure")): _(estimate.name)}
+            row = {
+                Column(_("Estimate"), report.ci): cells.estimate(estimate),
+                Column(_("p")): cells.p_value(found.p_values[key]),
+            }
+            rows.append((report.group_stub(new) | stub, row))
+            used.append(estimate)
+    notes = [
+        _("NRI, net reclassification improvement; IDI, integrated discrimination improvement."),
+        categories(report),
+        methods_note(report, used),
+    ]
+    yield table(_("Reclassification"), _("Reclassification"), rows, [sentences(notes)])
+
+
+def categories(report: Report) -> str:
+    """Say which kind of NRI was computed."""
+    if risks := report.options.risks:
+        limits = Listing(f"{risk * 100:g}%" for risk in risks)
+        return _("Risk categories were cut at {limits}.", limits=limits)
+    return _("The NRI is the category-free form.")
+
+
+def follow_up(report: Report) -> Iterator[Block]:
+    rows: list[tuple[Row, dict[Column, Cell]]] = []
+    for group, results in report.findings.groups.items():
+        curve = results[0].subject
+        if group.at is not None and curve is not None:
+            row = {
+                Column(_("Events by then")): cells.count(curve.n_positive),
+                Column(_("Censored before")): cells.count(curve.n_censored),
+                Column(_("Still followed")): cells.count(curve.n_negative),
+                Column(_("Kaplan-Meier risk")): cells.measure(float(curve.risk)),
+            }
+            rows.append((report.group_stub(results[0]), row))
+    yield table(_("Follow-up"), _("The subjects at each horizon"), rows)

@@ -1,0 +1,140 @@
+"""What every section needs to speak of a study: its names, its level, and lists in prose."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from rocwise.i18n import N_, Listing, _, current_language
+from rocwise.report import cells
+from rocwise.report.outline import Cell, Column, Detail, Number, Table
+from rocwise.results.estimate import Estimate
+from rocwise.study.findings import Findings, Result
+
+Row = Mapping[Column, Cell]
+_NEEDLESS_SPACE = re.compile(
+    "(?<=[一-鿿]) (?=[一-鿿])|(?<=[。，；：、（）”]) | (?=[。，；：、（）“])"
+)
+_KINDS = {"model": N_("Model"), "labels": N_("Classifier")}
+
+
+class Report:
+    """The findings, and the words in which a report refers to them."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.findings, self.options = findings, findings.options
+        self.level = f"{self.options.level * 100:g}%"
+        self.ci = f"{self.level} CI"
+        self.overall = [result for result in findings.results if result.group.by is None]
+        self.subgroups = [result for result in findings.results if result.group.by is not None]
+        self._names = dict(self.options.style.names)  # type: ignore[arg-type]
+
+    def name(self, result: Result) -> str:
+        return self.renamed(result.name)
+
+    def renamed(self, name: object) -> str:
+        return self._names.get(str(name), str(name))
+
+    def stub(self, result: Result, among: Sequence[Result]) -> dict[Column, Cell]:
+        """Give the cells that name a result in a table of those ``among`` it."""
+        kinds = {_KINDS.get(other.kind, N_("Score")) for other in among}
+        heading = _(kinds.pop() if len(kinds) == 1 else N_("Score"))
+        return self.group_stub(result) | {Column(heading): self.name(result)}
+
+    def group_stub(self, result: Result) -> dict[Column, Cell]:
+        group = result.group
+        at = None if group.at is None else f"{group.at:g}"
+        parts = {_("Data set"): group.split, _("Subgroup"): group.by, _("Time"): at}
+        return {Column(name): str(part) for name, part in parts.items() if part is not None}
+
+    def column(self, found: Estimate, detail: Detail = Detail.TERMINAL) -> Column:
+        """Give the column in which an estimate stands with its interval."""
+        return Column(heading(_(found.name)), self.ci, detail)
+
+    def estimates(
+        self, found: Mapping[str, Estimate | None], detail: Detail = Detail.TERMINAL
+    ) -> dict[Column, Cell]:
+        """Give a cell for each estimate that is defined."""
+        return {
+            self.column(e, detail): cells.estimate(e, k) for k, e in found.items() if e is not None
+        }
+
+    def phrase(self, found: Estimate, key: str = "", *more: str) -> str:
+        """Write an estimate for a sentence: its value, then its interval and ``more`` in brackets."""
+        cell = cells.estimate(found, key)
+        if not isinstance(cell, Number):
+            return cell
+        inside = [_("{ci} {limits}", ci=self.ci, limits=cell.limits)] if cell.limits else []
+        return bracketed(cell.text, clauses([*inside, *more]))
+
+
+def table(
+    name: str,
+    caption: str,
+    rows: Iterable[tuple[Row, Row]],
+    notes: Iterable[str] = (),
+    detail: Detail = Detail.TERMINAL,
+) -> Table:
+    """Make a table of rows, each given as its stub and its other cells, both by column.
+
+    A column stands in the table if any row has it.
+    """
+    pairs = list(rows)
+    stub, body = (list(dict.fromkeys(c for pair in pairs for c in pair[at])) for at in (0, 1))
+    grid = [
+        [names.get(column, "") for column in stub] + [row.get(column, "") for column in body]
+        for names, row in pairs
+    ]
+    caption, *below = (sentences([text]) for text in (caption, *notes) if text)
+    return Table(name, caption, stub + body, grid, below, len(stub), detail)
+
+
+def methods_note(report: Report, estimates: Iterable[Estimate | None]) -> str:
+    """Name the method of every interval in a table."""
+    methods: dict[str, dict[str, None]] = {}
+    for found in estimates:
+        if found is not None and found.interval.method is not None:
+            methods.setdefault(str(found.interval.method), {})[inline(_(found.name))] = None
+    if not methods:
+        return ""
+    named = [bracketed(method, str(Listing(names))) for method, names in methods.items()]
+    return _("Intervals: {methods}.", methods=clauses(named if len(named) > 1 else methods))
+
+
+def bracketed(text: object, inside: str) -> str:
+    return _("{value} ({limits})", value=text, limits=inside) if inside else str(text)
+
+
+def heading(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def inline(name: str) -> str:
+    """Write a measure's name as it stands inside a sentence.
+
+    >>> [inline(name) for name in ("Average precision", "AUC", "Youden index", "F-score")]
+    ['average precision', 'AUC', 'Youden index', 'F-score']
+    """
+    proper = ("Brier", "Cohen", "Gini", "Hand", "Harrell", "Kolmogorov", "Matthews", "Youden")
+    plain = name[1:2].islower() and not name.startswith(proper)
+    return name[:1].lower() + name[1:] if plain else name
+
+
+def series(items: Iterable[object]) -> str:
+    """List things in prose.
+
+    >>> series(["a", "b", "c"])
+    'a, b and c'
+    """
+    *others, last = list(map(str, items))
+    if not others:
+        return last
+    return _("{others} and {last}", others=Listing(others, most=len(others)), last=last)
+
+
+def clauses(parts: Iterable[str]) -> str:
+    return ("；" if current_language() == "zh" else "; ").join(parts)
+
+
+def sentences(parts: Iterable[str]) -> str:
+    """Join sentences. Chinese has spaces around Latin names and numbers, but nowhere else."""
+    text = " ".join(filter(None, parts))
+    return _NEEDLESS_SPACE.sub("", text) if current_language() == "zh" else text
