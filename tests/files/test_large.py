@@ -37,6 +37,8 @@ def read(tmp_path, monkeypatch):
         ({402: '400,0,"50.0","a, ""b"""'}, {"fast": True}),
         ({402: "400, 0 ,５０,"}, {"fast": True}),
         ({ROWS + 1: LINES[-1] + "\n\n\n"}, {"fast": True}),
+        ({3: "NA,1,0.125,", 402: "NA,0,50,"}, {"fast": True}),
+        ({3: '1, "1", 0.125,'}, {"fast": False}),
         ({}, {"fast": False, "end": "\r"}),
         ({402: "400,0,50,溶血"}, {"fast": False, "encoding": "gbk"}),
         ({402: '400,0,50,"a\nb"'}, {"fast": False}),

@@ -98,6 +98,8 @@ def test_value_labels(format, tmp_path):
 def test_sas_transport(tmp_path):
     pyreadstat.write_xport(pd.DataFrame({"x": [1.5, None, 3]}), tmp_path / "t.xpt")
     assert values(open_table(tmp_path / "t.xpt").numbers("x")) == [1.5, None, 3]
+    with pytest.raises(InputError, match="cut short"):
+        open_table(Upload("t.xpt", (tmp_path / "t.xpt").read_bytes()[:-70]))
 
 
 def test_a_folder_or_pattern_is_one_table(tmp_path):

@@ -1,6 +1,8 @@
 """Large CSV files in which every line is one full row: polars reads only the columns used."""
 
+import codecs
 import mmap
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -22,6 +24,9 @@ from rocwise.results.arrays import Array, Bools
 LARGE_BYTES = 2**22
 
 _BLOCK_BYTES = 2**22
+_BEYOND_POLARS = re.compile(
+    r'\r(?!\n)|[,;\t|] +"(?![,;\t|\r\n])'
+)  # a bare CR; a space, then a quote
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +47,15 @@ class Dialect:
         """
         typed = typed and "," not in file_marks(self.head)
         schema = {cells.name: _plain_type(cells) if typed else pl.String for cells in self.head}
+        # Watching for R's NA slows polars by a tenth, so do it only where one has been seen.
+        gaps = [c.name for c in self.head if schema[c.name] != pl.String and "NA" in c]
         return pl.scan_csv(
             data,
             has_header=False,
             separator=self.separator,
             skip_lines=self.lines_before,
             schema=schema,
-            null_values={name: "NA" for name, dtype in schema.items() if dtype != pl.String},
+            null_values=dict.fromkeys(gaps, "NA") or None,
             glob=False,
         )
 
@@ -58,15 +65,18 @@ def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect
     with source.open() as file:
         content = b"".join(file.readline(LARGE_BYTES) for _ in range(HEAD_ROWS))
     try:
-        text, encoding = decode(content, encoding, source.name)
+        text, encoding = decode(content, encoding or "utf-8", source.name)
         separator = find_separator(text)
         grid, widths = read_records(text, separator, source.name)
-    except InputError:  # these lines may end inside a character or a quoted cell
+    except InputError:  # another encoding, or these lines end inside a quoted cell
         return None
     layout = find_layout(grid, needs)
-    plain = encoding.lower() in ("utf-8", "utf8") and "\r" not in text.replace("\r\n", "")
-    padded = f"{separator} " in text and ' "' in text
-    if not plain or padded or not len(layout.body) or min(widths[layout.header :]) < max(widths):
+    if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig") or _BEYOND_POLARS.search(text):
+        return None
+    if not len(layout.body) or min(widths[layout.header :]) < max(widths):
+        return None
+    lines_before = int(grid.numbers[layout.body[0]]) - 1
+    if any(line > lines_before for line, _ in layout.skipped):
         return None
     origin = source.origin(
         encoding=encoding,
@@ -75,9 +85,6 @@ def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect
         skipped=layout.skipped,
     )
     names = tuple(name or unnamed(place) for place, name in enumerate(layout.names))
-    lines_before = int(grid.numbers[layout.body[0]]) - 1
-    if any(line > lines_before for line, _ in layout.skipped):
-        return None
     return Dialect(origin, separator, names, lines_before, grid.cells[layout.body])
 
 
@@ -170,15 +177,15 @@ def _full_lines(
     """Count the lines of a block if all have ``width`` fields; otherwise give 0."""
     block = np.frombuffer(content, np.uint8, end - start, start)
     separators, ends = _bits(block == separator), _bits(block == ord("\n"))
-    if content.find(b'"', start, end) >= 0:
-        quoted = _between(_bits(block == ord('"')))
+    if (quotes := block == ord('"')).any():
+        quoted = _between(_bits(quotes))
         if (ends & quoted).any():
             return 0
         separators &= ~quoted
-    lines = np.bitwise_count(ends).astype(np.int64)
+    lines = np.bitwise_count(ends).astype(np.int32)
     # The separators that each word inherits from the line it starts in.
     surplus = np.bitwise_count(separators) - (width - 1) * lines
-    carried = surplus.cumsum() - surplus
+    carried = surplus.cumsum(dtype=np.int32) - surplus
     while ends.any():  # check the first line end in every word, then remove it
         before = ends - 1
         carried -= width - 1

@@ -7,10 +7,13 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+
+from polars.exceptions import PanicException, PolarsError
 
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.files.origin import Origin
@@ -18,6 +21,7 @@ from rocwise.i18n import N_
 
 MOST_BYTES = 2**30
 
+_BROKEN = PolarsError, PanicException, EOFError, OSError, ValueError, zlib.error
 _MAGIC = {
     b"PAR1": "parquet",
     b"ARROW1": "arrow",
@@ -81,6 +85,24 @@ class Source:
         refuse_beyond(self.name, self.size, MOST_BYTES)
         return self.data if isinstance(self.data, bytes) else self.data.read_bytes()
 
+    @contextmanager
+    def reading(self, *errors: type[Exception], format: str | None = None) -> Iterator[None]:
+        """Report the errors that libraries raise on a broken file, and these ``errors`` too."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (*_BROKEN, *errors) as error:
+            if "password" in str(error):
+                raise locked(self.name) from error
+            raise InputError(
+                "{name} cannot be read as {format}: it is cut short, damaged or in another format "
+                "({reason}). Save or copy it again.",
+                name=self.name,
+                format=format or self.format,
+                reason=str(error).partition("\n")[0][:200],
+            ) from error
+
     def origin(self, **understood: Any) -> Origin:
         paths = (self.path,) if self.path else ()
         return Origin(
@@ -107,11 +129,8 @@ def open_source(data: Upload | Path | str) -> Source:
         raise empty(source.name)
     if source.head(2) != b"\x1f\x8b":
         return source
-    try:
-        with source.open() as file, gzip.open(file) as unpacked:
-            content = _read_all(source.name, unpacked)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise damaged(source.name, "gzip", error) from error
+    with source.reading(format="gzip"), source.open() as file, gzip.open(file) as unpacked:
+        content = _read_all(source.name, unpacked)
     return Source(source.name, content, source.path, source.upload_sha256)
 
 
@@ -139,13 +158,9 @@ def empty(name: str) -> EmptyError:
     return EmptyError(N_("{name} holds no rows of data."), name=name)
 
 
-def damaged(name: str, format: str, error: BaseException) -> InputError:
+def locked(name: str) -> InputError:
     return InputError(
-        "{name} cannot be read as {format}: it is cut short, damaged or in another format "
-        "({reason}). Save or copy it again.",
-        name=name,
-        format=format,
-        reason=str(error).partition("\n")[0][:200],
+        "{name} is protected by a password. Open it, and save a copy without one.", name=name
     )
 
 

@@ -81,7 +81,7 @@ def find_separator(text: str) -> str:
     candidates = [mark for mark in usual if mark != " "] or usual
     if len(candidates) < 2:
         return "".join(candidates) or ","
-    sample = "\n".join(line[:2000] for line in lines[:30])
+    sample = "\n".join(line[:2000].replace("\0", "") for line in lines[:30])
     dialect = Detector().detect(sample, delimiters=candidates)
     return (dialect and dialect.delimiter) or candidates[-1]
 

@@ -2,8 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping, Sized
-from contextlib import contextmanager
+from collections.abc import Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,14 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.files.origin import Origin
-from rocwise.files.source import Source, damaged, empty
+from rocwise.files.source import Source, empty
 from rocwise.files.table import Table
 from rocwise.inputs.convert import as_labels, as_numbers, library_of
 
 
 def read_columnar(source: Source) -> Table:
     """Open a Parquet, Arrow or JSON Lines file. Columns are read when they are used."""
-    with _reading(source):
+    with source.reading():
         frame = scan_columnar(source)
         names = frame.collect_schema().names()
         height = frame.select(pl.len()).collect().item()
@@ -26,7 +25,7 @@ def read_columnar(source: Source) -> Table:
         raise empty(source.name)
 
     def load(places: list[int], rows: int) -> list[pl.Series]:
-        with _reading(source):
+        with source.reading():
             return frame.select(pl.nth(places)).head(rows).collect().get_columns()
 
     return Table(names, load, source.origin(), range(1, height + 1))
@@ -67,15 +66,15 @@ def read_statistical(source: Source, encoding: str | None) -> Table:
 
     options: dict[str, Any] = {"output_format": "polars", "encoding": encoding}
     read = getattr(pyreadstat, "read_xport" if source.format == "xpt" else f"read_{source.format}")
-    try:
+    with source.reading(pyreadstat.ReadstatError, pyreadstat.PyreadstatError, TypeError):
+        if source.format == "xpt" and source.size % 80:  # nothing else shows that rows are lost
+            raise EOFError("a record is not whole")
         frame, about = read(io.BytesIO(source.read()), **options)
         labels = about.variable_value_labels
         catalogue = source.path and source.path.with_suffix(".sas7bcat")
         if source.format == "sas7bdat" and catalogue and catalogue.is_file():
             formats = pyreadstat.read_sas7bcat(catalogue, **options)[1].value_labels
             labels = {name: formats.get(kind, {}) for name, kind in about.variable_to_label.items()}
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise damaged(source.name, source.format, error) from error
     if not frame.height:
         raise empty(source.name)
     return Table(
@@ -136,11 +135,3 @@ def _series(column: Any, name: str) -> pl.Series:
         )
     is_boolean = series.dtype == pl.UInt8 and isinstance(next(iter(column)), bool | np.bool_)
     return series.cast(pl.Boolean) if is_boolean else series
-
-
-@contextmanager
-def _reading(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, EOFError) as error:
-        raise damaged(source.name, source.format, error) from error

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Sequence
 
 import fastexcel
@@ -12,7 +11,7 @@ import polars as pl
 
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.files.layout import Grid, check_layout, find_layout, make_grid
-from rocwise.files.source import Source, damaged, empty, refuse_beyond
+from rocwise.files.source import Source, empty, locked, refuse_beyond
 from rocwise.files.table import Table, grid_table
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.names import fitting_columns, named_columns
@@ -21,24 +20,18 @@ MOST_BYTES = 200 * 2**20
 MOST_UNPACKED_BYTES = 2**31
 MOST_CELLS = 50_000_000
 
-_ZIP_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
-
 
 def read_workbook(source: Source, sheet: str | int | None, needs: Sequence[str]) -> Table:
     """Read the sheet that is named, or else the only one that fits."""
     refuse_beyond(source.name, source.size, MOST_BYTES)
     content = source.read()
-    try:
+    with source.reading(fastexcel.FastExcelError, zipfile.BadZipFile, RuntimeError):
         _check_workbook(content, source)
         book = fastexcel.read_excel(content)
         names = book.sheet_names if sheet is None else [_find_sheet(sheet, book.sheet_names)]
         texts = {name: _load(book, name, "string") for name in names}
         chosen = _choose_sheet(texts, needs, source.name)
         grid = _exact_grid(texts[chosen].to_polars(), _load(book, chosen, "float").to_polars())
-    except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
-        if "password" in str(error):
-            raise _locked(source.name) from error
-        raise damaged(source.name, source.format, error) from error
     layout = find_layout(grid, needs)
     check_layout(layout, grid, source.name)
     return grid_table(grid, layout, source.origin(sheet=chosen, sheets=tuple(book.sheet_names)))
@@ -98,17 +91,11 @@ def _choose_sheet(sheets: dict[str, fastexcel.ExcelSheet], needs: Sequence[str],
     return fitting[0]
 
 
-def _locked(name: str) -> InputError:
-    return InputError(
-        "{name} is protected by a password. Open it, and save a copy without one.", name=name
-    )
-
-
 def _check_workbook(content: bytes, source: Source) -> None:
     """Refuse a workbook that is locked, or whose sheets would not fit in memory."""
     if source.format == "xls":
         if "EncryptedPackage".encode("utf-16-le") in content:
-            raise _locked(source.name)
+            raise locked(source.name)
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
