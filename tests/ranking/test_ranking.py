@@ -147,6 +147,6 @@ def test_soft_labels_are_two_weighted_rows():
 
 def test_a_sample_that_shows_few_scores_does_not_hide_many():
     score = np.arange(60_000.0)
-    score[np.isin(score, buckets.sample_of(score))] = 0
+    score[buckets.sampled_rows(60_000)] = 0
     truth = np.arange(60_000) % 3 == 0
     assert len(rw.roc(truth, score).points()) == len(set(score)) + 1

@@ -51,7 +51,7 @@ class Labels:
 
     @property
     def missing(self) -> Bools | None:
-        return self.codes < 0 if self.codes.min(initial=0) < 0 else None
+        return self.codes < 0 if np.minimum.reduce(self.codes, initial=0) < 0 else None
 
     def counts(self) -> dict[Any, int]:
         """Count the rows of each value that occurs."""

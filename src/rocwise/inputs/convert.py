@@ -1,6 +1,7 @@
 """Lists, NumPy, pandas, polars, Arrow and tensors, turned into checked columns."""
 
 from collections.abc import Sequence
+from functools import partial
 from numbers import Integral, Number
 from typing import Any
 
@@ -10,7 +11,10 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.spelling import label_key
+from rocwise.ranking.threads import each, spans
 from rocwise.results.arrays import Array, Bools, Ints
+
+PIECE = 1 << 18  # rows that a thread checks at a time
 
 _SERIES_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")
 
@@ -33,13 +37,10 @@ def as_numbers(values: Any, name: str, *, copy: bool = False) -> Numbers:
         array, missing = _from_array(values, name)
     if array.dtype.kind not in "biuf":
         array, missing = _from_objects(array, missing, name)
-    elif copy or not (array.flags.c_contiguous and array.dtype.isnative):
-        array = array.astype(array.dtype.newbyteorder("="), order="C")
-    if array.dtype.kind == "b":
-        array = array.view(np.uint8)
-    elif array.dtype.kind == "f" and len(array) and (lowest := array.min()) != lowest:
+    array, has_nan = _own(array, copy or not (array.flags.c_contiguous and array.dtype.isnative))
+    if has_nan:
         missing = np.isnan(array) if missing is None else missing | np.isnan(array)
-    return Numbers(name, array, missing)
+    return Numbers(name, array.view(np.uint8) if array.dtype.kind == "b" else array, missing)
 
 
 def as_labels(values: Any, name: str) -> Labels:
@@ -79,6 +80,18 @@ def check_aligned(*columns: Any) -> None:
 def library_of(value: Any) -> str:
     """Give the name of the package that an object's type comes from."""
     return type(value).__module__.partition(".")[0]
+
+
+def _own(array: Array, copy: bool) -> tuple[Array, bool]:
+    """Copy an array if asked, and look for NaN while each piece is in cache."""
+    owned = np.empty(len(array), array.dtype.newbyteorder("=")) if copy else array
+
+    def has_nan(piece: slice) -> bool:
+        if copy:
+            owned[piece] = array[piece]
+        return array.dtype.kind == "f" and (lowest := np.minimum.reduce(owned[piece])) != lowest
+
+    return owned, any(each(has_nan, spans(len(array), PIECE)))
 
 
 def _series(values: Any) -> Any:
@@ -215,9 +228,16 @@ def _any(marks: Bools) -> Bools | None:
 def _factorize_numbers(array: Array) -> tuple[Ints, tuple[Any, ...]]:
     if array.dtype.kind == "b":
         return np.not_equal(array, False).view(np.int8), (False, True)
-    ones = array == 1
-    if np.count_nonzero(ones) == np.count_nonzero(array):
-        return ones.view(np.int8), (0, 1)
+    ones = np.empty(len(array), bool)
+
+    def is_coded(other: int, piece: slice) -> bool:
+        part = array[piece]
+        found = np.count_nonzero(np.equal(part, 1, out=ones[piece]))
+        return found + np.count_nonzero(part == other) == len(part)
+
+    for other in (0, -1):  # the usual codings need no sorting
+        if all(each(partial(is_coded, other), spans(len(array), PIECE))):
+            return ones.view(np.int8), (other, 1)
     if array.dtype.kind != "f" and int(array.max()) - int(lowest := array.min()) < len(array):
         offsets = (array - lowest).view(f"u{array.itemsize}").astype(np.intp)
         occurs = np.bincount(offsets) > 0

@@ -8,9 +8,10 @@ import numpy as np
 from rocwise.ranking import tally_kernels
 from rocwise.ranking.buckets import Buckets, sample_of
 from rocwise.ranking.hashing import tally_few
+from rocwise.ranking.keys import Coding, from_bits, to_bits
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Need
-from rocwise.ranking.tally import Tally, join, running, stack
+from rocwise.ranking.tally import Tally, join, running
 from rocwise.ranking.threads import each
 from rocwise.results.arrays import Array, Ints
 
@@ -19,14 +20,14 @@ T = TypeVar("T")
 
 def rank_compiled(rows: Rows, lower: bool, with_rows: bool) -> "KernelRanking | _Counted":
     """Count the scores if they are few and no rows are wanted, or else sort them."""
-    score = rows.score
-    if score.itemsize < 4:
-        score = score.astype(np.float32 if score.dtype.kind == "f" else np.int32)
-    score = np.ascontiguousarray(score)
-    sample = sample_of(score)
-    if not with_rows and (tally := tally_few(rows, score, sample, lower)) is not None:
+    coding = Coding.of(rows.score.dtype, lower)
+    bits = to_bits(rows.score)
+    sample = sample_of(bits, coding)
+    if not with_rows and (tally := tally_few(rows, bits, sample.keys, lower)) is not None:
         return _Counted(tally)
-    return KernelRanking(rows, score, sample, lower, with_rows)
+    truth = rows.truth > 0 if rows.soft else np.ascontiguousarray(rows.truth)
+    with_rows = with_rows or rows.weighted or rows.count is not None
+    return KernelRanking(rows, Buckets(bits, truth, coding, sample, with_rows))
 
 
 class _Counted(NamedTuple):
@@ -39,16 +40,19 @@ class _Counted(NamedTuple):
 class KernelRanking:
     """Many blocks, pooled unless every score is needed."""
 
-    def __init__(
-        self, rows: Rows, score: Array, sample: Array, lower: bool, with_rows: bool
-    ) -> None:
-        self._rows, self._mass = rows, rows.mass
-        if rows.soft and self._mass is None:
-            self._mass = np.ones(len(rows))
-        self.with_rows = with_rows or self._mass is not None
-        truth = rows.truth > 0 if rows.soft else np.ascontiguousarray(rows.truth)
-        self._buckets = Buckets(score, truth, sample, lower, self.with_rows)
-        self._weighed: dict[bool, list[tuple[Tally, Ints]]] = {}
+    def __init__(self, rows: Rows, buckets: Buckets) -> None:
+        self._rows, self._buckets, self.with_rows = rows, buckets, buckets.with_rows
+        amounts = rows.mass, rows.truth if rows.soft else None
+        self._amounts = [None if by_row is None else np.empty_like(by_row) for by_row in amounts]
+
+        def finish(block: slice) -> tuple[float, float]:
+            buckets.sort(block)
+            places = slice(buckets.bounds[block.start], buckets.bounds[block.stop])
+            items = buckets.items[places]
+            ordered = [None if column is None else column[places] for column in self._amounts]
+            return tally_kernels.gather(items, buckets.low_bits, *amounts, *ordered)
+
+        self._above = running(np.array(each(finish, buckets.blocks)).T)
 
     def map(self, work: Callable[[Tally], T], need: Need) -> list[T]:
         return self._each(lambda block, ends: work(block), need, need.scores)
@@ -74,55 +78,28 @@ class KernelRanking:
         tally_kernels.hand_out(self._buckets.items, self._buckets.low_bits, ends, values, by_row)
 
     def _each(self, work: Callable[[Tally, Ints], T], need: Need, with_ends: bool) -> list[T]:
+        blocks = range(len(self._buckets.blocks))
+        return each(lambda index: work(*self._fill(index, need, with_ends)), blocks)
+
+    def _fill(self, index: int, need: Need, with_ends: bool) -> tuple[Tally, Ints]:
+        """Give a block's tally and, if asked, the place at which each entry ends."""
         buckets = self._buckets
-        indexes = range(len(buckets.blocks))
-        # The weight above a block is known only once all are tallied, so those are kept.
-        if self._mass is not None and need.every not in self._weighed:
-            alone, ends = zip(
-                *each(lambda i: self._fill(i, need.every, True), indexes), strict=True
-            )
-            self._weighed[need.every] = list(zip(stack(alone), ends, strict=True))
-
-        def on_block(index: int) -> T:
-            if self._mass is None:
-                block, ends = self._fill(index, need.every, with_ends)
-            else:
-                block, ends = self._weighed[need.every][index]
-            if need.scores:
-                block = Tally(block.tp, block.fp, block.positives, block.negatives)
-                block.scores = self._scores(index, ends[1:] - 1)
-                block.firsts = None if need.every else self._scores(index, ends[:-1])
-            return work(block, ends)
-
-        return each(on_block, indexes)
+        bounds = buckets.span(buckets.blocks[index])
+        room = bounds.item(-1) - bounds.item(0) + 1
+        cumulative = np.empty((2, room), self._above.dtype)
+        ends = np.empty(room if with_ends else 1, np.int64)
+        cumulative[:, 0], ends[0] = self._above[:, index], bounds[0]
+        sorting = buckets.items, bounds, buckets.low_bits, not need.every, *self._amounts
+        points = tally_kernels.fill(
+            *sorting, cumulative[0], cumulative[1], ends if with_ends else None
+        )
+        tp, fp = cumulative[0, :points], cumulative[1, :points]
+        block, ends = Tally(tp, fp, *self._above[:, -1].tolist()), ends[:points]
+        if need.scores:
+            block.scores = self._scores(index, ends[1:] - 1)
+            block.firsts = None if need.every else self._scores(index, ends[:-1])
+        return block, ends
 
     def _scores(self, index: int, places: Ints) -> Array:
-        scores = self._buckets.scores_at(self._buckets.blocks[index], places)
-        return scores.astype(self._rows.score.dtype, copy=False)
-
-    def _fill(self, index: int, every: bool, with_ends: bool) -> tuple[Tally, Ints]:
-        buckets, mass = self._buckets, self._mass
-        bounds = buckets.span(buckets.blocks[index])
-        start, stop = bounds.item(0), bounds.item(-1)
-        above, below = buckets.positives[index : index + 2].tolist()
-        room = 1 + (stop - start if every else min(stop - start, 2 * (below - above) + 1))
-        tp, fp = np.empty((2, room), np.int64 if mass is None else mass.dtype)
-        tp[0], fp[0] = (above, start - above) if mass is None else (0, 0)
-        ends = np.empty(room if with_ends else 1, np.int64)
-        ends[0] = start
-        share = self._rows.truth if self._rows.soft else None
-        points = 1 + tally_kernels.fill(
-            buckets.items,
-            bounds,
-            buckets.low_bits,
-            not every,
-            mass,
-            share,
-            tp,
-            fp,
-            ends if with_ends else None,
-        )
-        positives = buckets.positives.item(-1)
-        return Tally(tp[:points], fp[:points], positives, len(self._rows) - positives), ends[
-            :points
-        ]
+        bits = self._buckets.bits_at(self._buckets.blocks[index], places)
+        return from_bits(bits, self._rows.score.dtype)

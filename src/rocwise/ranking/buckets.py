@@ -6,7 +6,9 @@ the class bit or, when rows are wanted, as much of the key's offset in its bucke
 the row number and the class bit.
 """
 
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uint64 as u64
@@ -22,43 +24,50 @@ MOST_BUCKETS = 2048
 BLOCK_ROWS = 1 << 16
 
 
-def sample_of(score: Array) -> Array:
-    """Take scores from all over an array, in their order, but in step with no pattern in it."""
-    size = min(len(score), max(4096, 8 * min(MOST_BUCKETS, len(score) // BUCKET_ROWS)))
-    stride, steps = len(score) // size, np.arange(size)
-    return score[steps * stride + (steps * steps * 2654435761 >> 16) % stride]
+class Sample(NamedTuple):
+    """The sorted keys of scores from all over an array, and whether they stood in order there."""
+
+    keys: Array
+    forwards: bool
+    backwards: bool
+
+
+def sample_of(bits: Array, coding: Coding) -> Sample:
+    keys = coding.keys(bits.take(sampled_rows(len(bits))))
+    forwards, backwards = (keys[1:] >= keys[:-1]).all(), (keys[1:] <= keys[:-1]).all()
+    return Sample(keys if forwards else np.sort(keys), bool(forwards), bool(backwards))
+
+
+@lru_cache(maxsize=4)
+def sampled_rows(n: int) -> Ints:
+    """Choose rows evenly, but in step with no pattern that the data may have."""
+    steps = np.arange(min(n, max(4096, 8 * min(MOST_BUCKETS, n // BUCKET_ROWS))))
+    stride = n // len(steps)
+    return steps * stride + (steps * steps * 2654435761 >> 16) % stride
 
 
 class Buckets:
-    """The items of all rows, in order of score.
+    """The items of all rows, in buckets that `sort` puts in order of score.
 
     Bucket ``b`` is ``items[bounds[b]:bounds[b + 1]]``, and within it two items have the same
     score if they agree above their ``low_bits``. ``blocks`` are ranges of buckets.
     """
 
     def __init__(
-        self, score: Array, truth: Bools, sample: Array, lower: bool, with_rows: bool
+        self, bits: Array, truth: Bools, coding: Coding, sample: Sample, with_rows: bool
     ) -> None:
-        self.score, self.with_rows, self.coding = score, with_rows, Coding.of(score.dtype, lower)
-        self._bits, self._truth = score.view(f"u{score.itemsize}"), truth
-        keys = self.coding.keys(sample.view(self._bits.dtype))
-        buckets = min(MOST_BUCKETS, max(4, len(score) // BUCKET_ROWS))
-        self._grid, self._table, self._floors = even_buckets(
-            np.sort(keys), buckets, int(self.coding.top)
-        )
-        self.low_bits = u64(1 + len(score).bit_length() * with_rows)
-        widths = np.diff(self._floors, append=u64((2 << int(self.coding.top)) - 1))
-        self._drops = np.maximum(
-            np.frexp(widths.astype(float))[1] + int(self.low_bits) - 64, 0
-        ).astype(u64)
-        self.items = np.empty(len(score), u64 if with_rows else self._bits.dtype)
-        rising, falling = (keys[1:] >= keys[:-1]).all(), (keys[1:] <= keys[:-1]).all()
-        in_order = (rising or falling) and self._pack_in_order(not rising)
-        if not in_order:
+        self._bits, self._truth, self.coding, self.with_rows = bits, truth, coding, with_rows
+        buckets, top = min(MOST_BUCKETS, max(4, len(bits) // BUCKET_ROWS)), int(coding.top)
+        self._grid, self._table, self._floors = even_buckets(sample.keys, buckets, top)
+        low_bits = 1 + len(bits).bit_length() * with_rows
+        widths = np.append(self._floors[1:], u64((2 << top) - 1)) - self._floors
+        self._drops = np.maximum(np.frexp(widths.astype(float))[1] + low_bits - 64, 0).astype(u64)
+        self.low_bits = u64(low_bits)
+        self.items = np.empty(len(bits), u64 if with_rows else bits.dtype)
+        hopeful = sample.forwards or sample.backwards
+        self._in_order = hopeful and self._pack_in_order(not sample.forwards)
+        if not self._in_order:
             self._scatter()
-        self.positives = running(
-            np.array(each(lambda block: self._finish(block, in_order), self.blocks))
-        )
 
     def span(self, block: slice) -> Ints:
         """Give the bounds of a block's buckets."""
@@ -70,21 +79,20 @@ class Buckets:
             np.int64
         )
 
-    def scores_at(self, block: slice, places: Ints) -> Array:
-        """Give the scores at some places within one block."""
+    def bits_at(self, block: slice, places: Ints) -> Array:
+        """Give the bits of the scores at some places within one block."""
         if self.with_rows:
-            return self.score.take(self.rows_at(places))
+            return self._bits.take(self.rows_at(places))
         top_bit = self._floors[block.start] >> self.coding.top << self.coding.top
         keys = (self.items.take(places) >> u64(1)) | top_bit
-        return self.coding.bits(keys).astype(self._bits.dtype, copy=False).view(self.score.dtype)
+        return self.coding.bits(keys).astype(self._bits.dtype, copy=False)
 
     def _cut_blocks(self, bounds: Ints) -> None:
         # An item has no room for its key's top bit, so a block must not mix its two values.
-        half = self._floors.searchsorted(u64(1) << self.coding.top)
-        cuts = bounds.searchsorted(np.arange(0, bounds[-1], BLOCK_ROWS))
-        cuts = np.union1d(cuts, [half, len(self._floors)]).tolist()
-        self.bounds = bounds
-        self.blocks = [slice(a, b) for a, b in pairwise(cuts) if bounds[a] < bounds[b]]
+        half = int(self._floors.searchsorted(u64(1) << self.coding.top))
+        cuts = bounds.searchsorted(np.arange(0, bounds[-1], BLOCK_ROWS)).tolist()
+        ranges = pairwise(sorted({*cuts, half, len(self._floors)}))
+        self.bounds, self.blocks = bounds, [slice(a, b) for a, b in ranges if bounds[a] < bounds[b]]
 
     def _pack_in_order(self, backwards: bool) -> bool:
         bounds = np.full(len(self._floors) + 1, len(self._bits))
@@ -126,19 +134,18 @@ class Buckets:
 
         each(scatter, range(len(shares)))
 
-    def _finish(self, block: slice, in_order: bool) -> int:
-        """Put a block in order, and count its positive rows."""
+    def sort(self, block: slice) -> None:
+        """Put a block's items in order."""
         bounds = self.span(block)
-        if not in_order:
+        if not self._in_order:
             sort_kernels.sort_buckets(self.items, bounds, self.low_bits)
-        if self._drops[block].any() and self.with_rows:
+        if self.with_rows and self._drops[block].any():
             found = np.zeros(len(bounds) - 1, bool)
             sort_kernels.hides_differences(
                 self.items, self._bits, self.coding, bounds, self.low_bits, found
             )
             for bucket in np.flatnonzero(found):
                 self._repair(slice(bounds[bucket], bounds[bucket + 1]))
-        return sort_kernels.count_positives(self.items[bounds[0] : bounds[-1]])
 
     def _repair(self, bucket: slice) -> None:
         """Order a bucket by its whole keys, and put their ranks in place of the shortened ones."""

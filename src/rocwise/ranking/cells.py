@@ -12,6 +12,7 @@ import numpy as np
 
 from rocwise.errors import UnsupportedError
 from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.effort import worth_compiling
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Need, Source, whole
 from rocwise.ranking.tally import Tally, pool, running
@@ -34,9 +35,19 @@ class _Share:
         order = np.flatnonzero(amount)
         order = order[entry[order].argsort(kind="stable")]
         edges = running(np.bincount(entry[order], minlength=entries))
-        return cls(cell[order], None if amount.dtype == bool else amount[order], edges)
+        amounts = None if amount.dtype == bool else amount[order]
+        return cls(cell[order].astype(np.uint32), amounts, edges.astype(np.uint32))
 
     def totals(self, drawn: Array, compiled: bool) -> Array:
+        if compiled:
+            from rocwise.ranking.draw_kernels import accumulate
+
+            whole_counts = drawn.dtype.kind != "f" and (
+                self.amount is None or self.amount.dtype.kind != "f"
+            )
+            totals = np.empty((len(drawn), len(self.edges)), np.int64 if whole_counts else float)
+            accumulate(drawn, self.cell, self.amount, self.edges, totals)
+            return totals
         added = drawn.take(self.cell, axis=1)
         return running(added if self.amount is None else added * self.amount).take(self.edges, 1)
 
@@ -64,10 +75,12 @@ class Cells:
             for tally, entry in zip(self.tallies, entries, strict=True)
         ]
         self._width = max(len(cell), *(len(tally) for tally in self.tallies))
-        self._compiled = False
+        self._subjects, self._compiled = sources[0].sizes.n, False
 
     def prepare(self, replicates: int) -> int:
         """Get ready for so many replicates, and give the number of values in each."""
+        # NumPy draws and adds five values in the time that it ranks one row.
+        self._compiled = worth_compiling(replicates * self._width // 5)
         return self._width
 
     def replicates(self, generator: "np.random.Generator", size: int) -> list[Tally]:
@@ -86,7 +99,7 @@ class Cells:
             drawn = self._redraw(generator, size)
         else:
             drawn = np.hstack([urn.draw(generator, size, self._compiled) for urn in self._urns])
-        if sum(urn.total for urn in self._urns) > 2**31:  # products would overflow int64
+        if self._subjects > 2**30:  # products of whole counts could overflow
             drawn = drawn.astype(float)
         return [[share.totals(drawn, self._compiled) for share in both] for both in self._shares]
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rocwise.ranking import tally_kernels
+from rocwise.ranking.keys import from_bits
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import Tally, from_entries
 from rocwise.ranking.threads import each, spans
@@ -11,14 +12,15 @@ from rocwise.results.arrays import Array
 MOST_DISTINCT = 1 << 15
 
 
-def tally_few(rows: Rows, score: Array, sample: Array, lower: bool) -> Tally | None:
-    """Give the whole tally, or ``None`` if the sample or the rows hold too many distinct scores."""
-    repeats = np.unique(sample, return_counts=True)[1]
+def tally_few(rows: Rows, bits: Array, sample: Array, lower: bool) -> Tally | None:
+    """Give the whole tally, or ``None`` if the sorted sample or the rows hold too many scores."""
+    edges = np.concatenate([[True], sample[1:] != sample[:-1], [True]]).nonzero()[0]
+    repeats = edges[1:] - edges[:-1]
     once, twice = np.count_nonzero(repeats == 1), np.count_nonzero(repeats == 2)
     expected = len(repeats) + once * (once - 1) // (2 * twice + 2)  # Chao's estimator
-    if rows.soft or expected > min(MOST_DISTINCT, len(score) // 16):
+    if rows.soft or expected > min(MOST_DISTINCT, len(bits) // 16):
         return None
-    bits, mass = score.view(f"u{score.itemsize}"), rows.mass
+    mass = rows.mass
     slot_bits = max(10, int(4 * expected).bit_length())
 
     def count(share: slice) -> tuple[Array, Array] | None:
@@ -38,5 +40,5 @@ def tally_few(rows: Rows, score: Array, sample: Array, lower: bool) -> Tally | N
     if len(tables) < len(counted):
         return None
     found, amounts = (np.concatenate(part) for part in zip(*tables, strict=True))
-    scores = found.view(score.dtype).astype(rows.score.dtype, copy=False)
+    scores = from_bits(found, rows.score.dtype)
     return from_entries(scores, amounts[:, 1], amounts[:, 0], lower)

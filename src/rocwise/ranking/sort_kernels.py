@@ -67,18 +67,15 @@ def scatter(
     for start in range(0, len(bits), RUN):
         run, positive = bits[start : start + RUN], truth[start : start + RUN]
         _classify(run, coding, grid, keys, cells)
-        if low_bits == ONE:
-            for i in range(len(run)):
-                keys[i] = keys[i] << ONE | u64(positive[i])
-        else:
-            for i in range(len(run)):
-                b, row = table[cells[i]], first_row + start + i
-                keys[i] = _item(keys[i], row, positive[i], floors[b], drops[b], low_bits)
         for i in range(len(run)):
-            bucket = table[cells[i]]
-            place = cursors[bucket]
-            cursors[bucket] = place + ONE
-            items[place] = keys[i]
+            b = table[cells[i]]
+            place = cursors[b]
+            cursors[b] = place + ONE
+            if low_bits == ONE:
+                items[place] = keys[i] << ONE | u64(positive[i])
+            else:
+                row = first_row + start + i
+                items[place] = _item(keys[i], row, positive[i], floors[b], drops[b], low_bits)
 
 
 @kernel
@@ -234,11 +231,3 @@ def hides_differences(
                 one, other = bits[(this & row_mask) >> ONE], bits[(before & row_mask) >> ONE]
                 if one != other and _key(one, coding) != _key(other, coding):
                     found[b] = True
-
-
-@kernel
-def count_positives(items: Array) -> int:
-    total = ZERO
-    for i in range(len(items)):
-        total += u64(items[i]) & ONE
-    return total

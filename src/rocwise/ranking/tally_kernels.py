@@ -1,5 +1,7 @@
 """The compiled loops that fill a tally, from sorted items or by hashing, and map it onto rows."""
 
+from typing import Any
+
 import numpy as np
 from numpy import uint64 as u64
 
@@ -14,6 +16,54 @@ def _row(item: u64, low_bits: u64) -> u64:
     return (u64(item) & ((ONE << low_bits) - ONE)) >> ONE
 
 
+@inlined
+def _added(item: u64, place: u64, mass: Array | None, share: Floats | None) -> tuple[Any, Any]:
+    """Give what an item adds to the positives and to the negatives."""
+    part = np.int64(item & ONE) if share is None else share[place]
+    if mass is None:
+        return part, 1 - part
+    return mass[place] * part, mass[place] * (1 - part)
+
+
+@kernel
+def gather(
+    items: Array,
+    low_bits: u64,
+    row_mass: Array | None,
+    row_share: Floats | None,
+    mass: Any,
+    share: Any,
+) -> tuple[Any, Any]:
+    """Bring masses and shares into the order of the items, and add up each class as `fill` does."""
+    tp = fp = 0
+    for place in range(u64(len(items))):
+        if row_mass is not None:
+            mass[place] = row_mass[_row(items[place], low_bits)]
+        if row_share is not None:
+            share[place] = row_share[_row(items[place], low_bits)]
+        pos, neg = _added(items[place], place, mass, share)
+        tp, fp = tp + pos, fp + neg
+    return tp, fp
+
+
+@inlined
+def _closes(items: Array, bounds: Ints, low_bits: u64, pooled: bool) -> Array:
+    """Mark the last item of each entry. Only negatives that tie with nothing are pooled."""
+    n, low = len(items), items.dtype.type((ONE << low_bits) - ONE)
+    differs = np.ones(n + 1, np.uint8)
+    for i in range(n - 1):
+        differs[i + 1] = (items[i] ^ items[i + 1]) > low
+    for bound in bounds:
+        differs[bound - bounds[0]] = 1
+    if pooled:
+        alone = np.zeros(n + 1, np.uint8)
+        for i in range(n):
+            alone[i] = differs[i] & differs[i + 1] & ~np.uint8(items[i])
+        for i in range(n):
+            differs[i + 1] &= ~(alone[i] & alone[i + 1])
+    return differs[1:]
+
+
 @kernel
 def fill(
     items: Array,
@@ -26,34 +76,23 @@ def fill(
     fp: Array,
     ends: Ints | None,
 ) -> int:
-    """Tally some buckets on from ``tp[0]`` and ``fp[0]``, and give the number of entries.
+    """Tally some buckets on from ``tp[0]`` and ``fp[0]``, and give the number of points.
 
-    ``ends`` receives the place at which each entry ends. Without ``mass`` a row adds 1.
+    ``mass`` and ``share`` are in the order of the items. ``ends`` receives the place at which
+    each entry ends.
     """
-    entries, above_tp, above_fp = ZERO, tp[0], fp[0]
-    # Positive rows so far, at the end of the last score, and at the end of the one before it.
-    seen, at_last, before_last = 0, 0, -1
-    for b in range(len(bounds) - 1):
-        stop = u64(bounds[b + 1])
-        for place in range(u64(bounds[b]), stop):
-            item = items[place]
-            positive = np.int64(item & ONE)
-            seen += positive
-            if mass is None:
-                above_tp += positive
-                above_fp += 1 - positive
-            else:
-                amount = mass[_row(item, low_bits)]
-                part = positive if share is None else share[_row(item, low_bits)]
-                above_tp += amount * part
-                above_fp += amount * (1 - part)
-            if place + ONE == stop or u64(item ^ items[place + ONE]) >> low_bits:
-                entries += u64((seen != before_last) | (not pooled))
-                before_last, at_last = at_last, seen
-                tp[entries], fp[entries] = above_tp, above_fp
-                if ends is not None:
-                    ends[entries] = place + ONE
-    return entries
+    first = u64(bounds[0])
+    block = items[bounds[0] : bounds[-1]]
+    closes = _closes(block, bounds, low_bits, pooled)
+    point, top_tp, top_fp, sum_tp, sum_fp = ONE, tp[0], fp[0], 0, 0
+    for i in range(u64(len(block))):
+        pos, neg = _added(block[i], first + i, mass, share)
+        sum_tp, sum_fp = sum_tp + pos, sum_fp + neg
+        tp[point], fp[point] = top_tp + sum_tp, top_fp + sum_fp
+        if ends is not None:
+            ends[point] = first + i + ONE
+        point += closes[i]
+    return point
 
 
 @kernel
@@ -64,7 +103,7 @@ def hand_out(items: Array, low_bits: u64, ends: Ints, values: Array, by_row: Arr
     for i in range(1, len(ends)):
         opens[u64(ends[i] - start)] = 1
     block, entry = items[start : ends[-1]], ZERO
-    for i in range(len(block)):
+    for i in range(u64(len(block))):
         entry += opens[i]
         by_row[_row(block[i], low_bits)] = values[block[i] & ONE, entry]
 

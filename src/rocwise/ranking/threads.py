@@ -1,6 +1,7 @@
 """Running work on all cores, with results that do not depend on how many there are."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -30,22 +31,23 @@ def each(work: Callable[[A], T], items: Sequence[A]) -> list[T]:
     if not helpers:
         return [work(item) for item in items]
     results: list[Any] = [None] * len(items)
-    waiting = list(reversed(range(len(items))))
+    waiting = deque(range(len(items)))
 
-    def drain() -> None:
+    def drain(take: Callable[[], int]) -> None:
         try:
             while True:
                 try:
-                    index = waiting.pop()
+                    index = take()
                 except IndexError:
                     return
                 results[index] = work(items[index])
         finally:
             waiting.clear()
 
-    started = [_pool().submit(drain) for _ in range(helpers)]
+    # Working from opposite ends tends to give a thread the items that its cache still holds.
+    started = [_pool().submit(drain, waiting.pop) for _ in range(helpers)]
     try:
-        drain()
+        drain(waiting.popleft)
     finally:
         for helper in started:
             if not helper.cancel():

@@ -25,6 +25,12 @@ class Urn:
             return generator.multinomial(self.total, self.sizes / self.total, size)
         words = generator.bit_generator.random_raw((size, (self.total + 1) // 2))
         bits = words.view(np.uint32)
+        if compiled:
+            from rocwise.ranking.draw_kernels import count_draws
+
+            counts = np.zeros((size, cells), np.int32)
+            count_draws(bits, self.cell_of_unit, counts)
+            return counts
         units = np.multiply(bits[:, : self.total], self.total, dtype=np.int64)
         units >>= 32
         drawn = self.cell_of_unit.take(units) + np.arange(0, size * cells, cells)[:, None]
