@@ -1,11 +1,15 @@
 """Thresholds between neighbouring scores."""
 
+import math
+import operator
 from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
-from rocwise.results.arrays import Array, Floats
+from rocwise.results.arrays import Array, Bools, Floats
+
+_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
 def midpoints(observed: Array, following: Array, words: Collection[Any] = ()) -> Floats:
@@ -23,3 +27,49 @@ def midpoints(observed: Array, following: Array, words: Collection[Any] = ()) ->
         lacking |= np.isin(observed, list(words)) | np.isin(following, list(words))
     middle[lacking] = np.nan
     return middle
+
+
+def calls(scores: Array, threshold: float, rule: str) -> Bools:
+    """Tell which scores the rule (``">="``, ``"<="``, ``">"`` or ``"<"``) calls positive.
+
+    The threshold is taken in the scores' own type, so a float32 0.7 lies on a threshold of 0.7
+    and integers are compared exactly, however large.
+
+    >>> calls(np.float32([0.6, 0.7]), 0.7, ">=").tolist()
+    [False, True]
+    """
+    own: Any = threshold
+    if scores.dtype.kind == "f":
+        if abs(threshold) > float(np.finfo(scores.dtype).max):
+            own = np.longdouble(threshold)
+    elif math.isfinite(threshold):
+        own = math.ceil(threshold) if rule in (">=", "<") else math.floor(threshold)
+    return _COMPARISONS[rule](scores, own)
+
+
+def between(observed: Array, following: Array, words: Collection[Any] = ()) -> tuple[float, str]:
+    """Give the threshold that parts two scores (arrays of one), and its shortest safe spelling.
+
+    It is the midpoint if there is one, and else ``observed``. Any number in the gap gives the
+    same table, so the spelling has four significant digits or as many more as stay inside it.
+
+    >>> between(np.array([0.3]), np.array([0.11111]))
+    (0.205555, '0.2056')
+    """
+    middle = midpoints(observed, following, words).item()
+    if math.isnan(middle):
+        return observed.item(), spell(observed[0])
+    gap = np.sort(np.concatenate([observed, following]))
+
+    def inside(value: float) -> bool:
+        return not calls(gap, value, ">=")[0] and not calls(gap, value, "<=")[1]
+
+    whole_digits = len(f"{abs(middle):.0f}") if abs(middle) < 1e15 else 0
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(max(4, whole_digits), 17))
+    tidy = float(f"{middle:.15g}")  # 0.205, not 0.20500000000000002
+    return tidy if inside(tidy) else middle, spell(next(filter(inside, rounded), middle))
+
+
+def spell(number: Any) -> str:
+    """Write a number with just enough digits to give it back in its own type."""
+    return str(number + 0).removesuffix(".0").replace("inf", "∞")

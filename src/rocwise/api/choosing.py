@@ -1,0 +1,202 @@
+"""From the options of `Curve.cutoff` to a Cutoff."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Real
+from typing import Any
+
+from rocwise.api.base import CurveBase
+from rocwise.api.cutoff import Cutoff, Evidence
+from rocwise.api.point import Point, as_boundary, point_at
+from rocwise.errors import InputError, UndefinedError
+from rocwise.i18n import Listing, Message, Option
+from rocwise.inputs.options import check_choice, check_share
+from rocwise.ranking.source import EVERY_SCORE, Need
+from rocwise.results.caution import Caution
+from rocwise.results.later import Later
+from rocwise.stats.bootstrap import Bootstrap
+from rocwise.stats.choice import choices
+from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, best, own_criterion
+from rocwise.stats.grouped import is_large
+from rocwise.stats.influence import too_few
+from rocwise.stats.rate_intervals import check_exact
+from rocwise.stats.rates import RATES, rate
+from rocwise.stats.stops import Stops, last_called, pick, table_at
+
+_TAKES = {"cost": ("youden", "top-left", "cost"), "prevalence": ("youden", "top-left")}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A curve, and how the rates at its cut-off are to be reported."""
+
+    curve: CurveBase
+    beta: float
+    ci: str | None
+    level: float
+    bootstrap: Bootstrap
+
+    def __post_init__(self) -> None:
+        _check_positive("beta", self.beta)
+        check_choice("ci", self.ci, ("auto", "exact", "bootstrap", None))
+        check_share("level", self.level)
+        if self.ci == "exact":
+            source = self.curve.source
+            check_exact(source.weighted or source.sizes.clusters is not None, source.sizes.n)
+
+    def answer(self, ways: dict[str, Any], weights: dict[str, Any]) -> Cutoff:
+        """Give the cut-off for the one of ``ways`` that is not ``None``."""
+        given = {name: value for name, value in ways.items() if value is not None}
+        if len(given) > 1:
+            raise InputError(
+                "A cut-off is set in one way, but several were given: {options}.",
+                options=Listing(Option(name) for name in given),
+                about="cutoff",
+            )
+        ((way, value),) = given.items() or [("criterion", "youden")]
+        weights = {name: weight for name, weight in weights.items() if weight is not None}
+        for name in weights:
+            if way != "criterion" or value not in _TAKES[name]:
+                raise InputError(
+                    "{option} moves the cut-off of the criteria {criteria} only. To restate "
+                    "predictive values, use the cut-off's at_prevalence().",
+                    option=Option(name),
+                    criteria=Listing(_TAKES[name], quoted=True),
+                    about=name,
+                )
+        if way == "threshold":
+            return self._at(value)
+        if way == "criterion":
+            return self._chosen(*_criterion(value, self.beta, **weights))
+        return self._chosen(*_floor(way, value))
+
+    def _at(self, threshold: Any) -> Cutoff:
+        curve, words = self.curve, self.curve.reading.words
+        rule, digits = "<=" if curve.lower else ">=", None
+        if self.ci == "bootstrap":
+            check_choice("ci", self.ci, ("auto", "exact", None))
+        if isinstance(threshold, Point):
+            if threshold.rule[0] != rule[0]:
+                raise InputError(
+                    "The cut-off {text} points the other way than this curve. Give both curves "
+                    "the same {option}.",
+                    text=threshold.text,
+                    option=Option("lower"),
+                    about="lower",
+                )
+            rule, digits = threshold.rule, threshold.digits
+        boundary = as_boundary(threshold, words)
+        stops = pick(curve.source, partial(last_called, boundary, rule), EVERY_SCORE)
+        point = point_at(stops, len(stops) - 1, curve.lower, words)
+        point = point.given(boundary, rule, words, digits)
+        return self._cutoff(point, Message("given threshold"), EVERY_SCORE, None, {})
+
+    def _chosen(self, rule: Rule, criterion: Message) -> Cutoff:
+        curve, source = self.curve, self.curve.source
+        optima = best(source, rule)
+        point = point_at(optima, 0, curve.lower, curve.reading.words)
+        if isinstance(rule, Floor) and math.isnan(rate(rule.rate, *point.cells)):
+            raise UndefinedError(
+                "No cut-off has {criterion}. Ask for less, or see what each gives with points().",
+                criterion=criterion,
+                about=rule.rate,
+            )
+        again = {}
+        if self.ci and not too_few(source.sizes):
+            grouped = self.ci != "bootstrap" and is_large(source)
+            run = partial(choices, source, rule, point.cells, self.bootstrap, self.level)
+            free = Later(partial(run, stratified=False, grouped=grouped))
+            by_class = Later(partial(run, stratified=True, grouped=grouped))
+            alike = grouped or rule.mixed or source.sizes.clusters is not None
+            again = {True: free, False: free if alike else by_class}
+        return self._cutoff(point, criterion, rule.need, optima, again)
+
+    def _cutoff(
+        self, point: Point, criterion: Message, need: Need, optima: Stops | None, again: Any
+    ) -> Cutoff:
+        curve = self.curve
+        table = partial(table_at, curve.source, point.cells, point.boundary, point.rule, need)
+        evidence = Evidence(
+            optima,
+            curve.reading.words,
+            Later(table),
+            again,
+            Later(lambda: curve.cautions + _cautions(point, optima)),
+            self.ci,
+            curve.frame_kind,
+        )
+        return Cutoff(
+            **vars(point),
+            name=curve.name,
+            criterion=criterion,
+            level=self.level,
+            beta=self.beta,
+            _evidence=evidence,
+        )
+
+
+def _criterion(
+    given: Any, beta: float, cost: float = 1, prevalence: float = 0.5
+) -> tuple[Rule, Message]:
+    if callable(given):
+        rule = own_criterion(given)
+        return rule, Message(rule.label)
+    check_choice("criterion", given, CRITERIA)
+    _check_positive("cost", cost)
+    check_share("prevalence", prevalence)
+    rule = CRITERIA[given]
+    label = Message(rule.label)
+    if given == "f-score":
+        label = Message("{criterion}, β = {beta:g}", criterion=label, beta=beta)
+        return replace(rule, weight=as_typed(beta)), label
+    if given == "cost":
+        label = Message(
+            "{criterion}, a miss costing {cost:g} false alarms", criterion=label, cost=cost
+        )
+        return replace(rule, weight=as_typed(cost)), label
+    if (cost, prevalence) != (1, 0.5):
+        label = Message(
+            "{criterion}, weighted for cost {cost:g} and prevalence {prevalence:g}",
+            criterion=label,
+            cost=cost,
+            prevalence=prevalence,
+        )
+    return replace(rule, weight=(1 / as_typed(prevalence) - 1) / as_typed(cost)), label
+
+
+def _floor(name: str, target: Any) -> tuple[Rule, Message]:
+    check_share(name, target, ends=True)
+    label = Message(
+        "{rate} {sign} {target:.15g}",
+        rate=Message(RATES[name].label),
+        sign="≤" if name == "fpr" else "≥",
+        target=float(target),
+    )
+    return Floor(name, float(target)), label
+
+
+def _check_positive(name: str, value: Any) -> None:
+    if not (isinstance(value, Real) and 1e-100 < float(value) < 1e100):
+        raise InputError(
+            "{option} must be a positive number, not {value!r}.",
+            option=Option(name),
+            value=value,
+            about=name,
+        )
+
+
+def _cautions(point: Point, optima: Stops | None) -> tuple[Caution, ...]:
+    found = []
+    if optima is not None and len(optima) > 1:
+        why = Caution(
+            "tied-cutoffs",
+            "{n:,} cut-offs are equally good by this criterion. The most sensitive is reported.",
+            n=len(optima),
+        )
+        found.append(why)
+    if not (point.tp or point.fp):
+        found.append(Caution("nobody-positive", "This cut-off calls nobody positive."))
+    if not (point.tn or point.fn):
+        found.append(Caution("everybody-positive", "This cut-off calls everybody positive."))
+    return tuple(found)

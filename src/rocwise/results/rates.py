@@ -1,0 +1,54 @@
+"""The rates of a 2x2 table, by name."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rocwise.errors import UndefinedError
+from rocwise.i18n import Message
+from rocwise.results.caution import with_cautions
+from rocwise.results.estimate import Estimate
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rates(Mapping[str, Estimate]):
+    """Estimates by key or as attributes. A rate that is 0/0 has no key, and its attribute raises.
+
+    ``undefined`` gives the label of each such rate.
+    """
+
+    defined: Mapping[str, Estimate]
+    undefined: Mapping[str, str]
+
+    def __getitem__(self, name: str) -> Estimate:
+        return self.defined[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.defined)
+
+    def __len__(self) -> int:
+        return len(self.defined)
+
+    def __getattr__(self, name: str) -> Estimate:
+        if name in vars(self).get("defined", ()):
+            return self.defined[name]
+        if name in vars(self).get("undefined", ()):
+            raise UndefinedError(
+                "{rate} is 0/0 here, because a row or column of the 2x2 table is empty. "
+                "Choose a cut-off that lies among the scores.",
+                rate=Message(self.undefined[name]),
+            )
+        raise AttributeError(f"there is no rate {name!r}")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.defined]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give every rate as plain values, and ``None`` for an undefined one."""
+        return {name: found.to_dict() for name, found in self.items()} | dict.fromkeys(
+            self.undefined
+        )
+
+    def __repr__(self) -> str:
+        cautions = [caution for found in self.values() for caution in found.cautions]
+        return with_cautions("\n".join(map(format, self.values())), cautions)

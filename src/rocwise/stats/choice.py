@@ -1,0 +1,115 @@
+"""Resampling the choice of a cut-off: how far it moves, and how much it flatters its rates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.ranking.cells import Cells
+from rocwise.ranking.source import EVERY_SCORE, Source
+from rocwise.ranking.tally import Tally
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Interval
+from rocwise.stats.bootstrap import Bootstrap
+from rocwise.stats.criteria import Rule
+from rocwise.stats.grouped import LARGE, Groups
+from rocwise.stats.stops import Stops
+
+# A maximum of noise around a parabola lies above the true one by 3/4 of the optimism. Replicates
+# have that bias twice: once from the sample, and once from their own choice.
+_REPLICATE_BIAS = 1.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Choices:
+    """The cut-off chosen again in each replicate.
+
+    ``cells`` has the rows ``tp, fp, tn, fn``. ``optimism`` is by how much a replicate's
+    sensitivity and specificity exceed, on average, those of its cut-off on the original rows.
+    ``limits`` holds the two points that bound the cut-off.
+    """
+
+    cells: Floats
+    optimism: Floats
+    limits: Stops
+    method: Message
+
+    def corrected(self, cells: Any, times: float = 1) -> Floats:
+        """Take the optimism out of a table, leaving the size of each class as it is."""
+        tp, fp, tn, fn = cells
+        missed, alarmed = times * self.optimism
+        missed = np.clip(missed * (tp + fn), -fn, tp)
+        alarmed = np.clip(alarmed * (tn + fp), -fp, tn)
+        return np.array([tp - missed, fp + alarmed, tn - alarmed, fn + missed])
+
+    def interval(
+        self, formula: Callable[..., Any], value: float, fixed: Interval, level: float
+    ) -> Interval:
+        """Give the central share of the bias-corrected replicates, widened to hold ``fixed``."""
+        values = formula(*self.corrected(self.cells, _REPLICATE_BIAS))
+        values = values[~np.isnan(values)]
+        if fixed.low is None or fixed.high is None or not len(values):
+            return fixed
+        low, high = _tails(values, values, level)
+        se = float(values.std(ddof=1)) if len(values) > 1 and np.isfinite(values).all() else None
+        se = se and fixed.se and max(se, fixed.se)
+        low, high = min(low, fixed.low, value), max(high, fixed.high, value)
+        return replace(fixed, low=float(low), high=float(high), se=se, method=self.method)
+
+
+def choices(
+    source: Source,
+    rule: Rule,
+    cells: Any,
+    bootstrap: Bootstrap,
+    level: float,
+    *,
+    stratified: bool,
+    grouped: bool,
+) -> Choices:
+    """Repeat the choice that gave ``cells`` in replicates of the rows, or of their groups."""
+    count = bootstrap.replicates
+    urn: Cells | Groups
+    if grouped:
+        urn = Groups(source, rule.need, cells)
+        method = Message("large-sample bootstrap of the choice, {n:,} replicates", n=count)
+    else:
+        urn = Cells([source], rule.need if source.sizes.n > LARGE else EVERY_SCORE, stratified)
+        method = Message("bootstrap of the choice, {n:,} replicates", n=count)
+    found = bootstrap.run(
+        lambda generator, size: _choose(rule, *urn.replicates(generator, size)), urn.prepare(count)
+    )
+    tally, drawn, gaps = urn.tallies[0], found[:, :4].T, found[:, 4:].astype(np.intp)
+    tp, fp, tn, fn = drawn
+    # The original rows in a replicate's gap fall on either side of its threshold alike.
+    optimism = [
+        np.mean(tp / (tp + fn) - tally.tp[gaps].mean(axis=1) / tally.positives),
+        np.mean(tally.fp[gaps].mean(axis=1) / tally.negatives - fp / (fp + tn)),
+    ]
+    limits = _stops(tally, np.array(_tails(*gaps.T, level)))
+    return Choices(drawn, np.array(optimism), limits, method)
+
+
+def _choose(rule: Rule, batch: Tally) -> Floats:
+    """Give each replicate's best table, and the first and last point that have that table."""
+    m, n = batch.positives[:, None], batch.negatives[:, None]
+    at = rule.lead(batch.tp, batch.fp, m, n)[:, None]
+    tp, fp = np.take_along_axis(batch.tp, at, 1), np.take_along_axis(batch.fp, at, 1)
+    same = (batch.tp == tp) & (batch.fp == fp)
+    first = same.argmax(axis=1)
+    return np.column_stack([tp, fp, n - fp, m - tp, first, first + same.sum(axis=1) - 1])
+
+
+def _tails(lower: Any, upper: Any, level: float) -> tuple[Any, Any]:
+    """Give a low and a high quantile without interpolating, since values may be infinite."""
+    tail = (1 - level) / 2
+    return np.quantile(lower, tail, method="lower"), np.quantile(upper, 1 - tail, method="higher")
+
+
+def _stops(tally: Tally, points: Any) -> Stops:
+    observed = np.concatenate([tally.leading[:1], tally.observed])[points]
+    following = np.concatenate([tally.leading, tally.observed[-1:]])[points]
+    totals = tally.positives, tally.negatives
+    return Stops(tally.tp[points], tally.fp[points], observed, following, *totals)

@@ -1,0 +1,40 @@
+"""Intervals for a share of ``n`` subjects, where ``n`` may be an effective size."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.results.estimate import Interval
+from rocwise.stats.intervals import critical
+
+
+def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
+    """Give the shares from which ``p`` lies ``z`` of their own standard errors away.
+
+    Wilson (1927), Journal of the American Statistical Association 22, 209-212.
+
+    >>> np.round(wilson(26 / 41, 41, 1.959964), 4).tolist()
+    [0.4812, 0.7641]
+    """
+    pull = z * z / (2 * n)
+    root = np.sqrt(pull * (2 * p * (1 - p) + pull))
+    # In this form the limits are exactly 0 and 1 where the share is.
+    return p * p / (p + pull + root), 1 - (1 - p) ** 2 / (1 - p + pull + root)
+
+
+def clopper_pearson(p: float, n: float, level: float) -> tuple[float, float]:
+    """Give the shares at which the binomial tail beyond ``p`` is half of ``1 - level``."""
+    from scipy.special import betaincinv
+
+    hits, misses, tail = p * n, (1 - p) * n, (1 - level) / 2
+    low = betaincinv(hits, misses + 1, tail) if hits else 0.0
+    return low, betaincinv(hits + 1, misses, 1 - tail) if misses else 1.0
+
+
+def proportion(p: float, n: float, level: float, exact: bool = False) -> Interval:
+    """Give Wilson's interval or, if ``exact``, Clopper and Pearson's."""
+    low, high = clopper_pearson(p, n, level) if exact else wilson(p, n, critical(level))
+    method = Message("Clopper-Pearson") if exact else Message("Wilson")
+    return Interval(float(low), float(high), math.sqrt(p * (1 - p) / n), method)

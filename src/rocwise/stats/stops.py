@@ -1,0 +1,87 @@
+"""Picking a few points out of a ranking, with the scores on either side of each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from rocwise.ranking.source import Need, Source
+from rocwise.ranking.tally import Tally
+from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.stats.table import Table
+from rocwise.stats.thresholds import calls
+
+_COLUMNS = ("tp", "fp", "observed", "following")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stops:
+    """Points of a curve, with the last score called positive at each and the next one.
+
+    Where nobody or everybody is positive, one of those does not exist and repeats the other.
+    """
+
+    tp: Array
+    fp: Array
+    observed: Array
+    following: Array
+    positives: Any
+    negatives: Any
+
+    def __len__(self) -> int:
+        return len(self.tp)
+
+    def take(self, wanted: Any) -> Self:
+        return replace(self, **{name: getattr(self, name)[wanted] for name in _COLUMNS})
+
+    def cells(self, at: int = 0) -> tuple[Any, Any, Any, Any]:
+        """Give ``tp, fp, tn, fn`` at one point, as Python numbers."""
+        tp, fp = self.tp[at].item(), self.fp[at].item()
+        return tp, fp, max(self.negatives - fp, 0), max(self.positives - tp, 0)
+
+
+def pick(source: Source, choose: Callable[[Tally], Ints], need: Need) -> Stops:
+    """Give the point where nobody is positive, then those after the entries chosen per block."""
+    found = source.map(partial(_pick, choose), need)
+    for (_, closes, above), (top, _, _) in pairwise(found):
+        if closes:
+            above.following[-1:] = top
+    top, _, first = found[0]
+    zero = np.zeros(1, first.tp.dtype)
+    parts = [Stops(zero, zero, top, top, 0, 0), *(part for _, _, part in found)]
+    return replace(first, **{n: np.concatenate([getattr(p, n) for p in parts]) for n in _COLUMNS})
+
+
+def _pick(choose: Callable[[Tally], Ints], block: Tally) -> tuple[Array, bool, Stops]:
+    entries = choose(block)
+    observed, last = block.observed[entries], entries == len(block) - 1
+    following = np.where(last, observed, block.leading.take(entries + 1, mode="clip"))
+    tp, fp = block.tp[entries + 1], block.fp[entries + 1]
+    stops = Stops(tp, fp, observed, following, block.positives, block.negatives)
+    return block.leading[:1].copy(), bool(last.any()), stops
+
+
+def last_called(threshold: float, rule: str, block: Tally) -> Ints:
+    """Choose the last entry that a threshold calls positive."""
+    return np.flatnonzero(calls(block.observed, threshold, rule))[-1:]
+
+
+def table_at(source: Source, cells: Any, threshold: float, rule: str, need: Need) -> Table:
+    """Give the table of known ``cells``, whose threshold parts two entries of that ``need``."""
+    rows = source.rows
+    if not source.weighted and (rows is None or rows.independent):
+        return Table.of_counts(*cells)
+    if rows is not None:
+        return Table.of_rows(rows, calls(rows.score, threshold, rule))
+    sums = source.map(partial(_squares_by_side, threshold, rule), need._replace(squares=True))
+    above, below = np.sum(sums, axis=0)
+    return Table.of_squares(np.array(cells), above, below, source.sizes)
+
+
+def _squares_by_side(threshold: float, rule: str, block: Tally) -> list[Floats]:
+    assert block.squares is not None
+    called = np.count_nonzero(calls(block.observed, threshold, rule))
+    return [side.sum(axis=1) for side in np.split(block.squares, [called], axis=1)]
