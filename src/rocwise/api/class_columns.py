@@ -1,0 +1,85 @@
+"""Reading the arguments of `multiclass`: which kind of outcome it is, and whose column is whose."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rocwise.api.frames import Columns
+from rocwise.api.several import amount_columns, names_in, several
+from rocwise.errors import InputError
+from rocwise.inputs import multiclass as door
+from rocwise.inputs.class_names import given_classes
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
+from rocwise.inputs.sample import sample
+from rocwise.ranking.rows import Rows
+
+
+def read_classes(
+    truth: Any, scores: Any, classes: Any, data: Any, missing: str, **amounts: Any
+) -> tuple[Rows, door.ClassReading]:
+    """Check the arguments of `multiclass`; ``amounts`` are its count, weight and cluster."""
+    classes = None if classes is None else given_classes(classes)
+    columns = Columns(data, *([] if data is None else names_in(truth, scores, *amounts.values())))
+    lookup = None if data is None else columns
+    truths, offered = several(truth, lookup, "truth"), several(scores, lookup, "scores")
+    kind = "multilabel" if truths else "classes" if offered else "ordered"
+    outcomes = [columns.labels(t, "truth", classes) for t in (truths or {0: truth}).values()]
+    labels = [as_labels(outcome, "truth") for outcome in outcomes]
+    if truths:
+        keys = _label_columns(list(truths), list(offered or [0]), classes)
+    elif offered:
+        keys = door.assign_columns(list(offered), list(labels[0].counts()), classes)
+    else:
+        keys = dict.fromkeys(classes or _order(outcomes[0], labels[0]), 0)
+    offered = offered or {0: scores}
+    given = {key: columns.numbers(offered[key], "scores") for key in dict.fromkeys(keys.values())}
+    extras = amount_columns(columns, **amounts)
+    check_aligned(*outcomes, *given.values(), *extras)
+    numbers = _named_numbers(given, keys, kind)
+    used = sample([*labels, *numbers], *extras, missing)
+    codes = door.memberships(labels) if truths else door.class_codes(labels[0], list(keys))
+    rows = door.class_rows(codes, np.stack([column.values for column in numbers]), used)
+    cautions = [caution for column in numbers for caution in column.cautions]
+    return rows, door.ClassReading(
+        door.model_name(numbers),
+        kind,
+        {label: numbers[place % len(numbers)].name for place, label in enumerate(keys)},
+        used.dropped,
+        (*cautions, *used.cautions, *door.unused_columns(list(offered), list(given))),
+    )
+
+
+def _named_numbers(given: Mapping[Any, Any], keys: Mapping[Any, Any], kind: str) -> list[Numbers]:
+    """Convert the columns; one that has only a position is named after its class."""
+    if kind == "ordered":
+        return [as_numbers(given[0], "score")]
+    numbers = []
+    for label, key in keys.items():
+        column = as_numbers(given[key], str(key))
+        numbers.append(column if isinstance(key, str) else replace(column, name=str(label)))
+    return numbers
+
+
+def _label_columns(
+    truths: Sequence[Any], scores: Sequence[Any], classes: Sequence[Any] | None
+) -> dict[Any, Any]:
+    """Give each label of a multilabel truth the key of its score."""
+    labels = door.label_names(truths)
+    if classes is not None:
+        labels = list(door.assign_columns(range(len(truths)), (), classes))
+    if classes is None and isinstance(truths[0], str) and isinstance(scores[0], str):
+        matched = door.assign_columns(scores, labels, None)
+        return {label: matched[label] for label in labels}
+    return door.assign_columns(scores, labels, labels)
+
+
+def _order(outcome: Any, labels: Labels) -> Sequence[Any]:
+    """Give the classes that occur, in the order of an ordered categorical or of their numbers."""
+    with suppress(InputError):
+        if not isinstance(outcome, Labels) and (ranks := as_numbers(outcome, "truth")).words:
+            return [ranks.words[rank] for rank in np.unique(ranks.values).tolist() if rank >= 0]
+    return door.natural_order(labels)

@@ -1,0 +1,158 @@
+"""The Confusion, and the function that makes one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self
+
+from rocwise.api.comparable import Comparable
+from rocwise.api.frames import Columns, frame_kind, make_table
+from rocwise.api.label_metrics import BY_CLASS, WHOLE, LabelMetrics
+from rocwise.api.plottable import Plottable
+from rocwise.api.several import amount_columns, estimate_columns, on_shared_rows, plain_labels
+from rocwise.errors import InputError, UndefinedError, UnsupportedError
+from rocwise.i18n import Listing, Option, _
+from rocwise.inputs.class_names import given_classes, places_among
+from rocwise.inputs.convert import as_labels, check_aligned
+from rocwise.inputs.count_table import table_cells
+from rocwise.inputs.options import check_share
+from rocwise.inputs.predicted import Naming, predicted_rows
+from rocwise.inputs.sample import sample
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.estimate import Estimate
+
+_CLASS_OPTIONS = ("average", "of", "undefined")
+
+
+class Confusion(LabelMetrics, Comparable, Plottable):
+    """Predicted classes against true ones. Make it with `confusion`."""
+
+    _metrics = (
+        dict.fromkeys(WHOLE, ())
+        | dict.fromkeys([*BY_CLASS, "sensitivity"], _CLASS_OPTIONS)
+        | {"f_score": (*_CLASS_OPTIONS, "beta")}
+    )
+
+    @property
+    def name(self) -> str:
+        """The name of the predictions."""
+        return self.reading.name
+
+    @property
+    def n(self) -> int:
+        """The number of subjects used."""
+        return len(self.rows) if self.rows.count is None else int(self.rows.count.sum())
+
+    @property
+    def n_dropped(self) -> int:
+        """The number of rows left out for a missing value."""
+        return self.reading.dropped
+
+    def estimates(self) -> dict[str, Estimate]:
+        """Give every metric that is defined: of the positive class, or else the macro average."""
+        found = {name: _defined(partial(getattr, self, name)) for name in WHOLE}
+        found |= {name: _defined(getattr(self, name)) for name in BY_CLASS}
+        return {name: estimate for name, estimate in found.items() if estimate is not None}
+
+    def table(self) -> Any:
+        """Give a row per class. A rate that is 0/0 has empty cells."""
+        columns = {"class": plain_labels(self.classes), "n": self.counts.sum(axis=1).tolist()}
+        for name in BY_CLASS:
+            rates = (_defined(partial(getattr(self, name), of=label)) for label in self.classes)
+            columns |= estimate_columns(name, rates)
+        return make_table(columns, self.frame_kind)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the matrix and `estimates` as plain values, at full precision."""
+        plain = {"name": self.name, "n": self.n, "positive": self.positive}
+        matrix = {"classes": list(self.classes), "counts": self.counts.tolist()}
+        return plain | matrix | {name: e.to_dict() for name, e in self.estimates().items()}
+
+    def __repr__(self) -> str:
+        title = _(
+            "{name}: {n:,} subjects in the classes {classes}",
+            name=self.name,
+            n=self.n,
+            classes=Listing(self.classes, quoted=True),
+        )
+        if self.positive is not None:
+            title = _("{title}; {positive!r} is positive", title=title, positive=self.positive)
+        lines = [title, *(f"{estimate}" for estimate in self.estimates().values())]
+        return with_cautions("\n".join(lines), self.cautions)
+
+    def _paired(self, others: Sequence[Self]) -> tuple[Sequence[Self], tuple[Caution, ...]]:
+        every = [self, *others]
+        if any(result.tabulated for result in every):
+            raise UnsupportedError(
+                "A table of counts does not say which subjects both classifiers got right. "
+                "Give the labels row by row, or use {option} for separate samples.",
+                option=Option("paired", False),
+                about="paired",
+            )
+        if any(places_among([other.positive for other in others], [self.positive])):
+            raise InputError(
+                "Paired classifiers must have the same positive class.", about="positive"
+            )
+        shared, cautions = on_shared_rows([c.rows for c in every], [c.classes for c in every])
+        return [replace(c, rows=rows) for c, rows in zip(every, shared, strict=True)], cautions
+
+
+def confusion(
+    truth: Any,
+    predicted: Any = None,
+    *,
+    positive: Any = None,
+    negative: Any = None,
+    classes: Any = None,
+    level: float = 0.95,
+    data: Any = None,
+    count: Any = None,
+    weight: Any = None,
+    cluster: Any = None,
+    missing: str = "raise",
+) -> Confusion:
+    """Count predicted classes against true ones. The metrics belong to the result.
+
+    Parameters
+    ----------
+    truth, predicted
+        A label per subject. Or give only a square table of counts, whose rows are the true
+        classes: a matrix, a pandas crosstab or ``{true: {predicted: count}}``.
+    positive, negative
+        With two classes, as in `roc`; precision, recall and the rest are then of the positive.
+    classes
+        The classes in the order wanted. They name the rows and columns of a matrix.
+    level
+        The confidence level of every interval.
+    data, count, weight, cluster, missing
+        As in `roc`.
+
+    Examples
+    --------
+    >>> result = confusion(["a", "a", "b", "b", "c", "c"], ["a", "a", "b", "c", "c", "c"])
+    >>> result.counts.tolist(), round(result.kappa, 3)
+    ([[2, 0, 0], [0, 1, 1], [0, 0, 2]], 0.75)
+    """
+    check_share("level", level)
+    classes = None if classes is None else given_classes(classes)
+    kind, tabulated = frame_kind(data, predicted, truth), predicted is None
+    if tabulated:
+        if not all(given is None for given in (data, count, weight, cluster)):
+            raise InputError("Give the predicted classes too.", about="predicted")
+        truth, predicted, count = table_cells(truth, classes)
+    columns = Columns(data, truth, predicted, count, weight, cluster)
+    truth = columns.labels(truth, "truth", positive, negative, classes)
+    predicted = columns.labels(predicted, "predicted", positive, negative, classes)
+    amounts = amount_columns(columns, count, weight, cluster)
+    check_aligned(truth, predicted, *amounts)
+    labels = as_labels(truth, "truth"), as_labels(predicted, "predicted")
+    used = sample(labels, *amounts, missing)
+    checked = predicted_rows(*labels, used, Naming(classes, positive, negative))
+    return Confusion(*checked, level, kind, tabulated)
+
+
+def _defined(estimate: Callable[[], Estimate]) -> Estimate | None:
+    try:
+        return estimate()
+    except UndefinedError:
+        return None

@@ -1,0 +1,253 @@
+"""The metrics of a Confusion."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rocwise.api.comparable import Measure
+from rocwise.errors import InputError, UndefinedError
+from rocwise.i18n import N_, Listing, Message, Option
+from rocwise.inputs.binary import Reading
+from rocwise.inputs.class_names import place_of
+from rocwise.inputs.options import check_choice, check_share
+from rocwise.ranking.crosstab import crosstab
+from rocwise.ranking.rows import Rows
+from rocwise.results.arrays import Array
+from rocwise.results.caution import Caution
+from rocwise.results.estimate import Estimate, Interval
+from rocwise.stats import confusion, confusion_intervals
+from rocwise.stats.rate_intervals import fixed_interval
+from rocwise.stats.rates import RATES, rate
+
+WHOLE = {
+    "accuracy": confusion.accuracy,
+    "balanced_accuracy": confusion.balanced_accuracy,
+    "kappa": confusion.kappa,
+    "mcc": confusion.mcc,
+}
+# The rate behind each metric of a class, then its name for one class and for each average.
+BY_CLASS: Mapping[str, tuple[str, ...]] = {
+    "precision": (
+        "ppv",
+        *(N_("Precision"), N_("Macro precision"), N_("Weighted precision"), N_("Micro precision")),
+    ),
+    "recall": (
+        "sensitivity",
+        *(N_("Sensitivity"), N_("Macro recall"), N_("Weighted recall"), N_("Micro recall")),
+    ),
+    "specificity": (
+        "specificity",
+        *(N_("Specificity"), N_("Macro specificity")),
+        *(N_("Weighted specificity"), N_("Micro specificity")),
+    ),
+    "f_score": (
+        "f_score",
+        *(N_("F-score"), N_("Macro F-score"), N_("Weighted F-score"), N_("Micro F-score")),
+    ),
+    "g_score": (
+        "g_score",
+        *(N_("G-score"), N_("Macro G-score"), N_("Weighted G-score"), N_("Micro G-score")),
+    ),
+}
+_AVERAGES = (None, "macro", "weighted", "micro")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LabelMetrics:
+    """True and predicted classes, row by row. ``level`` is that of every interval."""
+
+    rows: Rows
+    classes: tuple[Any, ...]
+    reading: Reading
+    level: float = 0.95
+    frame_kind: str = "polars"
+    tabulated: bool = False  # the rows are the cells of a table, not subjects
+
+    @cached_property
+    def counts(self) -> Array:
+        """The matrix: a row for each true class and a column for each predicted one."""
+        counts = crosstab(self.rows.truth, self.rows.score, len(self.classes), self.rows.mass)
+        counts.flags.writeable = False
+        return counts
+
+    @property
+    def positive(self) -> Any:
+        """The class that means positive, if there are two and one was named or is evident."""
+        return self.reading.positive
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        """What to know about the input before trusting any result from it."""
+        return self.reading.cautions
+
+    @property
+    def accuracy(self) -> Estimate:
+        """The share of subjects who are called rightly."""
+        return self._whole("accuracy", self.level)[0]
+
+    @property
+    def balanced_accuracy(self) -> Estimate:
+        """The mean recall of the classes that occur; with two, the area under the one point."""
+        return self._whole("balanced_accuracy", self.level)[0]
+
+    @property
+    def kappa(self) -> Estimate:
+        """Cohen's kappa: the accuracy beyond chance, as a share of the most there could be."""
+        return self._whole("kappa", self.level)[0]
+
+    @property
+    def mcc(self) -> Estimate:
+        """Matthews' correlation between truth and prediction, for any number of classes."""
+        return self._whole("mcc", self.level)[0]
+
+    def precision(
+        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+    ) -> Estimate:
+        """Give ``tp / (tp + fp)``, the positive predictive value.
+
+        Parameters
+        ----------
+        average
+            ``"macro"`` is the mean over classes, ``"weighted"`` weights it by class size, and
+            ``"micro"`` adds up the classes' tables first. The default is the positive class
+            alone if there is one, and otherwise ``"macro"``.
+        of
+            One class, instead of an average.
+        undefined
+            The value to count for a class whose rate is 0/0. Without it, that is an error.
+
+        Examples
+        --------
+        >>> import rocwise as rw
+        >>> rw.confusion([[8, 1, 1], [2, 6, 2], [0, 1, 9]]).precision(of=0)
+        Precision 0.800 (95% CI 0.490 to 0.943, Wilson)
+        """
+        return self._by_class("precision", self.level, average, of, undefined)[0]
+
+    def recall(
+        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+    ) -> Estimate:
+        """Give ``tp / (tp + fn)``, the sensitivity. The options are those of `precision`."""
+        return self._by_class("recall", self.level, average, of, undefined)[0]
+
+    def specificity(
+        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+    ) -> Estimate:
+        """Give ``tn / (tn + fp)``. The options are those of `precision`."""
+        return self._by_class("specificity", self.level, average, of, undefined)[0]
+
+    def f_score(
+        self,
+        beta: float = 1,
+        *,
+        average: str | None = None,
+        of: Any = None,
+        undefined: float | None = None,
+    ) -> Estimate:
+        """Give the harmonic mean of precision and recall, recall counting ``beta`` squared times.
+
+        The other options are those of `precision`; an average is of the classes' F-scores.
+        """
+        return self._by_class("f_score", self.level, average, of, undefined, beta)[0]
+
+    def g_score(
+        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+    ) -> Estimate:
+        """Give the geometric mean of precision and recall. The options are those of `precision`."""
+        return self._by_class("g_score", self.level, average, of, undefined)[0]
+
+    def _measure(self, metric: str, level: float, **options: Any) -> Measure:
+        if metric in WHOLE:
+            estimate, formula = self._whole(metric, level)
+        else:
+            name = "recall" if metric == "sensitivity" else metric
+            estimate, formula = self._by_class(name, level, **options)
+        sizes = confusion_intervals.overall_sizes(self.rows)
+        units = partial(confusion_intervals.units, formula, self.counts, self.rows, sizes)
+        return Measure(estimate, sizes, units)
+
+    def _whole(self, name: str, level: float) -> tuple[Estimate, confusion.Metric]:
+        metric, counts = WHOLE[name], self.counts
+        if math.isnan(value := metric(counts)):
+            raise UndefinedError(
+                "{name} is undefined when the outcome or the prediction has only one class.",
+                name=Message(RATES[name].label),
+            )
+
+        def interval() -> Interval:
+            if name == "accuracy":
+                return confusion_intervals.accuracy_interval(self.rows, level)
+            if len(counts) == 2 and counts.any(axis=1).all():
+                return fixed_interval(confusion_intervals.class_table(self.rows, 1), name, level)
+            least = RATES[name].bounds[0]
+            return confusion_intervals.delta_interval(metric, counts, self.rows, level, least)
+
+        return Estimate(RATES[name].label, value, interval, level, self.cautions), metric
+
+    def _by_class(
+        self,
+        metric: str,
+        level: float,
+        average: str | None = None,
+        of: Any = None,
+        undefined: float | None = None,
+        beta: float = 1,
+    ) -> tuple[Estimate, confusion.Metric]:
+        _check_options(average, of, undefined, beta)
+        (name, *labels), counts, chosen = BY_CLASS[metric], self.counts, self._chosen(average, of)
+        formula = confusion.averaged(name, counts, chosen, beta, undefined)
+        empty = np.isnan(rate(name, *confusion.per_class(counts), beta=beta))
+        if math.isnan(value := formula(counts)):
+            raise UndefinedError(
+                "{name} is 0/0 for class {classes}, which is never predicted or has no subjects "
+                "on one side. To count it as 0, use {option}.",
+                name=Message(labels[0]),
+                classes=Listing((self.classes[i] for i in np.flatnonzero(empty)), quoted=True),
+                option=Option("undefined", 0),
+            )
+
+        def interval() -> Interval:
+            if isinstance(chosen, int):
+                table = confusion_intervals.class_table(self.rows, chosen)
+                return (
+                    Interval() if empty[chosen] else fixed_interval(table, name, level, beta=beta)
+                )
+            if (chosen == "micro" and name != "specificity") or (chosen, metric) == (
+                "weighted",
+                "recall",
+            ):
+                return confusion_intervals.accuracy_interval(self.rows, level)
+            return confusion_intervals.delta_interval(formula, counts, self.rows, level, 0)
+
+        label = labels[0 if isinstance(chosen, int) else _AVERAGES.index(chosen)]
+        return Estimate(label, value, interval, level, self.cautions), formula
+
+    def _chosen(self, average: str | None, of: Any) -> str | int:
+        """Give the average to take, or the position of the one class."""
+        if of is not None:
+            return place_of(of, self.classes, "of")
+        if average is None and self.positive is not None:
+            return self.classes.index(self.positive)
+        return average or "macro"
+
+
+def _check_options(average: str | None, of: Any, undefined: float | None, beta: float) -> None:
+    check_choice("average", average, _AVERAGES)
+    if average is not None and of is not None:
+        raise InputError(
+            "Give {first} or {second}, not both.", first=Option("average"), second=Option("of")
+        )
+    if undefined is not None:
+        check_share("undefined", undefined, ends=True)
+    if not (isinstance(beta, Real) and 0 < beta < math.inf):
+        raise InputError(
+            "{option} must be a number above 0, not {value!r}.",
+            option=Option("beta"),
+            value=beta,
+            about="beta",
+        )

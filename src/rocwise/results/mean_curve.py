@@ -1,0 +1,21 @@
+"""The average of several ROC curves."""
+
+from dataclasses import dataclass, fields
+
+from rocwise.results.arrays import Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class MeanCurve:
+    """Points from nobody positive to everybody; for folds, with the SD of what was averaged."""
+
+    fpr: Floats
+    sensitivity: Floats
+    sensitivity_sd: Floats | None = None
+    fpr_sd: Floats | None = None
+    threshold: Floats | None = None
+
+    def columns(self) -> dict[str, Floats]:
+        """Give the fields that this kind of average has."""
+        named = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: column for name, column in named.items() if column is not None}

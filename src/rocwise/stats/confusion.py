@@ -1,0 +1,94 @@
+"""The metrics of a confusion matrix of any size, whose rows are the true classes.
+
+Each is a function of sums over the classes' own 2x2 tables, so one routine differentiates all.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.results.arrays import Array, Floats
+from rocwise.stats.rates import rate
+
+_STEP = 1e-30  # an imaginary step, which loses no digit to subtraction
+
+
+def per_class(counts: Array) -> Array:
+    """Give four rows: ``tp, fp, tn, fn`` of each class against the rest."""
+    tp, true, called = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    fp = called - tp
+    return np.stack([tp, fp, np.maximum(true.sum() - true - fp, 0), true - tp])
+
+
+class Metric(NamedTuple):
+    """``terms`` of each class's ``tp, fp, tn, fn``, whose sums over classes ``combine`` takes."""
+
+    terms: Callable[..., Sequence[Any]]
+    combine: Callable[..., Any] = np.divide
+
+    def __call__(self, counts: Array) -> float:
+        """Give the value, which is NaN where it is undefined."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return float(self.combine(*np.sum(self.terms(*per_class(counts) * 1.0), axis=1)))
+
+    def influence(self, counts: Array) -> Floats:
+        """Give the derivative of the value by each cell of the matrix."""
+        total = counts.sum()
+        cells = per_class(counts) / total
+        slopes = []
+        with np.errstate(divide="ignore", invalid="ignore"):
+            sums = np.sum(self.terms(*cells), axis=1, keepdims=True)
+            for step in np.eye(4) * _STEP * 1j:
+                moved = sums + 1j * np.imag(self.terms(*(cells + step[:, None])))
+                slopes.append(self.combine(*moved).imag / _STEP / total)
+        tp, fp, tn, fn = slopes
+        # A subject is a true negative of every class but its true and its predicted one.
+        table = (fn - tn)[:, None] + (fp - tn)
+        np.fill_diagonal(table, tp - tn)
+        return table + tn.sum()
+
+
+def _agreement(tp: Any, fp: Any, tn: Any, fn: Any) -> Any:
+    return tp * tn - fp * fn
+
+
+def _recall_if_present(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
+    present = (tp + fn).real > 0
+    return np.where(present, tp / (tp + fn), 0), present
+
+
+accuracy = Metric(lambda tp, fp, tn, fn: (tp, tp + fn))
+balanced_accuracy = Metric(_recall_if_present)
+kappa = Metric(lambda tp, fp, tn, fn: (_agreement(tp, fp, tn, fn), (tp + fn) * (tn + fn)))
+# Gorodkin (2004), Computational Biology and Chemistry 28, 367-374.
+mcc = Metric(
+    lambda tp, fp, tn, fn: (
+        _agreement(tp, fp, tn, fn),
+        (tp + fp) * (tn + fn),
+        (tp + fn) * (tn + fp),
+    ),
+    lambda agreement, called, true: agreement / np.sqrt(called * true),
+)
+
+
+def averaged(
+    name: str, counts: Array, average: str | int, beta: float = 1, undefined: float | None = None
+) -> Metric:
+    """Give a rate of `stats.rates` as a ``"macro"``, ``"weighted"`` or ``"micro"`` average.
+
+    A number chooses one class instead. A class whose rate is 0/0 has the value ``undefined``.
+    """
+    if average == "micro":
+        return Metric(lambda *cells: cells, lambda *sums: rate(name, *sums, beta=beta))
+    defined = ~np.isnan(rate(name, *per_class(counts), beta=beta))
+    stand_in = math.nan if undefined is None else undefined
+    chosen = np.ones(len(counts)) if isinstance(average, str) else np.arange(len(counts)) == average
+
+    def terms(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
+        values = np.where(defined, rate(name, tp, fp, tn, fn, beta=beta), stand_in)
+        weights = tp + fn if average == "weighted" else chosen
+        return np.where(weights.real > 0, values * weights, 0), weights
+
+    return Metric(terms)

@@ -1,0 +1,69 @@
+"""Intervals for the metrics of a confusion matrix. Rows are as `inputs.predicted` gives them."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.source import Sizes
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Array, Floats
+from rocwise.results.estimate import Interval
+from rocwise.stats import influence, intervals
+from rocwise.stats.confusion import Metric
+from rocwise.stats.proportion import proportion
+from rocwise.stats.rate_intervals import fixed_interval
+from rocwise.stats.table import Table
+
+
+def class_table(rows: Rows, place: int) -> Table:
+    """Give the 2x2 table of one class against the rest."""
+    return Table.of_rows(replace(rows, truth=rows.truth == place), rows.score == place)
+
+
+def accuracy_interval(rows: Rows, level: float) -> Interval:
+    """Give the interval of the share of all subjects who are called rightly."""
+    return fixed_interval(
+        Table.of_rows(_one_class(rows), rows.truth == rows.score), "sensitivity", level
+    )
+
+
+def overall_sizes(rows: Rows) -> Sizes:
+    """Give the sizes of a sample that is not divided by class."""
+    sizes = _one_class(rows).sizes
+    return replace(sizes, n_negative=sizes.n, effective_negative=sizes.effective_positive)
+
+
+def units(metric: Metric, counts: Array, rows: Rows, sizes: Sizes) -> Floats:
+    """Give each unit's influence, scaled so that the squares add up to the variance."""
+    terms = rows.per_unit(metric.influence(counts)[rows.truth, rows.score])
+    return terms if sizes.clusters is None else terms * math.sqrt(sizes.corrections[0])
+
+
+def delta_interval(
+    metric: Metric, counts: Array, rows: Rows, level: float, least: float
+) -> Interval:
+    """Give the delta method's interval, symmetric in the log-odds of a metric from ``least`` to 1.
+
+    Where the metric has no variance, as without any error, the smallest class limits what is known.
+    """
+    sizes, width = overall_sizes(rows), 1 - least
+    if undefined := influence.too_few(sizes):
+        return Interval(cautions=undefined.cautions)
+    terms = units(metric, counts, rows, sizes) / width
+    spread = influence.from_variance(dot(terms, terms), sizes)
+    share = min(max((metric(counts) - least) / width, 0), 1)
+    if spread.se and 0 < share < 1:
+        found = intervals.logit(share, spread, level, Message("delta method, logit scale"))
+    else:
+        true = counts.sum(axis=1)
+        smallest = sizes.smaller * true[true > 0].min() / true.sum()
+        method = Message("Wilson, at the size of the smallest class")
+        found = replace(proportion(share, smallest, level), method=method)
+    return intervals.scaled(found, width, least)
+
+
+def _one_class(rows: Rows) -> Rows:
+    return replace(rows, truth=np.ones(len(rows), bool))

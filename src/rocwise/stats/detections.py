@@ -1,0 +1,69 @@
+"""Statistics of detections. The ranking holds hits and false alarms; a missed object has no row.
+
+Objects are taken as independent, and false alarms as a Poisson process.
+"""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.ranking.source import Influence, Source
+from rocwise.ranking.tally import Tally, dot
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Interval
+from rocwise.stats import intervals
+from rocwise.stats.average_precision import AVERAGE_PRECISION
+from rocwise.stats.influence import Spread
+from rocwise.stats.proportion import proportion
+
+
+def average_precision(source: Source, objects: int) -> float:
+    """Give the mean over all objects of the precision at their score, which is 0 for a miss."""
+    hits = source.sizes.n_positive
+    return AVERAGE_PRECISION.value(source) * hits / objects if hits else 0.0
+
+
+def average_precision_interval(
+    source: Source, objects: int, value: float, level: float
+) -> Interval:
+    """Give the interval from the influences of the hits, the false alarms and the misses."""
+    if not 0 < value < 1:
+        return proportion(value, objects, level)
+    squares = partial(_squares, AVERAGE_PRECISION.influence(source, value), objects)
+    misses = (objects - source.sizes.n_positive) * (value / objects) ** 2
+    spread = Spread(math.sqrt(sum(source.map(squares)) + misses))
+    return intervals.logit(value, spread, level, Message("influence, logit scale"))
+
+
+def hits_within(source: Source, false_alarms: Floats) -> Floats:
+    """Give the most hits of any threshold that raises at most so many false alarms."""
+    return np.max(source.map(partial(_hits_within, false_alarms)), axis=0)
+
+
+def rate_interval(source: Source, objects: int, false_alarms: float, level: float) -> Interval:
+    """Give the interval of the detection rate at a number of false alarms.
+
+    Two margins are added in squares: Wilson's at a fixed threshold, and how far the rate moves
+    as the number of false alarms goes through its own Poisson limits.
+    """
+    root, z = math.sqrt(false_alarms), intervals.critical(level)
+    counts = np.array([false_alarms, max(root - z / 2, 0) ** 2, (root + z / 2) ** 2])
+    rate, fewer, more = (hits_within(source, counts) / objects).tolist()
+    fixed = proportion(rate, objects, level)
+    assert fixed.low is not None and fixed.high is not None
+    low = max(rate - math.hypot(rate - fixed.low, rate - fewer), 0.0)
+    high = min(rate + math.hypot(fixed.high - rate, more - rate), 1.0)
+    return Interval(low, high, None, Message("Wilson, widened for the estimated threshold"))
+
+
+def _squares(influence: Influence, objects: int, block: Tally) -> float:
+    as_hit, as_false = influence(replace(block, positives=objects))
+    return dot(block.pos * as_hit, as_hit) + dot(block.neg * as_false, as_false)
+
+
+def _hits_within(false_alarms: Floats, block: Tally) -> Floats:
+    points = block.fp.searchsorted(false_alarms, "right")
+    return block.tp[points - 1] * (points > 0)

@@ -1,0 +1,53 @@
+"""The AUC within each of many groups, and its weighted mean."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.tally import dot, running
+from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.stats.influence import Spread
+
+
+class GroupAreas(NamedTuple):
+    """Each group's AUC, which is NaN without both classes; its subjects; its classes' weights."""
+
+    values: Floats
+    sizes: Ints
+    positives: Array
+    negatives: Array
+
+
+def group_areas(rows: Rows, codes: Ints, groups: int, lower: bool) -> GroupAreas:
+    """Give the areas of the groups, which ``codes`` number from 0."""
+    wins, positives, negatives = _sorted_wins(rows, codes, groups)
+    plain = not rows.weighted
+    sizes = positives + negatives if plain else np.bincount(codes, rows.count, groups)
+    pairs = np.multiply(positives, negatives, dtype=float)
+    with np.errstate(invalid="ignore"):
+        values = np.clip((pairs - wins if lower else wins) / pairs, 0, 1)
+    return GroupAreas(values, sizes.astype(np.int64), positives, negatives)
+
+
+def weighted_mean(values: Floats, weights: Array) -> tuple[float, Spread]:
+    """Give the mean and its spread as a ratio of sums, the groups being a sample of groups."""
+    shares, m = weights / weights.sum(), len(values)
+    mean = float(np.clip(dot(shares, values), values.min(), values.max()))
+    terms = shares * (values - mean)
+    return mean, Spread(math.sqrt(dot(terms, terms) * m / (m - 1)) if m > 1 else None, m - 1)
+
+
+def _sorted_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Floats, Array, Array]:
+    order = np.lexsort((rows.score, codes))
+    group, score = codes[order], rows.score[order]
+    changes = (group[1:] != group[:-1]) | (score[1:] != score[:-1])
+    ties = np.flatnonzero(np.concatenate([[True], changes]))
+    pos, neg = (np.add.reduceat(side[order] * 1.0, ties) for side in rows.split(rows.mass))
+    group, below = group[ties], running(neg)
+    beaten = below[:-1] - below[group.searchsorted(np.arange(groups))][group] + neg / 2
+    wins, positives, negatives = (np.bincount(group, w, groups) for w in (pos * beaten, pos, neg))
+    if not rows.weighted:
+        return wins, positives.astype(np.int64), negatives.astype(np.int64)
+    return np.where(negatives > 0, wins, 0), positives, negatives

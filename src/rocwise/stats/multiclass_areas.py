@@ -1,0 +1,195 @@
+"""Areas averaged over classes, over pairs of classes or over cells, and their influences.
+
+Rows are as `inputs.multiclass` gives them, and ``sources`` has the one-against-the-rest ranking
+of each class. The subject is the unit throughout: its influences on all the classes' areas are
+added up before they are squared.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.ranking.arrays import ArraySource, rank_with_rows
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.source import Sizes, Source
+from rocwise.ranking.tally import Tally, dot, running
+from rocwise.results.arrays import Array, Bools, Floats, Ints
+from rocwise.stats import influence
+from rocwise.stats.auc import AUC
+from rocwise.stats.statistic import Statistic
+
+
+class Average(NamedTuple):
+    """A value, and a function that gives each unit's influence on it as `influence.units` does."""
+
+    value: float
+    units: Callable[[], Floats]
+
+
+def class_source(rows: Rows, place: int, lower: bool = False) -> ArraySource:
+    """Rank one class against the rest, on its own column or on the only one."""
+    score = np.ascontiguousarray(rows.score[:, place % rows.score.shape[1]])
+    truth = _members(rows, place)
+    return ArraySource(Rows(truth, score, rows.count, rows.weight, rows.cluster, rows.kept), lower)
+
+
+def cell_source(rows: Rows, lower: bool = False) -> ArraySource:
+    """Rank all cells together, class after class. Its cells are not independent units."""
+    k = rows.score.shape[1]
+    truth = np.concatenate([_members(rows, place) for place in range(k)])
+    count, weight = (None if a is None else np.tile(a, k) for a in (rows.count, rows.weight))
+    return ArraySource(Rows(truth, rows.score.T.ravel(), count, weight), lower)
+
+
+def class_totals(sources: Sequence[Source]) -> Floats:
+    """Give two rows: the weight of each class, and that of its rest."""
+    return np.array([source.map(_totals)[0] for source in sources], float).T
+
+
+def class_shares(sources: Sequence[Source], weighted: bool) -> Floats:
+    """Give each class its part in an average: equal, or in proportion to its size."""
+    sizes = class_totals(sources)[0] if weighted else np.ones(len(sources))
+    return sizes / sizes.sum()
+
+
+def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool) -> Average:
+    """Average a statistic over the classes. It needs rows only for its influences."""
+    values = [statistic.value(source) for source in sources]
+    shares = class_shares(sources, weighted)
+    mean = _mean(np.array(values), shares)
+
+    def units() -> Floats:
+        terms: Array = np.zeros(1)
+        total = class_totals(sources)[0].sum()
+        for source, share, value in zip(sources, shares, values, strict=True):
+            assert isinstance(source, ArraySource)
+            terms = terms + share * influence.units(source, statistic.influence(source, value))
+            if weighted:  # the shares are estimated too
+                terms += source.rows.per_unit(source.rows.truth * ((value - mean) / total))
+        return terms
+
+    return Average(mean, units)
+
+
+def over_cells(statistic: Statistic, cells: ArraySource, rows: Rows, sizes: Sizes) -> Average:
+    """Give the micro average: the statistic of all cells, of which each subject has a row."""
+    value = statistic.value(cells)
+
+    def units() -> Floats:
+        tally, entry = cells.locate()
+        as_positive, as_negative = statistic.influence(cells, value)(tally)
+        by_cell = np.where(cells.rows.truth, as_positive[entry], as_negative[entry])
+        m = sizes.clusters or sizes.n
+        return rows.per_unit(by_cell.reshape(-1, len(rows)).sum(axis=0)) * math.sqrt(m / (m - 1))
+
+    return Average(value, units)
+
+
+def no_skill(sources: Sequence[Source]) -> float:
+    """Give the micro AUC of scoring every subject with the share of each class."""
+    totals = class_totals(sources)
+    tp, fp = running(totals[:, np.argsort(-totals[0])])
+    return float(AUC.part(Tally(tp, fp, tp[-1], fp[-1])))
+
+
+def pair_shares(sizes: Floats, *, weighted: bool, ordered: bool) -> Floats:
+    """Give each ordered pair its part in an average: equal, or by the size of its two classes.
+
+    An ordered marker has only the pairs in which the later class is the positive one.
+    """
+    k = len(sizes)
+    shares = np.tri(k, k, -1) if ordered else 1 - np.eye(k)
+    if weighted:
+        shares *= sizes[:, None] + sizes
+    return shares / shares.sum()
+
+
+class PairAreas:
+    """``areas[i, j]`` is the AUC of class ``i`` against class ``j``, on the score of ``i``."""
+
+    def __init__(self, rows: Rows, sources: Sequence[ArraySource]) -> None:
+        rank_with_rows(sources)
+        self._rows, self._sources = rows, sources
+        self.sizes = class_totals(sources)[0]
+        wins = np.array([self._wins(source) for source in sources])
+        self.areas = np.minimum(wins / np.outer(self.sizes, self.sizes), 1)
+
+    def average(self, shares: Floats, weighted: bool = False) -> Average:
+        """Average the areas; ``weighted`` says that the shares follow the class sizes."""
+        mean = _mean(self.areas.ravel(), shares.ravel())
+
+        def units() -> Floats:
+            codes = self._rows.truth
+            values = sum(self._influence(i, shares[i]) for i in np.flatnonzero(shares.any(axis=1)))
+            m = np.array([source.sizes.effective_positive for source in self._sources])
+            values *= np.sqrt(np.divide(m, m - 1, out=np.zeros(len(m)), where=m > 1))[codes]
+            if weighted:
+                slopes = shares * (self.areas - mean) / (self.sizes[:, None] + self.sizes)
+                values += (slopes.sum(axis=0) + slopes.sum(axis=1))[codes]
+            return self._rows.per_unit(values)
+
+        return Average(mean, units)
+
+    def _wins(self, source: ArraySource) -> Floats:
+        tally, entry = source.locate()
+        beaten_by, mass = _above(tally.tp)[entry], self._rows.mass
+        weights = beaten_by if mass is None else beaten_by * mass
+        return np.bincount(self._rows.truth, weights, len(self._sources))
+
+    def _influence(self, i: int, shares: Floats) -> Floats:
+        """Give each row's influence on the areas of class ``i``, summed with their shares."""
+        codes, mass, areas = self._rows.truth, self._rows.mass, self.areas[i]
+        tally, entry = self._sources[i].locate()
+        pull = (shares / self.sizes)[codes]
+        values = pull * (_above(tally.tp)[entry] / self.sizes[i] - areas[codes])
+        rivals = running(np.bincount(entry, pull if mass is None else pull * mass, len(tally)))
+        own = codes == i
+        values[own] = (rivals[-1] - _above(rivals)[entry[own]] - dot(shares, areas)) / self.sizes[i]
+        return values
+
+
+def one_vs_rest(codes: Ints, scores: Array, mass: Array | None = None) -> Floats:
+    """Give the AUC of each class against the rest. Every class must have some weight."""
+    return np.array([AUC.value(source) for source in _sources(_rows(codes, scores, mass))])
+
+
+def one_vs_one(codes: Ints, scores: Array, mass: Array | None = None) -> Floats:
+    """Give `PairAreas.areas`. Every class must have some weight."""
+    rows = _rows(codes, scores, mass)
+    return PairAreas(rows, _sources(rows)).areas
+
+
+def micro(codes: Ints, scores: Array, mass: Array | None = None) -> float:
+    """Give the AUC of all cells ranked together."""
+    return AUC.value(cell_source(_rows(codes, scores, mass)))
+
+
+def _rows(codes: Ints, scores: Array, mass: Array | None) -> Rows:
+    rows = Rows(codes, np.asfortranarray(scores), weight=None if mass is None else mass * 1.0)
+    return rows if mass is None or mass.all() else rows.take(mass > 0)
+
+
+def _sources(rows: Rows) -> list[ArraySource]:
+    return [class_source(rows, place) for place in range(rows.score.shape[1])]
+
+
+def _members(rows: Rows, place: int) -> Bools:
+    truth = rows.truth
+    return truth == place if truth.ndim == 1 else np.ascontiguousarray(truth[:, place])
+
+
+def _totals(block: Tally) -> tuple[float, float]:
+    return block.positives, block.negatives
+
+
+def _above(totals: Array) -> Floats:
+    """Give the weight above each entry, with half of its own."""
+    return (totals[1:] + totals[:-1]) / 2
+
+
+def _mean(values: Floats, shares: Floats) -> float:
+    """Give a weighted mean that rounding cannot carry past its values."""
+    counted = values[shares > 0]
+    return float(np.clip(dot(values, shares), counted.min(), counted.max()))
