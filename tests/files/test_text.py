@@ -78,6 +78,8 @@ def test_any_dialect_gives_back_the_rows(rows, separator, decimal, end, above, b
         ("id,y,x\n-,,-\n" + BODY, [3, 4, 5, 6], [2]),
         ("id,y,Blood\n,,x\n" + BODY, [3, 4, 5, 6], [1]),
         (PLAIN + "合计,,5.75\n注：单位为mg/L,见附录\n", [2, 3, 4, 5], [6, 7]),
+        (PLAIN + "\nMean,0.5,1.4\nSD,0.6,1.7\nMax,1,4\n\x1a", [2, 3, 4, 5], [7, 8, 9]),
+        ("# a b\n" * 60 + PLAIN, [62, 63, 64, 65], list(range(1, 61))),
         (PLAIN.replace("3,", "id,y,x\n\n3,"), [2, 3, 6, 7], [4]),
         (PLAIN.replace("2,", '"2\nb",'), [2, 3, 5, 6], []),
         (PLAIN.replace("\n", ",\n"), [2, 3, 4, 5], []),
@@ -102,6 +104,12 @@ def test_the_table_is_found_among_its_notes(saved, rows, skipped, needs):
 def test_subjects_at_either_end_are_not_taken_for_notes():
     table = text_table("y,x\nyes,haemolysed\nno,1\nyes,2\nno,3\nno,\n")
     assert (table.columns, table.height) == (("y", "x"), 5)
+    assert text_table("response,x\nPR,1\nPD,2\nPR,3\nSD,4\n").height == 4
+
+
+def test_names_that_occur_twice_take_the_heading_of_their_group():
+    table = text_table("结局,术前,,术后\n,PCT,CRP,PCT\n是,1,2,3\n否,4,5,6\n", needs=["术后PCT"])
+    assert table.columns == ("结局", "术前 PCT", "CRP", "术后 PCT")
 
 
 def test_classes_may_be_numbered_columns():

@@ -62,8 +62,8 @@ class Dialect:
 
 def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect | None:
     """Study the first lines. Give ``None`` if polars could not read the file as it stands."""
-    with source.open() as file:
-        content = b"".join(file.readline(LARGE_BYTES) for _ in range(HEAD_ROWS))
+    lines = source.head(LARGE_BYTES).split(b"\n", HEAD_ROWS)[:-1]
+    content = b"\n".join([*lines, b""])
     try:
         text, encoding = decode(content, encoding or "utf-8", source.name)
         separator = find_separator(text)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -16,11 +17,14 @@ from rocwise.results.arrays import Ints
 
 HEAD_ROWS = 200  # the header is sought among these
 
-_NOTE = re.compile(
-    r"([#*] |```|(notes?|source|abbreviations?|注|备注|说明|註|備註|(数据|资料)?来源) ?\d?[:：])|"
-    r"((grand |sub)?totals?|sum|mean|average|median|std|合 *计|总 *计|小计|总和|合計|總計|"
-    r"平均值?|均值|均数|中位数|标准差) ?([:：]|[(（].*)?$",
-    re.IGNORECASE,
+_FOOTNOTE = re.compile(
+    r"[#*] |```|(notes?|source|abbreviations?|[备備]?[注註]|说明|(数据|资料)?来源) ?\d?[:：]", re.I
+)
+_TOTAL = re.compile(r"((grand |sub)?totals?|[合总總小] *[计計]|总和) ?([:：]|[(（].*)?", re.I)
+_SUMMARY = re.compile(
+    r"(sum|mean|average|median|sd|std|min|max|n|count|平均[值数]?|均[值数]|中位数|标准差|最[大小]值)"
+    r"[.:：]?",
+    re.I,
 )
 _UNIT = re.compile(r"[(（\[].*|.*[/%℃°].*|[mµμnpk]?[glm]|cm|mmhg|years?|days?|岁|天", re.IGNORECASE)
 
@@ -78,11 +82,13 @@ def is_note(cells: pl.DataFrame, row: int) -> bool:
     """Tell whether a row at the foot of a table is a footnote or a total, not a subject."""
     filled = [(place, cell) for place, cell in enumerate(cells.row(row)) if cell]
     place, first = filled[0]
-    if not _NOTE.match(first):
-        lone_word = len(filled) == 1 < cells.width and any(map(str.isalpha, first))
-        if not lone_word:
-            return False
-    return (cells.to_series(place) == first).sum() == 1
+    column = cells.to_series(place)
+    if _SUMMARY.fullmatch(first):  # in a column of labels, SD or N is one of them
+        others = column.head(HEAD_ROWS).drop_nulls()
+        return bool(others.filter(others.str.contains(r"^\p{L}")).is_unique().all())
+    lone_word = len(filled) == 1 < cells.width and any(map(str.isalpha, first))
+    is_marked = lone_word or _FOOTNOTE.match(first) or _TOTAL.fullmatch(first)
+    return bool(is_marked) and (column == first).sum() == 1
 
 
 def check_layout(layout: Layout, grid: Grid, name: str) -> None:
@@ -123,12 +129,12 @@ class _Head:
         usual = sorted(filled)[len(filled) // 2]
         wide = [row for row, n in enumerate(filled) if 2 * n > usual]
         if needs:
-            for row in wide[:30]:
+            for row in wide:
                 names = self.names(row)
                 if all(fitting_columns(need, names) for need in needs):
                     return row
         header = wide[0]
-        for row in wide[1:30]:
+        for row in wide[1:]:
             if self.is_heading(row) and not self.holds_units(row, strictly=True):
                 header = row
             elif self.is_heading(header) or self.number[row, self.numeric].all():
@@ -164,7 +170,16 @@ class _Head:
         return [cell or upper for cell, upper in zip(self.rows[row], above, strict=True)]
 
     def names(self, row: int) -> list[str]:
-        return [" ".join((cell or "").split()) for cell in self.merged(row)]
+        """Give a row as names. Those that occur twice start with the heading of their group."""
+        names = [" ".join((cell or "").split()) for cell in self.merged(row)]
+        if not row or sum(map(bool, self.rows[row - 1])) < 2:
+            return names
+        counts = Counter(filter(None, names))
+        groups = accumulate(self.rows[row - 1], lambda left, cell: cell or left)
+        return [
+            f"{group} {name}" if group and counts[name] > 1 else name
+            for group, name in zip(groups, names, strict=True)
+        ]
 
 
 def _is_unit(word: str) -> bool:

@@ -5,13 +5,12 @@ import io
 import re
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
 
 import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files.layout import Grid, Layout, check_layout, find_layout, make_grid
+from rocwise.files.layout import HEAD_ROWS, Grid, Layout, check_layout, find_layout, make_grid
 from rocwise.files.source import MOST_BYTES, Source, empty
 from rocwise.files.table import Table, grid_table
 from rocwise.i18n import Option
@@ -20,7 +19,8 @@ from rocwise.results.arrays import Ints
 MOST_CELLS = 100_000_000
 MOST_COLUMNS = 100_000
 
-_BATCH_ROWS = 2**12
+_BATCH_CELLS = 2**20
+_OTHER_FORMAT = re.compile(r"\s*(%PDF|<\?xml|<!|<html|<table|<meta|\[\s*\{)", re.IGNORECASE)
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\ufffd]")
 
 
@@ -57,16 +57,14 @@ def decode(content: bytes, encoding: str | None, name: str) -> tuple[str, str]:
                 reason=str(error),
             ) from error
     head = text[:4096]
-    if 20 * len(_CONTROL.findall(head)) > len(head) or head.startswith(
-        ("%PDF", "<?xml", "<!", "<html")
-    ):
+    if 20 * len(_CONTROL.findall(head)) > len(head) or _OTHER_FORMAT.match(head):
         raise InputError(
             "{name} is not a table in a format that can be read. Save it as xlsx or CSV, or if it "
             "is text, name its encoding with {option}.",
             name=name,
             option=Option("encoding"),
         )
-    return text, encoding
+    return text.removesuffix("\x1a"), encoding  # the end-of-file mark of DOS programs
 
 
 def find_separator(text: str) -> str:
@@ -75,9 +73,10 @@ def find_separator(text: str) -> str:
 
     if declared := re.match(r'"?sep=([,;\t|])', text):
         return declared[1]
-    lines = [line for line in text[: 2**20].splitlines()[:200] if line.strip()]
-    # Titles may hold any punctuation, so a separator must be on most lines.
-    usual = [mark for mark in ",;\t| " if 2 * sum(mark in line for line in lines) >= len(lines)]
+    head = text[: 2**20].splitlines()[:HEAD_ROWS]
+    lines = [line for line in head if line.strip() and not line.startswith("# ")] or head
+    # Titles may hold any punctuation, so a separator must be on many lines.
+    usual = [mark for mark in ",;\t| " if 3 * sum(mark in line for line in lines) > len(lines)]
     candidates = [mark for mark in usual if mark != " "] or usual
     if len(candidates) < 2:
         return "".join(candidates) or ","
@@ -89,10 +88,10 @@ def find_separator(text: str) -> str:
 def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
     """Split text into a grid, and give the number of fields in each of its rows."""
     lines, widths, batches, width = array("q"), array("q"), [], 0
-    records = _records(text, separator, name, lines)
-    while batch := list(islice(records, _BATCH_ROWS)):
-        widths.extend(map(len, batch))
-        width = max(width, *widths[-len(batch) :])
+    for cells, starts, counts in _batches(text, separator, name):
+        lines.extend(starts)
+        widths.extend(counts)
+        width = max(width, *counts)
         if width > MOST_COLUMNS or width * len(widths) > MOST_CELLS:
             raise UnsupportedError(
                 "{name} has more than {cells:,} cells or {columns:,} columns, the limits for text "
@@ -101,41 +100,52 @@ def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
                 cells=MOST_CELLS,
                 columns=MOST_COLUMNS,
             )
-        batches.append(_frame(batch))
-    if not batches:
-        raise empty(name)
-    grid = make_grid(pl.concat(batches, how="diagonal"), np.asarray(lines))
+        batches.append(_frame(cells, np.array(counts)))
+    rows = pl.concat(batches, how="diagonal") if batches else pl.DataFrame()
+    grid = make_grid(rows, np.asarray(lines))
     if not grid.cells.height:
         raise empty(name)
     return grid, np.asarray(widths)[np.searchsorted(lines, grid.numbers)]
 
 
-def _records(text: str, separator: str, name: str, lines: "array[int]") -> Iterator[list[str]]:
-    """Yield each record that is not blank, and add the line on which it starts to ``lines``."""
+def _batches(
+    text: str, separator: str, name: str
+) -> Iterator[tuple[list[str], list[int], list[int]]]:
+    """Yield the cells of some records end to end, with each record's first line and width."""
     stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
     csv.field_size_limit(MOST_BYTES)
     trimmed = map(str.strip, stream) if separator == " " else stream
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    cells: list[str] = []
+    starts, counts, line = [], [], 1
     try:
         for record in reader:
             if record:
-                lines.append(line)
-                yield record
+                cells += record
+                starts.append(line)
+                counts.append(len(record))
             line = reader.line_num + 1
+            if len(cells) >= _BATCH_CELLS:
+                yield cells, starts, counts
+                cells, starts, counts = [], [], []
     except csv.Error as error:
         raise InputError(
-            "Line {line} of {name} has a quotation mark that is not closed, or the file is cut "
-            "short ({reason}). Correct that line, or save the file again.",
+            "Line {line} of {name} has a quotation mark that is stray or not closed, or the file "
+            "is cut short ({reason}). Correct that line, or save the file again.",
             line=line,
             name=name,
             reason=str(error),
         ) from error
+    if cells:
+        yield cells, starts, counts
 
 
-def _frame(records: list[list[str]]) -> pl.DataFrame:
-    columns = enumerate(zip_longest(*records))
-    return pl.DataFrame([pl.Series(str(place), cells, pl.String) for place, cells in columns])
+def _frame(cells: list[str], widths: Ints) -> pl.DataFrame:
+    """Deal cells into columns, filling out the short records with null."""
+    places, height = np.arange(widths.max())[:, None], len(widths)
+    sources = np.where(places < widths, widths.cumsum() - widths + places, len(cells))
+    dealt = pl.Series([*cells, None], dtype=pl.String).gather(sources.ravel())
+    return pl.DataFrame({str(n): dealt.slice(n * height, height) for n in range(len(places))})
 
 
 def _has_row_names(grid: Grid, layout: Layout, widths: Ints) -> bool:
