@@ -1,0 +1,149 @@
+"""The decision curve of a model."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rocwise.api.base import CurveBase
+from rocwise.api.frames import make_table
+from rocwise.api.plottable import Plottable
+from rocwise.api.risk import require_probabilities
+from rocwise.errors import InputError, UnsupportedError
+from rocwise.i18n import Listing, Message, Option, _
+from rocwise.inputs.grid import as_risks
+from rocwise.inputs.options import check_share
+from rocwise.results.arrays import Floats
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.lists import as_lists
+from rocwise.stats import benefit
+from rocwise.stats.censoring import CensoredRows
+from rocwise.stats.covariance import critical_for, spread_of
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
+class NetBenefit(Plottable):
+    """The net benefit at each threshold, with a pointwise band. Treating nobody has 0.
+
+    Undefined values are NaN, with a caution.
+    """
+
+    name: str
+    thresholds: Floats
+    value: Floats
+    low: Floats
+    high: Floats
+    prevalence: float
+    harm: float
+    level: float
+    method: Message
+    cautions: tuple[Caution, ...]
+    frame_kind: str
+
+    @property
+    def treat_all(self) -> Floats:
+        """The net benefit of treating everyone."""
+        return self.prevalence - (1 - self.prevalence) * _odds(self.thresholds)
+
+    @property
+    def interventions_avoided(self) -> Floats:
+        """The net number of needless treatments avoided per person, against treating everyone."""
+        return (self.value - self.treat_all) / _odds(self.thresholds)
+
+    @property
+    def useful(self) -> tuple[tuple[float, float], ...]:
+        """The ranges of thresholds in which the model beats treating everyone and nobody."""
+        better = self.value > np.maximum(self.treat_all, 0) + 1e-12
+        starts, stops = (
+            np.flatnonzero(np.diff(better, prepend=False, append=False)).reshape(-1, 2).T
+        )
+        firsts, lasts = self.thresholds[starts].tolist(), self.thresholds[stops - 1].tolist()
+        return tuple(zip(firsts, lasts, strict=True))
+
+    def points(self) -> Any:
+        """Give a table with a row for each threshold."""
+        return make_table(self._columns(), self.frame_kind)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        facts = {"prevalence": self.prevalence, "harm": self.harm, "level": self.level}
+        return facts | {"method": self.method.english} | as_lists(self._columns())
+
+    def _columns(self) -> dict[str, Floats]:
+        names = ("low", "high", "treat_all", "interventions_avoided")
+        rest = {name: getattr(self, name) for name in names}
+        return {"threshold": self.thresholds, "net_benefit": self.value} | rest
+
+    def __repr__(self) -> str:
+        if ranges := [f"{a:g}" if a == b else f"{a:g}–{b:g}" for a, b in self.useful]:
+            text = _(
+                "Net benefit of {name}: above treating all and none at thresholds {ranges}",
+                name=self.name,
+                ranges=Listing(ranges),
+            )
+        else:
+            text = _("Net benefit of {name}: never above treating all and none", name=self.name)
+        return with_cautions(text, self.cautions)
+
+
+def decision_curve(
+    curve: CurveBase, thresholds: Any, prevalence: float | None, harm: float, level: float
+) -> NetBenefit:
+    """Check the options of `Curve.net_benefit`, and compute it."""
+    risks = np.arange(1, 100) / 100 if thresholds is None else as_risks("thresholds", thresholds)
+    check_share("level", level)
+    if prevalence is not None:
+        check_share("prevalence", prevalence)
+    if not (isinstance(harm, Real) and 0 <= float(harm) < math.inf):
+        raise InputError(
+            "{option} must be a number from 0 up, not {value!r}.",
+            option=Option("harm"),
+            value=harm,
+            about="harm",
+        )
+    require_probabilities(curve)
+    rows, sizes = curve.source.rows, curve.source.sizes
+    if not isinstance(rows, CensoredRows):
+        found = benefit.treated(curve.source, risks, prevalence)
+        method = Message("Wilson limits combined by MOVER")
+    elif prevalence is None:
+        found = benefit.treated_when_censored(rows, risks)
+        method = Message("Kaplan-Meier, with Wilson limits combined by MOVER")
+    else:
+        raise UnsupportedError(
+            "With follow-up times the risk comes from the cohort itself, so leave out {option}.",
+            option=Option("prevalence"),
+            about="prevalence",
+        )
+    value, low, high = benefit.net_benefit(found, _odds(risks), critical_for(level, sizes))
+    return NetBenefit(
+        name=curve.name,
+        thresholds=risks,
+        value=value - harm,
+        low=low - harm,
+        high=high - harm,
+        prevalence=float(found.prevalence),
+        harm=float(harm),
+        level=level,
+        method=method,
+        cautions=curve.reading.cautions + spread_of(0, sizes).cautions + _gaps(risks, value),
+        frame_kind=curve.frame_kind,
+    )
+
+
+def _odds(risks: Floats) -> Floats:
+    return risks / (1 - risks)
+
+
+def _gaps(risks: Floats, value: Floats) -> tuple[Caution, ...]:
+    if not (undefined := np.isnan(value)).any():
+        return ()
+    why = Caution(
+        "short-follow-up",
+        "The net benefit is undefined at thresholds {thresholds}: follow-up of those treated "
+        "ends before the horizon.",
+        thresholds=Listing((f"{risk:g}" for risk in risks[undefined]), most=5),
+    )
+    return (why,)

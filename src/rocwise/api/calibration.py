@@ -1,0 +1,249 @@
+"""The calibration of predicted probabilities, for two classes and for several."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from rocwise.api.base import CurveBase
+from rocwise.api.frames import make_table
+from rocwise.api.plottable import Plottable
+from rocwise.api.risk import require_probabilities
+from rocwise.errors import InputError
+from rocwise.i18n import N_, Message, Option, _
+from rocwise.inputs.options import check_choice, check_share, check_whole
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Floats
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.estimate import Estimate
+from rocwise.results.lists import as_lists
+from rocwise.stats import calibration, intervals
+from rocwise.stats.calibration import Groups, Recalibration, Smooth
+from rocwise.stats.covariance import critical_for, log_interval, spread_of
+from rocwise.stats.influence import Spread
+
+MOST_BINS = 1000
+_ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
+_SUM_TOLERANCE = 0.02  # for probabilities that were rounded to two decimals
+
+
+class Calibration(Plottable):
+    """How well one column of probabilities matches the outcomes. See `Curve.calibration`.
+
+    Each part is computed when first used. One that is undefined is ``None``, with a caution.
+    """
+
+    def __init__(self, curve: CurveBase, bins: int, binning: str, level: float) -> None:
+        check_whole("bins", bins, 1)
+        if bins > MOST_BINS:
+            raise InputError(
+                "{option} may be at most {most:,}.",
+                option=Option("bins"),
+                most=MOST_BINS,
+                about="bins",
+            )
+        check_choice("binning", binning, ("quantile", "uniform"))
+        check_share("level", level)
+        require_probabilities(curve)
+        self.name, self.level = curve.name, level
+        self._curve, self._source, self._bins, self._binning = curve, curve.source, bins, binning
+
+    @property
+    def slope(self) -> Estimate | None:
+        """Under 1 the probabilities are too extreme, and over 1 too modest."""
+        return self._coefficient(N_("Calibration slope"), self._line, 1, ideal=1)
+
+    @property
+    def intercept(self) -> Estimate | None:
+        """With the slope fixed at 1: under 0 the probabilities are too high, over 0 too low."""
+        return self._coefficient(N_("Calibration intercept"), self._shift, 0)
+
+    @property
+    def line_intercept(self) -> Estimate | None:
+        """The intercept that is fitted together with `slope`."""
+        return self._coefficient(N_("Intercept of the calibration line"), self._line, 0)
+
+    @property
+    def observed_expected(self) -> Estimate | None:
+        """The number of positives over the number that the probabilities predict."""
+        observed, expected = self._averages.means[:2]
+        if not expected:
+            return None
+        ratio, slopes = observed / expected, np.array([1, -observed / expected]) / expected
+        spread = self._spread(slopes @ self._averages.covariance[:2, :2] @ slopes)
+        return _positive_estimate(N_("Observed / expected"), ratio, spread, self.level)
+
+    @property
+    def brier(self) -> Estimate:
+        """The mean squared difference between outcome and probability."""
+        means, matrix = self._averages
+        return _brier(means[2], self._spread(matrix[2, 2]), self.level)
+
+    @property
+    def log_loss(self) -> Estimate:
+        """The mean of minus the natural log of the probability given to what happened."""
+        means, matrix = self._averages
+        return _positive_estimate(N_("Log loss"), means[3], self._spread(matrix[3, 3]), self.level)
+
+    @cached_property
+    def smooth(self) -> Smooth | None:
+        """The observed risk as a spline in the log-odds, with a pointwise band."""
+        return calibration.smooth(self._source, critical_for(self.level, self._source.sizes))
+
+    @cached_property
+    def groups(self) -> Groups:
+        """The mean probability and the share positive in each group, with Wilson's limits."""
+        tops = np.linspace(0, 1, self._bins + 1)[1:-1]
+        if self._binning == "quantile":
+            tops = np.unique(calibration.quantiles(self._source, tops))
+        return calibration.groups(self._source, tops, critical_for(self.level, self._source.sizes))
+
+    @cached_property
+    def cautions(self) -> tuple[Caution, ...]:
+        found = [*self._curve.reading.cautions, *self._spread(0).cautions]
+        certain, wrong = calibration.certainties(self._source)
+        if certain:
+            found.append(
+                Caution(
+                    "certain-predictions",
+                    "{share:.3g}% of the probabilities are exactly 0 or 1. They have no log-odds, "
+                    "so the slope, the intercept and the smooth curve leave them out.",
+                    share=100 * certain,
+                )
+            )
+        if wrong:
+            found.append(_ruled_out())
+        if self._line is None:
+            found.append(
+                Caution(
+                    "no-calibration-slope",
+                    "The calibration slope is undefined: the probabilities do not vary, or "
+                    "those of the two classes do not overlap.",
+                )
+            )
+        return tuple(found)
+
+    def points(self) -> Any:
+        """Give the groups as a table."""
+        return make_table(self.groups._asdict(), self._curve.frame_kind)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        estimates = {name: getattr(self, name) for name in (*_ESTIMATES, "line_intercept")}
+        smooth = self.smooth and dict(zip(Smooth._fields, self.smooth, strict=True))
+        return {name: estimate and estimate.to_dict() for name, estimate in estimates.items()} | {
+            "groups": as_lists(self.groups._asdict()),
+            "smooth": smooth and as_lists(smooth),
+        }
+
+    def __repr__(self) -> str:
+        estimates = filter(None, (getattr(self, name) for name in _ESTIMATES))
+        lines = [_("Calibration of {name}", name=self.name), *map(format, estimates)]
+        return with_cautions("\n".join(lines), self.cautions)
+
+    @cached_property
+    def _averages(self) -> calibration.Averages:
+        return calibration.averages(self._source)
+
+    @cached_property
+    def _shift(self) -> Recalibration | None:
+        return calibration.recalibrate(self._source, calibration.level)
+
+    @cached_property
+    def _line(self) -> Recalibration | None:
+        return calibration.recalibrate(self._source, partial(calibration.spline, np.empty(0)))
+
+    def _spread(self, variance: float) -> Spread:
+        return spread_of(variance, self._source.sizes)
+
+    def _coefficient(
+        self, name: str, fit: Recalibration | None, at: int, ideal: float = 0
+    ) -> Estimate | None:
+        if fit is None:
+            return None
+        value, spread = ideal + fit.coefficients[at], self._spread(fit.covariance[at, at])
+        interval = intervals.symmetric(value, spread, self.level, Message("robust Wald"))
+        return Estimate(name, value, interval, self.level)
+
+
+class MulticlassCalibration(Plottable):
+    """The `Calibration` of each of ``classes`` against the rest, and two scores over them all.
+
+    ``brier`` is summed over the classes, so it runs from 0 to 2.
+    """
+
+    def __init__(
+        self,
+        curves: Mapping[Any, CurveBase],
+        bins: int = 10,
+        binning: str = "quantile",
+        level: float = 0.95,
+    ) -> None:
+        self.classes = {k: Calibration(curve, bins, binning, level) for k, curve in curves.items()}
+        every = [rows for curve in curves.values() if (rows := curve.source.rows) is not None]
+        scores = [rows.score.astype(float) for rows in every]
+        _check_sums(np.sum(scores, axis=0))
+        errors = np.sum([(r.truth - p) ** 2 for r, p in zip(every, scores, strict=True)], axis=0)
+        given = np.select([rows.truth for rows in every], scores)
+        self.brier = _brier(*_mean(every[0], errors), level, most=2)
+        self.log_loss = _positive_estimate(
+            N_("Log loss"), *_mean(every[0], calibration.losses(given)), level
+        )
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        return tuple(dict.fromkeys(c for one in self.classes.values() for c in one.cautions))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        return {
+            "brier": self.brier.to_dict(),
+            "log_loss": self.log_loss.to_dict(),
+            "classes": {str(name): one.to_dict() for name, one in self.classes.items()},
+        }
+
+    def __repr__(self) -> str:
+        slopes = [f"{name}: {one.slope}" for name, one in self.classes.items() if one.slope]
+        return with_cautions(
+            "\n".join([f"{self.brier}", f"{self.log_loss}", *slopes]), self.cautions
+        )
+
+
+def _check_sums(sums: Floats) -> None:
+    row = int(abs(sums - 1).argmax())
+    if abs(sums[row] - 1) > _SUM_TOLERANCE + 1e-9:
+        raise InputError(
+            "Calibration needs class probabilities that add up to 1, but those of one row add up "
+            "to {total:g}. Scores are never rescaled.",
+            total=sums[row],
+            about="scores",
+        )
+
+
+def _mean(rows: Rows, values: Floats) -> tuple[float, Spread]:
+    sizes, mass = rows.sizes, rows.mass
+    mean = float(np.average(values, weights=mass))
+    terms = rows.per_unit(values - mean) / (len(rows) if mass is None else mass.sum())
+    units = sizes.clusters or sizes.n
+    return mean, spread_of(dot(terms, terms) * units / max(units - 1, 1), sizes)
+
+
+def _brier(value: float, spread: Spread, level: float, most: float = 1) -> Estimate:
+    return _positive_estimate(N_("Brier score"), value, spread, level, most)
+
+
+def _positive_estimate(
+    name: str, value: float, spread: Spread, level: float, most: float = math.inf
+) -> Estimate:
+    return Estimate(name, value, log_interval(value, spread, level, most), level)
+
+
+def _ruled_out() -> Caution:
+    return Caution(
+        "impossible-outcome",
+        "Some outcomes happened although their probability was 0. The log loss is then infinite; "
+        "the value shown takes that probability as 2.2e-16.",
+    )

@@ -1,0 +1,329 @@
+"""Several markers combined into one probability by logistic regression."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from rocwise.api.curve import Curve, roc
+from rocwise.api.frames import Columns, frame_kind, make_table
+from rocwise.api.markers import about_fit, as_floats, read_markers, stand_ins
+from rocwise.api.several import amount_columns, estimate_columns, names_in
+from rocwise.api.terms import Term, equation, term
+from rocwise.errors import InputError, UndefinedError, UnsupportedError
+from rocwise.i18n import N_, Listing, Message, Option, _
+from rocwise.inputs.binary import Reading, require_both_classes
+from rocwise.inputs.column import Numbers
+from rocwise.inputs.convert import as_labels
+from rocwise.inputs.options import check_share, check_whole
+from rocwise.inputs.outcome import binary_outcome
+from rocwise.inputs.sample import sample
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.rows import Rows
+from rocwise.results.arrays import Floats
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.comparison import Test
+from rocwise.results.estimate import Estimate
+from rocwise.stats import cross_validation, logistic
+from rocwise.stats.auc import delong_interval
+from rocwise.stats.combination import Regression, independent, standardise
+
+MOST_SUBJECTS = 2_000_000
+
+
+class CombinedCurve(Curve):
+    """The Curve of a fitted model, whose direction is no choice of the user's."""
+
+    __slots__ = ()
+
+    def auc(self, **options: Any) -> Estimate:
+        plain = super().auc(**options)
+        return Estimate(
+            plain.name,
+            plain.value,
+            lambda: plain.interval,
+            plain.level,
+            lambda: self.cautions + _about_area(plain.value),
+        )
+
+
+class Combination:
+    """A fitted logistic combination of markers. Make it with `combine`.
+
+    Report `auc`, which is cross-validated. `apparent_auc` and `curve` are measured on the rows
+    that the model was fitted to, and so flatter it.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        markers: list[Numbers],
+        reading: Reading,
+        kind: str,
+        plan: tuple[int, int, int],
+        level: float,
+    ) -> None:
+        values = as_floats(markers)[:, slice(None) if rows.kept is None else rows.kept]
+        design, back = standardise(values)
+        kept = independent(design)
+        if len(kept) == 1:
+            raise UndefinedError("Every marker is constant, so there is nothing to combine.")
+        self.folds, self.repeats, self._seed = plan
+        self.level, self._reading, self._kind = level, reading, kind
+        self._model, self._back = Regression(design[kept], rows), back[np.ix_(kept, kept)]
+        self._offered, self._used = [marker.name for marker in markers], kept[1:] - 1
+        self._coefficients = self._back @ self._model.fit.coefficients
+        self._largest = abs(values[self._used]).max(axis=1)
+        self.curve = self._curve(rows, self._risks(values))
+        self.n, self.penalised = self.curve.n, self._model.penalised
+        self.n_positive, self.n_negative = self.curve.n_positive, self.curve.n_negative
+        left_out = [name for name in self._offered if name not in self.markers]
+        self.cautions = (
+            *reading.cautions,
+            *stand_ins(markers),
+            *about_fit(self._model, self.markers, left_out),
+        )
+
+    @property
+    def markers(self) -> list[str]:
+        """The names of the markers in the model."""
+        return [self._offered[place] for place in self._used]
+
+    @property
+    def fit(self) -> Message:
+        """How the coefficients were estimated."""
+        if self.penalised:
+            return Message("Firth's penalised likelihood")
+        return Message("maximum likelihood")
+
+    @cached_property
+    def auc(self) -> Estimate:
+        """The mean AUC on held-out folds, with an interval that allows for the refitting."""
+        value, spread, _log_odds = self._validation
+        interval = delong_interval(value, spread, self._model.rows.sizes, self.level, "logit")
+        if interval.se:
+            interval = replace(interval, method=Message("allowing for refitting, logit scale"))
+        return Estimate(N_("Cross-validated AUC"), value, interval, self.level, _about_area(value))
+
+    @property
+    def apparent_auc(self) -> Estimate:
+        """The AUC on the rows that the model was fitted to."""
+        auc = self.curve.auc(level=self.level)
+        return Estimate(N_("Apparent AUC"), auc.value, auc.interval, self.level)
+
+    @cached_property
+    def validated_curve(self) -> Curve:
+        """The Curve of out-of-fold probabilities, for calibration and net benefit."""
+        return self._curve(self._subjects[1], expit(self._validation.log_odds))
+
+    @cached_property
+    def intercept(self) -> Estimate:
+        """The log-odds when every marker is 0."""
+        interval, _p_value = self._model.interval(self._back[0], self.level)
+        return Estimate(N_("Intercept"), self._coefficients[0], interval, self.level)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """Each marker's coefficient, odds ratio and tests."""
+        return tuple(
+            term(self._model, place, name, self._back[place], self.level)
+            for place, name in enumerate(self.markers, 1)
+        )
+
+    @cached_property
+    def test(self) -> Test:
+        """The test of the whole model against one without markers."""
+        return self._model.test(range(1, len(self._coefficients)))
+
+    @property
+    def equation(self) -> str:
+        """The model, with enough digits to give every log-odds to within 0.005."""
+        return equation(self._coefficients, self.markers, self._largest)
+
+    def predict(self, scores: Any = None, *, data: Any = None) -> Floats:
+        """Give the probability of being positive for new rows; NaN where a marker is missing.
+
+        ``scores`` takes the forms that `combine` does. With ``data`` it may be left out.
+        """
+        scores = self._offered if scores is None else scores
+        return self._predict(scores, Columns(data, *names_in(scores)), data)
+
+    def evaluate(
+        self,
+        truth: Any,
+        scores: Any = None,
+        *,
+        data: Any = None,
+        count: Any = None,
+        weight: Any = None,
+        cluster: Any = None,
+        missing: str = "raise",
+    ) -> Curve:
+        """Give the Curve of the frozen model on rows that it was not fitted to."""
+        scores = self._offered if scores is None else scores
+        columns = Columns(data, *names_in(truth, scores, count, weight, cluster))
+        positive, negative = self._reading.positive, self._reading.negative
+        truth = columns.labels(truth, "truth", positive, negative)
+        count, weight, cluster = amount_columns(columns, count, weight, cluster)
+        risks = self._predict(scores, columns, data, truth)
+        gaps = np.isnan(risks)
+        curve = roc(
+            truth,
+            Numbers(self._reading.name, risks, gaps if gaps.any() else None),
+            positive=positive,
+            negative=negative,
+            count=count,
+            weight=weight,
+            cluster=cluster,
+            missing=missing,
+        )
+        return CombinedCurve(curve.source, curve.reading, frame_kind(data, scores, truth))
+
+    def table(self) -> Any:
+        """Give a table with a row for each marker."""
+        columns: dict[str, Any] = {"marker": self.markers}
+        for name in ("coefficient", "odds_ratio"):
+            columns |= estimate_columns(name, (getattr(one, name) for one in self.terms))
+        columns["p_value"] = [one.p_value for one in self.terms]
+        columns["gain_p_value"] = [one.gain.p_value for one in self.terms]
+        return make_table(columns, self._kind)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        parts = ("auc", "apparent_auc", "intercept", "test")
+        return (
+            {name: getattr(self, name) for name in ("equation", "n", "folds", "repeats")}
+            | {name: getattr(self, name).to_dict() for name in parts}
+            | {"fit": self.fit.english, "terms": [one.to_dict() for one in self.terms]}
+        )
+
+    def __repr__(self) -> str:
+        lines = [f"{self.auc}", f"{self.apparent_auc}", self.equation, *map(repr, self.terms)]
+        return with_cautions(
+            "\n".join(lines), self.cautions + self.auc.cautions + self.test.cautions
+        )
+
+    @cached_property
+    def _subjects(self) -> tuple[Floats, Rows]:
+        """The design and the rows, with a row for each subject so that folds can part them."""
+        design, rows = self._model.design, self._model.rows
+        if rows.count is None:
+            return design, rows
+        each = np.arange(len(rows)).repeat(rows.count)
+        weight, cluster = (None if c is None else c[each] for c in (rows.weight, rows.cluster))
+        return design[:, each], Rows(rows.truth[each], each, None, weight, cluster)
+
+    @cached_property
+    def _validation(self) -> cross_validation.Validation:
+        start = self._model.fit.coefficients
+        return cross_validation.validate(
+            *self._subjects, start, self.folds, self.repeats, self._seed
+        )
+
+    def _curve(self, rows: Rows, risks: Floats) -> Curve:
+        return CombinedCurve(ArraySource(replace(rows, score=risks)), self._reading, self._kind)
+
+    def _risks(self, values: Floats) -> Floats:
+        slopes = self._coefficients[1:]
+        return expit(self._coefficients[0] + logistic.linear(slopes, values[self._used]))
+
+    def _predict(self, scores: Any, columns: Columns, data: Any, *beside: Any) -> Floats:
+        found = {m.name: m for m in read_markers(scores, columns, data, beside, self._offered)}
+        if lacking := [name for name in self._offered if name not in found]:
+            raise InputError(
+                "The model needs the markers {names}, but was given {found}.",
+                names=Listing(lacking, quoted=True),
+                found=Listing(found, quoted=True),
+                about="scores",
+            )
+        return self._risks(as_floats([found[name] for name in self._offered]))
+
+
+def combine(
+    truth: Any,
+    scores: Any,
+    *,
+    positive: Any = None,
+    negative: Any = None,
+    data: Any = None,
+    count: Any = None,
+    weight: Any = None,
+    cluster: Any = None,
+    missing: str = "raise",
+    folds: int = 10,
+    repeats: int = 10,
+    level: float = 0.95,
+    seed: int = 0,
+) -> Combination:
+    """Combine markers by logistic regression, and cross-validate the result.
+
+    Parameters
+    ----------
+    scores
+        The markers: names or a pattern with ``data``, or a frame, a dictionary of columns or a
+        matrix. Their directions are fitted.
+    folds, repeats, seed
+        The stratified cross-validation. A small class gets fewer folds, and a cluster is never
+        split.
+
+    The other options are those of `roc`.
+
+    References
+    ----------
+    Heinze and Schemper (2002). Statistics in Medicine 21, 2409-2419, for separation.
+
+    Examples
+    --------
+    >>> markers = {"a": [0, 0, 0, 1, 1, 1] * 2, "b": [0] * 6 + [1] * 6}
+    >>> model = combine([0, 0, 1, 0, 1, 1] * 2, markers)
+    >>> round(model.terms[0].odds_ratio, 3)
+    4.0
+    """
+    check_whole("folds", folds, 2)
+    check_whole("repeats", repeats, 1)
+    check_whole("seed", seed, 0)
+    check_share("level", level)
+    columns = Columns(data, *names_in(truth, scores, count, weight, cluster))
+    outcomes = columns.labels(truth, "truth", positive, negative)
+    amounts = amount_columns(columns, count, weight, cluster)
+    markers = read_markers(scores, columns, data, [outcomes, *amounts])
+    labels = as_labels(outcomes, "truth")
+    used = sample([labels, *markers], *amounts, missing)
+    outcome = binary_outcome(labels, positive, negative)
+    classes = used.cut(outcome.is_positive)
+    rows = Rows(classes, np.zeros(len(classes)), used.count, used.weight, used.cluster, used.kept)
+    require_both_classes(rows)
+    plan = min(folds, _most_folds(rows)), repeats, seed
+    cautions = (*(why for marker in markers for why in marker.cautions), *used.cautions)
+    reading = Reading(_("Combination"), *outcome[1:], dropped=used.dropped, cautions=cautions)
+    return Combination(rows, markers, reading, frame_kind(data, scores, truth), plan, level)
+
+
+def _most_folds(rows: Rows) -> int:
+    if rows.sizes.n > MOST_SUBJECTS:
+        raise UnsupportedError(
+            "A combination is fitted to at most {most:,} subjects, and these are {n:,}. "
+            "Fit it to a sample, and evaluate it on the rest.",
+            most=MOST_SUBJECTS,
+            n=rows.sizes.n,
+        )
+    if (most := cross_validation.most_folds(rows)) < 2:
+        raise UndefinedError(
+            "A combination cannot be cross-validated on so few: each class needs at least 2 "
+            "subjects, and with {option} 2 of at least 4 clusters.",
+            option=Option("cluster"),
+        )
+    return most
+
+
+def _about_area(auc: float) -> tuple[Caution, ...]:
+    if auc >= 0.5:
+        return ()
+    why = Caution(
+        "no-better-than-chance",
+        "The combination's AUC is below 0.5 on rows that it was not fitted to: it shows no sign "
+        "of working. Reversing it would be no remedy.",
+    )
+    return (why,)

@@ -1,0 +1,76 @@
+"""The door for follow-up times, events and one score."""
+
+from typing import Any
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.inputs.binary import Reading
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
+from rocwise.inputs.outcome import Outcome, binary_outcome, list_counts
+from rocwise.inputs.sample import sample
+from rocwise.ranking.rows import Rows
+from rocwise.results.arrays import Floats
+
+
+def followed_rows(
+    time: Any, event: Any, score: Any, positive: Any, design: tuple[Any, Any, Any], missing: str
+) -> tuple[Rows, Floats, Reading]:
+    """Give the complete rows, whose truth is the event, and their times.
+
+    ``design`` holds the counts, weights and clusters.
+    """
+    check_aligned(time, event, score, *design)
+    times, events = as_numbers(time, "time"), as_labels(event, "event")
+    scores = as_numbers(score, "score", copy=True)
+    used = sample((times, events, scores), *design, missing)
+    _check_times(times)
+    outcome = _events(events, positive)
+    truth, values = used.cut(outcome.is_positive), used.cut(scores.values)
+    cautions = times.cautions + scores.cautions + used.cautions
+    return (
+        Rows(truth, values, used.count, used.weight, used.cluster, used.kept),
+        used.cut(times.values).astype(float),
+        Reading(scores.name, *outcome[1:], scores.words, used.dropped, cautions),
+    )
+
+
+def _check_times(times: Numbers) -> None:
+    wrong = (times.values < 0) | (times.values == np.inf)
+    if times.missing is not None:
+        wrong &= ~times.missing
+    if wrong.any():
+        raise InputError(
+            "{name} holds {value:g} in row {row:,} of the data. "
+            "Follow-up times must be finite and not negative.",
+            name=times.name,
+            value=times.values[wrong.argmax()],
+            row=int(wrong.argmax()) + 1,
+            about="time",
+        )
+
+
+def _events(events: Labels, positive: Any) -> Outcome:
+    if events.values == (0, 1):
+        return binary_outcome(events, positive)
+    counts = events.counts()
+    if len(counts) > 2:
+        raise InputError(
+            "The event column {name} has the codes {found}. Use 1 for the event and 0 for "
+            "censoring: competing risks are not supported.",
+            name=events.name,
+            found=list_counts(counts),
+            about="event",
+        )
+    if positive is None and any(not isinstance(v, str) and v not in (0, 1) for v in counts):
+        raise InputError(
+            "The event column {name} has the codes {found}. Use 1 for the event and 0 for "
+            "censoring, or name the event's code with {option}.",
+            name=events.name,
+            found=list_counts(counts),
+            option=Option("positive"),
+            about="positive",
+        )
+    return binary_outcome(events, positive)

@@ -1,0 +1,218 @@
+"""How well probabilities match outcomes. Each step is a pass over the blocks of the tally."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from rocwise.ranking.source import EVERY_SCORE, Source, whole
+from rocwise.ranking.tally import Tally, dot
+from rocwise.results.arrays import Array, Floats
+from rocwise.stats import logistic
+from rocwise.stats.covariance import coarsen, covariance, effective_size, reached, share_limits
+
+SMALLEST_PROBABILITY = float(np.finfo(float).eps)  # the log loss raises smaller ones to this
+
+Basis = Callable[[Floats], Floats]  # from log-odds to the design of a recalibration
+
+
+class Averages(NamedTuple):
+    """The means of outcome, probability, squared error and log loss, and their covariance."""
+
+    means: Floats
+    covariance: Floats
+
+
+def averages(source: Source) -> Averages:
+    means = np.sum(source.map(_sums, EVERY_SCORE), axis=0)
+    return Averages(means, covariance(source, partial(_about_means, means)))
+
+
+def losses(probability: Array) -> Floats:
+    """Give the log loss of each probability given to what happened."""
+    return -np.log(np.maximum(probability, SMALLEST_PROBABILITY, dtype=float))
+
+
+def _values(block: Tally) -> tuple[Floats, Floats]:
+    p = block.observed.astype(float)
+    as_positive = np.stack([np.ones(len(p)), p, (1 - p) ** 2, losses(p)])
+    return as_positive, np.stack([np.zeros(len(p)), p, p**2, losses(1 - p)])
+
+
+def _sums(block: Tally) -> Floats:
+    as_positive, as_negative = _values(block)
+    everyone = block.positives + block.negatives
+    return (dot(as_positive, block.pos) + dot(as_negative, block.neg)) / everyone
+
+
+def _about_means(means: Floats, block: Tally) -> tuple[Floats, Floats]:
+    everyone = block.positives + block.negatives
+    as_positive, as_negative = ((v - means[:, None]) / everyone for v in _values(block))
+    return as_positive, as_negative
+
+
+def certainties(source: Source) -> tuple[float, float]:
+    """Give the shares of everyone whose probability is 0 or 1, and for whom that was wrong."""
+    certain, wrong = np.sum(source.map(_certain, EVERY_SCORE), axis=0).tolist()
+    return certain, wrong
+
+
+def _certain(block: Tally) -> Floats:
+    zero, one, pos, neg = block.observed == 0, block.observed == 1, block.pos, block.neg
+    wrong, right = pos[zero].sum() + neg[one].sum(), neg[zero].sum() + pos[one].sum()
+    return np.array([wrong + right, wrong]) / (block.positives + block.negatives)
+
+
+def quantiles(source: Source, shares: Floats) -> Floats:
+    """Give the highest score below each rising share of everyone, counted from the top."""
+    nudged = np.minimum(shares + 1e-12, 1 - 1e-12)  # so that rounding cannot choose the side
+    return np.concatenate(source.map(partial(_quantiles, nudged), EVERY_SCORE), dtype=float)
+
+
+def _quantiles(shares: Floats, block: Tally) -> Array:
+    above = block.tp + block.fp
+    entry = above.searchsorted(shares * (block.positives + block.negatives), side="right") - 1
+    return block.observed[entry[(entry >= 0) & (entry < len(block))]]
+
+
+class Groups(NamedTuple):
+    """Subjects grouped by probability. With weights, ``n`` is a group's share of the subjects."""
+
+    predicted: Floats
+    observed: Floats
+    low: Floats
+    high: Floats
+    n: Floats
+
+
+def groups(source: Source, tops: Floats, z: float) -> Groups:
+    """Group the probabilities up to and including each of the rising ``tops``, and the rest."""
+    coarse = coarsen(source, tops, "left")
+    tally = whole(coarse, EVERY_SCORE)
+    filled = np.flatnonzero(tally.pos + tally.neg)[::-1]
+    names, mass = tally.observed[filled], (tally.pos + tally.neg)[filled]
+    observed = tally.pos[filled] / mass
+    sums = np.sum(source.map(partial(_sum_by_group, tops), EVERY_SCORE), axis=0)
+    variances = covariance(coarse, partial(_within_group, names, observed, mass)).ravel()
+    share = mass / mass.sum()
+    limits = share_limits(observed, variances, share * effective_size(source.sizes), z)
+    return Groups(sums[names] / mass, observed, *limits, (share * source.sizes.n).round(6))
+
+
+def _sum_by_group(tops: Floats, block: Tally) -> Floats:
+    amounts = block.observed.astype(float) * (block.pos + block.neg)
+    return np.bincount(reached(tops, block.observed, "left"), amounts, len(tops) + 1)
+
+
+def _within_group(names: Array, rate: Floats, mass: Array, block: Tally) -> tuple[Floats, Floats]:
+    member = (block.observed == names[:, None, None]) / mass[:, None, None]
+    return member * (1 - rate[:, None, None]), member * -rate[:, None, None]
+
+
+class Recalibration(NamedTuple):
+    """What must be added to the log-odds to match the outcomes: coefficients of a basis."""
+
+    coefficients: Floats
+    covariance: Floats
+
+
+def level(log_odds: Floats) -> Floats:
+    """The basis that only shifts the log-odds."""
+    return np.ones((1, len(log_odds)))
+
+
+def spline(knots: Floats, log_odds: Floats) -> Floats:
+    """The basis of a restricted cubic spline; with fewer than three knots, of a straight line.
+
+    See Harrell (2015), Regression Modeling Strategies, section 2.4.5.
+    """
+    line = np.stack([np.ones(len(log_odds)), log_odds])
+    if len(knots) < 3:
+        return line
+    past = np.maximum(log_odds - knots[:, None], 0)
+    cubes = past * past * past / (knots[-1] - knots[0]) ** 2
+    reach = ((knots[-1] - knots[:-2]) / (knots[-1] - knots[-2]))[:, None]
+    return np.vstack([line, cubes[:-2] - reach * cubes[-2] + (reach - 1) * cubes[-1]])
+
+
+def recalibrate(source: Source, basis: Basis) -> Recalibration | None:
+    """Regress the outcome on a basis, with the log-odds as an offset, and give the sandwich.
+
+    Probabilities of 0 and 1 have no log-odds and are left out. There is no result if the rest
+    vary too little, or separate the classes.
+    """
+
+    def evaluate(coefficients: Floats) -> logistic.Likelihood:
+        parts = source.map(partial(_likelihood, basis, coefficients), EVERY_SCORE)
+        return logistic.Likelihood(*map(sum, zip(*parts, strict=True)))
+
+    start = np.zeros(len(basis(np.zeros(1))))
+    fit = logistic.maximise(evaluate, start, source.map(_smaller_class)[0])
+    if fit.separated or np.linalg.matrix_rank(fit.information, rtol=1e-12) < len(start):
+        return None
+    bread = np.linalg.inv(fit.information)
+    meat = covariance(source, partial(_scores, basis, fit.coefficients))
+    return Recalibration(fit.coefficients, bread @ meat @ bread)
+
+
+def _smaller_class(block: Tally) -> float:
+    return min(block.positives, block.negatives)
+
+
+def _model(basis: Basis, coefficients: Floats, block: Tally) -> tuple[Floats, Floats, Array]:
+    """Give the design, the recalibrated log-odds, and which entries have any."""
+    usable = (block.observed > 0) & (block.observed < 1)
+    log_odds = logit(np.where(usable, block.observed, 0.5), dtype=float)
+    design = basis(log_odds)
+    return design, log_odds + logistic.linear(coefficients, design), usable
+
+
+def _likelihood(basis: Basis, coefficients: Floats, block: Tally) -> logistic.Likelihood:
+    design, log_odds, usable = _model(basis, coefficients, block)
+    return logistic.likelihood(design, block.pos * usable, block.neg * usable, log_odds)
+
+
+def _scores(basis: Basis, coefficients: Floats, block: Tally) -> tuple[Floats, Floats]:
+    design, log_odds, usable = _model(basis, coefficients, block)
+    risk = expit(log_odds)
+    return design * (usable * (1 - risk)), design * (usable * -risk)
+
+
+class Smooth(NamedTuple):
+    """The observed risk along the predicted one, with a pointwise band."""
+
+    predicted: Floats
+    observed: Floats
+    low: Floats
+    high: Floats
+    knots: int
+
+
+# Harrell's quantiles for each number of knots, and the size of the smaller class that earns it.
+_KNOTS = (
+    (1000, (0.05, 0.275, 0.5, 0.725, 0.95)),
+    (100, (0.05, 0.35, 0.65, 0.95)),
+    (0, (0.1, 0.5, 0.9)),
+    (0, ()),
+)
+
+
+def smooth(source: Source, z: float) -> Smooth | None:
+    """Fit a spline to the central 99% of probabilities, with as many knots as can be fitted."""
+    spread = quantiles(source, np.linspace(0.005, 0.995, 199))
+    spread = spread[(spread > 0) & (spread < 1)]
+    if not len(spread) or spread[0] == spread[-1]:
+        return None
+    predicted = np.linspace(spread[-1], spread[0], 101)
+    for least, shares in _KNOTS:
+        if source.sizes.smaller < least:
+            continue
+        knots = np.unique(logit(np.quantile(spread, shares, method="nearest")))
+        if fit := recalibrate(source, partial(spline, knots)):
+            design = spline(knots, logit(predicted))
+            centre = logit(predicted) + logistic.linear(fit.coefficients, design)
+            margin = z * np.sqrt(np.einsum("in,ij,jn->n", design, fit.covariance, design).clip(0))
+            return Smooth(predicted, *expit([centre, centre - margin, centre + margin]), len(knots))
+    return None

@@ -1,0 +1,112 @@
+"""The cross-validated AUC of a logistic regression, and a variance that allows for refitting."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.i18n import N_
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.progress import each_with_progress
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.tally import dot, running
+from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.stats import influence
+from rocwise.stats.auc import AUC
+from rocwise.stats.combination import Regression, independent
+from rocwise.stats.covariance import spread_of
+from rocwise.stats.influence import Spread
+
+
+class Validation(NamedTuple):
+    """The AUC on held-out folds, and each subject's mean log-odds when held out."""
+
+    auc: float
+    spread: Spread
+    log_odds: Floats
+
+
+class _Repeat(NamedTuple):
+    auc: float
+    log_odds: Floats
+    units: Floats
+    instability: float
+
+
+def most_folds(rows: Rows) -> int:
+    """Give the number of folds that can each hold both classes, in different clusters."""
+    sizes = rows.sizes
+    if rows.cluster is None or sizes.clusters is None:
+        return int(min(sizes.n_positive, sizes.n_negative))
+    holding = (len(np.unique(rows.cluster[members])) for members in rows.split(None))
+    return min(*holding, sizes.clusters // 2)
+
+
+def validate(
+    design: Floats, rows: Rows, start: Floats, folds: int, repeats: int, seed: int
+) -> Validation:
+    """Cross-validate on rows that each hold one subject.
+
+    Only subjects of one fold are compared, since pooling the folds' scores biases the AUC down.
+    Each subject is tested once but also trains the other folds' models, which DeLong's variance
+    ignores. That adds a share of it equal to the sampling variance of the standardised fitted
+    score, which is read from the folds' models as a jackknife. docs/methods/clinical.md derives it.
+    """
+    if rows.cluster is None:  # number the subjects by their values, so that row order is moot
+        weight = [] if rows.weight is None else [rows.weight]
+        unit = np.lexsort([*weight, *design, rows.truth]).argsort()
+    else:
+        unit = np.unique(rows.cluster, return_inverse=True)[1]
+    share = np.bincount(unit, rows.truth) / np.bincount(unit)
+
+    def repeat(index: int) -> _Repeat:
+        shuffled = np.random.default_rng([seed, index]).permutation(len(share))
+        dealt = shuffled[share[shuffled].argsort(kind="stable")].argsort() % folds
+        return _repeat(design, rows, start, dealt[unit])
+
+    results = each_with_progress(repeat, range(repeats), N_("Cross-validating"))
+    auc, log_odds, units, instability = (
+        np.mean(part, axis=0) for part in zip(*results, strict=True)
+    )
+    variance = dot(units, units) * (1 + instability) if 0 < auc < 1 else 0
+    return Validation(float(auc), spread_of(variance, rows.sizes), log_odds)
+
+
+def _repeat(design: Floats, rows: Rows, start: Floats, fold: Ints) -> _Repeat:
+    models = np.zeros((fold.max() + 1, len(design)))
+    for held_out, model in enumerate(models):
+        training = design[:, fold != held_out]
+        kept = independent(training)
+        fitted = Regression(training[kept], rows.take(fold != held_out), start[kept])
+        model[kept] = fitted.fit.coefficients
+    log_odds = np.einsum("ni,in->n", models[fold], design)
+    source = ArraySource(Rows(rows.truth, log_odds, None, rows.weight, rows.cluster))
+    units = np.zeros(1)
+    if not influence.too_few(rows.sizes):
+        units = influence.units(source, AUC.influence(source, AUC.value(source)))
+    amounts = rows.split(rows.weight)
+    contests = _contests(fold, log_odds, *amounts)
+    if rows.cluster is not None:
+        contests -= _contests(rows.cluster, log_odds, *amounts)
+    auc = float(np.clip(np.round(contests[0] / contests[1], 12), 0, 1))
+    return _Repeat(auc, log_odds, units, _instability(models[:, 1:], design[1:]))
+
+
+def _contests(group: Ints, score: Floats, pos: Array, neg: Array) -> Floats:
+    """Give the wins of positives over negatives of their own group, and the number of pairs."""
+    rank = np.unique(score, return_inverse=True)[1]
+    entry = np.unique(group * len(score) + rank, return_inverse=True)[1]
+    below = running(np.bincount(entry, neg))
+    group_pos, group_neg = np.bincount(group, pos), np.bincount(group, neg)
+    beaten = (below[entry] + below[entry + 1]) / 2 - running(group_neg)[group]
+    return np.array([dot(beaten, pos), dot(group_pos, group_neg)])
+
+
+def _instability(slopes: Floats, markers: Floats) -> float:
+    """Give the jackknife variance of the fitted score, each model's being scaled to variance 1."""
+    correlation = markers @ markers.T / markers.shape[1]
+
+    def variance(rows: Floats) -> Floats:
+        return np.einsum("fi,ij,fj->f", rows, correlation, rows)
+
+    scaled = slopes / np.sqrt(variance(slopes).clip(1e-300))[:, None]
+    return float(variance(scaled - scaled.mean(axis=0)).mean() * (len(slopes) - 1))

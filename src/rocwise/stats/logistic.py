@@ -1,0 +1,92 @@
+"""The logistic likelihood, and its maximum as SciPy's trust-region method finds it.
+
+A design holds one row for each coefficient and one column for each observation.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Array, Floats
+
+# At a true maximum the next Newton step is rounding. Under separation it stays near 1 for ever.
+_STILL_MOVING = 1e-3
+
+
+class Likelihood(NamedTuple):
+    """Minus the log-likelihood, with its first two derivatives. Each adds up over observations."""
+
+    loss: float
+    gradient: Floats
+    information: Floats
+
+
+class Fit(NamedTuple):
+    """Where the search ended. If the classes are ``separated``, no finite maximum exists."""
+
+    coefficients: Floats
+    loss: float
+    information: Floats
+    separated: bool
+
+
+def linear(coefficients: Floats, design: Floats) -> Floats:
+    """Give the log-odds of each observation."""
+    return np.einsum("i,in->n", coefficients, design)
+
+
+def likelihood(design: Floats, pos: Array, neg: Array, log_odds: Floats) -> Likelihood:
+    """Give the likelihood of observations that hold ``pos`` positives and ``neg`` negatives."""
+    risk, rest = expit(log_odds), expit(-log_odds)
+    both, above = pos + neg, np.maximum(log_odds, 0)
+    loss = dot(pos, above - log_odds) + dot(neg, above) - dot(both, np.log(np.maximum(risk, rest)))
+    gradient = dot(design, neg * risk - pos * rest)
+    return Likelihood(loss, gradient, (design * (both * risk * rest)) @ design.T)
+
+
+def penalised_likelihood(design: Floats, pos: Array, neg: Array, log_odds: Floats) -> Likelihood:
+    """Add Firth's penalty, half the log-determinant of the information, which keeps a fit finite.
+
+    See Firth (1993), Biometrika 80, 27-38, and Heinze and Schemper (2002), Statistics in
+    Medicine 21, 2409-2419.
+    """
+    loss, gradient, information = likelihood(design, pos, neg, log_odds)
+    risk, rest = expit(log_odds), expit(-log_odds)
+    variance, skew = (pos + neg) * risk * rest, rest - risk
+    inverse = np.linalg.pinv(information, hermitian=True)
+    leverage = (inverse @ design * design).sum(axis=0) * variance
+    changes = np.stack([inverse @ ((design * (variance * skew * x)) @ design.T) for x in design])
+    bend = (design * (leverage * (1 - 6 * risk * rest))) @ design.T
+    return Likelihood(
+        loss - np.linalg.slogdet(information).logabsdet / 2,
+        gradient - dot(design, leverage * skew) / 2,
+        information + (np.einsum("rij,sji->rs", changes, changes) - bend) / 2,
+    )
+
+
+def maximise(evaluate: Callable[[Floats], Likelihood], start: Floats, size: float) -> Fit:
+    """Find the coefficients of greatest likelihood, for predictors whose scale is about 1.
+
+    ``size`` is the weight of the smaller class, to which the tolerance is relative.
+    """
+
+    @lru_cache(maxsize=2)
+    def at(*coefficients: float) -> Likelihood:
+        return evaluate(np.array(coefficients))
+
+    found = minimize(
+        lambda x: at(*x).loss / size,
+        start,
+        method="trust-exact",
+        jac=lambda x: at(*x).gradient / size,
+        hess=lambda x: at(*x).information / size,
+        options={"gtol": 1e-9, "initial_trust_radius": 4.0, "max_trust_radius": 1e12},
+    )
+    loss, gradient, information = at(*found.x)
+    step = np.linalg.lstsq(information, gradient)[0]
+    return Fit(found.x, loss, information, bool(abs(step).max() > _STILL_MOVING))
