@@ -71,9 +71,15 @@ def test_a_column_that_reads_two_ways_stops(cells, separator, message):
     ],
 )
 def test_the_other_columns_settle_a_doubtful_mark(other, cell, expected, cautions):
-    numbers = text_table(f"a;x\n{other};987\n1;{cell}\n").numbers("x")
-    assert values(numbers) == [987, expected]
-    assert [caution.code for caution in numbers.cautions] == cautions
+    table = text_table(f"a;x;y\n{other};987;987\n1;{cell};{cell}\n")
+    for numbers in map(table.numbers, "xy"):
+        assert values(numbers) == [987, expected]
+        assert [caution.code for caution in numbers.cautions] == cautions
+
+
+def test_a_list_in_another_column_does_not_turn_decimals_into_thousands():
+    with pytest.raises(InputError, match="decimals or thousands"):
+        text_table('sites,x\n"1,2",1.234\n3,2\n').numbers("x")
 
 
 def test_a_number_cell_is_never_read_as_thousands_beside_typed_commas():
@@ -106,6 +112,12 @@ def test_ratings_need_their_order():
         table.numbers("x", levels=["-", "+"])
     with pytest.raises(InputError, match="twice"):
         table.numbers("x", levels=["-", "+", "++", "+"])
+
+
+def test_levels_may_reorder_numbers_but_must_list_them_all():
+    assert values(column([1, 3, 2]).numbers("x", levels=[3, 2, 1])) == [3, 1, 2]
+    with pytest.raises(InputError, match=r"Row 5 .* holds 9, which levels="):
+        column([1, 3, 2, 9]).numbers("x", levels=[3, 2, 1])
 
 
 def test_levels_leave_a_column_of_numbers_alone():

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -175,7 +174,7 @@ class _Head:
         if not row or sum(map(bool, self.rows[row - 1])) < 2:
             return names
         counts = Counter(filter(None, names))
-        groups = accumulate(self.rows[row - 1], lambda left, cell: cell or left)
+        groups = pl.Series(self.rows[row - 1], dtype=pl.String).forward_fill()
         return [
             f"{group} {name}" if group and counts[name] > 1 else name
             for group, name in zip(groups, names, strict=True)

@@ -61,8 +61,8 @@ def parse_numbers(cells: pl.Series, place: Place) -> Numbers:
     return _rank_limits(numbers, present, limits) if limits.height else numbers
 
 
-def rank_levels(labels: Labels, levels: Sequence[object]) -> Numbers | None:
-    """Number ratings from 1 by their place in ``levels``; ``None`` if some are not there."""
+def rank_levels(labels: Labels, levels: Sequence[object], place: Place) -> Numbers | None:
+    """Number ratings from 1 by their place in ``levels``; ``None`` for some other column."""
     ranks = {label_key(level): rank for rank, level in enumerate(levels, 1)}
     if len(ranks) < len(levels):
         raise InputError(
@@ -72,10 +72,21 @@ def rank_levels(labels: Labels, levels: Sequence[object]) -> Numbers | None:
             levels=Listing(levels, quoted=True),
         )
     by_code = [ranks.get(label_key(value), 0) for value in labels.values]
-    if not all(by_code):
+    values = np.array([*by_code, -1])[labels.codes]
+    if all(by_code):
+        return Numbers(labels.name, values, labels.missing, dict(enumerate(map(str, levels), 1)))
+    if np.count_nonzero(by_code) < 2 or (values == 0).sum() > (values > 0).sum():
         return None
-    values = np.array([*by_code, 0])[labels.codes]
-    return Numbers(labels.name, values, labels.missing, dict(enumerate(map(str, levels), 1)))
+    row = int(np.argmax(values == 0))
+    raise InputError(
+        "Row {row} of the column {column!r} holds {cell!r}, which {option} does not list. "
+        "Correct the cell, or add that rating in its place.",
+        about="levels",
+        row=place.row_number(row),
+        column=labels.name,
+        cell=labels.values[labels.codes[row]],
+        option=Option("levels"),
+    )
 
 
 def _cast(plain: pl.Series, name: str) -> Numbers:

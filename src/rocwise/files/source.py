@@ -86,13 +86,14 @@ class Source:
         return self.data if isinstance(self.data, bytes) else self.data.read_bytes()
 
     @contextmanager
-    def reading(self, *errors: type[Exception], format: str | None = None) -> Iterator[None]:
+    def reading(self, *errors: type[BaseException], format: str | None = None) -> Iterator[None]:
         """Report the errors that libraries raise on a broken file, and these ``errors`` too."""
+        errors += _BROKEN
         try:
             yield
         except InputError:
             raise
-        except (*_BROKEN, *errors) as error:
+        except errors as error:
             if "password" in str(error):
                 raise locked(self.name) from error
             raise InputError(

@@ -16,7 +16,7 @@ from rocwise.files.labels import label_codes, label_numbers, parse_labels
 from rocwise.files.layout import HEAD_ROWS, Grid, Layout, unnamed
 from rocwise.files.numbers import Place, parse_numbers, rank_levels
 from rocwise.files.origin import Origin
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import Listing
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
 from rocwise.inputs.names import find_column, fitting_columns, match_columns
@@ -155,22 +155,16 @@ class Table:
     def _numbers(
         self, cells: pl.Series, levels: Sequence[object] | None = None, about: str | None = None
     ) -> Numbers:
-        ratings = None
+        place = Place(cells.name, lambda row: int(self._row_numbers[row]), self._decimal, about)
         if levels and cells.head(100 * len(levels)).n_unique() <= 10 * len(levels):
-            ratings = self._labels(cells, levels)
-            if ranked := rank_levels(ratings, levels):
+            ranked = rank_levels(self._labels(cells, levels), levels, place)
+            if ranked is not None:
                 return ranked
         if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Enum):
             numbers = as_numbers(cells, cells.name)
             value_labels = self.value_labels.get(cells.name)
             return label_numbers(numbers, value_labels) if value_labels else numbers
-        place = Place(cells.name, lambda row: int(self._row_numbers[row]), self._decimal, about)
-        try:
-            return parse_numbers(as_text(cells), place)
-        except InputError:
-            if ratings and levels:
-                _refuse_unlisted(ratings, levels, place)
-            raise
+        return parse_numbers(as_text(cells), place)
 
     @cached_property
     def _marks(self) -> set[str]:
@@ -178,12 +172,14 @@ class Table:
 
     def _decimal(self, cell: str) -> str | None:
         """Give the decimal mark of a cell like ``1,234``, as far as the other columns show it."""
-        marks = self._marks
+        marks, separator = self._marks, self.origin.separator
+        if marks == {","} and "." in cell and separator in (",", None):
+            return None  # such files have decimal points, and those commas may only part a list
         if len(marks) == 1:
-            return marks.pop()
+            return "".join(marks)
         if "," in cell:
-            return "." if self.origin.separator == "," and not marks else None
-        return None if self.origin.separator == ";" else "."
+            return "." if separator == "," and not marks else None
+        return None if separator == ";" else "."
 
 
 def grid_table(grid: Grid, layout: Layout, origin: Origin) -> Table:
@@ -197,19 +193,3 @@ def grid_table(grid: Grid, layout: Layout, origin: Origin) -> Table:
         grid.numbers[layout.body],
         sample=body.head(HEAD_ROWS),
     )
-
-
-def _refuse_unlisted(ratings: Labels, levels: Sequence[object], place: Place) -> None:
-    """Stop at a rating that ``levels`` leaves out, in a column that mostly holds the others."""
-    keys = set(map(label_key, levels))
-    unlisted = [code for code, value in enumerate(ratings.values) if label_key(value) not in keys]
-    if 2 * np.isin(ratings.codes, unlisted).sum() <= np.count_nonzero(ratings.codes >= 0):
-        raise InputError(
-            "Row {row} of the column {column!r} holds {cell!r}, which {option} does not list. "
-            "Correct the cell, or add that rating in its place.",
-            about="levels",
-            row=place.row_number(int(np.argmax(ratings.codes == unlisted[0]))),
-            column=place.name,
-            cell=ratings.values[unlisted[0]],
-            option=Option("levels"),
-        ) from None
