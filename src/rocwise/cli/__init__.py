@@ -1,1 +1,5 @@
-"""The command."""
+"""The ``rocwise`` command."""
+
+from rocwise.cli.entry import main
+
+__all__ = ["main"]

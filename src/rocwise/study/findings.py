@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal
 
+from rocwise.api.curve import Curve
+from rocwise.api.distribution import Distribution, distributions
 from rocwise.i18n import Listing, Message
 
 if TYPE_CHECKING:
@@ -15,7 +19,7 @@ if TYPE_CHECKING:
     from rocwise.results.estimate import Estimate
     from rocwise.study.options import Options
 
-Name = str | Message
+Name = Any  # a text, a Message or a Group: anything that str() puts into words
 Design = Literal["binary", "multiclass", "detections", "survival"]
 Kind = Literal["score", "combination", "labels", "model", "marker"]
 
@@ -31,6 +35,11 @@ class Group:
     by: Any = None
     at: float | None = None
     training: bool = False
+
+    @property
+    def held_out(self) -> bool:
+        """Whether these rows belong to a set other than the training set."""
+        return self.split is not None and not self.training
 
     def __bool__(self) -> bool:
         return (self.split, self.by, self.at) != (None, None, None)
@@ -77,27 +86,17 @@ class RowCounts:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Distribution:
-    """The scores of one class. A quantile that falls on a rating or a limit is its text."""
-
-    label: Any
-    n: float
-    low: float | str
-    q1: float | str
-    median: float | str
-    q3: float | str
-    high: float | str
-    mean: float | None = None
-    sd: float | None = None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Operating:
-    """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``)."""
+    """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``).
+
+    ``criterion`` is what first chose it. ``restated`` has its rates at the given prevalence.
+    """
 
     cutoff: Any
     origin: Literal["chosen", "given", "learnt"]
+    criterion: Message
     learnt_on: Group | None = None
+    restated: Any = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,9 +122,11 @@ class Result:
     baselines: Mapping[str, float] = field(default_factory=dict)
     auc_delong: Estimate | None = None
     chance: Any = None
-    distributions: tuple[Distribution, ...] = ()
     cutoffs: tuple[Operating, ...] = ()
+    grey_zone: Any = None
     classes: tuple[Result, ...] = ()
+    confusion: Any = None
+    over_time: Any = None
     hull: Any = None
     smooth: Any = None
     band: Any = None
@@ -134,11 +135,19 @@ class Result:
     combination: Any = None
     calibration: Any = None
     net_benefit: Any = None
+    cautions: tuple[Caution, ...] = ()
 
     @property
     def auc(self) -> Estimate | None:
         """The AUC; of a multiclass model, its macro average."""
         return self.measures.get("auc")
+
+    @cached_property
+    def distributions(self) -> tuple[Distribution, ...]:
+        """The scores of the positives and of the negatives, where the subject is a plain Curve."""
+        if not isinstance(self.subject, Curve) or self.group.at is not None:
+            return ()
+        return distributions(self.subject)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -202,11 +211,10 @@ class Findings:
     hulls: Mapping[Group, Any] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
 
-    @property
+    @cached_property
     def groups(self) -> dict[Group, tuple[Result, ...]]:
         """The results of each group, the leading group first."""
-        order = dict.fromkeys(result.group for result in self.results)
-        return {group: tuple(r for r in self.results if r.group == group) for group in order}
+        return {group: tuple(each) for group, each in groupby(self.results, lambda r: r.group)}
 
     @property
     def leading(self) -> tuple[Result, ...]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from rocwise.i18n import LANGUAGES, N_
 from rocwise.inputs.options import check_whole
-from rocwise.results.chart_style import LEGEND_PLACES, Style
+from rocwise.results.chart_style import FIGURE_KINDS, LEGEND_PLACES, Style
+from rocwise.stats.rates import RATES
 from rocwise.study.settings import (
     Setting,
     label,
@@ -14,6 +15,8 @@ from rocwise.study.settings import (
     number,
     option,
     pair,
+    positive_number,
+    rate_range,
     rule,
     share,
     sides,
@@ -100,10 +103,18 @@ class Options:
     encoding: str | None = option(ROWS, "NAME", N_("The encoding of a text file, such as gbk."))
 
     by: str | None = option(GROUPS, "COL", N_("Subgroups, with a test between them."))
+    gauc: str | None = option(
+        GROUPS,
+        "WEIGHT",
+        N_("The mean AUC of the subgroups. Over 30 are given only as this mean, by size."),
+        choices=("size", "positives", "pairs", "equal"),
+    )
     split: str | None = option(
         GROUPS, "COL", N_("Train and test sets. Cut-offs are learnt on the training rows.")
     )
-    train: Any = option(GROUPS, "VALUE", N_("The value that marks the training rows."), label)
+    train: str | float | None = option(
+        GROUPS, "VALUE", N_("The value that marks the training rows."), label
+    )
     fold: str | None = option(GROUPS, "COL", N_("Cross-validation folds."))
 
     cutoff: tuple[Any, ...] = option(
@@ -111,7 +122,7 @@ class Options:
         "RULE",
         N_(
             "A criterion (youden by default), a floor such as specificity=0.9, "
-            "a given threshold such as 0.5 or COL=0.5, or none."
+            "a given threshold such as 0.5 or COL=0.5, grey-zone, or none."
         ),
         rule,
         many=True,
@@ -120,16 +131,17 @@ class Options:
         CUTOFFS, "SHARE", N_("The prevalence at which to restate predictive values."), share
     )
     cost: float | None = option(
-        CUTOFFS, "RATIO", N_("The cost of a missed case, in false alarms."), number
+        CUTOFFS, "RATIO", N_("The cost of a missed case, in false alarms."), positive_number
     )
     beta: float | None = option(
-        CUTOFFS, "NUMBER", N_("The weight of recall in the F-score; 1 by default."), number
+        CUTOFFS, "NUMBER", N_("The weight of recall in the F-score; 1 by default."), positive_number
     )
 
     partial_auc: str | None = option(
         AREAS,
         "RATE=A:B",
         N_("A partial AUC, such as fpr=0:0.1, specificity=0.9:1 or sensitivity=0.9:1."),
+        rate_range,
     )
     partial_scale: str = option(
         AREAS,
@@ -213,20 +225,40 @@ class Options:
     total_positives: int | None = option(
         KINDS, "N", N_("The number of objects, when a missed one has no row."), number
     )
+    false_positives: tuple[float, ...] = option(
+        KINDS,
+        "N",
+        N_("Give the detection rate at this many false positives (per image, if counted so)."),
+        number,
+        many=True,
+        commas=True,
+    )
     images: int | None = option(
         KINDS, "N", N_("The number of images, to count false positives per image."), number
     )
 
-    figure: tuple[str, ...] = option(LOOK, "KIND", N_("Add a figure."), many=True)
-    title: str | None = option(LOOK, "TEXT", N_("A title for the figures."))
+    figure: tuple[str, ...] = option(
+        LOOK, "KIND", N_("Add a figure."), choices=FIGURE_KINDS, many=True
+    )
+    rates: tuple[str, ...] = option(
+        LOOK,
+        "A,B,...",
+        N_("The rates to draw against the threshold."),
+        choices=tuple(RATES),
+        many=True,
+        commas=True,
+    )
+    title: str | None = option(LOOK, "TEXT", N_("A title for the report and its figures."))
     names: tuple[str, ...] = option(
-        LOOK, "OLD=NEW", N_("Rename a curve in the figures."), pair, many=True
+        LOOK, "OLD=NEW", N_("Rename a score in the tables and figures."), pair, many=True
     )
     colors: tuple[str, ...] = option(
         LOOK, "A,B,...", N_("The colours of the curves."), many=True, commas=True
     )
     colormap: str | None = option(LOOK, "NAME", N_("The colours of thresholds, such as rainbow."))
-    size: Any = option(LOOK, "MM", N_("The width, such as 85, or 170x120."), millimetres)
+    size: float | tuple[float, ...] | None = option(
+        LOOK, "MM", N_("The width, such as 85, or 170x120."), millimetres
+    )
     font: str | None = option(LOOK, "NAME", N_("The font family."))
     font_size: float | None = option(LOOK, "POINTS", N_("The size of axis labels."), number)
     legend: str | None = option(
@@ -238,10 +270,14 @@ class Options:
     )
 
     def __post_init__(self) -> None:
+        if isinstance(self.lower, bool):
+            object.__setattr__(self, "lower", (self.lower and self.scores) or ())
         for name, setting, default in settings():
             given = getattr(self, name)
             unset = given is None or given is default
             object.__setattr__(self, name, default if unset else setting.value(name, given))
+        for name in {"calibration", "decision"}.intersection(self.figure):
+            object.__setattr__(self, name, True)
         check_whole("replicates", self.replicates, 1)
         check_whole("seed", self.seed, 0)
 
@@ -249,6 +285,22 @@ class Options:
         """Give the options that differ from their defaults."""
         values = ((name, getattr(self, name), default) for name, _, default in settings())
         return {name: value for name, value, default in values if value != default}
+
+    @property
+    def resampling(self) -> dict[str, Any]:
+        """The keywords that every interval takes."""
+        return {"level": self.level, "replicates": self.replicates, "seed": self.seed}
+
+    @property
+    def partial(self) -> dict[str, tuple[float, ...]]:
+        """The range of the partial AUC, as the keyword ``fpr`` or ``sensitivity``."""
+        if self.partial_auc is None:
+            return {}
+        rate, limits = sides(self.partial_auc)
+        low, high = map(float, limits.split(":"))
+        if rate == "specificity":
+            return {"fpr": (round(1 - high, 15), round(1 - low, 15))}
+        return {rate: (low, high)}
 
     @property
     def style(self) -> Style:

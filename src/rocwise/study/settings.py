@@ -25,7 +25,7 @@ class Setting:
     topic: str
     metavar: str
     help: str
-    read: Reader
+    read: Reader | None = None
     choices: tuple[str, ...] = ()
     many: bool = False
     commas: bool = False
@@ -44,14 +44,15 @@ class Setting:
     def _one(self, name: str, given: Any) -> Any:
         if self.choices:
             check_choice(name, given, self.choices)
-        return self.read(name, given.item() if hasattr(given, "dtype") else given)
+        read = self.read or (text if self.metavar else switch)
+        return read(name, given.item() if hasattr(given, "dtype") else given)
 
 
 def option(
     topic: str, metavar: str, help: str, read: Reader | None = None, default: Any = None, **how: Any
 ) -> Any:
     """Declare a field of `Options`. With no ``metavar`` it is a switch."""
-    setting = Setting(topic, metavar, help, read or (text if metavar else switch), **how)
+    setting = Setting(topic, metavar, help, read, **how)
     if default is None:
         default = () if setting.many else None if metavar else False
     return field(default=default, metadata={"setting": setting})
@@ -135,6 +136,32 @@ def rule(name: str, given: Any) -> Any:
     if isinstance(given, Mapping):
         return pair(name, given)
     return given if callable(given) else label(name, given)
+
+
+def rate_range(name: str, given: Any) -> str:
+    """Read ``RATE=A:B``, or a dictionary such as ``{"fpr": (0, 0.1)}``."""
+    written = pair(name, given) if isinstance(given, Mapping) else str(given)
+    rate, limits = sides(written)
+    ends = [as_number(end) for end in re.split("[:,]", limits.strip("()[]"))]
+    shares = sorted({end for end in ends if end is not None and 0 <= end <= 1})
+    if rate not in ("fpr", "specificity", "sensitivity") or not len(ends) == len(shares) == 2:
+        raise InputError(
+            "Give {option} a rate and a range from 0 to 1, as in {example}. "
+            "The rate is fpr, specificity or sensitivity.",
+            option=Option(name),
+            example=Option(name, "fpr=0:0.1"),
+            about=name,
+        )
+    return f"{rate}={shares[0]}:{shares[1]}"
+
+
+def positive_number(name: str, given: Any) -> float:
+    value = number(name, given)
+    if value <= 0:
+        raise InputError(
+            "{option} must be above 0, not {value!r}.", option=Option(name), value=value, about=name
+        )
+    return value
 
 
 def millimetres(name: str, given: Any) -> float | tuple[float, ...]:

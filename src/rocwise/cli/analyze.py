@@ -1,0 +1,84 @@
+"""``rocwise analyze``."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from rocwise.cli.parsing import GENERAL, Command, Flag, analysis_flags, switch
+from rocwise.cli.printing import print_json
+from rocwise.errors import InputError
+from rocwise.i18n import N_, _
+from rocwise.study.options import Options
+from rocwise.study.settings import Setting
+
+# With none but these, there is nothing to analyse yet, and the columns are described.
+_DESCRIBING = {"where", "sheet", "encoding", "lang"}
+
+
+def command() -> Command:
+    return Command(
+        "analyze",
+        N_(
+            "Analyse a table (Excel, CSV, SPSS, Parquet and others). "
+            "Given only the file, describe its columns and suggest a command."
+        ),
+        [click.Argument(["file"], required=False), *analysis_flags(), *output_flags()],
+        _analyze,
+        usage="FILE [OPTIONS]",
+        examples=[
+            "rocwise analyze patients.xlsx",
+            "rocwise analyze patients.xlsx --truth sepsis --score pct -o report.html",
+        ],
+    )
+
+
+def output_flags() -> list[Flag]:
+    """Make the flags that say where results go."""
+    output = Setting(
+        GENERAL,
+        "PATH",
+        N_(
+            "Write a report (.html .docx .xlsx .json), a figure (.png .tiff .svg .pdf .csv), "
+            "or a folder with all of them."
+        ),
+        many=True,
+    )
+    return [Flag(["-o", "--output"], output), switch("--json", N_("Print only JSON."))]
+
+
+def _analyze(file: str | None, output: Sequence[str] | None, json: bool, **keywords: Any) -> None:
+    if file is None:
+        raise InputError(
+            "Name the table to analyse, as in: rocwise analyze patients.xlsx. "
+            "To see an example first, run: rocwise demo"
+        )
+    options = Options(**keywords)
+    if output or options.given().keys() - _DESCRIBING:
+        report(file, options, output or (), json)
+        return
+    from rocwise.cli.describe import describe
+
+    describe(file, options, json)
+
+
+def report(data: Any, options: Options, outputs: Sequence[str], as_json: bool) -> None:
+    """Analyse, save and then print, so that a closed pipe loses no file."""
+    from rocwise.report.analysis import Analysis
+    from rocwise.report.saving import check_outputs
+    from rocwise.study.run import run
+
+    check_outputs(outputs, [data] if isinstance(data, str) else [])
+    analysis = Analysis(run(data, options))
+    shown = analysis.to_dict() if as_json else str(analysis)
+    written = analysis.save(*outputs) if outputs else []
+    if as_json:
+        print_json(shown)
+        return
+    print(shown, flush=True)
+    if written:
+        paths = outputs if len(written) > 2 * len(outputs) else written
+        print(file=sys.stderr)
+        for path in paths:
+            print(_("Wrote {path}", path=path), file=sys.stderr)

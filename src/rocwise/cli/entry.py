@@ -1,0 +1,68 @@
+"""Starting the command in the user's language, and ending it with the right exit code."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+
+import click
+
+from rocwise import __version__
+from rocwise.cli import analyze, app, demo, power
+from rocwise.cli.parsing import Commands, explain, switch
+from rocwise.errors import RocwiseError
+from rocwise.i18n import LANGUAGES, N_, _, interface, language
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run ``rocwise`` and give its exit code. Only results go to standard output."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    with interface("command"), language(_language_among(words)):
+        try:
+            with _rocwise().make_context("rocwise", words) as context:
+                context.command.invoke(context)
+            sys.stdout.flush()
+        except click.exceptions.Exit as done:
+            return done.exit_code
+        except (RocwiseError, click.UsageError) as error:
+            text = explain(error) if isinstance(error, click.UsageError) else error
+            click.echo(_("Error: {error}", error=text), err=True)
+            return BAD_INPUT
+        except KeyboardInterrupt:
+            click.echo("\n" + _("Stopped."), err=True)
+            return INTERRUPTED
+        except BrokenPipeError:
+            # Python flushes standard output as it exits, which would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return CLOSED_PIPE
+    return 0
+
+
+def _language_among(words: list[str]) -> str | None:
+    """Find ``--lang`` before parsing, since help and errors in parsing need it."""
+    named = [value for flag, value in pairwise(words) if flag == "--lang"]
+    named += [word.removeprefix("--lang=") for word in words if word.startswith("--lang=")]
+    return next((code for code in named if code in LANGUAGES), None)
+
+
+def _rocwise() -> click.Command:
+    def start(version: bool, lang: str | None) -> None:
+        context = click.get_current_context()
+        if version or context.invoked_subcommand is None:
+            click.echo(f"rocwise {__version__}" if version else context.get_help())
+            context.exit()
+
+    return Commands(
+        N_("ROC, precision-recall and cut-off analysis, from a table to a report."),
+        [module.command() for module in (analyze, demo, power, app)],
+        [switch("--version", N_("Show the version."))],
+        start,
+    )

@@ -1,0 +1,42 @@
+"""The logistic combination of the scores: fitted once, and applied to every other group."""
+
+from dataclasses import replace
+
+from rocwise.api.combination import combine
+from rocwise.i18n import N_, Message
+from rocwise.results.estimate import Estimate
+from rocwise.study.binary import curve_result
+from rocwise.study.findings import Result
+from rocwise.study.job import Job, blaming
+from rocwise.study.risk import risk_checks
+
+
+def combination_result(job: Job, fitted: Result | None) -> Result:
+    """Fit the combination, or apply the one of ``fitted`` to these rows."""
+    cohort, options = job.cohort, job.options
+    scores, name = list(job.predictor.columns), Message("Combination")
+    if fitted is None:
+        with blaming("combine"):
+            model = combine(
+                cohort.truth,
+                scores,
+                **cohort.outcome,
+                **cohort.sampling,
+                level=options.level,
+                seed=options.seed,
+            )
+        apparent = model.curve.auc(ci=options.ci, **options.resampling)
+        measures = {"auc": model.auc, "auc_apparent": _apparent(apparent)}
+        risks = risk_checks(job, model.validated_curve)
+        result = curve_result(job, model.curve, measures, risks, name=name, combination=model)
+        return replace(result, auc_delong=None, chance=None)
+    curve = fitted.combination.evaluate(cohort.truth, scores, **cohort.sampling)
+    if job.group.held_out:
+        return curve_result(job, curve, name=name)
+    apparent = _apparent(curve.auc(ci=options.ci, **options.resampling))
+    result = curve_result(job, curve, {"auc": apparent}, {}, name=name)
+    return replace(result, auc_delong=None, chance=None)
+
+
+def _apparent(auc: Estimate) -> Estimate:
+    return Estimate(N_("Apparent AUC"), auc.value, lambda: auc.interval, auc.level)

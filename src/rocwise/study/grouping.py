@@ -1,0 +1,83 @@
+"""Cutting a cohort into the groups that get results: sets, subgroups and horizons."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.inputs.column import Labels
+from rocwise.inputs.outcome import list_counts
+from rocwise.inputs.spelling import label_key
+from rocwise.study.cohort import Cohort
+from rocwise.study.findings import Group
+from rocwise.study.options import Options
+
+MOST_SUBGROUPS = 30
+
+_TRAINING = {"train", "training", "derivation", "development", "训练", "训练集", "训练组", "建模组"}
+_TEST = {"test", "testing", "测试", "测试集", "测试组"}
+
+
+def make_groups(cohort: Cohort, options: Options) -> dict[Group, Cohort]:
+    """Give the rows of each group in the order of the report: test first, everybody first."""
+    subgroups = "by" in cohort.roles and not has_many_subgroups(cohort)
+    groups = {}
+    for group, rows in _sets(cohort, options):
+        groups[group] = rows
+        if subgroups:
+            groups |= {replace(group, by=value): part for value, part in rows.parts("by")}
+    return {
+        replace(group, at=at): rows for at in options.at or [None] for group, rows in groups.items()
+    }
+
+
+def has_many_subgroups(cohort: Cohort) -> bool:
+    """Tell whether there are too many subgroups to report one by one."""
+    by = cohort.roles.get("by")
+    return by is not None and len(by.values) > MOST_SUBGROUPS and len(by.counts()) > MOST_SUBGROUPS
+
+
+def training_value(values: Iterable[Any], given: Any = None) -> Any:
+    """Find the one value that marks training rows, by the usual words unless it is ``given``."""
+    wanted = _TRAINING if given is None else {label_key(given)}
+    found = [value for value in values if label_key(value) in wanted]
+    return found[0] if len(found) == 1 else None
+
+
+def _sets(cohort: Cohort, options: Options) -> Iterator[tuple[Group, Cohort]]:
+    if "split" not in cohort.roles:
+        yield Group(), cohort
+        return
+    training = _check_sets(cohort.roles["split"], options.train)
+    parts = sorted(
+        cohort.parts("split"),
+        key=lambda part: (part[0] == training, label_key(part[0]) not in _TEST),
+    )
+    for value, rows in parts:
+        yield Group(split=value, training=value == training), rows
+
+
+def _check_sets(split: Labels, given: Any) -> Any:
+    """Give the value of the training rows, or refuse a column that is no split."""
+    counts = split.counts()
+    if not 2 <= len(counts) <= MOST_SUBGROUPS:
+        raise InputError(
+            "{option} needs a column that marks a training set and one or a few others, "
+            "but {name} has the values {found}.",
+            option=Option("split"),
+            name=split.name,
+            found=list_counts(counts),
+            about="split",
+        )
+    found = training_value(counts, given)
+    if found is None:
+        raise InputError(
+            "The column {name} has the values {found}. "
+            "Name the one that marks the training rows with {option}.",
+            name=split.name,
+            found=list_counts(counts),
+            option=Option("train"),
+            about="train",
+        )
+    return found

@@ -1,0 +1,141 @@
+"""Finding and reading the scores, models and predicted classes that the options name."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.files import Table
+from rocwise.i18n import Listing, Option
+from rocwise.inputs.class_names import namings, shared_words
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.outcome import list_counts
+from rocwise.study.cohort import Predictor
+from rocwise.study.findings import Kind
+from rocwise.study.options import Options
+
+
+def read_scores(table: Table, options: Options, taken: Collection[str]) -> tuple[Predictor, ...]:
+    """Read each column as a score of its own. Patterns pass over the ``taken`` columns."""
+    names = _matching(table, options.scores, taken, "scores")
+    lower = _lower(table, options, names)
+    columns = [_numbers(table, name, options) for name in names]
+    _check_levels_used(columns, options)
+    return tuple(Predictor(each.name, "score", (each,), each.name in lower) for each in columns)
+
+
+def read_predicted(
+    table: Table, options: Options, taken: Collection[str], classes: Collection[Any]
+) -> tuple[Predictor, ...]:
+    """Read the columns of predicted classes."""
+    return tuple(
+        Predictor(name, "labels", (table.labels(name, named=classes, about="predicted"),))
+        for name in _matching(table, options.predicted, taken, "predicted")
+    )
+
+
+def read_models(
+    table: Table, options: Options, taken: Collection[str], truth: Labels
+) -> tuple[Predictor, ...]:
+    """Read the scores of three or more classes: a pattern is a model, and a column a marker."""
+    matched = [_matching(table, [pattern], taken, "scores") for pattern in options.scores]
+    lower = _lower(table, options, [name for names in matched for name in names])
+    models = []
+    for names in _column_sets(matched, truth, ordered=bool(options.classes)):
+        name = "".join(shared_words(names)).strip("_.-() ") if len(names) > 1 else names[0]
+        if 0 < len(lower.intersection(names)) < len(names):
+            raise InputError(
+                "{option} must cover all the columns of a model, or none: {columns}.",
+                option=Option("lower"),
+                columns=Listing(names, quoted=True),
+                about="lower",
+            )
+        columns = tuple(_numbers(table, each, options) for each in names)
+        kind: Kind = "model" if len(names) > 1 else "marker"
+        models.append(Predictor(name or "/".join(names), kind, columns, names[0] in lower))
+    _check_levels_used([column for model in models for column in model.columns], options)
+    return tuple(models)
+
+
+def _column_sets(matched: list[list[str]], truth: Labels, *, ordered: bool) -> list[list[str]]:
+    """Sort the columns that each pattern matched into those of each model, and single markers."""
+    classes = list(truth.counts())
+
+    def models_among(names: list[str]) -> list[list[str]]:
+        return [list(naming.values()) for naming in namings(names, classes)]
+
+    sets = [
+        model for names in matched if len(names) > 1 for model in models_among(names) or [names]
+    ]
+    singles = [names[0] for names in matched if len(names) == 1]
+    sets += models_among(singles)
+    markers = [[name] for name in singles if not any(name in model for model in sets)]
+    if markers and not ordered:
+        raise _more_than_two(truth)
+    return [list(names) for names in dict.fromkeys(map(tuple, sets + markers))]
+
+
+def _more_than_two(truth: Labels) -> InputError:
+    return InputError(
+        "The outcome {name} has more than two values: {found}. Correct any stray rows. Otherwise "
+        "name the two sides with {positive} and {negative}, order the classes for one marker "
+        "with {classes}, or give a column per class, as in {pattern}.",
+        name=truth.name,
+        found=list_counts(truth.counts()),
+        positive=Option("positive"),
+        negative=Option("negative"),
+        classes=Option("classes"),
+        pattern=Option("scores", "model_*"),
+        about="truth",
+    )
+
+
+def _matching(
+    table: Table, patterns: Iterable[str], taken: Collection[str], about: str
+) -> list[str]:
+    found: list[str] = []
+    for pattern in patterns:
+        names = table.match(pattern, about)
+        free = [name for name in names if name not in taken]
+        if not free:
+            raise InputError(
+                "{option} names only {name!r}, which has another part in this analysis.",
+                option=Option(about, pattern),
+                name=names[0],
+                about=about,
+            )
+        found += free
+    return list(dict.fromkeys(found))
+
+
+def _lower(table: Table, options: Options, scores: Collection[str]) -> set[str]:
+    lower: set[str] = set()
+    for pattern in options.lower:
+        names = set(table.match(pattern, "lower")).intersection(scores)
+        if not names:
+            raise InputError(
+                "{lower} names no score of this analysis. Add {score} as well.",
+                lower=Option("lower", pattern),
+                score=Option("scores", pattern),
+                about="lower",
+            )
+        lower |= names
+    return lower
+
+
+def _numbers(table: Table, name: str, options: Options) -> Numbers:
+    """Read a score. In a table with a count per class, text bands keep the order of the file."""
+    try:
+        return table.numbers(name, levels=options.levels, about="scores")
+    except InputError:
+        if options.truth is not None or options.levels:
+            raise
+    return table.numbers(name, levels=table.labels(name).values, about="scores")
+
+
+def _check_levels_used(columns: Iterable[Numbers], options: Options) -> None:
+    if options.levels and not any(column.words for column in columns):
+        raise InputError(
+            "{option} orders text ratings, but every score holds numbers. Leave it out.",
+            option=Option("levels"),
+            about="levels",
+        )

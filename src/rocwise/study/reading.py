@@ -1,0 +1,163 @@
+"""From a table and options to a cohort: which columns, and which kind of study."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.files import Table
+from rocwise.i18n import Option
+from rocwise.inputs.class_names import given_classes, places_among
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.outcome import list_counts, split_values
+from rocwise.study.cohort import Cohort, Predictor
+from rocwise.study.findings import Design
+from rocwise.study.options import Options
+from rocwise.study.predictors import read_models, read_predicted, read_scores
+from rocwise.study.settings import sides
+
+NUMBER_ROLES = ("weight", "time")
+LABEL_ROLES = ("cluster", "by", "split", "fold")
+
+
+def needed_columns(options: Options) -> list[str]:
+    """List the names and patterns of every column that the options use."""
+    single = (getattr(options, role) for role in ("truth", *NUMBER_ROLES, *LABEL_ROLES))
+    filters = (sides(each)[0] for each in options.where)
+    return [*filter(None, single), *options.scores, *options.predicted, *options.count, *filters]
+
+
+def filter_rows(table: Table, where: Sequence[str]) -> Table:
+    """Keep the rows that hold, in each column named, one of the values given for it."""
+    wanted: dict[str, list[str]] = {}
+    for name, value in map(sides, where):
+        wanted.setdefault(table.find(name, "where"), []).append(value)
+    for name, values in wanted.items():
+        table = table.where(name, values, "where")
+    return table
+
+
+def read_cohort(table: Table, options: Options) -> Cohort:
+    """Read the columns. A table with a count per class gives one row per row and class."""
+    if options.truth is None:
+        truth, count = _stack_counts(table, options.count)
+        table = table.take(np.tile(np.arange(table.height), len(options.count)))
+        roles = {"count": count} | _read_roles(table, options)
+    else:
+        roles = _read_roles(table, options)
+        if options.count:
+            roles["count"] = table.numbers(options.count[0], about="count")
+        truth = _read_truth(table, options.truth, options)
+    taken = {truth.name, *(column.name for column in roles.values())}
+    taken |= {table.find(name) for name in options.count}
+    design = _design(truth, options)
+    predicted = read_predicted(table, options, taken, () if options.soft else truth.values)
+    taken |= {each.name for each in predicted}
+    if design == "multiclass":
+        classes = _class_order(truth, options)
+        models = read_models(table, options, taken, truth)
+        return Cohort(design, truth, models + predicted, roles, classes=classes)
+    cohort = Cohort(design, truth, read_scores(table, options, taken) + predicted, roles)
+    return cohort if options.soft else _with_outcome(cohort, options)
+
+
+def _read_truth(table: Table, name: str, options: Options) -> Any:
+    if options.soft:
+        return table.numbers(name, about="truth")
+    named = (*options.positive, *options.negative, *options.classes)
+    return table.labels(name, named=named, about="truth")
+
+
+def _read_roles(table: Table, options: Options) -> dict[str, Any]:
+    roles: dict[str, Any] = {}
+    for role in (*NUMBER_ROLES, *LABEL_ROLES):
+        if (name := getattr(options, role)) is not None:
+            read = table.numbers if role in NUMBER_ROLES else table.labels
+            roles[role] = read(name, about=role)
+    return roles
+
+
+def _stack_counts(table: Table, names: Sequence[str]) -> tuple[Labels, Numbers]:
+    """Make an outcome and one column of counts from a count column per class."""
+    columns = [table.numbers(name, about="count") for name in names]
+    for column in columns:
+        if column.missing is not None:
+            raise InputError(
+                "Row {row} of the column {column!r} has no count. Write 0 if it means nobody.",
+                row=int(table.row_numbers[column.missing.argmax()]),
+                column=column.name,
+                about="count",
+            )
+    classes = tuple(column.name for column in columns)
+    name = " / ".join(classes)
+    truth = Labels(name, np.repeat(np.arange(len(classes)), table.height), classes)
+    return truth, Numbers(name, np.concatenate([column.values for column in columns]))
+
+
+def _class_order(truth: Labels, options: Options) -> tuple[Any, ...]:
+    """List the classes as the table spells them, in the order of ``classes`` if it is given."""
+    found = tuple(truth.counts())
+    if not options.classes:
+        return found
+    places = places_among(given_classes(options.classes), found)
+    if sorted(places) != list(range(len(found))):
+        raise InputError(
+            "{option} must list exactly the values of the outcome {name}: {found}.",
+            option=Option("classes"),
+            name=truth.name,
+            found=list_counts(truth.counts()),
+            about="classes",
+        )
+    return tuple(found[place] for place in places)
+
+
+def _design(truth: Any, options: Options) -> Design:
+    if options.time is not None:
+        return "survival"
+    if options.total_positives is not None:
+        return "detections"
+    if options.soft or options.positive or options.negative or len(truth.values) <= 2:
+        return "binary"
+    return "multiclass" if len(truth.counts()) > 2 else "binary"
+
+
+def _with_outcome(cohort: Cohort, options: Options) -> Cohort:
+    """Settle the two classes once, so that every group of rows reads them alike."""
+    truth = cohort.truth
+    if not truth.values:
+        raise InputError("The outcome {name} is empty.", name=truth.name, about="truth")
+    counts = truth.counts() if len(truth.values) > 2 else _count_few(truth)
+    if cohort.design == "survival" and len(counts) > 2 and not options.negative:
+        raise InputError(
+            "The event column {name} has the values {found}. Code an event as 1 and a censored "
+            "follow-up as 0; competing risks are not supported.",
+            name=truth.name,
+            found=list_counts(counts),
+            about="truth",
+        )
+    both = split_values(truth.name, counts, options.positive or None, options.negative or None)
+    classes = tuple(tuple(side) if len(side) > 1 else next(iter(side), None) for side in both)
+    if merged := [side for side in classes if isinstance(side, tuple)]:
+        predictors = tuple(_merge_predicted(each, merged) for each in cohort.predictors)
+        cohort = replace(cohort, truth=_merge(truth, merged), predictors=predictors)
+    return replace(cohort, positive=classes[0], negative=classes[1], classes=classes)
+
+
+def _count_few(truth: Labels) -> dict[Any, int]:
+    return {v: int(np.count_nonzero(truth.codes == code)) for code, v in enumerate(truth.values)}
+
+
+def _merge_predicted(predictor: Predictor, merged: list[tuple[Any, ...]]) -> Predictor:
+    if predictor.kind != "labels":
+        return predictor
+    return replace(predictor, columns=(_merge(predictor.columns[0], merged),))
+
+
+def _merge(labels: Labels, merged: list[tuple[Any, ...]]) -> Labels:
+    """Make one class of each set of values."""
+    becomes = [next((side for side in merged if value in side), value) for value in labels.values]
+    values = tuple(dict.fromkeys(becomes))
+    codes = np.array([*map(values.index, becomes), -1])
+    return Labels(labels.name, codes[labels.codes], values)

@@ -1,0 +1,67 @@
+"""The command, and the Python call, that repeat an analysis."""
+
+import os
+import re
+import shlex
+from typing import Any
+
+from rocwise.i18n import Option, interface
+from rocwise.study.options import Options, settings
+
+_WINDOWS = os.name == "nt"
+
+
+def command_line(data: str, options: Options) -> str:
+    """Write the command, quoted for this system's shell.
+
+    >>> command_line("a.csv", Options(truth="y", scores=["x", "z"], combine=True))
+    'rocwise analyze a.csv --truth y --score x --score z --combine'
+    """
+    words = ["rocwise", "analyze", f"./{data}" if data.startswith("-") and data != "-" else data]
+    given = options.given()
+    for name, setting, _ in settings():
+        if name not in given:
+            continue
+        if not setting.metavar:
+            words.append(flag(name))
+            continue
+        values = [_word(value) for value in (given[name] if setting.many else [given[name]])]
+        if setting.commas and not re.search("[,，]", "".join(values)):
+            values = [",".join(values)]
+        words += [word for value in values for word in (flag(name), value)]
+    return " ".join(map(quote, words))
+
+
+def python_call(data: str, options: Options) -> str:
+    """Write the call of `rocwise.analyze`.
+
+    >>> python_call("a.csv", Options(truth="y", scores=["x", "z"], combine=True))
+    "rw.analyze('a.csv', truth='y', scores=['x', 'z'], combine=True)"
+    """
+    keywords = (f"{name}={_literal(value)}" for name, value in options.given().items())
+    return f"rw.analyze({', '.join([repr(data), *keywords])})"
+
+
+def flag(name: str) -> str:
+    """Give the flag of a keyword."""
+    with interface("command"):
+        return str(Option(name))
+
+
+def quote(word: str) -> str:
+    """Quote a word for this system's shell, unless it is plain in any script."""
+    if re.fullmatch(r"[\w./:=+-]+", word):
+        return word
+    return '"' + word.replace('"', '""') + '"' if _WINDOWS else shlex.quote(word)
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, tuple):
+        return "x".join(map(str, value))
+    return getattr(value, "__name__", None) or str(value)
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    return getattr(value, "__name__", None) or repr(value)

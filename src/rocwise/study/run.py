@@ -1,0 +1,161 @@
+"""A study from end to end: a table and options in, findings out."""
+
+from dataclasses import replace
+from typing import Any
+
+from rocwise.errors import InputError, UndefinedError
+from rocwise.files import open_table
+from rocwise.i18n import Option
+from rocwise.study.applicable import check_applicable, check_options
+from rocwise.study.binary import score_result
+from rocwise.study.cohort import Cohort, Predictor
+from rocwise.study.comparisons import Tests, check_metrics
+from rocwise.study.complete import complete_rows
+from rocwise.study.cutoffs import check_rules
+from rocwise.study.findings import Findings, Group, Result
+from rocwise.study.grouping import has_many_subgroups, make_groups
+from rocwise.study.identity import identity_cautions
+from rocwise.study.job import Job
+from rocwise.study.notes import gather_notes
+from rocwise.study.options import Options
+from rocwise.study.reading import filter_rows, needed_columns, read_cohort
+from rocwise.study.risk import check_risks_found, reclassifications
+
+COMBINATION = "Combination"
+
+
+def run(data: Any, options: Options) -> Findings:
+    """Analyse anything that `rocwise.files.open_table` opens."""
+    check_options(options)
+    needs = needed_columns(options)
+    whole = open_table(data, sheet=options.sheet, encoding=options.encoding, needs=needs)
+    table = filter_rows(whole, options.where)
+    cohort = read_cohort(table, options)
+    check_applicable(options, cohort)
+    cohort, rows, dropped = complete_rows(cohort, table, whole.height, options.missing)
+    general = [*dropped, *identity_cautions(table, cohort)]
+    findings = Findings(
+        design=cohort.design,
+        options=options,
+        origin=whole.origin,
+        rows=rows,
+        columns={"truth": cohort.truth.name} | {role: c.name for role, c in cohort.roles.items()},
+        positive=cohort.positive,
+        negative=cohort.negative,
+        classes=cohort.classes,
+    )
+    cohort, options = _complete_plan(cohort, options)
+    groups = make_groups(cohort, options)
+    findings = replace(findings, results=_results(groups, options))
+    check_risks_found(options, findings.results)
+    tests = _tests(findings)
+    findings = replace(
+        findings,
+        comparisons=tuple(tests.contrasts),
+        overall=tuple(tests.overall),
+        **_across_scores(findings, groups),
+    )
+    return replace(findings, notes=gather_notes(findings, [*general, *tests.cautions]))
+
+
+def _complete_plan(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
+    """Add what the options imply, and check the rules and metrics against the predictors."""
+    scores = [each for each in cohort.predictors if each.kind == "score"]
+    if options.combine:
+        both = Predictor(COMBINATION, "combination", tuple(each.columns[0] for each in scores))
+        cohort = replace(cohort, predictors=(*cohort.predictors, both))
+    check_rules(options, [each.name for each in cohort.predictors])
+    check_metrics(options, {each.kind for each in cohort.predictors} - {"combination"})
+    if has_many_subgroups(cohort):
+        if cohort.design in ("survival", "detections") or options.predicted:
+            raise InputError(
+                "{option} makes {n:,} subgroups, too many to report one by one.",
+                option=Option("by"),
+                n=len(cohort.roles["by"].counts()),
+                about="by",
+            )
+        options = replace(options, gauc=options.gauc or "size")
+    return cohort, options
+
+
+def _results(groups: dict[Group, Cohort], options: Options) -> tuple[Result, ...]:
+    """Work through the training rows first, since the other sets use what is learnt there."""
+    if options.total_positives is not None:
+        from rocwise.study.detections import detector_results
+
+        return detector_results(groups, options)
+    found: dict[Group, list[Result]] = {group: [] for group in groups}
+    training = next((group.split for group in groups if group.training), None)
+    fitted = None
+    for group in sorted(groups, key=lambda group: group.held_out):
+        taught = (
+            found.get(replace(group, split=training, training=True), []) if group.held_out else []
+        )
+        for place, predictor in enumerate(groups[group].predictors):
+            job = Job(predictor, groups[group], group, options, taught[place] if taught else None)
+            try:
+                result = _result(job, fitted)
+            except UndefinedError as error:
+                if group.by is None:
+                    raise _in_group(error, group) from None
+                result = job.result(None, reason=error.message)
+            fitted = result if result.combination is not None else fitted
+            found[group].append(result)
+    return tuple(result for results in found.values() for result in results)
+
+
+def _result(job: Job, fitted: Result | None) -> Result:
+    """Do one job. Each kind of study is imported only when it is met."""
+    kind, design = job.predictor.kind, job.cohort.design
+    if kind == "combination":
+        from rocwise.study.combination import combination_result
+
+        return combination_result(job, fitted)
+    if kind != "score":
+        from rocwise.study.classes import labels_result, model_result
+
+        return labels_result(job) if kind == "labels" else model_result(job)
+    if design == "survival":
+        from rocwise.study.survival import timed_result
+
+        return timed_result(job)
+    return score_result(job)
+
+
+def _in_group(error: UndefinedError, group: Group) -> UndefinedError:
+    if group.split is None:
+        return error
+    return UndefinedError(
+        "In the set {split!r}: {error}", split=group.split, error=error.message, about="split"
+    )
+
+
+def _tests(findings: Findings) -> Tests:
+    tests = Tests(findings.options)
+    if findings.design == "detections":
+        return tests
+    subgroups: dict[tuple[Any, ...], list[Result]] = {}
+    for group, results in findings.groups.items():
+        if group.by is None:
+            tests.add(results, paired=True)
+            continue
+        for result in results:
+            subgroups.setdefault((group.split, group.at, result.name), []).append(result)
+    for family in subgroups.values():
+        tests.add(family, paired=False)
+    return tests
+
+
+def _across_scores(findings: Findings, groups: dict[Group, Cohort]) -> dict[str, Any]:
+    """Give the hull across classifiers and the reclassification, in each set of rows."""
+    options = findings.options
+    sets = {group: results for group, results in findings.groups.items() if group.by is None}
+    found: dict[str, Any] = {}
+    if options.predicted and findings.design == "binary":
+        from rocwise.study.classes import classifier_hull
+
+        found["hulls"] = {group: classifier_hull(groups[group]) for group in sets}
+    if options.nri:
+        changes = (reclassifications(options, results) for results in sets.values())
+        found["reclassifications"] = tuple(change for each in changes for change in each)
+    return found

@@ -1,0 +1,86 @@
+"""What to offer for a table of which only the columns are known. The outcome is never guessed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.files import Column
+from rocwise.inputs.class_names import namings, shared_words
+from rocwise.inputs.outcome import split_values
+from rocwise.inputs.spelling import label_key
+from rocwise.study.grouping import training_value
+
+MOST_CLASSES = 10
+MOST_SCORES = 12
+
+_SEXES = {"m", "f", "male", "female", "男", "女", "男性", "女性"}
+
+
+def outcomes(columns: Sequence[Column]) -> list[Column]:
+    """List the columns that could be an outcome: the likelier first, and none as the answer."""
+
+    def has_models(column: Column) -> bool:
+        return bool(_models(column, columns))
+
+    few = (column for column in columns if 2 <= len(column.counts) <= MOST_CLASSES)
+    found = [
+        column
+        for column in few
+        if (
+            column.kind in ("labels", "ordered") or (column.kind == "number" and has_models(column))
+        )
+        and not _SEXES.issuperset(map(label_key, column.counts))
+        and training_value(column.counts) is None
+    ]
+    return sorted(found, key=lambda c: (not has_models(c), not _is_evident(c), len(c.counts)))
+
+
+def suggest(columns: Sequence[Column], truth: Column | None = None) -> dict[str, Any]:
+    """Give keywords of `Options` that fit the table, with ``truth`` as the outcome if given.
+
+    IDs, row numbers and folds are never offered as scores.
+    """
+    others = [column for column in columns if column is not truth]
+    keywords: dict[str, Any] = {} if truth is None else {"truth": truth.name}
+    for column in others:
+        if len(column.counts) > 1 and training_value(column.counts) is not None:
+            keywords["split"] = column.name
+    if truth is not None and len(truth.counts) > 2:
+        if models := _models(truth, columns):
+            return keywords | {"scores": models}
+        keywords["classes"] = truth.levels or list(truth.counts)
+    levels = next((column.levels for column in others if column.levels), ())
+    scores = [c for c in others if _is_score(c) and c.levels in ((), levels)][:MOST_SCORES]
+    if any(column.levels for column in scores):
+        keywords["levels"] = levels
+    if scores or truth is None:
+        return keywords | {"scores": [column.name for column in scores] or ["SCORE"]}
+    alike = [c.name for c in others if c.counts and c.counts.keys() <= truth.counts.keys()]
+    return keywords | ({"predicted": alike} if alike else {"scores": ["SCORE"]})
+
+
+def _is_score(column: Column) -> bool:
+    return column.kind in ("number", "ordered") and not column.problems
+
+
+def needs_positive(truth: Column) -> bool:
+    """Tell whether the user must say which of an outcome's two values is positive."""
+    return len(truth.counts) == 2 and not _is_evident(truth)
+
+
+def _is_evident(column: Column) -> bool:
+    try:
+        split_values(column.name, dict(column.counts))
+    except InputError:
+        return False
+    return True
+
+
+def _models(truth: Column, columns: Sequence[Column]) -> list[str]:
+    """Give a pattern, or else the names, of each set of columns named after the classes."""
+    names = [column.name for column in columns if column.low is not None and column is not truth]
+    found: list[str] = []
+    for naming in namings(names, list(truth.counts)):
+        before, after = shared_words(list(naming.values()))
+        found += [f"{before}*{after}"] if before or after else naming.values()
+    return found
