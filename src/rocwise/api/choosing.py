@@ -12,17 +12,17 @@ from rocwise.api.point import Point, as_boundary, point_at
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.options import check_choice, check_share
-from rocwise.ranking.source import EVERY_SCORE, Need
+from rocwise.ranking.source import EVERY_SCORE
 from rocwise.results.caution import Caution
 from rocwise.results.later import Later
 from rocwise.stats.bootstrap import Bootstrap
-from rocwise.stats.choice import choices
+from rocwise.stats.choice import Choices, choices
 from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, best, own_criterion
 from rocwise.stats.grouped import is_large
 from rocwise.stats.influence import too_few
 from rocwise.stats.rate_intervals import check_exact
 from rocwise.stats.rates import RATES, rate
-from rocwise.stats.stops import Stops, last_called, pick, table_at
+from rocwise.stats.stops import Stops, last_called, pick, tables_at
 
 _TAKES = {"cost": ("youden", "top-left", "cost"), "prevalence": ("youden", "top-left")}
 
@@ -88,9 +88,9 @@ class Request:
             rule, digits = threshold.rule, threshold.digits
         boundary = as_boundary(threshold, words)
         stops = pick(curve.source, partial(last_called, boundary, rule), EVERY_SCORE)
-        point = point_at(stops, len(stops) - 1, curve.lower, words)
-        point = point.given(boundary, rule, words, digits)
-        return self._cutoff(point, Message("given threshold"), EVERY_SCORE, None, {})
+        stops = stops.take([-1])
+        point = point_at(stops, 0, curve.lower, words).given(boundary, rule, words, digits)
+        return self._cutoff(point, Message("given threshold"), stops, None)
 
     def _chosen(self, rule: Rule, criterion: Message) -> Cutoff:
         curve, source = self.curve, self.curve.source
@@ -102,26 +102,26 @@ class Request:
                 criterion=criterion,
                 about=rule.rate,
             )
-        again = {}
-        if self.ci and not too_few(source.sizes):
-            grouped = self.ci != "bootstrap" and is_large(source)
-            run = partial(choices, source, rule, point.cells, self.bootstrap, self.level)
-            free = Later(partial(run, stratified=False, grouped=grouped))
-            by_class = Later(partial(run, stratified=True, grouped=grouped))
-            alike = grouped or rule.mixed or source.sizes.clusters is not None
-            again = {True: free, False: free if alike else by_class}
-        return self._cutoff(point, criterion, rule.need, optima, again)
+        return self._cutoff(point, criterion, optima, rule)
 
-    def _cutoff(
-        self, point: Point, criterion: Message, need: Need, optima: Stops | None, again: Any
-    ) -> Cutoff:
+    def _choices(self, rule: Rule | None, point: Point) -> dict[bool, Later[Choices]]:
+        source = self.curve.source
+        if rule is None or self.ci is None or too_few(source.sizes):
+            return {}
+        grouped = self.ci != "bootstrap" and is_large(source)
+        run = partial(choices, source, rule, point.cells, self.bootstrap, self.level, grouped)
+        free = Later(partial(run, stratified=False))
+        alike = grouped or rule.mixed or source.sizes.clusters is not None
+        return {True: free, False: free if alike else Later(partial(run, stratified=True))}
+
+    def _cutoff(self, point: Point, criterion: Message, stops: Stops, rule: Rule | None) -> Cutoff:
         curve = self.curve
-        table = partial(table_at, curve.source, point.cells, point.boundary, point.rule, need)
+        optima, need = (None, EVERY_SCORE) if rule is None else (stops, rule.need)
         evidence = Evidence(
             optima,
             curve.reading.words,
-            Later(table),
-            again,
+            Later(lambda: tables_at(curve.source, stops.take([0]), need)[0]),
+            self._choices(rule, point),
             Later(lambda: curve.cautions + _cautions(point, optima)),
             self.ci,
             curve.frame_kind,

@@ -13,7 +13,7 @@ from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Interval
 from rocwise.stats.bootstrap import Bootstrap
-from rocwise.stats.criteria import Rule
+from rocwise.stats.criteria import Rule, ends
 from rocwise.stats.grouped import LARGE, Groups
 from rocwise.stats.stops import Stops
 
@@ -65,15 +65,14 @@ def choices(
     cells: Any,
     bootstrap: Bootstrap,
     level: float,
-    *,
-    stratified: bool,
     grouped: bool,
+    stratified: bool,
 ) -> Choices:
     """Repeat the choice that gave ``cells`` in replicates of the rows, or of their groups."""
     count = bootstrap.replicates
     urn: Cells | Groups
     if grouped:
-        urn = Groups(source, rule.need, cells)
+        urn = Groups(source, cells)
         method = Message("large-sample bootstrap of the choice, {n:,} replicates", n=count)
     else:
         urn = Cells([source], rule.need if source.sizes.n > LARGE else EVERY_SCORE, stratified)
@@ -81,25 +80,25 @@ def choices(
     found = bootstrap.run(
         lambda generator, size: _choose(rule, *urn.replicates(generator, size)), urn.prepare(count)
     )
-    tally, drawn, gaps = urn.tallies[0], found[:, :4].T, found[:, 4:].astype(np.intp)
+    tally, drawn = urn.tallies[0], found[:, :4].T
+    gaps, spans = np.hsplit(found[:, 4:].astype(np.intp), 2)
     tp, fp, tn, fn = drawn
     # The original rows in a replicate's gap fall on either side of its threshold alike.
     optimism = [
         np.mean(tp / (tp + fn) - tally.tp[gaps].mean(axis=1) / tally.positives),
         np.mean(tally.fp[gaps].mean(axis=1) / tally.negatives - fp / (fp + tn)),
     ]
-    limits = _stops(tally, np.array(_tails(*gaps.T, level)))
+    limits = _stops(tally, np.array(_tails(*spans.T, level)))
     return Choices(drawn, np.array(optimism), limits, method)
 
 
 def _choose(rule: Rule, batch: Tally) -> Floats:
-    """Give each replicate's best table, and the first and last point that have that table."""
+    """Give each replicate's best table, the points that have it, and those that do as well."""
     m, n = batch.positives[:, None], batch.negatives[:, None]
-    at = rule.lead(batch.tp, batch.fp, m, n)[:, None]
-    tp, fp = np.take_along_axis(batch.tp, at, 1), np.take_along_axis(batch.fp, at, 1)
+    at, leads = rule.lead(batch.tp, batch.fp, m, n)
+    tp, fp = (np.take_along_axis(cell, at[:, None], 1) for cell in (batch.tp, batch.fp))
     same = (batch.tp == tp) & (batch.fp == fp)
-    first = same.argmax(axis=1)
-    return np.column_stack([tp, fp, n - fp, m - tp, first, first + same.sum(axis=1) - 1])
+    return np.column_stack([tp, fp, n - fp, m - tp, *ends(same), *ends(leads)])
 
 
 def _tails(lower: Any, upper: Any, level: float) -> tuple[Any, Any]:

@@ -40,10 +40,10 @@ class Criterion:
         best = merit.max(axis=-1, keepdims=True)
         return merit >= best - np.minimum(abs(best) * 1e-12 + 4e-15, 1e300)
 
-    def lead(self, *points: Any) -> Ints:
-        """Give the place of the most sensitive of the best points."""
+    def lead(self, *points: Any) -> tuple[Ints, Bools]:
+        """Give the place of the most sensitive of the best points, and mark them all."""
         marks = self.leads(*points)
-        return marks.shape[-1] - 1 - marks[..., ::-1].argmax(axis=-1)
+        return ends(marks)[1], marks
 
     def shortlist(self, block: Tally) -> Ints:
         points = block.tp[1:], block.fp[1:], block.positives, block.negatives
@@ -78,22 +78,21 @@ class Floor:
     def mixed(self) -> bool:
         return rates.RATES[self.rate].mixed
 
-    def lead(self, tp: Array, fp: Array, positives: Any, negatives: Any) -> Ints:
-        """Give the place of the best point along the last axis."""
+    def lead(self, tp: Array, fp: Array, positives: Any, negatives: Any) -> tuple[Ints, Bools]:
+        """Give the place of the best point, and mark those that match it in the maximised rate."""
         reached = rates.rate(self.rate, tp, fp, negatives - fp, positives - tp)
-        slack = 1e-15 if tp.dtype.kind == "i" else 1e-12
-        fails = (
-            reached > self.target + slack if self.rate == "fpr" else reached < self.target - slack
-        )
-        if self.rate in ("sensitivity", "npv"):
-            return fp.shape[-1] - 1 - np.where(fails, np.inf, fp)[..., ::-1].argmin(axis=-1)
-        return np.where(fails, -1, tp).argmax(axis=-1)
+        short = reached - self.target if self.rate == "fpr" else self.target - reached
+        fails = short > (1e-15 if tp.dtype.kind == "i" else 1e-12)
+        for_specificity = self.rate in ("sensitivity", "npv")
+        merit = np.where(fails, -np.inf, -fp if for_specificity else tp)
+        marks = merit == merit.max(axis=-1, keepdims=True)
+        return ends(marks)[for_specificity], marks
 
     def shortlist(self, block: Tally) -> Ints:
-        return self.lead(block.tp[1:], block.fp[1:], block.positives, block.negatives)[None]
+        return self.lead(block.tp[1:], block.fp[1:], block.positives, block.negatives)[0][None]
 
     def settle(self, stops: Stops) -> Stops:
-        return stops.take([self.lead(stops.tp, stops.fp, stops.positives, stops.negatives)])
+        return stops.take([self.lead(stops.tp, stops.fp, stops.positives, stops.negatives)[0]])
 
 
 Rule = Criterion | Floor
@@ -102,6 +101,11 @@ Rule = Criterion | Floor
 def best(source: Source, rule: Rule) -> Stops:
     """Give every optimum in one pass: each block names its own, and those are compared."""
     return rule.settle(pick(source, rule.shortlist, rule.need))
+
+
+def ends(marks: Bools) -> tuple[Ints, Ints]:
+    """Give the first and the last marked place along the last axis."""
+    return marks.argmax(axis=-1), marks.shape[-1] - 1 - marks[..., ::-1].argmax(axis=-1)
 
 
 def as_typed(number: float) -> Fraction:

@@ -1,7 +1,7 @@
 """A bootstrap of the choice of a cut-off whose cost does not grow with the sample.
 
 The choice depends on fine detail only near the cut-off. So the ranking is merged into a few
-hundred groups, single subjects beside the cut-off and 5% of their distance from it further away.
+hundred groups, single subjects beside the cut-off and 10% of their distance from it further away.
 Each group's amount is drawn from the Poisson law with its mean and variance, which is what
 resampling a large sample comes to. Clusters are drawn whole, in at most 256 lots.
 """
@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.ranking.source import Need, Source
+from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally, join, running
 from rocwise.results.arrays import Floats
 
 LARGE = 5000  # subjects
 _LOTS = 256
-_DISTANCES = np.unique(np.floor(1.05 ** np.arange(-1, 760)))
+_DISTANCES = np.unique(np.floor(1.1 ** np.arange(-1, 390)))
 
 
 def is_large(source: Source) -> bool:
@@ -31,15 +31,15 @@ def is_large(source: Source) -> bool:
 class Groups:
     """Draws replicates as `Cells` does, of a ranking grouped around the point ``cells``."""
 
-    def __init__(self, source: Source, need: Need, cells: Any) -> None:
+    def __init__(self, source: Source, cells: Any) -> None:
         tp, fp, tn, fn = cells
         sizes, both_ways = source.sizes, np.concatenate([-_DISTANCES, _DISTANCES])
-        marks = [tp + both_ways * (tp + fn) / sizes.n_positive]
-        if need.every:
-            marks.append(fp + both_ways * (fp + tn) / sizes.n_negative)
-        merge = partial(_merge, marks)
-        # Merging once more removes the cuts between blocks.
-        tally = merge(join(source.map(merge, need._replace(squares=source.weighted))))
+        marks = [
+            tp + both_ways * (tp + fn) / sizes.n_positive,
+            fp + both_ways * (fp + tn) / sizes.n_negative,
+        ]
+        merge, need = partial(_merge, marks), EVERY_SCORE._replace(squares=source.weighted)
+        tally = merge(join(source.map(merge, need)))  # the second time removes the blocks' ends
         self.tallies = [tally]
         self._means = np.stack([tally.pos, tally.neg]).astype(float)
         self._steps = np.ones_like(self._means)
@@ -71,7 +71,7 @@ class Groups:
 def _merge(marks: list[Floats], block: Tally) -> Tally:
     """Keep the ends of a block, and the first point to reach each mark."""
     kept = [np.array([0, len(block)])]
-    for reached, wanted in zip((block.tp, block.fp), marks, strict=False):
+    for reached, wanted in zip((block.tp, block.fp), marks, strict=True):
         inside = wanted[(wanted > reached[0]) & (wanted <= reached[-1])]
         kept.append(reached.searchsorted(inside.astype(reached.dtype)))
     points = np.unique(np.concatenate(kept))

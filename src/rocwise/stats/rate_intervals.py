@@ -66,38 +66,37 @@ def fixed_interval(
     return _delta(table, name, formula, level)
 
 
-def effective_size(table: Table, name: str) -> tuple[float, Spread]:
+def effective_size(table: Table, name: str, level: float) -> tuple[float, Spread]:
     """Give the number of independent subjects whose share would be as precise as this one.
 
-    It is p (1 - p) / variance (Korn and Graubard 1998, Survey Methodology 24, 193-201). Half a
-    typical unit in each cell keeps it sound where few units make up one side of the share.
+    It is p (1 - p) / variance, times (z / t)^2 for the degrees of freedom of clusters (Korn and
+    Graubard 1998, Survey Methodology 24, 193-201). Half a typical unit in each cell keeps it
+    sound with weights, and where the clusters show no variance.
     """
-    among = np.array(RATES[name].among, bool)
+    among, formula = np.array(RATES[name].among, bool), partial(rate, name)
     if table.sizes is None:
         return table.cells[among].sum(), Spread(0.0)
-    formula = partial(rate, name)
-    spread = table.spread(table.gradient(formula)) if table.clustered else Spread(0.0)
     steady = table
-    if spread.se is not None and not (spread.se > 1e-12 and 0 < formula(*table.cells) < 1):
+    spread = table.spread(table.gradient(formula)) if table.clustered else Spread(0.0)
+    if spread.se is not None and spread.se < 1e-12:
         steady = table.padded(0.5)
         spread = steady.spread(steady.gradient(formula))
     if not spread.se:
         return math.nan, spread
     p, kept = formula(*steady.cells), table.cells[among].sum() / steady.cells[among].sum()
-    return p * (1 - p) / spread.se**2 * kept, spread
+    shrink = intervals.critical(level) / intervals.critical(level, spread.df)
+    return p * (1 - p) * kept * (shrink / spread.se) ** 2, spread
 
 
 def _share(table: Table, name: str, level: float, exact: bool) -> Interval:
-    p = float(rate(name, *table.cells))
-    n, spread = effective_size(table, name)
+    n, spread = effective_size(table, name, level)
     if spread.se is None:
         return Interval(cautions=spread.cautions)
+    found = proportion(float(rate(name, *table.cells)), n, level, exact)
     if table.sizes is None:
-        return proportion(p, n, level, exact)
-    shrink = (intervals.critical(level) / intervals.critical(level, spread.df)) ** 2
-    found = proportion(p, n * shrink, level, exact)
+        return found
     method = Message("{method}, effective sample size", method=found.method)
-    return replace(found, se=math.sqrt(p * (1 - p) / n), method=method)
+    return replace(found, se=table.spread(table.gradient(partial(rate, name))).se, method=method)
 
 
 def _delta(table: Table, name: str, formula: Callable[..., Any], level: float) -> Interval:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from rocwise.ranking.source import Need, Source
-from rocwise.ranking.tally import Tally
+from rocwise.ranking.tally import Tally, running
 from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.stats.table import Table
 from rocwise.stats.thresholds import calls
@@ -69,19 +69,29 @@ def last_called(threshold: float, rule: str, block: Tally) -> Ints:
     return np.flatnonzero(calls(block.observed, threshold, rule))[-1:]
 
 
-def table_at(source: Source, cells: Any, threshold: float, rule: str, need: Need) -> Table:
-    """Give the table of known ``cells``, whose threshold parts two entries of that ``need``."""
-    rows = source.rows
-    if not source.weighted and (rows is None or rows.independent):
-        return Table.of_counts(*cells)
-    if rows is not None:
-        return Table.of_rows(rows, calls(rows.score, threshold, rule))
-    sums = source.map(partial(_squares_by_side, threshold, rule), need._replace(squares=True))
-    above, below = np.sum(sums, axis=0)
-    return Table.of_squares(np.array(cells), above, below, source.sizes)
+def tables_at(source: Source, stops: Stops, need: Need) -> list[Table]:
+    """Give the table at each of the stops, which were picked with that ``need``."""
+    rows, cells = source.rows, [stops.cells(at) for at in range(len(stops))]
+    if rows is not None and not rows.independent:
+        rule = np.less_equal if source.lower else np.greater_equal
+        return [
+            Table.of_rows(rows, rule(rows.score, last) & bool(tp or fp))
+            for last, (tp, fp, _, _) in zip(stops.observed, cells, strict=True)
+        ]
+    if not source.weighted:
+        return [Table.of_counts(*table) for table in cells]
+    work = partial(_squares_by_side, stops, source.lower)
+    sides = sum(source.map(work, need._replace(squares=True)))
+    return [Table.of_squares(*both, source.sizes) for both in zip(cells, sides, strict=True)]
 
 
-def _squares_by_side(threshold: float, rule: str, block: Tally) -> list[Floats]:
+def _squares_by_side(stops: Stops, lower: bool, block: Tally) -> Floats:
+    """Sum a block's squares above each stop and below it, each from its own end."""
     assert block.squares is not None
-    called = np.count_nonzero(calls(block.observed, threshold, rule))
-    return [side.sum(axis=1) for side in np.split(block.squares, [called], axis=1)]
+    if lower:
+        called = block.observed.searchsorted(stops.observed, "right")
+    else:
+        called = len(block) - block.observed[::-1].searchsorted(stops.observed)
+    called *= stops.tp + stops.fp > 0
+    above, below = running(block.squares), running(block.squares[:, ::-1])
+    return np.stack([above[:, called].T, below[:, len(block) - called].T], axis=1)

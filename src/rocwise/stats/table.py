@@ -43,16 +43,17 @@ class Table:
         cells = np.array([(cell if mass is None else cell * mass).sum() for cell in own], float)
         if rows.independent and not rows.weighted:
             return cls.of_counts(*cells)
-        terms = np.stack([rows.per_unit(cell.astype(float)) for cell in own])
+        terms = np.stack([rows.unit_influence(cell.astype(float)) for cell in own])
         return cls(cells, np.einsum("iu,ju->ij", terms, terms), rows.sizes)
 
     @classmethod
-    def of_squares(cls, cells: Floats, above: Floats, below: Floats, sizes: Sizes) -> Self:
+    def of_squares(cls, cells: Any, sides: Floats, sizes: Sizes) -> Self:
         """Make the table from a tally's ``squares``, summed on each side of the cut-off."""
+        above, below = sides
         products = np.diag([above[0], above[1], below[1], below[0]])
         products[0, 1] = products[1, 0] = above[2]
         products[2, 3] = products[3, 2] = below[2]
-        return cls(cells, products, sizes)
+        return cls(np.array(cells), products, sizes)
 
     @property
     def clustered(self) -> bool:

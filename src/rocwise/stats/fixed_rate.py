@@ -1,0 +1,171 @@
+"""The height of the interpolated curve at fixed rates, and score intervals for it."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rocwise.i18n import N_
+from rocwise.ranking.source import CORNERS, Influence, Source
+from rocwise.ranking.tally import Tally
+from rocwise.results.arrays import Floats, Ints
+from rocwise.stats.intervals import critical
+from rocwise.stats.proportion import wilson
+from rocwise.stats.rate_intervals import effective_size
+from rocwise.stats.rates import sensitivity, specificity, youden
+from rocwise.stats.segments import coordinates, passed
+from rocwise.stats.statistic import Statistic
+from rocwise.stats.stops import pick, tables_at
+from rocwise.stats.table import Table
+
+_ROUNDING = 1e-13  # of a rate such as 1 - 0.9, which must not fall short of a vertical run
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Heights:
+    """The sensitivity at each false positive rate of ``grid``.
+
+    ``mirrored`` makes it the specificity at each false negative rate. Points are joined by
+    straight lines, and a vertical run counts at its best end.
+    """
+
+    grid: Floats
+    mirrored: bool = False
+
+    def part(self, block: Tally) -> Floats:
+        """Give a block's share of each height, in a row for each replicate."""
+        block = self.turned(block)
+        x, y = np.atleast_2d(block.fp), np.atleast_2d(block.tp)
+        width, height = np.reshape(block.negatives, (-1, 1)), np.reshape(block.positives, (-1, 1))
+        wanted = self.grid * width
+        reach = (wanted + _ROUNDING * width).astype(x.dtype)
+        after = np.array([row.searchsorted(at, "right") for row, at in zip(x, reach, strict=True)])
+        rows = np.arange(len(x))[:, None]
+        low, high = (rows, np.maximum(after - 1, 0)), (rows, np.minimum(after, len(block)))
+        run = x[high] - x[low]
+        along = np.maximum(wanted - x[low], 0) / (run + (run == 0))
+        rise = (y[low] - y[:, :1] + along * (y[high] - y[low])) / height
+        return np.where(self.grid < 0, 0, rise).reshape(*block.tp.shape[:-1], -1)
+
+    def of(self, source: Source) -> Floats:
+        return np.minimum(sum(source.map(self.part)), 1)
+
+    def turned(self, block: Tally) -> Tally:
+        """Exchange the classes and reverse the order, if mirrored."""
+        if not self.mirrored:
+            return block
+        tp, fp = (
+            np.expand_dims(total, -1) - reached[..., ::-1]
+            for total, reached in ((block.negatives, block.fp), (block.positives, block.tp))
+        )
+        return Tally(tp, fp, block.negatives, block.positives)
+
+    def around(self, source: Source, n: Any, z: float) -> Floats:
+        """Give the heights where a sample of ``n`` may put the threshold of each true rate.
+
+        That is ``z`` binomial standard errors to either side, with the skewness allowed for
+        (Cornish and Fisher). The true threshold lies between two subjects, so the lower side
+        goes one further.
+        """
+        rate = self.grid
+        margin, skew = z * np.sqrt(rate * (1 - rate) / n), (z * z - 1) * (1 - 2 * rate) / (6 * n)
+        below = np.minimum(rate - margin + np.minimum(skew, margin) - 1 / n, rate)
+        above = np.maximum(rate + margin + skew, rate)
+        return Heights(np.concatenate([below, above]), self.mirrored).of(source).reshape(2, -1)
+
+    def entries(self, block: Tally) -> Ints:
+        """Choose, for each rate, the entry in which the curve reaches it."""
+        reached, total = (
+            (block.tp, block.positives) if self.mirrored else (block.fp, block.negatives)
+        )
+        wanted = (1 - self.grid[::-1] if self.mirrored else self.grid).clip(1e-300) * total
+        return reached.searchsorted(wanted[(wanted > reached[0]) & (wanted <= reached[-1])]) - 1
+
+
+def score_limits(
+    source: Source, heights: Heights, values: Floats, level: float, z: float
+) -> tuple[Floats, Floats]:
+    """Give limits for the heights of a rising grid that are ``z`` standard errors away.
+
+    A height errs through its own class, by Wilson's margin, and through the threshold that the
+    other class sets, by the rise of the curve over that class's margin. The two are added in
+    quadrature (Zou and Donner 2008, Statistics in Medicine 27, 1693-1702), which needs no
+    estimate of the curve's slope.
+    """
+    own, other, correlation = _design(source, heights, level)
+    limits = []
+    moved = heights.around(source, other, z)
+    for side, fixed, shifted in zip((-1, 1), wilson(values, own, z), moved, strict=True):
+        a, b = fixed - values, shifted - values
+        limits.append(values + side * np.sqrt(a * a + b * b + 2 * correlation * a * b))
+    low, high = np.clip(limits, 0, 1)
+    return np.where(heights.grid == 1, 1, low), high
+
+
+def _design(source: Source, heights: Heights, level: float) -> Any:
+    """Give the effective sizes of a height's class and of the other, and their correlation."""
+    sizes, order = source.sizes, slice(None, None, -1 if heights.mirrored else 1)
+    if not source.weighted and sizes.clusters is None:
+        return *(sizes.n_positive, sizes.n_negative)[order], 0.0
+    stops = pick(source, heights.entries, CORNERS).take(slice(1, None))
+    found = np.array([_sizes(table, level) for table in tables_at(source, stops, CORNERS)])[order]
+    return *found[:, :2].T[order], found[:, 2]
+
+
+def _sizes(table: Table, level: float) -> tuple[float, float, float]:
+    sizes = (effective_size(table, name, level)[0] for name in ("sensitivity", "specificity"))
+    a, b, both = (
+        table.spread(table.gradient(f)).se or 0 for f in (sensitivity, specificity, youden)
+    )
+    correlation = (both**2 - a**2 - b**2) / (2 * a * b) if min(a, b) > 1e-12 else 0.0
+    return *sizes, min(max(correlation, -0.999), 1)  # type: ignore[return-value]
+
+
+def simultaneous_critical(grid: Floats, n: float, level: float) -> float:
+    """Give the value that a standardised Brownian bridge stays within, all along the grid.
+
+    It is the approximation of Miller and Siegmund (1982), Biometrics 38, 1011-1016, over the
+    rates that ``n`` subjects can tell apart, or Bonferroni's value if that is smaller.
+    """
+    from scipy.optimize import brentq
+
+    ends = grid[[0, -1]].clip(1 / (n + 1), n / (n + 1))
+    span = np.diff(np.log(ends / (1 - ends))).item()
+
+    def excess(z: float) -> float:
+        density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
+        return density * ((z - 1 / z) * span + 4 / z) - (1 - level)
+
+    return min(brentq(excess, 1, 40) if excess(1) > 0 else 1, critical(1 - (1 - level) / len(grid)))
+
+
+class AtRate(Statistic):
+    """The sensitivity at a ``fixed="specificity"``, or the reverse, on the interpolated curve."""
+
+    def __init__(self, fixed: str, rate: float) -> None:
+        mirrored = fixed == "sensitivity"
+        self.heights = Heights(np.array([1.0 - rate]), mirrored)
+        self.name = N_("Interpolated specificity") if mirrored else N_("Interpolated sensitivity")
+
+    def part(self, block: Tally) -> Any:
+        return self.heights.part(block)[..., 0]
+
+    def value(self, source: Source) -> float:
+        return self.heights.of(source).item()
+
+    def influence(self, source: Source, value: float) -> Influence:
+        # A staircase has no slope, so it is taken over two standard errors on either side.
+        rate, mirrored, sizes = self.heights.grid.item(), self.heights.mirrored, source.sizes
+        n = sizes.effective_positive if mirrored else sizes.effective_negative
+        reach = 2 * math.sqrt(rate * (1 - rate) / n) + 1 / n
+        ends = np.clip([rate - reach, rate + reach], 0, 1)
+        slope = np.diff(Heights(ends, mirrored).of(source)) / np.diff(ends)
+        return partial(self._influence, value, slope.item())
+
+    def _influence(self, value: float, slope: float, block: Tally) -> tuple[Floats, Floats]:
+        rate, turned = self.heights.grid.item(), self.heights.turned(block)
+        called = passed(coordinates(turned)[0], rate + _ROUNDING)
+        own, other = (called - value) / turned.positives, slope * (rate - called) / turned.negatives
+        return (other[::-1], own[::-1]) if self.heights.mirrored else (own, other)
