@@ -1,13 +1,27 @@
-"""The areas of a Curve."""
+"""The areas of a Curve, and its other one-number summaries."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
 
 from rocwise.api.base import CurveBase
-from rocwise.i18n import Message, Option
+from rocwise.errors import InputError, UnsupportedError
+from rocwise.i18n import N_, Option
 from rocwise.inputs.options import check_choice, check_share
+from rocwise.ranking.source import Source
+from rocwise.ranking.tally import Tally
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
-from rocwise.stats import influence, intervals
+from rocwise.results.pr_estimate import PrEstimate
+from rocwise.stats import average_precision, influence, intervals
 from rocwise.stats.auc import AUC, delong_interval
-from rocwise.stats.average_precision import AVERAGE_PRECISION
+from rocwise.stats.statistic import Statistic
+
+if TYPE_CHECKING:
+    from rocwise.api.curve import Curve
+    from rocwise.results.comparison import Test
+    from rocwise.stats.partial_auc import PartialAuc
+
+ALTERNATIVES = ("two-sided", "greater", "less")
 
 
 class AreaMethods(CurveBase):
@@ -43,38 +57,198 @@ class AreaMethods(CurveBase):
         >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).auc(ci="delong")
         AUC 0.938 (95% CI 0.764 to 1.000, DeLong)
         """
-        check_choice("ci", ci, ("logit", "delong", "bootstrap", None))
-        check_share("level", level)
+        _check(ci, ("logit", "delong", "bootstrap", None), level, replicates, seed)
         source = self.source
         value = AUC.value(source)
 
         def interval() -> Interval:
-            if ci is None:
-                return NO_INTERVAL
-            if ci != "bootstrap" or influence.too_few(source.sizes):
-                spread = influence.spread(source, AUC.influence(source, value))
-                return delong_interval(value, spread, source.sizes, level, ci)
-            from rocwise.stats.bootstrap import Bootstrap, resample
-
-            areas = resample([source], AUC.part, Bootstrap(replicates, seed))
-            return intervals.percentile(areas, level)
+            if ci is None or ci == "bootstrap":
+                return _interval(source, AUC, value, ci, level, replicates, seed)
+            spread = influence.spread(source, AUC.influence(source, value))
+            return delong_interval(value, spread, source.sizes, level, ci)
 
         def cautions() -> tuple[Caution, ...]:
             return self.cautions + ((below_chance(),) if value < 0.5 else ())
 
         return Estimate(AUC.name, value, interval, level, cautions)
 
-    def pr_auc(self, method: str = "step", *, level: float = 0.95) -> Estimate:
-        """Give the area under the precision-recall curve."""
-        check_choice("method", method, ("step",))
-        source = self.source
-        value = AVERAGE_PRECISION.value(source)
+    def gini(self, **interval: Any) -> Estimate:
+        """Give the Gini coefficient or Somers' D, ``2 * AUC - 1``. The options are `auc`'s.
+
+        >>> import rocwise as rw
+        >>> rw.roc([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).gini(ci=None)
+        Gini coefficient 0.778
+        """
+        return _scaled(self.auc(**interval), N_("Gini coefficient"), 2, -1)
+
+    def auc_test(self, null: float = 0.5, *, alternative: str = "two-sided") -> "Test":
+        """Test the AUC against ``null``, in agreement with its default interval.
+
+        The statistic is ``(logit(AUC) - logit(null)) / se``, with DeLong's standard error on that
+        scale. Where that is zero, the variance is the one under the null.
+
+        >>> import rocwise as rw
+        >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).auc_test()
+        p = 0.073, DeLong's test against 0.5, logit scale
+        """
+        from rocwise.stats.one_auc import against
+
+        check_share("null", null)
+        check_choice("alternative", alternative, ALTERNATIVES)
+        source, auc = self.source, self.auc(ci=None)
+        spread = influence.spread(source, AUC.influence(source, auc.value))
+        test = against(auc.value, null, spread, source.sizes, alternative)
+        return replace(test, cautions=auc.cautions + test.cautions)
+
+    def partial_auc(
+        self,
+        *,
+        fpr: tuple[float, float] | None = None,
+        sensitivity: tuple[float, float] | None = None,
+        scale: str = "mcclish",
+        ci: str | None = "logit",
+        level: float = 0.95,
+        replicates: int = 2000,
+        seed: int = 0,
+    ) -> Estimate:
+        """Give the area over a range of the false positive rate, or of the sensitivity.
+
+        A limit inside a tie cuts its diagonal segment.
+
+        Parameters
+        ----------
+        scale
+            ``"raw"`` is the area itself. ``"mean"`` divides it by the width of the range, which
+            gives the mean sensitivity (or specificity). ``"mcclish"`` maps the diagonal to 0.5 and
+            a perfect curve to 1; under the diagonal it falls below 0.5, and may fall below 0.
+        ci
+            ``"logit"`` comes from the influence function, on the logit of the mean. Or
+            ``"bootstrap"``, or ``None``.
+
+        References
+        ----------
+        McClish (1989). Medical Decision Making 9, 190-195.
+
+        Examples
+        --------
+        >>> import rocwise as rw
+        >>> curve = rw.roc([0, 0, 1, 0, 1, 1, 0, 1], [1, 2, 3, 4, 5, 6, 7, 8])
+        >>> curve.partial_auc(fpr=(0, 0.5), scale="raw", ci=None)
+        Partial AUC (raw) 0.250
+        """
+        from rocwise.stats.partial_auc import NAMES
+
+        statistic = partial_statistic(fpr, sensitivity)
+        check_choice("scale", scale, NAMES)
+        mean = self._estimate(statistic, ci, level, replicates, seed)
+        why = Caution(
+            "below-chance-in-range",
+            "The curve is below chance in this range: on average it lies under the diagonal.",
+        )
+        cautions = (why,) if mean.value < statistic.chance - 1e-12 else ()
+        return _scaled(mean, NAMES[scale], *statistic.scaling(scale), cautions)
+
+    def pr_auc(
+        self,
+        method: str = "step",
+        *,
+        prevalence: float | None = None,
+        ci: str | None = "logit",
+        level: float = 0.95,
+        replicates: int = 2000,
+        seed: int = 0,
+    ) -> PrEstimate:
+        """Give the area under the precision-recall curve, with its ``baseline``.
+
+        Parameters
+        ----------
+        method
+            ``"step"`` is average precision: the mean over the positives of the precision at their
+            own score, ties included. ``"integral"`` lets the counts grow continuously through a
+            tie. ``"davis-goadrich"`` takes a trapezoid per positive, so it needs whole counts.
+        prevalence
+            Restate the area for a population with this share of positives.
+        ci
+            ``"logit"`` comes from the influence function. Or ``"bootstrap"``, or ``None``.
+
+        References
+        ----------
+        Davis and Goadrich (2006). ICML 23, 233-240.
+        Keilwagen, Grosse and Grau (2014). PLoS ONE 9, e92209.
+
+        Examples
+        --------
+        >>> import rocwise as rw
+        >>> rw.roc([0, 0, 0, 1, 0, 0, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).pr_auc(ci=None)
+        Average precision 0.867; baseline 0.375
+        """
+        statistic, source = pr_statistic(method, prevalence), self.source
+        if method == "davis-goadrich" and source.weighted:
+            raise UnsupportedError(
+                "The Davis-Goadrich area takes one step per positive, so it cannot honour "
+                "{weight} or soft labels. Use {option}.",
+                weight=Option("weight"),
+                option=Option("method", "integral"),
+                about="method",
+            )
+        area = self._estimate(statistic, ci, level, replicates, seed)
+        baseline = prevalence or (lambda: source.map(_prevalence)[0])
+        return PrEstimate(
+            baseline, area.name, area.value, lambda: area.interval, level, lambda: self.cautions
+        )
+
+    def ks(self, **interval: Any) -> Estimate:
+        """Give the Kolmogorov-Smirnov distance, the greatest ``|sensitivity - fpr|``.
+
+        Above the diagonal it is the best Youden index. Its interval is that one's, which allows
+        for the choice of the cut-off; ``ci``, ``level``, ``replicates`` and ``seed`` are `cutoff`'s.
+
+        >>> import rocwise as rw
+        >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).ks(ci=None)
+        KS statistic 0.750
+        """
+        from rocwise.stats.ks import KS, farthest, under_diagonal
+
+        fpr, sensitivity = farthest(self.source)
+        side, criterion = (1, "youden") if sensitivity >= fpr else (-1, under_diagonal)
+        youden = cast("Curve", self).cutoff(criterion, **interval).youden
+
+        def limits() -> Interval:
+            found = intervals.scaled(youden.interval, side)
+            return replace(found, low=found.low and max(0.0, found.low))
+
+        return Estimate(KS.name, abs(youden.value), limits, youden.level, lambda: self.cautions)
+
+    def equal_error_rate(
+        self,
+        *,
+        ci: str | None = "logit",
+        level: float = 0.95,
+        replicates: int = 2000,
+        seed: int = 0,
+    ) -> Estimate:
+        """Give the error rate at which false positives and false negatives are equally likely.
+
+        It is read off the curve with straight lines between its points.
+
+        >>> import rocwise as rw
+        >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).equal_error_rate(ci=None)
+        Equal error rate 0.250
+        """
+        from rocwise.stats.equal_error import EQUAL_ERROR
+
+        return self._estimate(EQUAL_ERROR, ci, level, replicates, seed)
+
+    def _estimate(
+        self, statistic: Statistic, ci: str | None, level: float, replicates: int, seed: int
+    ) -> Estimate:
+        _check(ci, ("logit", "bootstrap", None), level, replicates, seed)
+        value = statistic.value(self.source)
 
         def interval() -> Interval:
-            spread = influence.spread(source, AVERAGE_PRECISION.influence(source, value))
-            return intervals.logit(value, spread, level, Message("influence, logit scale"))
+            return _interval(self.source, statistic, value, ci, level, replicates, seed)
 
-        return Estimate(AVERAGE_PRECISION.name, value, interval, level, lambda: self.cautions)
+        return Estimate(statistic.name, value, interval, level, lambda: self.cautions)
 
 
 def below_chance() -> Caution:
@@ -85,3 +259,83 @@ def below_chance() -> Caution:
         lower=Option("lower"),
         positive=Option("positive"),
     )
+
+
+def partial_statistic(fpr: Any, sensitivity: Any) -> "PartialAuc":
+    """Check the range of a partial AUC."""
+    from rocwise.stats.partial_auc import PartialAuc
+
+    if (fpr is None) == (sensitivity is None):
+        raise InputError(
+            "A partial AUC needs one range, such as {fpr} or {sensitivity}.",
+            fpr=Option("fpr", (0, 0.1)),
+            sensitivity=Option("sensitivity", (0.9, 1)),
+            about="fpr",
+        )
+    name, limits = ("fpr", fpr) if sensitivity is None else ("sensitivity", sensitivity)
+    try:
+        low, high = limits
+        valid = 0 <= low < high <= 1 and high - low > 1e-14
+    except (TypeError, ValueError):
+        valid = False
+    if not valid:
+        raise InputError(
+            "{option} must be a range (low, high) with 0 <= low < high <= 1, not {value!r}.",
+            option=Option(name),
+            value=limits,
+            about=name,
+        )
+    return PartialAuc(float(low), float(high), sensitivity is not None)
+
+
+def pr_statistic(method: str, prevalence: float | None) -> average_precision.PrArea:
+    """Check the options of a precision-recall area."""
+    check_choice("method", method, average_precision.NAMES)
+    if prevalence is not None:
+        check_share("prevalence", prevalence)
+    return average_precision.PrArea(method, prevalence)
+
+
+def _check(ci: Any, choices: tuple[Any, ...], level: float, replicates: int, seed: int) -> None:
+    check_choice("ci", ci, choices)
+    check_share("level", level)
+    if ci == "bootstrap" or replicates != 2000 or seed != 0:  # a plain call loads no bootstrap
+        from rocwise.stats.bootstrap import Bootstrap
+
+        Bootstrap(replicates, seed)
+
+
+def _interval(
+    source: Source,
+    statistic: Statistic,
+    value: float,
+    ci: str | None,
+    level: float,
+    replicates: int,
+    seed: int,
+) -> Interval:
+    if ci is None:
+        return NO_INTERVAL
+    from rocwise.stats import bounded
+    from rocwise.stats.bootstrap import Bootstrap
+
+    if ci == "bootstrap":
+        return bounded.resampled(source, statistic, Bootstrap(replicates, seed), level)
+    spread = influence.spread(source, statistic.influence(source, value))
+    return bounded.analytic(value, spread, source.sizes.smaller, level)
+
+
+def _scaled(
+    estimate: Estimate, name: str, factor: float, offset: float, more: tuple[Caution, ...] = ()
+) -> Estimate:
+    def cautions() -> tuple[Caution, ...]:
+        return tuple(c for c in estimate.cautions if c not in estimate.interval.cautions) + more
+
+    def interval() -> Interval:
+        return intervals.scaled(estimate.interval, factor, offset)
+
+    return Estimate(name, factor * estimate.value + offset, interval, estimate.level, cautions)
+
+
+def _prevalence(block: Tally) -> float:
+    return float(block.positives / (block.positives + block.negatives))

@@ -6,19 +6,24 @@ from typing import Any, ClassVar, NamedTuple, Self
 from rocwise.ranking.source import Sizes
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
+from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
 
 
 class Measure(NamedTuple):
-    """A metric's value, and each independent unit's influence on it as `influence.units` gives."""
+    """A metric's value, and each independent unit's influence on it as `influence.units` gives.
+
+    ``reach`` is the largest difference that two values can have.
+    """
 
     estimate: Estimate
     sizes: Sizes
     units: Callable[[], Floats]
+    reach: float = 1.0
 
 
 class Comparable:
-    """A result whose metrics can be compared. ``_metrics`` lists the options of each."""
+    """A result that can be compared. ``_metrics`` has each metric's options; the first leads."""
 
     __slots__ = ()
 
@@ -30,3 +35,9 @@ class Comparable:
     def _paired(self, others: Sequence[Self]) -> tuple[Sequence[Self], tuple[Caution, ...]]:
         """Give this result and the others on their common rows, having checked that they match."""
         raise NotImplementedError
+
+    def _exact(
+        self, other: Self, metric: str, level: float, alternative: str, **options: Any
+    ) -> Comparison | None:
+        """Give a paired test that is better than Wald's, if the metric has one."""
+        return None

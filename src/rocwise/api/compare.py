@@ -1,46 +1,268 @@
-"""Comparing two curves."""
+"""Comparing two results, or several."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from rocwise.api import contrasts
+from rocwise.api.areas import ALTERNATIVES
+from rocwise.api.comparable import Comparable
+from rocwise.api.contrasts import CURVE_METRICS, Request
 from rocwise.api.curve import Curve
 from rocwise.api.pairing import on_common_rows
-from rocwise.i18n import Message
-from rocwise.inputs.options import check_choice, check_flag
-from rocwise.ranking.arrays import rank_with_rows
-from rocwise.results.comparison import Comparison
-from rocwise.stats import influence
-from rocwise.stats.auc import AUC
-from rocwise.stats.difference import unpaired_spread, wald_comparison
+from rocwise.errors import InputError, UnsupportedError
+from rocwise.i18n import Listing, Message, Option
+from rocwise.inputs.options import check_choice, check_flag, check_share
+from rocwise.results.caution import Caution
+from rocwise.results.comparison import Comparison, Comparisons
+from rocwise.stats import difference
+from rocwise.stats.bootstrap import Bootstrap
+from rocwise.stats.influence import Spread
+
+Pair = tuple[int, int]
 
 
 def compare(
-    a: Curve,
-    b: Curve,
+    a: Any,
+    b: Any,
     *,
     paired: bool,
-    metric: str = "auc",
+    metric: str | None = None,
     alternative: str = "two-sided",
+    margin: float | None = None,
+    ci: str = "wald",
     level: float = 0.95,
+    replicates: int = 2000,
+    seed: int = 0,
+    **options: Any,
 ) -> Comparison:
-    """Test whether two curves differ in a metric. The difference is ``a`` minus ``b``."""
-    check_flag("paired", paired)
-    check_choice("metric", metric, ("auc",))
-    check_choice("alternative", alternative, ("two-sided", "greater", "less"))
-    cautions: tuple = ()
-    if paired:
-        (a, b), cautions = on_common_rows([a, b])
-        rank_with_rows([a.source, b.source])
-    first, second = a.auc(level=level), b.auc(level=level)
-    one, other = AUC.influence(a.source, first.value), AUC.influence(b.source, second.value)
-    if paired:
-        spread = influence.paired_spread(a.source, one, b.source, other)
-        test, n = Message("DeLong's paired test"), a.n
-    else:
-        spread = unpaired_spread(
-            influence.spread(a.source, one),
-            a.source.sizes,
-            influence.spread(b.source, other),
-            b.source.sizes,
-        )
-        test, n = Message("DeLong's unpaired test"), a.n + b.n
-    return wald_comparison(
-        first, second, spread, test, n=n, paired=paired, alternative=alternative, cautions=cautions
+    """Test whether two results differ in a metric. The difference is ``a`` minus ``b``.
+
+    Parameters
+    ----------
+    a, b
+        Two Curves, two Multiclass results or two Confusions.
+    paired
+        Whether both scored the same subjects. Their common rows are then used.
+    metric, options
+        For Curves: ``"auc"`` (the default), ``"partial_auc"``, ``"pr_auc"``, ``"gini"``, ``"ks"``
+        or ``"equal_error_rate"``, with the options of that method; ``"sensitivity"`` at a
+        ``specificity``, or the reverse; either of those or ``"accuracy"`` at two ``thresholds``
+        (McNemar's test if paired); or the whole ``"curve"`` (Venkatraman's test).
+    alternative
+        ``"greater"`` and ``"less"`` are one-sided tests that ``a`` is so. The interval stays
+        two-sided.
+    margin
+        Test non-inferiority: reject that ``a`` is below ``b`` by this much or more. With
+        ``alternative="less"``, reject that it is above by this much.
+    ci
+        ``"wald"`` takes the standard error from the influence function, which for the AUC is
+        DeLong's method. ``"bootstrap"`` takes it from ``replicates`` resamples.
+
+    Examples
+    --------
+    >>> import rocwise as rw
+    >>> truth = [0, 0, 0, 0, 1, 1, 1, 1]
+    >>> new, old = rw.roc(truth, [1, 2, 3, 5, 4, 6, 7, 8]), rw.roc(truth, [1, 6, 3, 7, 4, 2, 5, 8])
+    >>> test = rw.compare(new, old, paired=True)
+    >>> test.difference.value, round(test.p_value, 3), test.method
+    (0.375, 0.134, "DeLong's paired test")
+    """
+    request = _request(
+        [a, b], options, paired, metric, alternative, margin, ci, level, replicates, seed
     )
+    return _pairs([a, b], [_name(a), _name(b)], request)[0][0]
+
+
+def compare_all(
+    results: Sequence[Any] | Mapping[Any, Any], *, paired: bool, **options: Any
+) -> Comparisons:
+    """Test that several results are all equal, and each pair with Holm's adjustment.
+
+    ``results`` is a list, or a dictionary that names them. The options are those of `compare`;
+    ``thresholds`` has one entry for each result. Paired results use the rows common to all.
+
+    References
+    ----------
+    Holm (1979). Scandinavian Journal of Statistics 6, 65-70.
+
+    Examples
+    --------
+    >>> import rocwise as rw
+    >>> sites = {"A": [40, 10], "B": [30, 20], "C": [28, 22]}
+    >>> curves = {name: rw.roc_from_counts([2, 1], n, n[::-1]) for name, n in sites.items()}
+    >>> tests = rw.compare_all(curves, paired=False)
+    >>> round(tests.omnibus.p_value, 4), [round(pair.p_adjusted, 3) for pair in tests.pairs]
+    (0.0003, [0.004, 0.001, 0.57])
+    """
+    if not isinstance(results, Mapping | list | tuple) or len(results) < 2:
+        raise InputError("Give a list or a dictionary of at least two results to compare.")
+    if isinstance(results, Mapping):
+        names, results = [str(name) for name in results], list(results.values())
+    else:
+        names = [_name(result) for result in results]
+        if len(set(names)) < len(names):
+            names = [f"{name} {place}".strip() for place, name in enumerate(names, 1)]
+    settings = {name: options.pop(name, given) for name, given in compare.__kwdefaults__.items()}
+    pairs, spreads = _pairs(results, names, _request(results, options, paired, **settings))
+    values = [pairs[0].first.value, *(pair.second.value for pair in pairs[: len(results) - 1])]
+    adjusted = difference.holm([pair.p_value for pair in pairs])
+    return Comparisons(
+        difference.omnibus(values, spreads) if spreads else None,
+        tuple(replace(pair, p_adjusted=p) for pair, p in zip(pairs, adjusted, strict=True)),
+    )
+
+
+def _name(result: Any) -> str:
+    return getattr(result, "name", "")
+
+
+def _request(
+    results: Sequence[Any],
+    options: dict[str, Any],
+    paired: bool,
+    metric: str | None,
+    alternative: str,
+    margin: float | None,
+    ci: str,
+    level: float,
+    replicates: int,
+    seed: int,
+) -> Request:
+    metrics = _metrics(results)
+    metric = next(iter(metrics)) if metric is None else metric
+    check_flag("paired", paired)
+    check_choice("metric", metric, metrics)
+    check_choice("alternative", alternative, ALTERNATIVES)
+    resamples = metrics is CURVE_METRICS and "thresholds" not in options
+    check_choice("ci", ci, ("wald", "bootstrap") if resamples else ("wald",))
+    check_share("level", level)
+    _check_options(metric, options, metrics[metric], len(results))
+    if metric == "curve" and (margin is not None or alternative != "two-sided"):
+        raise UnsupportedError(
+            "Venkatraman's test has no direction, so it takes neither {margin} nor {alternative}.",
+            margin=Option("margin"),
+            alternative=Option("alternative"),
+            about="metric",
+        )
+    if margin is not None:
+        check_share("margin", margin)
+        alternative = "less" if alternative == "less" else "greater"
+    bootstrap = Bootstrap(replicates, seed)
+    return Request(paired, metric, options, alternative, margin, level, ci != "wald", bootstrap)
+
+
+def _metrics(results: Sequence[Any]) -> Mapping[str, tuple[str, ...]]:
+    head = results[0]
+    if all(isinstance(result, Curve) for result in results):
+        return CURVE_METRICS
+    if isinstance(head, Comparable) and all(type(result) is type(head) for result in results):
+        return head._metrics
+    raise InputError(
+        "Compare results of one kind: Curves from roc(), or those of multiclass() or confusion(). "
+        "These are {kinds}.",
+        kinds=Listing([type(result).__name__ for result in results]),
+    )
+
+
+def _check_options(metric: str, options: dict[str, Any], known: Sequence[str], count: int) -> None:
+    for name in options:
+        if name not in known:
+            raise InputError(
+                "{metric} has no option {name!r}. It takes: {known}.",
+                metric=Option("metric", metric),
+                name=name,
+                known=Listing(map(Option, known)) if known else Message("none"),
+                about=name,
+            )
+    if "thresholds" in options:
+        given = options["thresholds"]
+        if len(options) > 1 or not isinstance(given, list | tuple) or len(given) != count:
+            raise InputError(
+                "{option} must list a threshold or a Cutoff for each of the {count} curves, "
+                "and goes with no fixed rate.",
+                option=Option("thresholds"),
+                count=count,
+                about="thresholds",
+            )
+
+
+def _pairs(
+    results: Sequence[Any], names: Sequence[str], request: Request
+) -> tuple[list[Comparison], dict[Pair, Spread]]:
+    """Compare every pair. Also give their spreads, if an omnibus test can be made of them."""
+    head = results[0]
+    cautions: tuple[Caution, ...] = ()
+    if request.paired and isinstance(head, Curve):
+        results, cautions = on_common_rows(results)
+    elif request.paired:
+        results, cautions = head._paired(results[1:])
+    pairs = list(combinations(range(len(results)), 2))
+    if request.metric == "curve":
+        found, spreads = [_venkatraman(results[i], results[j], request) for i, j in pairs], {}
+    elif request.paired and "thresholds" in request.options:
+        found, spreads = [_mcnemar(results, pair, request) for pair in pairs], {}
+    else:
+        found, spreads = _wald(results, pairs, request)
+    if request.margin is not None:
+        found = [difference.with_margin(one, request.margin) for one in found]
+    return [
+        replace(one, names=(names[i], names[j]), cautions=cautions + one.cautions)
+        for one, (i, j) in zip(found, pairs, strict=True)
+    ], spreads
+
+
+def _wald(
+    results: Sequence[Any], pairs: Sequence[Pair], request: Request
+) -> tuple[list[Comparison], dict[Pair, Spread]]:
+    curves = isinstance(results[0], Curve)
+    of_curves = contrasts.of_rates if "thresholds" in request.options else contrasts.of_curves
+    estimates, sizes, spread, test, reach = (of_curves if curves else contrasts.of_results)(
+        results, request
+    )
+    spreads = {pair: spread(*pair) for pair in pairs}
+
+    def one(i: int, j: int) -> Comparison:
+        if not curves and request.paired and request.margin is None:
+            asked = request.metric, request.level, request.alternative
+            if exact := results[i]._exact(results[j], *asked, **request.options):
+                return exact
+        return difference.wald_comparison(
+            estimates[i],
+            estimates[j],
+            spreads[i, j],
+            test,
+            n=sizes[i].n + (0 if request.paired else sizes[j].n),
+            paired=request.paired,
+            alternative=request.alternative,
+            reach=reach,
+        )
+
+    return [one(*pair) for pair in pairs], spreads
+
+
+def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request) -> Comparison:
+    from rocwise.api.mcnemar import compare_cutoffs
+
+    found = compare_cutoffs(
+        *(curves[i] for i in pair),
+        cutoffs=tuple(request.options["thresholds"][i] for i in pair),
+        rate=request.metric,
+        alternative=request.alternative,
+        level=request.level,
+    )
+    return found if request.margin is None else replace(found, test=Message("paired Wald test"))
+
+
+def _venkatraman(a: Curve, b: Curve, request: Request) -> Comparison:
+    from rocwise.stats.venkatraman import venkatraman
+
+    statistic, p_value = venkatraman(a.source, b.source, request.paired, request.bootstrap)
+    areas = _wald([a, b], [(0, 1)], replace(request, metric="auc"))[0][0]
+    n = request.bootstrap.replicates
+    if request.paired:
+        test = Message("Venkatraman's paired test, {n:,} permutations", n=n)
+    else:
+        test = Message("Venkatraman's unpaired test, {n:,} permutations", n=n)
+    return replace(areas, statistic=statistic, df=None, p_value=p_value, test=test, cautions=())

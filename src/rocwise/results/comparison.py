@@ -1,4 +1,4 @@
-"""The result of testing two estimates against each other."""
+"""The results of tests: of one estimate, of two against each other, and of several."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -24,22 +24,16 @@ def p_text(p_value: float | None) -> str:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Comparison:
-    """Two estimates, their difference (first minus second) and a test of it.
+class Test:
+    """A test statistic and its p-value. Undefined ones are ``None``, with a caution."""
 
-    ``n`` counts the rows used: the common ones if paired, those of both samples if not.
-    """
+    __test__ = False  # not a test case, whoever imports it
 
-    difference: Estimate
-    first: Estimate
-    second: Estimate
-    n: int
-    statistic: float | None
-    p_value: float | None
     test: Message
-    paired: bool
-    alternative: str = "two-sided"
+    statistic: float | None = None
     df: float | None = None
+    p_value: float | None = None
+    alternative: str = "two-sided"
     cautions: tuple[Caution, ...] = ()
 
     @property
@@ -49,21 +43,83 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Give the fields as plain values, at full precision."""
-        estimates = ("difference", "first", "second")
-        plain = ("n", "statistic", "df", "p_value", "method", "paired", "alternative")
-        return {name: getattr(self, name).to_dict() for name in estimates} | {
-            name: getattr(self, name) for name in plain
-        }
+        names = ("statistic", "df", "p_value", "method", "alternative")
+        return {name: getattr(self, name) for name in names}
+
+    def _line(self) -> str:
+        p = p_text(self.p_value)
+        if self.alternative == "two-sided":
+            return _("{p}, {test}", p=p, test=self.test)
+        return _("one-sided {p}, {test}", p=p, test=self.test)
 
     def __repr__(self) -> str:
-        text = _(
-            "{name} {first:.3f} against {second:.3f}: {difference}; {p}, {test}, n = {n:,}",
+        return with_cautions(self._line(), self.cautions)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Comparison(Test):
+    """Two estimates, their difference (first minus second) and a test of it.
+
+    ``n`` counts the rows used: the common ones if paired, those of both samples if not. With a
+    ``margin`` the test is of non-inferiority. ``p_adjusted`` is Holm's, among several pairs.
+    """
+
+    difference: Estimate
+    first: Estimate
+    second: Estimate
+    n: int
+    paired: bool
+    names: tuple[str, str] = ("", "")
+    margin: float | None = None
+    p_adjusted: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        estimates = ("difference", "first", "second")
+        plain = ("n", "paired", "margin", "p_adjusted")
+        return (
+            {"names": list(self.names)}
+            | {name: getattr(self, name).to_dict() for name in estimates}
+            | Test.to_dict(self)
+            | {name: getattr(self, name) for name in plain}
+        )
+
+    def _line(self) -> str:
+        test = Test._line(self)
+        if self.margin is not None:
+            test = _("non-inferiority by {margin:g}: {test}", margin=self.margin, test=test)
+        if self.p_adjusted is not None:
+            test = _("{test} (Holm-adjusted {p})", test=test, p=p_text(self.p_adjusted))
+        spec = f".{self.difference.decimals}f"
+        return _(
+            "{name} {first} against {second}: {difference}; {test}, n = {n:,}",
             name=_(self.first.name),
-            first=self.first,
-            second=self.second,
+            first=format(self.first, spec),
+            second=format(self.second, spec),
             difference=self.difference,
-            p=p_text(self.p_value),
-            test=self.test,
+            test=test,
             n=self.n,
         )
-        return with_cautions(text, self.cautions)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Comparisons:
+    """A test that several results are all equal, where there is one, and every pair of them."""
+
+    omnibus: Test | None
+    pairs: tuple[Comparison, ...]
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        tests = (*self.pairs, *([self.omnibus] if self.omnibus else []))
+        return tuple(dict.fromkeys(caution for test in tests for caution in test.cautions))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        omnibus = self.omnibus.to_dict() if self.omnibus else None
+        return {"omnibus": omnibus, "pairs": [pair.to_dict() for pair in self.pairs]}
+
+    def __repr__(self) -> str:
+        lines = [self.omnibus._line()] if self.omnibus else []
+        lines += [f"{' − '.join(pair.names)}: {pair._line()}" for pair in self.pairs]
+        return with_cautions("\n".join(lines), self.cautions)

@@ -1,14 +1,20 @@
-"""Testing a difference from its standard error."""
+"""Testing differences from their standard errors."""
 
 import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from rocwise.i18n import Message
+import numpy as np
+
+from rocwise.i18n import N_, Message
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Comparison, Test
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.stats import intervals
 from rocwise.stats.influence import Spread
+
+DIFFERENCE = N_("difference")
 
 
 def unpaired_spread(a: Spread, sizes_a: Sizes, b: Spread, sizes_b: Sizes) -> Spread:
@@ -32,12 +38,16 @@ def wald_comparison(
     n: int,
     paired: bool,
     alternative: str,
-    cautions: tuple[Caution, ...] = (),
+    reach: float = 1.0,
 ) -> Comparison:
-    """Refer the difference over its standard error to the normal or the t distribution."""
+    """Refer the difference over its standard error to the normal or the t distribution.
+
+    ``reach`` is the largest difference that the metric allows.
+    """
     difference = first.value - second.value
     statistic = p_value = None
-    interval = intervals.symmetric(difference, spread, first.level, test, (-1, 1))
+    method = Message("Wald")
+    interval = intervals.symmetric(difference, spread, first.level, method, (-reach, reach))
     if spread.se:
         statistic = difference / spread.se
         p_value = intervals.p_value(statistic, alternative, spread.df)
@@ -46,14 +56,11 @@ def wald_comparison(
         why = Caution(
             "same-ranking", "The two scores place every subject alike, so they cannot differ."
         )
-        interval = Interval(0.0, 0.0, 0.0, test, (why,))
+        interval = Interval(0.0, 0.0, 0.0, method, (why,))
     elif spread.se is not None:
-        why = Caution(
-            "zero-variance", "The difference has zero variance, so the test is undefined."
-        )
-        interval = Interval(se=0.0, cautions=(why,))
+        interval = Interval(se=0.0, cautions=(_zero_variance(),))
     return Comparison(
-        difference=Estimate("difference", difference, interval, first.level),
+        difference=Estimate(DIFFERENCE, difference, interval, first.level),
         first=first,
         second=second,
         n=n,
@@ -63,5 +70,67 @@ def wald_comparison(
         paired=paired,
         alternative=alternative,
         df=None if math.isinf(spread.df) else spread.df,
-        cautions=cautions + interval.cautions,
+        cautions=interval.cautions,
     )
+
+
+def _zero_variance() -> Caution:
+    return Caution("zero-variance", "The difference has zero variance, so the test is undefined.")
+
+
+def with_margin(comparison: Comparison, margin: float) -> Comparison:
+    """Turn a one-sided Wald comparison into a test that the first is not worse by the margin."""
+    difference = comparison.difference
+    comparison = replace(comparison, margin=margin, statistic=None, p_value=None)
+    if difference.se is None:
+        return comparison
+    if not difference.se:
+        return replace(comparison, cautions=(*comparison.cautions, _zero_variance()))
+    null = margin if comparison.alternative == "less" else -margin
+    statistic = (difference.value - null) / difference.se
+    p_value = intervals.p_value(statistic, comparison.alternative, comparison.df or math.inf)
+    return replace(comparison, statistic=statistic, p_value=p_value)
+
+
+def omnibus(values: Sequence[float], spreads: Mapping[tuple[int, int], Spread]) -> Test:
+    """Test that all the values are equal, given the spread of each difference ``i < j``.
+
+    The variances of the differences fix their covariances. The Wald statistic is referred to
+    chi-squared (DeLong et al. 1988) or, where the spreads have degrees of freedom, to Hotelling's
+    distribution. Scores that duplicate others add no degree of freedom.
+    """
+    from scipy.special import chdtrc, fdtrc
+
+    name = Message("Wald test that all are equal")
+    variances = np.zeros((len(values), len(values)))
+    for (i, j), spread in spreads.items():
+        if spread.se is None:
+            return Test(test=name, cautions=spread.cautions)
+        variances[i, j] = variances[j, i] = spread.se**2
+    sizes, axes = np.linalg.eigh((variances[0, 1:] + variances[1:, :1] - variances[1:, 1:]) / 2)
+    along, varies = np.subtract(values[1:], values[0]) @ axes, sizes > 1e-10 * sizes[-1]
+    rank, df = int(varies.sum()), min(spread.df for spread in spreads.values())
+    if np.abs(along[~varies]).max(initial=0) > 1e-9 or rank > df:
+        return Test(test=name, cautions=(_zero_variance(),))
+    statistic = float((along[varies] ** 2 / sizes[varies]).sum())
+    if not rank:
+        p_value = 1.0
+    elif math.isinf(df):
+        p_value = chdtrc(rank, statistic)
+    else:
+        p_value = fdtrc(rank, df - rank + 1, statistic * (df - rank + 1) / (rank * df))
+    return Test(statistic=statistic, df=rank, p_value=float(p_value), test=name)
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Adjust p-values by Holm's step-down method. An undefined test still counts as one.
+
+    >>> holm([0.01, 0.04, 0.03, None])
+    [0.04, 0.09, 0.09, None]
+    """
+    adjusted, least = list(p_values), 0.0
+    for step, (p, place) in enumerate(
+        sorted((p, i) for i, p in enumerate(p_values) if p is not None)
+    ):
+        adjusted[place] = least = min(1.0, max(least, p * (len(p_values) - step)))
+    return adjusted

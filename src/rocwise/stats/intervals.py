@@ -1,6 +1,7 @@
 """From a standard error or from replicates to an interval or a p-value."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -64,3 +65,12 @@ def percentile(replicates: Floats, level: float) -> Interval:
     low, high = np.quantile(replicates, [0.5 - level / 2, 0.5 + level / 2]).tolist()
     method = Message("percentile bootstrap, {n:,} replicates", n=len(replicates))
     return Interval(low, high, float(replicates.std(ddof=1)), method)
+
+
+def scaled(interval: Interval, factor: float, offset: float = 0.0) -> Interval:
+    """Give the interval of ``factor * value + offset``."""
+    if interval.low is None or interval.high is None:
+        return interval
+    low, high = sorted(factor * limit + offset for limit in (interval.low, interval.high))
+    se = None if interval.se is None else interval.se * abs(factor)
+    return replace(interval, low=low, high=high, se=se)

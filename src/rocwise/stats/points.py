@@ -1,65 +1,110 @@
 """The points of a curve: all of them, or as many exact ones as a drawing can show."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally
-from rocwise.results.arrays import Array, Floats
+from rocwise.ranking.threads import each, spans
+from rocwise.results.arrays import Array
+from rocwise.stats.rates import RATES, restated
 from rocwise.stats.thresholds import midpoints
 
+_CHUNK = 1 << 15  # rows filled at a time, so that intermediate arrays stay in cache
+
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Points:
-    """Points from nobody positive to everybody. ``observed`` starts with the second of them.
+class _Picked:
+    """Points of one block. The last is its last entry, whose next score lies in the next block."""
 
-    ``threshold`` is infinite at both ends, and NaN where only ``observed`` can name the point.
-    """
-
-    threshold: Floats
     observed: Array
+    following: Array
     tp: Array
     fp: Array
+    top: Array  # the first score of the block
+    wants_previous: bool = True  # the last point of the block above
+    wants_last: bool = True
 
 
-def points(source: Source, words: Collection[Any] = (), most: int | None = None) -> Points:
-    """Give every point of the curve or, if it has more than ``most``, a thinned set."""
+def points(
+    source: Source,
+    words: Collection[Any],
+    most: int | None,
+    rates: Callable[..., dict[str, Array]],
+) -> dict[str, Array]:
+    """Give ``threshold``, ``observed``, the four cells and ``rates(tp, fp, tn, fn)`` as columns.
+
+    Rows run from nobody positive to everybody, thinned if there are more than ``most``.
+    ``observed`` has the scores' own type, and nothing of use in its first row.
+    """
     if most is not None and sum(source.map(len, EVERY_SCORE)) < most:
         most = None
-    picked = source.map(partial(_pick, words, most), EVERY_SCORE)
+    blocks = source.map(partial(_pick, most), EVERY_SCORE)
     end = -np.inf if source.lower else np.inf
-    for (_, above), (top, _) in pairwise(picked):
-        if above.closes:
-            above.threshold[-1:] = midpoints(above.observed[-1:], top, words)
-    parts = [part for _, part in picked]
-    parts[-1].threshold[-1] = np.nan if parts[-1].observed[-1] == -end else -end
-    start = np.nan if picked[0][0][0] == end else end
-    return Points(
-        np.concatenate([[start], *(part.threshold for part in parts)]),
-        np.concatenate([part.observed for part in parts]),
-        np.concatenate([[0], *(part.tp for part in parts)]),
-        np.concatenate([[0], *(part.fp for part in parts)]),
-    )
+    positives, negatives = blocks[-1].tp[-1], blocks[-1].fp[-1]
+
+    def rows(observed: Array, following: Array, tp: Array, fp: Array) -> dict[str, Array]:
+        threshold = midpoints(observed, following, words)
+        np.copyto(threshold, observed, where=np.isnan(threshold))
+        cells = {"tp": tp, "fp": fp, "tn": negatives - fp, "fn": positives - tp}
+        return {"threshold": threshold, "observed": observed, **cells, **rates(*cells.values())}
+
+    top, nobody = blocks[0].top, np.zeros(1, positives.dtype)
+    pieces = [(top, top, nobody, nobody), *_pieces(blocks)]
+    starts = list(accumulate((len(piece[0]) for piece in pieces), initial=0))
+    columns = {name: np.empty(starts[-1], part.dtype) for name, part in rows(*pieces[0]).items()}
+
+    def fill(index: int) -> None:
+        for name, part in rows(*pieces[index]).items():
+            columns[name][starts[index] : starts[index + 1]] = part
+
+    each(fill, range(len(pieces)))
+    columns["threshold"][[0, -1]] = end, -end
+    return columns
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class _Picked(Points):
-    closes: bool  # whether it ends with its block's last entry, whose next score lies beyond
+def rate_columns(
+    names: Sequence[str], prevalence: float | None, costs: tuple[float, float] | None, *cells: Array
+) -> dict[str, Array]:
+    """Give rates by name and, with the costs of the two errors, the mean cost per subject."""
+    tp, fp, tn, fn = (cell.astype(float) for cell in cells)
+    if prevalence is not None:
+        tp, fp, tn, fn = restated(prevalence, tp, fp, tn, fn)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        columns = {name: RATES[name].formula(tp, fp, tn, fn) for name in names}
+    if costs is not None:
+        columns["cost"] = (costs[0] * fp + costs[1] * fn) / (tp + fp + tn + fn)
+    return columns
 
 
-def _pick(words: Collection[Any], most: int | None, block: Tally) -> tuple[Array, _Picked]:
-    scores, last = block.observed, len(block) - 1
-    kept = slice(None) if most is None else _visible(block, most)
-    following = np.append(scores[1:], scores[-1:])
-    closes = isinstance(kept, slice) or last in kept[-1:]
-    threshold = midpoints(scores[kept], following[kept], words)
-    part = _Picked(threshold, scores[kept], block.tp[1:][kept], block.fp[1:][kept], closes)
-    return scores[:1].copy(), part
+def _pieces(blocks: list[_Picked]) -> list[tuple[Array, ...]]:
+    """Cut the points into short pieces, each with the scores that follow its own."""
+    pieces: list[tuple[Array, ...]] = []
+    beyond = replace(blocks[-1], top=blocks[-1].observed[-1:], wants_previous=True)
+    for block, below in zip(blocks, [*blocks[1:], beyond], strict=True):
+        length = len(block.following) + (block.wants_last or below.wants_previous)
+        for span in spans(length, _CHUNK):
+            following = block.following[span]
+            if span.stop > len(block.following):
+                following = np.concatenate([following, below.top])
+            pieces.append((block.observed[span], following, block.tp[span], block.fp[span]))
+    return pieces
+
+
+def _pick(most: int | None, block: Tally) -> _Picked:
+    scores, tp, fp = block.observed, block.tp[1:], block.fp[1:]
+    if most is None:
+        return _Picked(scores, scores[1:], tp, fp, scores[:1])
+    visible, last = _visible(block, most), len(block) - 1
+    inner = visible[(visible >= 0) & (visible < last)]
+    kept = np.append(inner, last)
+    wanted = -1 in visible, last in visible
+    return _Picked(scores[kept], scores[inner + 1], tp[kept], fp[kept], scores[[0]], *wanted)
 
 
 def _visible(block: Tally, most: int) -> Array:
@@ -69,23 +114,14 @@ def _visible(block: Tally, most: int) -> Array:
     out lies within one small cell on linear, logarithmic and normal-deviate axes alike.
     """
     lines = max(1, (most - 5) // 8)
-    chosen = []
+    chosen = [np.flatnonzero(block.tp[:1] + block.fp[:1] == 0)]
     for reached, total in ((block.tp, block.positives), (block.fp, block.negatives)):
+        whole = reached.dtype.kind == "i"
         # A whole count cannot be finer than 1; a sum of weights has no such floor.
-        reach = np.log(2 * total) if reached.dtype.kind == "i" else np.log(1e9)
+        reach = np.log(2 * total if whole else 1e9)
         odds = 1 / (1 + np.exp(np.linspace(reach, -reach, lines)))
         grid = np.concatenate([np.arange(1, lines + 1) / lines, odds]) * total
         crossed = grid[(grid > reached[0]) & (grid <= reached[-1])]
-        after = (
-            reached.searchsorted(
-                np.ceil(crossed).astype(int) if reached.dtype.kind == "i" else crossed
-            )
-            - 1
-        )
+        after = reached.searchsorted(np.ceil(crossed).astype(int) if whole else crossed) - 1
         chosen += [after, after - 1]
-    if block.tp[0] + block.fp[0] == 0:
-        chosen.append(np.array([0]))
-    if (block.tp[-1], block.fp[-1]) == (block.positives, block.negatives):
-        chosen.append(np.array([len(block) - 1]))
-    entries = np.unique(np.concatenate(chosen))
-    return entries[entries >= 0]
+    return np.unique(np.concatenate(chosen))

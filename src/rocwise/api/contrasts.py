@@ -1,0 +1,193 @@
+"""A metric on several results, and the standard error of each difference between them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.api.areas import partial_statistic, pr_statistic
+from rocwise.api.comparable import Comparable
+from rocwise.api.curve import Curve
+from rocwise.errors import InputError
+from rocwise.i18n import Message, Option
+from rocwise.ranking.arrays import rank_with_rows
+from rocwise.ranking.source import Sizes, Source
+from rocwise.ranking.tally import Tally, dot
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Estimate
+from rocwise.stats import influence
+from rocwise.stats.auc import AUC
+from rocwise.stats.bootstrap import Bootstrap, resample
+from rocwise.stats.difference import unpaired_spread
+from rocwise.stats.influence import Spread
+from rocwise.stats.statistic import Statistic
+
+CURVE_METRICS = {
+    "auc": (),
+    "partial_auc": ("fpr", "sensitivity", "scale"),
+    "pr_auc": ("method", "prevalence"),
+    "gini": (),
+    "ks": (),
+    "equal_error_rate": (),
+    "sensitivity": ("specificity", "thresholds"),
+    "specificity": ("sensitivity", "thresholds"),
+    "accuracy": ("thresholds",),
+    "curve": (),
+}
+
+SpreadOf = Callable[[int, int], Spread]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What is to be compared. ``resampled`` takes standard errors from the ``bootstrap``."""
+
+    paired: bool
+    metric: str
+    options: dict[str, Any]
+    alternative: str
+    margin: float | None
+    level: float
+    resampled: bool
+    bootstrap: Bootstrap
+
+
+class Contrasts(NamedTuple):
+    """``spread(i, j)`` is that of estimate ``i`` minus estimate ``j``, at most ``reach``."""
+
+    estimates: Sequence[Estimate]
+    sizes: Sequence[Sizes]
+    spread: SpreadOf
+    test: Message
+    reach: float = 1.0
+
+
+def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
+    """Contrast results that give the influence of each unit themselves."""
+    measures = [r._measure(request.metric, request.level, **request.options) for r in results]
+    sizes, units = [m.sizes for m in measures], [cache(m.units) for m in measures]
+
+    def spread(i: int, j: int | None = None) -> Spread:
+        if undefined := influence.too_few(sizes[i]):
+            return undefined
+        terms = units[i]() if j is None else units[i]() - units[j]()
+        return influence.from_variance(dot(terms, terms), sizes[i])
+
+    between = spread if request.paired else _separate([spread(i) for i in range(len(sizes))], sizes)
+    estimates = [measure.estimate for measure in measures]
+    return Contrasts(estimates, sizes, between, _wald(request), measures[0].reach)
+
+
+def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
+    """Contrast a statistic of the tally, by its influence or by the bootstrap."""
+    sources = [curve.source for curve in curves]
+    if request.paired:
+        rank_with_rows(sources)
+    statistic, factor, offset = _statistic(request.metric, request.options)
+    method = "interpolate" if request.metric in ("sensitivity", "specificity") else request.metric
+    estimates = [getattr(c, method)(**request.options, level=request.level) for c in curves]
+    if request.resampled:
+        unscaled = _by_bootstrap(sources, statistic, request)
+    else:
+        values = [(estimate.value - offset) / factor for estimate in estimates]
+        unscaled = _by_influence(sources, statistic, values, request.paired)
+
+    def spread(i: int, j: int) -> Spread:
+        found = unscaled(i, j)
+        return replace(found, se=found.se and found.se * factor)
+
+    sizes = [source.sizes for source in sources]
+    return Contrasts(estimates, sizes, spread, _test(sources[0], statistic, request), factor)
+
+
+def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:
+    """Contrast a rate of separate samples, each at its own threshold."""
+    estimates = [
+        curve.cutoff(threshold=threshold, level=request.level).rates[request.metric]
+        for curve, threshold in zip(curves, request.options["thresholds"], strict=True)
+    ]
+    sizes = [curve.source.sizes for curve in curves]
+    spreads = [
+        influence.too_few(size) or influence.from_variance((estimate.se or 0) ** 2, size)
+        for estimate, size in zip(estimates, sizes, strict=True)
+    ]
+    return Contrasts(estimates, sizes, _separate(spreads, sizes), _wald(request))
+
+
+def _statistic(metric: str, options: dict[str, Any]) -> tuple[Statistic, float, float]:
+    """Give the statistic behind a metric, and the factor and offset that turn it into that."""
+    if metric in ("auc", "gini"):
+        return (AUC, 1, 0) if metric == "auc" else (AUC, 2, -1)
+    if metric == "partial_auc":
+        area = partial_statistic(options.get("fpr"), options.get("sensitivity"))
+        return area, *area.scaling(options.get("scale", "mcclish"))
+    if metric == "pr_auc":
+        return pr_statistic(options.get("method", "step"), options.get("prevalence")), 1, 0
+    from rocwise.stats.equal_error import EQUAL_ERROR
+    from rocwise.stats.fixed_rate import AtRate
+    from rocwise.stats.ks import KS
+
+    if metric in ("ks", "equal_error_rate"):
+        return KS if metric == "ks" else EQUAL_ERROR, 1, 0
+    if not options:
+        raise InputError(
+            "Say where to compare the {metric}: give one of {options}.",
+            metric=metric,
+            options=" / ".join(str(Option(name)) for name in CURVE_METRICS[metric]),
+            about="metric",
+        )
+    return AtRate(*next(iter(options.items()))), 1, 0
+
+
+def _by_influence(
+    sources: Sequence[Source], statistic: Statistic, values: Sequence[float], paired: bool
+) -> SpreadOf:
+    each = [(s, statistic.influence(s, value)) for s, value in zip(sources, values, strict=True)]
+    if paired:
+        return lambda i, j: influence.paired_spread(*each[i], *each[j])
+    return _separate([influence.spread(*one) for one in each], [s.sizes for s in sources])
+
+
+def _by_bootstrap(sources: Sequence[Source], statistic: Statistic, request: Request) -> SpreadOf:
+    def replicates(together: Sequence[Source], stream: int) -> Floats:
+        bootstrap = replace(request.bootstrap, seed=request.bootstrap.seed + stream)
+        work = partial(_side_by_side, statistic)
+        return resample(together, work, bootstrap, stratified=statistic.stratified)
+
+    def spread(values: Floats, sizes: Sizes) -> Spread:
+        return influence.too_few(sizes) or influence.from_variance(values.var(ddof=1), sizes)
+
+    sizes = [source.sizes for source in sources]
+    if request.paired:
+        values = replicates(sources, 0)
+        return lambda i, j: spread(values[:, i] - values[:, j], sizes[0])
+    return _separate([spread(replicates([s], i), s.sizes) for i, s in enumerate(sources)], sizes)
+
+
+def _side_by_side(statistic: Statistic, *tallies: Tally) -> Floats:
+    return np.stack([statistic.part(tally) for tally in tallies], axis=1)
+
+
+def _separate(spreads: Sequence[Spread], sizes: Sequence[Sizes]) -> SpreadOf:
+    return lambda i, j: unpaired_spread(spreads[i], sizes[i], spreads[j], sizes[j])
+
+
+def _test(source: Source, statistic: Statistic, request: Request) -> Message:
+    paired, n = request.paired, request.bootstrap.replicates
+    if request.resampled and paired:
+        return Message("paired bootstrap test, {n:,} replicates", n=n)
+    if request.resampled:
+        return Message("unpaired bootstrap test, {n:,} replicates", n=n)
+    if getattr(source.rows, "censored", False):
+        if paired:
+            return Message("paired test with censoring weights")
+        return Message("unpaired test with censoring weights")
+    if statistic is AUC:
+        return Message("DeLong's paired test") if paired else Message("DeLong's unpaired test")
+    return _wald(request)
+
+
+def _wald(request: Request) -> Message:
+    return Message("paired Wald test") if request.paired else Message("unpaired Wald test")

@@ -1,0 +1,40 @@
+"""Intervals for a statistic that lies between 0 and 1."""
+
+from dataclasses import replace
+
+from rocwise.i18n import Message
+from rocwise.ranking.source import Source
+from rocwise.results.caution import Caution
+from rocwise.results.estimate import Interval
+from rocwise.stats import intervals
+from rocwise.stats.bootstrap import Bootstrap, resample
+from rocwise.stats.influence import Spread, too_few
+from rocwise.stats.proportion import proportion
+from rocwise.stats.statistic import Statistic
+
+
+def analytic(value: float, spread: Spread, subjects: float, level: float) -> Interval:
+    """Give the logit interval or, with no variance to go by, Wilson's for so many subjects."""
+    if spread.se is None or (spread.se and 1e-12 < value < 1 - 1e-12):
+        return intervals.logit(value, spread, level, Message("influence function, logit scale"))
+    why = Caution(
+        "zero-variance",
+        "The estimated variance is zero, so the interval rests on the class sizes alone.",
+    )
+    return replace(proportion(value, subjects, level), se=0.0, cautions=(why,))
+
+
+def resampled(source: Source, statistic: Statistic, bootstrap: Bootstrap, level: float) -> Interval:
+    """Give the percentile interval."""
+    if undefined := too_few(source.sizes):
+        return Interval(cautions=undefined.cautions)
+    values = resample([source], statistic.part, bootstrap, stratified=statistic.stratified)
+    interval = intervals.percentile(values.clip(0, 1), level)
+    if values.max() - values.min() > 1e-12:
+        return interval
+    why = Caution(
+        "zero-variance",
+        "Every replicate gave the same value, so the bootstrap shows no uncertainty. "
+        "The default interval does.",
+    )
+    return replace(interval, cautions=(why,))

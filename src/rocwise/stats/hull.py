@@ -1,0 +1,82 @@
+"""The convex hull of the ROC curve: the best that any recalibration of the score can do."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.ranking.source import Sizes, Source
+from rocwise.ranking.tally import Tally
+from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.results.estimate import Interval
+from rocwise.stats import bounded, influence
+from rocwise.stats.auc import AUC
+from rocwise.stats.segments import coordinates
+
+
+def upper_hull(x: Array, y: Array) -> Ints:
+    """Give the vertices of the upper hull of points along which neither x nor y falls.
+
+    Its segments are the blocks of the isotonic regression of ``dy / (dx + dy)``.
+
+    >>> upper_hull(np.array([0, 0, 1, 1, 2, 3]), np.array([0, 1, 1, 2, 3, 3])).tolist()
+    [0, 1, 4, 5]
+    """
+    from scipy.optimize import isotonic_regression
+
+    distinct = np.flatnonzero(np.diff(x + y, prepend=-1))
+    if len(distinct) < 3:
+        return distinct
+    rises, lengths = np.diff(y[distinct]), np.diff((x + y)[distinct])
+    kept = distinct[isotonic_regression(rises / lengths, weights=lengths, increasing=False).blocks]
+    # Rounding can leave a vertex on a straight line.
+    dx, dy = np.diff(x[kept]).astype(float), np.diff(y[kept]).astype(float)
+    return kept[np.concatenate([[True], dy[:-1] * dx[1:] > dy[1:] * dx[:-1], [True]])]
+
+
+def hull(source: Source) -> Tally:
+    """Give the tally whose entries are the segments of the hull."""
+    fp, tp = np.hstack(source.map(_block_hull))
+    kept = upper_hull(fp, tp)
+    return Tally(tp[kept], fp[kept], tp[-1].item(), fp[-1].item())
+
+
+def _block_hull(block: Tally) -> Array:
+    kept = upper_hull(block.fp, block.tp)
+    return np.stack([block.fp[kept], block.tp[kept]])
+
+
+def hull_interval(source: Source, segments: Tally, level: float) -> Interval:
+    """Give a logit interval around the hull's area less what it gains by chance.
+
+    The variance is DeLong's with the segments of the hull as tied scores.
+    """
+    area, sizes = min(1.0, AUC.part(segments)), source.sizes
+    of_segments = AUC.influence(source, area)(segments)
+    spread = influence.spread(source, partial(_look_up, segments.tp + segments.fp, *of_segments))
+    optimism = min(area - AUC.value(source), _chance_gain(segments, sizes))
+    interval = bounded.analytic(area - optimism, spread, sizes.smaller, level)
+    if interval.high is None or not spread.se:
+        return interval
+    method = Message("logit scale, corrected for optimism")
+    return replace(interval, high=max(interval.high, area), method=method)
+
+
+def _look_up(
+    ends: Array, as_positive: Floats, as_negative: Floats, block: Tally
+) -> tuple[Floats, Floats]:
+    called = block.tp + block.fp
+    segment = ends[1:-1].searchsorted((called[1:] + called[:-1]) / 2)
+    return as_positive[segment], as_negative[segment]
+
+
+def _chance_gain(segments: Tally, sizes: Sizes) -> float:
+    """Give the area that a hull gains over a curve that dips below it only by chance.
+
+    Under each segment such a curve is a Brownian excursion, whose mean area is sqrt(pi / 8).
+    """
+    dx, dy = (np.diff(axis) for axis in coordinates(segments))
+    variance = dx * dy * (dx / sizes.effective_positive + dy / sizes.effective_negative)
+    return math.sqrt(math.pi / 8) * float(np.sqrt(variance).sum())

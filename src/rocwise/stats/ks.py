@@ -1,0 +1,55 @@
+"""The Kolmogorov-Smirnov distance between the scores of the two classes."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rocwise.i18n import N_
+from rocwise.ranking.source import Influence, Source
+from rocwise.ranking.tally import Tally
+from rocwise.results.arrays import Floats
+from rocwise.stats.rates import youden
+from rocwise.stats.segments import coordinates
+from rocwise.stats.statistic import Statistic
+
+
+class Ks(Statistic):
+    """The curve's greatest vertical distance from the diagonal. Blocks combine by their maximum."""
+
+    name = N_("KS statistic")
+
+    def part(self, block: Tally) -> Any:
+        return np.abs(np.subtract(*coordinates(block))).max(axis=-1)
+
+    def value(self, source: Source) -> float:
+        return float(max(source.map(self.part)))
+
+    def influence(self, source: Source, value: float) -> Influence:
+        return partial(_influence, *farthest(source))
+
+
+KS = Ks()
+
+
+def farthest(source: Source) -> tuple[float, float]:
+    """Give the false positive rate and the sensitivity of the point farthest from the diagonal."""
+    return max(source.map(_farthest), key=lambda point: abs(point[1] - point[0]))
+
+
+def under_diagonal(*cells: Any) -> Any:
+    """Give the criterion that is greatest at the farthest point below the diagonal."""
+    return -youden(*cells)
+
+
+def _farthest(block: Tally) -> tuple[float, float]:
+    x, y = coordinates(block)
+    point = np.abs(y - x).argmax()
+    return float(x[point]), float(y[point])
+
+
+def _influence(fpr: float, sensitivity: float, block: Tally) -> tuple[Floats, Floats]:
+    reached = np.add(*coordinates(block))
+    called = (reached[1:] + reached[:-1]) / 2 < fpr + sensitivity
+    side = 1 if sensitivity >= fpr else -1
+    return side * (called - sensitivity) / block.positives, side * (fpr - called) / block.negatives
