@@ -1,7 +1,7 @@
 """The areas of a Multiclass: averages over classes, pairs and cells."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -20,7 +20,7 @@ from rocwise.ranking.source import Sizes
 from rocwise.ranking.tally import dot
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
-from rocwise.stats import influence
+from rocwise.stats import bounded, influence
 from rocwise.stats import multiclass_areas as areas
 from rocwise.stats.auc import AUC, delong_interval
 from rocwise.stats.average_precision import AVERAGE_PRECISION
@@ -207,7 +207,9 @@ class ClassAreas:
         interval: Interval | Callable[[], Interval] = NO_INTERVAL
         if (ci := options.get("ci", "logit")) is not None:
             interval = (
-                _without_rows if self.rows is None else _interval(mean, self._sizes, level, ci)
+                _without_rows
+                if self.rows is None
+                else _interval(mean, self._sizes, level, ci, metric == "auc")
             )
 
         def cautions() -> tuple[Caution, ...]:
@@ -219,18 +221,18 @@ class ClassAreas:
 
 
 def _interval(
-    mean: areas.Average, smallest: Callable[[], Sizes], level: float, ci: str
+    mean: areas.Average, smallest: Callable[[], Sizes], level: float, ci: str, is_auc: bool = True
 ) -> Callable[[], Interval]:
     def interval() -> Interval:
         sizes = smallest()
         if not (spread := influence.too_few(sizes)):
             terms = mean.units()
             spread = influence.from_variance(dot(terms, terms), sizes)
-        found = delong_interval(mean.value, spread, sizes, level, ci)
-        if not spread.se:
-            return found
-        method = Message("influence, logit scale") if ci == "logit" else Message("influence")
-        return replace(found, method=method)
+        if is_auc and spread.se == 0:
+            return delong_interval(mean.value, spread, sizes, level, ci)
+        if ci == "logit":
+            return bounded.analytic(mean.value, spread, sizes.smaller, level)
+        return intervals.symmetric(mean.value, spread, level, Message("influence function"), (0, 1))
 
     return interval
 

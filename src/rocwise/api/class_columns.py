@@ -29,6 +29,7 @@ def read_classes(
     kind = "multilabel" if truths else "classes" if offered else "ordered"
     outcomes = [columns.labels(t, "truth", classes) for t in (truths or {0: truth}).values()]
     labels = [as_labels(outcome, "truth") for outcome in outcomes]
+    sample(labels, missing=missing)  # there must be some outcome to name the columns after
     if truths:
         keys = _label_columns(list(truths), list(offered or [0]), classes)
     elif offered:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
+import numpy as np
+
 from rocwise.api.comparable import Comparable
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.label_metrics import BY_CLASS, WHOLE, LabelMetrics
@@ -19,7 +21,9 @@ from rocwise.inputs.options import check_share
 from rocwise.inputs.predicted import Naming, predicted_rows
 from rocwise.inputs.sample import sample
 from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
+from rocwise.stats.mcnemar import mcnemar, pairs
 
 _CLASS_OPTIONS = ("average", "of", "undefined")
 
@@ -95,6 +99,26 @@ class Confusion(LabelMetrics, Comparable, Plottable):
             )
         shared, cautions = on_shared_rows([c.rows for c in every], [c.classes for c in every])
         return [replace(c, rows=rows) for c, rows in zip(every, shared, strict=True)], cautions
+
+    def _exact(
+        self, other: Self, metric: str, level: float, alternative: str, **options: Any
+    ) -> Comparison | None:
+        """Give McNemar's test if the metric is a share of the same subjects for both."""
+        if metric not in ("accuracy", "sensitivity", "recall", "specificity"):
+            return None
+        among, right = np.ones(len(self.rows)), []
+        for result in (self, other):
+            truth, called = result.rows.truth, result.rows.score
+            if metric != "accuracy":
+                place = result._chosen(options.get("average"), options.get("of"))
+                if not isinstance(place, int):
+                    return None
+                truth, called = truth == place, called == place
+                among = (truth != (metric == "specificity")).astype(float)
+            right.append(among * (truth == called))
+        first, second = (c._measure(metric, level, **options).estimate for c in (self, other))
+        found = pairs(self.rows, right[0] - right[1], among)
+        return mcnemar(found, first, second, n=self.n, alternative=alternative)
 
 
 def confusion(

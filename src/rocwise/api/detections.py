@@ -90,7 +90,7 @@ class Detections(Plottable):
         per_image: float | None = None,
         level: float = 0.95,
     ) -> Estimate:
-        """Give the best detection rate with at most so many false positives, in all or per image."""
+        """Give the best detection rate within so many false positives, in all or per image."""
         check_share("level", level)
         allowed = self._allowed(false_positives, per_image)
         source = self.ranking.source

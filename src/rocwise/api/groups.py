@@ -45,7 +45,7 @@ class Groups(Parts):
                 return intervals.logit(mean, spread, level, Message("between groups, logit scale"))
             why = Caution(
                 "no-group-interval",
-                "An interval for the mean needs groups whose AUCs differ and that share no cluster.",
+                "The interval needs groups that differ in AUC and share no cluster.",
             )
             return Interval(cautions=(why,))
 

@@ -169,7 +169,7 @@ class LabelMetrics:
             estimate, formula = self._by_class(name, level, **options)
         sizes = confusion_intervals.overall_sizes(self.rows)
         units = partial(confusion_intervals.units, formula, self.counts, self.rows, sizes)
-        return Measure(estimate, sizes, units)
+        return Measure(estimate, sizes, units, 2 if metric in ("kappa", "mcc") else 1)
 
     def _whole(self, name: str, level: float) -> tuple[Estimate, confusion.Metric]:
         metric, counts = WHOLE[name], self.counts

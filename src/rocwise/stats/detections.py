@@ -4,7 +4,6 @@ Objects are taken as independent, and false alarms as a Poisson process.
 """
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,12 +29,15 @@ def average_precision_interval(
     source: Source, objects: int, value: float, level: float
 ) -> Interval:
     """Give the interval from the influences of the hits, the false alarms and the misses."""
-    if not 0 < value < 1:
+    hits = source.sizes.n_positive
+    if not (hits and source.sizes.n_negative and value < 1):
         return proportion(value, objects, level)
-    squares = partial(_squares, AVERAGE_PRECISION.influence(source, value), objects)
-    misses = (objects - source.sizes.n_positive) * (value / objects) ** 2
-    spread = Spread(math.sqrt(sum(source.map(squares)) + misses))
-    return intervals.logit(value, spread, level, Message("influence, logit scale"))
+    # The value is the average precision of the hits, times the share of objects that are hit.
+    of_hits, found = value * objects / hits, hits / objects
+    influence = AVERAGE_PRECISION.influence(source, of_hits)
+    squares = partial(_squares, influence, found, of_hits * (1 - found) / objects)
+    spread = Spread(math.sqrt(sum(source.map(squares)) + (objects - hits) * (value / objects) ** 2))
+    return intervals.logit(value, spread, level, Message("influence function, logit scale"))
 
 
 def hits_within(source: Source, false_alarms: Floats) -> Floats:
@@ -59,8 +61,9 @@ def rate_interval(source: Source, objects: int, false_alarms: float, level: floa
     return Interval(low, high, None, Message("Wilson, widened for the estimated threshold"))
 
 
-def _squares(influence: Influence, objects: int, block: Tally) -> float:
-    as_hit, as_false = influence(replace(block, positives=objects))
+def _squares(influence: Influence, found: float, by_share: float, block: Tally) -> float:
+    as_hit, as_false = (found * side for side in influence(block))
+    as_hit += by_share
     return dot(block.pos * as_hit, as_hit) + dot(block.neg * as_false, as_false)
 
 

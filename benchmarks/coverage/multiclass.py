@@ -1,0 +1,188 @@
+"""Averages over classes, the metrics of a confusion matrix, groups and detections."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from operator import attrgetter, methodcaller
+
+import numpy as np
+from scipy.special import ndtr, ndtri, softmax
+
+import rocwise as rw
+from benchmarks.coverage.study import Method, covers, rejects
+
+SHARES = np.array([0.6, 0.3, 0.1])
+POPULATION = 2_000_000  # subjects; their areas are within about 0.0003 of the true ones
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Three classes, and two equally good models that give each class its posterior probability.
+
+    A subject has a normal feature per class, raised by ``shift`` for its own. The features of the
+    two models have a correlation of 0.5.
+    """
+
+    name: str
+    subjects: int
+    shift: float
+    weighted: bool = False
+    clusters: int = 0
+    judged: bool = True
+
+    def draw(self, rng, subjects=None):
+        """Draw a sample with at least two subjects of each class."""
+        n = subjects or self.subjects
+        truth = rng.choice(3, n, p=SHARES)
+        if np.bincount(truth, minlength=3).min() < 2:
+            return self.draw(rng)
+        noise, design = rng.standard_normal((3, n, 3)), {}
+        if self.clusters:
+            design["cluster"] = rng.integers(self.clusters, size=n)
+            shared = rng.standard_normal((3, self.clusters, 3))[:, design["cluster"]]
+            noise = 0.3**0.5 * shared + 0.7**0.5 * noise
+        features = (noise[0] + noise[1:]) * 0.5**0.5 + self.shift * np.eye(3)[truth]
+        scores = softmax(self.shift * features + np.log(SHARES), axis=-1)
+        if self.weighted:  # half of the commonest class is sampled
+            kept = (truth > 0) | (rng.random(n) < 0.5)
+            truth, scores = truth[kept], scores[:, kept]
+            design["weight"] = np.where(truth == 0, 2.0, 1.0)
+        return Study(self.shift, truth, scores, design)
+
+
+@dataclass
+class Study:
+    shift: float
+    truth: np.ndarray
+    scores: np.ndarray
+    design: dict
+
+    @cached_property
+    def models(self):
+        return [rw.multiclass(self.truth, scores, **self.design) for scores in self.scores]
+
+    @cached_property
+    def confusions(self):
+        return [model.confusion() for model in self.models]
+
+
+@cache
+def population(shift):
+    return Classes("population", POPULATION, shift).draw(np.random.default_rng(1))
+
+
+CLASSES = (
+    Classes("0.7", 300, 0.58),
+    Classes("0.8", 300, 0.93),
+    Classes("0.9", 300, 1.39),
+    Classes("3,000", 3000, 1.39),
+    Classes("weights", 450, 0.93, weighted=True),
+    Classes("clusters", 450, 0.93, clusters=100),
+    Classes("100, 0.9", 100, 1.39, judged=False),
+)
+# With a weaker model the rarest class is often never predicted, and its precision is undefined.
+PREDICTED = CLASSES[1:]
+
+
+def interval(name, results, estimate, scenarios=CLASSES):
+    true = cache(lambda shift: estimate(getattr(population(shift), results)[0]).value)
+
+    def trial(study):
+        try:
+            return covers(estimate(getattr(study, results)[0]), true(study.shift))
+        except rw.UndefinedError:
+            return False
+
+    return Method(name, trial, scenarios=scenarios)
+
+
+def paired(name, results, scenarios=CLASSES, **options):
+    def trial(study):
+        return rejects(rw.compare(*getattr(study, results), paired=True, **options))
+
+    return Method(name, trial, test=True, scenarios=scenarios)
+
+
+@dataclass(frozen=True)
+class Users:
+    """Groups of about 12 rows, each with an AUC of its own whose mean is ``auc``."""
+
+    name: str
+    groups: int
+    auc: float
+    judged: bool = True
+
+    def draw(self, rng):
+        user = np.arange(self.groups).repeat(2 + rng.geometric(0.1, self.groups))
+        shift = ndtri(self.auc) * 2.25**0.5 + 0.5 * rng.standard_normal(self.groups)
+        truth = rng.random(len(user)) < 0.3
+        return rw.groups(truth, rng.normal(truth * shift[user]), user), self.auc
+
+
+@dataclass(frozen=True)
+class Detector:
+    """It finds 85% of objects, scoring N(1.5, 1); false alarms are Poisson and score N(0, 1)."""
+
+    name: str
+    objects: int
+    false_alarms: int
+    judged: bool = True
+
+    def draw(self, rng):
+        sizes = rng.poisson(self.false_alarms), rng.binomial(self.objects, 0.85)
+        hit = np.repeat([0, 1], sizes)
+        return rw.detections(hit, rng.normal(1.5 * hit), total_positives=self.objects), self
+
+    @cached_property
+    def average_precision(self):
+        threshold = np.linspace(9, -7, 20_001)
+        rate = 0.85 * ndtr(1.5 - threshold)
+        return np.trapezoid(
+            rate / (rate + ndtr(-threshold) * self.false_alarms / self.objects), rate
+        )
+
+
+def rate_covers(sample):
+    found, detector = sample
+    rate = found.rate(false_positives=detector.false_alarms / 10)
+    return covers(rate, 0.85 * ndtr(1.5 - ndtri(0.9)))
+
+
+USERS = (Users("50 groups", 50, 0.75), Users("500 groups", 500, 0.9))
+DETECTORS = (Detector("60 objects", 60, 100), Detector("1,000 objects", 1000, 500))
+AVERAGES = {
+    "macro": "Macro AUC",
+    "weighted": "Weighted AUC",
+    "micro": "Micro AUC",
+    "ovo": "Hand-Till AUC",
+    "ovo-weighted": "Weighted one-vs-one AUC",
+}
+LABEL_METRICS = {
+    "Accuracy": attrgetter("accuracy"),
+    "Balanced accuracy": attrgetter("balanced_accuracy"),
+    "Kappa": attrgetter("kappa"),
+    "MCC": attrgetter("mcc"),
+    "Macro precision": methodcaller("precision"),
+    "Macro F1": methodcaller("f_score"),
+    "Weighted F1": methodcaller("f_score", average="weighted"),
+    "Macro G-score": methodcaller("g_score"),
+}
+
+METHODS = [
+    *(interval(name, "models", methodcaller("auc", key)) for key, name in AVERAGES.items()),
+    interval("Macro average precision", "models", methodcaller("pr_auc")),
+    interval("Micro average precision", "models", methodcaller("pr_auc", "micro")),
+    *(interval(name, "confusions", metric, PREDICTED) for name, metric in LABEL_METRICS.items()),
+    Method("GAUC", lambda sample: covers(sample[0].auc(), sample[1]), scenarios=USERS),
+    Method(
+        "Detections: average precision",
+        lambda sample: covers(sample[0].pr_auc(), sample[1].average_precision),
+        scenarios=DETECTORS,
+    ),
+    Method("Detections: rate", rate_covers, scenarios=DETECTORS),
+    *(paired(name, "models", average=key) for key, name in AVERAGES.items()),
+    paired("Macro average precision", "models", metric="pr_auc"),
+    paired("Accuracy", "confusions", PREDICTED),
+    paired("Balanced accuracy", "confusions", PREDICTED, metric="balanced_accuracy"),
+    paired("Kappa", "confusions", PREDICTED, metric="kappa"),
+    paired("Macro F1", "confusions", PREDICTED, metric="f_score"),
+]
