@@ -74,8 +74,7 @@ class Analysis:
         """The figures of the report, by name, the leading one first."""
         from rocwise.report.figures import figures
 
-        found = figures(self.findings) + self._asked_for()
-        return {figure.name: figure for figure in found}
+        return {figure.name: figure for figure in figures(self.findings)} | self._asked_for
 
     def to_dict(self) -> dict[str, Any]:
         """Give every number at full precision, as ``--json`` prints it."""
@@ -133,14 +132,15 @@ class Analysis:
             )
         return Analysis(replace(self.findings, options=replace(self.findings.options, **look)))
 
-    def _asked_for(self) -> "list[Figure]":
+    @cached_property
+    def _asked_for(self) -> "dict[str, Figure]":
         from rocwise.report.figures import figures
 
         kinds = self.findings.options.figure
-        return figures(self.findings, kinds) if kinds else []
+        return {figure.name: figure for figure in figures(self.findings, kinds)} if kinds else {}
 
     def _main_figures(self) -> list[str]:
-        return [figure.name for figure in self._asked_for()] or list(self.figures)[:1]
+        return list(self._asked_for) or list(self.figures)[:1]
 
     def _files_at(self, path: Path, format: str | None) -> dict[Path, bytes]:
         if format is None:
@@ -185,7 +185,8 @@ class Analysis:
         # A frame keeps the report's styles and script apart from the notebook's.
         page = escape(self.to_bytes("html").decode())
         look = "width:100%;height:46rem;border:0;resize:vertical"
-        return f'<iframe title="rocwise" sandbox="allow-scripts" style="{look}" srcdoc="{page}"></iframe>'
+        attributes = f'title="rocwise" sandbox="allow-scripts" style="{look}"'
+        return f'<iframe {attributes} srcdoc="{page}"></iframe>'
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Analysis, (self.findings,)

@@ -1,6 +1,7 @@
 """Numbers as journals print them. Tables and sentences both take their digits from here."""
 
 import math
+import re
 
 from rocwise.i18n import _
 from rocwise.report.outline import Cell, Number
@@ -8,7 +9,7 @@ from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate
 
 UNDEFINED = "–"
-_PERCENTAGES = {"sensitivity", "specificity", "ppv", "npv", "accuracy", "fpr", "fnr"}
+_PERCENTAGES = {"sensitivity", "specificity", "ppv", "npv", "accuracy", "fpr", "fnr", "share"}
 _RATIOS = {"lr_positive", "lr_negative", "odds_ratio"}
 
 
@@ -77,7 +78,7 @@ def p_phrase(p: float | None) -> str:
 
 def span(low: object, high: object) -> str:
     """Write a range. A dash would be misread beside a minus sign or a rating."""
-    if all(str(end)[:1].isdigit() or end == "∞" for end in (low, high)):
+    if all(re.fullmatch("[0-9.%∞]+", str(end)) for end in (low, high)):
         return _("{low}–{high}", low=low, high=high)
     return _("{low} to {high}", low=low, high=high)
 

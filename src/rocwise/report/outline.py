@@ -51,11 +51,15 @@ Cell = str | Number
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """A column. ``limits`` says what stands in brackets after its numbers, such as "95% CI"."""
+    """A column. ``limits`` says what stands in brackets after its numbers, such as "95% CI".
+
+    ``key`` tells apart columns that are headed alike.
+    """
 
     heading: str
     limits: str = ""
     detail: Detail = Detail.TERMINAL
+    key: object = None
 
     def __str__(self) -> str:
         if not self.limits:

@@ -76,9 +76,10 @@ def write_all(files: Mapping[Path, bytes], inputs: Sequence[PathLike]) -> None:
 def _check(targets: Iterable[Path], inputs: Sequence[PathLike]) -> None:
     for target in targets:
         try:
-            if target.exists():
-                _check_replaceable(target, inputs)
-            elif not next(place for place in target.absolute().parents if place.exists()).is_dir():
+            real = target.resolve()
+            if real.exists():
+                _check_replaceable(real, inputs)
+            elif not next(place for place in real.parents if place.exists()).is_dir():
                 raise InputError(
                     "Cannot write {path}: a file stands where its folder should be.",
                     about="output",

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from rocwise.i18n import N_, Listing, _, current_language
 from rocwise.report import cells
 from rocwise.report.outline import Cell, Column, Detail, Number, Table
 from rocwise.results.estimate import Estimate
+from rocwise.study.binary import partial_range
 from rocwise.study.findings import Findings, Result
+from rocwise.study.options import Options
 
 Row = Mapping[Column, Cell]
 _NEEDLESS_SPACE = re.compile(
@@ -21,10 +24,13 @@ class Report:
 
     def __init__(self, findings: Findings) -> None:
         self.findings, self.options = findings, findings.options
-        self.level = f"{self.options.level * 100:g}%"
+        self.level = percent(self.options.level)
         self.ci = f"{self.level} CI"
         self.overall = [result for result in findings.results if result.group.by is None]
         self.subgroups = [result for result in findings.results if result.group.by is not None]
+        # A row may stand for several subjects. With soft labels there are no classes to add up.
+        self.n = sum(findings.rows.classes.values()) or findings.rows.used
+        self.n_dropped = sum(findings.rows.dropped_by_class.values()) or findings.rows.dropped
         self._names = dict(self.options.style.names)  # type: ignore[arg-type]
 
     def name(self, result: Result) -> str:
@@ -45,20 +51,32 @@ class Report:
         parts = {_("Data set"): group.split, _("Subgroup"): group.by, _("Time"): at}
         return {Column(name): str(part) for name, part in parts.items() if part is not None}
 
-    def column(self, found: Estimate, detail: Detail = Detail.TERMINAL) -> Column:
-        """Give the column in which an estimate stands with its interval."""
-        return Column(heading(_(found.name)), self.ci, detail)
+    def measure(self, key: str, found: Estimate) -> str:
+        """Name a measure as it stands inside a sentence, with the setting that its key holds."""
+        name, options = inline(_(found.name)), self.options
+        setting = key.partition("_at_")[2]
+        rate, _sign, value = setting.partition("=")
+        if key == "partial_auc":
+            return bracketed(name, _partial_range(options))
+        if setting == "prevalence":
+            return _("{name} at {share} prevalence", name=name, share=percent(options.prevalence))
+        if value:
+            fixed = _("sensitivity") if rate == "sensitivity" else _("specificity")
+            return _("{name} at {share} {rate}", name=name, share=percent(value), rate=fixed)
+        if setting and options.images:
+            return _("{name} at {n} false positives per image", name=name, n=setting)
+        return _("{name} at {n} false positives", name=name, n=setting) if setting else name
 
-    def estimates(
-        self, found: Mapping[str, Estimate | None], detail: Detail = Detail.TERMINAL
-    ) -> dict[Column, Cell]:
-        """Give a cell for each estimate that is defined."""
+    def estimates(self, found: Mapping[str, Estimate | None]) -> dict[Column, Cell]:
+        """Give a column and a cell for each estimate that is defined."""
         return {
-            self.column(e, detail): cells.estimate(e, k) for k, e in found.items() if e is not None
+            Column(heading(self.measure(key, each)), self.ci, key=key): cells.estimate(each, key)
+            for key, each in found.items()
+            if each is not None
         }
 
     def phrase(self, found: Estimate, key: str = "", *more: str) -> str:
-        """Write an estimate for a sentence: its value, then its interval and ``more`` in brackets."""
+        """Write an estimate for a sentence, with its interval and ``more`` in brackets."""
         cell = cells.estimate(found, key)
         if not isinstance(cell, Number):
             return cell
@@ -87,7 +105,7 @@ def table(
     return Table(name, caption, stub + body, grid, below, len(stub), detail)
 
 
-def methods_note(report: Report, estimates: Iterable[Estimate | None]) -> str:
+def methods_note(estimates: Iterable[Estimate | None]) -> str:
     """Name the method of every interval in a table."""
     methods: dict[str, dict[str, None]] = {}
     for found in estimates:
@@ -97,6 +115,19 @@ def methods_note(report: Report, estimates: Iterable[Estimate | None]) -> str:
         return ""
     named = [bracketed(method, str(Listing(names))) for method, names in methods.items()]
     return _("Intervals: {methods}.", methods=clauses(named if len(named) > 1 else methods))
+
+
+def _partial_range(options: Options) -> str:
+    limits = partial_range(options)
+    if "sensitivity" in limits:
+        return f"{_('sensitivity')} {cells.span(*map(percent, limits['sensitivity']))}"
+    ends = (percent(1 - end) for end in reversed(limits["fpr"]))
+    return f"{_('specificity')} {cells.span(*ends)}"
+
+
+def percent(share: Any) -> str:
+    """Write a share that the user gave, with the digits given."""
+    return f"{float(share) * 100:.10g}%"
 
 
 def bracketed(text: object, inside: str) -> str:
@@ -128,6 +159,11 @@ def series(items: Iterable[object]) -> str:
     if not others:
         return last
     return _("{others} and {last}", others=Listing(others, most=len(others)), last=last)
+
+
+def statements(parts: Iterable[str]) -> str:
+    """Join statements of equal rank, which in Chinese take no conjunction."""
+    return "，".join(parts) if current_language() == "zh" else series(parts)
 
 
 def clauses(parts: Iterable[str]) -> str:

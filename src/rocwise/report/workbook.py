@@ -124,7 +124,9 @@ def _part(cell: Cell, part: str) -> Cell:
         return ""
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    return Number(value, cell.text, cell.pattern)
+    # A cut-off's pattern starts with its operator, which its limits do not have.
+    pattern = cell.pattern if part == "value" else cell.pattern.rpartition('"')[2]
+    return Number(value, cell.text, pattern)
 
 
 def _put(sheet: Any, row: int, column: int, cell: Cell, look: Any) -> None:

@@ -6,7 +6,7 @@ from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
 from rocwise.report.sections.data import label
-from rocwise.report.wording import Report, Row, inline, methods_note, sentences, table
+from rocwise.report.wording import Report, Row, methods_note, sentences, table
 from rocwise.study.findings import Result
 
 
@@ -36,8 +36,8 @@ def _cells(report: Report, result: Result, sized: bool = True) -> Row:
     for key, found in result.measures.items():
         row |= report.estimates({key: found})
         if key in result.baselines:
-            name = _("No-skill {name}", name=inline(_(found.name)))
-            row[Column(name)] = cells.measure(result.baselines[key], decimals=found.decimals)
+            baseline = cells.measure(result.baselines[key], decimals=found.decimals)
+            row[Column(_("Baseline"), key=key)] = baseline
         if key == "auc":
             row |= _beside_auc(report, result)
     if result.reason is not None:
@@ -58,11 +58,11 @@ def _beside_auc(report: Report, result: Result) -> Row:
 
 
 def _notes(report: Report, results: Sequence[Result]) -> list[str]:
-    notes = [methods_note(report, (e for result in results for e in result.measures.values()))]
+    notes = [methods_note((e for result in results for e in result.measures.values()))]
     if any(result.chance is not None for result in results):
         notes.append(_("The p value tests the AUC against 0.5."))
     if any(result.baselines for result in results):
-        notes.append(_("No-skill values are those of a score that knows only the class shares."))
+        notes.append(_("A baseline is the value to its left for a score with no skill."))
     return [sentences(notes)]
 
 
@@ -100,9 +100,8 @@ def meaning(report: Report, result: Result) -> str:
         )
     else:
         text = _(
-            "An AUC of {auc} means that, of one positive and one negative subject picked at random, "
-            "{name} is {side} in the positive one {share} of the time (ties count half); "
-            "0.5 is chance.",
+            "An AUC of {auc} means that {name} is {side} in a random positive subject than in a "
+            "random negative one {share} of the time (ties count half); 0.5 is chance.",
             **fields,
         )
     return sentences([text])
@@ -112,7 +111,7 @@ def _hulls(report: Report) -> Table:
     rows = []
     for group, hull in report.findings.hulls.items():
         stub = report.group_stub(report.findings.groups[group][0])
-        for vertex in getattr(hull, "hull", hull):
+        for vertex in hull.hull:
             trivial = _("Call everybody positive") if vertex.fpr else _("Call nobody positive")
             name = trivial if vertex.name is None else report.renamed(vertex.name)
             row = {
@@ -143,7 +142,7 @@ def classes(report: Report) -> Iterator[Block]:
     caption = _("Each pair of classes") if ordered else _("Each class against the rest")
     parts = [part for result in results for part in result.classes]
     yield table(_("Classes"), caption, rows, _notes(report, parts))
-    yield _confusions(report, [r for r in results if r.kind == "labels" and r.subject is not None])
+    yield _confusions(report, [r for r in results if r.confusion is not None])
 
 
 def _class_cells(report: Report, part: Result) -> Row:
@@ -154,9 +153,11 @@ def _class_cells(report: Report, part: Result) -> Row:
 def _confusions(report: Report, results: Sequence[Result]) -> Table:
     rows = []
     for result in results:
-        names = list(map(label, result.subject.classes))
+        names = list(map(label, result.confusion.classes))
         columns = [Column(_("Predicted {label}", label=name)) for name in names]
-        for name, counts in zip(names, result.subject.counts.tolist(), strict=True):
+        for name, counts in zip(names, result.confusion.counts.tolist(), strict=True):
             stub = report.stub(result, results) | {Column(_("True class")): name}
             rows.append((stub, dict(zip(columns, map(cells.count, counts), strict=True))))
-    return table(_("Confusion"), _("Confusion matrices"), rows, detail=Detail.DOCUMENT)
+    scored = any(result.kind == "model" for result in results)
+    note = _("A model predicts the class to which it gives the top score.") if scored else ""
+    return table(_("Confusion"), _("Confusion matrices"), rows, [note], Detail.DOCUMENT)

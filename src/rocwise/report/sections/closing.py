@@ -5,6 +5,9 @@ from collections.abc import Iterator
 import rocwise
 from rocwise.i18n import _
 from rocwise.report.outline import Block, Facts, Items, Paragraph
+from rocwise.report.paper.methods import methods
+from rocwise.report.paper.references import References
+from rocwise.report.paper.results import results
 from rocwise.report.wording import Report
 from rocwise.study.repeat import command_line, python_call
 
@@ -15,7 +18,13 @@ def cautions(report: Report) -> Iterator[Block]:
 
 
 def paper(report: Report) -> Iterator[Block]:
-    yield from ()
+    sources = References()
+    for title, texts in ((_("Methods"), methods(report, sources)), (_("Results"), results(report))):
+        yield Paragraph(title, "heading")
+        yield from map(Paragraph, filter(None, texts))
+    if sources.texts:
+        yield Paragraph(_("References"), "heading")
+        yield Items(sources.texts, "references")
 
 
 def repeat(report: Report) -> Iterator[Block]:

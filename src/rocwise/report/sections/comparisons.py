@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Items, Table
-from rocwise.report.wording import Report, Row, bracketed, inline, sentences, series, table
+from rocwise.report.wording import Report, Row, bracketed, sentences, series, table
 from rocwise.study.findings import Contrast, Overall
 
 
@@ -21,7 +21,11 @@ def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
     """Give a table for each measure compared, between scores and between groups apart."""
     kinds: dict[tuple[str, str, str], list[Contrast]] = {}
     for contrast in contrasts:
-        key = contrast.between, contrast.metric, contrast.comparison.first.name
+        key = (
+            contrast.between,
+            contrast.metric,
+            report.measure(contrast.metric, contrast.comparison.first),
+        )
         kinds.setdefault(key, []).append(contrast)
     for (between, metric, name), alike in kinds.items():
         rows = [(_stub(report, contrast, alike), _cells(report, contrast)) for contrast in alike]
@@ -33,9 +37,9 @@ def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
             and overall.results[0].group in groups
         ]
         if between == "scores":
-            caption = _("Pairwise comparisons: {measure}", measure=inline(_(name)))
+            caption = _("Pairwise comparisons: {measure}", measure=name)
         else:
-            caption = _("Comparisons between groups: {measure}", measure=inline(_(name)))
+            caption = _("Comparisons between groups: {measure}", measure=name)
         yield table(_("Comparisons"), caption, rows, [_tests(report, alike), *notes])
 
 

@@ -1,13 +1,13 @@
 """Cut-offs: their rates, their 2x2 tables, and what choosing them on the same rows costs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Number, Table
-from rocwise.report.wording import Report, Row, methods_note, sentences, table
+from rocwise.report.wording import Report, Row, bracketed, methods_note, sentences, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Operating, Result
 
@@ -42,6 +42,7 @@ def cutoffs(report: Report) -> Iterator[Block]:
         report, _("Predictive values"), _("Predictive values and accuracy"), lines, _PREDICTIVE
     )
     yield _restated(report, lines)
+    yield _grey_zones(report)
     yield _choice(report, [line for line in lines if line.operating.origin == "chosen"])
     yield _rates(
         report,
@@ -74,37 +75,45 @@ def threshold(cutoff: Any) -> Cell:
 
 def origin(operating: Operating) -> str:
     """Say where a cut-off came from."""
-    criterion = operating.cutoff.criterion
     if operating.origin == "given":
-        return _("given in advance")
+        return _("Cut-off given in advance.")
     if operating.origin == "learnt":
-        return _("chosen on the set “{group}” and then fixed", group=operating.learnt_on)
-    return _("chosen on these rows by {criterion}", criterion=criterion)
+        return _(
+            "Cut-off chosen on the set “{group}” ({criterion}), then fixed.",
+            group=operating.learnt_on,
+            criterion=operating.criterion,
+        )
+    return _("Cut-off chosen on these rows ({criterion}).", criterion=operating.criterion)
 
 
 def main_table(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
     lines = _lines(report, results)
     origins = list(dict.fromkeys(origin(line.operating) for line in lines))
-    # With several origins, a letter after each cut-off points to its note.
-    letters = {text: chr(ord("a") + place) for place, text in enumerate(origins)}
+    ranged = any(line.cutoff.threshold_interval for line in lines)
     rows = []
     for line in lines:
-        row = {Column(_("Cut-off")): threshold(line.cutoff)}
+        row = {Column(_("Cut-off"), report.ci if ranged else ""): _with_limits(line.cutoff)}
         row |= _cells(report, line.cutoff.rates, MAIN_RATES)
         if len(origins) > 1:
-            row[Column(_("Note"))] = letters[origin(line.operating)]
+            row[Column(_("Note"))] = f"({origins.index(origin(line.operating)) + 1})"
         rows.append((line.stub, row))
-    notes = [
-        _("Cut-off {origin}.", origin=text)
-        if len(origins) == 1
-        else f"{letter}: " + _("Cut-off {origin}.", origin=text)
-        for text, letter in letters.items()
-    ]
-    notes += [_ties(report, line) for line in lines if len(line.cutoff.ties) > 1]
+    notes = [f"({number}) {text}" for number, text in enumerate(origins, 1)]
+    notes = origins if len(origins) == 1 else notes
+    notes += [_ties(line) for line in lines if len(line.cutoff.ties) > 1]
     return table(name, caption, rows, [*notes, _methods(report, lines, MAIN_RATES)])
 
 
-def _ties(report: Report, line: _Line) -> str:
+def _with_limits(cutoff: Any) -> Cell:
+    cell, limits = threshold(cutoff), cutoff.threshold_interval
+    if limits is None:
+        return cell
+    text = cells.span(**limits.text.fields)
+    if isinstance(cell, str) or isinstance(limits.low, str) or isinstance(limits.high, str):
+        return bracketed(cell, text)
+    return replace(cell, low=limits.low, high=limits.high, limits=text)
+
+
+def _ties(line: _Line) -> str:
     return _(
         "{name}: other cut-offs do equally well ({others}); the most sensitive is shown.",
         name=Listing(line.stub.values()),
@@ -112,17 +121,12 @@ def _ties(report: Report, line: _Line) -> str:
     )
 
 
-def _cells(
-    report: Report,
-    rates: Mapping[str, Estimate],
-    keys: Sequence[str],
-    detail: Detail = Detail.TERMINAL,
-) -> Row:
-    return report.estimates({key: rates.get(key) for key in keys}, detail)
+def _cells(report: Report, rates: Mapping[str, Estimate], keys: Sequence[str]) -> Row:
+    return report.estimates({key: rates.get(key) for key in keys})
 
 
 def _methods(report: Report, lines: Sequence[_Line], keys: Sequence[str]) -> str:
-    return methods_note(report, (line.cutoff.rates.get(key) for line in lines for key in keys))
+    return methods_note((line.cutoff.rates.get(key) for line in lines for key in keys))
 
 
 def _rates(
@@ -158,48 +162,48 @@ def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:
 
 def _restated(report: Report, lines: Sequence[_Line]) -> Table:
     prevalence = report.options.prevalence
-    restated = [(line, line.cutoff.at_prevalence(prevalence)) for line in lines if prevalence]
+    restated = [(line, line.operating.restated) for line in lines if line.operating.restated]
     rows = [(line.named, _cells(report, rates, ("ppv", "npv"))) for line, rates in restated]
     caption = _("Predictive values at a prevalence of {share:g}%", share=(prevalence or 0) * 100)
-    note = methods_note(report, (rates.get("ppv") for _line, rates in restated))
+    note = methods_note((rates.get("ppv") for _line, rates in restated))
     return table(_("At a prevalence"), caption, rows, [note])
 
 
+def _grey_zones(report: Report) -> Table:
+    rows = [
+        (
+            report.stub(result, report.overall),
+            {
+                Column(_("Ruled out unless")): threshold(zone.rule_out),
+                Column(_("Ruled in if")): threshold(zone.rule_in),
+                Column(_("Positives between")): cells.count(zone.positives),
+                Column(_("Negatives between")): cells.count(zone.negatives),
+                Column(_("Share between")): cells.measure(zone.share, "share"),
+            },
+        )
+        for result in report.overall
+        if (zone := result.grey_zone) is not None
+    ]
+    return table(_("Grey zone"), _("The grey zone between ruling out and ruling in"), rows)
+
+
 def _choice(report: Report, lines: Sequence[_Line]) -> Table:
-    """Set the apparent rates beside the corrected ones, and beside the usual intervals."""
-    rows = []
-    for line in lines:
-        cutoff = line.cutoff
-        if cutoff.corrected is None:
-            continue
-        for key in MAIN_RATES:
-            row = {
-                Column(_("Apparent"), _("fixed-threshold {ci}", ci=report.ci)): cells.estimate(
-                    cutoff.fixed[key], key
-                ),
-                Column(_("Corrected")): cells.measure(
-                    cutoff.corrected[key].value, key, decimals=cutoff.fixed[key].decimals
-                ),
-            }
-            rows.append(({**line.named, Column(_("Measure")): _(cutoff.fixed[key].name)}, row))
-    limits = [
-        _("{name}: {meaning}", name=Listing(line.stub.values()), meaning=limits.text)
+    """Set the corrected rates under the apparent ones, which have the usual intervals here."""
+    lines = [line for line in lines if line.cutoff.corrected is not None]
+    rows = [
+        ({**line.named, Column(_("Estimate")): name}, _cells(report, rates, MAIN_RATES))
         for line in lines
-        if (limits := line.cutoff.threshold_interval) is not None
+        for name, rates in (
+            (_("Apparent"), line.cutoff.fixed),
+            (_("Corrected"), line.cutoff.corrected),
+        )
     ]
     notes = [
         _(
-            "Corrected values are what to expect in new subjects. Fixed-threshold intervals, which "
-            "journals often ask for, ignore that the cut-off was chosen and so are too narrow."
+            "Corrected values are those to expect in new subjects. The intervals here treat the "
+            "cut-off as fixed, as journals often do, and so are too narrow."
         ),
-        methods_note(report, (line.cutoff.fixed[key] for line in lines for key in MAIN_RATES)),
+        methods_note((line.cutoff.fixed[key] for line in lines for key in MAIN_RATES)),
     ]
-    return table(
-        _("Corrected rates"),
-        _("Rates corrected for choosing the cut-off on these rows"),
-        rows,
-        [
-            sentences(notes),
-            _("{ci} of the cut-off. {limits}", ci=report.ci, limits=Listing(limits)),
-        ],
-    )
+    caption = _("Rates corrected for choosing the cut-off on these rows")
+    return table(_("Corrected rates"), caption, rows, [sentences(notes)])

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from rocwise.api.distribution import Distribution
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Facts, Number
 from rocwise.report.wording import Report, Row, bracketed, clauses, table
-from rocwise.study.findings import Distribution, Findings, Result
+from rocwise.study.findings import Findings, Result
 
 _ROLES = {
     "time": N_("Follow-up time"),
@@ -57,14 +58,16 @@ def _source(findings: Findings) -> str:
         mark = _SEPARATORS.get(origin.separator)
         parts.append(_("separated by {mark}", mark=_(mark) if mark else f"“{origin.separator}”"))
     if origin.skipped:
-        rows = Listing(row for row, _text in origin.skipped)
-        parts.append(_("titles or notes skipped: row {rows}", rows=rows))
+        rows = _rows_named([row for row, _text in origin.skipped], len(origin.skipped))
+        parts.append(_("{rows} skipped as titles or notes", rows=rows))
     return clauses([_("a data frame") if origin.format == "frame" else origin.name, *parts])
 
 
 def _outcome(findings: Findings) -> str:
     sizes = findings.rows.classes
-    if findings.positive is None:
+    if findings.options.soft:
+        meaning = _("each row's share of being positive")
+    elif findings.positive is None:
         meaning = str(Listing(_sized(value, sizes) for value in sizes))
     else:
         positive, negative = (_sized(v, sizes) for v in (findings.positive, findings.negative))
@@ -114,7 +117,7 @@ def _rows(report: Report) -> str:
 def _left_out(findings: Findings) -> Iterator[str]:
     rows = findings.rows
     if rows.dropped:
-        yield _("row {rows}", rows=_row_numbers(rows.dropped_rows, rows.dropped))
+        yield _rows_named(rows.dropped_rows, rows.dropped)
         yield str(Listing(_lost(value, n) for value, n in rows.dropped_by_class.items() if n))
     if findings.options.missing == "each" and rows.left_out:
         missing = (_("{n:,} missing in {name}", n=c.n, name=c.column) for c in rows.left_out)
@@ -127,6 +130,11 @@ def _lost(value: Any, n: int) -> str:
     return _("{n:,} with outcome “{value}”", n=n, value=label(value))
 
 
+def _rows_named(first: Iterable[int], total: int) -> str:
+    numbers = _row_numbers(first, total)
+    return _("row {rows}", rows=numbers) if total == 1 else _("rows {rows}", rows=numbers)
+
+
 def _row_numbers(first: Iterable[int], total: int) -> Listing:
     listing = Listing(first, most=_ROWS_LISTED)
     listing.more = total - len(listing.items)
@@ -136,16 +144,21 @@ def _row_numbers(first: Iterable[int], total: int) -> Listing:
 def subjects(report: Report) -> Iterator[Block]:
     rows = report.findings.rows
     counted: list[tuple[str, float, Mapping[Any, float], Cell]]
-    counted = [(_("Analysed"), sum(rows.classes.values()), rows.classes, "")]
+    counted = [(_("Analysed"), report.n, rows.classes, "")]
     for group, results in report.findings.groups.items():
         if group and group.at is None and results[0].counts:
             counted.append((str(group), results[0].n, results[0].counts, ""))
     if rows.dropped:
-        counted.append((_("Left out"), rows.dropped, rows.dropped_by_class, ""))
+        counted.append((_("Left out"), report.n_dropped, rows.dropped_by_class, ""))
     for column in rows.left_out:
         numbers = str(_row_numbers(column.rows, column.n))
         counted.append(
-            (_("{name} missing", name=column.column), column.n, column.by_class, numbers)
+            (
+                _("{name} missing", name=column.column),
+                sum(column.by_class.values()) or column.n,
+                column.by_class,
+                numbers,
+            )
         )
     outcomes = dict.fromkeys(value for entry in counted for value in entry[2])
     body = [

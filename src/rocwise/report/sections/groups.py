@@ -51,7 +51,7 @@ def subgroups(report: Report) -> Iterator[Block]:
 
 
 def _mean_over_groups(report: Report) -> Table:
-    results = [r for r in report.overall if r.by_group is not None and not report.subgroups]
+    results = [r for r in report.overall if r.by_group is not None]
     rows = [
         (
             report.stub(result, results),
@@ -63,7 +63,7 @@ def _mean_over_groups(report: Report) -> Table:
         )
         for result in results
     ]
-    note = methods_note(report, (result.measures.get("gauc") for result in results))
+    note = methods_note((result.measures.get("gauc") for result in results))
     return table(_("Subgroups"), _("The mean AUC within groups"), rows, [note])
 
 
@@ -74,5 +74,7 @@ def _each(report: Report, field: str, name: str, caption: str, part: str, detail
         if (parts := getattr(result, field)) is not None:
             for value, auc in zip(parts.labels, parts.values.tolist(), strict=True):
                 stub = (*report.group_stub(result).items(), (Column(part), str(value)))
-                rows.setdefault(stub, {})[Column(report.name(result))] = cells.measure(auc)
+                rows.setdefault(stub, {})[Column(report.name(result), key=result.name)] = (
+                    cells.measure(auc)
+                )
     return table(name, caption, [(dict(stub), row) for stub, row in rows.items()], detail=detail)

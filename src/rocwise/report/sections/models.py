@@ -75,7 +75,7 @@ def calibration(report: Report) -> Iterator[Block]:
             "Perfect calibration has slope 1, intercept 0 and an observed-to-expected ratio of 1. "
             "The intercept is fitted with the slope fixed at 1."
         ),
-        methods_note(report, (e for _stub, found in measured for e in found.values())),
+        methods_note((e for _stub, found in measured for e in found.values())),
     ]
     rows = [(stub, report.estimates(found)) for stub, found in measured]
     yield table(_("Calibration"), _("Calibration of the predicted risks"), rows, [sentences(notes)])
@@ -155,7 +155,7 @@ def reclassification(report: Report) -> Iterator[Block]:
     notes = [
         _("NRI, net reclassification improvement; IDI, integrated discrimination improvement."),
         categories(report),
-        methods_note(report, used),
+        methods_note(used),
     ]
     yield table(_("Reclassification"), _("Reclassification"), rows, [sentences(notes)])
 
@@ -181,3 +181,13 @@ def follow_up(report: Report) -> Iterator[Block]:
             }
             rows.append((report.group_stub(results[0]), row))
     yield table(_("Follow-up"), _("The subjects at each horizon"), rows)
+    over_time = [
+        (
+            {Column(_("Score")): report.name(result)},
+            {Column(_("Time")): cells.quantity(float(at))} | report.estimates({"auc": auc}),
+        )
+        for result in report.findings.leading
+        if result.over_time is not None
+        for at, auc in zip(result.over_time.times, result.over_time.aucs, strict=True)
+    ]
+    yield table(_("AUC over time"), _("AUC over time"), over_time, detail=Detail.WORKBOOK)

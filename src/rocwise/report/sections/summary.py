@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Paragraph
-from rocwise.report.sections.cutoffs import MAIN_RATES, threshold
+from rocwise.report.paper import results as prose
+from rocwise.report.sections.cutoffs import MAIN_RATES, origin, threshold
 from rocwise.report.wording import Report, Row, sentences, table
 from rocwise.study.findings import Result
 
@@ -23,4 +24,46 @@ def title(report: Report) -> str:
 
 
 def summary(report: Report) -> Iterator[Block]:
-    yield Paragraph("")
+    yield Paragraph(sentences(_headline(report)))
+    results = [result for result in report.overall if result.cutoffs]
+    rows = [(report.stub(result, results), _cells(report, result)) for result in results]
+    origins = dict.fromkeys(origin(result.cutoffs[0]) for result in results)
+    notes = [_("AUC, area under the ROC curve; CI, confidence interval."), *origins]
+    yield table(_("Summary"), _("Diagnostic performance"), rows, [sentences(notes)])
+
+
+def _headline(report: Report) -> Iterator[str]:
+    findings = report.findings
+    yield prose.subjects(report)
+    defined = [result for result in findings.leading if result.measures]
+    key = next(iter(defined[0].measures))
+    rivals = [result for result in defined if key in result.measures]
+    top = max(rivals, key=lambda result: result.measures[key].value)
+    found = top.measures[key]
+    fields = {
+        "name": _("{name} ({group})", name=report.name(top), group=top.group)
+        if top.group
+        else report.name(top),
+        "measure": report.measure(key, found),
+        "value": report.phrase(found, key),
+    }
+    if len(rivals) == 1:
+        yield _("The {measure} of {name} was {value}.", **fields)
+    else:
+        yield _("The highest {measure} was that of {name}, at {value}.", **fields)
+    yield prose.verdict(
+        report, [c for c in findings.comparisons if c.first.group == c.second.group == top.group]
+    )
+    if findings.notes:
+        yield _("Read the cautions before using these results.")
+
+
+def _cells(report: Report, result: Result) -> Row:
+    cutoff = result.cutoffs[0].cutoff
+    row: dict[Column, Cell] = {Column(_("AUC"), report.ci): cells.estimate(result.auc)}
+    row[Column(_("Cut-off"))] = threshold(cutoff)
+    for key in MAIN_RATES:
+        row[Column(_(cutoff.rates[key].name))] = cells.estimate(
+            cutoff.rates[key], key, limits=False
+        )
+    return row

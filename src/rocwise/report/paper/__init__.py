@@ -1,0 +1,1 @@
+"""The methods and results of a paper, written from what really ran."""

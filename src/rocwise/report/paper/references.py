@@ -1,0 +1,79 @@
+"""The sources of the methods, numbered as they are first cited."""
+
+from rocwise.i18n import Message
+
+# A method whose English name holds one of these keys cites that source.
+_SOURCES = {
+    "Blanche": "Blanche P, Dartigues JF, Jacqmin-Gadda H. Estimating and comparing time-dependent "
+    "areas under receiver operating characteristic curves for censored event times with competing "
+    "risks. Stat Med. 2013;32(30):5381-5397.",
+    "bootstrap": "Efron B, Tibshirani RJ. An Introduction to the Bootstrap. New York: "
+    "Chapman & Hall; 1993.",
+    "Clopper": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in "
+    "the case of the binomial. Biometrika. 1934;26(4):404-413.",
+    "Davis": "Davis J, Goadrich M. The relationship between precision-recall and ROC curves. In: "
+    "Proceedings of the 23rd International Conference on Machine Learning; 2006:233-240.",
+    "DeLong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more "
+    "correlated receiver operating characteristic curves: a nonparametric approach. Biometrics. "
+    "1988;44(3):837-845.",
+    "Firth": "Firth D. Bias reduction of maximum likelihood estimates. Biometrika. "
+    "1993;80(1):27-38.",
+    "Hand": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for "
+    "multiple class classification problems. Mach Learn. 2001;45(2):171-186.",
+    "Hanley": "Hanley JA, McNeil BJ. The meaning and use of the area under a receiver operating "
+    "characteristic (ROC) curve. Radiology. 1982;143(1):29-36.",
+    "Harrell": "Harrell FE Jr, Califf RM, Pryor DB, Lee KL, Rosati RA. Evaluating the yield of "
+    "medical tests. JAMA. 1982;247(18):2543-2546.",
+    "Holm": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. "
+    "1979;6(2):65-70.",
+    "Keilwagen": "Keilwagen J, Grosse I, Grau J. Area under precision-recall curves for weighted "
+    "and unweighted data. PLoS One. 2014;9(3):e92209.",
+    "McClish": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making. "
+    "1989;9(3):190-195.",
+    "McNemar": "McNemar Q. Note on the sampling error of the difference between correlated "
+    "proportions or percentages. Psychometrika. 1947;12(2):153-157.",
+    "Newcombe's score": "Newcombe RG. Confidence intervals for an effect size measure based on "
+    "the Mann-Whitney statistic. Part 2: asymptotic methods and evaluation. Stat Med. "
+    "2006;25(4):559-573.",
+    "Obuchowski": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics. "
+    "1997;53(2):567-578.",
+    "Pencina": "Pencina MJ, D'Agostino RB Sr, D'Agostino RB Jr, Vasan RS. Evaluating the added "
+    "predictive ability of a new marker: from area under the ROC curve to reclassification and "
+    "beyond. Stat Med. 2008;27(2):157-172.",
+    "Provost": "Provost F, Fawcett T. Robust classification for imprecise environments. "
+    "Mach Learn. 2001;42(3):203-231.",
+    "Van Calster": "Van Calster B, McLernon DJ, van Smeden M, Wynants L, Steyerberg EW. "
+    "Calibration: the Achilles heel of predictive analytics. BMC Med. 2019;17(1):230.",
+    "Venkatraman": "Venkatraman ES, Begg CB. A distribution-free procedure for comparing receiver "
+    "operating characteristic curves from a paired experiment. Biometrika. 1996;83(4):835-848.",
+    "Vickers": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating "
+    "prediction models. Med Decis Making. 2006;26(6):565-574.",
+    "Wilson": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
+    "J Am Stat Assoc. 1927;22(158):209-212.",
+    "Youden": "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3(1):32-35.",
+}
+
+
+class References:
+    """The sources cited so far.
+
+    >>> references = References()
+    >>> references.cite("Holm"), references.named(Message("DeLong")), references.cite("Holm")
+    ('[1]', 'DeLong [2]', '[1]')
+    """
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def cite(self, *keys: str) -> str:
+        numbers = (self._numbers.setdefault(_SOURCES[key], len(self._numbers) + 1) for key in keys)
+        return f"[{','.join(map(str, sorted(numbers)))}]"
+
+    def named(self, method: Message) -> str:
+        """Name a method, with the sources that its name points to."""
+        keys = [key for key in _SOURCES if key in method.english]
+        return f"{method} {self.cite(*keys)}" if keys else str(method)
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self._numbers)
