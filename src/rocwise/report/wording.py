@@ -8,7 +8,6 @@ from rocwise.i18n import N_, Listing, _, current_language
 from rocwise.report import cells
 from rocwise.report.outline import Cell, Column, Detail, Number, Table
 from rocwise.results.estimate import Estimate
-from rocwise.study.binary import partial_range
 from rocwise.study.findings import Findings, Result
 from rocwise.study.options import Options
 
@@ -118,7 +117,7 @@ def methods_note(estimates: Iterable[Estimate | None]) -> str:
 
 
 def _partial_range(options: Options) -> str:
-    limits = partial_range(options)
+    limits = options.partial
     if "sensitivity" in limits:
         return f"{_('sensitivity')} {cells.span(*map(percent, limits['sensitivity']))}"
     ends = (percent(1 - end) for end in reversed(limits["fpr"]))
