@@ -20,7 +20,7 @@ from rocwise.ranking.source import Sizes
 from rocwise.ranking.tally import dot
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
-from rocwise.stats import bounded, influence
+from rocwise.stats import bounded, influence, intervals
 from rocwise.stats import multiclass_areas as areas
 from rocwise.stats.auc import AUC, delong_interval
 from rocwise.stats.average_precision import AVERAGE_PRECISION

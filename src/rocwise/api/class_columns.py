@@ -16,6 +16,7 @@ from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
 from rocwise.inputs.sample import sample
 from rocwise.ranking.rows import Rows
+from rocwise.ranking.transpose import transposed
 
 
 def read_classes(
@@ -25,6 +26,8 @@ def read_classes(
     classes = None if classes is None else given_classes(classes)
     columns = Columns(data, *([] if data is None else names_in(truth, scores, *amounts.values())))
     lookup = None if data is None else columns
+    block = transposed(scores) if _is_plain_matrix(scores) else None
+    scores = scores if block is None else block.T
     truths, offered = several(truth, lookup, "truth"), several(scores, lookup, "scores")
     kind = "multilabel" if truths else "classes" if offered else "ordered"
     outcomes = [columns.labels(t, "truth", classes) for t in (truths or {0: truth}).values()]
@@ -43,7 +46,9 @@ def read_classes(
     numbers = _named_numbers(given, keys, kind)
     used = sample([*labels, *numbers], *extras, missing)
     codes = door.memberships(labels) if truths else door.class_codes(labels[0], list(keys))
-    rows = door.class_rows(codes, np.stack([column.values for column in numbers]), used)
+    if block is None:
+        block = np.stack([column.values for column in numbers])
+    rows = door.class_rows(codes, block, used)
     cautions = [caution for column in numbers for caution in column.cautions]
     return rows, door.ClassReading(
         door.model_name(numbers),
@@ -52,6 +57,12 @@ def read_classes(
         used.dropped,
         (*cautions, *used.cautions, *door.unused_columns(list(offered), list(given))),
     )
+
+
+def _is_plain_matrix(scores: Any) -> bool:
+    """Tell whether one copy of the scores can serve as all of their columns."""
+    is_matrix = type(scores) is np.ndarray and scores.ndim == 2 and scores.size > 0
+    return is_matrix and scores.dtype.kind in "iuf" and scores.dtype.isnative
 
 
 def _named_numbers(given: Mapping[Any, Any], keys: Mapping[Any, Any], kind: str) -> list[Numbers]:

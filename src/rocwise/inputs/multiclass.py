@@ -16,6 +16,7 @@ from rocwise.inputs.class_names import match_classes, namings, places_among, sha
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.outcome import binary_outcome, list_counts
 from rocwise.inputs.sample import Sample
+from rocwise.ranking.crosstab import totals
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array, Bools, Ints
 from rocwise.results.caution import Caution
@@ -138,7 +139,7 @@ def require_every_class(rows: Rows, classes: Sequence[Any]) -> None:
             about="truth",
         )
     if rows.truth.ndim == 1:
-        sizes = np.bincount(rows.truth, minlength=len(classes))
+        sizes = totals(rows.truth, len(classes))
     else:
         sizes = rows.truth.sum(axis=0)
     if empty := [label for label, n in zip(classes, sizes, strict=True) if not n]:

@@ -1,8 +1,35 @@
-"""Counting the rows that have each pair of codes."""
+"""Numbering whole numbers from zero, and counting the rows that have each code or pair of codes."""
 
 import numpy as np
 
+from rocwise.ranking.effort import worth_compiling
+from rocwise.ranking.threads import each, spans
 from rocwise.results.arrays import Array, Ints
+
+_PIECE = 1 << 18  # rows; fixed, so that sums do not depend on the number of threads
+_ROWS_PER_STEP = 8  # counting a row is that much quicker than ranking it
+
+
+def dense_codes(values: Ints) -> tuple[Ints, tuple[int, ...]] | None:
+    """Give codes for integers and the rising values behind them, unless they are spread thin."""
+    pieces = spans(len(values), _PIECE)
+    ends = np.array(each(lambda piece: (values[piece].min(), values[piece].max()), pieces))
+    lowest = ends.min()
+    width = int(ends.max()) - int(lowest) + 1
+    if width > len(values):
+        return None
+    codes, seen = np.empty(len(values), np.min_scalar_type(-width)), np.zeros(width, bool)
+    if values.dtype.isnative and worth_compiling(len(values) // _ROWS_PER_STEP):
+        from rocwise.ranking.code_kernels import offsets
+
+        each(lambda piece: offsets(values[piece], lowest, codes[piece], seen), pieces)
+    else:
+        codes[:] = (values - lowest).view(f"u{values.itemsize}")
+        seen[codes] = True
+    if seen.all():
+        return codes, tuple(range(lowest, int(lowest) + width))
+    found = tuple(int(lowest) + offset for offset in np.flatnonzero(seen).tolist())
+    return (seen.cumsum() - 1).astype(codes.dtype).take(codes), found
 
 
 def crosstab(first: Ints, second: Ints, k: int, mass: Array | None = None) -> Array:
@@ -10,7 +37,29 @@ def crosstab(first: Ints, second: Ints, k: int, mass: Array | None = None) -> Ar
 
     It is int64 unless ``mass``, what each row adds, is of floats.
     """
-    cell = np.multiply(first, k, dtype=np.intp, casting="unsafe")
-    np.add(cell, second, out=cell, casting="unsafe")
-    table = np.bincount(cell, mass, k * k).reshape(k, k)
-    return table if mass is None or mass.dtype.kind == "f" else table.astype(np.int64)
+    return _table(first, second, (k, k), mass)
+
+
+def totals(codes: Ints, k: int, mass: Array | None = None) -> Array:
+    """Give the same for one array of codes."""
+    return _table(codes, None, (k, 1), mass)[:, 0]
+
+
+def _table(first: Ints, second: Ints | None, shape: tuple[int, int], mass: Array | None) -> Array:
+    dtype = float if mass is not None and mass.dtype.kind == "f" else np.int64
+    cells, compiled = shape[0] * shape[1], worth_compiling(len(first) // _ROWS_PER_STEP)
+
+    def count(piece: slice) -> Array:
+        columns, amounts = (None if array is None else array[piece] for array in (second, mass))
+        if compiled:
+            from rocwise.ranking.code_kernels import add_up
+
+            add_up(first[piece], columns, amounts, table := np.zeros(shape, dtype))
+            return table
+        cell = first[piece].astype(np.intp)
+        if columns is not None:
+            cell = cell * shape[1] + columns.astype(np.intp)
+        return np.bincount(cell, amounts, cells).reshape(shape)
+
+    pieces = spans(max(len(first), 1), max(_PIECE, 8 * cells))
+    return np.sum(each(count, pieces), axis=0).astype(dtype, copy=False)

@@ -12,9 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise.ranking.arrays import ArraySource, rank_with_rows
+from rocwise.ranking.crosstab import totals
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally, dot, running
+from rocwise.ranking.transpose import transposed
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.stats import influence
 from rocwise.stats.auc import AUC
@@ -45,7 +47,7 @@ def cell_source(rows: Rows, lower: bool = False) -> ArraySource:
 
 def class_totals(sources: Sequence[Source]) -> Floats:
     """Give two rows: the weight of each class, and that of its rest."""
-    return np.array([source.map(_totals)[0] for source in sources], float).T
+    return np.array([_totals(source) for source in sources], float).T
 
 
 def class_shares(sources: Sequence[Source], weighted: bool) -> Floats:
@@ -78,9 +80,7 @@ def over_cells(statistic: Statistic, cells: ArraySource, rows: Rows, sizes: Size
     value = statistic.value(cells)
 
     def units() -> Floats:
-        tally, entry = cells.locate()
-        as_positive, as_negative = statistic.influence(cells, value)(tally)
-        by_cell = np.where(cells.rows.truth, as_positive[entry], as_negative[entry])
+        by_cell = cells.by_row(statistic.influence(cells, value))
         m = sizes.clusters or sizes.n
         return rows.per_unit(by_cell.reshape(-1, len(rows)).sum(axis=0)) * math.sqrt(m / (m - 1))
 
@@ -89,8 +89,8 @@ def over_cells(statistic: Statistic, cells: ArraySource, rows: Rows, sizes: Size
 
 def no_skill(sources: Sequence[Source]) -> float:
     """Give the micro AUC of scoring every subject with the share of each class."""
-    totals = class_totals(sources)
-    tp, fp = running(totals[:, np.argsort(-totals[0])])
+    sides = class_totals(sources)
+    tp, fp = running(sides[:, np.argsort(-sides[0])])
     return float(AUC.part(Tally(tp, fp, tp[-1], fp[-1])))
 
 
@@ -133,10 +133,9 @@ class PairAreas:
         return Average(mean, units)
 
     def _wins(self, source: ArraySource) -> Floats:
-        tally, entry = source.locate()
-        beaten_by, mass = _above(tally.tp)[entry], self._rows.mass
+        beaten_by, mass = source.by_row(_positives_above), self._rows.mass
         weights = beaten_by if mass is None else beaten_by * mass
-        return np.bincount(self._rows.truth, weights, len(self._sources))
+        return totals(self._rows.truth, len(self._sources), weights)
 
     def _influence(self, i: int, shares: Floats) -> Floats:
         """Give each row's influence on the areas of class ``i``, summed with their shares."""
@@ -167,7 +166,7 @@ def micro(codes: Ints, scores: Array, mass: Array | None = None) -> float:
 
 
 def _rows(codes: Ints, scores: Array, mass: Array | None) -> Rows:
-    rows = Rows(codes, np.asfortranarray(scores), weight=None if mass is None else mass * 1.0)
+    rows = Rows(codes, transposed(scores).T, weight=None if mass is None else mass * 1.0)
     return rows if mass is None or mass.all() else rows.take(mass > 0)
 
 
@@ -180,13 +179,24 @@ def _members(rows: Rows, place: int) -> Bools:
     return truth == place if truth.ndim == 1 else np.ascontiguousarray(truth[:, place])
 
 
-def _totals(block: Tally) -> tuple[float, float]:
+def _totals(source: Source) -> tuple[float, float]:
+    if source.weighted:
+        return source.map(_weights)[0]
+    return source.sizes.n_positive, source.sizes.n_negative
+
+
+def _weights(block: Tally) -> tuple[float, float]:
     return block.positives, block.negatives
 
 
-def _above(totals: Array) -> Floats:
+def _positives_above(block: Tally) -> tuple[Floats, Floats]:
+    above = _above(block.tp)
+    return above, above
+
+
+def _above(reached: Array) -> Floats:
     """Give the weight above each entry, with half of its own."""
-    return (totals[1:] + totals[:-1]) / 2
+    return (reached[1:] + reached[:-1]) / 2
 
 
 def _mean(values: Floats, shares: Floats) -> float:

@@ -1,0 +1,21 @@
+"""Loops over columns of small whole numbers."""
+
+from rocwise.ranking.compiler import kernel
+from rocwise.results.arrays import Array, Bools, Ints
+
+
+@kernel
+def offsets(values: Ints, lowest: int, codes: Ints, seen: Bools) -> None:
+    """Write how far each value lies above the lowest, and mark the distances that occur."""
+    for row in range(len(values)):
+        codes[row] = values[row] - lowest
+    for row in range(len(values)):
+        seen[codes[row]] = True
+
+
+@kernel
+def add_up(first: Ints, second: Ints | None, mass: Array | None, table: Array) -> None:
+    """Add each row's mass to the cell of its two codes."""
+    for row in range(len(first)):
+        column = 0 if second is None else second[row]
+        table[first[row], column] += 1 if mass is None else mass[row]
