@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_SHORT = 24
 _SYMBOL = re.compile(r"(?<![\w-])([pPnz])(?= [=<>] | value| 值|$)", re.ASCII)
 
 
@@ -84,9 +85,10 @@ class Table:
 
     @property
     def flush_left(self) -> list[bool]:
-        """Whether each column holds words rather than numbers."""
+        """Whether each column holds names or phrases, rather than numbers and short marks."""
         return [
-            place < self.stub or not any(isinstance(cell, Number) for cell in self.cells(place))
+            place < self.stub
+            or any(isinstance(cell, str) and len(cell) > _SHORT for cell in self.cells(place))
             for place in range(len(self.columns))
         ]
 

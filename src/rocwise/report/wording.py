@@ -35,6 +35,11 @@ class Report:
     def name(self, result: Result) -> str:
         return self.renamed(result.name)
 
+    def spoken(self, result: Result) -> str:
+        """Name a result inside a sentence."""
+        unnamed = result.kind == "combination" and str(result.name) not in self._names
+        return _("the combined model") if unnamed else self.name(result)
+
     def renamed(self, name: object) -> str:
         return self._names.get(str(name), str(name))
 
@@ -79,8 +84,13 @@ class Report:
         cell = cells.estimate(found, key)
         if not isinstance(cell, Number):
             return cell
-        inside = [_("{ci} {limits}", ci=self.ci, limits=cell.limits)] if cell.limits else []
-        return bracketed(cell.text, clauses([*inside, *more]))
+        return bracketed(cell.text, clauses([*self.interval(cell), *more]))
+
+    def interval(self, cell: Number) -> list[str]:
+        """Write the interval of a number for a sentence, if it has one."""
+        sign = "%" * cell.text.endswith("%")
+        limits = re.sub("[0-9.]+", rf"\g<0>{sign}", cell.limits)
+        return [f"{self.ci} {limits}"] if limits else []
 
 
 def table(
@@ -143,7 +153,7 @@ def inline(name: str) -> str:
     >>> [inline(name) for name in ("Average precision", "AUC", "Youden index", "F-score")]
     ['average precision', 'AUC', 'Youden index', 'F-score']
     """
-    proper = ("Brier", "Cohen", "Gini", "Hand", "Harrell", "Kolmogorov", "Matthews", "Youden")
+    proper = ("Brier", "Gini", "Hand", "Harrell", "Youden")
     plain = name[1:2].islower() and not name.startswith(proper)
     return name[:1].lower() + name[1:] if plain else name
 
@@ -154,7 +164,7 @@ def series(items: Iterable[object]) -> str:
     >>> series(["a", "b", "c"])
     'a, b and c'
     """
-    *others, last = list(map(str, items))
+    *others, last = list(map(str, items)) or [""]
     if not others:
         return last
     return _("{others} and {last}", others=Listing(others, most=len(others)), last=last)

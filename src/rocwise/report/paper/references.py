@@ -1,6 +1,6 @@
 """The sources of the methods, numbered as they are first cited."""
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message, _
 
 # A method whose English name holds one of these keys cites that source.
 _SOURCES = {
@@ -44,13 +44,37 @@ _SOURCES = {
     "Mach Learn. 2001;42(3):203-231.",
     "Van Calster": "Van Calster B, McLernon DJ, van Smeden M, Wynants L, Steyerberg EW. "
     "Calibration: the Achilles heel of predictive analytics. BMC Med. 2019;17(1):230.",
-    "Venkatraman": "Venkatraman ES, Begg CB. A distribution-free procedure for comparing receiver "
-    "operating characteristic curves from a paired experiment. Biometrika. 1996;83(4):835-848.",
+    "Venkatraman's unpaired": "Venkatraman ES. A permutation test to compare receiver operating "
+    "characteristic curves. Biometrics. 2000;56(4):1134-1138.",
+    "Venkatraman's paired": "Venkatraman ES, Begg CB. A distribution-free procedure for comparing "
+    "receiver operating characteristic curves from a paired experiment. Biometrika. "
+    "1996;83(4):835-848.",
     "Vickers": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating "
     "prediction models. Med Decis Making. 2006;26(6):565-574.",
     "Wilson": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
     "J Am Stat Assoc. 1927;22(158):209-212.",
     "Youden": "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3(1):32-35.",
+}
+# The short names of the usual methods, as a sentence has them.
+_IN_PROSE = {
+    "DeLong": N_("DeLong's method"),
+    "DeLong, logit scale": N_("DeLong's method on the logit scale"),
+    "Wilson": N_("Wilson's score method"),
+    "bootstrap of the choice, {n:,} replicates": N_(
+        "a bootstrap that repeated the choice in each of {n:,} replicates"
+    ),
+    "large-sample bootstrap of the choice, {n:,} replicates": N_(
+        "a large-sample bootstrap that repeated the choice in each of {n:,} replicates"
+    ),
+    "censoring weights, logit scale": N_("the influence function on the logit scale"),
+    "influence function, logit scale": N_("the influence function on the logit scale"),
+    "likelihood-ratio test": N_("the likelihood-ratio test"),
+    "maximum Youden index": N_("maximising the Youden index"),
+    "paired test with censoring weights": N_("a paired test with censoring weights"),
+    "paired Wald test": N_("a paired Wald test"),
+    "percentile bootstrap, {n:,} replicates": N_("a percentile bootstrap of {n:,} replicates"),
+    "{method}, effective sample size": N_("the {method} method at the effective sample size"),
+    "unpaired Wald test": N_("an unpaired Wald test"),
 }
 
 
@@ -59,7 +83,7 @@ class References:
 
     >>> references = References()
     >>> references.cite("Holm"), references.named(Message("DeLong")), references.cite("Holm")
-    ('[1]', 'DeLong [2]', '[1]')
+    ('[1]', "DeLong's method [2]", '[1]')
     """
 
     def __init__(self) -> None:
@@ -72,7 +96,8 @@ class References:
     def named(self, method: Message) -> str:
         """Name a method, with the sources that its name points to."""
         keys = [key for key in _SOURCES if key in method.english]
-        return f"{method} {self.cite(*keys)}" if keys else str(method)
+        name = _(_IN_PROSE.get(method.template, method.template), **method.fields)
+        return f"{name} {self.cite(*keys)}" if keys else name
 
     @property
     def texts(self) -> list[str]:

@@ -1,35 +1,68 @@
 """The results in prose. A sentence states what was measured and claims no more than the test."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from rocwise.i18n import Listing, _
+from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
+from rocwise.report.outline import Number
 from rocwise.report.sections import comparisons, models
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label
-from rocwise.report.wording import Report, clauses, sentences, series, statements
+from rocwise.report.wording import Report, bracketed, clauses, sentences, series, statements
 from rocwise.results.estimate import Estimate
-from rocwise.study.findings import Contrast, Group, Operating, Result
+from rocwise.study.findings import Contrast, Group, Operating, Overall, Result
 
 MOST_TOLD = 8  # results or comparisons put into words; the tables have the rest
 ALPHA = 0.05
+_TOLD = {
+    "model": ("auc", "auc_micro", "gauc"),
+    "labels": ("accuracy", "balanced_accuracy", "sensitivity", "specificity"),
+}
+# Whether a test was significant, and of what, decide how its result is put.
+_VERDICTS = {
+    (True, "two-sided"): N_("The {measure} was significantly {side} for {first} than for {second}"),
+    (False, "two-sided"): N_(
+        "The {measure} did not differ significantly between {first} and {second}"
+    ),
+    (False, "one-sided"): N_(
+        "The {measure} was not significantly {side} for {first} than for {second}"
+    ),
+    (True, "margin"): N_("In {measure}, {first} was non-inferior to {second}"),
+    (False, "margin"): N_("In {measure}, {first} was not shown to be non-inferior to {second}"),
+    (True, "curve"): N_("The ROC curves of {first} and {second} differed significantly"),
+    (False, "curve"): N_("The ROC curves of {first} and {second} did not differ significantly"),
+}
 
 
 def results(report: Report) -> Iterator[str]:
     """Give the paragraphs."""
-    opening = [subjects(report)]
-    for group, members in report.findings.groups.items():
+    findings, opening = report.findings, [subjects(report)]
+    for group, members in findings.groups.items():
         if group.by is None:
-            tests = [
-                c for c in report.findings.comparisons if c.first.group == c.second.group == group
-            ]
             told = [text for result in best(members) for text in _told(report, result)]
             yield sentences([*opening, _lead_in(report, group), *told])
             opening = []
-            yield sentences([*_omnibus(report, group), *_contrasts(report, tests)])
-    between = [c for c in report.findings.comparisons if c.between == "groups"]
-    yield sentences([*_omnibus(report, None), *_contrasts(report, between)])
+            overall = [_overall(report, o) for o in findings.overall if o.results[0].group == group]
+            yield sentences([*overall, *_contrasts(report, within(report, group))])
+    yield sentences(_subgroups(report))
     yield sentences(_risk_models(report))
+
+
+def within(report: Report, group: Group) -> list[Contrast]:
+    """Give the comparisons between the scores of one group."""
+    return [c for c in report.findings.comparisons if c.first.group == c.second.group == group]
+
+
+def _subgroups(report: Report) -> Iterator[str]:
+    """Tell the tests between the subgroups of the leading set: overall ones if there are any."""
+    findings, leading = report.findings, report.findings.leading[0].group
+
+    def leads(result: Result) -> bool:
+        return result.group.by is not None and replace(result.group, by=None) == leading
+
+    overall = [_overall(report, each) for each in findings.overall if leads(each.results[0])]
+    yield from overall or _contrasts(report, [c for c in findings.comparisons if leads(c.first)])
 
 
 def best(members: Sequence[Result]) -> list[Result]:
@@ -41,29 +74,30 @@ def best(members: Sequence[Result]) -> list[Result]:
 
 
 def subjects(report: Report) -> str:
-    findings, rows = report.findings, report.findings.rows
-    total = cells.count(report.n)
-    positives = cells.count(rows.classes.get(findings.positive, 0))
+    findings, sizes = report.findings, report.findings.rows.classes
+    n, positives = cells.count(report.n), sizes.get(findings.positive, 0)
     if findings.design == "detections":
-        text = _("Of {n} detections, {hits} were hits.", n=total, hits=positives)
+        text = _("Of {n} detections, {hits:,} were hits.", n=n, hits=positives)
     elif findings.design == "survival":
+        text = _("We analysed {n} subjects, of whom {k:,} had the event.", n=n, k=positives)
+    elif findings.design == "multiclass":
+        classes = (_("{n:,} {label}", n=k, label=label(value)) for value, k in sizes.items())
+        text = _("We analysed {n} subjects ({classes}).", n=n, classes=Listing(classes))
+    elif sizes:
         text = _(
-            "The analysis included {n} subjects, of whom {events} had the event.",
-            n=total,
-            events=positives,
+            "We analysed {n} subjects, of whom {positives:,} were positive and {negatives:,} "
+            "negative.",
+            n=n,
+            positives=positives,
+            negatives=sizes.get(findings.negative, 0),
         )
-    elif not rows.classes:
-        text = _("The analysis included {n} subjects.", n=total)
     else:
-        sizes = (
-            _("{n} with outcome “{value}”", n=cells.count(n), value=label(v))
-            for v, n in rows.classes.items()
-        )
-        text = _("The analysis included {n} subjects: {classes}.", n=total, classes=series(sizes))
-    if not rows.dropped:
+        text = _("We analysed {n} subjects.", n=n)
+    if not report.n_dropped:
         return text
-    dropped = cells.count(report.n_dropped)
-    return sentences([text, _("We excluded {n} more for missing values.", n=dropped)])
+    return sentences(
+        [text, _("We excluded a further {n:,} for missing values.", n=report.n_dropped)]
+    )
 
 
 def _lead_in(report: Report, group: Group) -> str:
@@ -76,8 +110,9 @@ def _lead_in(report: Report, group: Group) -> str:
 
 
 def _told(report: Report, result: Result) -> Iterator[str]:
-    shown = dict(list(result.measures.items())[: 4 if result.kind != "score" else None])
-    yield _measured(report, report.name(result), shown, result.baselines)
+    told = _TOLD.get(result.kind, result.measures)
+    shown = {key: result.measures[key] for key in told if key in result.measures}
+    yield _measured(report, report.spoken(result), shown, result.baselines)
     if result.folds is not None:
         yield _(
             "Over {n} folds, its mean AUC was {mean} (SD {sd}).",
@@ -86,7 +121,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
             sd=cells.measure(result.folds.sd),
         )
     for operating in result.cutoffs:
-        yield _at_cutoff(report, operating)
+        yield from _at_cutoff(report, operating)
 
 
 def _measured(
@@ -105,45 +140,38 @@ def _measured(
 def _was(measure: str, value: object, first: bool) -> str:
     if first:
         return _("the {measure} was {value}", measure=measure, value=value)
-    return _("the {measure} {value}", measure=measure, value=value)
+    return _("{measure} {value}", measure=measure, value=value)
 
 
-def _at_cutoff(report: Report, operating: Operating) -> str:
-    cutoff = operating.cutoff
-    rates = {key: report.phrase(cutoff.rates[key], key) for key in MAIN_RATES[:2]}
-    text = _(
-        "At a cut-off of {cutoff}, sensitivity was {sensitivity} and specificity {specificity} "
-        "(Youden index {youden})",
+def _at_cutoff(report: Report, operating: Operating) -> Iterator[str]:
+    cutoff, keys = operating.cutoff, MAIN_RATES[:2]
+    yield _(
+        "At a cut-off of {cutoff} (Youden index {youden}), sensitivity was {sensitivity} and "
+        "specificity {specificity}.",
         cutoff=cutoff.text,
         youden=cells.estimate(cutoff.rates["youden"], limits=False),
-        **rates,
+        **{key: report.phrase(cutoff.rates[key], key) for key in keys},
     )
-    if operating.origin != "chosen" or cutoff.corrected is None:
-        return _("{text}.", text=text)
-    corrected = {key: cells.measure(cutoff.corrected[key].value, key) for key in rates}
-    return _(
-        "{text}; corrected for optimism, they were {sensitivity} and {specificity}.",
-        text=text,
-        **corrected,
-    )
+    if cutoff.corrected is not None:
+        corrected = {key: cells.estimate(cutoff.corrected[key], key) for key in keys}
+        yield _("Corrected for optimism, they were {sensitivity} and {specificity}.", **corrected)
 
 
-def _omnibus(report: Report, group: Group | None) -> Iterator[str]:
-    """Tell the overall tests between the scores of a group or, with none, between groups."""
-    for overall in report.findings.overall:
-        first, p = overall.results[0], cells.p_phrase(overall.test.p_value)
-        if overall.between == "scores" and first.group == group:
-            yield _(
-                "The overall test of a difference among the {n} gave {p}.",
-                n=len(overall.results),
-                p=p,
-            )
-        elif overall.between == "groups" and group is None:
-            yield _(
-                "For {name}, the overall test of a difference among the groups gave {p}.",
-                name=report.name(first),
-                p=p,
-            )
+def _overall(report: Report, overall: Overall) -> str:
+    first, p = overall.results[0], overall.test.p_value
+    measure = report.measure(overall.metric, comparisons.compared(report, overall))
+    if overall.between == "groups":
+        measure = _("{measure} of {name}", measure=measure, name=report.spoken(first))
+        among = _("the subgroups")
+    else:
+        among = series(map(report.spoken, overall.results[:MOST_TOLD]))
+        among = (
+            among if len(overall.results) <= MOST_TOLD else _("{n} scores", n=len(overall.results))
+        )
+    fields = {"measure": measure, "among": among, "p": cells.p_phrase(p)}
+    if p is not None and p < ALPHA:
+        return _("Overall, the {measure} differed among {among} ({p}).", **fields)
+    return _("Overall, the {measure} did not differ significantly among {among} ({p}).", **fields)
 
 
 def _contrasts(report: Report, contrasts: Sequence[Contrast]) -> Iterator[str]:
@@ -172,60 +200,32 @@ def _significant(contrast: Contrast) -> bool:
 
 
 def _contrast(report: Report, contrast: Contrast) -> str:
-    found = contrast.comparison
-    first, second = comparisons.sides(report, contrast)
-    ps = [cells.p_phrase(found.p_value)]
-    if contrast.p_holm is not None:
-        ps.append(_("Holm-adjusted {p}", p=cells.p_phrase(contrast.p_holm)))
-    difference = cells.estimate(found.difference)
-    evidence = [_("difference {value}", value=getattr(difference, "text", difference))]
-    if limits := getattr(difference, "limits", ""):
-        evidence.append(_("{ci} {limits}", ci=report.ci, limits=limits))
+    found, significant = contrast.comparison, _significant(contrast)
+    first, second = comparisons.sides(contrast, report.spoken)
     measure = report.measure(contrast.metric, found.first)
     if contrast.between == "groups":
-        measure = _("{measure} of {name}", measure=measure, name=report.name(contrast.first))
-    if found.difference.value < 0 and _significant(contrast):
-        side = _("lower")
-    else:
-        side = _("higher")
-    fields = {
-        "first": first,
-        "second": second,
-        "measure": measure,
-        "evidence": clauses(evidence + ps),
-    }
+        measure = _("{measure} of {name}", measure=measure, name=report.spoken(contrast.first))
     if found.p_value is None:
-        return _(
-            "The difference in {measure} between {first} and {second} could not be tested ({evidence}).",
-            **fields,
-        )
-    if getattr(found, "margin", None):
-        if _significant(contrast):
-            return _("In {measure}, {first} was non-inferior to {second} ({evidence}).", **fields)
-        return _(
-            "In {measure}, {first} was not shown to be non-inferior to {second} ({evidence}).",
-            **fields,
-        )
-    if contrast.metric in ("venkatraman", "curve"):
-        fields = {"first": first, "second": second, "p": clauses(ps)}
-        return _("The test of the whole curves of {first} and {second} gave {p}.", **fields)
-    if _significant(contrast):
-        return _(
-            "The {measure} was significantly {side} for {first} than for {second} ({evidence}).",
-            side=side,
-            **fields,
-        )
-    if found.alternative != "two-sided":
-        side = _("lower") if found.alternative == "less" else side
-        return _(
-            "The {measure} was not significantly {side} for {first} than for {second} ({evidence}).",
-            side=side,
-            **fields,
-        )
-    return _(
-        "The {measure} did not differ significantly between {first} and {second} ({evidence}).",
-        **fields,
-    )
+        form = N_("The difference in {measure} between {first} and {second} could not be tested")
+    elif found.margin or contrast.metric == "venkatraman":
+        form = _VERDICTS[significant, "margin" if found.margin else "curve"]
+    else:
+        either_way = significant or found.alternative == "two-sided"
+        form = _VERDICTS[significant, "two-sided" if either_way else "one-sided"]
+    lower = found.difference.value < 0 if significant else found.alternative == "less"
+    side = _("lower") if lower else _("higher")
+    claim = _(form, first=first, second=second, measure=measure, side=side)
+    return _("{text}.", text=bracketed(claim, clauses(_evidence(report, contrast))))
+
+
+def _evidence(report: Report, contrast: Contrast) -> Iterator[str]:
+    difference = cells.estimate(contrast.comparison.difference)
+    if isinstance(difference, Number) and contrast.metric != "venkatraman":
+        yield _("difference {value}", value=difference.text)
+        yield from report.interval(difference)
+    yield cells.p_phrase(contrast.comparison.p_value)
+    if contrast.p_holm is not None:
+        yield _("Holm-adjusted {p}", p=cells.p_phrase(contrast.p_holm))
 
 
 def _risk_models(report: Report) -> Iterator[str]:
@@ -245,15 +245,16 @@ def _risk_models(report: Report) -> Iterator[str]:
         )
     for result in best(leading):
         if hasattr(result.calibration, "slope"):
-            found = models.estimates_of(result.calibration, models.CALIBRATION[:4])
-            yield _measured(report, report.name(result), found, {})
+            found = models.estimates_of(result.calibration, ("slope", "intercept", "brier"))
+            yield _measured(report, report.spoken(result), found, {})
         if result.net_benefit is not None and (spans := models.useful(result)):
             yield _(
-                "The net benefit of {name} exceeded that of treating all or none at risk thresholds of {spans}.",
-                name=report.name(result),
+                "The net benefit of {name} exceeded that of treating all or none at risk "
+                "thresholds of {spans}.",
+                name=report.spoken(result),
                 spans=spans,
             )
     for old, new, found in report.findings.reclassifications:
         if new.group == leading[0].group:
-            pair = _("{first} vs {second}", first=report.name(new), second=report.name(old))
+            pair = _("{first} vs {second}", first=report.spoken(new), second=report.spoken(old))
             yield _measured(report, pair, models.estimates_of(found, models.RECLASSIFICATION), {})

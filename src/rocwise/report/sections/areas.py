@@ -58,7 +58,7 @@ def _beside_auc(report: Report, result: Result) -> Row:
 
 
 def _notes(report: Report, results: Sequence[Result]) -> list[str]:
-    notes = [methods_note((e for result in results for e in result.measures.values()))]
+    notes = [methods_note(e for result in results for e in result.measures.values())]
     if any(result.chance is not None for result in results):
         notes.append(_("The p value tests the AUC against 0.5."))
     if any(result.baselines for result in results):
@@ -82,7 +82,8 @@ def meaning(report: Report, result: Result) -> str:
     if result.kind == "model":
         text = _(
             "A macro AUC of {auc} means that, on average over the classes, {name} gives a member "
-            "of a class a {side} score for it than a non-member in {share} of pairs; 0.5 is chance.",
+            "of a class a {side} score for it than a non-member in {share} of pairs; "
+            "0.5 is chance.",
             **fields,
         )
     elif result.kind == "marker":

@@ -1,12 +1,14 @@
 """Tests between scores, and between groups."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Items, Table
-from rocwise.report.wording import Report, Row, bracketed, sentences, series, table
-from rocwise.study.findings import Contrast, Overall
+from rocwise.report.wording import Report, Row, bracketed, heading, sentences, series, table
+from rocwise.results.estimate import Estimate
+from rocwise.study.findings import Contrast, Overall, Result
 
 
 def comparisons(report: Report) -> Iterator[Block]:
@@ -40,24 +42,32 @@ def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
             caption = _("Pairwise comparisons: {measure}", measure=name)
         else:
             caption = _("Comparisons between groups: {measure}", measure=name)
-        yield table(_("Comparisons"), caption, rows, [_tests(report, alike), *notes])
+        yield table(_("Comparisons"), caption, rows, [_tests(alike), *notes])
 
 
-def sides(report: Report, contrast: Contrast) -> tuple[str, str]:
-    """Name the two things compared."""
+def sides(contrast: Contrast, name: Callable[[Result], str]) -> tuple[str, str]:
+    """Name the two scores compared, or the two subgroups."""
     first, second = contrast.first, contrast.second
     if contrast.between == "scores":
-        return report.name(first), report.name(second)
-    if first.group.by != second.group.by:
-        return str(first.group.by), str(second.group.by)
-    return str(first.group), str(second.group)
+        return name(first), name(second)
+    return str(first.group.by), str(second.group.by)
+
+
+def compared(report: Report, overall: Overall) -> Estimate:
+    """Give one of the estimates that an overall test compared."""
+    contrasts = report.findings.comparisons
+    return next(
+        c.comparison.first
+        for c in contrasts
+        if c.metric == overall.metric and c.first is overall.results[0]
+    )
 
 
 def _stub(report: Report, contrast: Contrast, among: Sequence[Contrast]) -> Row:
     stub = report.stub(contrast.first, [each.first for each in among])
     other = report.stub(contrast.second, [each.first for each in among])
     shared = {column: cell for column, cell in stub.items() if other.get(column) == cell}
-    first, second = sides(report, contrast)
+    first, second = sides(contrast, report.name)
     return shared | {Column(_("Comparison")): _("{first} vs {second}", first=first, second=second)}
 
 
@@ -76,25 +86,25 @@ def _cells(report: Report, contrast: Contrast) -> Row:
     return row
 
 
-def _tests(report: Report, contrasts: Sequence[Contrast]) -> str:
+def _tests(contrasts: Sequence[Contrast]) -> str:
     tests = series(dict.fromkeys(str(contrast.comparison.test) for contrast in contrasts))
     note = _(
         "{tests}; the difference is the first minus the second.",
-        tests=tests[:1].upper() + tests[1:],
+        tests=heading(tests),
     )
-    return sentences([note, hypothesis(report, contrasts[0])])
+    return sentences([note, hypothesis(contrasts[0])])
 
 
-def hypothesis(report: Report, contrast: Contrast) -> str:
+def hypothesis(contrast: Contrast) -> str:
     """State the alternative, if it is not the usual one."""
-    if margin := getattr(contrast.comparison, "margin", None):
+    if margin := contrast.comparison.margin:
         return _(
-            "The p value is one-sided, for non-inferiority of the first with a margin of {margin:g}.",
+            "The test is one-sided, for non-inferiority of the first with a margin of {margin:g}.",
             margin=margin,
         )
     return {
-        "greater": _("The p value is one-sided, for the first being greater."),
-        "less": _("The p value is one-sided, for the first being smaller."),
+        "greater": _("The test is one-sided, for the first being greater."),
+        "less": _("The test is one-sided, for the first being smaller."),
     }.get(contrast.comparison.alternative, "")
 
 
@@ -110,6 +120,6 @@ def omnibus(report: Report, overall: Overall) -> str:
     return _("{name}: {meaning}", name=first.group, meaning=text) if first.group else text
 
 
-def outcome(test: object) -> str:
+def outcome(test: Any) -> str:
     """Write the result of a test."""
     return bracketed(cells.p_phrase(test.p_value), str(test.test))

@@ -7,7 +7,7 @@ from typing import Any
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Number, Table
-from rocwise.report.wording import Report, Row, bracketed, methods_note, sentences, table
+from rocwise.report.wording import Report, Row, bracketed, methods_note, percent, sentences, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Operating, Result
 
@@ -126,7 +126,7 @@ def _cells(report: Report, rates: Mapping[str, Estimate], keys: Sequence[str]) -
 
 
 def _methods(report: Report, lines: Sequence[_Line], keys: Sequence[str]) -> str:
-    return methods_note((line.cutoff.rates.get(key) for line in lines for key in keys))
+    return methods_note(line.cutoff.rates.get(key) for line in lines for key in keys)
 
 
 def _rates(
@@ -164,7 +164,7 @@ def _restated(report: Report, lines: Sequence[_Line]) -> Table:
     prevalence = report.options.prevalence
     restated = [(line, line.operating.restated) for line in lines if line.operating.restated]
     rows = [(line.named, _cells(report, rates, ("ppv", "npv"))) for line, rates in restated]
-    caption = _("Predictive values at a prevalence of {share:g}%", share=(prevalence or 0) * 100)
+    caption = _("Predictive values at a prevalence of {share}", share=percent(prevalence or 0))
     note = methods_note((rates.get("ppv") for _line, rates in restated))
     return table(_("At a prevalence"), caption, rows, [note])
 
@@ -203,7 +203,7 @@ def _choice(report: Report, lines: Sequence[_Line]) -> Table:
             "Corrected values are those to expect in new subjects. The intervals here treat the "
             "cut-off as fixed, as journals often do, and so are too narrow."
         ),
-        methods_note((line.cutoff.fixed[key] for line in lines for key in MAIN_RATES)),
+        methods_note(line.cutoff.fixed[key] for line in lines for key in MAIN_RATES),
     ]
     caption = _("Rates corrected for choosing the cut-off on these rows")
     return table(_("Corrected rates"), caption, rows, [sentences(notes)])

@@ -42,7 +42,7 @@ def understood(report: Report) -> Iterator[Block]:
 def label(value: Any) -> str:
     """Write an outcome value, or the several that make one class."""
     if value is None:
-        return _("outcome missing")
+        return _("No outcome")
     return str(Listing(value)) if isinstance(value, tuple) else str(value)
 
 
@@ -196,6 +196,8 @@ def _spread(found: Distribution) -> Row:
         Column(_("Median"), _("IQR")): median,
         Column(_("Minimum")): cells.quantity(found.low),
         Column(_("Maximum")): cells.quantity(found.high),
-        Column(_("Mean")): cells.quantity(found.mean),
-        Column(_("SD")): cells.quantity(found.sd),
+    } | {
+        Column(name): cells.quantity(value)
+        for name, value in ((_("Mean"), found.mean), (_("SD"), found.sd))
+        if value is not None
     }

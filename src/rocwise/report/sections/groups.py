@@ -63,7 +63,7 @@ def _mean_over_groups(report: Report) -> Table:
         )
         for result in results
     ]
-    note = methods_note((result.measures.get("gauc") for result in results))
+    note = methods_note(result.measures.get("gauc") for result in results)
     return table(_("Subgroups"), _("The mean AUC within groups"), rows, [note])
 
 

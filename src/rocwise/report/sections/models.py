@@ -7,7 +7,7 @@ from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
 from rocwise.report.sections.comparisons import outcome
-from rocwise.report.wording import Report, Row, methods_note, sentences, table
+from rocwise.report.wording import Report, Row, methods_note, percent, sentences, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Result
 
@@ -111,7 +111,7 @@ def decision(report: Report) -> Iterator[Block]:
 def useful(result: Result) -> str:
     """List the ranges of risk threshold in which a model has the highest net benefit."""
     spans = (
-        cells.span(f"{low * 100:g}%", f"{high * 100:g}%") if low < high else f"{low * 100:g}%"
+        cells.span(percent(low), percent(high)) if low < high else percent(low)
         for low, high in result.net_benefit.useful
     )
     return str(Listing(spans))
@@ -163,7 +163,7 @@ def reclassification(report: Report) -> Iterator[Block]:
 def categories(report: Report) -> str:
     """Say which kind of NRI was computed."""
     if risks := report.options.risks:
-        limits = Listing(f"{risk * 100:g}%" for risk in risks)
+        limits = Listing(map(percent, risks))
         return _("Risk categories were cut at {limits}.", limits=limits)
     return _("The NRI is the category-free form.")
 

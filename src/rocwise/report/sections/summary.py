@@ -41,9 +41,9 @@ def _headline(report: Report) -> Iterator[str]:
     top = max(rivals, key=lambda result: result.measures[key].value)
     found = top.measures[key]
     fields = {
-        "name": _("{name} ({group})", name=report.name(top), group=top.group)
+        "name": _("{name} ({group})", name=report.spoken(top), group=top.group)
         if top.group
-        else report.name(top),
+        else report.spoken(top),
         "measure": report.measure(key, found),
         "value": report.phrase(found, key),
     }
@@ -51,9 +51,7 @@ def _headline(report: Report) -> Iterator[str]:
         yield _("The {measure} of {name} was {value}.", **fields)
     else:
         yield _("The highest {measure} was that of {name}, at {value}.", **fields)
-    yield prose.verdict(
-        report, [c for c in findings.comparisons if c.first.group == c.second.group == top.group]
-    )
+    yield prose.verdict(report, prose.within(report, top.group))
     if findings.notes:
         yield _("Read the cautions before using these results.")
 
