@@ -71,11 +71,11 @@ def test_standard_error_is_that_of_the_derivatives_by_each_subject(ours, theirs,
         theirs(truth, predicted, sample_weight=weight + step, **options)
         for step in (0, *np.eye(30) * 1e-6)
     )
-    estimate = ours(rw.confusion(truth, predicted, weight=weight))
+    copies = 10**6  # so many that the small-sample correction vanishes
+    estimate = ours(rw.confusion(truth, predicted, weight=weight, count=np.full(30, copies)))
     assert estimate.value == pytest.approx(at)
-    assert estimate.se == pytest.approx(
-        np.linalg.norm(weight * (np.array(moved) - at)) / 1e-6, 1e-4
-    )
+    want = np.linalg.norm(weight * (np.array(moved) - at)) / 1e-6 / copies**0.5
+    assert estimate.se == pytest.approx(want, rel=1e-4)
 
 
 @pytest.mark.parametrize("compiled", [False, True])

@@ -25,6 +25,7 @@ from rocwise.stats import mean_curves
 from rocwise.stats import multiclass_areas as areas
 
 if TYPE_CHECKING:
+    from rocwise.api.calibration import MulticlassCalibration
     from rocwise.api.confusion import Confusion
 
 
@@ -136,15 +137,21 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         """Give the Confusion of calling each subject by its best score; ties go to the first."""
         from rocwise.api.confusion import Confusion
 
-        if self.kind != "classes":
-            raise UnsupportedError(
-                "A confusion matrix needs one class per subject and one score per class."
-            )
+        self._require_class_scores()
         scores = self._rows.score
         best = scores.argmin(axis=1) if self.lower else scores.argmax(axis=1)
         reading = Reading(self.name, None, None, {}, self.n_dropped, self.reading.cautions)
         rows = replace(self._rows, score=best)
         return Confusion(rows, self.classes, reading, level, self.frame_kind)
+
+    def calibration(
+        self, *, bins: int = 10, binning: str = "quantile", level: float = 0.95
+    ) -> "MulticlassCalibration":
+        """Give `Curve.calibration` of each class, and the Brier score and log loss over all."""
+        from rocwise.api.calibration import MulticlassCalibration
+
+        self._require_class_scores()
+        return MulticlassCalibration(self.curves, bins, binning, level)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the classes and every average as plain values, at full precision."""
@@ -170,6 +177,10 @@ class Multiclass(ClassAreas, Comparable, Plottable):
             micro = self.auc("micro")
             lines.append(_("{micro}; no skill {value:.3f}", micro=micro, value=self.no_skill))
         return with_cautions("\n".join(lines), leading.cautions)
+
+    def _require_class_scores(self) -> None:
+        if self.kind != "classes":
+            raise UnsupportedError("This needs one class per subject and one score per class.")
 
     def _with_rows(self, rows: Rows) -> Self:
         if rows is self.rows:

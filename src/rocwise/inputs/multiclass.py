@@ -138,10 +138,7 @@ def require_every_class(rows: Rows, classes: Sequence[Any]) -> None:
             classes=Listing(classes, quoted=True),
             about="truth",
         )
-    if rows.truth.ndim == 1:
-        sizes = totals(rows.truth, len(classes))
-    else:
-        sizes = rows.truth.sum(axis=0)
+    sizes = totals(rows.truth, len(classes)) if rows.truth.ndim == 1 else rows.truth.sum(axis=0)
     if empty := [label for label, n in zip(classes, sizes, strict=True) if not n]:
         raise UndefinedError(
             "There are no rows of class {classes}, so its curve and the averages are undefined.",

@@ -33,15 +33,20 @@ class Metric(NamedTuple):
         with np.errstate(divide="ignore", invalid="ignore"):
             return float(self.combine(*np.sum(self.terms(*per_class(counts) * 1.0), axis=1)))
 
-    def influence(self, counts: Array) -> Floats:
-        """Give the derivative of the value by each cell of the matrix."""
+    def influence(self, counts: Array, subjects: int) -> Floats:
+        """Give the derivative of the value by each cell of the matrix.
+
+        It is taken with half a subject less in the cell, and so comes close to the change from
+        leaving one out. The plain derivative understates that where a class is rare.
+        """
         total = counts.sum()
         cells = per_class(counts) / total
         slopes = []
         with np.errstate(divide="ignore", invalid="ignore"):
             sums = np.sum(self.terms(*cells), axis=1, keepdims=True)
-            for step in np.eye(4) * _STEP * 1j:
-                moved = sums + 1j * np.imag(self.terms(*(cells + step[:, None])))
+            steps = _STEP * 1j - np.minimum(cells, 1 / subjects) / 2
+            for chosen in np.eye(4):
+                moved = sums + 1j * np.imag(self.terms(*(cells + chosen[:, None] * steps)))
                 slopes.append(self.combine(*moved).imag / _STEP / total)
         tp, fp, tn, fn = slopes
         # A subject is a true negative of every class but its true and its predicted one.

@@ -38,7 +38,7 @@ def overall_sizes(rows: Rows) -> Sizes:
 
 def units(metric: Metric, counts: Array, rows: Rows, sizes: Sizes) -> Floats:
     """Give each unit's influence, scaled so that the squares add up to the variance."""
-    terms = rows.per_unit(metric.influence(counts)[rows.truth, rows.score])
+    terms = rows.per_unit(metric.influence(counts, sizes.n)[rows.truth, rows.score])
     return terms if sizes.clusters is None else terms * math.sqrt(sizes.corrections[0])
 
 
