@@ -35,7 +35,7 @@ def roc(names, *, marked=False, **fields):
     series = [Series(np.array([0.0, 1]), np.array([0.0, 1]), look="guide")]
     for group, name in enumerate(names):
         power = 0.15 + 0.06 * group
-        marks = (Mark(0.2, 0.2**power, "≥ 0.205", foot=0.2),) if marked else ()
+        marks = (Mark(0.2, 0.2**power, "≥ 0.205"),) if marked else ()
         series.append(Series(X, X**power, name, group, estimate=AREA, thresholds=-X, marks=marks))
     return Lines(Axis("x", (0, 1)), Axis("y", (0, 1)), tuple(series), **fields)
 

@@ -98,6 +98,8 @@ def _named(results: Any) -> list[tuple[Any, Any]]:
         return list(results.items())
     subjects = results if isinstance(results, list | tuple) else [results]
     names = [getattr(subject, "name", "") or "" for subject in subjects]
+    if names == ["score"]:  # what an array without a name is called
+        names = [""]
     return [
         (f"{name} {i}" if names.count(name) > 1 else name, subject)
         for i, (name, subject) in enumerate(zip(names, subjects, strict=True), 1)

@@ -38,13 +38,13 @@ def render(chart: Chart, format: str, style: Style = _PLAIN) -> bytes:
         canvas = FigureCanvasPdf(compose(chart, style)[0])
         canvas.print_pdf(file, metadata={"CreationDate": None})
     else:
-        _write_pixels(compose(chart, style)[0], file, format, style.dpi)
+        _write_pixels(compose(chart, style, min(style.dpi, 300))[0], file, format, style.dpi)
     return file.getvalue()
 
 
-def compose(chart: Chart, style: Style) -> tuple[Figure, list[Axes]]:
-    """Draw a chart on a figure of its own, which pyplot never sees."""
-    figure = Figure(dpi=288)  # words are measured at this resolution
+def compose(chart: Chart, style: Style, dpi: int = 288) -> tuple[Figure, list[Axes]]:
+    """Draw a chart on a figure that pyplot never sees. Words are fitted at ``dpi``."""
+    figure = Figure(dpi=dpi)
     FigureCanvasAgg(figure)
     return figure, lay_out(figure, chart, style)
 

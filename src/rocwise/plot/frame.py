@@ -125,16 +125,22 @@ def _ticks(axis: Axis, low: float, high: float, pen: Pen, length: float) -> tupl
             if len(places) >= 4:
                 break
         return places, _power_labels(places)
-    every = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
+    every = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(low, high)
     places = [p for p in every if low <= p <= high]
     return places, number_labels(places)
 
 
 def _power_labels(values: Sequence[float]) -> list[str]:
+    """Write powers of ten with exponents: all of them if some need it and there is nothing else."""
     powers = np.log10(values)
-    if np.allclose(powers, powers.round()) and np.abs(powers).max(initial=0) > 4.5:
-        return ["10" + f"{power:z.0f}".translate(_SUPERSCRIPTS) for power in powers]
-    return [f"{value:,g}".replace("e-0", "e−") for value in values]
+    whole = np.isclose(powers, powers.round())
+    short = 0 if whole.all() and np.abs(powers).max(initial=0) > 4.5 else 3
+    return [
+        "10" + f"{power:.0f}".translate(_SUPERSCRIPTS)
+        if is_whole and abs(round(power)) > short
+        else f"{value:,g}"
+        for value, power, is_whole in zip(values, powers, whole, strict=True)
+    ]
 
 
 def _first_come(along: Floats, widths: Sequence[float]) -> list[int]:

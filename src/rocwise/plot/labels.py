@@ -47,6 +47,18 @@ def add_labels(ax: Axes, marks: Sequence[Entry], room: Room, pen: Pen) -> list[A
     return artists
 
 
+def add_note(ax: Axes, text: str, room: Room, pen: Pen) -> bool:
+    """Write a text in the lower right corner, and say whether there was room for it."""
+    place: Any = {"transform": ax.transAxes, "ha": "right", "va": "bottom", "linespacing": 1.4}
+    note = ax.text(0.97, 0.03, text, **place, **pen.lettering(text, pen.small))
+    box = room.box(note.get_window_extent()).padded(_PAD)
+    if not room.is_free(box):
+        note.remove()
+        return False
+    room.take(box)
+    return True
+
+
 def _annotate(ax: Axes, mark: Entry, text: str, offset: Any, **look: Any) -> Annotation:
     return ax.annotate(
         text,

@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.offsetbox import DrawingArea, HPacker, TextArea
+from matplotlib.offsetbox import DrawingArea, HPacker, TextArea, VPacker
 from matplotlib.transforms import Bbox, offset_copy
 
 from rocwise.i18n import _
@@ -17,6 +17,7 @@ from rocwise.plot.room import Room
 from rocwise.results.estimate import Estimate
 
 _CORNERS = ("lower right", "upper right", "lower left", "upper left")
+_INSIDE = (*_CORNERS, "lower center", "center right", "center left")
 _HANDLE, _GAP = 2.4, 0.55  # in font sizes
 
 
@@ -44,8 +45,10 @@ def figures(estimate: Estimate, *, named: bool = False) -> str:
     spec = f"z.{estimate.decimals}f"
     if estimate.low is None or estimate.high is None:
         return format(estimate, spec)
-    limits = f"{estimate.low:{spec}}–{estimate.high:{spec}}"
-    return f"{estimate:{spec}} ({_level(estimate) + ' ' if named else ''}{limits})"
+    low, high = format(estimate.low, spec), format(estimate.high, spec)
+    limits = _("{low} to {high}", low=low, high=high) if estimate.low < 0 else f"{low}–{high}"
+    named_limits = f"{_level(estimate)} {limits}" if named else limits
+    return f"{estimate:{spec}} ({named_limits})".replace("-", "−")
 
 
 def heading(estimates: Sequence[Estimate]) -> str:
@@ -64,7 +67,7 @@ def add_legend(ax: Axes, entries: Sequence[Entry], corner: str, room: Room, pen:
     width = size_of(ax)[0]
     if place == "auto" or place in _CORNERS:
         legend = _legend(ax, entries, pen, width * 0.94)
-        for where in dict.fromkeys([corner, *_CORNERS]) if place == "auto" else [place]:
+        for where in dict.fromkeys([corner, *_INSIDE]) if place == "auto" else [place]:
             legend.set_loc(where)
             boxes = [room.box(row).padded(2) for row in _rows(legend)]
             if place != "auto" or all(map(room.is_free, boxes)):
@@ -83,7 +86,7 @@ def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen
     if place == "right":
         anchor, shift, loc = (1, 0.5), (used.x1 - width + 6, 0), "center left"
     else:
-        anchor, shift, loc = (0.5, 0), (0, used.y0 - 5), "upper center"
+        anchor, shift, loc = (0.5, 0), (0, used.y0 - 7), "upper center"
     legend = _legend(ax, entries, pen, width, loc=loc, borderaxespad=0, borderpad=0)
     figure: Any = ax.get_figure(root=True)
     legend.set_bbox_to_anchor(anchor, offset_copy(ax.transAxes, figure, *shift, units="points"))
@@ -147,12 +150,13 @@ def _one_entry(entry: Entry, pen: Pen, space: float) -> str:
 def _add_column(legend: Legend, notes: Sequence[str], title: str, pen: Pen) -> None:
     """Line the notes up to the right of the names."""
     size = pen.small
-    widths = [pen.width(text.get_text(), size) for text in legend.texts]
-    widest = max(width for width, note in zip(widths, notes, strict=True) if note)
-    for row, width, note in zip(_packers(legend), widths, notes, strict=True):
+    pairs = zip(legend.texts, notes, strict=True)
+    widest = max(pen.width(text.get_text(), size) for text, note in pairs if note)
+    for row, note in zip(_packers(legend), notes, strict=True):
         if note:
+            boxes, strut = row.get_children(), DrawingArea(widest + 0.6 * size, 0)
             cell = TextArea(note, textprops=pen.lettering(note, size), multilinebaseline=True)
-            row.get_children().extend([DrawingArea(widest - width, 0), cell])
+            boxes[1:] = VPacker(children=[boxes[1], strut], align="left"), cell
             row.set_figure(legend.figure)
             legend.texts.extend(cell.get_children())
     legend.set_title(title)

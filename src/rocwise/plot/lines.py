@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from rocwise.i18n import _
 from rocwise.plot.frame import set_axis, set_frame
-from rocwise.plot.labels import add_labels
-from rocwise.plot.legend import Entry, add_legend, tag
+from rocwise.plot.labels import add_labels, add_note
+from rocwise.plot.legend import Entry, add_legend, figures, tag
 from rocwise.plot.pen import GREY, INK, Pen
 from rocwise.plot.room import Room
 from rocwise.plot.shading import ThresholdColors
@@ -52,10 +53,9 @@ def draw_lines(ax: Axes, chart: Lines, pen: Pen) -> None:
         rule = ax.axvline(place, color=INK, linewidth=0.7, linestyle=(0, (4, 2)), zorder=3)
         drawn.covered.append(np.column_stack([[place, place], ax.get_ylim()]))
         drawn.entries += [Entry(rule, pen.words(label))] if label else []
-    drawn.entries += [Entry(None, Entry(None, "", note).label) for note in chart.notes]
     if colors is not None:
         colors.add_bar(ax)
-    _add_words(ax, drawn, chart.corner, pen)
+    _add_words(ax, drawn, chart, pen)
 
 
 def _following(chart: Lines, earlier: list[Series], pen: Pen) -> tuple[list[Series], Pen]:
@@ -111,12 +111,12 @@ def _add_series(
             if crowd == 1:
                 drawn.covered += [np.column_stack([area.x, y]) for y in (area.low, area.high)]
     for mark in series.marks:
-        dot, line = draw_mark(ax, mark, group, pen)
-        drawn.covered.append(line)
+        dot = draw_mark(ax, mark, group, pen)
+        drawn.covered.append(np.array([[mark.x, mark.y]]))
         drawn.marks += [Entry(dot, pen.words(mark.label), None, group)] if mark.label else []
 
 
-def _add_words(ax: Axes, drawn: _Drawn, corner: str, pen: Pen) -> None:
+def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Pen) -> None:
     """Place the legend, then the labels. Labels that find no room join the legend."""
     for label in drawn.labels:
         label.remove()
@@ -128,13 +128,17 @@ def _add_words(ax: Axes, drawn: _Drawn, corner: str, pen: Pen) -> None:
     ]
     entries = sorted(drawn.entries, key=lambda e: (e.estimate is None, e.group is None))
     entries += [Entry(handle, name) for handle, name in theirs]
+    room = Room(ax, drawn.covered)
+    notes = "\n".join(f"{_(note.name)} {figures(note)}" for note in chart.notes)
+    if notes and not add_note(ax, notes, room, pen):
+        entries.append(Entry(None, notes))
     labels = None
     if len(drawn.marks) <= _MOST_LABELS:
-        room = Room(ax, drawn.covered)
-        add_legend(ax, entries, corner, room, pen)
-        labels = add_labels(ax, drawn.marks, room, pen)
+        trial = room.copy()
+        add_legend(ax, entries, chart.corner, trial, pen)
+        labels = add_labels(ax, drawn.marks, trial, pen)
     if labels is None:
-        marks = [replace(mark, name=mark.name.replace("\n", "; ")) for mark in drawn.marks]
-        marks = [mark for mark in marks if all(mark.name != entry.name for entry in entries)]
-        add_legend(ax, entries + marks, corner, Room(ax, drawn.covered), pen)
+        names = {entry.name for entry in entries}
+        marks = [mark for mark in drawn.marks if mark.name not in names]
+        add_legend(ax, entries + marks, chart.corner, room, pen)
     drawn.labels = labels or []

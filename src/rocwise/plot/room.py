@@ -26,6 +26,11 @@ class Room:
         for line in lines:
             self.take_line(points_of(ax, *line.T))
 
+    def copy(self) -> "Room":
+        other = Room(self.ax, ())
+        other.taken = self.taken.copy()
+        return other
+
     def take_line(self, points: Floats) -> None:
         cells = _cells(points)
         inside = ((cells >= 0) & (cells < self.taken.shape)).all(axis=1)

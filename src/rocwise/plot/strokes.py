@@ -20,7 +20,8 @@ _WIDTHS = {
     "faint": 0.6,
     "outline": 0.7,
     "smooth": 1.0,
-    "filled": 1.0,
+    "segment": 1.0,
+    "filled": 0.8,
     "line": 1.4,
     "second mean": 1.7,
     "mean": 1.7,
@@ -29,6 +30,7 @@ _WIDTHS = {
 _DASHES: dict[str, Any] = {
     "guide": (0, (4, 3)),
     "smooth": (0, (6, 1.5)),
+    "segment": (0, (1, 1.3)),
     "second mean": (0, (0.8, 1.2)),
 }
 _DASHES |= dict.fromkeys(("faint", "outline", "mean"), "-")
@@ -37,7 +39,7 @@ _LAYERS = {look: 2 + i / 10 for i, look in enumerate([*_WIDTHS, "points"])}
 
 def draw_line(
     ax: Axes, series: Series, pen: Pen, colors: ThresholdColors | None, crowd: int
-) -> tuple[Line2D, Floats]:
+) -> tuple[Any, Floats]:
     """Draw a series as one of ``crowd`` lines. Give its artist and the points drawn."""
     group, look = series.group, series.look
     across = up = np.arange(len(series.x))
@@ -52,10 +54,11 @@ def draw_line(
         "zorder": _LAYERS[look] - (group or 0) / 1e4,
         "gid": tag(group, "line"),
     }
-    color = GREY if group is None and look in ("guide", "outline") else pen.color(group)
+    color = GREY if group is None and look == "guide" else pen.color(group)
     dashes = _DASHES.get(look, pen.dashes(group))
     if look == "filled":
-        ax.fill_between(*line.T, color=color, alpha=0.25, linewidth=0, gid=tag(group, "shade"))
+        fill = {"facecolor": to_rgba(color, 0.28), "edgecolor": color, "linestyle": dashes}
+        return ax.fill(*line.T, **stroke | fill | {"alpha": None})[0], line
     if colors is not None and series.thresholds is not None:
         thresholds = series.thresholds[up][np.ceil(steps).astype(int)]
         wide = 1.3 if look == "faint" else 1.6
@@ -93,13 +96,8 @@ def draw_band(ax: Axes, band: Band, color: str, alpha: float, gid: Any) -> Any:
     return ax.fill_between(x, low, high, color=to_rgba(color, alpha), linewidth=0, gid=gid)
 
 
-def draw_mark(ax: Axes, mark: Mark, group: int | None, pen: Pen) -> tuple[Line2D, Floats]:
-    """Draw a marked point. Give its artist and the line that it covers."""
-    line = np.array([[mark.x, mark.y], [mark.x, mark.y if mark.foot is None else mark.foot]])
-    if mark.foot is not None:
-        stroke: Any = {"color": pen.color(group), "linewidth": 0.8, "linestyle": (0, (1.5, 1.5))}
-        ax.plot(*line.T, gid=tag(group, "mark"), **stroke)
-    return _dots(ax, [mark.x], [mark.y], group, pen, "mark"), line
+def draw_mark(ax: Axes, mark: Mark, group: int | None, pen: Pen) -> Line2D:
+    return _dots(ax, [mark.x], [mark.y], group, pen, "mark")
 
 
 def _dots(ax: Axes, x: Any, y: Any, group: int | None, pen: Pen, part: str) -> Line2D:

@@ -61,10 +61,9 @@ def caption(kind: str, design: Design, chart: Chart, rows: Group | None, crowded
 
 def _marks(chart: Chart) -> Iterator[Message]:
     series = [s for panel in panels_of(chart) if isinstance(panel, Lines) for s in panel.series]
-    marks = [mark for each in series for mark in each.marks]
-    if any(mark.foot is not None for mark in marks):
+    if any(each.look == "segment" for each in series):
         yield Message("A point marks the cut-off; the dotted segment is its Youden index.")
-    elif marks:
+    elif any(each.marks for each in series):
         yield Message("Points mark the cut-offs.")
     if any(each.band is not None and not each.band.name and each.look == "line" for each in series):
         yield Message("Shading shows confidence bands.")

@@ -14,7 +14,16 @@ Text = str | Message
 Scale = Literal["linear", "log", "probit"]
 Corner = Literal["lower right", "lower left", "upper right", "upper left"]
 Look = Literal[
-    "line", "mean", "second mean", "faint", "outline", "smooth", "filled", "points", "guide"
+    "line",
+    "mean",
+    "second mean",
+    "faint",
+    "outline",
+    "smooth",
+    "segment",
+    "filled",
+    "points",
+    "guide",
 ]
 
 UNIT = (0.0, 1.0)
@@ -45,12 +54,11 @@ class Band:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """A labelled point. With ``foot``, a segment drops from it to that height."""
+    """A labelled point."""
 
     x: float
     y: float
     label: Text = ""
-    foot: float | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -92,7 +100,8 @@ class Lines:
     """Series on two axes.
 
     If ``colored``, series that have thresholds are coloured by them. ``rules`` are labelled
-    vertical lines. ``corner`` is where the legend is tried first, and ``notes`` end it.
+    vertical lines. ``corner`` is where the legend is tried first. ``notes`` are written at the
+    lower right.
     """
 
     x: Axis

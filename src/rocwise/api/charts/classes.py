@@ -9,9 +9,9 @@ from rocwise.api.charts.groups import crowd
 from rocwise.api.charts.precision import pr
 from rocwise.api.charts.roc import roc
 from rocwise.api.charts.scores import class_name
-from rocwise.api.charts.trace import MOST_CURVES, Trace, in_turn, side_by_side, text_of
+from rocwise.api.charts.trace import MOST_CURVES, Trace, in_turn, renamed, side_by_side, text_of
 from rocwise.errors import UnsupportedError
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 from rocwise.results.chart import Chart, Lines, Look, Matrix, Series
 
 _MOST_PAIRED = 6
@@ -34,7 +34,7 @@ def by_class(trace: Trace) -> Lines:
     means = []
     for average, key, name, look in _AVERAGES:
         mean = model.mean_curve(average, most=trace.most)
-        area = trace.measure(key, "auc", average=average)
+        area = renamed(trace.measure(key, "auc", average=average), N_("AUC"))
         means.append(Series(mean.fpr, mean.sensitivity, name, None, look, estimate=area))
     return replace(chart, series=(*chart.series, *means))
 

@@ -47,8 +47,7 @@ def pr(traces: Sequence[Trace]) -> Lines:
 def lift(traces: Sequence[Trace]) -> Lines:
     """How many times richer in positives than the whole the top share of scores is."""
     series = (guide(UNIT, (1, 1)), *_against_called(traces, "lift"))
-    top = max(np.nanmax(each.y) for each in series)
-    return Lines(_CALLED, Axis(Message("Lift"), (0, top * 1.03)), series, corner="upper right")
+    return Lines(_CALLED, Axis(Message("Lift")), series, corner="upper right")
 
 
 def gain(traces: Sequence[Trace]) -> Lines:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rocwise.api.charts.trace import Trace, apart
-from rocwise.i18n import Message
+from rocwise.api.charts.trace import Trace, apart, renamed
+from rocwise.i18n import N_, Message
 from rocwise.results.chart import UNIT, Axis, Band, Chart, Lines, Series, guide
 
 
@@ -28,6 +28,7 @@ def calibration(trace: Trace) -> Lines:
         series.append(
             Series(smooth.predicted, smooth.observed, name, trace.group, "mean", band=band)
         )
+    notes = {N_("Slope"): fit.slope, N_("Intercept"): fit.intercept, N_("Brier score"): fit.brier}
     reach = 1.1 * np.nanmax(np.r_[groups.predicted, groups.observed, groups.high])
     limits = (0, reach) if 0 < reach < 0.6 else UNIT
     return Lines(
@@ -35,7 +36,7 @@ def calibration(trace: Trace) -> Lines:
         Axis(Message("Observed proportion"), limits),
         (*series, guide(UNIT, UNIT, Message("Ideal"))),
         corner="upper left",
-        notes=tuple(each for each in (fit.slope, fit.intercept, fit.brier) if each is not None),
+        notes=tuple(renamed(each, name) for name, each in notes.items() if each is not None),
     )
 
 
@@ -50,7 +51,9 @@ def decision(traces: Sequence[Trace]) -> Lines:
         c = trace.subject
         name = Message("{level:g}% pointwise band", level=c.level * 100)
         band = Band(c.thresholds, c.low, c.high, name) if len(traces) == 1 else None
-        series.append(Series(c.thresholds, c.value, trace.name or c.name, trace.group, band=band))
+        series.append(
+            Series(c.thresholds, c.value, trace.name or Message("Model"), trace.group, band=band)
+        )
         references[c.prevalence] = c
     for c in references.values():
         name = Message("Treat all")

@@ -15,6 +15,11 @@ from rocwise.results.chart import UNIT, Axis, Band, Lines, Mark, Series, guide
 FPR = Axis(Message("1 − specificity"), UNIT)
 SENSITIVITY = Axis(Message("Sensitivity"), UNIT)
 CHANCE = guide(UNIT, UNIT)
+_SHAPES = {
+    "hull": Message("Convex hull"),
+    "binormal": Message("Binormal fit"),
+    "kernel": Message("Kernel smoothing"),
+}
 
 
 def roc_space(series: Sequence[Series]) -> Lines:
@@ -29,7 +34,7 @@ def roc(traces: Sequence[Trace]) -> Lines:
 
 def log_roc(traces: Sequence[Trace]) -> Lines:
     """The same on a logarithmic axis that reaches one false positive."""
-    least = _least(traces, "fpr")
+    least = min(_least(trace.rate("fpr")) for trace in traces)
     axis = Axis(Message("False positive rate"), (least, 1), "log")
     return replace(roc([with_fine_band(trace) for trace in traces]), x=axis)
 
@@ -37,14 +42,15 @@ def log_roc(traces: Sequence[Trace]) -> Lines:
 def det(traces: Sequence[Trace]) -> Lines:
     """Misses against false alarms on normal-deviate axes, where binormal scores give a line."""
     chart = log_roc(traces)
-    equal = min(np.maximum(t.rate("fpr"), t.rate("fnr")).min() for t in traces)
-    least = min(_least(traces, "fpr"), _least(traces, "fnr"))
-    limits = least, 0.5 if equal < 0.05 else 0.9 if equal < 0.4 else 0.99
+    equal = max(np.maximum(t.rate("fpr"), t.rate("fnr")).min() for t in traces)
+    top = 0.5 if equal < 0.05 else 0.9 if equal < 0.4 else 0.99
+    points = np.hstack([[trace.rate("fpr"), trace.rate("fnr")] for trace in traces])
+    limits = _least(points[:, points.max(axis=0) <= top]), top
     return replace(
         chart,
         x=replace(chart.x, limits=limits, scale="probit"),
         y=Axis(Message("False negative rate"), limits, "probit"),
-        series=tuple(map(_upside_down, chart.series)),
+        series=tuple(_upside_down(each) for each in chart.series if each.look != "segment"),
         corner="lower left",
     )
 
@@ -53,7 +59,7 @@ def shapes(traces: Sequence[Trace]) -> Lines:
     """Hulls or smoothed curves without the curves that they came from."""
     return roc_space(
         [
-            Series(s.fpr, s.sensitivity, within(t.name, s.label), t.group, estimate=s.area)
+            Series(s.fpr, s.sensitivity, within(t.name, _SHAPES[s.kind]), t.group, estimate=s.area)
             for t in traces
             for s in [t.subject]
         ]
@@ -64,7 +70,7 @@ def with_fine_band(trace: Trace) -> Trace:
     """Compute a band again where an even grid is too coarse: at low false positive rates."""
     if (band := trace.band) is None:
         return trace
-    grid = np.union1d(band.fpr, np.geomspace(_least([trace], "fpr"), 1, 100))
+    grid = np.union1d(band.fpr, np.geomspace(_least(trace.rate("fpr")), 1, 100))
     fine = trace.subject.band(fpr=grid, simultaneous=band.simultaneous, level=band.level)
     return replace(trace, band=fine)
 
@@ -77,6 +83,7 @@ def band_name(band: Any) -> Message:
 
 def _series(trace: Trace, *, alone: bool) -> Iterator[Series]:
     x, y, band = trace.rate("fpr"), trace.rate("sensitivity"), trace.band
+    marks = tuple(_mark(cutoff, alone) for cutoff in trace.cutoffs)
     if band is not None:
         band = Band(band.fpr, band.low, band.high, band_name(band) if alone else "")
     yield Series(
@@ -88,34 +95,31 @@ def _series(trace: Trace, *, alone: bool) -> Iterator[Series]:
         thresholds=thresholds_of(trace),
         band=band,
         shade=_partial_area(trace, x, y, alone) if trace.partial else None,
-        marks=tuple(_mark(cutoff, alone, len(trace.cutoffs) == 1) for cutoff in trace.cutoffs),
+        marks=marks,
     )
+    if alone and len(trace.cutoffs) == 1:
+        (mark,), youden = marks, trace.cutoffs[0].youden.value
+        name = Message("Youden index {youden:.3f}", youden=youden)
+        yield Series(np.full(2, mark.x), np.array([mark.x, mark.y]), name, trace.group, "segment")
     for shape in trace.shapes:
-        name = Message("{name}, area {area:.3f}", name=shape.label, area=shape.area.value)
-        look: Any = "outline" if shape.kind == "hull" else "smooth"
+        name = Message("{name}, area {area:.3f}", name=_SHAPES[shape.kind], area=shape.area.value)
         yield Series(
             shape.fpr,
             shape.sensitivity,
             within("" if alone else trace.name, name),
-            trace.group,
-            look,
+            None if alone else trace.group,
+            "outline" if shape.kind == "hull" else "smooth",
         )
 
 
-def _mark(cutoff: Any, alone: bool, only: bool) -> Mark:
-    x, y = 1 - cutoff.specificity.value, cutoff.sensitivity.value
-    if not alone:
-        return Mark(x, y, cutoff.text)
+def _mark(cutoff: Any, alone: bool) -> Mark:
     label = Message(
         "Cut-off {cutoff}\nSensitivity {sensitivity:.1%}\nSpecificity {specificity:.1%}",
         cutoff=cutoff.text,
-        sensitivity=y,
+        sensitivity=cutoff.sensitivity.value,
         specificity=cutoff.specificity.value,
     )
-    if not only:
-        return Mark(x, y, label)
-    label = Message("{rates}\nYouden index {youden:.3f}", rates=label, youden=cutoff.youden.value)
-    return Mark(x, y, label, foot=x)
+    return Mark(cutoff.fpr.value, cutoff.sensitivity.value, label if alone else cutoff.text)
 
 
 def _partial_area(trace: Trace, x: Floats, y: Floats, alone: bool) -> Band:
@@ -140,9 +144,8 @@ def _between(x: Floats, y: Floats, low: float, high: float) -> tuple[Floats, Flo
     return np.r_[low, x[inside], high], np.r_[first, y[inside], np.interp(high, x, y)]
 
 
-def _least(traces: Sequence[Trace], name: str) -> float:
+def _least(rates: Floats) -> float:
     """Give the power of ten at or below the smallest rate that is not zero."""
-    rates = np.concatenate([trace.rate(name) for trace in traces])
     return 10.0 ** np.floor(np.log10(rates[rates > 0].min(initial=0.01)))
 
 

@@ -32,12 +32,13 @@ def threshold_axis(traces: Sequence[Trace]) -> Axis:
 def rates(trace: Trace) -> Lines:
     """Rates against the threshold."""
     axis = _axis(trace, Message("Threshold of {name}", name=trace.name or trace.subject.name))
-    x = _places(trace, axis, trace.points["observed"][1:])
+    # Backwards, because a point's rates hold from its own score to the next.
+    x = _places(trace, axis, trace.points["observed"][:0:-1])
     shown = np.isfinite(x) & ((x > 0) | (axis.scale == "linear"))
     series = tuple(
         Series(x[shown], y[shown], Message(RATES[name].label), group, stepped=not axis.levels)
         for group, name in enumerate(trace.rates or _USUAL_RATES)
-        for y in [trace.rate(name)[1:]]
+        for y in [trace.rate(name)[:0:-1]]
     )
     shares = not any(((each.y < 0) | (each.y > 1)).any() for each in series)
     y = Axis(Message("Value"), UNIT if shares else None)
@@ -138,10 +139,15 @@ def _edges(trace: Trace, axis: Axis) -> Floats:
     reach = (high - low) / 2 or most - least
     low, high = max(least, low - reach), min(most, high + reach)
     smaller = min(trace.subject.n_positive, trace.subject.n_negative)
-    bins = int(np.clip(4 * smaller ** (1 / 3), 10, 50))
+    bins = int(np.clip(3.2 * smaller ** (1 / 3), 10, 50))
+    # A cut-off lies between bars, not inside one.
+    cuts = [place for place, _ in _rules(trace, axis, 0)]
     if log:
-        return np.exp(np.linspace(low - 1e-9, high + 1e-9, bins + 1))
-    values = _distinct(trace).astype(float)
-    grain = max(np.diff(values[np.isfinite(values)]).min(), (high - low) * 1e-9)
-    width = math.ceil((high - low) / bins / grain) * grain
-    return low - grain / 2 + width * np.arange((high - low + grain / 2) // width + 2)
+        width, anchor = (high - low) / bins or 1, np.log(cuts[0]) if cuts else low - 1e-9
+    else:
+        values = _distinct(trace).astype(float)
+        grain = max(np.diff(values[np.isfinite(values)]).min(), (high - low) * 1e-9)
+        width = math.ceil((high - low) / bins / grain) * grain
+        anchor = low + grain * ((math.ceil((cuts[0] - low) / grain) if cuts else 0) - 0.5)
+    edges = anchor + width * np.arange((low - anchor) // width, (high - anchor) // width + 2)
+    return np.exp(edges) if log else edges

@@ -71,6 +71,11 @@ def text_of(name: Any) -> Text:
     return name if isinstance(name, Text) else str(name)
 
 
+def renamed(estimate: Estimate, name: str) -> Estimate:
+    """Give an estimate a shorter name, where the chart says the rest."""
+    return Estimate(name, estimate.value, estimate.interval, estimate.level)
+
+
 def in_turn(traces: Sequence[Trace]) -> list[Trace]:
     """Give each trace the next colour."""
     return [replace(trace, group=group) for group, trace in enumerate(traces)]
