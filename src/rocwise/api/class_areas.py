@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
@@ -150,7 +150,7 @@ class ClassAreas:
             shares = np.zeros((len(classes), len(classes)))
             shares[j, i], shares[i, j] = (1, 0) if self.kind == "ordered" else (0.5, 0.5)
             mean = self._pair_areas.average(shares)
-            interval = _interval(mean, lambda i=i, j=j: self._sizes((i, j)), level, "logit")
+            interval = _interval(mean, partial(self._sizes, (i, j)), level, "logit")
             found[classes[i], classes[j]] = Estimate(AUC.name, mean.value, interval, level)
         return found
 

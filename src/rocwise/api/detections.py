@@ -94,7 +94,7 @@ class Detections(Plottable):
         check_share("level", level)
         allowed = self._allowed(false_positives, per_image)
         source = self.ranking.source
-        value = stats.hits_within(source, allowed) / self.total_positives
+        value = float(stats.hits_within(source, allowed)) / self.total_positives
         interval = partial(stats.rate_interval, source, self.total_positives, allowed, level)
         return Estimate(N_("Detection rate"), value, interval, level, self.cautions)
 

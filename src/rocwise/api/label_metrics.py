@@ -201,7 +201,7 @@ class LabelMetrics:
         _check_options(average, of, undefined, beta)
         (name, *labels), counts, chosen = BY_CLASS[metric], self.counts, self._chosen(average, of)
         formula = confusion.averaged(name, counts, chosen, beta, undefined)
-        empty = np.isnan(rate(name, *confusion.per_class(counts), beta=beta))
+        empty = np.isnan(rate(name, *confusion.per_class(counts)))
         if math.isnan(value := formula(counts)):
             raise UndefinedError(
                 "{name} is 0/0 for class {classes}, which is never predicted or has no subjects "

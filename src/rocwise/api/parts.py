@@ -150,7 +150,7 @@ class Parts(Plottable):
         rows, groups = rows_of(self.pooled), len(self.candidates)
         if isinstance(self.pooled, Curve):
             return group_areas(rows, self.codes, groups, self.pooled.lower)
-        found = {label: part.auc(self.average).value for label, part in self.parts.items()}  # type: ignore[misc]
+        found = {label: part.auc(self.average).value for label, part in self.parts.items()}  # type: ignore[call-arg]
         values = np.array([found.get(label, np.nan) for label in self.candidates])
         # Every subject is a positive of one class, and a negative of the others.
         mass = np.bincount(self.codes, rows.mass, groups)

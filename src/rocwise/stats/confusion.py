@@ -5,6 +5,7 @@ Each is a function of sums over the classes' own 2x2 tables, so one routine diff
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,10 +50,10 @@ class Metric(NamedTuple):
                 moved = sums + 1j * np.imag(self.terms(*(cells + chosen[:, None] * steps)))
                 slopes.append(self.combine(*moved).imag / _STEP / total)
         tp, fp, tn, fn = slopes
-        # A subject is a true negative of every class but its true and its predicted one.
+        # A subject is a true negative of all but two classes; what all subjects share cancels.
         table = (fn - tn)[:, None] + (fp - tn)
         np.fill_diagonal(table, tp - tn)
-        return table + tn.sum()
+        return table - (table * counts).sum() / total
 
 
 def _agreement(tp: Any, fp: Any, tn: Any, fn: Any) -> Any:
@@ -85,14 +86,15 @@ def averaged(
 
     A number chooses one class instead. A class whose rate is 0/0 has the value ``undefined``.
     """
+    formula = partial(rate, name, beta=beta)
     if average == "micro":
-        return Metric(lambda *cells: cells, lambda *sums: rate(name, *sums, beta=beta))
-    defined = ~np.isnan(rate(name, *per_class(counts), beta=beta))
+        return Metric(lambda *cells: cells, formula)
+    defined = ~np.isnan(formula(*per_class(counts)))
     stand_in = math.nan if undefined is None else undefined
     chosen = np.ones(len(counts)) if isinstance(average, str) else np.arange(len(counts)) == average
 
     def terms(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
-        values = np.where(defined, rate(name, tp, fp, tn, fn, beta=beta), stand_in)
+        values = np.where(defined, formula(tp, fp, tn, fn), stand_in)
         weights = tp + fn if average == "weighted" else chosen
         return np.where(weights.real > 0, values * weights, 0), weights
 

@@ -75,7 +75,7 @@ def _compiled_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Floats, Array,
     return wins, positives, negatives
 
 
-def _sorted_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Floats, Array, Array]:
+def _sorted_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Array]:
     order = np.lexsort((rows.score, codes))
     group, score = codes[order], rows.score[order]
     changes = (group[1:] != group[:-1]) | (score[1:] != score[:-1])
@@ -86,4 +86,4 @@ def _sorted_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Floats, Array, A
     wins, positives, negatives = (np.bincount(group, w, groups) for w in (pos * beaten, pos, neg))
     if not rows.weighted:
         return wins, positives.astype(np.int64), negatives.astype(np.int64)
-    return np.where(negatives > 0, wins, 0), positives, negatives
+    return wins * (negatives > 0.0), positives, negatives

@@ -41,7 +41,8 @@ def cell_source(rows: Rows, lower: bool = False) -> ArraySource:
     """Rank all cells together, class after class. Its cells are not independent units."""
     k = rows.score.shape[1]
     truth = np.concatenate([_members(rows, place) for place in range(k)])
-    count, weight = (None if a is None else np.tile(a, k) for a in (rows.count, rows.weight))
+    count = None if rows.count is None else np.tile(rows.count, k)
+    weight = None if rows.weight is None else np.tile(rows.weight, k)
     return ArraySource(Rows(truth, rows.score.T.ravel(), count, weight), lower)
 
 
@@ -122,7 +123,9 @@ class PairAreas:
 
         def units() -> Floats:
             codes = self._rows.truth
-            values = sum(self._influence(i, shares[i]) for i in np.flatnonzero(shares.any(axis=1)))
+            values = np.zeros(len(codes))
+            for i in np.flatnonzero(shares.any(axis=1)).tolist():
+                values += self._influence(i, shares[i])
             m = np.array([source.sizes.effective_positive for source in self._sources])
             values *= np.sqrt(np.divide(m, m - 1, out=np.zeros(len(m)), where=m > 1))[codes]
             if weighted:
