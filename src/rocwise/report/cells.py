@@ -9,7 +9,10 @@ from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate
 
 UNDEFINED = "–"
-_PERCENTAGES = {"sensitivity", "specificity", "ppv", "npv", "accuracy", "fpr", "fnr", "share"}
+_PERCENTAGES = {
+    *("sensitivity", "specificity", "ppv", "npv", "accuracy"),
+    *("recall", "precision", "share"),
+}
 _RATIOS = {"lr_positive", "lr_negative", "odds_ratio"}
 
 

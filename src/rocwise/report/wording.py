@@ -13,7 +13,7 @@ from rocwise.study.options import Options
 
 Row = Mapping[Column, Cell]
 _NEEDLESS_SPACE = re.compile(
-    "(?<=[一-鿿]) (?=[一-鿿])|(?<=[。，；：、（）”]) | (?=[。，；：、（）“])"
+    r"(?<=[一-鿿]) (?=[一-鿿])|(?<=[。，；：、（）“”]) | (?=[。，；：、（）“”]|\[\d)"
 )
 _KINDS = {"model": N_("Model"), "labels": N_("Classifier")}
 

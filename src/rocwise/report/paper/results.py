@@ -17,7 +17,7 @@ MOST_TOLD = 8  # results or comparisons put into words; the tables have the rest
 ALPHA = 0.05
 _TOLD = {
     "model": ("auc", "auc_micro", "gauc"),
-    "labels": ("accuracy", "balanced_accuracy", "sensitivity", "specificity"),
+    "labels": ("accuracy", "balanced_accuracy", "recall", "specificity"),
 }
 # Whether a test was significant, and of what, decide how its result is put.
 _VERDICTS = {
@@ -81,8 +81,8 @@ def subjects(report: Report) -> str:
     elif findings.design == "survival":
         text = _("We analysed {n} subjects, of whom {k:,} had the event.", n=n, k=positives)
     elif findings.design == "multiclass":
-        classes = (_("{n:,} {label}", n=k, label=label(value)) for value, k in sizes.items())
-        text = _("We analysed {n} subjects ({classes}).", n=n, classes=Listing(classes))
+        classes = (_("{label}, n = {n:,}", n=k, label=label(value)) for value, k in sizes.items())
+        text = _("We analysed {n} subjects ({classes}).", n=n, classes=clauses(classes))
     elif sizes:
         text = _(
             "We analysed {n} subjects, of whom {positives:,} were positive and {negatives:,} "

@@ -2,12 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from rocwise.i18n import _
+from rocwise.i18n import N_, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
 from rocwise.report.sections.data import label
 from rocwise.report.wording import Report, Row, methods_note, sentences, table
+from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Result
+
+_MEANINGS = {
+    "score": N_(
+        "An AUC of {auc} means that {name} is {side} in a random positive subject than in a "
+        "random negative one {share} of the time (ties count half); 0.5 is chance."
+    ),
+    "timed": N_(
+        "An AUC of {auc} means that {name} is {side} in a random subject with an event by time "
+        "{at:g} than in one still free of it {share} of the time; 0.5 is chance."
+    ),
+    "model": N_(
+        "A macro AUC of {auc} means that {name} scores a class {side} for a random member than "
+        "for a random non-member {share} of the time, averaged over the classes; 0.5 is chance."
+    ),
+    "marker": N_(
+        "An AUC of {auc} means that {name} is {side} in a random subject of a later class than in "
+        "one of an earlier class {share} of the time, averaged over the pairs; 0.5 is chance."
+    ),
+}
 
 
 def areas(report: Report) -> Iterator[Block]:
@@ -18,23 +38,37 @@ def areas(report: Report) -> Iterator[Block]:
         "survival": _("Time-dependent areas under the ROC curve"),
     }.get(report.findings.design, _("Areas under the curve"))
     yield measures(report, _("Areas"), caption, scored)
-    if scored:
-        yield Paragraph(meaning(report, scored[0]))
+    if report.findings.design == "detections":
+        yield Paragraph(
+            _(
+                "Average precision is the precision averaged over all objects; "
+                "one that was never detected counts as 0."
+            )
+        )
+    elif scored and (auc := scored[0].auc) is not None:
+        yield Paragraph(_meaning(report, scored[0], auc))
     yield measures(report, _("Classifiers"), _("Classifiers that give only labels"), labelled)
     yield _hulls(report)
 
 
 def measures(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
     """Make a table with a row for each result and a column for each of its measures."""
-    sized = len({result.n for result in results}) > 1
-    rows = [(report.stub(result, results), _cells(report, result, sized)) for result in results]
-    return table(name, caption, rows, _notes(report, results))
+    alike = len({result.n for result in results}) == 1
+    size = Column("n", detail=Detail.WORKBOOK if alike else Detail.TERMINAL)
+    rows = [
+        (report.stub(result, results), {size: cells.count(result.n), **_cells(report, result)})
+        for result in results
+    ]
+    return table(name, caption, rows, _notes(results))
 
 
-def _cells(report: Report, result: Result, sized: bool = True) -> Row:
-    row: dict[Column, Cell] = {Column("n", detail=Detail(not sized)): cells.count(result.n)}
+def _cells(report: Report, result: Result) -> Row:
+    row: dict[Column, Cell] = {}
     for key, found in result.measures.items():
-        row |= report.estimates({key: found})
+        if key == "auc" and result.kind == "combination":
+            row[Column(_("AUC"), report.ci, key=key)] = cells.estimate(found)
+        else:
+            row |= report.estimates({key: found})
         if key in result.baselines:
             baseline = cells.measure(result.baselines[key], decimals=found.decimals)
             row[Column(_("Baseline"), key=key)] = baseline
@@ -57,8 +91,9 @@ def _beside_auc(report: Report, result: Result) -> Row:
     return row
 
 
-def _notes(report: Report, results: Sequence[Result]) -> list[str]:
+def _notes(results: Sequence[Result]) -> list[str]:
     notes = [methods_note(e for result in results for e in result.measures.values())]
+    notes.append(combination_note(results))
     if any(result.chance is not None for result in results):
         notes.append(_("The p value tests the AUC against 0.5."))
     if any(result.baselines for result in results):
@@ -66,45 +101,24 @@ def _notes(report: Report, results: Sequence[Result]) -> list[str]:
     return [sentences(notes)]
 
 
-def meaning(report: Report, result: Result) -> str:
-    """Say in one plain sentence what the leading number means."""
-    if result.auc is None:
-        return _(
-            "Average precision is the precision averaged over all objects; "
-            "one that was never detected counts as 0."
-        ) if report.findings.design == "detections" else str(result.reason or "")  # fmt: skip
-    fields = {
-        "auc": cells.estimate(result.auc, limits=False),
-        "share": f"{result.auc.value:.1%}",
-        "name": report.name(result),
-        "side": _("lower") if result.lower else _("higher"),
-    }
-    if result.kind == "model":
-        text = _(
-            "A macro AUC of {auc} means that, on average over the classes, {name} gives a member "
-            "of a class a {side} score for it than a non-member in {share} of pairs; "
-            "0.5 is chance.",
-            **fields,
-        )
-    elif result.kind == "marker":
-        text = _(
-            "An AUC of {auc} means that {name} is {side} in the subject of the later class in "
-            "{share} of pairs, on average over the pairs of classes; 0.5 is chance.",
-            **fields,
-        )
-    elif result.group.at is not None:
-        text = _(
-            "An AUC of {auc} means that, in {share} of pairs, {name} is {side} in a subject with "
-            "an event by time {at:g} than in one still free of it; 0.5 is chance.",
-            at=result.group.at,
-            **fields,
-        )
-    else:
-        text = _(
-            "An AUC of {auc} means that {name} is {side} in a random positive subject than in a "
-            "random negative one {share} of the time (ties count half); 0.5 is chance.",
-            **fields,
-        )
+def combination_note(results: Sequence[Result]) -> str:
+    """Say what the AUC of a combination is, on the rows that it was fitted to."""
+    own = [r for r in results if r.kind == "combination" and not r.group.held_out]
+    if any(result.combination is not None for result in own):
+        return _("On the rows that fitted it, the AUC of the combination is cross-validated.")
+    return _("The AUC of the combination is the apparent one, and so optimistic.") if own else ""
+
+
+def _meaning(report: Report, result: Result, auc: Estimate) -> str:
+    """Say in one plain sentence what an AUC means."""
+    text = _(
+        _MEANINGS.get("timed" if result.group.at is not None else result.kind, _MEANINGS["score"]),
+        auc=cells.estimate(auc, limits=False),
+        share=cells.measure(auc.value, "share", decimals=auc.decimals),
+        name=report.spoken(result),
+        side=_("lower") if result.lower else _("higher"),
+        at=result.group.at,
+    )
     return sentences([text])
 
 
@@ -134,7 +148,7 @@ def classes(report: Report) -> Iterator[Block]:
     rows = [
         (
             report.stub(result, results) | {Column(_("Class")): str(part.name)},
-            _class_cells(report, part),
+            _cells(report, part),
         )
         for result in results
         for part in result.classes
@@ -142,13 +156,8 @@ def classes(report: Report) -> Iterator[Block]:
     ordered = all(result.kind == "marker" for result in results)
     caption = _("Each pair of classes") if ordered else _("Each class against the rest")
     parts = [part for result in results for part in result.classes]
-    yield table(_("Classes"), caption, rows, _notes(report, parts))
+    yield table(_("Classes"), caption, rows, _notes(parts))
     yield _confusions(report, [r for r in results if r.confusion is not None])
-
-
-def _class_cells(report: Report, part: Result) -> Row:
-    # Every class is judged on all the subjects, so n would only repeat.
-    return {column: cell for column, cell in _cells(report, part).items() if column.heading != "n"}
 
 
 def _confusions(report: Report, results: Sequence[Result]) -> Table:

@@ -3,20 +3,26 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from rocwise.i18n import _
+from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Items, Table
 from rocwise.report.wording import Report, Row, bracketed, heading, sentences, series, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Contrast, Overall, Result
 
+_MOST_CROSSINGS = 12
+
 
 def comparisons(report: Report) -> Iterator[Block]:
     contrasts = [c for c in report.findings.comparisons if c.first.group.by is None]
     yield from tables(report, [c for c in contrasts if c.second.group.by is None])
-    crossings = [c.dominance.summary for c in contrasts if c.dominance is not None]
-    if crossings:
-        yield Items([sentences([str(text)]) for text in crossings], detail=Detail.DOCUMENT)
+    crossings = [_of(c.first.group, c.dominance.summary) for c in contrasts if c.dominance]
+    if 0 < len(crossings) <= _MOST_CROSSINGS:
+        yield Items(crossings, detail=Detail.DOCUMENT)
+
+
+def _of(subject: object, text: object) -> str:
+    return sentences([_("{name}: {meaning}", name=subject, meaning=text) if subject else str(text)])
 
 
 def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
@@ -33,7 +39,7 @@ def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
         rows = [(_stub(report, contrast, alike), _cells(report, contrast)) for contrast in alike]
         groups = {contrast.first.group for contrast in alike}
         notes = [
-            omnibus(report, overall)
+            _omnibus(report, overall)
             for overall in report.findings.overall
             if (overall.between, overall.metric) == (between, metric)
             and overall.results[0].group in groups
@@ -108,16 +114,13 @@ def hypothesis(contrast: Contrast) -> str:
     }.get(contrast.comparison.alternative, "")
 
 
-def omnibus(report: Report, overall: Overall) -> str:
-    first, test = overall.results[0], overall.test
-    fields = {"n": len(overall.results), "outcome": outcome(test)}
-    if overall.between == "groups":
-        name = report.name(first)
-        return _(
-            "Test that {name} does equally well in all {n} groups: {outcome}.", name=name, **fields
-        )
-    text = _("Test that all {n} are equal: {outcome}.", **fields)
-    return _("{name}: {meaning}", name=first.group, meaning=text) if first.group else text
+def _omnibus(report: Report, overall: Overall) -> str:
+    first = overall.results[0]
+    subject = (
+        [first.group.split, report.name(first)] if overall.between == "groups" else [first.group]
+    )
+    text = _("Overall, {outcome}.", outcome=outcome(overall.test))
+    return _of(str(Listing(filter(None, subject))), text)
 
 
 def outcome(test: Any) -> str:

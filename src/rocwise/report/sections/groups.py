@@ -18,7 +18,7 @@ def folds(report: Report) -> Iterator[Block]:
         (
             report.stub(result, results),
             {
-                Column(_("Folds")): cells.count(result.folds.n_defined),
+                Column(_("Number of folds")): cells.count(result.folds.n_defined),
                 Column(_("Mean AUC")): cells.measure(result.folds.mean),
                 Column(_("SD")): cells.measure(result.folds.sd),
                 Column(_("Pooled AUC"), report.ci): cells.estimate(result.auc),
@@ -56,7 +56,7 @@ def _mean_over_groups(report: Report) -> Table:
         (
             report.stub(result, results),
             {
-                Column(_("Groups")): cells.count(result.by_group.n_groups),
+                Column(_("Number of groups")): cells.count(result.by_group.n_groups),
                 Column(_("With both classes")): cells.count(result.by_group.n_defined),
             }
             | report.estimates({"gauc": result.measures.get("gauc")}),

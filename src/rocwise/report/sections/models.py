@@ -7,7 +7,7 @@ from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
 from rocwise.report.sections.comparisons import outcome
-from rocwise.report.wording import Report, Row, methods_note, percent, sentences, table
+from rocwise.report.wording import Report, Row, heading, methods_note, percent, sentences, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Result
 
@@ -50,7 +50,7 @@ def combination(report: Report) -> Iterator[Block]:
         )
         for each in model.terms
     ]
-    note = _("Test: {test}.", test=model.test.test)
+    note = _("{text}.", text=heading(str(model.test.test)))
     yield table(_("Added value"), _("What combining the scores adds"), gains, [note])
 
 
@@ -131,11 +131,11 @@ def _benefits(
             if risks is None or round(risk, 9) in risks:
                 benefit = cells.measure(found.value[at], "", found.low[at], found.high[at])
                 row = {
-                    Column(_("Risk threshold")): cells.quantity(risk),
                     Column(_("Net benefit"), report.ci): benefit,
                     Column(_("Treat all")): cells.measure(found.treat_all[at]),
                 }
-                rows.append((report.stub(result, results), row))
+                threshold = {Column(_("Risk threshold")): cells.quantity(risk)}
+                rows.append((report.stub(result, results) | threshold, row))
     note = _("Treating nobody has a net benefit of 0.")
     return table(name, _("Net benefit by risk threshold"), rows, [note], detail)
 

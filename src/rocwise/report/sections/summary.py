@@ -6,6 +6,7 @@ from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Paragraph
 from rocwise.report.paper import results as prose
+from rocwise.report.sections.areas import combination_note
 from rocwise.report.sections.cutoffs import MAIN_RATES, origin, threshold
 from rocwise.report.wording import Report, Row, sentences, table
 from rocwise.study.findings import Result
@@ -28,7 +29,11 @@ def summary(report: Report) -> Iterator[Block]:
     results = [result for result in report.overall if result.cutoffs]
     rows = [(report.stub(result, results), _cells(report, result)) for result in results]
     origins = dict.fromkeys(origin(result.cutoffs[0]) for result in results)
-    notes = [_("AUC, area under the ROC curve; CI, confidence interval."), *origins]
+    notes = [
+        _("AUC, area under the ROC curve; CI, confidence interval."),
+        *origins,
+        combination_note(results),
+    ]
     yield table(_("Summary"), _("Diagnostic performance"), rows, [sentences(notes)])
 
 
