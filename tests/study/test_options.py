@@ -74,7 +74,6 @@ EVERYTHING = Options(
         ({"truth": "grade", "classes": "0,1,2", "hull": True}, "hull"),
         ({"total_positives": 30, "weight": "b"}, "weight"),
         ({"names": "c=C"}, "names"),
-        ({"figure": "folds"}, "figure"),
         ({"dpi": 5}, "dpi"),
         ({"seed": -1}, "seed"),
         ({"hull": "yes"}, "hull"),

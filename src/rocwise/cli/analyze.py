@@ -9,12 +9,16 @@ import click
 from rocwise.cli.parsing import GENERAL, Command, Flag, analysis_flags, switch
 from rocwise.cli.printing import print_json
 from rocwise.errors import InputError
-from rocwise.i18n import N_, _
-from rocwise.study.options import Options
+from rocwise.i18n import N_, Listing, _
+from rocwise.study.options import LOOK, Options, settings
 from rocwise.study.settings import Setting
 
 # With none but these, there is nothing to analyse yet, and the columns are described.
 _DESCRIBING = {"where", "sheet", "encoding", "lang"}
+_ONLY_DRAWN = {name for name, each, _default in settings() if each.topic == LOOK} - {
+    "lang",
+    "names",
+}
 
 
 def command() -> Command:
@@ -75,10 +79,10 @@ def report(data: Any, options: Options, outputs: Sequence[str], as_json: bool) -
     written = analysis.save(*outputs) if outputs else []
     if as_json:
         print_json(shown)
-        return
-    print(shown, flush=True)
-    if written:
+    else:
+        print(shown, flush=True)
+    if written and not as_json:
         paths = outputs if len(written) > 2 * len(outputs) else written
-        print(file=sys.stderr)
-        for path in paths:
-            print(_("Wrote {path}", path=path), file=sys.stderr)
+        print("\n" + _("Wrote {paths}", paths=Listing(paths)), file=sys.stderr)
+    elif not written and options.given().keys() & _ONLY_DRAWN:
+        print("\n" + _("Figures are drawn only into files: add -o report.html."), file=sys.stderr)

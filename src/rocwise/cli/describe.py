@@ -50,7 +50,7 @@ def describe(file: str, options: Options, as_json: bool) -> None:
         "positive.",
         lower=Option("lower"),
     )
-    sections = {
+    sections: dict[str, list[outline.Block]] = {
         _("What was understood"): [_facts(table)],
         _("Columns"): [_listing(columns)],
         _("Next"): [*advice, outline.Paragraph(hint)],
@@ -96,7 +96,7 @@ def _facts(table: Table) -> outline.Facts:
 
 def _listing(columns: Sequence[Column]) -> outline.Table:
     headings = (_("Column"), _("Kind"), _("Missing"), _("Values"))
-    rows = [
+    rows: list[list[outline.Cell]] = [
         [c.name, _(_KINDS[c.kind]), outline.Number(c.missing, f"{c.missing:,}"), _values(c)]
         for c in columns[:MOST_LISTED]
     ]

@@ -19,8 +19,8 @@ class Flag(click.Option):
     """An option made from a `Setting`. click would keep the last of two values; this refuses."""
 
     def __init__(self, names: Sequence[str], setting: Setting, default: Any = None) -> None:
-        takes_value = bool(setting.metavar)
-        super().__init__(names, is_flag=not takes_value, multiple=takes_value, callback=_checked)
+        kind: dict[str, Any] = {"multiple": True} if setting.metavar else {"is_flag": True}
+        super().__init__(names, callback=_checked, **kind)
         self.setting, self.usual = setting, default
 
     def help_row(self) -> tuple[str, str]:

@@ -29,12 +29,19 @@ def command() -> Command:
         for name, text in _NUMBERS.items()
     ]
     alternative = Setting(_STUDY, "SIDE", N_("The alternative hypothesis."), choices=sides)
+    method = Setting(
+        _STUDY,
+        "NAME",
+        N_("The variance formula; obuchowski for the test of one AUC, otherwise delong."),
+        choices=("delong", "obuchowski"),
+    )
     return Command(
         "power",
         N_("Find a sample size, a power or a detectable AUC: give two of them."),
         [
             *flags,
             Flag(["--alternative"], alternative, sides[0]),
+            Flag(["--method"], method),
             switch("--json", N_("Print only JSON.")),
         ],
         _power,

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from rocwise.errors import InputError
-from rocwise.i18n import N_, Listing, Message, Option, _
+from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.inputs.names import named_columns
 from rocwise.study.cohort import Cohort
 from rocwise.study.options import Options
@@ -104,7 +104,6 @@ def check_applicable(options: Options, cohort: Cohort) -> None:
                 subject=Listing(Message(_SUBJECTS[subject]) for subject in subjects),
                 about=unused[0],
             )
-    _check_names(options, cohort)
     if options.classes and cohort.design != "multiclass":
         raise InputError(
             "{option} is for three or more classes. For two, use {positive}.",
@@ -149,24 +148,6 @@ def _at_odds(option: Option, other: Option) -> InputError:
         other=other,
         about=option.name,
     )
-
-
-def _check_names(options: Options, cohort: Cohort) -> None:
-    """Refuse a new name for something that has no curve or row in the report."""
-    known = [each.name for each in cohort.predictors]
-    others = [
-        *cohort.classes,
-        *(v for r in ("by", "split") if r in cohort.roles for v in cohort.roles[r].values),
-    ]
-    for old, _new in map(sides, options.names):
-        if not named_columns(old, [*known, *map(str, others), _("Combination"), "Combination"]):
-            raise InputError(
-                "{option} cannot rename {name!r}: the scores are {known}.",
-                option=Option("names"),
-                name=old,
-                known=Listing(known, quoted=True),
-                about="names",
-            )
 
 
 def _either(names: tuple[str, ...]) -> object:

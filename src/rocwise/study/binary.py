@@ -16,7 +16,7 @@ _MEASURES = {"gini": "gini", "ks": "ks", "eer": "equal_error_rate"}
 def score_result(job: Job) -> Result:
     """Rank a score, and find all that the options ask of it."""
     cohort, predictor = job.cohort, job.predictor
-    how = cohort.outcome | cohort.sampling | {"lower": predictor.lower}
+    how: dict[str, Any] = cohort.outcome | cohort.sampling | {"lower": predictor.lower}
     curve = roc(cohort.truth, predictor.columns[0], **how)
     return curve_result(job, curve, **partitions(job, predictor.columns[0], how))
 

@@ -33,7 +33,7 @@ def model_result(job: Job) -> Result:
     is_model = predictor.kind == "model"
     scores = list(predictor.columns) if is_model else predictor.columns[0]
     by_name = is_model and namings([column.name for column in scores], cohort.classes)
-    how = cohort.sampling | {"lower": predictor.lower}
+    how: dict[str, Any] = cohort.sampling | {"lower": predictor.lower}
     if by_name:
         scores = {label: next(c for c in scores if c.name == n) for label, n in by_name[0].items()}
     elif options.classes:
@@ -57,7 +57,7 @@ def _of_model(job: Job, model: Any) -> dict[str, Any]:
     found = {
         "baselines": {"auc_micro": model.no_skill},
         "classes": tuple(_class_result(job, str(c), curve) for c, curve in model.curves.items()),
-        "confusion": model.confusion(),
+        "confusion": model.confusion(level=options.level),
     }
     are_risks = all(curve.is_probability for curve in model.curves.values())
     if are_risks and (options.calibration or (job.group.by is None and _add_up_to_one(job))):
@@ -105,22 +105,14 @@ def labels_result(job: Job) -> Result:
     table = confusion(
         cohort.truth, job.predictor.columns[0], level=options.level, **how, **cohort.sampling
     )
-    rates = {
-        "balanced_accuracy": lambda: table.balanced_accuracy,
-        "accuracy": lambda: table.accuracy,
-        "sensitivity": table.recall,
-        "specificity": table.specificity,
-        "ppv": table.precision,
-        "f_score": lambda: table.f_score(beta=options.beta or 1),
-        "g_score": table.g_score,
-        "kappa": lambda: table.kappa,
-        "mcc": lambda: table.mcc,
-    }
-    found = {key: job.attempt("predicted", rate) for key, rate in rates.items()}
+    measures = table.estimates()
+    if options.beta is not None and "f_score" in measures:
+        measures["f_score"] = table.f_score(beta=options.beta)
+    leading_first = sorted(measures.items(), key=lambda item: item[0] != "balanced_accuracy")
     return job.result(
         table,
         counts=dict(zip(table.classes, table.counts.sum(axis=1).tolist(), strict=True)),
-        measures={key: estimate for key, estimate in found.items() if estimate is not None},
+        measures=dict(leading_first),
         confusion=table,
     )
 

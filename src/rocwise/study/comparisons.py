@@ -1,6 +1,6 @@
 """Tests between the scores of a group, and between the subgroups of a score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
@@ -14,6 +14,7 @@ from rocwise.study.options import Options
 from rocwise.study.settings import as_number, sides
 
 MOST_COMPARED = 30
+MOST_FOR_CROSSINGS = 100_000  # longer curves that run close cross thousands of times
 
 _AT_CUTOFF = ("sensitivity", "specificity", "accuracy")
 _AVERAGES = ("auc_micro", "auc_weighted", "auc_ovo", "auc_ovo_weighted")
@@ -33,7 +34,7 @@ _METRICS = {
 }
 
 
-def check_metrics(options: Options, kinds: set[str]) -> None:
+def check_metrics(options: Options, kinds: Collection[str]) -> None:
     """Refuse a metric that no kind of result in the study has."""
     if "partial_auc" in options.compare and options.partial_auc is None:
         raise InputError(
@@ -70,8 +71,7 @@ class Tests:
             # On the rows that fitted it, a combination is tested by likelihood ratios instead.
             is_fair = result.kind != "combination" or result.group.held_out
             if result.subject is not None and is_fair:
-                kind = "score" if result.kind == "combination" else result.kind
-                families.setdefault(kind, []).append(result)
+                families.setdefault(result.kind.replace("combination", "score"), []).append(result)
         for kind, family in families.items():
             if len(family) > MOST_COMPARED and not self.options.compare:
                 self.cautions.append(_too_many(len(family)))
@@ -106,7 +106,8 @@ class Tests:
             yield metric, {"metric": _SPELT_OUT.get(metric, metric)}
 
     def _add_family(self, family: Sequence[Result], metric: str, keywords: dict[str, Any]) -> None:
-        from rocwise.api.compare import compare_all, dominance
+        from rocwise.api.compare import compare_all
+        from rocwise.api.dominance import dominance
 
         options, paired = self.options, keywords["paired"]
         keywords |= options.resampling | {"alternative": options.alternative}
@@ -122,7 +123,8 @@ class Tests:
         if tests is None:
             return
         several = len(family) > 2
-        has_shape = paired and metric == "auc" and family[0].kind == "score"
+        is_small = family[0].n <= MOST_FOR_CROSSINGS
+        has_shape = paired and metric == "auc" and family[0].kind == "score" and is_small
         self.contrasts += (
             Contrast(
                 first=first,

@@ -51,6 +51,7 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
     found: dict[str, Any] = {"cutoffs": ()}
     for rule in _rules(options):
         keywords = _keywords(rule, curve.name, options)
+        cutoffs: list[Any]
         if keywords.get("criterion") == _GREY_ZONE:
             floors = dict.fromkeys(("sensitivity", "specificity"), keywords["floor"])
             zone = job.attempt("cutoff", curve.grey_zone, **floors, **how)

@@ -27,6 +27,7 @@ def detector_results(groups: dict[Group, Cohort], options: Options) -> tuple[Res
 def _result(job: Job) -> Result:
     """Find average precision over all the objects, and the detection rates asked for."""
     cohort, options, predictor = job.cohort, job.options, job.predictor
+    assert options.total_positives is not None
     found = detections(
         cohort.truth,
         predictor.columns[0],

@@ -1,10 +1,13 @@
 """The cautions of a study: those that its results carry, and those that only a study can see."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from rocwise.api.curve import Curve
+from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.i18n import Message, Option
 from rocwise.results.caution import Caution
 from rocwise.study.findings import Findings, Name, Note, Result
@@ -12,6 +15,7 @@ from rocwise.study.findings import Findings, Name, Note, Result
 FEW_EVENTS = 30
 RARE = 0.05
 OVERFIT = 0.1
+CLEAR_LEAD = 0.02
 
 # These are said once for the study, in its own words.
 _SUPERSEDED = ("rows-dropped",)
@@ -31,7 +35,7 @@ def gather_notes(findings: Findings, general: Iterable[Caution]) -> tuple[Note, 
         fresh = (c for c in part.cautions if c not in raised and c.code not in _SUPERSEDED)
         notes += (Note(caution, names) for caution in fresh)
     notes += (Note(c) for each in findings.overall for c in each.test.cautions if c not in raised)
-    return _merged(notes)
+    return _merged([*notes, *_crossings(findings)])
 
 
 def _carried(result: Result) -> Iterator[Caution]:
@@ -111,11 +115,38 @@ def _overfit(test: Result, results: Sequence[Result]) -> Iterator[Caution]:
 
 
 def _pairs(findings: Findings) -> Iterator[tuple[Result, Result, Any]]:
-    for contrast in findings.comparisons:
-        for part in (contrast.comparison, contrast.dominance):
-            if part is not None:
-                yield contrast.first, contrast.second, part
+    yield from ((each.first, each.second, each.comparison) for each in findings.comparisons)
     yield from findings.reclassifications
+
+
+def _crossings(findings: Findings) -> Iterator[Note]:
+    """Notice pairs of curves of which each rises clearly above the other's band somewhere.
+
+    Observed curves that run close nearly always cross, and that says nothing.
+    """
+    band = cache(lambda curve: curve.band())
+
+    def leads(one: Result, other: Result) -> bool:
+        ours, theirs = band(one.subject), band(other.subject)
+        clear = ours.sensitivity > theirs.sensitivity + CLEAR_LEAD
+        return bool((clear & (ours.sensitivity > theirs.high)).any())
+
+    for each in findings.comparisons:
+        first, second = each.first, each.second
+        is_plain = each.metric == "auc" and each.between == "scores" and not first.group.training
+        if is_plain and isinstance(first.subject, Curve):
+            with suppress(UndefinedError, UnsupportedError):
+                if leads(first, second) and leads(second, first):
+                    names = {"first": _name(first, findings), "second": _name(second, findings)}
+                    yield Note(
+                        Caution(
+                            "curves-cross",
+                            "The curves of {first} and {second} cross, so which is better depends "
+                            "on the specificity that you need. Compare them there, as with {option}.",
+                            option=Option("compare", "specificity=0.9"),
+                            **names,
+                        )
+                    )
 
 
 def _about(results: Sequence[Result], findings: Findings) -> tuple[Name, ...]:

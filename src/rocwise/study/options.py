@@ -278,6 +278,8 @@ class Options:
             object.__setattr__(self, name, default if unset else setting.value(name, given))
         for name in {"calibration", "decision"}.intersection(self.figure):
             object.__setattr__(self, name, True)
+        if self.rates and "rates" not in self.figure:
+            object.__setattr__(self, "figure", (*self.figure, "rates"))
         check_whole("replicates", self.replicates, 1)
         check_whole("seed", self.seed, 0)
 
@@ -305,7 +307,7 @@ class Options:
     @property
     def style(self) -> Style:
         """The look of the figures."""
-        given = self.given() | {"names": dict(map(sides, self.names))}
+        given: dict[str, Any] = self.given() | {"names": dict(map(sides, self.names))}
         return Style(**{f.name: given[f.name] for f in fields(Style) if f.name in given})
 
 

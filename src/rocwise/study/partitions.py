@@ -14,7 +14,8 @@ def partitions(job: Job, score: Any, how: dict[str, Any]) -> dict[str, Any]:
     wants_mean = options.gauc is not None and job.group.by is None
     if "fold" not in cohort.roles and not wants_mean:
         return {}
-    from rocwise.api.groups import folds, groups
+    from rocwise.api.folds import folds
+    from rocwise.api.groups import groups
 
     found: dict[str, Any] = {}
     if "fold" in cohort.roles:
@@ -22,8 +23,7 @@ def partitions(job: Job, score: Any, how: dict[str, Any]) -> dict[str, Any]:
             "fold", folds, cohort.truth, score, cohort.roles["fold"], **how
         )
     if wants_mean:
-        parts = job.attempt("by", groups, cohort.truth, score, cohort.roles["by"], **how)
-        if parts is not None:
-            mean = parts.auc(average=options.gauc, level=options.level)
-            found |= {"by_group": parts, "measures": {"gauc": mean}}
+        parts = groups(cohort.truth, score, cohort.roles["by"], **how)
+        mean = job.attempt("by", parts.auc, options.gauc, level=options.level)
+        found |= {} if mean is None else {"by_group": parts, "measures": {"gauc": mean}}
     return found

@@ -5,13 +5,15 @@ from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.files import Table
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import Listing, Option, _
+from rocwise.inputs.names import named_columns
 from rocwise.inputs.class_names import namings, shared_words
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.outcome import list_counts
-from rocwise.study.cohort import Predictor
+from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Kind
 from rocwise.study.options import Options
+from rocwise.study.settings import sides
 
 
 def read_scores(table: Table, options: Options, taken: Collection[str]) -> tuple[Predictor, ...]:
@@ -54,6 +56,26 @@ def read_models(
         models.append(Predictor(name or "/".join(names), kind, columns, names[0] in lower))
     _check_levels_used([column for model in models for column in model.columns], options)
     return tuple(models)
+
+
+def real_names(options: Options, cohort: Cohort) -> tuple[str, ...]:
+    """Spell what ``names`` renames as the report does, or refuse what the report does not show."""
+    shown = [each.name for each in cohort.predictors]
+    groups = (cohort.roles[role].values for role in ("by", "split") if role in cohort.roles)
+    others = [str(value) for values in (cohort.classes, *groups) for value in values]
+    others += [_("Combination")] if options.combine else []
+    found = []
+    for old, new in map(sides, options.names):
+        if not (names := named_columns(old, shown) or named_columns(old, others)):
+            raise InputError(
+                "{option} cannot rename {name!r}: the scores are {known}.",
+                option=Option("names"),
+                name=old,
+                known=Listing(shown, quoted=True),
+                about="names",
+            )
+        found.append(f"{names[0]}={new}")
+    return tuple(found)
 
 
 def _column_sets(matched: list[list[str]], truth: Labels, *, ordered: bool) -> list[list[str]]:

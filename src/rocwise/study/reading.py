@@ -11,7 +11,7 @@ from rocwise.files import Table
 from rocwise.i18n import Option
 from rocwise.inputs.class_names import given_classes, places_among
 from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.outcome import list_counts, split_values
+from rocwise.inputs.outcome import list_counts, one_or_several, split_values
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Design
 from rocwise.study.options import Options
@@ -128,7 +128,7 @@ def _with_outcome(cohort: Cohort, options: Options) -> Cohort:
     truth = cohort.truth
     if not truth.values:
         raise InputError("The outcome {name} is empty.", name=truth.name, about="truth")
-    counts = truth.counts() if len(truth.values) > 2 else _count_few(truth)
+    counts = truth.counts()
     if cohort.design == "survival" and len(counts) > 2 and not options.negative:
         raise InputError(
             "The event column {name} has the values {found}. Code an event as 1 and a censored "
@@ -138,15 +138,11 @@ def _with_outcome(cohort: Cohort, options: Options) -> Cohort:
             about="truth",
         )
     both = split_values(truth.name, counts, options.positive or None, options.negative or None)
-    classes = tuple(tuple(side) if len(side) > 1 else next(iter(side), None) for side in both)
+    classes = tuple(map(one_or_several, both))
     if merged := [side for side in classes if isinstance(side, tuple)]:
         predictors = tuple(_merge_predicted(each, merged) for each in cohort.predictors)
         cohort = replace(cohort, truth=_merge(truth, merged), predictors=predictors)
     return replace(cohort, positive=classes[0], negative=classes[1], classes=classes)
-
-
-def _count_few(truth: Labels) -> dict[Any, int]:
-    return {v: int(np.count_nonzero(truth.codes == code)) for code, v in enumerate(truth.values)}
 
 
 def _merge_predicted(predictor: Predictor, merged: list[tuple[Any, ...]]) -> Predictor:

@@ -14,7 +14,7 @@ SCHEMA = 1
 _ORIGIN = ("name", "format", "sheet", "header_row", "encoding", "separator", "sha256")
 _PARTS = (
     *("baselines", "auc_delong", "chance", "distributions", "grey_zone", "hull", "smooth", "band"),
-    *("confusion", "folds", "by_group", "over_time", "combination", "calibration", "net_benefit"),
+    *("confusion", "folds", "over_time", "combination", "calibration", "net_benefit"),
 )
 
 
@@ -67,6 +67,9 @@ def _result(result: Result) -> dict[str, Any]:
         record["reason"] = str(result.reason)
     if result.classes:
         record["classes"] = [_result(each) for each in result.classes]
+    if (groups := result.by_group) is not None:
+        each = {"group": groups.labels, "n": groups.sizes, "auc": groups.values}
+        record["by_group"] = {"groups": groups.n_groups, "defined": groups.n_defined, **each}
     parts = {name: getattr(result, name) for name in _PARTS}
     return record | {name: part for name, part in parts.items() if part not in (None, (), {})}
 

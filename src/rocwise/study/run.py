@@ -18,6 +18,7 @@ from rocwise.study.identity import identity_cautions
 from rocwise.study.job import Job
 from rocwise.study.notes import gather_notes
 from rocwise.study.options import Options
+from rocwise.study.predictors import real_names
 from rocwise.study.reading import filter_rows, needed_columns, read_cohort
 from rocwise.study.risk import check_risks_found, reclassifications
 
@@ -34,6 +35,7 @@ def run(data: Any, options: Options) -> Findings:
     check_applicable(options, cohort)
     cohort, rows, dropped = complete_rows(cohort, table, whole.height, options.missing)
     general = [*dropped, *identity_cautions(table, cohort)]
+    options = replace(options, names=real_names(options, cohort))
     findings = Findings(
         design=cohort.design,
         options=options,

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.options import check_choice, check_flag, check_share
+from rocwise.inputs.outcome import listed
 
 Reader = Callable[[str, Any], Any]
 
@@ -35,8 +36,8 @@ class Setting:
         if not self.many:
             return self._one(name, given)
         if isinstance(given, Mapping):
-            given = [{key: value} for key, each in given.items() for value in _listed(each)]
-        items = _listed(given)
+            given = [{key: value} for key, each in given.items() for value in listed(each)]
+        items = listed(given)
         if self.commas and len(items) == 1 and isinstance(items[0], str):
             items = [part.strip() for part in re.split("[,，]", items[0])]
         return tuple(self._one(name, item) for item in items)
@@ -166,11 +167,6 @@ def positive_number(name: str, given: Any) -> float:
 
 def millimetres(name: str, given: Any) -> float | tuple[float, ...]:
     """Read a width, or a width and a height such as ``170x120``."""
-    parts = re.split("[x×*]", given, maxsplit=1) if isinstance(given, str) else _listed(given)
+    parts = re.split("[x×*]", given, maxsplit=1) if isinstance(given, str) else listed(given)
     size = tuple(number(name, part) for part in parts)
     return size[0] if len(size) == 1 else size
-
-
-def _listed(given: Any) -> list[Any]:
-    several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
-    return list(given) if several else [given]

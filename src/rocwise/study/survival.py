@@ -9,6 +9,7 @@ from rocwise.study.job import Job
 def timed_result(job: Job) -> Result:
     """Find the time-dependent ROC. What spans the whole follow-up goes with the first horizon."""
     cohort, options, predictor = job.cohort, job.options, job.predictor
+    assert job.group.at is not None
     curve = time_roc(
         cohort.roles["time"],
         cohort.truth,
