@@ -30,7 +30,7 @@ _HOMES = {
     "api.shapes": ("Shape",),
     "report.analysis": ("analyze", "Analysis"),
     "api.cutoff": ("Cutoff",),
-    "api.plotting": ("draw",),
+    "api.plotting": ("draw", "save_figure"),
     "results.estimate": ("Estimate",),
     "results.comparison": ("Comparison",),
     "results.caution": ("Caution",),

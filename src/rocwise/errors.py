@@ -1,6 +1,6 @@
 """The errors that rocwise raises. Each names the cause and the fix, in the user's language."""
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 
 
 class RocwiseError(Exception):
@@ -28,3 +28,14 @@ class UndefinedError(InputError):
 
 class UnsupportedError(InputError):
     """The method cannot honour this kind or size of input, and will not approximate it."""
+
+
+class MissingExtraError(RocwiseError, ImportError):
+    """An optional part of rocwise is not installed."""
+
+
+def missing_extra(name: str) -> MissingExtraError:
+    return MissingExtraError(
+        N_('This needs the {name} extra. In the rocwise folder, run: pip install ".[{name}]"'),
+        name=name,
+    )

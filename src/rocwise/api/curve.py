@@ -8,6 +8,7 @@ from rocwise.api.areas import AreaMethods
 from rocwise.api.bands import BandMethods
 from rocwise.api.cutoffs import CutoffMethods
 from rocwise.api.frames import Columns, frame_kind
+from rocwise.api.large import large_source, large_table
 from rocwise.api.plottable import Plottable
 from rocwise.api.points import PointMethods
 from rocwise.api.risk import RiskMethods
@@ -56,6 +57,7 @@ def roc(
     weight: Any = None,
     cluster: Any = None,
     missing: str = "raise",
+    memory: int | str | None = None,
 ) -> Curve:
     """Rank a score against an outcome. Areas, cut-offs and figures are methods of the result.
 
@@ -71,13 +73,16 @@ def roc(
     soft
         ``truth`` is each row's share of being positive, from 0 to 1.
     data
-        A data frame, a dictionary of columns, or the path of a table.
+        A frame of any kind (Spark too), a dictionary of columns, or a file, folder or pattern.
     count, weight
         ``count`` repeats a row. ``weight`` is a sampling weight, whose scale changes nothing.
     cluster
         Rows with the same label (a patient, a site) are not independent.
     missing
         ``"drop"`` leaves out incomplete rows; by default they are refused.
+    memory
+        Files, lazy frames and DuckDB relations that need more than this, ``"4GB"`` by default,
+        are gone through in batches. The results are the same.
 
     Examples
     --------
@@ -89,6 +94,11 @@ def roc(
     check_flag("soft", soft)
     kind = frame_kind(data, score, truth)
     if data is not None:
+        if dataset := large_table(data, memory, truth, score, count, weight, cluster):
+            outcome = {"truth": truth, "positive": positive, "negative": negative, "soft": soft}
+            sampling = {"count": count, "weight": weight, "cluster": cluster, "missing": missing}
+            source = large_source(dataset, score=score, lower=lower, **outcome, **sampling)
+            return Curve(source, source.reading, kind)
         columns = Columns(data, truth, score, count, weight, cluster)
         if soft:
             truth = columns.numbers(truth, "truth")

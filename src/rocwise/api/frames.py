@@ -9,6 +9,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.convert import as_labels, as_numbers, library_of
 from rocwise.inputs.names import find_column, match_columns
+from rocwise.inputs.outcome import listed
 
 _FRAME_LIBRARIES = ("pandas", "pyarrow")
 
@@ -51,10 +52,8 @@ class Columns:
     def labels(self, given: Any, about: str, *named: Any) -> Any:
         """Give the values that ``about`` stands for, among which options name some."""
         if self._table is not None and isinstance(given, str):
-            values = [v for n in named for v in (n if isinstance(n, list | tuple) else [n])]
-            return self._table.labels(
-                given, named=[v for v in values if v is not None], about=about
-            )
+            values = [value for option in named for value in listed(option)]
+            return self._table.labels(given, named=values, about=about)
         return self._from_frame(given, about, as_labels)
 
     def match(self, pattern: str, about: str) -> list[str]:

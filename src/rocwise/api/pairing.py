@@ -1,7 +1,7 @@
 """Bringing curves onto the rows that they have in common."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from rocwise.i18n import Option
 from rocwise.inputs.binary import require_both_classes
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
+from rocwise.ranking.source import Pairable
 from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution
 
@@ -18,13 +19,10 @@ C = TypeVar("C", bound=CurveBase)
 
 
 def on_common_rows(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:
-    """Cut curves down to the rows that all of them kept, and check that those are the same rows.
-
-    Curves whose rows are not in memory are returned as they are: their sources pair themselves.
-    """
+    """Cut curves down to the rows that all of them kept, and check that those are the same rows."""
     every = [rows for curve in curves if (rows := curve.source.rows) is not None]
     if len(every) < len(curves):
-        return list(curves), ()
+        return _outside_memory(curves)
     common, cautions = common_rows(every)
     paired = []
     for curve, rows in zip(curves, common, strict=True):
@@ -58,16 +56,30 @@ def common_rows(every: Sequence[Rows]) -> tuple[Sequence[Rows], tuple[Caution, .
                 else rows.take(common[... if rows.kept is None else rows.kept])
                 for rows in every
             ]
-            why = Caution(
-                "common-rows",
-                "The comparison uses the {n:,} of {rows:,} rows that are complete for every score.",
-                n=n,
-                rows=len(common),
-            )
-            cautions = (why,)
+            cautions = (_fewer_rows(n, len(common)),)
     for rows in every[1:]:
         _check_same_subjects(every[0], rows)
     return every, cautions
+
+
+def _outside_memory(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:
+    sources: list[Any] = [curve.source for curve in curves]
+    if not all(isinstance(source, Pairable) for source in sources):
+        return list(curves), ()  # only counts: a test that needs rows will say so
+    common = [source.on_rows_of(sources) for source in sources]
+    paired = [type(c)(s, c.reading, c.frame_kind) for c, s in zip(curves, common, strict=True)]
+    survey = common[0].survey
+    fewer = any(source.survey.dropped < survey.dropped for source in sources)
+    return paired, (_fewer_rows(survey.read - survey.dropped, survey.read),) if fewer else ()
+
+
+def _fewer_rows(n: int, rows: int) -> Caution:
+    return Caution(
+        "common-rows",
+        "The comparison uses the {n:,} of {rows:,} rows that are complete for every score.",
+        n=n,
+        rows=rows,
+    )
 
 
 def _check_same_subjects(a: Rows, b: Rows) -> None:

@@ -55,7 +55,10 @@ class Labels:
 
     def counts(self) -> dict[Any, int]:
         """Count the rows of each value that occurs."""
-        counts = np.bincount(self.codes + np.intp(1), minlength=len(self.values) + 1)[1:]
+        if len(self.values) <= 4:  # comparing is far quicker than bincount
+            counts: Any = [np.count_nonzero(self.codes == code) for code in range(len(self.values))]
+        else:
+            counts = np.bincount(self.codes + np.intp(1), minlength=len(self.values) + 1)[1:]
         return {value: int(n) for value, n in zip(self.values, counts, strict=True) if n}
 
     def take(self, rows: Ints | Bools) -> Self:

@@ -58,13 +58,13 @@ def binary_outcome(labels: Labels, positive: Any = None, negative: Any = None) -
     """
     if positive is None and negative is None and labels.values == (0, 1):
         return Outcome(labels.codes == 1, labels.values[1], labels.values[0])
-    counts = _counts(labels)
+    counts = labels.counts()
     positives, negatives = split_values(labels.name, counts, positive, negative)
     is_positive = np.zeros(len(labels), bool)
     for value in positives:
         if value in counts:
             is_positive |= labels.codes == labels.values.index(value)
-    return Outcome(is_positive, _single(positives), _single(negatives))
+    return Outcome(is_positive, one_or_several(positives), one_or_several(negatives))
 
 
 def split_values(
@@ -112,18 +112,10 @@ def list_counts(counts: dict[Any, int]) -> Listing:
     return Listing(Message("{value!r} (n = {n:,})", value=value, n=n) for value, n in ranked)
 
 
-def _counts(labels: Labels) -> dict[Any, int]:
-    if len(labels.values) > 4:
-        return labels.counts()
-    counts = {v: int(np.count_nonzero(labels.codes == i)) for i, v in enumerate(labels.values)}
-    return {value: n for value, n in counts.items() if n}
-
-
 def _named(
     name: str, option: str, given: Any, spelling: dict[Any, Any], counts: dict[Any, int]
 ) -> list[Any]:
-    several = isinstance(given, Collection) and not isinstance(given, str | bytes)
-    values = [] if given is None else list(given) if several else [given]
+    values = listed(given)
     unknown = [value for value in values if label_key(value) not in spelling]
     # With a single value in the column, the fault is that a class is empty.
     if unknown and len(counts) > 1:
@@ -139,5 +131,12 @@ def _named(
     return list(dict.fromkeys(spelling.get(label_key(value), value) for value in values))
 
 
-def _single(values: list[Any]) -> Any:
+def listed(given: Any) -> list[Any]:
+    """Give an option that names no value, one or several as a list."""
+    several = isinstance(given, Collection) and not isinstance(given, str | bytes)
+    return [] if given is None else list(given) if several else [given]
+
+
+def one_or_several(values: list[Any]) -> Any:
+    """Give the values of a class as results show them: one alone, several as a tuple."""
     return tuple(values) if len(values) > 1 else next(iter(values), None)

@@ -150,4 +150,8 @@ def _check_lengths(columns: Sequence[Labels | Numbers]) -> None:
             "The columns differ in length: {found}. Give each one value per row.", found=found
         )
     if lengths == {0}:
-        raise InputError("There are no rows to analyse: the input is empty.")
+        raise no_rows()
+
+
+def no_rows() -> InputError:
+    return InputError("There are no rows to analyse: the input is empty.")

@@ -80,10 +80,8 @@ class ArraySource:
 
     def _with_squares(self, need: Need) -> Tally:
         tally, entry = self.locate(need)
-        a, b = self.rows.split(self.rows.weight)
-        count = 1 if self.rows.count is None else self.rows.count
-        products = (np.bincount(entry, x * y * count) for x, y in ((a, a), (b, b), (a, b)))
-        return replace(tally, squares=np.stack(list(products)))
+        squares = [np.bincount(entry, amount) for amount in self.rows.amounts()[2:]]
+        return replace(tally, squares=np.stack(squares))
 
 
 def rank_with_rows(sources: Iterable[Source]) -> None:

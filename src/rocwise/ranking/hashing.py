@@ -5,7 +5,7 @@ import numpy as np
 from rocwise.ranking import tally_kernels
 from rocwise.ranking.keys import from_bits
 from rocwise.ranking.rows import Rows
-from rocwise.ranking.tally import Tally, from_entries
+from rocwise.ranking.tally import Tally, sort_scores
 from rocwise.ranking.threads import each, spans
 from rocwise.results.arrays import Array
 
@@ -41,4 +41,5 @@ def tally_few(rows: Rows, bits: Array, sample: Array, lower: bool) -> Tally | No
         return None
     found, amounts = (np.concatenate(part) for part in zip(*tables, strict=True))
     scores = from_bits(found, rows.score.dtype)
-    return from_entries(scores, amounts[:, 1], amounts[:, 0], lower)
+    order, edges = sort_scores(scores, lower)
+    return Tally.of(np.add.reduceat(amounts[order], edges[:-1]).T[::-1], scores[order[edges[:-1]]])

@@ -3,8 +3,8 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from rocwise.i18n import _
@@ -18,27 +18,33 @@ PATIENCE = 1.0  # seconds before a bar appears
 _one_bar = threading.Lock()
 
 
-def each_with_progress(work: Callable[[A], T], items: Sequence[A], label: str) -> list[T]:
-    """Run `each`, showing a bar once it has taken a while. ``label`` is a text of the catalogue."""
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """Give a function that any thread calls after each step. ``label`` is a catalogue text."""
     watched = (sys.stderr is not None and sys.stderr.isatty()) or "ipykernel" in sys.modules
     if not watched or not _one_bar.acquire(blocking=False):
-        return each(work, items)
+        yield lambda: None
+        return
     caller, started = threading.current_thread(), time.monotonic()
-    finished: list[None] = []
+    steps: list[None] = []
     show: Callable[[int], None] | None = None
 
-    def counted(item: A) -> T:
+    def advance() -> None:
         nonlocal show
-        result = work(item)
-        finished.append(None)
+        steps.append(None)
         if threading.current_thread() is caller and time.monotonic() - started > PATIENCE:
-            show = show or _open_bar(closing, _(label), len(items))
-            show(len(finished))
-        return result
+            show = show or _open_bar(closing, _(label), total)
+            show(len(steps))
 
     with ExitStack() as closing:
         closing.callback(_one_bar.release)
-        return each(counted, items)
+        yield advance
+
+
+def each_with_progress(work: Callable[[A], T], items: Sequence[A], label: str) -> list[T]:
+    """Run `each`, showing a bar once it has taken a while."""
+    with progress(label, len(items)) as advance:
+        return each(lambda item: (work(item), advance())[0], items)
 
 
 def _open_bar(closing: ExitStack, label: str, total: int) -> Callable[[int], None]:

@@ -59,6 +59,13 @@ class Rows:
         rest = 1 - self.truth if self.soft else ~self.truth
         return (self.truth, rest) if amount is None else (self.truth * amount, rest * amount)
 
+    def amounts(self) -> list[Array]:
+        """Give what each row adds to each class and, if weighted, to the three `Tally.squares`."""
+        if not self.weighted:
+            return list(self.split(self.count))
+        (a, b), (pos, neg) = self.split(self.weight), self.split(self.mass)
+        return [pos, neg, pos * a, neg * b, pos * b]
+
     def take(self, wanted: Bools) -> Self:
         """Keep some rows."""
         kept = wanted

@@ -1,7 +1,7 @@
 """The tally: how much of each class lies at or above each distinct score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,13 @@ class Tally:
     firsts: Array | None = None
     squares: Floats | None = None
 
+    @classmethod
+    def of(cls, amounts: Array, scores: Array) -> "Tally":
+        """Make a whole tally from the sums of `Rows.amounts` at each of its entries."""
+        tp, fp = running(amounts[:2])
+        squares = amounts[2:] if len(amounts) > 2 else None
+        return cls(tp, fp, tp.item(-1), fp.item(-1), scores, None, squares)
+
     def __len__(self) -> int:
         return self.tp.shape[-1] - 1
 
@@ -61,17 +68,6 @@ class Tally:
         return self.observed if self.firsts is None else self.firsts
 
 
-def from_entries(
-    scores: Array, pos: Array, neg: Array, lower: bool, squares: Floats | None = None
-) -> Tally:
-    """Make a whole tally from amounts at scores that may repeat and come in any order."""
-    order, edges = sort_scores(scores, lower)
-    tp, fp = running(pos[order])[edges], running(neg[order])[edges]
-    if squares is not None:
-        squares = np.add.reduceat(squares[:, order], edges[:-1], axis=1)
-    return Tally(tp, fp, tp.item(-1), fp.item(-1), scores[order[edges[:-1]]], None, squares)
-
-
 def sort_scores(scores: Array, lower: bool) -> tuple[Ints, Ints]:
     """Give the order from the most positive score down, and the edges between its ties."""
     order = scores.argsort() if lower else scores.argsort()[::-1]
@@ -88,16 +84,6 @@ def running(amounts: Array) -> Array:
     totals = np.zeros((*batch, length + 1), float if amounts.dtype.kind == "f" else np.int64)
     totals[..., 1:] = amounts
     return np.add.accumulate(totals, axis=-1, out=totals)
-
-
-def stack(ranges: Sequence[Tally]) -> list[Tally]:
-    """Place consecutive ranges, each tallied from zero, below one another."""
-    tops = [running(np.array([getattr(r, side)[-1] for r in ranges])) for side in ("tp", "fp")]
-    positives, negatives = (top[-1].item() for top in tops)
-    return [
-        replace(r, tp=r.tp + tp, fp=r.fp + fp, positives=positives, negatives=negatives)
-        for r, tp, fp in zip(ranges, *tops, strict=False)
-    ]
 
 
 def join(blocks: Sequence[Tally]) -> Tally:

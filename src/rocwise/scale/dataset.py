@@ -1,0 +1,110 @@
+"""A table that is gone through in batches, each read by the same rules as a table in memory."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from rocwise.errors import InputError
+from rocwise.files import Origin, Table
+from rocwise.inputs.batches import merge_counts
+from rocwise.inputs.names import find_column, match_columns
+from rocwise.inputs.spelling import label_key
+from rocwise.scale.stream import Stream
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows that stay where they are: in files, behind a query or on a cluster.
+
+    ``scan`` gives a stream of ``(first row number or None, frame)`` with some of the columns.
+    ``identity`` is equal for datasets that hold the same rows. ``filters`` are the labels that
+    a row must hold, by column. ``sample`` is as in `Table`.
+    """
+
+    scan: Callable[[Sequence[str]], Stream]
+    columns: tuple[str, ...]
+    origin: Origin
+    memory: int
+    identity: Any
+    sample: pl.DataFrame | None = None
+    filters: tuple[tuple[str, tuple[Any, ...]], ...] = ()
+
+    def find(self, name: str, about: str | None = None) -> str:
+        return find_column(name, self.columns, about=about)
+
+    def match(self, pattern: str, about: str | None = None) -> list[str]:
+        return match_columns(pattern, self.columns, about=about)
+
+    def where(self, name: str, values: Collection[Any], about: str | None = None) -> Self:
+        """Keep the rows in which a column holds one of ``values``."""
+        return replace(self, filters=(*self.filters, (self.find(name, about), tuple(values))))
+
+    def same_rows(self, other: "Dataset") -> bool:
+        return (self.identity, self.filters) == (other.identity, other.filters)
+
+    def stream(self, names: Sequence[str], read: Callable[[Table], Any]) -> Stream:
+        """Give the stream of ``read(table)`` for each batch, with only the named columns."""
+        wanted = list(dict.fromkeys([*names, *(name for name, _ in self.filters)]))
+        return self.scan(wanted).map(partial(_read, read, self.origin, self.sample, self.filters))
+
+    def counts(self, name: str, named: Collection[Any] = ()) -> dict[Any, int]:
+        """Count the rows of each label of a column, in one pass. ``None`` is a missing one."""
+        found = self.stream([name], partial(_label_counts, name, named)).fold(_itself)
+        return {} if found is None else found.counts
+
+
+@dataclass(frozen=True, slots=True)
+class LabelCounts:
+    """Counts of labels that add up over batches."""
+
+    counts: dict[Any, int] = field(default_factory=dict)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(merge_counts(self.counts, other.counts))
+
+
+def _itself(batch: Any) -> Any:
+    return batch
+
+
+def _label_counts(name: str, named: Collection[Any], table: Table) -> LabelCounts:
+    counts = table.labels(name, named=named).counts()
+    missing = table.height - sum(counts.values())
+    return LabelCounts(counts | ({None: missing} if missing else {}))
+
+
+def _read(
+    read: Callable[[Table], Any],
+    origin: Origin,
+    sample: pl.DataFrame | None,
+    filters: Sequence[tuple[str, tuple[Any, ...]]],
+    batch: tuple[int | None, pl.DataFrame],
+) -> Any:
+    first, frame = batch
+    numbers = range(first or 1, (first or 1) + frame.height)
+    table = Table(
+        frame.columns,
+        lambda at, _: [frame.to_series(i) for i in at],
+        origin,
+        numbers,
+        sample=sample,
+    )
+    for name, values in filters:
+        labels, keys = table.labels(name, named=values), set(map(label_key, values))
+        table = table.take(
+            np.array([*(label_key(v) in keys for v in labels.values), False])[labels.codes]
+        )
+    try:
+        return read(table)
+    except InputError as error:
+        if first is not None or "row" not in error.message.fields:
+            raise
+        raise InputError(
+            "{error} (Rows are counted within one batch of a Spark partition.)",
+            error=error.message,
+            about=error.about,
+        ) from None

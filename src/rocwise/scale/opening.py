@@ -1,0 +1,111 @@
+"""Deciding whether a table is too large for memory, and opening it as a `Dataset` if so."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from rocwise.errors import InputError, UnsupportedError
+from rocwise.files import Origin
+from rocwise.i18n import Option
+from rocwise.inputs.convert import library_of
+from rocwise.ranking.threads import thread_count
+from rocwise.scale import spark
+from rocwise.scale.dataset import Dataset
+from rocwise.scale.local import LocalStream
+from rocwise.scale.scans import BYTES_PER_CELL, Scan, fits, scan_files
+
+DEFAULT_MEMORY = "4GB"
+
+
+def memory_bytes(memory: int | str | None) -> int:
+    """Read a size such as ``"512MB"`` or ``"1.5 GiB"``.
+
+    >>> memory_bytes("1GB"), memory_bytes("2 MiB")
+    (1000000000, 2097152)
+    """
+    text = str(DEFAULT_MEMORY if memory is None else memory).strip().lower()
+    if match := re.fullmatch(r"(\d+\.?\d*) *([kmgt]?)(i?)b?", text):
+        number, prefix, binary = match.groups()
+        size = float(number) * (1024 if binary else 1000) ** " kmgt".index(prefix or " ")
+        if size >= 1000:
+            return int(size)
+    raise InputError(
+        "{option} must be a size such as 500MB or 4GB, not {value!r}.",
+        option=Option("memory"),
+        value=memory,
+        about="memory",
+    )
+
+
+def open_large(
+    data: Any, needs: Iterable[str], memory: int | str | None = None, encoding: str | None = None
+) -> Dataset | None:
+    """Give a Dataset for Spark and for columns that ``memory`` cannot hold; else ``None``."""
+    if isinstance(data, Dataset):
+        return data
+    bound, needs = memory_bytes(memory), list(needs)
+    if library_of(data) == "pyspark":
+        stream = partial(_spark_stream, data)
+        return Dataset(
+            stream, tuple(data.columns), Origin(name="data", format="spark"), bound, id(data)
+        )
+    if isinstance(data, str | os.PathLike):
+        scan = scan_files(data, needs, encoding, bound)
+    else:
+        scan = _scan_query(data)
+        if scan is not None and fits(scan.height, scan.columns, needs, bound):
+            scan = None
+    if scan is None:
+        return None
+    stream = partial(_local_stream, scan, bound)
+    return Dataset(stream, scan.columns, scan.origin, bound, scan.identity, scan.sample)
+
+
+def _scan_query(data: Any) -> Scan | None:
+    if isinstance(data, pl.LazyFrame):
+        height = data.select(pl.len()).collect(engine="streaming").item()
+        return Scan((_PolarsQuery(data),), tuple(data.collect_schema().names()), height, id(data))
+    if library_of(data).lstrip("_") == "duckdb":
+        return Scan((_DuckQuery(data),), tuple(data.columns), len(data), id(data))
+    return None
+
+
+def _spark_stream(frame: Any, names: Sequence[str]) -> spark.SparkStream:
+    quoted = ("`" + name.replace("`", "``") + "`" for name in names)
+    return spark.SparkStream(frame.select(*quoted), spark.frames)
+
+
+def _local_stream(scan: Scan, memory: int, names: Sequence[str]) -> LocalStream:
+    # Two batches a thread are in hand at a time, and take at most half of the memory.
+    rows = max(8, min(1 << 20, memory // (4 * thread_count() * len(names) * BYTES_PER_CELL)))
+    return LocalStream(partial(scan.batches, names, rows), -(-scan.height // rows), memory)
+
+
+@dataclass(frozen=True)
+class _PolarsQuery:
+    frame: pl.LazyFrame
+
+    def __call__(self, names: Sequence[str], rows: int) -> Iterator[pl.DataFrame]:
+        return self.frame.select(pl.selectors.by_name(names)).collect_batches(chunk_size=rows)
+
+
+@dataclass(frozen=True)
+class _DuckQuery:
+    relation: Any
+
+    def __call__(self, names: Sequence[str], rows: int) -> Iterator[pl.DataFrame]:
+        quoted = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
+        return pl.scan_arrow_c_stream(self.relation.project(quoted)).collect_batches(
+            chunk_size=rows
+        )
+
+    def __reduce__(self) -> Any:
+        raise UnsupportedError(
+            "A Curve on a DuckDB relation cannot be pickled, since its rows stay in the database. "
+            "Pickle its results, such as auc() or points(most=2000)."
+        )
