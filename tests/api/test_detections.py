@@ -22,7 +22,7 @@ def test_sample_answers(detector, precision, rate):
     assert round(found.pr_auc(), 6) == precision
     assert round(found.rate(false_positives=100), 6) == round(found.rate(per_image=0.25), 6) == rate
     last = found.points(most=100).row(-1, named=True)
-    assert last["detection_rate"] == found.ceiling == rows["hit"].sum() / 5171
+    assert last["detection_rate"] == found.ceiling() == rows["hit"].sum() / 5171
     assert last["per_image"] == found.n_false / 400
 
 

@@ -58,12 +58,12 @@ class Detections(Plottable):
     def cautions(self) -> tuple[Caution, ...]:
         return self.ranking.reading.cautions
 
-    @property
-    def ceiling(self) -> Estimate:
-        """The share of objects found at all, where the curve stops."""
+    def ceiling(self, *, level: float = 0.95) -> Estimate:
+        """Give the share of objects found at all, where the curve stops."""
+        check_share("level", level)
         share = self.n_hits / self.total_positives
-        interval = proportion(share, self.total_positives, 0.95)
-        return Estimate(N_("Highest detection rate"), share, interval, 0.95, self.cautions)
+        interval = proportion(share, self.total_positives, level)
+        return Estimate(N_("Highest detection rate"), share, interval, level, self.cautions)
 
     def auc(self) -> NoReturn:
         """Refuse: without true negatives there is no false positive rate."""
@@ -114,7 +114,7 @@ class Detections(Plottable):
     def to_dict(self) -> dict[str, Any]:
         """Give the counts and estimates as plain values, at full precision."""
         plain = ("name", "total_positives", "images", "n_hits", "n_false")
-        estimates = {"ceiling": self.ceiling.to_dict(), "pr_auc": self.pr_auc().to_dict()}
+        estimates = {"ceiling": self.ceiling().to_dict(), "pr_auc": self.pr_auc().to_dict()}
         return {name: getattr(self, name) for name in plain} | estimates
 
     def __repr__(self) -> str:
@@ -177,7 +177,7 @@ def detections(
     Examples
     --------
     >>> found = detections([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.6], total_positives=4)
-    >>> round(found.pr_auc(), 3), found.rate(false_positives=0).value, found.ceiling.value
+    >>> round(found.pr_auc(), 3), found.rate(false_positives=0).value, found.ceiling().value
     (0.417, 0.25, 0.5)
     """
     check_flag("lower", lower)
