@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -86,6 +86,9 @@ def _prepare(
             known=Listing(known, most=20),
         )
     style = Style(**{name: options.pop(name) for name in _STYLE if name in options})
+    if isinstance(style.names, Sequence) and len(style.names) == len(named):
+        named = [(name, subject) for name, (_, subject) in zip(style.names, named, strict=True)]
+        style = replace(style, names=())
     traces = [_trace(subject, name, level, **options) for name, subject in named]
     return chart_of(in_turn(traces), kind), style
 

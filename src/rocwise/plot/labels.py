@@ -21,7 +21,7 @@ _TOUCHING = 8.0  # a label farther than this from its point gets a line to it
 def add_labels(ax: Axes, marks: Sequence[Entry], room: Room, pen: Pen) -> list[Annotation] | None:
     """Label the points, which are the handles of ``marks``: all of them, or else none."""
     side = size_of(ax)[0]
-    spots = [points_of(ax, *mark.handle.get_data())[0] for mark in marks]
+    spots = np.array([points_of(ax, *mark.handle.get_data())[0] for mark in marks])
     for spot in spots:
         room.take(Bbox([spot - _DOT, spot + _DOT]))
     artists: list[Annotation] = []
@@ -31,7 +31,7 @@ def add_labels(ax: Axes, marks: Sequence[Entry], room: Room, pen: Pen) -> list[A
         label = _annotate(ax, mark, text, (0, 0), **pen.lettering(text, pen.small, color))
         artists.append(label)
         size = room.box(label.get_window_extent()).size + 2 * _PAD
-        box = room.nearest(size, spot, reach=side * (0.45 if len(marks) == 1 else 0.2))
+        box = room.nearest(size, spot, spots, reach=side * (0.45 if len(marks) == 1 else 0.2))
         if box is None:
             for artist in artists:
                 artist.remove()

@@ -21,7 +21,7 @@ from rocwise.results.chart import Chart, Forest, Grid, Lines, Matrix, Panel, pan
 from rocwise.results.chart_style import Style
 
 _MM = 72 / 25.4  # all lengths here are in points
-_SIDES = {1: 76 * _MM, 2: 72 * _MM, 3: 56 * _MM}  # of a panel, by the number of columns
+_SIDES = {1: 76 * _MM, 2: 72 * _MM, 3: 54 * _MM}  # of a panel, by the number of columns
 _EDGE, _BETWEEN, _SMALLEST = 4.0, 10.0, 15 * _MM
 
 
@@ -97,7 +97,8 @@ def _natural_size(panel: Panel, columns: int, pen: Pen) -> tuple[float, float]:
     if isinstance(panel, Forest):
         return 0.75 * side, forest_height(panel, pen)
     if isinstance(panel, Matrix):
-        return matrix_size(panel, pen), matrix_size(panel, pen)
+        side = matrix_size(panel, 0.72 * side, pen)
+        return side, side
     return side, side if panel.square else 0.78 * side
 
 

@@ -10,15 +10,15 @@ from rocwise.i18n import Message
 from rocwise.plot.frame import set_frame, set_label, set_ticks, size_of
 from rocwise.plot.pen import INK, Pen
 from rocwise.plot.shading import add_color_bar
-from rocwise.results.arrays import Floats
 from rocwise.results.chart import Matrix
 
+_LEGIBLE = 4.5  # points
 _LUMINANCE = (0.299, 0.587, 0.114)
 
 
-def matrix_size(chart: Matrix, pen: Pen) -> float:
+def matrix_size(chart: Matrix, least: float, pen: Pen) -> float:
     """Give the side, in points, at which the counts can be read."""
-    return float(np.clip(len(chart.classes) * 3 * pen.normal, 160, 400))
+    return float(np.clip(len(chart.classes) * 3 * pen.normal, least, 400))
 
 
 def draw_matrix(ax: Axes, chart: Matrix, pen: Pen) -> None:
@@ -33,26 +33,22 @@ def draw_matrix(ax: Axes, chart: Matrix, pen: Pen) -> None:
     cells = ax.pcolormesh(edges, edges, shares, cmap=colormap, vmin=0, vmax=1, rasterized=not few)
     cells.set(edgecolor="white" if few else "none", linewidth=min(1, 8 / n))
     ax.set(xlim=(-0.5, n - 0.5), ylim=(n - 0.5, -0.5))
-    if few:
-        _add_counts(ax, chart.counts, shares, colormap, pen)
     _add_classes(ax, chart, pen)
-    ticks = np.linspace(0, 1, 6)
-    labels = [f"{tick:.0%}" for tick in ticks]
-    add_color_bar(ax, colormap, ticks, labels, Message("Share of the true class"), pen)
-
-
-def _add_counts(
-    ax: Axes, counts: Floats, shares: Floats, colormap: LinearSegmentedColormap, pen: Pen
-) -> None:
-    cell = size_of(ax)[0] / len(counts)
-    spec = ",.0f" if (counts % 1 == 0).all() else ",.1f"
-    widest = pen.width(format(counts.max(), spec), pen.normal)
+    cell = size_of(ax)[0] / n
+    spec = ",.0f" if (chart.counts % 1 == 0).all() else ",.1f"
+    widest = pen.width(format(chart.counts.max(), spec), pen.normal)
     size = pen.normal * min(1, 0.85 * cell / widest, 0.7 * cell / pen.normal)
-    if size < 4.5:
+    # Cells hold their count and share if there is room. If not, a bar gives the share.
+    roomy = size >= _LEGIBLE and cell > 3.6 * size
+    if not roomy:
+        ticks = np.linspace(0, 1, 6)
+        labels = [f"{tick:.0%}" for tick in ticks]
+        add_color_bar(ax, colormap, ticks, labels, Message("Share of the true class"), pen)
+    if size < _LEGIBLE:
         return
     for (row, column), share in np.ndenumerate(shares):
-        text = format(counts[row, column], spec)
-        if cell > 4 * size:
+        text = format(chart.counts[row, column], spec)
+        if roomy:
             text += f"\n({share:.1%})"
         color = "white" if np.dot(to_rgb(colormap(share)), _LUMINANCE) < 0.55 else INK
         ax.text(column, row, text, ha="center", va="center", **pen.lettering(text, size, color))

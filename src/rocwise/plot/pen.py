@@ -26,7 +26,7 @@ _DASHES = (
     *((), (4, 1.2), (5, 1, 1, 1), (1, 0.9), (8, 1.5), (2.2, 1.2)),
     *((4, 1, 1, 1, 1, 1), (1, 2.2), (8, 1.2, 2.5, 1.2), (3.5, 3), (1, 1, 1, 3), (3, 1, 3, 1, 1, 1)),
 )
-_MARKERS = "os^DvP<X>ph*"
+_MARKERS = "os^Dv<>phX8d"
 # A line may break after a word or a Chinese character, but not inside its brackets or before
 # its punctuation.
 _UNBROKEN = re.compile(r"[（“《]*(?:(?<=（)[^）]+|[⺀-￯]|[^ ⺀-￯]+)[，。、；：）”》)]* *| +")

@@ -47,18 +47,22 @@ class Room:
         """Turn the extent of an artist into a box of this grid."""
         return Bbox((pixels.get_points() - self.ax.bbox.p0) * 72 / self.ax.figure.dpi)
 
-    def nearest(self, size: Floats, spot: Floats, reach: float) -> Bbox | None:
-        """Find the free box of a size that is nearest to a spot, if one is within reach."""
+    def nearest(self, size: Floats, spot: Floats, rivals: Floats, reach: float) -> Bbox | None:
+        """Find the free box nearest to a spot, within reach of it and nearer to no rival."""
         width, height = np.ceil(size).astype(int)
         sums = np.pad(self.taken.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
         across = sums[width:] - sums[:-width]
         corners = np.argwhere(across[:, height:] == across[:, :-height])
-        gap = np.hypot(*(np.clip(spot, corners, corners + size) - spot).T)
-        if gap.min(initial=np.inf) > reach:
+        gaps = np.array(
+            [np.hypot(*(p.clip(corners, corners + size) - p).T) for p in [spot, *rivals]]
+        )
+        fit = gaps[0] <= gaps.min(axis=0).clip(max=reach)
+        if not fit.any():
             return None
         # Of boxes that are about as near, take the one that is most level with the spot.
-        cost = gap + 0.15 * np.hypot(*(corners + size / 2 - spot).T)
-        return Bbox([corners[cost.argmin()], corners[cost.argmin()] + size])
+        cost = gaps[0] + 0.15 * np.hypot(*(corners + size / 2 - spot).T)
+        corner = corners[fit][cost[fit].argmin()]
+        return Bbox([corner, corner + size])
 
     def _under(self, box: Bbox) -> Floats:
         left, bottom, right, top = np.maximum(box.extents, 0).astype(int)

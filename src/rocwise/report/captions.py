@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rocwise.i18n import N_, Message
+from rocwise.report.charts import Charts
 from rocwise.results.chart import Chart, Lines, panels_of
-from rocwise.study.findings import Design, Group
 
 _FIGURES = {
     "roc": ("areas", N_("ROC curves. The dashed diagonal is chance.")),
@@ -40,23 +40,31 @@ _BY_DESIGN = {
     ("detections", "pr"): ("areas", N_("Precision against recall over all objects.")),
     **{("detections", kind): ("areas", _FOUND) for kind in ("roc", "log-roc", "colored-roc")},
 }
+_WITH_AUC = ("roc", "panels", "colored-roc", "log-roc", "det")
 
 
-def section(kind: str, design: Design) -> str:
-    return _BY_DESIGN.get((design, kind), _FIGURES[kind])[0]
+def section(kind: str, charts: Charts) -> str:
+    return _entry(kind, charts)[0]
 
 
-def caption(kind: str, design: Design, chart: Chart, rows: Group | None, crowded: bool) -> Message:
-    """Say what a figure shows, of which ``rows``, and what its marks mean."""
-    text = Message(_BY_DESIGN.get((design, kind), _FIGURES[kind])[1])
-    more = [*_marks(chart)] if design != "detections" and kind != "classifiers" else []
-    if rows:
-        more.append(Message("Shown for: {group}.", group=rows))
-    if crowded and kind != "forest":
+def caption(kind: str, charts: Charts, chart: Chart) -> Message:
+    """Say what a figure shows, of which rows, and what its marks mean."""
+    text = Message(_entry(kind, charts)[1])
+    more = [*_marks(chart)] if charts.of_curves and kind != "classifiers" else []
+    every_set = kind in ("sets", "time") or (kind in ("roc", "pr") and not charts.of_curves)
+    if charts.sets[0] and not every_set:
+        more.append(Message("Shown for: {group}.", group=charts.sets[0]))
+    if charts.crowded:
         more.append(Message("Only the scores with the largest areas are drawn."))
+    if any("auc_apparent" in result.measures for result in charts.leading) and kind in _WITH_AUC:
+        more.append(Message("The combination is drawn as fitted; its AUC is cross-validated."))
     for sentence in more:
         text = Message("{sentence} {next}", sentence=text, next=sentence)
     return text
+
+
+def _entry(kind: str, charts: Charts) -> tuple[str, str]:
+    return _BY_DESIGN.get((charts.findings.design, kind), _FIGURES[kind])
 
 
 def _marks(chart: Chart) -> Iterator[Message]:

@@ -10,6 +10,7 @@ from rocwise.api.charts.trace import MOST_CURVES, Trace, text_of
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import Message
 from rocwise.results.chart import Axis, Band, Forest, Lines, Row, Series, Text
+from rocwise.results.estimate import Estimate
 
 MOST_ROWS = 100
 
@@ -49,11 +50,16 @@ def fold_pr(trace: Trace) -> Lines:
     return replace(chart, series=(replace(pooled, look="mean"), *_each_fold(trace, each), *guides))
 
 
-def row(trace: Trace, look: Any = "part") -> Row:
-    return Row(trace.name, trace.measure("auc"), _size(trace.subject), look=look, group=trace.group)
+def row(name: Text, subject: Any, auc: Estimate | None, group: int, look: Any = "part") -> Row:
+    if auc is None:
+        return Row(name, note=Message("Undefined"))
+    positives = getattr(subject, "n_positive", None)
+    size = f"{subject.n:,}" if positives is None else f"{positives:,.0f}/{subject.n:,}"
+    return Row(name, auc, size, look=look, group=group)
 
 
 def forest_of(rows: Sequence[Row]) -> Forest:
+    _check_count(sum(row.look == "part" for row in rows), MOST_ROWS)
     shares = any("/" in str(row.size) for row in rows)
     heading = Message("Positives/n") if shares else "n"
     return Forest(Axis(Message("AUC")), tuple(rows), heading, reference=0.5)
@@ -61,21 +67,19 @@ def forest_of(rows: Sequence[Row]) -> Forest:
 
 def forest(traces: Sequence[Trace]) -> Forest:
     """The AUC of each score."""
-    return forest_of([row(trace) for trace in traces])
+    return forest_of([row(t.name, t.subject, t.measure("auc"), 0) for t in traces])
 
 
 def subgroups(trace: Trace) -> Forest:
     """The AUC in each group, and in all of them together."""
-    groups = trace.subject
+    groups, color = trace.subject, trace.group
     _check_count(groups.n_groups, MOST_ROWS)
-    rows = [
-        Row(text_of(label), note=Message("Undefined"))
-        if label in groups.undefined
-        else row(Trace(groups.parts[label], text_of(label), trace.group, trace.level))
-        for label in groups.labels
-    ]
-    pooled = Trace(groups.pooled, Message("All"), trace.group, trace.level)
-    return forest_of([*rows, row(pooled, "whole")])
+    options = {"level": trace.level} | ({"average": groups.average} if groups.average else {})
+    parts = groups.parts
+    aucs = {label: part.auc(**options) for label, part in parts.items()}
+    rows = [row(text_of(k), parts.get(k), aucs.get(k), color) for k in groups.labels]
+    whole = row(Message("All"), groups.pooled, groups.pooled.auc(**options), color, "whole")
+    return forest_of([*rows, whole])
 
 
 def subgroup_roc(trace: Trace) -> Lines:
@@ -107,8 +111,3 @@ def _binary(subject: Any) -> Any:
     if hasattr(subject, "classes"):
         raise UnsupportedError("This figure needs an outcome with two classes.")
     return subject
-
-
-def _size(subject: Any) -> str:
-    positives = getattr(subject, "n_positive", None)
-    return f"{subject.n:,}" if positives is None else f"{positives:,.0f}/{subject.n:,}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rocwise.api.charts import classes, decisions, groups, precision, risk, roc, scores
-from rocwise.api.charts.trace import Builder, Trace, apart
+from rocwise.api.charts.trace import Builder, Trace, apart, side_by_side
 from rocwise.errors import InputError
 from rocwise.inputs.options import check_choice
 from rocwise.results.chart import Chart, Lines
@@ -43,14 +43,14 @@ _CURVE: dict[str, Builder] = {
     "det": roc.det,
     "pr": precision.pr,
     "colored-pr": _colored(_alone(precision.pr)),
-    "rates": apart(scores.rates),
-    "distribution": apart(scores.distribution),
+    "rates": lambda traces: side_by_side([*map(scores.rates, traces)]),
+    "distribution": lambda traces: side_by_side([*map(scores.distribution, traces)]),
     "confusion": apart(classes.cutoff_confusion),
     "lift": precision.lift,
     "gain": precision.gain,
     "cost": precision.cost,
     "forest": groups.forest,
-    "calibration": _through("calibration", apart(risk.calibration)),
+    "calibration": _through("calibration", risk.calibration),
     "decision": _through("net_benefit", risk.decision),
 }
 _KINDS: dict[str, dict[str, Builder]] = {
@@ -63,7 +63,7 @@ _KINDS: dict[str, dict[str, Builder]] = {
         "pairs": apart(classes.pairs),
         "confusion": apart(classes.top_score_confusion),
         "forest": groups.forest,
-        "calibration": _through("calibration", apart(risk.calibration_by_class)),
+        "calibration": _through("calibration", risk.calibration),
     },
     "Confusion": {
         "confusion": apart(classes.confusion),
@@ -90,8 +90,8 @@ _KINDS: dict[str, dict[str, Builder]] = {
         "pr": decisions.detection_pr,
         "colored-pr": _colored(_alone(decisions.detection_pr)),
     },
-    "Calibration": {"calibration": apart(risk.calibration)},
-    "MulticlassCalibration": {"calibration": apart(risk.calibration_by_class)},
+    "Calibration": {"calibration": risk.calibration},
+    "MulticlassCalibration": {"calibration": risk.calibration},
     "NetBenefit": {"decision": risk.decision},
     "TimeAuc": {"time": risk.over_time},
 }

@@ -1,15 +1,17 @@
 """Charts of predicted risks: calibration, net benefit, and the AUC over time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
-from rocwise.api.charts.trace import Trace, apart, renamed
+from rocwise.api.charts.trace import Trace, apart, renamed, side_by_side
 from rocwise.i18n import N_, Message
-from rocwise.results.chart import UNIT, Axis, Band, Chart, Lines, Series, guide
+from rocwise.results.chart import UNIT, Axis, Band, Chart, Lines, Series, guide, panels_of
 
 
-def calibration(trace: Trace) -> Lines:
+def _calibration(trace: Trace) -> Lines:
     """Observed against predicted risk: a smooth curve with its band, and grouped points."""
     fit, groups, smooth = trace.subject, trace.subject.groups, trace.subject.smooth
     series = [
@@ -29,7 +31,9 @@ def calibration(trace: Trace) -> Lines:
             Series(smooth.predicted, smooth.observed, name, trace.group, "mean", band=band)
         )
     notes = {N_("Slope"): fit.slope, N_("Intercept"): fit.intercept, N_("Brier score"): fit.brier}
-    reach = 1.1 * np.nanmax(np.r_[groups.predicted, groups.observed, groups.high])
+    reach = 1.05 * np.nanmax(
+        np.concatenate([groups.high, *(v for s in series for v in (s.x, s.y))])
+    )
     limits = (0, reach) if 0 < reach < 0.6 else UNIT
     return Lines(
         Axis(Message("Predicted risk"), limits),
@@ -40,8 +44,16 @@ def calibration(trace: Trace) -> Lines:
     )
 
 
-def calibration_by_class(trace: Trace) -> Chart:
-    return apart(calibration)(trace.of(trace.subject.classes))
+def calibration(traces: Sequence[Trace]) -> Chart:
+    """A panel for each model, or each class of each. The first has the legend for them all."""
+    first, *others = cast("tuple[Lines, ...]", panels_of(apart(_by_class)(traces)))
+    plain = (replace(p, series=tuple(replace(s, name="") for s in p.series)) for p in others)
+    return side_by_side([first, *plain])
+
+
+def _by_class(trace: Trace) -> Chart:
+    classes = getattr(trace.subject, "classes", None)
+    return apart(_calibration)([trace] if classes is None else trace.of(classes))
 
 
 def decision(traces: Sequence[Trace]) -> Lines:

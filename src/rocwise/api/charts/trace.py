@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rocwise.api.points import point_columns
+from rocwise.errors import UnsupportedError
 from rocwise.i18n import Message
 from rocwise.results.arrays import Array
 from rocwise.results.chart import Chart, Grid, Panel, Text, panels_of
@@ -12,6 +13,7 @@ from rocwise.results.estimate import Estimate
 from rocwise.stats.rates import rate
 
 MOST_CURVES = 12  # as many as there are colours and line styles
+_MOST_PANELS = 36
 _MOST_WHOLE = 50_000  # up to this many subjects, a chart holds every point of the curve
 _THINNED = 4_000
 
@@ -82,6 +84,12 @@ def in_turn(traces: Sequence[Trace]) -> list[Trace]:
 
 
 def side_by_side(panels: Sequence[Panel], columns: int | None = None) -> Chart:
+    if len(panels) > _MOST_PANELS:
+        raise UnsupportedError(
+            "A figure holds at most {most} panels, not {n:,}. Draw fewer models or classes.",
+            most=_MOST_PANELS,
+            n=len(panels),
+        )
     return panels[0] if len(panels) == 1 else Grid(tuple(panels), columns)
 
 
@@ -91,7 +99,7 @@ def apart(build: Callable[[Trace], Chart]) -> Builder:
     def build_each(traces: Sequence[Trace]) -> Chart:
         if len(traces) == 1:
             return build(traces[0])
-        return side_by_side([p for t in traces for p in titled(build(t), t.name)])
+        return side_by_side([p for t in traces for p in titled(build(replace(t, name="")), t.name)])
 
     return build_each
 
