@@ -1,16 +1,171 @@
-"""Areas, and comparisons of them."""
+"""Areas, and comparisons of them. True values are integrals over the true curve."""
+
+from functools import cache
+
+import numpy as np
+from scipy.spatial import ConvexHull
+from scipy.special import ndtr
 
 import rocwise as rw
+from benchmarks.coverage.scenarios import SCENARIOS, Scenario
 from benchmarks.coverage.study import Method, covers, rejects
 
+CONTINUOUS = [scenario for scenario in SCENARIOS if not scenario.graded]
+PLAIN = [s for s in SCENARIOS if not (s.weighted or s.clusters)]
+HOOKED = Scenario("hooked", 100, 100, 0.62, sd=3)  # its true curve is far from convex
+WEAKER = 0.1  # the AUC by which the second score of a difference falls short
+MIDDLES = (np.arange(200_000) + 0.5) / 200_000
+
+
+def partial_auc(curve, fpr=None, sensitivity=None):
+    """Give the mean sensitivity or specificity over the range."""
+    low, high = fpr or sensitivity
+    grid = low + (high - low) * MIDDLES
+    if fpr:
+        return np.interp(grid, curve.fpr, curve.sensitivity).mean()
+    return 1 - np.interp(grid, curve.sensitivity, curve.fpr).mean()
+
+
+def pr_auc(curve, method="step", prevalence=None):
+    odds = 1 / (prevalence or curve.prevalence) - 1
+    if method == "step":
+        recall, fpr, widths = curve.sensitivity[1:], curve.fpr[1:], np.diff(curve.sensitivity)
+    else:
+        recall, fpr, widths = MIDDLES, np.interp(MIDDLES, curve.sensitivity, curve.fpr), None
+    return np.average(recall / (recall + odds * fpr), weights=widths)
+
+
+TRUTHS = {
+    "auc": lambda curve: curve.auc,
+    "partial_auc": lambda curve, scale, **limits: partial_auc(curve, **limits),
+    "pr_auc": pr_auc,
+    "equal_error_rate": lambda curve: np.interp(1, curve.fpr + curve.sensitivity, curve.fpr),
+    "hull": lambda c: ConvexHull(np.c_[np.r_[c.fpr, 1], np.r_[c.sensitivity, 0]]).volume,
+    "sensitivity": lambda curve, specificity: np.interp(
+        1 - specificity, curve.fpr, curve.sensitivity
+    ),
+    "specificity": lambda curve, sensitivity: (
+        1 - np.interp(sensitivity, curve.sensitivity, curve.fpr)
+    ),
+}
+
+
+@cache
+def true(scenario, metric, auc=None, **options):
+    return TRUTHS[metric](scenario.population(auc), **options)
+
+
+def interval(name, metric, scenarios=SCENARIOS, **options):
+    def trial(sample):
+        estimate = getattr(sample.curve(), metric)(**options)
+        return covers(estimate, true(sample.scenario, metric, **options))
+
+    return Method(name, trial, scenarios=scenarios)
+
+
+def difference(name, metric, **options):
+    def trial(sample):
+        scenario, weaker = sample.scenario, sample.scenario.auc - WEAKER
+        curves = sample.curve(), sample.curve(1, weaker)
+        test = rw.compare(*curves, paired=True, metric=metric, **options)
+        better, worse = (true(scenario, metric, auc, **options) for auc in (None, weaker))
+        return covers(test.difference, better - worse)
+
+    return Method(f"Paired difference: {name}", trial)
+
+
+def alike(sample, paired, count=2):
+    return [sample.curve(i) if paired or not i else sample.another(i).curve() for i in range(count)]
+
+
+def size(name, metric, scenarios=SCENARIOS, **options):
+    for paired in (True, False):
+
+        def trial(sample, paired=paired):
+            return rejects(
+                rw.compare(*alike(sample, paired), paired=paired, metric=metric, **options)
+            )
+
+        yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True, scenarios)
+
+
+def kernel(sample):
+    """A kernel estimates the area of the true curve under the same smoothing."""
+    shape, scenario = sample.curve().smooth("kernel"), sample.scenario
+    spread = np.sqrt(1 + scenario.sd**2 + 2 * shape.parameters["bandwidth"] ** 2)
+    return covers(shape.area, ndtr(scenario.shift / spread))
+
+
+def binormal(sample):
+    try:
+        return covers(sample.curve().smooth().area, sample.scenario.auc)
+    except rw.UndefinedError:  # the classes hardly overlap
+        return False
+
+
+def hull(sample):
+    return covers(sample.curve().hull().area, true(sample.scenario, "hull"))
+
+
+def one_auc(sample):
+    return rejects(sample.curve().auc_test(true(sample.scenario, "auc")))
+
+
+def at_the_margin(sample):
+    scenario, weaker = sample.scenario, sample.scenario.auc - WEAKER / 2
+    margin = true(scenario, "auc") - true(scenario, "auc", weaker)
+    return rejects(rw.compare(sample.curve(1, weaker), sample.curve(), paired=True, margin=margin))
+
+
+def omnibus(paired):
+    return lambda sample: rejects(rw.compare_all(alike(sample, paired, 3), paired=paired).omnibus)
+
+
+def any_pair(sample):
+    return any(
+        pair.p_adjusted <= 0.05
+        for pair in rw.compare_all(alike(sample, True, 3), paired=True).pairs
+    )
+
+
+LOW_FPR = {"fpr": (0, 0.1), "scale": "mean"}
+HIGH_SENSITIVITY = {"sensitivity": (0.9, 1), "scale": "mean"}
+
 METHODS = [
-    Method("AUC", lambda s: covers(s.curve().auc(), s.scenario.population().auc)),
-    Method(
-        "DeLong, paired", lambda s: rejects(rw.compare(s.curve(), s.curve(1), paired=True)), True
+    interval("AUC and Gini", "auc"),
+    interval("Partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
+    interval("Partial AUC, FPR 0.1-0.3", "partial_auc", fpr=(0.1, 0.3), scale="mean"),
+    interval("Partial AUC, sensitivity 0.9-1", "partial_auc", **HIGH_SENSITIVITY),
+    interval("Average precision", "pr_auc"),
+    interval("Average precision at 10% prevalence", "pr_auc", prevalence=0.1),
+    interval("PR integral", "pr_auc", method="integral"),
+    interval(
+        "PR Davis-Goadrich",
+        "pr_auc",
+        [s for s in SCENARIOS if not s.weighted],
+        method="davis-goadrich",
     ),
-    Method(
-        "DeLong, unpaired",
-        lambda s: rejects(rw.compare(s.curve(), s.another().curve(), paired=False)),
-        True,
-    ),
+    interval("Equal error rate", "equal_error_rate"),
+    Method("Hull area", hull, scenarios=[*SCENARIOS, HOOKED]),
+    Method("Binormal area", binormal),
+    Method("Kernel area", kernel, scenarios=CONTINUOUS),
+    difference("AUC", "auc"),
+    difference("partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
+    difference("average precision", "pr_auc"),
+    difference("sensitivity at specificity 0.9", "sensitivity", specificity=0.9),
+    Method("AUC against 0.5", lambda sample: rejects(sample.curve(0, 0.5).auc_test()), True),
+    Method("AUC against its true value", one_auc, True),
+    *size("DeLong", "auc"),
+    *size("Partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
+    *size("Average precision", "pr_auc"),
+    *size("Average precision at 10% prevalence", "pr_auc", prevalence=0.1),
+    *size("Sensitivity at specificity 0.9", "sensitivity", specificity=0.9),
+    *size("Specificity at sensitivity 0.9", "specificity", sensitivity=0.9),
+    *size("KS", "ks"),
+    *size("Equal error rate", "equal_error_rate"),
+    *size("Venkatraman", "curve", PLAIN, replicates=19),
+    Method("Non-inferiority at the margin", at_the_margin, True),
+    Method("Three AUCs, paired", omnibus(True), True),
+    Method("Three AUCs, unpaired", omnibus(False), True),
+    Method("Any of three pairs, Holm", any_pair, True),
 ]

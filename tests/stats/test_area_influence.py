@@ -5,8 +5,9 @@ import pytest
 
 import rocwise as rw
 from rocwise.ranking.source import COUNTS, EVERY_SCORE
-from rocwise.stats import smoothing
 from rocwise.stats.average_precision import PrArea
+from rocwise.stats.binormal import binormal
+from rocwise.stats.kernel import kernel
 from rocwise.stats.ks import KS
 from rocwise.stats.partial_auc import PartialAuc
 
@@ -49,7 +50,7 @@ def test_influence_is_the_derivative(statistic, seed):
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "fit",
-    [smoothing.binormal, lambda source: smoothing.kernel(source, 1.5)],
+    [binormal, lambda source: kernel(source, 1.5)],
     ids=["binormal", "kernel"],
 )
 def test_influence_of_a_smooth_area(fit, seed):

@@ -4,22 +4,28 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from rocwise.api.base import CurveBase
-from rocwise.errors import InputError, UnsupportedError
+from rocwise.api.estimating import (
+    check_interval,
+    estimate,
+    interval_of,
+    partial_statistic,
+    pr_statistic,
+    scaled,
+)
+from rocwise.errors import UnsupportedError
 from rocwise.i18n import N_, Option
 from rocwise.inputs.options import check_choice, check_share
-from rocwise.ranking.source import Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.caution import Caution
-from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
+from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.pr_estimate import PrEstimate
-from rocwise.stats import average_precision, influence, intervals
+from rocwise.stats import influence, intervals
 from rocwise.stats.auc import AUC, delong_interval
-from rocwise.stats.statistic import Statistic
+from rocwise.stats.equal_error import EQUAL_ERROR
 
 if TYPE_CHECKING:
     from rocwise.api.curve import Curve
     from rocwise.results.comparison import Test
-    from rocwise.stats.partial_auc import PartialAuc
 
 ALTERNATIVES = ("two-sided", "greater", "less")
 
@@ -57,13 +63,13 @@ class AreaMethods(CurveBase):
         >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).auc(ci="delong")
         AUC 0.938 (95% CI 0.764 to 1.000, DeLong)
         """
-        _check(ci, ("logit", "delong", "bootstrap", None), level, replicates, seed)
+        check_interval(ci, ("logit", "delong", "bootstrap", None), level, replicates, seed)
         source = self.source
         value = AUC.value(source)
 
         def interval() -> Interval:
             if ci is None or ci == "bootstrap":
-                return _interval(source, AUC, value, ci, level, replicates, seed)
+                return interval_of(source, AUC, value, ci, level, replicates, seed)
             spread = influence.spread(source, AUC.influence(source, value))
             return delong_interval(value, spread, source.sizes, level, ci)
 
@@ -79,7 +85,7 @@ class AreaMethods(CurveBase):
         >>> rw.roc([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).gini(ci=None)
         Gini coefficient 0.778
         """
-        return _scaled(self.auc(**interval), N_("Gini coefficient"), 2, -1)
+        return scaled(self.auc(**interval), N_("Gini coefficient"), 2, -1)
 
     def auc_test(self, null: float = 0.5, *, alternative: str = "two-sided") -> "Test":
         """Test the AUC against ``null``, in agreement with its default interval.
@@ -140,13 +146,13 @@ class AreaMethods(CurveBase):
 
         statistic = partial_statistic(fpr, sensitivity)
         check_choice("scale", scale, NAMES)
-        mean = self._estimate(statistic, ci, level, replicates, seed)
+        mean = estimate(self, statistic, ci, level, replicates, seed)
         why = Caution(
             "below-chance-in-range",
             "The curve is below chance in this range: on average it lies under the diagonal.",
         )
         cautions = (why,) if mean.value < statistic.chance - 1e-12 else ()
-        return _scaled(mean, NAMES[scale], *statistic.scaling(scale), cautions)
+        return scaled(mean, NAMES[scale], *statistic.scaling(scale), cautions)
 
     def pr_auc(
         self,
@@ -191,17 +197,19 @@ class AreaMethods(CurveBase):
                 option=Option("method", "integral"),
                 about="method",
             )
-        area = self._estimate(statistic, ci, level, replicates, seed)
+        area = estimate(self, statistic, ci, level, replicates, seed)
         baseline = prevalence or (lambda: source.map(_prevalence)[0])
         return PrEstimate(
             baseline, area.name, area.value, lambda: area.interval, level, lambda: self.cautions
         )
 
-    def ks(self, **interval: Any) -> Estimate:
+    def ks(
+        self, *, ci: str | None = "auto", level: float = 0.95, replicates: int = 2000, seed: int = 0
+    ) -> Estimate:
         """Give the Kolmogorov-Smirnov distance, the greatest ``|sensitivity - fpr|``.
 
         Above the diagonal it is the best Youden index. Its interval is that one's, which allows
-        for the choice of the cut-off; ``ci``, ``level``, ``replicates`` and ``seed`` are `cutoff`'s.
+        for the choice of the cut-off. The options for it are those of `cutoff`.
 
         >>> import rocwise as rw
         >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).ks(ci=None)
@@ -211,13 +219,17 @@ class AreaMethods(CurveBase):
 
         fpr, sensitivity = farthest(self.source)
         side, criterion = (1, "youden") if sensitivity >= fpr else (-1, under_diagonal)
-        youden = cast("Curve", self).cutoff(criterion, **interval).youden
+        youden = (
+            cast("Curve", self)
+            .cutoff(criterion, ci=ci, level=level, replicates=replicates, seed=seed)
+            .youden
+        )
 
         def limits() -> Interval:
             found = intervals.scaled(youden.interval, side)
             return replace(found, low=found.low and max(0.0, found.low))
 
-        return Estimate(KS.name, abs(youden.value), limits, youden.level, lambda: self.cautions)
+        return Estimate(KS.name, abs(youden.value), limits, level, lambda: self.cautions)
 
     def equal_error_rate(
         self,
@@ -235,20 +247,7 @@ class AreaMethods(CurveBase):
         >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).equal_error_rate(ci=None)
         Equal error rate 0.250
         """
-        from rocwise.stats.equal_error import EQUAL_ERROR
-
-        return self._estimate(EQUAL_ERROR, ci, level, replicates, seed)
-
-    def _estimate(
-        self, statistic: Statistic, ci: str | None, level: float, replicates: int, seed: int
-    ) -> Estimate:
-        _check(ci, ("logit", "bootstrap", None), level, replicates, seed)
-        value = statistic.value(self.source)
-
-        def interval() -> Interval:
-            return _interval(self.source, statistic, value, ci, level, replicates, seed)
-
-        return Estimate(statistic.name, value, interval, level, lambda: self.cautions)
+        return estimate(self, EQUAL_ERROR, ci, level, replicates, seed)
 
 
 def below_chance() -> Caution:
@@ -259,82 +258,6 @@ def below_chance() -> Caution:
         lower=Option("lower"),
         positive=Option("positive"),
     )
-
-
-def partial_statistic(fpr: Any, sensitivity: Any) -> "PartialAuc":
-    """Check the range of a partial AUC."""
-    from rocwise.stats.partial_auc import PartialAuc
-
-    if (fpr is None) == (sensitivity is None):
-        raise InputError(
-            "A partial AUC needs one range, such as {fpr} or {sensitivity}.",
-            fpr=Option("fpr", (0, 0.1)),
-            sensitivity=Option("sensitivity", (0.9, 1)),
-            about="fpr",
-        )
-    name, limits = ("fpr", fpr) if sensitivity is None else ("sensitivity", sensitivity)
-    try:
-        low, high = limits
-        valid = 0 <= low < high <= 1 and high - low > 1e-14
-    except (TypeError, ValueError):
-        valid = False
-    if not valid:
-        raise InputError(
-            "{option} must be a range (low, high) with 0 <= low < high <= 1, not {value!r}.",
-            option=Option(name),
-            value=limits,
-            about=name,
-        )
-    return PartialAuc(float(low), float(high), sensitivity is not None)
-
-
-def pr_statistic(method: str, prevalence: float | None) -> average_precision.PrArea:
-    """Check the options of a precision-recall area."""
-    check_choice("method", method, average_precision.NAMES)
-    if prevalence is not None:
-        check_share("prevalence", prevalence)
-    return average_precision.PrArea(method, prevalence)
-
-
-def _check(ci: Any, choices: tuple[Any, ...], level: float, replicates: int, seed: int) -> None:
-    check_choice("ci", ci, choices)
-    check_share("level", level)
-    if ci == "bootstrap" or replicates != 2000 or seed != 0:  # a plain call loads no bootstrap
-        from rocwise.stats.bootstrap import Bootstrap
-
-        Bootstrap(replicates, seed)
-
-
-def _interval(
-    source: Source,
-    statistic: Statistic,
-    value: float,
-    ci: str | None,
-    level: float,
-    replicates: int,
-    seed: int,
-) -> Interval:
-    if ci is None:
-        return NO_INTERVAL
-    from rocwise.stats import bounded
-    from rocwise.stats.bootstrap import Bootstrap
-
-    if ci == "bootstrap":
-        return bounded.resampled(source, statistic, Bootstrap(replicates, seed), level)
-    spread = influence.spread(source, statistic.influence(source, value))
-    return bounded.analytic(value, spread, source.sizes.smaller, level)
-
-
-def _scaled(
-    estimate: Estimate, name: str, factor: float, offset: float, more: tuple[Caution, ...] = ()
-) -> Estimate:
-    def cautions() -> tuple[Caution, ...]:
-        return tuple(c for c in estimate.cautions if c not in estimate.interval.cautions) + more
-
-    def interval() -> Interval:
-        return intervals.scaled(estimate.interval, factor, offset)
-
-    return Estimate(name, factor * estimate.value + offset, interval, estimate.level, cautions)
 
 
 def _prevalence(block: Tally) -> float:

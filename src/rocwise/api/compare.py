@@ -67,7 +67,7 @@ def compare(
     >>> new, old = rw.roc(truth, [1, 2, 3, 5, 4, 6, 7, 8]), rw.roc(truth, [1, 6, 3, 7, 4, 2, 5, 8])
     >>> test = rw.compare(new, old, paired=True)
     >>> test.difference.value, round(test.p_value, 3), test.method
-    (0.375, 0.134, "DeLong's paired test")
+    (0.375, 0.1, "DeLong's paired test")
     """
     request = _request(
         [a, b], options, paired, metric, alternative, margin, ci, level, replicates, seed
@@ -94,7 +94,7 @@ def compare_all(
     >>> curves = {name: rw.roc_from_counts([2, 1], n, n[::-1]) for name, n in sites.items()}
     >>> tests = rw.compare_all(curves, paired=False)
     >>> round(tests.omnibus.p_value, 4), [round(pair.p_adjusted, 3) for pair in tests.pairs]
-    (0.0003, [0.004, 0.001, 0.57])
+    (0.0003, [0.004, 0.001, 0.571])
     """
     if not isinstance(results, Mapping | list | tuple) or len(results) < 2:
         raise InputError("Give a list or a dictionary of at least two results to compare.")
@@ -176,6 +176,13 @@ def _check_options(metric: str, options: dict[str, Any], known: Sequence[str], c
                 known=Listing(map(Option, known)) if known else Message("none"),
                 about=name,
             )
+    if "thresholds" in known and not options:
+        raise InputError(
+            "Say where to compare: {metric} needs one of {known}.",
+            metric=Option("metric", metric),
+            known=Listing(map(Option, known)),
+            about="metric",
+        )
     if "thresholds" in options:
         given = options["thresholds"]
         if len(options) > 1 or not isinstance(given, list | tuple) or len(given) != count:
@@ -205,8 +212,6 @@ def _pairs(
         found, spreads = [_mcnemar(results, pair, request) for pair in pairs], {}
     else:
         found, spreads = _wald(results, pairs, request)
-    if request.margin is not None:
-        found = [difference.with_margin(one, request.margin) for one in found]
     return [
         replace(one, names=(names[i], names[j]), cautions=cautions + one.cautions)
         for one, (i, j) in zip(found, pairs, strict=True)
@@ -236,6 +241,7 @@ def _wald(
             n=sizes[i].n + (0 if request.paired else sizes[j].n),
             paired=request.paired,
             alternative=request.alternative,
+            margin=request.margin,
             reach=reach,
         )
 
@@ -245,14 +251,14 @@ def _wald(
 def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request) -> Comparison:
     from rocwise.api.mcnemar import compare_cutoffs
 
-    found = compare_cutoffs(
+    return compare_cutoffs(
         *(curves[i] for i in pair),
         cutoffs=tuple(request.options["thresholds"][i] for i in pair),
         rate=request.metric,
         alternative=request.alternative,
         level=request.level,
+        margin=request.margin,
     )
-    return found if request.margin is None else replace(found, test=Message("paired Wald test"))
 
 
 def _venkatraman(a: Curve, b: Curve, request: Request) -> Comparison:

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.api.areas import partial_statistic, pr_statistic
 from rocwise.api.comparable import Comparable
 from rocwise.api.curve import Curve
-from rocwise.errors import InputError
-from rocwise.i18n import Message, Option
+from rocwise.api.estimating import partial_statistic, pr_statistic
+from rocwise.i18n import Message
 from rocwise.ranking.arrays import rank_with_rows
 from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally, dot
@@ -20,8 +19,12 @@ from rocwise.results.estimate import Estimate
 from rocwise.stats import influence
 from rocwise.stats.auc import AUC
 from rocwise.stats.bootstrap import Bootstrap, resample
+from rocwise.stats.degrees import tail_degrees
 from rocwise.stats.difference import unpaired_spread
+from rocwise.stats.equal_error import EQUAL_ERROR
+from rocwise.stats.fixed_rate import AtRate
 from rocwise.stats.influence import Spread
+from rocwise.stats.ks import KS
 from rocwise.stats.statistic import Statistic
 
 CURVE_METRICS = {
@@ -85,9 +88,9 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
     sources = [curve.source for curve in curves]
     if request.paired:
         rank_with_rows(sources)
-    statistic, factor, offset = _statistic(request.metric, request.options)
     method = "interpolate" if request.metric in ("sensitivity", "specificity") else request.metric
     estimates = [getattr(c, method)(**request.options, level=request.level) for c in curves]
+    statistic, factor, offset = _statistic(request.metric, request.options)
     if request.resampled:
         unscaled = _by_bootstrap(sources, statistic, request)
     else:
@@ -96,7 +99,8 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
 
     def spread(i: int, j: int) -> Spread:
         found = unscaled(i, j)
-        return replace(found, se=found.se and found.se * factor)
+        tails = () if request.resampled else (tail_degrees(statistic, sizes[k]) for k in (i, j))
+        return replace(found, se=found.se and found.se * factor, df=min([found.df, *tails]))
 
     sizes = [source.sizes for source in sources]
     return Contrasts(estimates, sizes, spread, _test(sources[0], statistic, request), factor)
@@ -125,19 +129,8 @@ def _statistic(metric: str, options: dict[str, Any]) -> tuple[Statistic, float, 
         return area, *area.scaling(options.get("scale", "mcclish"))
     if metric == "pr_auc":
         return pr_statistic(options.get("method", "step"), options.get("prevalence")), 1, 0
-    from rocwise.stats.equal_error import EQUAL_ERROR
-    from rocwise.stats.fixed_rate import AtRate
-    from rocwise.stats.ks import KS
-
     if metric in ("ks", "equal_error_rate"):
         return KS if metric == "ks" else EQUAL_ERROR, 1, 0
-    if not options:
-        raise InputError(
-            "Say where to compare the {metric}: give one of {options}.",
-            metric=metric,
-            options=" / ".join(str(Option(name)) for name in CURVE_METRICS[metric]),
-            about="metric",
-        )
     return AtRate(*next(iter(options.items()))), 1, 0
 
 

@@ -54,7 +54,7 @@ def power(
     >>> plan.positives, plan.negatives
     (30, 30)
     >>> round(power(0.85, versus=0.75, n_positive=100).power, 2)
-    0.89
+    0.87
     """
     if method is None:
         method = "obuchowski" if versus is None and width is None else "delong"
@@ -105,7 +105,7 @@ def power(
 def _pilot(
     auc: Any, versus: Any, correlation: float, ratio: float | None, method: str
 ) -> tuple[Any, ...]:
-    """Give a pilot curve, its AUC and the second, their correlation, and any design of their own."""
+    """Give a pilot curve, the two AUCs, their correlation, and any design of their own."""
     if not isinstance(auc, Curve):
         raise InputError(
             "With a pilot curve as {option}, give one first too.", option=Option("versus")

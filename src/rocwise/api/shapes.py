@@ -117,17 +117,18 @@ class ShapeMethods(CurveBase):
         >>> import rocwise as rw
         >>> curve = rw.roc_from_counts([1, 2, 3, 4], [1, 4, 10, 15], negatives=[15, 10, 4, 1])
         >>> round(curve.smooth().area, 3)
-        0.89
+        0.907
         """
-        from rocwise.stats import bounded, smoothing
+        from rocwise.stats import bounded
+        from rocwise.stats.binormal import binormal
+        from rocwise.stats.kernel import kernel
 
         check_choice("method", method, ("binormal", "kernel"))
         check_share("level", level)
         if bandwidth is not None:
             _check_bandwidth(bandwidth, method)
         source = self.source
-        binormal = method == "binormal"
-        fit = smoothing.binormal(source) if binormal else smoothing.kernel(source, bandwidth)
+        fit = binormal(source) if method == "binormal" else kernel(source, bandwidth)
 
         def interval() -> Interval:
             spread = influence.spread(source, fit.influence(), EVERY_SCORE)

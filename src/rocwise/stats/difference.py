@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -38,10 +37,12 @@ def wald_comparison(
     n: int,
     paired: bool,
     alternative: str,
+    margin: float | None = None,
     reach: float = 1.0,
 ) -> Comparison:
     """Refer the difference over its standard error to the normal or the t distribution.
 
+    A ``margin`` moves the null hypothesis of a one-sided test away from its alternative.
     ``reach`` is the largest difference that the metric allows.
     """
     difference = first.value - second.value
@@ -49,9 +50,10 @@ def wald_comparison(
     method = Message("Wald")
     interval = intervals.symmetric(difference, spread, first.level, method, (-reach, reach))
     if spread.se:
-        statistic = difference / spread.se
+        null = (margin or 0) * (1 if alternative == "less" else -1)
+        statistic = (difference - null) / spread.se
         p_value = intervals.p_value(statistic, alternative, spread.df)
-    elif spread.se is not None and paired and abs(difference) < 1e-15:
+    elif spread.se is not None and paired and margin is None and abs(difference) < 1e-15:
         statistic, p_value = 0.0, 1.0
         why = Caution(
             "same-ranking", "The two scores place every subject alike, so they cannot differ."
@@ -69,6 +71,7 @@ def wald_comparison(
         test=test,
         paired=paired,
         alternative=alternative,
+        margin=margin,
         df=None if math.isinf(spread.df) else spread.df,
         cautions=interval.cautions,
     )
@@ -76,20 +79,6 @@ def wald_comparison(
 
 def _zero_variance() -> Caution:
     return Caution("zero-variance", "The difference has zero variance, so the test is undefined.")
-
-
-def with_margin(comparison: Comparison, margin: float) -> Comparison:
-    """Turn a one-sided Wald comparison into a test that the first is not worse by the margin."""
-    difference = comparison.difference
-    comparison = replace(comparison, margin=margin, statistic=None, p_value=None)
-    if difference.se is None:
-        return comparison
-    if not difference.se:
-        return replace(comparison, cautions=(*comparison.cautions, _zero_variance()))
-    null = margin if comparison.alternative == "less" else -margin
-    statistic = (difference.value - null) / difference.se
-    p_value = intervals.p_value(statistic, comparison.alternative, comparison.df or math.inf)
-    return replace(comparison, statistic=statistic, p_value=p_value)
 
 
 def omnibus(values: Sequence[float], spreads: Mapping[tuple[int, int], Spread]) -> Test:

@@ -49,19 +49,20 @@ def _block_hull(block: Tally) -> Array:
 
 
 def hull_interval(source: Source, segments: Tally, level: float) -> Interval:
-    """Give a logit interval around the hull's area less what it gains by chance.
+    """Give a logit interval whose lower limit is moved down by what the hull gains by chance.
 
     The variance is DeLong's with the segments of the hull as tied scores.
     """
     area, sizes = min(1.0, AUC.part(segments)), source.sizes
     of_segments = AUC.influence(source, area)(segments)
     spread = influence.spread(source, partial(_look_up, segments.tp + segments.fp, *of_segments))
-    optimism = min(area - AUC.value(source), _chance_gain(segments, sizes))
-    interval = bounded.analytic(area - optimism, spread, sizes.smaller, level)
-    if interval.high is None or not spread.se:
+    interval = bounded.analytic(area, spread, sizes.smaller, level)
+    if not spread.se or not interval.low:
         return interval
+    corrected = max(AUC.value(source), area - _chance_gain(segments, sizes), 0.5)
+    odds = interval.low / (1 - interval.low) * corrected / (1 - corrected) * (1 - area) / area
     method = Message("logit scale, corrected for optimism")
-    return replace(interval, high=max(interval.high, area), method=method)
+    return replace(interval, low=odds / (1 + odds), method=method)
 
 
 def _look_up(

@@ -74,3 +74,9 @@ def scaled(interval: Interval, factor: float, offset: float = 0.0) -> Interval:
     low, high = sorted(factor * limit + offset for limit in (interval.low, interval.high))
     se = None if interval.se is None else interval.se * abs(factor)
     return replace(interval, low=low, high=high, se=se)
+
+
+def score_variance(auc: float, m: float, n: float) -> float:
+    """Give Newcombe's variance of an AUC from its true value; at 0.5 it is Mann and Whitney's."""
+    shape = 1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
+    return auc * (1 - auc) * shape / (m * n)

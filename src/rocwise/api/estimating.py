@@ -1,0 +1,117 @@
+"""From the options of a Curve's method to an Estimate."""
+
+from typing import TYPE_CHECKING, Any
+
+from rocwise.api.base import CurveBase
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.inputs.options import check_choice, check_share
+from rocwise.ranking.source import Source
+from rocwise.results.caution import Caution
+from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
+from rocwise.stats import average_precision, influence, intervals
+from rocwise.stats.equal_error import EQUAL_ERROR
+from rocwise.stats.statistic import Statistic
+
+if TYPE_CHECKING:
+    from rocwise.stats.partial_auc import PartialAuc
+
+
+def partial_statistic(fpr: Any, sensitivity: Any) -> "PartialAuc":
+    """Check the range of a partial AUC."""
+    from rocwise.stats.partial_auc import PartialAuc
+
+    if (fpr is None) == (sensitivity is None):
+        raise InputError(
+            "A partial AUC needs one range, such as {fpr} or {sensitivity}.",
+            fpr=Option("fpr", (0, 0.1)),
+            sensitivity=Option("sensitivity", (0.9, 1)),
+            about="fpr",
+        )
+    name, limits = ("fpr", fpr) if sensitivity is None else ("sensitivity", sensitivity)
+    try:
+        low, high = limits
+        valid = 0 <= low < high <= 1 and high - low > 1e-14
+    except (TypeError, ValueError):
+        valid = False
+    if not valid:
+        raise InputError(
+            "{option} must be a range (low, high) with 0 <= low < high <= 1, not {value!r}.",
+            option=Option(name),
+            value=limits,
+            about=name,
+        )
+    return PartialAuc(float(low), float(high), sensitivity is not None)
+
+
+def pr_statistic(method: str, prevalence: float | None) -> average_precision.PrArea:
+    """Check the options of a precision-recall area."""
+    check_choice("method", method, average_precision.NAMES)
+    if prevalence is not None:
+        check_share("prevalence", prevalence)
+    return average_precision.PrArea(method, prevalence)
+
+
+def check_interval(
+    ci: Any, choices: tuple[Any, ...], level: float, replicates: int, seed: int
+) -> None:
+    """Check the options of an interval now, although it is computed later."""
+    check_choice("ci", ci, choices)
+    check_share("level", level)
+    if ci == "bootstrap" or replicates != 2000 or seed != 0:  # a plain call loads no bootstrap
+        from rocwise.stats.bootstrap import Bootstrap
+
+        Bootstrap(replicates, seed)
+
+
+def interval_of(
+    source: Source,
+    statistic: Statistic,
+    value: float,
+    ci: str | None,
+    level: float,
+    replicates: int,
+    seed: int,
+) -> Interval:
+    """Give the interval that ``ci`` names."""
+    if ci is None:
+        return NO_INTERVAL
+    from rocwise.stats import bounded
+    from rocwise.stats.bootstrap import Bootstrap
+
+    if ci == "bootstrap":
+        return bounded.resampled(source, statistic, Bootstrap(replicates, seed), level)
+    spread = influence.spread(source, statistic.influence(source, value))
+    interval = bounded.analytic(value, spread, source.sizes.smaller, level)
+    return (
+        interval
+        if statistic is EQUAL_ERROR
+        else bounded.allow_for_unseen(interval, source, statistic, value)
+    )
+
+
+def scaled(
+    estimate: Estimate, name: str, factor: float, offset: float, more: tuple[Caution, ...] = ()
+) -> Estimate:
+    """Give ``factor * estimate + offset`` under another name, with any ``more`` cautions."""
+
+    def cautions() -> tuple[Caution, ...]:
+        return tuple(c for c in estimate.cautions if c not in estimate.interval.cautions) + more
+
+    def interval() -> Interval:
+        return intervals.scaled(estimate.interval, factor, offset)
+
+    return Estimate(name, factor * estimate.value + offset, interval, estimate.level, cautions)
+
+
+def estimate(
+    curve: CurveBase, statistic: Statistic, ci: str | None, level: float, replicates: int, seed: int
+) -> Estimate:
+    """Give a statistic between 0 and 1, with an interval that is computed when first used."""
+    check_interval(ci, ("logit", "bootstrap", None), level, replicates, seed)
+    value = statistic.value(curve.source)
+
+    def interval() -> Interval:
+        return interval_of(curve.source, statistic, value, ci, level, replicates, seed)
+
+    return Estimate(statistic.name, value, interval, level, lambda: curve.cautions)
