@@ -45,6 +45,9 @@ def measure(
         decimals = 2
     limits = ""
     if low is not None and high is not None:
+        # An interval that leaves out 0 must not seem to reach it.
+        if low * high > 0 and not round(min(abs(low), abs(high)) * scale, decimals):
+            decimals += 1
         limits = span(_fixed(low * scale, decimals), _fixed(high * scale, decimals))
     text = _fixed(value * scale, decimals) + sign
     return Number(value, text, f"0.{'0' * decimals}{sign}", low, high, limits)

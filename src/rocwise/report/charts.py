@@ -114,6 +114,8 @@ class Charts:
             for color, result in enumerate(self.leading)
             if (subject := getattr(result, field)) is not None
         ]
+        if len(traces) == 1 < len(self.leading):
+            return lambda: side_by_side(titled(chart_of(traces, kind), traces[0].name))
         return partial(chart_of, traces, kind) if traces else None
 
     def _classifiers(self) -> Chart:

@@ -26,6 +26,7 @@ _SECTIONS: list[tuple[str, str, Callable[[Report], Iterable[Block]], Detail]] = 
     ("classes", N_("Results by class"), areas.classes, Detail.TERMINAL),
     ("time", N_("Follow-up"), models.follow_up, Detail.TERMINAL),
     ("cutoffs", N_("Cut-offs"), cutoffs.cutoffs, Detail.TERMINAL),
+    ("points", N_("Points of the curves"), cutoffs.points, Detail.WORKBOOK),
     ("comparisons", N_("Comparisons"), comparisons.comparisons, Detail.TERMINAL),
     ("folds", N_("Cross-validation folds"), groups.folds, Detail.TERMINAL),
     ("subgroups", N_("Subgroups"), groups.subgroups, Detail.TERMINAL),
@@ -41,7 +42,7 @@ _SECTIONS: list[tuple[str, str, Callable[[Report], Iterable[Block]], Detail]] = 
 
 def compose(findings: Findings, detail: Detail, figures: "Sequence[Figure]" = ()) -> Outline:
     """Give the outline in the language in force. Sections that do not apply are left out."""
-    report, numbers, sections = Report(findings), Counter[type](), []
+    report, numbers, sections = Report(findings, detail), Counter[type](), []
     for key, title, build, least in _SECTIONS:
         blocks = [*_shown(build(report) if least <= detail else (), detail)]
         for place, figure in enumerate(figures):

@@ -54,7 +54,7 @@ Cell = str | Number
 class Column:
     """A column. ``limits`` says what stands in brackets after its numbers, such as "95% CI".
 
-    ``key`` tells apart columns that are headed alike.
+    ``key`` tells apart columns that are headed alike. Neighbours that share one stay together.
     """
 
     heading: str

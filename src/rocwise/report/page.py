@@ -10,23 +10,15 @@ from typing import Any
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from rocwise.i18n import N_, _, current_language
+from rocwise.i18n import _, current_language
 from rocwise.plot.inline import InlineSvg, inline_svg
 from rocwise.report.figures import Figure
-from rocwise.report.outline import Outline, Picture, printable, with_symbols
-from rocwise.report.slider import slider_points
+from rocwise.report.outline import Detail, Outline, Picture, printable, with_symbols
+from rocwise.report.slider import RATES, slider_points
 from rocwise.report.wording import Report
 from rocwise.study.findings import Findings
 
 _PIXELS_PER_POINT = 1.85  # figures are drawn for print, and are shown larger
-_RATES = {
-    "sensitivity": N_("Sensitivity"),
-    "specificity": N_("Specificity"),
-    "youden": N_("Youden index"),
-    "ppv": N_("PPV"),
-    "npv": N_("NPV"),
-    "accuracy": N_("Accuracy"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +29,7 @@ class _Drawing:
 
 
 def as_page(outline: Outline, findings: Findings) -> str:
-    report, style = Report(findings), findings.options.style
+    report, style = Report(findings, Detail.DOCUMENT), findings.options.style
     blocks = (block for section in outline.sections for block in section.blocks)
     figures = [block.figure for block in blocks if isinstance(block, Picture)]
     drawings = [
@@ -50,7 +42,7 @@ def as_page(outline: Outline, findings: Findings) -> str:
         title=printable(outline.title),
         sections=outline.sections,
         drawings={drawing.figure.name: _for_template(report, drawing) for drawing in drawings},
-        rates=[(key, _(name)) for key, name in _RATES.items()],
+        rates=[(key, _(name)) for key, name in RATES.items()],
         points=_for_script(report, [drawing for drawing in drawings if drawing.figure.curves]),
         style=_asset("report.css"),
         script=script,
@@ -86,7 +78,7 @@ def _for_script(report: Report, drawings: list[_Drawing]) -> dict[str, Any]:
             {"name": _name(report, c), **slider_points(c, _cutoffs(report, c))} for c in curves
         ],
         "figures": figures,
-        "labels": {"threshold": _("Cut-off")} | {key: _(name) for key, name in _RATES.items()},
+        "labels": {"threshold": _("Cut-off")} | {key: _(name) for key, name in RATES.items()},
     }
 
 

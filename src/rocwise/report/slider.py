@@ -5,9 +5,18 @@ from typing import Any
 
 from rocwise.api.point import points_at
 from rocwise.api.points import point_columns
+from rocwise.i18n import N_
 from rocwise.report.outline import printable
 
 MOST_POINTS = 2000
+RATES = {
+    "sensitivity": N_("Sensitivity"),
+    "specificity": N_("Specificity"),
+    "youden": N_("Youden index"),
+    "ppv": N_("PPV"),
+    "npv": N_("NPV"),
+    "accuracy": N_("Accuracy"),
+}
 
 
 def slider_points(curve: Any, cutoffs: Sequence[Any]) -> dict[str, Any]:

@@ -1,17 +1,18 @@
 """Fit words and tables into a width, counted in cells: a Chinese character takes two."""
 
+import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, groupby, pairwise
 
 from rich.cells import cell_len, chop_cells
 
-from rocwise.report.outline import Cell, Column, Number, Table, printable
+from rocwise.report.outline import Cell, Column, Table, printable
 
 GAP = 2
 # A line may break after a space or a Chinese character, but never before closing punctuation.
 _WORD = re.compile(r"[（“]*(?:[^ ⺀-￯“]+(?:～[^ ⺀-￯]+)?|[⺀-￯])[，。、；：）”]* *|.")
-_ROOM_FOR_NAMES = 28
+_ROOM_FOR_WORDS = (40, 24, 14)  # tried in turn, when one line to a cell is too wide
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,21 +35,21 @@ class Fitted:
         return sum(self.widths) + GAP * (len(self.lines) - 1)
 
 
-def fit(table: Table, width: int) -> Iterator[Fitted]:
+def fit(table: Table, width: int) -> list[Fitted]:
     """Set a table whole, or in as few parts as fit, each with the columns that name the rows."""
     table = table.without_repeats()
-    plain = _set(table, stacked=False)
-    if plain.span <= width:
-        yield plain
-        return
-    widths = _set(table, stacked=True).widths
-    stub, taken = list(range(table.stub)), list[int]()
-    for place in range(table.stub, len(widths)):
-        if taken and sum(widths[at] + GAP for at in [*stub, *taken, place]) - GAP > width:
-            yield _set(table.only(stub + taken), stacked=True)
-            taken = []
-        taken.append(place)
-    yield _set(table.only(stub + taken), stacked=True)
+    for room in (None, *_ROOM_FOR_WORDS):
+        if (whole := _set(table, room)).span <= width:
+            return [whole]
+    runs = groupby(range(table.stub, len(table.columns)), lambda at: table.columns[at].key or at)
+    units, parts = [list(places) for _key, places in runs], [whole]
+    for count in range(2, len(units) + 1):
+        cuts = [math.ceil(len(units) * part / count) for part in range(count + 1)]
+        kept = ([*range(table.stub), *chain(*units[start:end])] for start, end in pairwise(cuts))
+        parts = [_set(table.only(places), room) for places in kept]
+        if all(part.span <= width for part in parts):
+            break
+    return parts
 
 
 def wrap(text: object, width: int) -> list[str]:
@@ -66,23 +67,22 @@ def wrap(text: object, width: int) -> list[str]:
     return [line.strip() for line in lines]
 
 
-def _set(table: Table, stacked: bool) -> Fitted:
+def _set(table: Table, room: int | None) -> Fitted:
     lines = []
     for place, column in enumerate(table.columns):
         cells = table.cells(place)
-        if stacked:
-            room = _ROOM_FOR_NAMES if table.stub < 2 else 2 * _ROOM_FOR_NAMES // (table.stub + 1)
+        if room is None:
+            lines.append([[printable(cell)] for cell in [column, *cells]])
+        else:
             body = [_stack(cell, room) for cell in cells]
             lines.append([_heading(column, _widest(body), room), *body])
-        else:
-            lines.append([[printable(cell)] for cell in [column, *cells]])
-    return Fitted(table, stacked, lines)
+    return Fitted(table, room is not None, lines)
 
 
 def _stack(cell: Cell, room: int) -> list[str]:
-    if isinstance(cell, Number) and cell.limits:
-        return [cell.text, f"({cell.limits})"]
-    return wrap(cell, room)
+    if isinstance(cell, str):
+        return wrap(cell, room)
+    return [cell.text, f"({cell.limits})"] if cell.limits else [cell.text]
 
 
 def _heading(column: Column, least: int, most: int) -> list[str]:

@@ -11,6 +11,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
+from rich.cells import cell_len
 
 from rocwise.i18n import _, current_language
 from rocwise.report.figures import Figure
@@ -31,7 +32,7 @@ from rocwise.report.typeset import GAP, Fitted, fit
 
 _PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(22)
 _TEXT_WIDTH, _FIGURE_HEIGHT = _PAGE[0] - 2 * _MARGIN, Mm(215)
-_TABLE_CELLS = 100  # digits of the tables' font that fit across the page
+_TABLE_CELLS = 106  # digits of the tables' font that fit across the page
 _KEPT_TOGETHER = 30  # a table of more rows may run over a page
 _LATIN, _SONG, _HEI = "Times New Roman", "宋体", "黑体"
 # Each style's size, the space before and after it, and whether it is a heading.
@@ -49,7 +50,6 @@ _STYLES = {
     "Reference": (9.5, 0, 2, False),
     "Command": (9, 4, 6, False),
 }
-_HANGING = {"Fact": Mm(32), "Reference": Mm(8)}
 
 
 def as_word(outline: Outline, png: Callable[[Figure], bytes]) -> bytes:
@@ -75,8 +75,10 @@ def _add(document: Any, block: Block, png: Callable[[Figure], bytes]) -> None:
         style = {"text": "Normal", "heading": "Heading 2", "command": "Command"}[block.look]
         _write(document.add_paragraph(style=style), block.text)
     elif isinstance(block, Facts):
+        indent = Mm(2 * max(cell_len(label) for label, _text in block.pairs) + 5)
         for label, text in block.pairs:
             paragraph = document.add_paragraph(style="Fact")
+            _hang(paragraph, indent)
             paragraph.add_run(label + "\t").bold = bool(label)
             _write(paragraph, text)
     elif isinstance(block, Items):
@@ -109,6 +111,7 @@ def _add_picture(document: Any, picture: Picture, png: bytes) -> None:
     shape = paragraph.add_run().add_picture(BytesIO(png))
     shrink = min(1, _TEXT_WIDTH / shape.width, _FIGURE_HEIGHT / shape.height)
     shape.width, shape.height = int(shape.width * shrink), int(shape.height * shrink)
+    paragraph._p.xpath(".//wp:inline")[0].attrib.update({"distL": "0", "distR": "0"})
     paragraph._p.xpath(".//wp:docPr")[0].set("descr", printable(picture.caption))
     _write(document.add_paragraph(style="Figure Legend"), picture.caption)
 
@@ -162,11 +165,14 @@ def _set_up(document: Any, title: str) -> None:
         if name not in document.styles:
             document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         _define(document.styles[name], *look)
-    for name, indent in _HANGING.items():
-        hanging = document.styles[name].paragraph_format
-        hanging.left_indent, hanging.first_line_indent = indent, -indent
+    _hang(document.styles["Reference"], Mm(8))
     document.styles["Command"].font.name = "Consolas"
     document.styles["Figure Legend"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
+
+
+def _hang(paragraph: Any, indent: int) -> None:
+    paragraph.paragraph_format.left_indent = indent
+    paragraph.paragraph_format.first_line_indent = -indent
 
 
 def _define(style: Any, size: float, before: int, after: int, heading: bool) -> None:

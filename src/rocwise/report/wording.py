@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from rocwise.i18n import N_, Listing, _, current_language
@@ -13,16 +14,19 @@ from rocwise.study.options import Options
 
 Row = Mapping[Column, Cell]
 _NEEDLESS_SPACE = re.compile(
-    r"(?<=[一-鿿]) (?=[一-鿿])|(?<=[。，；：、（）“”]) | (?=[。，；：、（）“”]|\[\d)"
+    r"(?<=[一-鿿\]]) (?=[一-鿿])|(?<=[。，；：、（）“”]) | (?=[。，；：、（）“”]|\[\d)"
 )
+_UNIT = re.compile(r"(?<=\S)\s*[(（]([^()（）]*/(?:[mdμµu]?[lL]|min|h|kg)|%|mmHg)[)）]$")
+# The measures for which a terminal has no room.
+_LESSER = {"auc_weighted", "auc_ovo_weighted", "g_score", "observed_expected", "log_loss"}
 _KINDS = {"model": N_("Model"), "labels": N_("Classifier")}
 
 
 class Report:
     """The findings, and the words in which a report refers to them."""
 
-    def __init__(self, findings: Findings) -> None:
-        self.findings, self.options = findings, findings.options
+    def __init__(self, findings: Findings, detail: Detail) -> None:
+        self.findings, self.options, self.detail = findings, findings.options, detail
         self.level = percent(self.options.level)
         self.ci = f"{self.level} CI"
         self.overall = [result for result in findings.results if result.group.by is None]
@@ -37,8 +41,19 @@ class Report:
 
     def spoken(self, result: Result) -> str:
         """Name a result inside a sentence."""
-        unnamed = result.kind == "combination" and str(result.name) not in self._names
-        return _("the combined model") if unnamed else self.name(result)
+        if result.kind == "combination" and str(result.name) not in self._names:
+            return _("the combined model")
+        return self._without_units.get(self.name(result), self.name(result))
+
+    def unit(self, result: Result) -> str:
+        """Give the unit in a score's heading, which a sentence puts after its cut-off instead."""
+        found = _UNIT.search(str(result.name))
+        return found[1] if found else ""
+
+    @cached_property
+    def _without_units(self) -> dict[str, str]:
+        short = {name: _UNIT.sub("", name) for name in map(self.name, self.findings.leading)}
+        return short if len(set(short.values())) == len(short) else {}
 
     def renamed(self, name: object) -> str:
         return self._names.get(str(name), str(name))
@@ -73,11 +88,13 @@ class Report:
 
     def estimates(self, found: Mapping[str, Estimate | None]) -> dict[Column, Cell]:
         """Give a column and a cell for each estimate that is defined."""
-        return {
-            Column(heading(self.measure(key, each)), self.ci, key=key): cells.estimate(each, key)
-            for key, each in found.items()
-            if each is not None
-        }
+        row: dict[Column, Cell] = {}
+        for key, each in found.items():
+            if each is not None:
+                detail = Detail.DOCUMENT if key in _LESSER else Detail.TERMINAL
+                column = Column(heading(self.measure(key, each)), self.ci, detail, key)
+                row[column] = cells.estimate(each, key)
+        return row
 
     def phrase(self, found: Estimate, key: str = "", *more: str) -> str:
         """Write an estimate for a sentence, with its interval and ``more`` in brackets."""
@@ -106,8 +123,10 @@ def table(
     """
     pairs = list(rows)
     stub, body = (list(dict.fromkeys(c for pair in pairs for c in pair[at])) for at in (0, 1))
+    numeric = {c for _names, row in pairs for c, cell in row.items() if isinstance(cell, Number)}
+    blanks = {column: cells.UNDEFINED * (column in numeric) for column in body}
     grid = [
-        [names.get(column, "") for column in stub] + [row.get(column, "") for column in body]
+        [names.get(column, "") for column in stub] + list({**blanks, **row}.values())
         for names, row in pairs
     ]
     caption, *below = (sentences([text]) for text in (caption, *notes) if text)

@@ -12,6 +12,7 @@ from rich.cells import cell_len
 from xlsxwriter.utility import quote_sheetname
 
 from rocwise.i18n import _
+from rocwise.report.cells import UNDEFINED
 from rocwise.report.outline import (
     Cell,
     Facts,
@@ -24,7 +25,7 @@ from rocwise.report.outline import (
 )
 from rocwise.report.typeset import wrap
 
-_LABEL_WIDTH, _TEXT_WIDTH, _LINE_HEIGHT = 22, 100, 15.5
+_LABEL_WIDTH, _TEXT_WIDTH, _LINE_HEIGHT, _TALLEST = 22, 100, 15.5, 409
 
 
 def as_workbook(outline: Outline) -> bytes:
@@ -58,7 +59,7 @@ class _Writer:
 
     def _line(self, label: str, text: str) -> None:
         self.row += 1
-        self.front.set_row(self.row, _LINE_HEIGHT * len(wrap(text, _TEXT_WIDTH)))
+        self.front.set_row(self.row, min(_LINE_HEIGHT * len(wrap(text, _TEXT_WIDTH)), _TALLEST))
         for place, words in enumerate([label, text]):
             _put(self.front, self.row, place, words, self.look(text_wrap=True, valign="top"))
 
@@ -118,7 +119,7 @@ def _spread(table: Table) -> Iterator[tuple[str, list[Cell], bool]]:
 
 def _part(cell: Cell, part: str) -> Cell:
     if isinstance(cell, str):
-        return cell if part == "value" else ""
+        return cell if part == "value" and cell != UNDEFINED else ""
     value = getattr(cell, part)
     if value is None or math.isnan(value):
         return ""

@@ -36,7 +36,7 @@ class _Methods:
         self.scored = [r for r in self.findings.leading if r.kind not in ("labels", "combination")]
 
     def design(self) -> Iterator[str]:
-        findings, names = self.findings, list(map(self.report.name, self.scored))
+        findings, names = self.findings, list(map(self.report.spoken, self.scored))
         if not names:
             return
         named = series(names) if len(names) <= _MOST_NAMED else _("{n} scores", n=len(names))
@@ -69,7 +69,7 @@ class _Methods:
         findings, columns = self.findings, self.findings.columns
         if findings.positive is not None and findings.design == "binary":
             yield _("The positive outcome was “{positive}”.", positive=label(findings.positive))
-        if lower := [self.report.name(result) for result in self.scored if result.lower]:
+        if lower := [self.report.spoken(result) for result in self.scored if result.lower]:
             yield _("For {names}, lower values indicated a positive result.", names=series(lower))
         if findings.rows.left_out and findings.options.missing == "each":
             yield _("Each score was analysed in the subjects for whom it was available.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
@@ -11,7 +12,7 @@ from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label
 from rocwise.report.wording import Report, bracketed, clauses, sentences, series, statements
 from rocwise.results.estimate import Estimate
-from rocwise.study.findings import Contrast, Group, Operating, Overall, Result
+from rocwise.study.findings import Contrast, Group, Overall, Result
 
 MOST_TOLD = 8  # results or comparisons put into words; the tables have the rest
 ALPHA = 0.05
@@ -121,7 +122,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
             sd=cells.measure(result.folds.sd),
         )
     for operating in result.cutoffs:
-        yield from _at_cutoff(report, operating)
+        yield from _at_cutoff(report, operating.cutoff, report.unit(result))
 
 
 def _measured(
@@ -143,12 +144,12 @@ def _was(measure: str, value: object, first: bool) -> str:
     return _("{measure} {value}", measure=measure, value=value)
 
 
-def _at_cutoff(report: Report, operating: Operating) -> Iterator[str]:
-    cutoff, keys = operating.cutoff, MAIN_RATES[:2]
+def _at_cutoff(report: Report, cutoff: Any, unit: str) -> Iterator[str]:
+    keys = MAIN_RATES[:2]
     yield _(
         "At a cut-off of {cutoff} (Youden index {youden}), sensitivity was {sensitivity} and "
         "specificity {specificity}.",
-        cutoff=cutoff.text,
+        cutoff=f"{cutoff.text} {unit}".strip(),
         youden=cells.estimate(cutoff.rates["youden"], limits=False),
         **{key: report.phrase(cutoff.rates[key], key) for key in keys},
     )

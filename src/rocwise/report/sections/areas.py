@@ -82,12 +82,14 @@ def _cells(report: Report, result: Result) -> Row:
 def _beside_auc(report: Report, result: Result) -> Row:
     row: dict[Column, Cell] = {}
     if (auc := result.auc) is not None and auc.se is not None:
-        row[Column(_("SE"), detail=Detail.DOCUMENT)] = cells.measure(auc.se, decimals=auc.decimals)
+        row[Column(_("SE"), detail=Detail.DOCUMENT, key="auc")] = cells.measure(
+            auc.se, decimals=auc.decimals
+        )
     if result.auc_delong is not None:
-        column = Column(_("AUC, symmetric DeLong"), report.ci, Detail.WORKBOOK)
+        column = Column(_("AUC, symmetric DeLong"), report.ci, Detail.WORKBOOK, "auc")
         row[column] = cells.estimate(result.auc_delong)
     if result.chance is not None:
-        row[Column(_("p"))] = cells.p_value(result.chance.p_value)
+        row[Column(_("p"), key="auc")] = cells.p_value(result.chance.p_value)
     return row
 
 

@@ -8,13 +8,13 @@ from rocwise.report.outline import Block, Facts, Items, Paragraph
 from rocwise.report.paper.methods import methods
 from rocwise.report.paper.references import References
 from rocwise.report.paper.results import results
-from rocwise.report.wording import Report
+from rocwise.report.wording import Report, sentences
 from rocwise.study.repeat import command_line, python_call
 
 
 def cautions(report: Report) -> Iterator[Block]:
     if notes := report.findings.notes:
-        yield Items([str(note) for note in notes], "cautions")
+        yield Items([sentences([str(note)]) for note in notes], "cautions")
 
 
 def paper(report: Report) -> Iterator[Block]:

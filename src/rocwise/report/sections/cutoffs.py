@@ -4,14 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rocwise.api.curve import Curve
+from rocwise.api.point import CELLS, points_at
+from rocwise.api.points import point_columns
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Number, Table
+from rocwise.report.slider import MOST_POINTS, RATES
 from rocwise.report.wording import Report, Row, bracketed, methods_note, percent, sentences, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Operating, Result
 
 MAIN_RATES = ("sensitivity", "specificity", "youden")
+_MOST_POINT_ROWS = 20_000
 _PREDICTIVE = ("ppv", "npv", "accuracy")
 _RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
 _FURTHER = ("balanced_accuracy", "f_score", "g_score", "mcc", "kappa")
@@ -32,6 +37,11 @@ class _Line:
     @property
     def named(self) -> Row:
         return {**self.stub, Column(_("Cut-off")): threshold(self.cutoff)}
+
+    @property
+    def brief(self) -> Row:
+        """The cells that name it, without the cut-off if the score has no other."""
+        return self.named if len(self.result.cutoffs) > 1 else self.stub
 
 
 def cutoffs(report: Report) -> Iterator[Block]:
@@ -60,6 +70,23 @@ def cutoffs(report: Report) -> Iterator[Block]:
         _FURTHER,
         Detail.DOCUMENT,
     )
+
+
+def points(report: Report) -> Iterator[Block]:
+    """List the cut-offs along each curve, for a spreadsheet."""
+    results = [result for result in report.overall if isinstance(result.subject, Curve)]
+    most = min(MOST_POINTS, max(20, _MOST_POINT_ROWS // max(len(results), 1)))
+    rows = []
+    for result in results:
+        stub = report.stub(result, results)
+        columns = point_columns(result.subject, most, list(RATES))
+        for at, point in enumerate(points_at(result.subject, columns["tp"], columns["fp"])):
+            row = {Column(_("Cut-off")): threshold(point)}
+            row |= {Column(_(n)): cells.measure(columns[k][at], k) for k, n in RATES.items()}
+            row |= {Column(cell.upper()): cells.count(getattr(point, cell)) for cell in CELLS}
+            rows.append((stub, row))
+    note = _("A curve of more than {most:,} points is thinned; those listed are exact.", most=most)
+    yield table(_("Points"), _("Points of the curves"), rows, [note])
 
 
 def _lines(report: Report, results: Sequence[Result]) -> list[_Line]:
@@ -137,7 +164,7 @@ def _rates(
     keys: Sequence[str],
     detail: Detail = Detail.TERMINAL,
 ) -> Table:
-    rows = [(line.named, _cells(report, line.cutoff.rates, keys)) for line in lines]
+    rows = [(line.brief, _cells(report, line.cutoff.rates, keys)) for line in lines]
     return table(name, caption, rows, [_methods(report, lines, keys)], detail)
 
 
@@ -163,7 +190,7 @@ def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:
 def _restated(report: Report, lines: Sequence[_Line]) -> Table:
     prevalence = report.options.prevalence
     restated = [(line, line.operating.restated) for line in lines if line.operating.restated]
-    rows = [(line.named, _cells(report, rates, ("ppv", "npv"))) for line, rates in restated]
+    rows = [(line.brief, _cells(report, rates, ("ppv", "npv"))) for line, rates in restated]
     caption = _("Predictive values at a prevalence of {share}", share=percent(prevalence or 0))
     note = methods_note((rates.get("ppv") for _line, rates in restated))
     return table(_("At a prevalence"), caption, rows, [note])
@@ -191,7 +218,7 @@ def _choice(report: Report, lines: Sequence[_Line]) -> Table:
     """Set the corrected rates under the apparent ones, which have the usual intervals here."""
     lines = [line for line in lines if line.cutoff.corrected is not None]
     rows = [
-        ({**line.named, Column(_("Estimate")): name}, _cells(report, rates, MAIN_RATES))
+        ({**line.brief, Column(_("Estimate")): name}, _cells(report, rates, MAIN_RATES))
         for line in lines
         for name, rates in (
             (_("Apparent"), line.cutoff.fixed),

@@ -7,7 +7,7 @@ from rocwise.api.distribution import Distribution
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Facts, Number
-from rocwise.report.wording import Report, Row, bracketed, clauses, table
+from rocwise.report.wording import Report, Row, bracketed, clauses, sentences, table
 from rocwise.study.findings import Findings, Result
 
 _ROLES = {
@@ -143,33 +143,24 @@ def _row_numbers(first: Iterable[int], total: int) -> Listing:
 
 def subjects(report: Report) -> Iterator[Block]:
     rows = report.findings.rows
-    counted: list[tuple[str, float, Mapping[Any, float], Cell]]
-    counted = [(_("Analysed"), report.n, rows.classes, "")]
-    for group, results in report.findings.groups.items():
-        if group and group.at is None and results[0].counts:
-            counted.append((str(group), results[0].n, results[0].counts, ""))
+    outcomes = {**rows.classes, **rows.dropped_by_class}
+
+    def line(name: str, total: float, sizes: Mapping[Any, float]) -> tuple[Row, dict[Column, Cell]]:
+        counts = {Column(label(each), key=(each,)): sizes.get(each, 0) for each in outcomes}
+        counts = {Column(_("Total")): sum(sizes.values()) or total} | counts
+        stub = {Column(_("Subjects")): sentences([name])}
+        return stub, {column: cells.count(n) for column, n in counts.items()}
+
+    body = [line(_("Analysed"), rows.used, rows.classes)]
+    for group, (first, *_others) in report.findings.groups.items():
+        if group and group.at is None and report.findings.design != "detections":
+            body.append(line(str(group), first.n, first.counts))
     if rows.dropped:
-        counted.append((_("Left out"), report.n_dropped, rows.dropped_by_class, ""))
-    for column in rows.left_out:
-        numbers = str(_row_numbers(column.rows, column.n))
-        counted.append(
-            (
-                _("{name} missing", name=column.column),
-                sum(column.by_class.values()) or column.n,
-                column.by_class,
-                numbers,
-            )
-        )
-    outcomes = dict.fromkeys(value for entry in counted for value in entry[2])
-    body = [
-        (
-            {Column(_("Subjects")): name},
-            {Column(_("Total")): cells.count(total)}
-            | {Column(label(value)): cells.count(sizes.get(value, 0)) for value in outcomes}
-            | ({Column(_("Rows in the file")): numbers} if numbers else {}),
-        )
-        for name, total, sizes, numbers in counted
-    ]
+        body.append(line(_("Left out"), rows.dropped, rows.dropped_by_class))
+    for lacking in rows.left_out:
+        stub, row = line(_("{name} missing", name=lacking.column), lacking.n, lacking.by_class)
+        row[Column(_("Rows in the file"))] = str(_row_numbers(lacking.rows, lacking.n))
+        body.append((stub, row))
     note = _("A row may lack more than one value.") if len(rows.left_out) > 1 else ""
     yield table(_("Subjects"), _("Subjects analysed and left out, by outcome"), body, [note])
 
@@ -181,6 +172,8 @@ def distributions(report: Report) -> Iterator[Block]:
         for d in result.distributions
     ]
     note = _("IQR, interquartile range; SD, standard deviation.")
+    if any(each.mean is None for result in report.overall for each in result.distributions):
+        note = sentences([note, _("Ratings and values beyond a detection limit have no mean.")])
     yield table(_("Distributions"), _("The scores by outcome"), rows, [note])
 
 

@@ -45,7 +45,7 @@ def subgroups(report: Report) -> Iterator[Block]:
     cutoffs = main_table(report, _("Subgroup cut-offs"), caption, report.subgroups)
     yield replace(cutoffs, detail=Detail.DOCUMENT)
     yield _mean_over_groups(report)
-    if not report.subgroups:
+    if not report.subgroups and report.detail == Detail.WORKBOOK:
         caption = _("The AUC by {by}", by=by)
         yield _each(report, "by_group", _("Each group"), caption, _("Group"), Detail.WORKBOOK)
 

@@ -78,7 +78,10 @@ def calibration(report: Report) -> Iterator[Block]:
         methods_note((e for _stub, found in measured for e in found.values())),
     ]
     rows = [(stub, report.estimates(found)) for stub, found in measured]
-    yield table(_("Calibration"), _("Calibration of the predicted risks"), rows, [sentences(notes)])
+    unasked = report.findings.design == "multiclass" and not report.options.calibration
+    caption = _("Calibration of the predicted risks")
+    detail = Detail.DOCUMENT if unasked else Detail.TERMINAL
+    yield table(_("Calibration"), caption, rows, [sentences(notes)], detail)
     grouped = [(stub, row) for stub, found in parts for row in _risk_groups(report, found.groups)]
     caption = _("Observed and predicted risk, in groups")
     yield table(_("Calibration groups"), caption, grouped, detail=Detail.WORKBOOK)
