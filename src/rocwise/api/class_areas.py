@@ -18,6 +18,7 @@ from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
 from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.stats import bounded, influence, intervals
@@ -161,10 +162,7 @@ class ClassAreas:
     @property
     def _rows(self) -> Rows:
         if self.rows is None:
-            raise UnsupportedError(
-                "This needs the scores of all classes row by row, and these are not in memory. "
-                "Use the macro or weighted average, or load a sample."
-            )
+            raise _needs_rows()
         return self.rows
 
     @cached_property
@@ -217,7 +215,12 @@ class ClassAreas:
             return self.cautions + ((_below_chance(),) if below else ())
 
         estimate = Estimate(_NAMES[metric][average], mean.value, interval, level, cautions)
-        return Measure(estimate, self._sizes(), mean.units)
+        return Measure(estimate, self._sizes(), partial(self._units, mean))
+
+    def _units(self, mean: areas.Average) -> Floats:
+        if self.rows is None:
+            raise _needs_rows()
+        return mean.units()
 
 
 def _interval(
@@ -235,6 +238,15 @@ def _interval(
         return intervals.symmetric(mean.value, spread, level, Message("influence function"), (0, 1))
 
     return interval
+
+
+def _needs_rows() -> UnsupportedError:
+    return UnsupportedError(
+        "Micro and one-vs-one averages, tests between models and the confusion matrix need all "
+        "classes' scores in memory. Load a sample, or for files raise {option}.",
+        option=Option("memory"),
+        about="memory",
+    )
 
 
 def _without_rows() -> Interval:

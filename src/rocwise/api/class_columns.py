@@ -11,7 +11,6 @@ from rocwise.api.frames import Columns
 from rocwise.api.several import amount_columns, names_in, several
 from rocwise.errors import InputError
 from rocwise.inputs import multiclass as door
-from rocwise.inputs.class_names import given_classes
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
 from rocwise.inputs.sample import sample
@@ -23,7 +22,6 @@ def read_classes(
     truth: Any, scores: Any, classes: Any, data: Any, missing: str, **amounts: Any
 ) -> tuple[Rows, door.ClassReading]:
     """Check the arguments of `multiclass`; ``amounts`` are its count, weight and cluster."""
-    classes = None if classes is None else given_classes(classes)
     columns = Columns(data, *([] if data is None else names_in(truth, scores, *amounts.values())))
     lookup = None if data is None else columns
     block = transposed(scores) if _is_plain_matrix(scores) else None
@@ -51,7 +49,7 @@ def read_classes(
     rows = door.class_rows(codes, block, used)
     cautions = [caution for column in numbers for caution in column.cautions]
     return rows, door.ClassReading(
-        door.model_name(numbers),
+        door.model_name([column.name for column in numbers]),
         kind,
         {label: numbers[place % len(numbers)].name for place, label in enumerate(keys)},
         used.dropped,

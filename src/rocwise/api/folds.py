@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from rocwise.api.divisions import divide
 from rocwise.api.frames import make_table
+from rocwise.api.large import needs_memory
 from rocwise.api.multiclass import Multiclass
-from rocwise.api.parts import Parts, rows_of
+from rocwise.api.parts import Parts
 from rocwise.errors import InputError
 from rocwise.i18n import Option, _
 from rocwise.inputs.convert import as_numbers
@@ -78,11 +80,11 @@ class Folds(Parts):
                 self.labels, self.sizes.tolist(), self.values.tolist(), strict=True
             )
         ]
-        summary = {"mean": self.mean, "sd": self.sd, "pooled": self._pooled_auc().to_dict()}
+        summary = {"mean": self.mean, "sd": self.sd, "pooled": self._auc_of(self.pooled).to_dict()}
         return {"fold": self.name, "n": self.n, "folds": each, **summary}
 
     def __repr__(self) -> str:
-        pooled = self._pooled_auc()
+        pooled = self._auc_of(self.pooled)
         text = _(
             "{score} in {folds:,} folds: mean {mean:.3f} (SD {sd:.3f})\nPooled: {pooled}",
             score=self.pooled.name,
@@ -93,27 +95,28 @@ class Folds(Parts):
         )
         return with_cautions(text, self.cautions + pooled.cautions)
 
-    def _pooled_auc(self) -> Any:
-        pooled = self.pooled
-        return pooled.auc(self.average) if isinstance(pooled, Multiclass) else pooled.auc()
-
     def _percentiles(self) -> Floats:
         """Give thresholds from calling nobody positive to calling everybody."""
+        if (rows := self.division.rows) is None:
+            raise needs_memory("method")
         shares = np.linspace(0, 1, _STEPS + 1)
-        rising = np.unique(np.quantile(rows_of(self.pooled).score, shares, method="nearest"))
+        rising = np.unique(np.quantile(rows.score, shares, method="nearest"))
         return np.append(-np.inf, rising) if self.pooled.lower else np.append(np.inf, rising[::-1])
 
 
-def folds(truth: Any, score: Any, fold: Any, **options: Any) -> Folds:
+def folds(
+    truth: Any, score: Any, fold: Any, *, average: str | None = None, **options: Any
+) -> Folds:
     """Judge cross-validated scores in each fold, on average and pooled.
 
     Parameters
     ----------
     fold
         The fold in which each row was held out. At least two must have every class.
+    average
+        With a score per class, the AUC of `Multiclass` that stands for each fold.
     options
-        Those of `roc`. With a score per class or ``classes``, those of `multiclass` and the
-        ``average`` that stands for each fold.
+        Those of `roc` or, with a score per class or ``classes``, those of `multiclass`.
 
     Examples
     --------
@@ -121,7 +124,7 @@ def folds(truth: Any, score: Any, fold: Any, **options: Any) -> Folds:
     >>> result.mean, round(result.sd, 3), round(result.pooled.auc(), 3)
     (0.75, 0.354, 0.625)
     """
-    result = Folds.read(truth, score, fold, "fold", **options)
+    result = Folds(divide(truth, score, fold, "fold", options), average)
     result.require_defined(2)
     return result
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.api.parts import Parts, rows_of
+from rocwise.api.divisions import divide
+from rocwise.api.parts import Parts
 from rocwise.i18n import N_, Message, _
 from rocwise.inputs.options import check_choice, check_share
 from rocwise.results.caution import Caution, with_cautions
@@ -41,7 +42,7 @@ class Groups(Parts):
         mean, spread = weighted_mean(areas.values[defined], _WEIGHTS[average](areas)[defined])
 
         def interval() -> Interval:
-            if spread.se and 0 < mean < 1 and self._independent():
+            if spread.se and 0 < mean < 1 and self.division.nested:
                 return intervals.logit(mean, spread, level, Message("between groups, logit scale"))
             why = Caution(
                 "no-group-interval",
@@ -67,16 +68,10 @@ class Groups(Parts):
         )
         return f"{text}\n{self.auc()!r}" if self.n_defined else with_cautions(text, self.cautions)
 
-    def _independent(self) -> bool:
-        """Tell whether every cluster lies within one group."""
-        if (cluster := rows_of(self.pooled).cluster) is None:
-            return True
-        home = np.zeros(cluster.max() + 1, self.codes.dtype)
-        home[cluster] = self.codes
-        return np.array_equal(home[cluster], self.codes)
 
-
-def groups(truth: Any, score: Any, by: Any, **options: Any) -> Groups:
+def groups(
+    truth: Any, score: Any, by: Any, *, average: str | None = None, **options: Any
+) -> Groups:
     """Judge a score within each group, such as each user's impressions or each hospital's patients.
 
     A group that lacks a class has no AUC. It is counted and left out, never given 0 or 0.5.
@@ -85,9 +80,10 @@ def groups(truth: Any, score: Any, by: Any, **options: Any) -> Groups:
     ----------
     by
         The group of each row.
+    average
+        With a score per class, the AUC of `Multiclass` that stands for each group.
     options
-        Those of `roc`. With a score per class or ``classes``, those of `multiclass` and the
-        ``average`` that stands for each group.
+        Those of `roc` or, with a score per class or ``classes``, those of `multiclass`.
 
     Examples
     --------
@@ -95,4 +91,4 @@ def groups(truth: Any, score: Any, by: Any, **options: Any) -> Groups:
     >>> result.values.tolist(), round(result.auc(), 3)
     ([1.0, 0.5, nan], 0.7)
     """
-    return Groups.read(truth, score, by, "by", **options)
+    return Groups(divide(truth, score, by, "by", options), average)

@@ -9,12 +9,14 @@ from rocwise.api.class_columns import read_classes
 from rocwise.api.comparable import Comparable
 from rocwise.api.curve import Curve
 from rocwise.api.frames import frame_kind, make_table
+from rocwise.api.large import large_table
+from rocwise.api.large_classes import large_curves
 from rocwise.api.plottable import Plottable
-from rocwise.api.several import estimate_columns, on_shared_rows, plain_labels
+from rocwise.api.several import estimate_columns, names_in, on_shared_rows, plain_labels
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, _
 from rocwise.inputs.binary import Reading
-from rocwise.inputs.class_names import place_of, places_among
+from rocwise.inputs.class_names import given_classes, place_of, places_among
 from rocwise.inputs.multiclass import ClassReading, require_every_class
 from rocwise.inputs.options import check_choice, check_flag, check_whole
 from rocwise.ranking.arrays import ArraySource
@@ -214,6 +216,7 @@ def multiclass(
     weight: Any = None,
     cluster: Any = None,
     missing: str = "raise",
+    memory: int | str | None = None,
 ) -> Multiclass:
     """Rank a model's scores against an outcome of several classes. Scores are never rescaled.
 
@@ -232,8 +235,9 @@ def multiclass(
         Lower scores mean the class; one marker falls from class to class.
     name
         What to call the model.
-    data, count, weight, cluster, missing
-        As in `roc`.
+    data, count, weight, cluster, missing, memory
+        As in `roc`. A table outside memory has the macro and weighted averages, without intervals,
+        and the curve of each class.
 
     Examples
     --------
@@ -243,9 +247,13 @@ def multiclass(
     (0.875, 0.958)
     """
     check_flag("lower", lower)
-    rows, reading = read_classes(
-        truth, scores, classes, data, missing, count=count, weight=weight, cluster=cluster
-    )
-    if name is not None:
-        reading = reading._replace(name=name)
-    return Multiclass.from_rows(rows, reading, bool(lower), frame_kind(data, scores, truth))
+    classes = None if classes is None else given_classes(classes)
+    amounts = {"count": count, "weight": weight, "cluster": cluster}
+    names = [] if data is None else names_in(truth, scores, *amounts.values())
+    if names and (dataset := large_table(data, memory, *names)):
+        options = {"lower": lower, "missing": missing, **amounts}
+        model = Multiclass(*large_curves(dataset, truth, scores, classes, **options))
+    else:
+        rows, reading = read_classes(truth, scores, classes, data, missing, **amounts)
+        model = Multiclass.from_rows(rows, reading, bool(lower), frame_kind(data, scores, truth))
+    return model if name is None else replace(model, reading=model.reading._replace(name=name))

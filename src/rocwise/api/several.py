@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,14 +15,17 @@ from rocwise.ranking.rows import Rows
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate
 
+if TYPE_CHECKING:
+    from rocwise.scale.dataset import Dataset
+
 
 def names_in(*arguments: Any) -> list[str]:
     """List the column names and patterns that arguments hold, for `Columns` to read."""
     names = []
     for given in arguments:
         listed = given.values() if isinstance(given, Mapping) else given
-        several = isinstance(given, Mapping | list | tuple)
-        names += [name for name in (listed if several else [given]) if isinstance(name, str)]
+        is_list = isinstance(given, Mapping | list | tuple)
+        names += [name for name in (listed if is_list else [given]) if isinstance(name, str)]
     return names
 
 
@@ -32,7 +35,7 @@ def amount_columns(columns: Columns, count: Any, weight: Any, cluster: Any) -> t
     return *numbers, columns.labels(cluster, "cluster")
 
 
-def several(given: Any, columns: Columns | None, about: str) -> dict[Any, Any] | None:
+def several(given: Any, columns: "Columns | Dataset | None", about: str) -> dict[Any, Any] | None:
     """Split an argument into its columns, by name or else by position; ``None`` if it is one.
 
     It may be a pattern or a list of names in ``columns``, a dictionary, a list of named columns,

@@ -13,7 +13,7 @@ import numpy as np
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.class_names import match_classes, namings, places_among, shared_words
-from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.column import Labels
 from rocwise.inputs.outcome import binary_outcome, list_counts
 from rocwise.inputs.sample import Sample
 from rocwise.ranking.crosstab import totals
@@ -100,22 +100,27 @@ def natural_order(truth: Labels) -> tuple[Any, ...]:
 
 
 def class_codes(truth: Labels, classes: Sequence[Any]) -> Ints:
-    """Give the position of each row's class. A value that is no class is refused."""
+    """Give the position of each row's class."""
     places = places_among(truth.values, classes)
     if -1 in places:
-        unplaced = {value for value, place in zip(truth.values, places, strict=True) if place < 0}
-        if strays := {value: n for value, n in truth.counts().items() if value in unplaced}:
-            raise InputError(
-                "{name} holds {strays}, which is not among the classes {classes}. "
-                "Correct or remove those rows, or add the class.",
-                name=truth.name,
-                strays=list_counts(strays),
-                classes=Listing(classes, quoted=True),
-                about="classes",
-            )
+        refuse_strays(truth.name, truth.counts(), classes)
     if places == list(range(len(places))):
         return truth.codes
     return np.array([*places, -1], np.min_scalar_type(-len(classes)))[truth.codes]
+
+
+def refuse_strays(name: str, counts: Mapping[Any, int], classes: Sequence[Any]) -> None:
+    """Refuse the values of a column, given with their counts, if some are no class."""
+    places = zip(counts, places_among(counts, classes), strict=True)
+    if strays := {value: counts[value] for value, place in places if place < 0}:
+        raise InputError(
+            "{name} holds {strays}, which is not among the classes {classes}. "
+            "Correct or remove those rows, or add the class.",
+            name=name,
+            strays=list_counts(strays),
+            classes=Listing(classes, quoted=True),
+            about="classes",
+        )
 
 
 def memberships(labels: Sequence[Labels]) -> Bools:
@@ -132,20 +137,25 @@ def class_rows(truth: Array, scores: Array, used: Sample) -> Rows:
 
 def require_every_class(rows: Rows, classes: Sequence[Any]) -> None:
     """Refuse rows on which the curve of some class is undefined."""
+    sizes = totals(rows.truth, len(classes)) if rows.truth.ndim == 1 else rows.truth.sum(axis=0)
+    check_class_counts(classes, sizes, len(rows))
+
+
+def check_class_counts(classes: Sequence[Any], sizes: Array, rows: int) -> None:
+    """Do the same given the number of rows in each class, and in all."""
     if len(classes) < 2:
         raise UndefinedError(
             "The outcome has only the class {classes}. At least two are needed.",
             classes=Listing(classes, quoted=True),
             about="truth",
         )
-    sizes = totals(rows.truth, len(classes)) if rows.truth.ndim == 1 else rows.truth.sum(axis=0)
     if empty := [label for label, n in zip(classes, sizes, strict=True) if not n]:
         raise UndefinedError(
             "There are no rows of class {classes}, so its curve and the averages are undefined.",
             classes=Listing(empty, quoted=True),
             about="truth",
         )
-    if full := [label for label, n in zip(classes, sizes, strict=True) if n == len(rows)]:
+    if full := [label for label, n in zip(classes, sizes, strict=True) if n == rows]:
         raise UndefinedError(
             "Every row has the label {classes}, so its curve and the averages are undefined.",
             classes=Listing(full, quoted=True),
@@ -153,11 +163,11 @@ def require_every_class(rows: Rows, classes: Sequence[Any]) -> None:
         )
 
 
-def model_name(columns: Sequence[Numbers]) -> str:
+def model_name(columns: Sequence[str]) -> str:
     """Name a model by what the names of its columns share."""
     if len(columns) == 1:
-        return columns[0].name
-    before, after = shared_words([column.name for column in columns])
+        return columns[0]
+    before, after = shared_words(columns)
     return before.strip(" _.-:([") or after.strip(" _.-:)]") or "scores"
 
 

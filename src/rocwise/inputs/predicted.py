@@ -15,8 +15,8 @@ from rocwise.inputs.binary import Reading
 from rocwise.inputs.class_names import places_among
 from rocwise.inputs.column import Labels
 from rocwise.inputs.multiclass import class_codes
-from rocwise.inputs.outcome import list_counts, split_values
-from rocwise.inputs.sample import Sample
+from rocwise.inputs.outcome import list_counts, one_or_several, split_values
+from rocwise.inputs.sample import Sample, no_rows
 from rocwise.inputs.spelling import label_key
 from rocwise.ranking.rows import Rows
 from rocwise.results.caution import Caution
@@ -40,7 +40,7 @@ def predicted_rows(
     if used.kept is not None:
         truth, predicted = truth.take(used.kept), predicted.take(used.kept)
     if not len(truth):
-        raise InputError("There are no rows to analyse: the input is empty.")
+        raise no_rows()
     true_counts, called = truth.counts(), predicted.counts()
     _check_labels(predicted.name, true_counts, called)
     cautions = used.cautions
@@ -52,7 +52,7 @@ def predicted_rows(
     first, second = class_codes(truth, classes), class_codes(predicted, classes)
     name = f"{truth.name} / {predicted.name}"
     positives, negatives = _sides(name, {c: counts.get(c, 0) for c in classes}, naming)
-    positive, negative = _single(positives), _single(negatives)
+    positive, negative = one_or_several(positives), one_or_several(negatives)
     if positives and {positive, negative} != set(classes):
         side = np.array([label in positives for label in classes], np.int8)
         first, second, classes = side[first], side[second], (negative, positive)
@@ -143,7 +143,3 @@ def _never_true(name: str, called: dict[Any, int], classes: list[Any]) -> tuple[
         labels=strays,
     )
     return (why,) if strays.items else ()
-
-
-def _single(values: list[Any]) -> Any:
-    return tuple(values) if len(values) > 1 else next(iter(values), None)
