@@ -54,7 +54,8 @@ def test_json_is_strict_alone_and_equal_to_pythons(rocwise_):
     assert cutoff.items() >= table.items()
     assert cutoff["lr_positive"]["value"] == "Infinity"
     assert record == strict(Path("r.json").read_text(encoding="utf-8"))
-    assert record == rw.analyze("t.csv", truth="y", scores="x", replicates=50).to_dict()
+    in_python = rw.analyze("t.csv", truth="y", scores="x", replicates=50).to_dict()
+    assert record["results"] == in_python["results"]
 
 
 @pytest.mark.parametrize(

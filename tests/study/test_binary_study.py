@@ -70,7 +70,9 @@ def test_direction_is_never_flipped(table):
 def test_several_values_may_make_one_class_even_where_a_subgroup_lacks_one():
     data = {"y": [*"abcaabaa"], "x": [5, 1, 2, 1.5, 4, 3, 2, 6], "g": [*"uuuuvvvv"]}
     found = study(data, truth="y", scores="x", positive="a", negative=["b", "c"], by="g")
-    assert [result.auc.value for result in found.results] == pytest.approx([12 / 15, 3 / 4, 2 / 3])
+    assert [result.auc.value for result in found.results] == pytest.approx(
+        [11.5 / 15, 3 / 4, 2 / 3]
+    )
     assert found.negative == ("b", "c")
 
 

@@ -4,10 +4,8 @@ from collections import Counter
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Message, Option
-from rocwise.inputs.names import named_columns
 from rocwise.study.cohort import Cohort
 from rocwise.study.options import Options
-from rocwise.study.settings import sides
 
 # Each option on the left needs one of those on the right.
 _NEEDS = {

@@ -41,7 +41,7 @@ def curve_result(
         "counts": {curve.positive: curve.n_positive, curve.negative: curve.n_negative},
         "baselines": {k: e.baseline for k, e in measures.items() if hasattr(e, "baseline")},
         "auc_delong": curve.auc(ci="delong", level=options.level),
-        "chance": job.attempt("alternative", curve.auc_test, alternative=options.alternative),
+        "chance": job.attempt(None, curve.auc_test, alternative=options.alternative),
         **shapes,
         **find_cutoffs(job, curve),
         **(risk_checks(job, curve) if risks is None else risks),

@@ -1,6 +1,6 @@
 """Models and markers for three or more classes, and columns of predicted classes."""
 
-from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -11,6 +11,8 @@ from rocwise.api.multiclass import multiclass
 from rocwise.errors import InputError
 from rocwise.i18n import Message, Option
 from rocwise.inputs.class_names import namings
+from rocwise.inputs.column import Numbers
+from rocwise.inputs.outcome import listed
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Result
 from rocwise.study.job import Job
@@ -23,33 +25,39 @@ _ROUNDING = 0.005
 def model_result(job: Job) -> Result:
     """Find the averages and the areas of each class, of a model or of one ordered marker."""
     cohort, predictor, options = job.cohort, job.predictor, job.options
-    if options.ci == "bootstrap" or set(options.pr_area) - {"step"}:
-        name = "ci" if options.ci == "bootstrap" else "pr_area"
-        raise InputError(
-            "{option} is available only for two classes.",
-            option=Option(name, getattr(options, name)),
-            about=name,
-        )
-    is_model = predictor.kind == "model"
-    scores = list(predictor.columns) if is_model else predictor.columns[0]
-    by_name = is_model and namings([column.name for column in scores], cohort.classes)
-    how: dict[str, Any] = cohort.sampling | {"lower": predictor.lower}
-    if by_name:
-        scores = {label: next(c for c in scores if c.name == n) for label, n in by_name[0].items()}
-    elif options.classes:
-        how["classes"] = cohort.classes
+    for name, refused in (("ci", {"bootstrap"}), ("pr_area", {"integral", "davis-goadrich"})):
+        if asked := refused.intersection(listed(getattr(options, name))):
+            raise InputError(
+                "{option} is available only for two classes.",
+                option=Option(name, min(asked)),
+                about=name,
+            )
+    scores, how = _arguments(job)
     model = multiclass(cohort.truth, scores, name=predictor.name, **how)
-    found = partitions(job, scores, how)
-    leading, *others = model.averages
-    keys = {leading: "auc"} | {average: f"auc_{average.replace('-', '_')}" for average in others}
-    measures = {
-        key: model.auc(average=a, ci=options.ci, level=options.level) for a, key in keys.items()
-    }
-    found |= _of_model(job, model) if is_model else {"classes": _pairs(job, model)}
-    if is_model:
+    area = partial(model.auc, ci=options.ci, level=options.level)
+    measures: dict[str, Any] = {"auc": area()}
+    for average in model.averages[1:]:
+        measures[f"auc_{average.replace('-', '_')}"] = job.attempt(None, area, average=average)
+    if predictor.kind == "model":
         measures["pr_auc"] = model.pr_auc(level=options.level)
-    found["measures"] = measures | found.get("measures", {})
-    return job.result(model, counts=model.class_sizes, **found)
+        found = _of_model(job, model)
+    else:
+        found = {"classes": _pairs(job, model)}
+    found |= partitions(job, scores, how)
+    measures |= found.pop("measures", {})
+    defined = {key: estimate for key, estimate in measures.items() if estimate is not None}
+    return job.result(model, counts=model.class_sizes, measures=defined, **found)
+
+
+def _arguments(job: Job) -> tuple[Any, dict[str, Any]]:
+    """Give the scores and the keywords of `multiclass`. Names say whose a column is, if they can."""
+    cohort, predictor = job.cohort, job.predictor
+    how: dict[str, Any] = cohort.sampling | {"lower": predictor.lower}
+    columns = {column.name: column for column in predictor.columns}
+    for naming in namings(list(columns), cohort.classes):
+        return {label: columns[name] for label, name in naming.items()}, how
+    scores = list(predictor.columns) if predictor.kind == "model" else predictor.columns[0]
+    return scores, how | ({"classes": cohort.classes} if job.options.classes else {})
 
 
 def _of_model(job: Job, model: Any) -> dict[str, Any]:
@@ -57,16 +65,18 @@ def _of_model(job: Job, model: Any) -> dict[str, Any]:
     found = {
         "baselines": {"auc_micro": model.no_skill},
         "classes": tuple(_class_result(job, str(c), curve) for c, curve in model.curves.items()),
-        "confusion": model.confusion(level=options.level),
+        "confusion": job.attempt(None, model.confusion, level=options.level),
     }
-    are_risks = all(curve.is_probability for curve in model.curves.values())
-    if are_risks and (options.calibration or (job.group.by is None and _add_up_to_one(job))):
+    wanted = options.calibration or (job.group.is_main and _add_up_to_one(job))
+    if wanted and all(curve.is_probability for curve in model.curves.values()):
         found["calibration"] = job.attempt("calibration", model.calibration, level=options.level)
     return found
 
 
 def _add_up_to_one(job: Job) -> bool:
     columns = job.predictor.columns
+    if not isinstance(columns[0], Numbers):
+        return False
     totals = np.sum([column.values[:1000] for column in columns], axis=0)
     return not (abs(totals - 1) > _ROUNDING * len(columns)).any()
 
@@ -83,15 +93,15 @@ def _pairs(job: Job, marker: Any) -> tuple[Result, ...]:
 def _class_result(job: Job, name: Any, curve: Any) -> Result:
     level = job.options.level
     precision = curve.pr_auc(level=level)
-    result = job.result(
+    return job.result(
         curve,
         name=name,
+        cautions=(),
         kind="score",
         counts={curve.positive: curve.n_positive, curve.negative: curve.n_negative},
         measures={"auc": curve.auc(ci=job.options.ci, level=level), "pr_auc": precision},
         baselines={"pr_auc": precision.baseline},
     )
-    return replace(result, cautions=())
 
 
 def labels_result(job: Job) -> Result:

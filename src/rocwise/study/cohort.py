@@ -7,10 +7,12 @@ from typing import Any, Self
 import numpy as np
 
 from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.outcome import listed
 from rocwise.results.arrays import Bools, Ints
 from rocwise.study.findings import Design, Kind
 
 SAMPLING = ("count", "weight", "cluster")
+MOST_SUBGROUPS = 30
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,7 +25,7 @@ class Predictor:
     lower: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Cohort:
     """An outcome, its predictors, and the other columns by the option that named them."""
 
@@ -35,15 +37,17 @@ class Cohort:
     negative: Any = None
     classes: tuple[Any, ...] = ()
 
-    def __len__(self) -> int:
-        return len(self.truth)
+    @property
+    def columns(self) -> list[Any]:
+        """Every column that is used."""
+        scores = (column for each in self.predictors for column in each.columns)
+        return [self.truth, *scores, *self.roles.values()]
 
     @property
     def sampling(self) -> dict[str, Any]:
         """The keywords that tell a statistic how the rows were sampled."""
-        return {role: self.roles[role] for role in SAMPLING if role in self.roles} | {
-            "missing": "drop"
-        }
+        columns = {role: self.roles[role] for role in SAMPLING if role in self.roles}
+        return columns | {"missing": "drop"}
 
     @property
     def outcome(self) -> dict[str, Any]:
@@ -74,12 +78,23 @@ class Cohort:
         """Count the subjects of each class; ``None`` is a missing outcome."""
         if not isinstance(self.truth, Labels):
             return {}
-        kept = slice(None) if rows is None else rows
-        codes, count = self.truth.codes[kept], self.roles.get("count")
-        amounts = None if count is None else np.nan_to_num(count.values[kept])
-        found = {}
-        for value in (*self.classes, None):
-            if value is None or value in self.truth.values:
-                is_in = codes == (-1 if value is None else self.truth.values.index(value))
-                found[value] = int(np.count_nonzero(is_in) if amounts is None else amounts @ is_in)
-        return {value: n for value, n in found.items() if n}
+        truth = self.truth if rows is None else self.truth.take(rows)
+        found: dict[Any, Any] = truth.counts()
+        found[None] = len(truth) - sum(found.values())
+        if (count := self.roles.get("count")) is not None:
+            amounts = np.nan_to_num(count.values if rows is None else count.values[rows])
+            totals = np.bincount(truth.codes + np.intp(1), amounts).astype(np.int64)
+            found = dict(zip((None, *truth.values), totals.tolist(), strict=False))
+        return self.by_class(found)
+
+    def by_class(self, counts: Mapping[Any, int]) -> dict[Any, int]:
+        """Add up counts of outcome values by class, since a class may be several values."""
+        found = {
+            side: counts.get(side) or sum(counts.get(value, 0) for value in listed(side))
+            for side in (*self.classes, None)
+        }
+        return {side: n for side, n in found.items() if n}
+
+    def n_subgroups(self) -> float:
+        """Count the values of ``by``."""
+        return len(self.roles["by"].counts()) if "by" in self.roles else 0

@@ -12,21 +12,35 @@ from rocwise.study.findings import LeftOut, RowCounts
 LISTED_ROWS = 1000
 
 
+def find_gaps(cohort: Cohort, missing: str) -> tuple[dict[str, Bools], Bools | None]:
+    """Mark the missing values of each column, and the rows to leave out if there are gaps.
+
+    With ``"each"``, a row needs only one of the predictors.
+    """
+    gaps = {c.name: gap for c in cohort.columns if (gap := c.missing) is not None}
+    if not gaps or missing != "each":
+        return gaps, np.any(list(gaps.values()), axis=0) if gaps else None
+    shared = [cohort.truth, *cohort.roles.values()]
+    lacking = np.ones(len(cohort.truth), bool)
+    for predictor in cohort.predictors:
+        own = [gaps[c.name] for c in (*shared, *predictor.columns) if c.name in gaps]
+        lacking &= np.any(own, axis=0)
+    return gaps, lacking
+
+
 def complete_rows(
     cohort: Cohort, table: Table, read: int, missing: str
-) -> tuple[Cohort, RowCounts, tuple[Caution, ...]]:
-    """Leave out the rows that lack a value. With ``"each"``, a row needs only one of the scores.
+) -> tuple[Cohort, RowCounts]:
+    """Leave out the rows that lack a value.
 
     ``table`` holds the rows of the cohort, and ``read`` is its height before any filter.
     """
     height = table.height
-    columns = [cohort.truth, *(c for each in cohort.predictors for c in each.columns)]
-    gaps = {
-        c.name: gap for c in (*columns, *cohort.roles.values()) if (gap := c.missing) is not None
-    }
-    if not gaps:
-        rows = RowCounts(read=read, filtered=read - height, used=height, classes=cohort.subjects())
-        return cohort, rows, ()
+    gaps, lacking = find_gaps(cohort, missing)
+    if lacking is None:
+        return cohort, RowCounts(
+            read=read, filtered=read - height, used=height, classes=cohort.subjects()
+        )
 
     def account(name: str, gap: Bools) -> LeftOut:
         # A table with a count per class is repeated in the cohort, so count its first copy.
@@ -34,30 +48,22 @@ def complete_rows(
         listed = tuple(numbers[:LISTED_ROWS].tolist())
         return LeftOut(column=name, n=len(numbers), by_class=cohort.subjects(gap), rows=listed)
 
-    left_out = tuple(account(name, gap) for name, gap in gaps.items())
-    lacking = _unusable(cohort, gaps) if missing == "each" else np.any(list(gaps.values()), axis=0)
-    dropped = account("", lacking)
-    by_column = [(each.column, each.n) for each in left_out]
-    cautions = (missing_values(by_column, dropped.n, height, missing),) if dropped.n else ()
-    cohort = cohort.take(~lacking)
-    rows = RowCounts(
+    dropped, complete = account("", lacking), cohort.take(~lacking)
+    return complete, RowCounts(
         read=read,
         filtered=read - height,
         used=height - dropped.n,
-        classes=cohort.subjects(),
+        classes=complete.subjects(),
         dropped=dropped.n,
         dropped_rows=dropped.rows,
         dropped_by_class=dropped.by_class,
-        left_out=left_out,
+        left_out=tuple(account(name, gap) for name, gap in gaps.items()),
     )
-    return cohort, rows, cautions
 
 
-def _unusable(cohort: Cohort, gaps: dict[str, Bools]) -> Bools:
-    """Mark the rows that no predictor can use."""
-    shared = [cohort.truth, *cohort.roles.values()]
-    lacking = np.ones(len(cohort), bool)
-    for predictor in cohort.predictors:
-        own = [gaps[c.name] for c in (*shared, *predictor.columns) if c.name in gaps]
-        lacking &= np.any(own, axis=0)
-    return lacking
+def check_gaps(rows: RowCounts, missing: str) -> tuple[Caution, ...]:
+    """Refuse the rows that were left out if so asked, or if they are all; or else say so."""
+    if not rows.dropped:
+        return ()
+    by_column = [(each.column, each.n) for each in rows.left_out]
+    return (missing_values(by_column, rows.dropped, rows.dropped + rows.used, missing),)

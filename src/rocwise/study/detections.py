@@ -37,7 +37,10 @@ def _result(job: Job) -> Result:
         **cohort.outcome,
         **cohort.sampling,
     )
-    measures = {"pr_auc": found.pr_auc(level=options.level), "ceiling": found.ceiling}
+    measures = {
+        "pr_auc": found.pr_auc(level=options.level),
+        "ceiling": found.ceiling(level=options.level),
+    }
     unit = "false_positives" if options.images is None else "per_image"
     with blaming("false_positives"):
         for allowed in options.false_positives:

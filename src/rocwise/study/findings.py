@@ -41,6 +41,11 @@ class Group:
         """Whether these rows belong to a set other than the training set."""
         return self.split is not None and not self.training
 
+    @property
+    def is_main(self) -> bool:
+        """Whether a score is judged on these rows: they are neither a subgroup nor for training."""
+        return self.by is None and not self.training
+
     def __bool__(self) -> bool:
         return (self.split, self.by, self.at) != (None, None, None)
 
@@ -187,7 +192,8 @@ class Note:
     about: tuple[Name, ...] = ()
 
     def __str__(self) -> str:
-        if not self.about:
+        named = self.caution.message.fields.values()
+        if all(name in named for name in self.about):
             return str(self.caution)
         return str(Message("{about}: {caution}", about=Listing(self.about), caution=self.caution))
 

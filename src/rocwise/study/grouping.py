@@ -9,11 +9,9 @@ from rocwise.i18n import Option
 from rocwise.inputs.column import Labels
 from rocwise.inputs.outcome import list_counts
 from rocwise.inputs.spelling import label_key
-from rocwise.study.cohort import Cohort
+from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
 from rocwise.study.findings import Group
 from rocwise.study.options import Options
-
-MOST_SUBGROUPS = 30
 
 _TRAINING = {"train", "training", "derivation", "development", "训练", "训练集", "训练组", "建模组"}
 _TEST = {"test", "testing", "测试", "测试集", "测试组"}
@@ -21,7 +19,7 @@ _TEST = {"test", "testing", "测试", "测试集", "测试组"}
 
 def make_groups(cohort: Cohort, options: Options) -> dict[Group, Cohort]:
     """Give the rows of each group in the order of the report: test first, everybody first."""
-    subgroups = "by" in cohort.roles and not has_many_subgroups(cohort)
+    subgroups = 0 < cohort.n_subgroups() <= MOST_SUBGROUPS
     groups = {}
     for group, rows in _sets(cohort, options):
         groups[group] = rows
@@ -30,12 +28,6 @@ def make_groups(cohort: Cohort, options: Options) -> dict[Group, Cohort]:
     return {
         replace(group, at=at): rows for at in options.at or [None] for group, rows in groups.items()
     }
-
-
-def has_many_subgroups(cohort: Cohort) -> bool:
-    """Tell whether there are too many subgroups to report one by one."""
-    by = cohort.roles.get("by")
-    return by is not None and len(by.values) > MOST_SUBGROUPS and len(by.counts()) > MOST_SUBGROUPS
 
 
 def training_value(values: Iterable[Any], given: Any = None) -> Any:

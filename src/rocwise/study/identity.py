@@ -1,6 +1,7 @@
 """Noticing identifiers: a subject on several rows, and an ID that is taken for a score."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,8 +17,8 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 100
 
 
-def identity_cautions(table: Table, cohort: Cohort) -> Iterator[Caution]:
-    """Check the table that a cohort was read from."""
+def id_cautions(cohort: Cohort) -> Iterator[Caution]:
+    """Notice the scores that are named like an ID."""
     scores = [c.name for each in cohort.predictors if each.kind != "labels" for c in each.columns]
     for name in filter(is_id_name, scores):
         yield Caution(
@@ -26,10 +27,14 @@ def identity_cautions(table: Table, cohort: Cohort) -> Iterator[Caution]:
             "rows were entered.",
             name=name,
         )
+
+
+def repeat_cautions(table: Table, cohort: Cohort) -> Iterator[Caution]:
+    """Notice subjects that have several rows in the table that a cohort was read from."""
     yield from _shared_clusters(cohort)
     is_sample = cohort.design != "detections" and not {"count", "cluster"} & cohort.roles.keys()
     if is_sample and table.height <= MOST_ROWS:
-        used = {cohort.truth.name, *scores}
+        used = {column.name for column in replace(cohort, roles={}).columns}
         free = [
             name for name in table.columns if name not in used and table.columns.count(name) == 1
         ]

@@ -43,13 +43,15 @@ class Job:
             common["n"] = subject.n
         return Result(subject=subject, **common | found)
 
-    def attempt(self, option: str, work: Callable[..., T], *args: Any, **how: Any) -> T | None:
+    def attempt(
+        self, option: str | None, work: Callable[..., T], *args: Any, **how: Any
+    ) -> T | None:
         """Do the part of the work that belongs to an option; see `attempt`."""
         return attempt(self.options, self.cautions, option, lambda: work(*args, **how))
 
 
 def attempt(
-    options: Options, cautions: list[Caution], option: str, work: Callable[[], T]
+    options: Options, cautions: list[Caution], option: str | None, work: Callable[[], T]
 ) -> T | None:
     """Do one part of a study, or add a caution that says why it has no answer.
 
@@ -66,7 +68,7 @@ def attempt(
 
 
 @contextmanager
-def blaming(option: str) -> Iterator[None]:
+def blaming(option: str | None) -> Iterator[None]:
     """Put errors about a keyword that a study does not have down to the option behind it."""
     try:
         yield

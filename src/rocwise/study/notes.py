@@ -1,21 +1,21 @@
 """The cautions of a study: those that its results carry, and those that only a study can see."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from rocwise.api.curve import Curve
 from rocwise.errors import UndefinedError, UnsupportedError
-from rocwise.i18n import Message, Option
+from rocwise.i18n import Listing, Message, Option
 from rocwise.results.caution import Caution
-from rocwise.study.findings import Findings, Name, Note, Result
+from rocwise.study.findings import EVERYBODY, Findings, Name, Note, Result
 
 FEW_EVENTS = 30
 RARE = 0.05
 OVERFIT = 0.1
 CLEAR_LEAD = 0.02
+MOST_ALIKE = 3
 
 # These are said once for the study, in its own words.
 _SUPERSEDED = ("rows-dropped",)
@@ -35,7 +35,7 @@ def gather_notes(findings: Findings, general: Iterable[Caution]) -> tuple[Note, 
         fresh = (c for c in part.cautions if c not in raised and c.code not in _SUPERSEDED)
         notes += (Note(caution, names) for caution in fresh)
     notes += (Note(c) for each in findings.overall for c in each.test.cautions if c not in raised)
-    return _merged([*notes, *_crossings(findings)])
+    return tuple(_shortened(_merged([*notes, *_crossings(findings)])))
 
 
 def _carried(result: Result) -> Iterator[Caution]:
@@ -127,26 +127,26 @@ def _crossings(findings: Findings) -> Iterator[Note]:
     band = cache(lambda curve: curve.band())
 
     def leads(one: Result, other: Result) -> bool:
-        ours, theirs = band(one.subject), band(other.subject)
+        try:
+            ours, theirs = band(one.subject), band(other.subject)
+        except (UndefinedError, UnsupportedError):
+            return False
         clear = ours.sensitivity > theirs.sensitivity + CLEAR_LEAD
         return bool((clear & (ours.sensitivity > theirs.high)).any())
 
     for each in findings.comparisons:
         first, second = each.first, each.second
-        is_plain = each.metric == "auc" and each.between == "scores" and not first.group.training
-        if is_plain and isinstance(first.subject, Curve):
-            with suppress(UndefinedError, UnsupportedError):
-                if leads(first, second) and leads(second, first):
-                    names = {"first": _name(first, findings), "second": _name(second, findings)}
-                    yield Note(
-                        Caution(
-                            "curves-cross",
-                            "The curves of {first} and {second} cross, so which is better depends "
-                            "on the specificity that you need. Compare them there, as with {option}.",
-                            option=Option("compare", "specificity=0.9"),
-                            **names,
-                        )
-                    )
+        is_plain = each.metric == "auc" and first.group.is_main and isinstance(first.subject, Curve)
+        if is_plain and leads(first, second) and leads(second, first):
+            why = Caution(
+                "curves-cross",
+                "The curves of {first} and {second} cross, so which is better depends on the "
+                "specificity that you need. Compare them there, as with {option}.",
+                first=_name(first, findings),
+                second=_name(second, findings),
+                option=Option("compare", "specificity=0.9"),
+            )
+            yield Note(why, (_name(first, findings), _name(second, findings)))
 
 
 def _about(results: Sequence[Result], findings: Findings) -> tuple[Name, ...]:
@@ -166,11 +166,34 @@ def _name(result: Result, findings: Findings) -> Name:
     return Message("{name} ({group})", name=result.name, group=result.group)
 
 
-def _merged(notes: Iterable[Note]) -> tuple[Note, ...]:
+def _merged(notes: Iterable[Note]) -> Iterable[Note]:
     merged: dict[Caution, Note] = {}
     for note in notes:
         earlier = merged.setdefault(note.caution, note)
         if earlier.about and note.about:
             about = tuple(dict.fromkeys(earlier.about + note.about))
             merged[note.caution] = replace(earlier, about=about)
-    return tuple(merged.values())
+    return merged.values()
+
+
+def _shortened(notes: Iterable[Note]) -> Iterator[Note]:
+    """Give one example of a caution that recurs with other numbers, lest it bury the rest."""
+    alike: dict[Any, list[Note]] = {}
+    for note in notes:
+        caution = note.caution
+        key = caution if caution.code == "undefined" else caution.message.template
+        alike.setdefault(key, []).append(note)
+    for first, *others in alike.values():
+        if len(others) < MOST_ALIKE:
+            yield from (first, *others)
+            continue
+        why = Caution(
+            first.caution.code,
+            "{caution} There are {n:,} more such cases, in {about}.",
+            caution=first,
+            n=len(others),
+            about=Listing(
+                dict.fromkeys(name for note in others for name in note.about or [EVERYBODY])
+            ),
+        )
+        yield Note(why)

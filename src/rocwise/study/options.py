@@ -101,6 +101,9 @@ class Options:
     cluster: str | None = option(ROWS, "COL", N_("The patient or site that several rows share."))
     sheet: str | int | None = option(ROWS, "NAME", N_("The sheet of a workbook."), label)
     encoding: str | None = option(ROWS, "NAME", N_("The encoding of a text file, such as gbk."))
+    memory: str | None = option(
+        ROWS, "SIZE", N_("A table that would need more is worked on in batches; 4GB by default.")
+    )
 
     by: str | None = option(GROUPS, "COL", N_("Subgroups, with a test between them."))
     gauc: str | None = option(

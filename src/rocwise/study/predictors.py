@@ -6,9 +6,9 @@ from typing import Any
 from rocwise.errors import InputError
 from rocwise.files import Table
 from rocwise.i18n import Listing, Option, _
-from rocwise.inputs.names import named_columns
 from rocwise.inputs.class_names import namings, shared_words
 from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.names import named_columns
 from rocwise.inputs.outcome import list_counts
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Kind

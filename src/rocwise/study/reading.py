@@ -29,12 +29,17 @@ def needed_columns(options: Options) -> list[str]:
     return [*filter(None, single), *options.scores, *options.predicted, *options.count, *filters]
 
 
-def filter_rows(table: Table, where: Sequence[str]) -> Table:
-    """Keep the rows that hold, in each column named, one of the values given for it."""
+def wanted_values(table: Any, where: Sequence[str]) -> dict[str, list[str]]:
+    """Gather the values that ``where`` gives for each column, under its real name."""
     wanted: dict[str, list[str]] = {}
     for name, value in map(sides, where):
         wanted.setdefault(table.find(name, "where"), []).append(value)
-    for name, values in wanted.items():
+    return wanted
+
+
+def filter_rows(table: Table, where: Sequence[str]) -> Table:
+    """Keep the rows that hold, in each column named, one of the values given for it."""
+    for name, values in wanted_values(table, where).items():
         table = table.where(name, values, "where")
     return table
 
@@ -44,12 +49,9 @@ def read_cohort(table: Table, options: Options) -> Cohort:
     if options.truth is None:
         truth, count = _stack_counts(table, options.count)
         table = table.take(np.tile(np.arange(table.height), len(options.count)))
-        roles = {"count": count} | _read_roles(table, options)
+        roles = {"count": count} | read_roles(table, options)
     else:
-        roles = _read_roles(table, options)
-        if options.count:
-            roles["count"] = table.numbers(options.count[0], about="count")
-        truth = _read_truth(table, options.truth, options)
+        truth, roles = read_truth(table, options), read_roles(table, options)
     taken = {truth.name, *(column.name for column in roles.values())}
     taken |= {table.find(name) for name in options.count}
     design = _design(truth, options)
@@ -63,15 +65,20 @@ def read_cohort(table: Table, options: Options) -> Cohort:
     return cohort if options.soft else _with_outcome(cohort, options)
 
 
-def _read_truth(table: Table, name: str, options: Options) -> Any:
+def read_truth(table: Table, options: Options) -> Any:
+    """Read the outcome column."""
+    name = options.truth or ""
     if options.soft:
         return table.numbers(name, about="truth")
     named = (*options.positive, *options.negative, *options.classes)
     return table.labels(name, named=named, about="truth")
 
 
-def _read_roles(table: Table, options: Options) -> dict[str, Any]:
+def read_roles(table: Table, options: Options) -> dict[str, Any]:
+    """Read the columns that weight, group or time the rows."""
     roles: dict[str, Any] = {}
+    if len(options.count) == 1:
+        roles["count"] = table.numbers(options.count[0], about="count")
     for role in (*NUMBER_ROLES, *LABEL_ROLES):
         if (name := getattr(options, role)) is not None:
             read = table.numbers if role in NUMBER_ROLES else table.labels
@@ -139,7 +146,8 @@ def _with_outcome(cohort: Cohort, options: Options) -> Cohort:
         )
     both = split_values(truth.name, counts, options.positive or None, options.negative or None)
     classes = tuple(map(one_or_several, both))
-    if merged := [side for side in classes if isinstance(side, tuple)]:
+    merged = [side for side in classes if isinstance(side, tuple)]
+    if merged and isinstance(truth, Labels):
         predictors = tuple(_merge_predicted(each, merged) for each in cohort.predictors)
         cohort = replace(cohort, truth=_merge(truth, merged), predictors=predictors)
     return replace(cohort, positive=classes[0], negative=classes[1], classes=classes)

@@ -26,7 +26,7 @@ def risk_checks(job: Job, curve: Curve) -> dict[str, Any]:
     """
     options, predictor = job.options, job.predictor
     is_model = predictor.kind == "combination" or bool(_RISK_NAME.search(predictor.name))
-    unasked = is_model and job.group.by is None and job.group.at is None and not options.soft
+    unasked = is_model and job.group.is_main and job.group.at is None and not options.soft
     asked = is_model or not options.combine
     calibration, decision = (
         unasked or (asked and wanted) for wanted in (options.calibration, options.decision)

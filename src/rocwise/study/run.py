@@ -1,20 +1,23 @@
 """A study from end to end: a table and options in, findings out."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from rocwise.errors import InputError, UndefinedError
-from rocwise.files import open_table
+from rocwise.files import Origin, open_table
 from rocwise.i18n import Option
+from rocwise.results.caution import Caution
+from rocwise.scale.opening import open_large
 from rocwise.study.applicable import check_applicable, check_options
 from rocwise.study.binary import score_result
-from rocwise.study.cohort import Cohort, Predictor
+from rocwise.study.cohort import MOST_SUBGROUPS, Cohort, Predictor
 from rocwise.study.comparisons import Tests, check_metrics
-from rocwise.study.complete import complete_rows
+from rocwise.study.complete import check_gaps, complete_rows
 from rocwise.study.cutoffs import check_rules
-from rocwise.study.findings import Findings, Group, Result
-from rocwise.study.grouping import has_many_subgroups, make_groups
-from rocwise.study.identity import identity_cautions
+from rocwise.study.findings import Findings, Group, Result, RowCounts
+from rocwise.study.grouping import make_groups
+from rocwise.study.identity import id_cautions, repeat_cautions
 from rocwise.study.job import Job
 from rocwise.study.notes import gather_notes
 from rocwise.study.options import Options
@@ -26,29 +29,25 @@ COMBINATION = "Combination"
 
 
 def run(data: Any, options: Options) -> Findings:
-    """Analyse anything that `rocwise.files.open_table` opens."""
+    """Analyse anything that `rocwise.files.open_table` opens, or a table larger than memory."""
     check_options(options)
-    needs = needed_columns(options)
-    whole = open_table(data, sheet=options.sheet, encoding=options.encoding, needs=needs)
-    table = filter_rows(whole, options.where)
-    cohort = read_cohort(table, options)
+    origin, cohort, rows, noticed = _read(data, options)
     check_applicable(options, cohort)
-    cohort, rows, dropped = complete_rows(cohort, table, whole.height, options.missing)
-    general = [*dropped, *identity_cautions(table, cohort)]
+    general = [*check_gaps(rows, options.missing), *noticed, *id_cautions(cohort)]
     options = replace(options, names=real_names(options, cohort))
+    cohort, planned = _complete_plan(cohort, options)
+    groups = make_groups(cohort, planned)
     findings = Findings(
         design=cohort.design,
         options=options,
-        origin=whole.origin,
+        origin=origin,
         rows=rows,
         columns={"truth": cohort.truth.name} | {role: c.name for role, c in cohort.roles.items()},
         positive=cohort.positive,
         negative=cohort.negative,
         classes=cohort.classes,
+        results=_results(groups, planned),
     )
-    cohort, options = _complete_plan(cohort, options)
-    groups = make_groups(cohort, options)
-    findings = replace(findings, results=_results(groups, options))
     check_risks_found(options, findings.results)
     tests = _tests(findings)
     findings = replace(
@@ -60,6 +59,19 @@ def run(data: Any, options: Options) -> Findings:
     return replace(findings, notes=gather_notes(findings, [*general, *tests.cautions]))
 
 
+def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts, Iterable[Caution]]:
+    """Give the complete rows, with an account of the others and what the other columns show."""
+    needs = needed_columns(options)
+    if dataset := open_large(data, needs, options.memory, options.encoding):
+        from rocwise.study.large import read_large
+
+        return dataset.origin, *read_large(dataset, options), ()
+    whole = open_table(data, sheet=options.sheet, encoding=options.encoding, needs=needs)
+    table = filter_rows(whole, options.where)
+    cohort, rows = complete_rows(read_cohort(table, options), table, whole.height, options.missing)
+    return whole.origin, cohort, rows, repeat_cautions(table, cohort)
+
+
 def _complete_plan(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
     """Add what the options imply, and check the rules and metrics against the predictors."""
     scores = [each for each in cohort.predictors if each.kind == "score"]
@@ -68,12 +80,12 @@ def _complete_plan(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
         cohort = replace(cohort, predictors=(*cohort.predictors, both))
     check_rules(options, [each.name for each in cohort.predictors])
     check_metrics(options, {each.kind for each in cohort.predictors} - {"combination"})
-    if has_many_subgroups(cohort):
+    if cohort.n_subgroups() > MOST_SUBGROUPS:
         if cohort.design in ("survival", "detections") or options.predicted:
             raise InputError(
-                "{option} makes {n:,} subgroups, too many to report one by one.",
+                "{option} makes over {n} subgroups, too many to report one by one.",
                 option=Option("by"),
-                n=len(cohort.roles["by"].counts()),
+                n=MOST_SUBGROUPS,
                 about="by",
             )
         options = replace(options, gauc=options.gauc or "size")

@@ -1,0 +1,166 @@
+"""A cohort whose rows stay in files or on Spark. Statistics get its column names and Dataset."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Self, cast
+
+import numpy as np
+
+from rocwise.api.large import needs_memory
+from rocwise.errors import InputError
+from rocwise.files import Table
+from rocwise.i18n import Option
+from rocwise.inputs.binary import check_class_sizes
+from rocwise.inputs.outcome import listed
+from rocwise.inputs.spelling import label_key
+from rocwise.scale.dataset import Dataset
+from rocwise.scale.stream import Stream
+from rocwise.study.census import Cells, take_census
+from rocwise.study.cohort import Cohort
+from rocwise.study.findings import RowCounts
+from rocwise.study.options import Options
+from rocwise.study.reading import read_cohort, wanted_values
+
+_NEED_ROWS = (
+    *("predicted", "levels", "soft", "sheet", "cluster", "fold"),
+    *("combine", "nri", "time", "total_positives"),
+)
+
+
+class Named(str):
+    """The name of a column outside memory. It stands in for the column, and knows its labels."""
+
+    words: Mapping[Any, str] = {}
+    count_labels: Callable[[], dict[Any, int]]
+
+    @property
+    def name(self) -> str:
+        return str(self)
+
+    @property
+    def values(self) -> tuple[Any, ...]:
+        return tuple(self.counts())
+
+    def counts(self) -> dict[Any, int]:
+        return self._counts
+
+    @cached_property
+    def _counts(self) -> dict[Any, int]:
+        return {label: n for label, n in self.count_labels().items() if label is not None}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Dataset):
+    """A Dataset that `read_cohort` can read, without the rows that lack a ``required`` column.
+
+    ``required`` pairs the name of a column with the method of `Table` that reads it.
+    """
+
+    required: tuple[tuple[str, str], ...] = ()
+
+    def numbers(self, name: str, *, about: str, levels: Any = None) -> Named:
+        return Named(self.find(name, about))
+
+    def labels(self, name: str, *, about: str, named: Collection[Any] = ()) -> Named:
+        column = self.numbers(name, about=about)
+        column.count_labels = partial(self.counts, column.name, named)
+        return column
+
+    def stream(self, names: Sequence[str], read: Callable[[Table], Any]) -> Stream:
+        if not self.required:
+            return super().stream(names, read)
+        needed = [*names, *(name for name, _ in self.required)]
+        return super().stream(needed, partial(_on_complete_rows, self.required, read))
+
+
+def _on_complete_rows(
+    required: Sequence[tuple[str, str]], read: Callable[[Table], Any], table: Table
+) -> Any:
+    gaps = (getattr(table, kind)(name).missing for name, kind in required)
+    lacking = [gap for gap in gaps if gap is not None]
+    return read(table.take(~np.any(lacking, axis=0)) if lacking else table)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LargeCohort(Cohort):
+    """``cells`` counts its subjects by set, subgroup and outcome."""
+
+    dataset: Rows
+    cells: Cells = field(default_factory=Cells)
+
+    @property
+    def sampling(self) -> dict[str, Any]:
+        dataset = self.dataset
+        if any(isinstance(side, tuple) for side in self.classes):
+            # A value that only incomplete rows hold would be taken for a stray one.
+            dataset = dataset.where(self.truth, list(self.cells.totals("truth")))
+        return super().sampling | {"data": dataset}
+
+    @property
+    def outcome(self) -> dict[str, Any]:
+        subjects, present = self.subjects(), self.cells.totals("truth")
+        check_class_sizes(subjects.get(self.positive, 0), subjects.get(self.negative, 0))
+        sides = {"positive": self.positive, "negative": self.negative}
+        return {name: [v for v in listed(side) if v in present] for name, side in sides.items()}
+
+    def parts(self, role: str) -> Iterator[tuple[Any, Self]]:
+        for value in self.cells.totals(role):
+            dataset = self.dataset.where(self.roles[role], [value])
+            yield value, replace(self, dataset=dataset, cells=self.cells.where(role, value))
+
+    def subjects(self, rows: Any = None) -> dict[Any, int]:
+        return self.by_class(self.cells.totals("truth"))
+
+    def n_subgroups(self) -> float:
+        return self.cells.n_subgroups
+
+
+def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCounts]:
+    """Do what `read_cohort` and `complete_rows` do, in two passes; three with ``where``."""
+    given = options.given()
+    for name in (*_NEED_ROWS, *(["count"] if options.truth is None else [])):
+        if name in given:
+            raise needs_memory(name)
+    table, read = _filtered(Rows(**vars(dataset)), options.where)
+    cohort = read_cohort(cast(Table, table), options)
+    cells, rows = take_census(table, cohort, options)
+    for role in cohort.roles.keys() & {"by", "split"}:
+        cohort.roles[role].count_labels = partial(cells.totals, role)
+    kinds = {cohort.roles[role].name: "labels" for role in ("by", "split") if role in cohort.roles}
+    if options.missing != "each":
+        kinds |= {c.name: "numbers" for each in cohort.predictors for c in each.columns}
+    gaps = [each.column for each in rows.left_out]
+    required = tuple((name, kinds[name]) for name in gaps if name in kinds)
+    large = LargeCohort(**vars(cohort), dataset=replace(table, required=required), cells=cells)
+    return large, rows if read is None else replace(rows, read=read, filtered=read - rows.read)
+
+
+def _filtered(table: Rows, where: Sequence[str]) -> tuple[Rows, int | None]:
+    """Apply ``where``, having checked that each value occurs. Also count the rows before it."""
+    wanted = wanted_values(table, where)
+    if not wanted:
+        return table, None
+    found = table.stream(list(wanted), partial(_count_wanted, wanted)).fold(Counter) or Counter()
+    for name, values in wanted.items():
+        for value in values:
+            if not found[name, value]:
+                raise InputError(
+                    "No row matches {option}.",
+                    option=Option("where", f"{name}={value}"),
+                    about="where",
+                )
+        table = table.where(name, values)
+    return table, found[None]
+
+
+def _count_wanted(wanted: Mapping[str, list[str]], table: Table) -> dict[Any, int]:
+    found: dict[Any, int] = {None: table.height}
+    for name, values in wanted.items():
+        keys = set(map(label_key, table.labels(name, named=values).counts()))
+        found |= {(name, value): 1 for value in values if label_key(value) in keys}
+    return found
