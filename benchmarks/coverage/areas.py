@@ -117,6 +117,12 @@ def at_the_margin(sample):
     return rejects(rw.compare(sample.curve(1, weaker), sample.curve(), paired=True, margin=margin))
 
 
+def two_shares(sample):
+    middle = 1.5 if sample.scenario.graded else sample.scenario.shift / 2
+    options = {"metric": "sensitivity", "thresholds": (middle, middle)}
+    return rejects(rw.compare(*alike(sample, False), paired=False, **options))
+
+
 def omnibus(paired):
     return lambda sample: rejects(rw.compare_all(alike(sample, paired, 3), paired=paired).omnibus)
 
@@ -157,6 +163,7 @@ METHODS = [
     Method("AUC against its true value", one_auc, True),
     *size("DeLong", "auc"),
     *size("Partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
+    *size("Partial AUC, sensitivity 0.9-1", "partial_auc", **HIGH_SENSITIVITY),
     *size("Average precision", "pr_auc"),
     *size("Average precision at 10% prevalence", "pr_auc", prevalence=0.1),
     *size("Sensitivity at specificity 0.9", "sensitivity", specificity=0.9),
@@ -164,6 +171,7 @@ METHODS = [
     *size("KS", "ks"),
     *size("Equal error rate", "equal_error_rate"),
     *size("Venkatraman", "curve", PLAIN, replicates=19),
+    Method("Sensitivity at a threshold, unpaired", two_shares, True),
     Method("Non-inferiority at the margin", at_the_margin, True),
     Method("Three AUCs, paired", omnibus(True), True),
     Method("Three AUCs, unpaired", omnibus(False), True),

@@ -52,7 +52,7 @@ def bootstrap_row(n=2 * 10**6, positives=200):
 
 
 def rows(quick):
-    for shape in CONTINUOUS[:1] if quick else CONTINUOUS:
+    for shape in ["normal"] if quick else CONTINUOUS:
         for dtype in ("float64", "float32"):
             yield curve_row(shape, dtype)
     yield bootstrap_row()

@@ -1,7 +1,5 @@
 """The table of points: every cut-off, thinned, restated, and in the scores' own terms."""
 
-from unittest import mock
-
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -9,7 +7,6 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import rocwise as rw
-from rocwise.stats import points as module
 from tests.oracles import in_blocks
 from tests.reference import TRAPS
 
@@ -25,8 +22,7 @@ def sample(seed, n):
 def test_each_row_is_the_table_at_its_threshold(seed, lower):
     truth, score = sample(seed, 50)
     curve = rw.roc(truth, score, lower=lower)
-    with mock.patch.object(module, "_CHUNK", 4):
-        points = curve.points()
+    points = curve.points()
     assert len(points) == len(set(score)) + 1
     for column in ("threshold", "observed"):
         limits = points[column].to_numpy()[:, None]

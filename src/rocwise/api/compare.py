@@ -173,7 +173,7 @@ def _check_options(metric: str, options: dict[str, Any], known: Sequence[str], c
                 "{metric} has no option {name!r}. It takes: {known}.",
                 metric=Option("metric", metric),
                 name=name,
-                known=Listing(map(Option, known)) if known else Message("none"),
+                known=Listing(map(Option, known)) if known else Message("no options"),
                 about=name,
             )
     if "thresholds" in known and not options:

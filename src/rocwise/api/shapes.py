@@ -22,7 +22,7 @@ _LABELS = {
     "binormal": N_("binormal fit"),
     "kernel": N_("kernel smoothing"),
 }
-_AREA = N_("Area")
+_AREA = N_("AUC")
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

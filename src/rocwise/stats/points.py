@@ -10,12 +10,10 @@ import numpy as np
 
 from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally
-from rocwise.ranking.threads import each, spans
+from rocwise.ranking.threads import each
 from rocwise.results.arrays import Array
 from rocwise.stats.rates import RATES, restated
 from rocwise.stats.thresholds import midpoints
-
-_CHUNK = 1 << 15  # rows filled at a time, so that intermediate arrays stay in cache
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,7 +38,7 @@ def points(
     """Give ``threshold``, ``observed``, the four cells and ``rates(tp, fp, tn, fn)`` as columns.
 
     Rows run from nobody positive to everybody, thinned if there are more than ``most``.
-    ``observed`` has the scores' own type, and nothing of use in its first row.
+    ``observed`` keeps the type of integer scores, and has nothing of use in its first row.
     """
     if most is not None and sum(source.map(len, EVERY_SCORE)) < most:
         most = None
@@ -50,20 +48,32 @@ def points(
 
     def rows(observed: Array, following: Array, tp: Array, fp: Array) -> dict[str, Array]:
         threshold = midpoints(observed, following, words)
+        if observed.dtype.kind == "f":
+            observed = observed.astype(float, copy=False)
         np.copyto(threshold, observed, where=np.isnan(threshold))
         cells = {"tp": tp, "fp": fp, "tn": negatives - fp, "fn": positives - tp}
         return {"threshold": threshold, "observed": observed, **cells, **rates(*cells.values())}
 
     top, nobody = blocks[0].top, np.zeros(1, positives.dtype)
-    pieces = [(top, top, nobody, nobody), *_pieces(blocks)]
-    starts = list(accumulate((len(piece[0]) for piece in pieces), initial=0))
-    columns = {name: np.empty(starts[-1], part.dtype) for name, part in rows(*pieces[0]).items()}
+    first = rows(top, top, nobody, nobody)
+    belows = [*blocks[1:], replace(blocks[-1], top=blocks[-1].observed[-1:], wants_previous=True)]
+    lengths = [
+        len(block.following) + (block.wants_last or below.wants_previous)
+        for block, below in zip(blocks, belows, strict=True)
+    ]
+    starts = list(accumulate(lengths, initial=1))
+    columns = {name: np.empty(starts[-1], value.dtype) for name, value in first.items()}
 
     def fill(index: int) -> None:
-        for name, part in rows(*pieces[index]).items():
-            columns[name][starts[index] : starts[index + 1]] = part
+        block, length = blocks[index], lengths[index]
+        following = np.concatenate([block.following, belows[index].top])
+        picked = (column[:length] for column in (block.observed, following, block.tp, block.fp))
+        for name, values in rows(*picked).items():
+            columns[name][starts[index] : starts[index + 1]] = values
 
-    each(fill, range(len(pieces)))
+    each(fill, range(len(blocks)))
+    for name, value in first.items():
+        columns[name][:1] = value
     columns["threshold"][[0, -1]] = end, -end
     return columns
 
@@ -80,20 +90,6 @@ def rate_columns(
     if costs is not None:
         columns["cost"] = (costs[0] * fp + costs[1] * fn) / (tp + fp + tn + fn)
     return columns
-
-
-def _pieces(blocks: list[_Picked]) -> list[tuple[Array, ...]]:
-    """Cut the points into short pieces, each with the scores that follow its own."""
-    pieces: list[tuple[Array, ...]] = []
-    beyond = replace(blocks[-1], top=blocks[-1].observed[-1:], wants_previous=True)
-    for block, below in zip(blocks, [*blocks[1:], beyond], strict=True):
-        length = len(block.following) + (block.wants_last or below.wants_previous)
-        for span in spans(length, _CHUNK):
-            following = block.following[span]
-            if span.stop > len(block.following):
-                following = np.concatenate([following, below.top])
-            pieces.append((block.observed[span], following, block.tp[span], block.fp[span]))
-    return pieces
 
 
 def _pick(most: int | None, block: Tally) -> _Picked:
