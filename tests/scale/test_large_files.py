@@ -129,7 +129,7 @@ def test_nothing_is_regrouped_for_rare_positives_or_few_scores(kind):
 def test_the_spill_is_removed_with_the_curve(spill_folder):
     curve = rw.roc("truth", "score", data=table("distinct", 1200).lazy(), memory=SMALL)
     curve.auc()
-    assert list(spill_folder.glob("*/*.arrow"))
+    assert list(spill_folder.glob("*/*.score"))
     del curve
     gc.collect()
     assert not list(spill_folder.iterdir())

@@ -8,6 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
+
+# glibc hands freed blocks back to the system, and so faults every page in again on each call,
+# until it has seen a block of their size freed. This one is the largest that it learns from.
+np.empty(2**25 - 2**16, np.uint8)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,23 +6,27 @@ from numpy import uint64 as u64
 from rocwise.ranking.compiler import kernel
 from rocwise.results.arrays import Array, Ints
 
-RUN = 256  # rows searched side by side, so that none waits for its own last step
+
+RUN = 256  # rows searched side by side, in a loop that has no branch and vectorizes
 
 
 @kernel
 def find_ranges(cuts: Array, score: Array, ranges: Ints) -> None:
     """Count the cuts at or below each score. There must be a cut."""
+    depth = int(np.log2(len(cuts))) + 1
+    tree = np.empty(1 << depth, cuts.dtype)  # node i has the children 2i and 2i + 1
+    for level in range(depth):
+        for i in range(1 << level):
+            middle = (2 * i + 1 << depth - level - 1) - 1
+            tree[(1 << level) + i] = cuts[min(middle, len(cuts) - 1)]
     for start in range(0, len(score), RUN):
-        run, found = score[start : start + RUN], ranges[start : start + RUN]
-        found[:] = 0
-        length = u64(len(cuts))
-        while length > u64(1):
-            half = length >> u64(1)
+        run, node = score[start : start + RUN], ranges[start : start + RUN]
+        node[:] = 1
+        for _ in range(depth):
             for i in range(len(run)):
-                found[i] += half * u64(cuts[found[i] + half] <= run[i])
-            length -= half
+                node[i] = node[i] * np.uint32(2) + np.uint32(tree[node[i]] <= run[i])
         for i in range(len(run)):
-            found[i] += np.uint32(cuts[found[i]] <= run[i])
+            node[i] = min(node[i] - len(tree), len(cuts))
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The engine for one machine: batches on threads, regrouped through Arrow files."""
+"""The engine for one machine: batches on threads, regrouped through temporary files."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-import polars as pl
+import numpy as np
 
 from rocwise.errors import RocwiseError
 from rocwise.i18n import N_
@@ -41,7 +41,7 @@ class LocalStream:
             return reduce(added, results, None)
 
     def regroup(self, split: Split, groups: int) -> tuple["LocalStream", Any]:
-        spill, total, alone = Spill(self.memory // 8), None, count(-1, -1)
+        spill, total, alone = Spill(self.memory // 16), None, count(-1, -1)
         try:
             with closing(self._results(split)) as results:
                 for pieces, summary in results:
@@ -71,13 +71,14 @@ class LocalStream:
 class Spill:
     """Pieces by key. Once they outgrow ``limit`` bytes they move to a temporary folder.
 
-    The folder is removed when nothing refers to the spill any more, or when Python exits.
+    Each column of each key is one file of bare values, to which pieces are appended. The folder
+    is removed when nothing refers to the spill any more, or when Python exits.
     """
 
     def __init__(self, limit: int) -> None:
         self._limit, self._size = limit, 0
         self._held: dict[int, list[Piece]] = defaultdict(list)
-        self._files: dict[int, list[Path]] = defaultdict(list)
+        self._written: dict[int, dict[str, np.dtype[Any]]] = {}
         self._folder: Path | None = None
         self.remove: Callable[[], Any] = lambda: None
 
@@ -85,43 +86,48 @@ class Spill:
         for key, piece in pieces:
             self._held[key].append(piece)
             self._size += sum([column.nbytes for column in piece.values()])
-        if self._size > self._limit:
+        # Once spilling has begun, hold only as much as makes opening each file worth while.
+        if self._size > (min(self._limit, len(self._held) << 18) if self._written else self._limit):
             self._flush()
 
     def close(self) -> list[int]:
         """Give the keys in rising order."""
-        if self._folder is not None:
+        if self._written:
             self._flush()
-        return sorted(self._held or self._files)
+        return sorted(self._written or self._held)
 
     def read(self, key: int) -> Piece:
-        if self._folder is None:
+        if not self._written:
             return joined(self._held[key])
-        frames = [pl.read_ipc(path.read_bytes()) for path in self._files[key]]
-        return joined([{column.name: column.to_numpy() for column in frame} for frame in frames])
+        columns = self._written[key].items()
+        return {name: np.fromfile(self._path(key, name), dtype) for name, dtype in columns}
+
+    def _path(self, key: int, name: str) -> Path:
+        assert self._folder is not None
+        return self._folder / f"{key}.{name}"
 
     def _flush(self) -> None:
         try:
             if self._folder is None:
                 self._folder = Path(tempfile.mkdtemp(prefix="rocwise-"))
                 self.remove = weakref.finalize(self, _remove, self._folder, os.getpid())
-            for key in self._held:
-                self._files[key].append(self._folder / f"{key}.{len(self._files[key])}.arrow")
             each(self._write, list(self._held))
         except OSError as error:
             raise RocwiseError(
                 "The temporary folder {folder} cannot hold the rows while they are sorted "
                 "({reason}). Free some space there, or name another in the variable TMPDIR.",
                 folder=tempfile.gettempdir(),
-                reason=error.strerror or error,
+                reason=error.strerror,
             ) from error
         self._held.clear()
         self._size = 0
 
     def _write(self, key: int) -> None:
-        pl.DataFrame(joined(self._held[key])).write_ipc(
-            self._files[key][-1], compression="uncompressed"
-        )
+        pieces = self._held[key]
+        self._written[key] = {name: column.dtype for name, column in pieces[0].items()}
+        for name in pieces[0]:
+            with self._path(key, name).open("ab", buffering=1 << 18) as file:
+                file.writelines(piece[name].data for piece in pieces)
 
 
 def _remove(folder: Path, owner: int) -> None:

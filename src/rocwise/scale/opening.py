@@ -90,19 +90,17 @@ def _local_stream(scan: Scan, memory: int, names: Sequence[str]) -> LocalStream:
 class _PolarsQuery:
     frame: pl.LazyFrame
 
-    def __call__(self, names: Sequence[str], rows: int) -> Iterator[pl.DataFrame]:
-        return self.frame.select(pl.selectors.by_name(names)).collect_batches(chunk_size=rows)
+    def __call__(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
+        return self.frame.select(pl.selectors.by_name(names)).collect_batches()
 
 
 @dataclass(frozen=True)
 class _DuckQuery:
     relation: Any
 
-    def __call__(self, names: Sequence[str], rows: int) -> Iterator[pl.DataFrame]:
+    def __call__(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         quoted = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
-        return pl.scan_arrow_c_stream(self.relation.project(quoted)).collect_batches(
-            chunk_size=rows
-        )
+        return pl.scan_arrow_c_stream(self.relation.project(quoted)).collect_batches()
 
     def __reduce__(self) -> Any:
         raise UnsupportedError(

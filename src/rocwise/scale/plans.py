@@ -138,16 +138,12 @@ class _Blocks:
         return int(self.ranges.cuts.searchsorted(scores[0], "right"))
 
     def _placed(self, place: int, alone: Tally) -> Tally:
+        """Move a tally that nothing else holds below the ranges above it."""
         rank = place if self.lower else len(self.ranges) - 1 - place
-        sides = []
-        for own, (top, bottom) in zip(
-            (alone.tp, alone.fp), self._above[:, rank : rank + 2], strict=True
-        ):
-            side = own + top
-            if (
-                side.dtype.kind == "f"
-            ):  # weights added in another order may differ in the last digit
-                np.putmask(side, (side > bottom) | (own == own[-1]), bottom)
-            sides.append(side)
+        ends = self._above[:, rank : rank + 2]
+        for side, (top, bottom) in zip((alone.tp, alone.fp), ends, strict=True):
+            side += top
+            if side.dtype.kind == "f":  # weights added in another order differ in the last digit
+                side[side.searchsorted(min(bottom, side[-1])) :] = bottom
         positives, negatives = self._above[:, -1].tolist()
-        return replace(alone, tp=sides[0], fp=sides[1], positives=positives, negatives=negatives)
+        return replace(alone, positives=positives, negatives=negatives)

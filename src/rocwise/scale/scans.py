@@ -12,7 +12,7 @@ from rocwise.errors import InputError, UnsupportedError
 from rocwise.files import Origin
 from rocwise.files.large import Dialect, regular_height, sniff
 from rocwise.files.source import EmptyError, Source, find_files, open_source
-from rocwise.files.stack import _folder_keys as folder_keys
+from rocwise.files.stack import folder_keys
 from rocwise.files.typed import scan_columnar
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.names import fitting_columns
@@ -20,12 +20,12 @@ from rocwise.scale.stream import gathered
 
 BYTES_PER_CELL = 40  # to read one value, rank it and work on its tally
 
-Read = Callable[[Sequence[str], int], Iterable[pl.DataFrame]]
+Read = Callable[[Sequence[str]], Iterable[pl.DataFrame]]
 
 
 @dataclass(frozen=True)
 class Scan:
-    """``parts`` each give some columns in frames of about so many rows, one after the other."""
+    """``parts`` each give some columns in frames, one after the other."""
 
     parts: tuple[Read, ...]
     columns: tuple[str, ...]
@@ -38,7 +38,7 @@ class Scan:
     def batches(self, names: Sequence[str], rows: int) -> Iterator[tuple[int, pl.DataFrame]]:
         """Give each batch with the number of its first row."""
         first = self.first_row
-        for frame in gathered((frame for part in self.parts for frame in part(names, rows)), rows):
+        for frame in gathered((frame for part in self.parts for frame in part(names)), rows):
             yield first, frame
             first += frame.height
 
@@ -101,7 +101,7 @@ class _File:
     def keys(self) -> dict[str, str]:
         return folder_keys(Path(self.source.path or ""))
 
-    def __call__(self, names: Sequence[str], rows: int) -> Iterator[pl.DataFrame]:
+    def __call__(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         if lacking := [name for name in names if name not in (*self.columns, *self.keys)]:
             raise InputError(
                 "{name} lacks the columns {columns}, which the first file has.",
@@ -115,11 +115,11 @@ class _File:
                     "{name} has changed since it was first read.", name=self.source.name
                 )
             for frame in self.frames(
-                [n for n in names if n in self.columns] or self.columns[:1], rows
+                [n for n in names if n in self.columns] or self.columns[:1]
             ):
                 yield frame.with_columns(from_folders)
 
-    def frames(self, names: Sequence[str], rows: int) -> Iterable[pl.DataFrame]:
+    def frames(self, names: Sequence[str]) -> Iterable[pl.DataFrame]:
         raise NotImplementedError
 
 
@@ -139,9 +139,9 @@ class _Columnar(_File):
     def height(self) -> int:
         return int(self.guessed_height)
 
-    def frames(self, names: Sequence[str], rows: int) -> Iterable[pl.DataFrame]:
+    def frames(self, names: Sequence[str]) -> Iterable[pl.DataFrame]:
         wanted = scan_columnar(self.source).select(pl.selectors.by_name(names))
-        return wanted.collect_batches(chunk_size=rows)
+        return wanted.collect_batches()
 
 
 @dataclass(frozen=True)
@@ -175,11 +175,11 @@ class _Csv(_File):
             )
         return height
 
-    def frames(self, names: Sequence[str], rows: int) -> Iterator[pl.DataFrame]:
+    def frames(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
         def read(*, typed: bool) -> Iterable[pl.DataFrame]:
             wanted = (pl.nth(self.columns.index(name)).alias(name) for name in names)
             scan = self.dialect.scan(self.source.data, typed=typed).select(wanted)
-            return scan.slice(done).collect_batches(chunk_size=rows)
+            return scan.slice(done).collect_batches()
 
         done = 0
         try:

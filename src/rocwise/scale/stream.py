@@ -39,13 +39,13 @@ def through(steps: Iterable[Callable[[Any], Any]], batch: Any) -> Any:
 
 
 def gathered(frames: Iterable[pl.DataFrame], rows: int) -> Iterator[pl.DataFrame]:
-    """Join small frames until they hold at least half of so many rows."""
+    """Cut and join frames into batches of about so many rows."""
     held: list[pl.DataFrame] = []
-    for frame in frames:
+    for frame in (part for frame in frames for part in frame.iter_slices(rows)):
         if held and frame.schema != held[0].schema:
             yield pl.concat(held)
             held = []
-        held += [frame] * bool(frame.height)
+        held.append(frame)
         if 2 * sum(map(len, held)) >= rows:
             yield pl.concat(held)
             held = []
