@@ -62,7 +62,10 @@ def at_given(label, names, prevalence=None):
 
 
 def at_chosen(title, options, merit, rows, scenarios=CHOSEN):
-    """Judge a chosen cut-off against the one that the same rule chooses in the population."""
+    """Judge a chosen cut-off against the one that the same rule chooses in the population.
+
+    A rate "delivered" is instead the true rate at the threshold that was chosen.
+    """
 
     @cache
     def truth(scenario):
@@ -76,6 +79,10 @@ def at_chosen(title, options, merit, rows, scenarios=CHOSEN):
             threshold, cells = truth(sample.scenario)
             if names is None:
                 return covers(cutoff(sample).threshold_interval, threshold)
+            if "delivered" in label:
+                limits = sample.scenario.population().threshold
+                at = np.abs(limits - np.clip(cutoff(sample).threshold, -99, 99)).argmin()
+                cells = true_cells(sample.scenario)[:, at]
             return share_covered(cutoff(sample).rates, names, cells)
 
         return Method(f"{title}: {label}", trial, scenarios=scenarios)
@@ -102,7 +109,7 @@ def interpolated(fixed):
 def in_band(simultaneous):
     def trial(sample):
         true = sample.scenario.population()
-        grid = np.arange(1, 50, 1 if simultaneous else 6) / 50
+        grid = None if simultaneous else np.arange(1, 50, 6) / 50
         band = sample.curve().band(fpr=grid, simultaneous=simultaneous)
         height = np.interp(band.fpr, true.fpr, true.sensitivity)
         inside = (band.low <= height) & (height <= band.high)
@@ -162,7 +169,12 @@ FLOOR = at_chosen(
     "Specificity ≥ 0.9",
     {"specificity": 0.9},
     with_floor("specificity", "sensitivity"),
-    {"sensitivity": SHARES[:1], "specificity": SHARES[1:2], **PREDICTIVE, "threshold": None},
+    {
+        "sensitivity": SHARES[:1],
+        "specificity delivered": SHARES[1:2],
+        **PREDICTIVE,
+        "threshold": None,
+    },
 )
 F_SCORE = at_chosen(
     "Best F1",

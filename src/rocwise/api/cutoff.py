@@ -237,4 +237,4 @@ class Cutoff(Point):
         table = self._evidence.table()
         fixed = self._fixed(name, prevalence, table.moved(found.corrected(table.cells)))
         formula = partial(rate, name, beta=self.beta, prevalence=prevalence)
-        return found.interval(formula, float(formula(*self.cells)), fixed, self.level)
+        return found.interval(formula, float(formula(*self.cells)), fixed)

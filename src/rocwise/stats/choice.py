@@ -10,16 +10,20 @@ from rocwise.i18n import Message
 from rocwise.ranking.cells import Cells
 from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally
-from rocwise.results.arrays import Floats
+from rocwise.results.arrays import Bools, Floats
 from rocwise.results.estimate import Interval
 from rocwise.stats.bootstrap import Bootstrap
-from rocwise.stats.criteria import Rule, ends
+from rocwise.stats.criteria import Criterion, Rule, ends
 from rocwise.stats.grouped import LARGE, Groups
 from rocwise.stats.stops import Stops
 
 # A maximum of noise around a parabola lies above the true one by 3/4 of the optimism. Replicates
 # have that bias twice: once from the sample, and once from their own choice.
 _REPLICATE_BIAS = 1.5
+# On a fine scale the place of a maximum converges at the cube root of n, and plain percentiles
+# cover 98% for 95%. Among a few steps they cover too little, so each rival is taken alone too.
+_WIDER_TAILS = 1.6
+_FEW_STEPS = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,12 +32,15 @@ class Choices:
 
     ``cells`` has the rows ``tp, fp, tn, fn``. ``optimism`` is by how much a replicate's
     sensitivity and specificity exceed, on average, those of its cut-off on the original rows.
-    ``limits`` holds the two points that bound the cut-off.
+    ``limits`` holds the two points that bound the cut-off. An interval holds the central
+    ``share`` of each set of replicates in ``sets``.
     """
 
     cells: Floats
     optimism: Floats
     limits: Stops
+    sets: list[Bools]
+    share: float
     method: Message
 
     def corrected(self, cells: Any, times: float = 1) -> Floats:
@@ -44,19 +51,19 @@ class Choices:
         alarmed = np.clip(alarmed * (tn + fp), -fp, tn)
         return np.array([tp - missed, fp + alarmed, tn - alarmed, fn + missed])
 
-    def interval(
-        self, formula: Callable[..., Any], value: float, fixed: Interval, level: float
-    ) -> Interval:
-        """Give the central share of the bias-corrected replicates, widened to hold ``fixed``."""
+    def interval(self, formula: Callable[..., Any], value: float, fixed: Interval) -> Interval:
+        """Give percentiles of the bias-corrected replicates, widened to hold ``fixed``."""
         values = formula(*self.corrected(self.cells, _REPLICATE_BIAS))
-        values = values[~np.isnan(values)]
-        if fixed.low is None or fixed.high is None or not len(values):
+        defined = ~np.isnan(values)
+        if fixed.low is None or fixed.high is None or not defined.any():
             return fixed
-        low, high = _tails(values, values, level)
-        se = float(values.std(ddof=1)) if len(values) > 1 and np.isfinite(values).all() else None
-        se = se and fixed.se and max(se, fixed.se)
-        low, high = min(low, fixed.low, value), max(high, fixed.high, value)
-        return replace(fixed, low=float(low), high=float(high), se=se, method=self.method)
+        parts = [values[wanted] for among in self.sets if (wanted := among & defined).any()]
+        held = np.array([(fixed.low, fixed.high), *(_tails(x, x, self.share) for x in parts)])
+        values, se = values[defined], None
+        if np.isfinite(values).all():
+            se = max(float(values.std()), fixed.se or 0.0)
+        low, high = float(held.min(initial=value)), float(held.max(initial=value))
+        return replace(fixed, low=low, high=high, se=se, method=self.method)
 
 
 def choices(
@@ -88,8 +95,14 @@ def choices(
         np.mean(tp / (tp + fn) - tally.tp[gaps].mean(axis=1) / tally.positives),
         np.mean(tally.fp[gaps].mean(axis=1) / tally.negatives - fp / (fp + tn)),
     ]
-    limits = _stops(tally, np.array(_tails(*spans.T, level)))
-    return Choices(drawn, np.array(optimism), limits, method)
+    first, last = _tails(*spans.T, level)
+    sets, share = [np.ones(count, bool)], level
+    if isinstance(rule, Criterion) and last - first > _FEW_STEPS:
+        share = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)
+    elif isinstance(rule, Criterion):
+        sets += [(gaps[:, 0] <= point) & (point <= gaps[:, 1]) for point in {first, last}]
+    limits = _stops(tally, [first, last])
+    return Choices(drawn, np.array(optimism), limits, sets, share, method)
 
 
 def _choose(rule: Rule, batch: Tally) -> Floats:

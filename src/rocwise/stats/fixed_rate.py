@@ -12,7 +12,7 @@ from rocwise.ranking.source import CORNERS, Influence, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats, Ints
 from rocwise.stats.intervals import critical
-from rocwise.stats.proportion import wilson
+from rocwise.stats.proportion import jeffreys
 from rocwise.stats.rate_intervals import effective_size
 from rocwise.stats.rates import sensitivity, specificity, youden
 from rocwise.stats.segments import coordinates, passed
@@ -66,13 +66,13 @@ class Heights:
         """Give the heights where a sample of ``n`` may put the threshold of each true rate.
 
         That is ``z`` binomial standard errors to either side, with the skewness allowed for
-        (Cornish and Fisher). The true threshold lies between two subjects, so the lower side
-        goes one further.
+        (Cornish and Fisher), less half a subject since a step of the curve counts at its top.
         """
         rate = self.grid
-        margin, skew = z * np.sqrt(rate * (1 - rate) / n), (z * z - 1) * (1 - 2 * rate) / (6 * n)
-        below = np.minimum(rate - margin + np.minimum(skew, margin) - 1 / n, rate)
-        above = np.maximum(rate + margin + skew, rate)
+        margin = z * np.sqrt(rate * (1 - rate) / n)
+        skew = (z * z - 1) * (1 - 2 * rate) / (6 * n)
+        below = np.minimum(rate - margin + np.minimum(skew, margin) - 0.5 / n, rate)
+        above = np.maximum(rate + margin + skew - 0.5 / n, rate)
         return Heights(np.concatenate([below, above]), self.mirrored).of(source).reshape(2, -1)
 
     def entries(self, block: Tally) -> Ints:
@@ -89,7 +89,7 @@ def score_limits(
 ) -> tuple[Floats, Floats]:
     """Give limits for the heights of a rising grid that are ``z`` standard errors away.
 
-    A height errs through its own class, by Wilson's margin, and through the threshold that the
+    A height errs through its own class, by Jeffreys's margin, and through the threshold that the
     other class sets, by the rise of the curve over that class's margin. The two are added in
     quadrature (Zou and Donner 2008, Statistics in Medicine 27, 1693-1702), which needs no
     estimate of the curve's slope.
@@ -97,7 +97,7 @@ def score_limits(
     own, other, correlation = _design(source, heights, level)
     limits = []
     moved = heights.around(source, other, z)
-    for side, fixed, shifted in zip((-1, 1), wilson(values, own, z), moved, strict=True):
+    for side, fixed, shifted in zip((-1, 1), jeffreys(values, own, z), moved, strict=True):
         a, b = fixed - values, shifted - values
         limits.append(values + side * np.sqrt(a * a + b * b + 2 * correlation * a * b))
     low, high = np.clip(limits, 0, 1)
@@ -124,21 +124,26 @@ def _sizes(table: Table, level: float) -> tuple[float, float, float]:
 
 
 def simultaneous_critical(grid: Floats, n: float, level: float) -> float:
-    """Give the value that a standardised Brownian bridge stays within, all along the grid.
+    """Give the value that a standardised Brownian bridge stays within at every rate of the grid.
 
     It is the approximation of Miller and Siegmund (1982), Biometrics 38, 1011-1016, over the
-    rates that ``n`` subjects can tell apart, or Bonferroni's value if that is smaller.
+    rates that ``n`` subjects can tell apart. Each step of the grid is discounted for the
+    crossings that it passes over (Siegmund and Yakir 2007, The Statistics of Gene Mapping).
     """
     from scipy.optimize import brentq
+    from scipy.special import logit, ndtr
 
-    ends = grid[[0, -1]].clip(1 / (n + 1), n / (n + 1))
-    span = np.diff(np.log(ends / (1 - ends))).item()
+    steps = np.diff(logit(np.unique(grid.clip(0.5 / n, 1 - 0.5 / n))))
+
+    def density(x: Any) -> Any:
+        return np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
 
     def excess(z: float) -> float:
-        density = math.exp(-z * z / 2) / math.sqrt(2 * math.pi)
-        return density * ((z - 1 / z) * span + 4 / z) - (1 - level)
+        half = z * np.sqrt(steps) / 2
+        seen = (ndtr(half) - 0.5) / half / (half * ndtr(half) + density(half))
+        return 2 * ndtr(-z) + z * density(z) * (steps * seen).sum() - (1 - level)
 
-    return min(brentq(excess, 1, 40) if excess(1) > 0 else 1, critical(1 - (1 - level) / len(grid)))
+    return brentq(excess, critical(level) / 2, 40)
 
 
 class AtRate(Statistic):

@@ -61,7 +61,10 @@ def pairs(rows: Rows, gain: Array, among: Array) -> Pairs:
         df = units - 1
         variance *= units / df if df > 0 else 0
     per_subject = (b + c) / n - ((b - c) / n) ** 2
-    size = per_subject / variance if min(variance, per_subject) > 1e-24 else units
+    if rows.cluster is None or min(variance, per_subject) < 1e-24:
+        # Half a typical unit on each side keeps the ratio sound when few are discordant.
+        per_subject, variance = per_subject + 1 / units, variance + 1 / units**2
+    size = per_subject / variance
     return Pairs(b / n * size, c / n * size, size, df, adjusted=True)
 
 

@@ -24,6 +24,19 @@ def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
     return p * p / (p + pull + root), 1 - (1 - p) ** 2 / (1 - p + pull + root)
 
 
+def jeffreys(p: Any, n: Any, z: float) -> tuple[Any, Any]:
+    """Give the quantiles of Jeffreys's posterior that leave the tails of a normal ``z``.
+
+    Far out in the tails, as in a simultaneous band, they hold where Wilson's limits do not.
+    """
+    from scipy.special import betaincinv, ndtr
+
+    low, rest = (
+        np.minimum(betaincinv(q * n + 0.5, (1 - q) * n + 0.5, ndtr(-z)), q) for q in (p, 1 - p)
+    )
+    return low, 1 - rest
+
+
 def clopper_pearson(p: float, n: float, level: float) -> tuple[float, float]:
     """Give the shares at which the binomial tail beyond ``p`` is half of ``1 - level``."""
     from scipy.special import betaincinv
