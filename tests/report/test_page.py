@@ -21,6 +21,10 @@ EVERY_STOP = """figure => {
   }
   return stops;
 }"""
+CENTRE = """shape => {
+  const box = shape.getBBox();
+  return [box.x + box.width / 2, box.y + box.height / 2];
+}"""
 
 
 def visit(page, tmp_path, content):
@@ -112,11 +116,9 @@ def test_the_dot_starts_on_the_mark_that_the_figure_drew(page, tmp_path, sepsis_
     explorable = page.locator("figure:has(.explorer)").all()
     assert len(explorable) == 2  # ROC and precision-recall
     for figure in explorable:
-        dot = figure.locator(".dot")
-        marks = figure.locator('[data-group="0"][data-part="mark"] use').first
-        for ours, theirs in (("cx", "x"), ("cy", "y")):
-            drawn = float(marks.get_attribute(theirs))
-            assert float(dot.get_attribute(ours)) == pytest.approx(drawn, abs=0.01)
+        mark = figure.locator('[data-group="0"][data-part="mark"]').first
+        dot = figure.locator(".dot").evaluate(CENTRE)
+        assert dot == pytest.approx(mark.evaluate(CENTRE), abs=0.01)
 
 
 def test_curves_can_be_hovered_picked_and_hidden(page, tmp_path, sepsis, sepsis_files):
