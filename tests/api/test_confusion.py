@@ -150,6 +150,7 @@ def test_predictions_in_other_words_are_read_only_when_they_are_plain():
         ((["a", None], ["a", "b"]), {}, "missing='drop'"),
         (([[1, 2, 3], [4, 5, 6]],), {}, "square table"),
         (([0, 1, 1],), {}, "Give the predicted classes"),
+        ((pd.crosstab(np.array(["a", "b"]), np.array(["a", "b"]), margins=True),), {}, "totals"),
         (([[1, -2], [3, 4]],), {}, "not negative"),
         (([[0, 0], [0, 0]],), {}, "no rows"),
         ((np.arange(6000), np.arange(6000)), {}, "at most 5,000"),

@@ -208,6 +208,8 @@ def test_paired_test_uses_common_rows_whatever_the_order_of_the_columns():
         assert got.p_value == pytest.approx(rw.compare(*cut, paired=True, average=average).p_value)
     with pytest.raises(rw.InputError, match="same subjects"):
         rw.compare(shuffled, rw.multiclass(truth[::-1], scores), paired=True)
+    with pytest.raises(rw.InputError, match="both be models"):
+        rw.compare(shuffled, rw.multiclass(truth, scores[:, 2]), paired=True)
 
 
 def test_macro_values_and_curves_need_no_rows():
@@ -268,6 +270,8 @@ def test_a_result_pickles_prints_and_ignores_later_edits():
         ([0, 1, 2], np.diag([1, np.nan, 1]), {}, "missing='drop'"),
         ([0, 1], np.eye(3), {}, "differ in length"),
         ([], [], {}, "empty"),
+        ([0, 1], np.eye(2), {"classes": []}, "two or more"),
+        (["a", "b"], {"p_b": [1, 2], "p_x": [2, 1]}, {"classes": ["a", "b"]}, "named after 'b'"),
         (np.arange(200) / 7, np.arange(200), {}, "a measurement"),
         ("group", "*_m*", {"data": THREE}, "not named after"),
         ("group", "*_*", {"data": THREE}, "more than one model"),

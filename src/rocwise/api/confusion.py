@@ -25,6 +25,7 @@ from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
 from rocwise.stats.mcnemar import mcnemar, pairs
 
+_MOST_SHOWN = 10  # classes in a printed matrix
 _CLASS_OPTIONS = ("average", "of", "undefined")
 
 
@@ -81,7 +82,12 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         )
         if self.positive is not None:
             title = _("{title}; {positive!r} is positive", title=title, positive=self.positive)
-        lines = [title, *(f"{estimate}" for estimate in self.estimates().values())]
+        lines = [title]
+        if len(self.classes) <= _MOST_SHOWN:
+            lines.append(_("A row for each true class, a column for each predicted one:"))
+            for label, row in zip(self.classes, self.counts, strict=True):
+                lines.append(" ".join(f"{round(n, 1):>8,.15g}" for n in row) + f"  {label}")
+        lines += [f"{estimate}" for estimate in self.estimates().values()]
         return with_cautions("\n".join(lines), self.cautions)
 
     def _paired(self, others: Sequence[Self]) -> tuple[Sequence[Self], tuple[Caution, ...]]:

@@ -19,8 +19,9 @@ from rocwise.ranking.crosstab import crosstab
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution
-from rocwise.results.estimate import Estimate, Interval
-from rocwise.stats import confusion, confusion_intervals
+from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
+from rocwise.stats import confusion
+from rocwise.stats import confusion_intervals as limits
 from rocwise.stats.rate_intervals import fixed_interval
 from rocwise.stats.rates import RATES, rate
 
@@ -55,6 +56,8 @@ BY_CLASS: Mapping[str, tuple[str, ...]] = {
     ),
 }
 _AVERAGES = (None, "macro", "weighted", "micro")
+# These averages equal the accuracy, whatever the matrix.
+_ACCURACIES = {("weighted", "recall"), *(("micro", m) for m in BY_CLASS if m != "specificity")}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -167,13 +170,26 @@ class LabelMetrics:
         else:
             name = "recall" if metric == "sensitivity" else metric
             estimate, formula = self._by_class(name, level, **options)
-        sizes = confusion_intervals.overall_sizes(self.rows)
-        units = partial(confusion_intervals.units, formula, self.counts, self.rows, sizes)
+        sizes = limits.overall_sizes(self.rows)
+        units = partial(limits.units, formula, self.counts, self.rows, sizes)
         return Measure(estimate, sizes, units, 2 if metric in ("kappa", "mcc") else 1)
 
+    @cached_property
+    def _cells(self) -> Array:
+        return confusion.per_class(self.counts)
+
+    @cached_property
+    def _sample(self) -> Rows:
+        """Rows that give the same intervals: one for each cell, if subjects count alike."""
+        if self.rows.weighted or not self.rows.independent:
+            return self.rows
+        true, called = self.counts.nonzero()
+        return Rows(true, called, self.counts[true, called])
+
     def _whole(self, name: str, level: float) -> tuple[Estimate, confusion.Metric]:
-        metric, counts = WHOLE[name], self.counts
-        if math.isnan(value := metric(counts)):
+        metric, present = WHOLE[name], np.count_nonzero(self.counts.any(axis=1))
+        value = metric.of_cells(self._cells)
+        if math.isnan(value) or (name != "accuracy" and present < 2):
             raise UndefinedError(
                 "{name} is undefined when the outcome or the prediction has only one class.",
                 name=Message(RATES[name].label),
@@ -181,11 +197,11 @@ class LabelMetrics:
 
         def interval() -> Interval:
             if name == "accuracy":
-                return confusion_intervals.accuracy_interval(self.rows, level)
-            if len(counts) == 2 and counts.any(axis=1).all():
-                return fixed_interval(confusion_intervals.class_table(self.rows, 1), name, level)
+                return limits.accuracy_interval(self._sample, level)
+            if len(self.classes) == 2:
+                return fixed_interval(limits.class_table(self._sample, 1), name, level)
             least = RATES[name].bounds[0]
-            return confusion_intervals.delta_interval(metric, counts, self.rows, level, least)
+            return limits.delta_interval(metric, self.counts, self._sample, level, least)
 
         return Estimate(RATES[name].label, value, interval, level, self.cautions), metric
 
@@ -199,10 +215,10 @@ class LabelMetrics:
         beta: float = 1,
     ) -> tuple[Estimate, confusion.Metric]:
         _check_options(average, of, undefined, beta)
-        (name, *labels), counts, chosen = BY_CLASS[metric], self.counts, self._chosen(average, of)
-        formula = confusion.averaged(name, counts, chosen, beta, undefined)
-        empty = np.isnan(rate(name, *confusion.per_class(counts)))
-        if math.isnan(value := formula(counts)):
+        (name, *labels), chosen = BY_CLASS[metric], self._chosen(average, of)
+        formula = confusion.averaged(name, self._cells, chosen, beta, undefined)
+        empty = np.isnan(rate(name, *self._cells))
+        if math.isnan(value := formula.of_cells(self._cells)):
             raise UndefinedError(
                 "{name} is 0/0 for class {classes}, which is never predicted or has no subjects "
                 "on one side. To count it as 0, use {option}.",
@@ -213,16 +229,13 @@ class LabelMetrics:
 
         def interval() -> Interval:
             if isinstance(chosen, int):
-                table = confusion_intervals.class_table(self.rows, chosen)
+                table = limits.class_table(self._sample, chosen)
                 return (
-                    Interval() if empty[chosen] else fixed_interval(table, name, level, beta=beta)
+                    NO_INTERVAL if empty[chosen] else fixed_interval(table, name, level, beta=beta)
                 )
-            if (chosen == "micro" and name != "specificity") or (chosen, metric) == (
-                "weighted",
-                "recall",
-            ):
-                return confusion_intervals.accuracy_interval(self.rows, level)
-            return confusion_intervals.delta_interval(formula, counts, self.rows, level, 0)
+            if (chosen, metric) in _ACCURACIES:
+                return limits.accuracy_interval(self._sample, level)
+            return limits.delta_interval(formula, self.counts, self._sample, level, 0)
 
         label = labels[0 if isinstance(chosen, int) else _AVERAGES.index(chosen)]
         return Estimate(label, value, interval, level, self.cautions), formula
@@ -230,7 +243,9 @@ class LabelMetrics:
     def _chosen(self, average: str | None, of: Any) -> str | int:
         """Give the average to take, or the position of the one class."""
         if of is not None:
-            return place_of(of, self.classes, "of")
+            return (
+                self.classes.index(of) if of in self.classes else place_of(of, self.classes, "of")
+            )
         if average is None and self.positive is not None:
             return self.classes.index(self.positive)
         return average or "macro"

@@ -192,9 +192,11 @@ class Multiclass(ClassAreas, Comparable, Plottable):
     def _paired(self, others: Sequence[Self]) -> tuple[Sequence[Self], tuple[Caution, ...]]:
         for other in others:
             places = places_among(other.classes, self.classes)
-            if sorted(places) != list(range(len(self.classes))):
+            arranged = places if self.kind == "ordered" else sorted(places)
+            if other.kind != self.kind or arranged != list(range(len(self.classes))):
                 raise InputError(
-                    "Paired models must have the same classes, not {first} and {second}.",
+                    "Paired results must both be models or both be ordered markers, of the same "
+                    "classes. These have {first} and {second}.",
                     first=Listing(self.classes, quoted=True),
                     second=Listing(other.classes, quoted=True),
                     about="paired",

@@ -79,9 +79,10 @@ def shared_words(names: Sequence[str]) -> tuple[str, str]:
 
 def given_classes(classes: Any) -> tuple[Any, ...]:
     """Check a list of classes that the caller gave."""
-    if isinstance(classes, str | set | frozenset) or not isinstance(classes, Iterable):
+    is_list = isinstance(classes, Collection) and not isinstance(classes, str | set | frozenset)
+    if not is_list or len(classes) < 2:
         raise InputError(
-            "{option} must list the classes in order, not {value!r}.",
+            "{option} must list two or more classes in order, not {value!r}.",
             option=Option("classes"),
             value=classes,
             about="classes",

@@ -19,6 +19,7 @@ def table_cells(table: Any, classes: Sequence[Any] | None) -> tuple[Array, Array
         rows, columns = list(table.index), list(table.columns)
         if rows == list(range(len(columns))) and (classes or isinstance(columns[0], str)):
             return table_cells(table.to_numpy(), classes or columns)
+        _refuse_margins(table.to_numpy(), columns[-1])
         table = table.to_dict("index")
     elif hasattr(table, "columns"):
         return table_cells(table.to_numpy(), classes or list(table.columns))
@@ -40,3 +41,8 @@ def table_cells(table: Any, classes: Sequence[Any] | None) -> tuple[Array, Array
             about="predicted",
         )
     return labels.repeat(len(labels)), np.tile(labels, len(labels)), matrix.ravel()
+
+
+def _refuse_margins(matrix: Array, last: Any) -> None:
+    if last == "All" and np.array_equal(matrix[:, :-1].sum(axis=1), matrix[:, -1]):
+        raise InputError("The table has a column of totals. Leave out its margins.", about="truth")

@@ -65,11 +65,22 @@ def assign_columns(
             classes=len(classes),
             about="scores",
         )
+    spelt = places_among(label_names(keys), classes) if named else []
+    for place, other in enumerate(spelt):
+        if other not in (-1, place):
+            raise InputError(
+                "By its position the column {column!r} belongs to {label!r}, but it is named after "
+                "{other!r}. Name every column after its class, or put them in order.",
+                column=keys[place],
+                label=classes[place],
+                other=classes[other],
+                about="scores",
+            )
     return dict(zip(classes, keys, strict=True))
 
 
 def label_names(keys: Sequence[Any]) -> list[Any]:
-    """Name the labels of a multilabel truth: its columns, less the words that they share."""
+    """Give what is left of the names of columns without the words that they share."""
     if not isinstance(keys[0], str):
         return list(keys)
     before, after = shared_words(keys)

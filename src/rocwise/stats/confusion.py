@@ -31,8 +31,12 @@ class Metric(NamedTuple):
 
     def __call__(self, counts: Array) -> float:
         """Give the value, which is NaN where it is undefined."""
+        return self.of_cells(per_class(counts))
+
+    def of_cells(self, cells: Array) -> float:
+        """Give the same from what `per_class` gives."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            return float(self.combine(*np.sum(self.terms(*per_class(counts) * 1.0), axis=1)))
+            return float(self.combine(*np.sum(self.terms(*cells * 1.0), axis=1)))
 
     def influence(self, counts: Array, subjects: int) -> Floats:
         """Give the derivative of the value by each cell of the matrix.
@@ -80,7 +84,7 @@ mcc = Metric(
 
 
 def averaged(
-    name: str, counts: Array, average: str | int, beta: float = 1, undefined: float | None = None
+    name: str, cells: Array, average: str | int, beta: float = 1, undefined: float | None = None
 ) -> Metric:
     """Give a rate of `stats.rates` as a ``"macro"``, ``"weighted"`` or ``"micro"`` average.
 
@@ -88,10 +92,11 @@ def averaged(
     """
     formula = partial(rate, name, beta=beta)
     if average == "micro":
-        return Metric(lambda *cells: cells, formula)
-    defined = ~np.isnan(formula(*per_class(counts)))
+        return Metric(lambda *terms: terms, formula)
+    defined = ~np.isnan(formula(*cells))
     stand_in = math.nan if undefined is None else undefined
-    chosen = np.ones(len(counts)) if isinstance(average, str) else np.arange(len(counts)) == average
+    k = len(defined)
+    chosen = np.ones(k) if isinstance(average, str) else np.arange(k) == average
 
     def terms(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
         values = np.where(defined, formula(tp, fp, tn, fn), stand_in)
