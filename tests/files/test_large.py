@@ -13,8 +13,8 @@ ROWS = 600
 LINES = ["id,y,x,note", *(f"{row},{row % 2},{row / 8},fine" for row in range(ROWS))]
 
 
-@pytest.fixture
-def read(tmp_path, monkeypatch):
+@pytest.fixture(params=[("y", "x"), ("y", "x", "note")], ids=["some", "with the last"])
+def read(request, tmp_path, monkeypatch):
     monkeypatch.setattr(opening, "LARGE_BYTES", 0)
     monkeypatch.setattr(large, "_BLOCK_BYTES", 512)
 
@@ -23,7 +23,7 @@ def read(tmp_path, monkeypatch):
         lines = [changes.get(number, line) for number, line in enumerate(LINES, 1)]
         path.write_bytes(end.join(lines).encode(encoding))
         monkeypatch.setattr(opening, "read_text", None if fast else opening.read_text)
-        return open_table(path, needs=["y", "x"])
+        return open_table(path, needs=request.param)
 
     return read
 
@@ -62,6 +62,7 @@ def test_late_surprises_in_a_column_are_read_by_the_same_rules(read):
     numbers = read({400: "398,0,NA,", 500: "498,0,>100,"}, fast=True).numbers("x")
     assert numbers.missing.nonzero()[0].tolist() == [398]
     assert list(numbers.words.values()) == [">100"]
+    assert values(read({500: "498,300,1,"}, fast=True).numbers("y"))[498] == 300
     with pytest.raises(InputError, match="Row 500 of the column 'x' holds 'oops'"):
         read({500: "498,0,oops,"}, fast=True).numbers("x")
 

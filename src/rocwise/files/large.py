@@ -3,7 +3,7 @@
 import codecs
 import mmap
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +19,7 @@ from rocwise.files.origin import Origin
 from rocwise.files.source import Source
 from rocwise.files.table import Table
 from rocwise.files.text import decode, find_separator, ragged, read_records
+from rocwise.inputs.names import fitting_places
 from rocwise.results.arrays import Array, Bools
 
 LARGE_BYTES = 2**22
@@ -91,29 +92,38 @@ def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect
 def read_large(source: Source, encoding: str | None, needs: Sequence[str]) -> Table | None:
     """Read a large and regular file. Give ``None`` for one that must be read as text."""
     dialect = sniff(source, encoding, needs)
-    height = dialect and regular_height(source, dialect)
-    if not dialect or not height:
+    if dialect is None:
         return None
-    table = Table(
+    places = fitting_places(needs, dialect.names) or [0]
+    try:
+        loaded = dict(zip(places, _load(source.data, dialect, places), strict=True))
+    except pl.exceptions.PolarsError:  # a long line, another encoding or a stray quote
+        regular_height(source, dialect)
+        return None
+    last = loaded.get(len(dialect.names) - 1)
+    none_short = last is not None and not last.has_nulls()
+    height = regular_height(source, dialect, none_short=none_short)
+    if not height or (none_short and height != len(loaded[places[0]])):
+        return None
+    # A header repeated among the data leaves no column of plain numbers.
+    all_text = all(cells.dtype == pl.String for cells in loaded.values())
+    if all_text and dialect.names[places[0]] in loaded[places[0]]:
+        return None
+    return Table(
         dialect.names,
         partial(_load, source.data, dialect),
         dialect.origin,
         range(dialect.lines_before + 1, dialect.lines_before + 1 + height),
         sample=dialect.head,
+        loaded={place: cells.head(height) for place, cells in loaded.items()},
     )
-    try:
-        columns = table.load(needs or dialect.names[:1])
-    except pl.exceptions.PolarsError:  # another encoding or a stray quote, further down
-        return None
-    # A header repeated among the data leaves no column of plain numbers.
-    all_text = all(cells.dtype == pl.String for cells in columns)
-    return None if all_text and any(cells.name in cells for cells in columns) else table
 
 
-def _load(data: Path | bytes, dialect: Dialect, places: list[int], rows: int) -> list[pl.Series]:
+def _load(
+    data: Path | bytes, dialect: Dialect, places: list[int], rows: int | None = None
+) -> list[pl.Series]:
     def read(*, typed: bool) -> pl.DataFrame:
-        frame = dialect.scan(data, typed=typed).select(pl.nth(places))
-        return frame.head(rows).collect()
+        return dialect.scan(data, typed=typed).select(pl.nth(places)).slice(0, rows).collect()
 
     try:
         return read(typed=True).get_columns()
@@ -123,32 +133,37 @@ def _load(data: Path | bytes, dialect: Dialect, places: list[int], rows: int) ->
 
 def _plain_type(cells: pl.Series) -> type[pl.DataType]:
     filled = cells.filter(cells != "NA")
+    if set(filled) == {"0", "1"}:  # most likely an outcome
+        return pl.Int8
     fitting = (t for t in (pl.Int64, pl.Float64) if not filled.cast(t, strict=False).has_nulls())
     return next(fitting, pl.String) if len(filled) else pl.String
 
 
-def regular_height(source: Source, dialect: Dialect) -> int | None:
+def regular_height(source: Source, dialect: Dialect, *, none_short: bool = False) -> int | None:
     """Count the data rows, if each line has all the fields and the last is not a note.
 
     polars pads a short line and, when it reads only some columns, cuts a long one, both silently.
+    If it is known that no line is short, the right total of separators is proof enough.
     """
+    count = partial(_full_lines, ord(dialect.separator), len(dialect.names), none_short=none_short)
     with source.open() as file:
         for _ in range(dialect.lines_before):
             file.readline()
         start = file.tell()
         if isinstance(source.data, bytes):
-            return _count_rows(source.data, start, dialect)
+            return _count_rows(source.data, start, dialect, count)
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            return _count_rows(content, start, dialect)
+            return _count_rows(content, start, dialect, count)
 
 
-def _count_rows(content: bytes | mmap.mmap, start: int, dialect: Dialect) -> int | None:
+def _count_rows(
+    content: bytes | mmap.mmap, start: int, dialect: Dialect, count: Callable[..., int]
+) -> int | None:
     tail = content[-4096:]
     end = len(content) - len(tail) + len(tail.rstrip(b"\r\n"))
     edges = [start]
     while (edge := content.find(b"\n", edges[-1] + _BLOCK_BYTES, end)) > 0:
         edges.append(edge + 1)
-    count = partial(_full_lines, ord(dialect.separator), len(dialect.names))
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         counts = list(pool.map(partial(count, content), edges, edges[1:]))
     last = content[edges[-1] : end] + b"\n"
@@ -172,11 +187,22 @@ def _refuse_ragged(block: bytes, first_line: int, dialect: Dialect) -> None:
 
 
 def _full_lines(
-    separator: int, width: int, content: bytes | mmap.mmap, start: int, end: int
+    separator: int,
+    width: int,
+    content: bytes | mmap.mmap,
+    start: int,
+    end: int,
+    *,
+    none_short: bool = False,
 ) -> int:
     """Count the lines of a block if all have ``width`` fields; otherwise give 0."""
     block = np.frombuffer(content, np.uint8, end - start, start)
-    separators, ends = _bits(block == separator), _bits(block == ord("\n"))
+    is_separator, is_end = block == separator, block == ord("\n")
+    if none_short and np.count_nonzero(is_separator) == (width - 1) * (
+        n := np.count_nonzero(is_end)
+    ):
+        return int(n)
+    separators, ends = _bits(is_separator), _bits(is_end)
     if (quotes := block == ord('"')).any():
         quoted = _between(_bits(quotes))
         if (ends & quoted).any():

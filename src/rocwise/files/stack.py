@@ -19,7 +19,7 @@ def stack(parts: dict[Path, Table], paths: list[Path], name: str) -> Table:
     """
     if not parts:
         raise empty(name)
-    tables, keys = list(parts.values()), [_folder_keys(path) for path in parts]
+    tables, keys = list(parts.values()), [folder_keys(path) for path in parts]
     first = tables[0]
     for table in tables:
         _check_alike(first, table)
@@ -63,7 +63,8 @@ def _check_alike(first: Table, other: Table) -> None:
         )
 
 
-def _folder_keys(path: Path) -> dict[str, str]:
+def folder_keys(path: Path) -> dict[str, str]:
+    """Give the columns that the ``key=value`` folders above a file stand for."""
     pairs = (folder.partition("=") for folder in path.parent.parts if "=" in folder)
     return {
         key: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for key, _, value in pairs

@@ -19,7 +19,7 @@ from rocwise.files.origin import Origin
 from rocwise.i18n import Listing
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
-from rocwise.inputs.names import find_column, fitting_columns, match_columns
+from rocwise.inputs.names import find_column, fitting_places, match_columns
 from rocwise.inputs.spelling import label_key
 from rocwise.results.arrays import Bools, Ints
 
@@ -29,8 +29,8 @@ DESCRIBED_ROWS = 1_000_000
 class Table:
     """Named columns of equal height. Make one with `open_table`.
 
-    ``load`` fetches the first so many rows of the columns at some positions. ``sample`` holds the
-    first rows as text, and shows how the file writes its decimals.
+    ``load`` fetches the first so many rows of the columns at some positions, and ``loaded`` holds
+    any that are at hand. ``sample`` holds the first rows as text, to show how decimals are written.
     """
 
     def __init__(
@@ -41,11 +41,12 @@ class Table:
         row_numbers: range | Ints,
         *,
         sample: pl.DataFrame | None = None,
+        loaded: dict[int, pl.Series] | None = None,
         value_labels: Mapping[str, Mapping[Any, str]] | None = None,
     ) -> None:
         self.columns, self.origin, self.value_labels = tuple(columns), origin, value_labels or {}
         self._load, self._row_numbers, self.sample = load, row_numbers, sample
-        self._loaded: dict[int, pl.Series] = {}
+        self._loaded = loaded or {}
         self._rows_to_load = len(row_numbers)
         self._kept: Ints | None = None
 
@@ -69,8 +70,7 @@ class Table:
 
     def load(self, needs: Iterable[str]) -> list[pl.Series]:
         """Fetch some columns in one pass over the file."""
-        names = {name for need in needs for name in fitting_columns(need, list(self.columns))}
-        return self._fetch([place for place, name in enumerate(self.columns) if name in names])
+        return self._fetch(fitting_places(needs, self.columns))
 
     def cells(self, name: str, about: str | None = None) -> pl.Series:
         """Give a column as the file holds it, under its real name."""

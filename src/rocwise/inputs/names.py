@@ -1,7 +1,7 @@
 """Finding a column by the name that a user typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from rocwise.errors import InputError
@@ -65,6 +65,12 @@ def fitting_columns(pattern: str, columns: list[str]) -> list[str]:
     key = name_key(pattern)
     named = named_columns(pattern, columns)
     return named or [column for column in columns if fnmatchcase(name_key(column), key)]
+
+
+def fitting_places(patterns: Iterable[str], columns: Sequence[str]) -> list[int]:
+    """List the positions of the columns that any of some names or patterns could mean."""
+    names = {name for pattern in patterns for name in fitting_columns(pattern, list(columns))}
+    return [place for place, name in enumerate(columns) if name in names]
 
 
 def name_key(name: object) -> str:
