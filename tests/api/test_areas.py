@@ -186,6 +186,14 @@ def test_the_auc_test_agrees_with_the_interval(seed):
     assert curve.auc_test(auc.high, alternative="less").p_value == pytest.approx(0.025)
 
 
+@pytest.mark.parametrize("lower", [False, True])
+def test_rounding_in_weights_leaves_no_variance_at_the_bounds(lower):
+    for weight in np.random.default_rng(0).lognormal(0, 4, (60, 8)):
+        curve = rw.roc(np.arange(8) > 3, np.arange(8), weight=weight, lower=lower)
+        assert curve.auc().high - curve.auc().low > 0.3
+        assert curve.auc_test().p_value > 0.01
+
+
 def test_separated_classes_get_the_mann_whitney_test():
     score = np.arange(12)
     peer = stats.mannwhitneyu(score[5:], score[:5], method="asymptotic", use_continuity=False)

@@ -15,6 +15,7 @@ from rocwise.api.estimating import (
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import N_, Option
 from rocwise.inputs.options import check_choice, check_share
+from rocwise.ranking.source import Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate, Interval
@@ -70,8 +71,7 @@ class AreaMethods(CurveBase):
         def interval() -> Interval:
             if ci is None or ci == "bootstrap":
                 return interval_of(source, AUC, value, ci, level, replicates, seed)
-            spread = influence.spread(source, AUC.influence(source, value))
-            return delong_interval(value, spread, source.sizes, level, ci)
+            return delong_interval(value, _delong(source, value), source.sizes, level, ci)
 
         def cautions() -> tuple[Caution, ...]:
             return self.cautions + ((below_chance(),) if value < 0.5 else ())
@@ -102,8 +102,7 @@ class AreaMethods(CurveBase):
         check_share("null", null)
         check_choice("alternative", alternative, ALTERNATIVES)
         source, auc = self.source, self.auc(ci=None)
-        spread = influence.spread(source, AUC.influence(source, auc.value))
-        test = against(auc.value, null, spread, source.sizes, alternative)
+        test = against(auc.value, null, _delong(source, auc.value), source.sizes, alternative)
         return replace(test, cautions=auc.cautions + test.cautions)
 
     def partial_auc(
@@ -258,6 +257,10 @@ def below_chance() -> Caution:
         lower=Option("lower"),
         positive=Option("positive"),
     )
+
+
+def _delong(source: Source, auc: float) -> influence.Spread:
+    return intervals.inside(auc, influence.spread(source, AUC.influence(source, auc)))
 
 
 def _prevalence(block: Tally) -> float:

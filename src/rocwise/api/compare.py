@@ -104,7 +104,8 @@ def compare_all(
         names = [_name(result) for result in results]
         if len(set(names)) < len(names):
             names = [f"{name} {place}".strip() for place, name in enumerate(names, 1)]
-    settings = {name: options.pop(name, given) for name, given in compare.__kwdefaults__.items()}
+    defaults = compare.__kwdefaults__ or {}
+    settings = {name: options.pop(name, default) for name, default in defaults.items()}
     pairs, spreads = _pairs(results, names, _request(results, options, paired, **settings))
     values = [pairs[0].first.value, *(pair.second.value for pair in pairs[: len(results) - 1])]
     adjusted = difference.holm([pair.p_value for pair in pairs])
@@ -206,10 +207,11 @@ def _pairs(
     elif request.paired:
         results, cautions = head._paired(results[1:])
     pairs = list(combinations(range(len(results)), 2))
+    spreads: dict[Pair, Spread] = {}
     if request.metric == "curve":
-        found, spreads = [_venkatraman(results[i], results[j], request) for i, j in pairs], {}
+        found = [_venkatraman(results[i], results[j], request) for i, j in pairs]
     elif request.paired and "thresholds" in request.options:
-        found, spreads = [_mcnemar(results, pair, request) for pair in pairs], {}
+        found = [_mcnemar(results, pair, request) for pair in pairs]
     else:
         found, spreads = _wald(results, pairs, request)
     return [

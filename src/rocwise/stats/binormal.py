@@ -21,7 +21,7 @@ def binormal(source: Source) -> Smooth:
 
     Least squares takes the false positive rate as the response, as pROC does.
     """
-    count, *sums = sum(source.map(_moments, EVERY_SCORE))
+    count, *sums = np.sum(source.map(_moments, EVERY_SCORE), axis=0)
     u, v, uu, uv = np.divide(sums, count or 1)
     if min(uu - u * u, uv - u * v) < 1e-12:
         raise UndefinedError(
@@ -48,7 +48,7 @@ def _deviates(block: Tally) -> tuple[Floats, Floats, Floats]:
     """Tell which entries end inside the square, and give their two probits (0 for the others)."""
     x, y = (axis[1:] for axis in coordinates(block))
     inside = (x > 0) & (y > 0) & (np.maximum(x, y) < 1 - 1e-13)
-    return inside * 1.0, ndtri(np.where(inside, y, 0.5)), ndtri(np.where(inside, x, 0.5))
+    return inside.astype(float), ndtri(np.where(inside, y, 0.5)), ndtri(np.where(inside, x, 0.5))
 
 
 def _moments(block: Tally) -> Floats:

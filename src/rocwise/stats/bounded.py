@@ -18,7 +18,7 @@ from rocwise.stats.statistic import Statistic
 
 def analytic(value: float, spread: Spread, subjects: float, level: float) -> Interval:
     """Give the logit interval or, with no variance to go by, Wilson's for so many subjects."""
-    if spread.se is None or (spread.se and 1e-12 < value < 1 - 1e-12):
+    if intervals.inside(value, spread).se != 0:
         return intervals.logit(value, spread, level, Message("influence function, logit scale"))
     why = Caution(
         "zero-variance",

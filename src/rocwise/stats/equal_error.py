@@ -28,7 +28,7 @@ class EqualError(Statistic):
         # The slope of the curve shares the variance between the classes. A staircase has none,
         # so it is taken over about two standard errors on either side.
         reach = min(1.0, 3 * math.sqrt(value * (1 - value) / source.sizes.smaller) + _LEVEL)
-        before, after = sum(source.map(partial(_fpr_at, (1 - reach, 1 + reach))))
+        before, after = np.sum(source.map(partial(_fpr_at, (1 - reach, 1 + reach))), axis=0)
         return partial(_influence, value, (after - before) / (2 * reach))
 
 

@@ -57,7 +57,7 @@ def hull_interval(source: Source, segments: Tally, level: float) -> Interval:
     of_segments = AUC.influence(source, area)(segments)
     spread = influence.spread(source, partial(_look_up, segments.tp + segments.fp, *of_segments))
     interval = bounded.analytic(area, spread, sizes.smaller, level)
-    if not spread.se or not interval.low:
+    if not interval.se or not interval.low:
         return interval
     corrected = max(AUC.value(source), area - _chance_gain(segments, sizes), 0.5)
     odds = interval.low / (1 - interval.low) * corrected / (1 - corrected) * (1 - area) / area

@@ -49,6 +49,11 @@ def symmetric(
     return Interval(low, high, spread.se, method, spread.cautions)
 
 
+def inside(value: float, spread: Spread) -> Spread:
+    """Give the spread of a share; at 0 and 1 it is zero, whatever sums of weights leave of it."""
+    return replace(spread, se=0.0) if spread.se and not 1e-13 < value < 1 - 1e-13 else spread
+
+
 def logit(value: float, spread: Spread, level: float, method: Message) -> Interval:
     """Give the interval that is symmetric in the log-odds of a value strictly within 0 and 1."""
     if spread.se is None:

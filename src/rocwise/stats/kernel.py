@@ -29,7 +29,7 @@ def kernel(source: Source, bandwidth: float | None) -> Smooth:
             option=Option("method", "binormal"),
             about="method",
         )
-    bandwidth = bandwidth or silverman(source, first)
+    bandwidth = bandwidth or silverman(source, first, abs(last - first) or 1)
     place = partial(_place, first, (1 if source.lower else -1) * bandwidth / STEPS)
     cells, *amounts = np.hstack(source.map(partial(_binned, place), EVERY_SCORE))
     cells, which = np.unique(cells, return_inverse=True)
@@ -59,21 +59,23 @@ def kernel(source: Source, bandwidth: float | None) -> Smooth:
     return Smooth(x[shown], y[shown], area, {"bandwidth": bandwidth}, influence)
 
 
-def silverman(source: Source, origin: float) -> float:
+def silverman(source: Source, origin: float, span: float) -> float:
     """Give ``0.9 * min(sd, IQR / 1.34) * n ** -0.2`` of both classes together."""
     n = source.sizes.n
     ranks = np.array([0.25, 0.75]) * (n - 1)
     shares = (np.concatenate([np.floor(ranks), np.ceil(ranks)]) + 0.5) / n
-    sums = sum(source.map(partial(_summary, origin, shares), EVERY_SCORE))
+    sums = np.sum(
+        source.map(partial(_summary, partial(_place, origin, span), shares), EVERY_SCORE), axis=0
+    )
     (mean, square), below, above = sums.reshape(3, 2)
     sd = math.sqrt(max(0, square - mean**2) * n / max(1, n - 1))
     iqr = float(np.ptp(below + ranks % 1 * (above - below)))
-    return 0.9 * (min(sd, iqr / 1.34) or sd or 1) * n**-0.2
+    return 0.9 * span * (min(sd, iqr / 1.34) or sd or 1) * n**-0.2
 
 
-def _summary(origin: float, shares: Floats, block: Tally) -> Floats:
+def _summary(place: Callable[[Tally], Floats], shares: Floats, block: Tally) -> Floats:
     """Give a block's part of the first two moments, and of the scores at some shares."""
-    scores = block.observed.astype(float) - origin
+    scores = place(block)
     reached = (block.tp + block.fp) / (block.positives + block.negatives)
     weights, entry = np.diff(reached), reached.searchsorted(shares) - 1
     held = (entry >= 0) & (entry < len(block))

@@ -59,7 +59,7 @@ class PartialAuc(Statistic):
         return min(1.0, super().value(source))
 
     def influence(self, source: Source, value: float) -> Influence:
-        return partial(self._influence, value, sum(source.map(self._heights)))
+        return partial(self._influence, value, np.sum(source.map(self._heights), axis=0))
 
     def _range(self) -> tuple[float, float]:
         return (1 - self.high, 1 - self.low) if self.by_sensitivity else (self.low, self.high)

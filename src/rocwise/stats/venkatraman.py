@@ -70,7 +70,7 @@ def _paired(
         classes = truth[holder]
         return _gap(classes[to_first].reshape(size, n), classes[~to_first].reshape(size, n))
 
-    return _gap(truth[first], truth[second]), bootstrap.run(batch, 2 * n)
+    return float(_gap(truth[first], truth[second])), bootstrap.run(batch, 2 * n)
 
 
 def _ranked(score: Array, lower: bool) -> Array:
