@@ -1,7 +1,7 @@
 """The calibration of predicted probabilities, for two classes and for several."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -27,7 +27,7 @@ from rocwise.stats.influence import Spread
 
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
-_SUM_TOLERANCE = 0.02  # for probabilities that were rounded to two decimals
+_ROUNDING = 0.005  # of a probability with two decimals
 
 
 class Calibration(Plottable):
@@ -103,28 +103,8 @@ class Calibration(Plottable):
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
-        found = [*self._curve.reading.cautions, *self._spread(0).cautions]
-        certain, wrong = calibration.certainties(self._source)
-        if certain:
-            found.append(
-                Caution(
-                    "certain-predictions",
-                    "{share:.3g}% of the probabilities are exactly 0 or 1. They have no log-odds, "
-                    "so the slope, the intercept and the smooth curve leave them out.",
-                    share=100 * certain,
-                )
-            )
-        if wrong:
-            found.append(_ruled_out())
-        if self._line is None:
-            found.append(
-                Caution(
-                    "no-calibration-slope",
-                    "The calibration slope is undefined: the probabilities do not vary, or "
-                    "those of the two classes do not overlap.",
-                )
-            )
-        return tuple(found)
+        own = self._spread(0).cautions + tuple(self._about_predictions())
+        return self._curve.reading.cautions + own
 
     def points(self) -> Any:
         """Give the groups as a table."""
@@ -133,10 +113,9 @@ class Calibration(Plottable):
     def to_dict(self) -> dict[str, Any]:
         """Give the fields as plain values, at full precision."""
         estimates = {name: getattr(self, name) for name in (*_ESTIMATES, "line_intercept")}
-        smooth = self.smooth and dict(zip(Smooth._fields, self.smooth, strict=True))
         return {name: estimate and estimate.to_dict() for name, estimate in estimates.items()} | {
             "groups": as_lists(self.groups._asdict()),
-            "smooth": smooth and as_lists(smooth),
+            "smooth": self.smooth and as_lists(self.smooth._asdict()),
         }
 
     def __repr__(self) -> str:
@@ -155,6 +134,31 @@ class Calibration(Plottable):
     @cached_property
     def _line(self) -> Recalibration | None:
         return calibration.recalibrate(self._source, partial(calibration.spline, np.empty(0)))
+
+    def _about_predictions(self) -> Iterator[Caution]:
+        certain, wrong = calibration.certainties(self._source)
+        if certain:
+            yield Caution(
+                "certain-predictions",
+                "In {name}, {share:.3g}% of the probabilities are exactly 0 or 1. They have no "
+                "log-odds, so the slope, the intercept and the smooth curve leave them out.",
+                name=self.name,
+                share=100 * certain,
+            )
+        if wrong:
+            yield Caution(
+                "impossible-outcome",
+                "{name} gives a probability of 0 to some outcomes that happened. The log loss is "
+                "then infinite; the value shown takes that probability as 2.2e-16.",
+                name=self.name,
+            )
+        if self._line is None:
+            yield Caution(
+                "no-calibration-slope",
+                "The calibration slope of {name} is undefined: its probabilities do not vary, or "
+                "those of the two classes do not overlap.",
+                name=self.name,
+            )
 
     def _spread(self, variance: float) -> Spread:
         return spread_of(variance, self._source.sizes)
@@ -185,7 +189,7 @@ class MulticlassCalibration(Plottable):
         self.classes = {k: Calibration(curve, bins, binning, level) for k, curve in curves.items()}
         every = [rows for curve in curves.values() if (rows := curve.source.rows) is not None]
         scores = [rows.score.astype(float) for rows in every]
-        _check_sums(np.sum(scores, axis=0))
+        _check_sums(np.sum(scores, axis=0), _ROUNDING * len(scores))
         errors = np.sum([(r.truth - p) ** 2 for r, p in zip(every, scores, strict=True)], axis=0)
         given = np.select([rows.truth for rows in every], scores)
         self.brier = _brier(*_mean(every[0], errors), level, most=2)
@@ -212,9 +216,9 @@ class MulticlassCalibration(Plottable):
         )
 
 
-def _check_sums(sums: Floats) -> None:
+def _check_sums(sums: Floats, tolerance: float) -> None:
     row = int(abs(sums - 1).argmax())
-    if abs(sums[row] - 1) > _SUM_TOLERANCE + 1e-9:
+    if abs(sums[row] - 1) > tolerance + 1e-9:
         raise InputError(
             "Calibration needs class probabilities that add up to 1, but those of one row add up "
             "to {total:g}. Scores are never rescaled.",
@@ -239,11 +243,3 @@ def _positive_estimate(
     name: str, value: float, spread: Spread, level: float, most: float = math.inf
 ) -> Estimate:
     return Estimate(name, value, log_interval(value, spread, level, most), level)
-
-
-def _ruled_out() -> Caution:
-    return Caution(
-        "impossible-outcome",
-        "Some outcomes happened although their probability was 0. The log loss is then infinite; "
-        "the value shown takes that probability as 2.2e-16.",
-    )

@@ -212,7 +212,8 @@ class Combination:
         if rows.count is None:
             return design, rows
         each = np.arange(len(rows)).repeat(rows.count)
-        weight, cluster = (None if c is None else c[each] for c in (rows.weight, rows.cluster))
+        weight = None if rows.weight is None else rows.weight[each]
+        cluster = None if rows.cluster is None else rows.cluster[each]
         return design[:, each], Rows(rows.truth[each], each, None, weight, cluster)
 
     @cached_property

@@ -48,9 +48,10 @@ def read_markers(
 
 
 def _finite(marker: Numbers) -> Numbers:
-    if (infinite := np.isinf(marker.values)).any():
+    if (infinite := abs(marker.values.astype(float)) > 1e100).any():
         raise InputError(
-            "{name} is infinite in row {row:,} of the data. A model needs finite values.",
+            "{name} holds {value:g} in row {row:,} of the data, which is too large for a model.",
+            value=marker.values[infinite.argmax()],
             name=marker.name,
             row=int(infinite.argmax()) + 1,
             about="scores",

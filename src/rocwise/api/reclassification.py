@@ -14,14 +14,13 @@ from rocwise.i18n import N_, Message, _
 from rocwise.inputs.grid import as_risks
 from rocwise.inputs.options import check_share
 from rocwise.ranking.rows import Rows
-from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lists import as_lists
 from rocwise.stats import intervals
-from rocwise.stats.covariance import no_variance, reached, row_units, spread_of
+from rocwise.stats.covariance import no_variance, reached, row_spread
 
 _NAMES = {
     "nri_events": N_("NRI for events"),
@@ -145,8 +144,7 @@ def _contrast(
         mean = np.average(change, weights=amount)
         value += sign * float(mean)
         influences.append(sign * (change - mean) / amount.sum())
-    terms = row_units(rows, *influences)
-    spread, most = spread_of(dot(terms, terms), rows.sizes), sum(map(abs, signs))
+    spread, most = row_spread(rows, *influences), sum(map(abs, signs))
     if not spread.se:
         why = spread.cautions or (no_variance(),)
         return Estimate(name, value, Interval(se=spread.se, cautions=why), level), None

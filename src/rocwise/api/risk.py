@@ -112,10 +112,8 @@ def require_probabilities(curve: CurveBase) -> None:
 
 
 def _score_range(curve: CurveBase) -> tuple[float, float]:
-    rows = curve.source.rows
-    if rows is not None:
-        scores = (rows.follow_up.subjects if hasattr(rows, "follow_up") else rows).score
-        return float(scores.min()), float(scores.max())
+    if (rows := curve.source.rows) is not None:
+        return float(rows.score.min()), float(rows.score.max())
     ends = [end for both in curve.source.map(_ends, CORNERS) for end in both]
     return min(ends), max(ends)
 

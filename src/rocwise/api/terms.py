@@ -41,7 +41,7 @@ class Term:
 
 def term(model: Regression, place: int, name: str, contrast: Floats, level: float) -> Term:
     """Describe the marker at a place in the design; ``contrast`` gives its own units back."""
-    value = contrast @ model.fit.coefficients
+    value = float(contrast @ model.fit.coefficients)
     interval, p_value = model.interval(contrast, level)
     ratio = interval
     if interval.low is not None and interval.high is not None:

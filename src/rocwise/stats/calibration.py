@@ -101,7 +101,7 @@ def groups(source: Source, tops: Floats, z: float) -> Groups:
     return Groups(sums[names] / mass, observed, *limits, (share * source.sizes.n).round(6))
 
 
-def _sum_by_group(tops: Floats, block: Tally) -> Floats:
+def _sum_by_group(tops: Floats, block: Tally) -> Array:
     amounts = block.observed.astype(float) * (block.pos + block.neg)
     return np.bincount(reached(tops, block.observed, "left"), amounts, len(tops) + 1)
 
@@ -146,7 +146,7 @@ def recalibrate(source: Source, basis: Basis) -> Recalibration | None:
 
     def evaluate(coefficients: Floats) -> logistic.Likelihood:
         parts = source.map(partial(_likelihood, basis, coefficients), EVERY_SCORE)
-        return logistic.Likelihood(*map(sum, zip(*parts, strict=True)))
+        return logistic.Likelihood._make(map(sum, zip(*parts, strict=True)))
 
     start = np.zeros(len(basis(np.zeros(1))))
     fit = logistic.maximise(evaluate, start, source.map(_smaller_class)[0])
@@ -192,7 +192,8 @@ class Smooth(NamedTuple):
 
 # Harrell's quantiles for each number of knots, and the size of the smaller class that earns it.
 _KNOTS = (
-    (1000, (0.05, 0.275, 0.5, 0.725, 0.95)),
+    (2000, (0.025, 0.1833, 0.3417, 0.5, 0.6583, 0.8167, 0.975)),
+    (250, (0.05, 0.275, 0.5, 0.725, 0.95)),
     (100, (0.05, 0.35, 0.65, 0.95)),
     (0, (0.1, 0.5, 0.9)),
     (0, ()),
@@ -214,5 +215,6 @@ def smooth(source: Source, z: float) -> Smooth | None:
             design = spline(knots, logit(predicted))
             centre = logit(predicted) + logistic.linear(fit.coefficients, design)
             margin = z * np.sqrt(np.einsum("in,ij,jn->n", design, fit.covariance, design).clip(0))
-            return Smooth(predicted, *expit([centre, centre - margin, centre + margin]), len(knots))
+            low, high = expit(centre - margin), expit(centre + margin)
+            return Smooth(predicted, expit(centre), low, high, len(knots))
     return None

@@ -10,11 +10,12 @@ from typing import Self
 
 import numpy as np
 
+from rocwise.inputs.binary import check_class_sizes
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
 from rocwise.ranking.tally import running
 from rocwise.ranking.urn import Urn
-from rocwise.results.arrays import Bools, Floats
+from rocwise.results.arrays import Array, Bools, Floats
 
 
 class FollowUp:
@@ -28,17 +29,17 @@ class FollowUp:
         self.times, self.slot = np.unique(time, return_inverse=True)
         mass = subjects.mass
         self.mass = np.ones(len(time)) if mass is None else mass.astype(float)
-        self.censoring = self.leaving(self.mass, ~subjects.truth)
+        self.censoring = self.censorings(self.mass)
 
-    def by_time(self, amounts: Floats) -> Floats:
+    def by_time(self, amounts: Floats) -> Array:
         """Sum an amount per subject at each distinct time, along the last axis."""
         if amounts.ndim > 1:
             return np.stack([self.by_time(row) for row in amounts])
         return np.bincount(self.slot, amounts, len(self.times))
 
-    def leaving(self, mass: Floats, how: Bools) -> "Departures":
-        """Give the product-limit curve of leaving in one way: by the event, or by censoring."""
-        return Departures(self.by_time(mass * how), _later(self.by_time(mass)))
+    def censorings(self, mass: Floats) -> "Departures":
+        """Give the product-limit curve of staying uncensored, when subjects have this mass."""
+        return Departures(self.by_time(mass * ~self.subjects.truth), _later(self.by_time(mass)))
 
     def reached(self, at: float) -> int:
         """Count the distinct times up to and including the horizon."""
@@ -63,7 +64,7 @@ class FollowUp:
     @cached_property
     def _nelson_aalen(self) -> tuple[Floats, Floats]:
         """Everyone still there at each time, and the share of them who are censored then."""
-        at_risk = self.by_time(self.mass) + self.censoring.later
+        at_risk = self.by_time(self.mass) + self.censoring.spared
         return at_risk, self.censoring.left / at_risk
 
     def units(self, values: Floats) -> Floats:
@@ -77,24 +78,24 @@ class FollowUp:
 
         The risk is NaN if the last of them was censored before that time.
         """
-        events, reached = self.leaving(self.mass * among, self.subjects.truth), self.reached(at)
+        event, mass, reached = self.subjects.truth, self.mass * among, self.reached(at)
+        spared = _later(self.by_time(mass)) + self.by_time(mass * ~event)
+        events = Departures(self.by_time(mass * event), spared)
         free = events.stayed[reached]
         if free and not (among & (self.time >= at)).any():
             return math.nan, np.full(len(among), math.nan)
-        effect = np.divide(
-            free, events.later, out=np.zeros(len(self.times)), where=events.later > 0
-        )
+        effect = np.divide(free, spared, out=np.zeros(len(spared)), where=spared > 0)
         effect[reached:] = 0
         expected = np.cumsum(effect * events.hazard)[self.slot]
-        return 1 - free, among * (effect[self.slot] * self.subjects.truth - expected)
+        return 1 - free, among * (effect[self.slot] * event - expected)
 
 
 class Departures:
-    """A product-limit curve: who ``left`` at each time, beside those still there ``later``."""
+    """A product-limit curve: who ``left`` at each time, and who could have but was ``spared``."""
 
-    def __init__(self, left: Floats, later: Floats) -> None:
-        self.left, self.later = left, later
-        self.hazard = np.divide(left, left + later, out=np.zeros(left.shape), where=left > 0)
+    def __init__(self, left: Floats, spared: Floats) -> None:
+        self.left, self.spared = left, spared
+        self.hazard = np.divide(left, left + spared, out=np.zeros(left.shape), where=left > 0)
         self.stayed = np.ones((*left.shape[:-1], left.shape[-1] + 1))  # until just before each time
         np.cumprod(1 - self.hazard, axis=-1, out=self.stayed[..., 1:])
 
@@ -153,7 +154,9 @@ class CensoredRows(Rows):
 
     def take(self, wanted: Bools) -> Self:
         follow_up = self.follow_up
-        return self.of(FollowUp(follow_up.subjects.take(wanted), follow_up.time[wanted]), self.at)
+        rows = self.of(FollowUp(follow_up.subjects.take(wanted), follow_up.time[wanted]), self.at)
+        check_class_sizes(rows.sizes.n_positive, rows.sizes.n_negative)
+        return rows
 
     def unit_influence(self, values: Floats) -> Floats:
         weighted = values * self.censoring_weight
@@ -161,7 +164,7 @@ class CensoredRows(Rows):
 
     def redraw(self, generator: "np.random.Generator", size: int) -> Floats:
         """Give each row's mass in bootstrap replicates, with the weights estimated afresh."""
-        follow_up, subjects = self.follow_up, self.follow_up.subjects
+        follow_up = self.follow_up
         count = np.ones(len(self), np.int64) if self.count is None else self.count
         if self.cluster is None:
             mass = Urn(count).draw(generator, size) * (follow_up.mass / count)
@@ -169,4 +172,4 @@ class CensoredRows(Rows):
             found, cluster = np.unique(self.cluster, return_inverse=True)
             drawn = Urn(np.ones(len(found), np.int64)).draw(generator, size)
             mass = drawn[:, cluster] * follow_up.mass
-        return mass * follow_up.weights(self.at, follow_up.leaving(mass, ~subjects.truth))
+        return mass * follow_up.weights(self.at, follow_up.censorings(mass))

@@ -11,7 +11,7 @@ from scipy.special import chdtrc, expit, fdtrc
 from rocwise.i18n import Message
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
-from rocwise.results.arrays import Floats, Ints
+from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
 from rocwise.results.estimate import Interval
@@ -22,38 +22,46 @@ from rocwise.stats.covariance import cross, row_units, spread_of
 def standardise(markers: Floats) -> tuple[Floats, Floats]:
     """Give a design of 1 and the standardised markers, and the matrix that undoes that.
 
-    The matrix turns coefficients into the markers' own units. A constant marker becomes 0.
+    The matrix turns coefficients into the markers' own units. Medians set the centre and the
+    scale, so that one wild value does not flatten the rest. A constant marker becomes 0.
     """
-    largest = abs(markers).max(axis=1, keepdims=True)
-    unit = markers / np.where(largest > 0, largest, 1)  # so that no square overflows
-    centre, scale = unit.mean(axis=1, keepdims=True), unit.std(axis=1, keepdims=True)
-    scale[scale < 1e-13] = np.inf
-    back = np.diag(np.append(1, 1 / scale / np.where(largest > 0, largest, 1)))
-    back[0, 1:] = -(centre / scale).ravel()
-    return np.vstack([np.ones(markers.shape[1]), (unit - centre) / scale]), back
+    centre = np.median(markers, axis=1)
+    offsets = markers - centre[:, None]
+    scale = np.full(len(markers), np.inf)
+    for row, distances in enumerate(abs(offsets)):
+        # A detection limit lies one float from the value that it names.
+        if len(apart := distances[distances > 1e-13 * abs(centre[row])]):
+            scale[row] = np.median(apart)
+    back = np.diag(np.append(1, 1 / scale))
+    back[0, 1:] = -centre / scale
+    return np.vstack([np.ones(markers.shape[1]), offsets / scale[:, None]]), back
 
 
 def independent(design: Floats) -> Ints:
     """Give the rows of a design that are no linear function of the rows before them."""
     gram, kept = design @ design.T, np.arange(len(design))
-    if np.linalg.matrix_rank(gram, rtol=1e-12, hermitian=True) == len(design):
-        return kept
-    for row in range(1, len(design)):
-        so_far = kept[kept <= row]
-        if np.linalg.matrix_rank(gram[np.ix_(so_far, so_far)], rtol=1e-12) < len(so_far):
-            kept = kept[kept != row]
+    lengths = np.sqrt(np.diag(gram)).clip(1e-100)
+    gram /= np.outer(lengths, lengths)
+
+    def full_rank(rows: Ints) -> bool:
+        return np.linalg.eigvalsh(gram[np.ix_(rows, rows)])[0] > 1e-12
+
+    if not full_rank(kept):
+        for row in range(1, len(design)):
+            if not full_rank(kept[kept <= row]):
+                kept = kept[kept != row]
     return kept
 
 
 def inflation(design: Floats) -> Floats:
     """Give each marker's variance inflation factor."""
-    return np.diag(np.linalg.inv(design[1:] @ design[1:].T / design.shape[1]))
+    return np.diag(np.linalg.inv(np.atleast_2d(np.corrcoef(design[1:]))))
 
 
 class Regression:
     """The fit to a design of full rank: by maximum likelihood or, if none exists, by Firth's."""
 
-    def __init__(self, design: Floats, rows: Rows, start: Floats | None = None) -> None:
+    def __init__(self, design: Array, rows: Rows, start: Floats | None = None) -> None:
         self.design, self.rows = design, rows
         mass = np.ones(len(rows)) if rows.mass is None else rows.mass
         # Weights add up to their effective size, so that their scale does not tip the penalty.
@@ -72,7 +80,7 @@ class Regression:
         return self.rows.weight is not None or self.rows.cluster is not None
 
     @cached_property
-    def covariance(self) -> Floats:
+    def covariance(self) -> Array:
         bread = np.linalg.inv(self.fit.information)
         if not self.robust:
             return bread
@@ -143,10 +151,10 @@ class Regression:
         best, free = turned.fit.coefficients, np.delete(np.arange(len(contrast)), pivot)
 
         def deviance(value: float) -> float:
-            start = np.zeros(len(best))
-            start[pivot] = value
-            start[free] = best[free] * (value / best[pivot] if best[pivot] else 1)
-            return turned._deviance(free, start)
+            # Far from the maximum there can be a second peak, so search from two places.
+            starts = np.array([best, best * (value / best[pivot] if best[pivot] else 1)])
+            starts[:, pivot] = value
+            return min(turned._deviance(free, start) for start in starts)
 
         limits, bound = [], intervals.critical(level) ** 2
         for step in (-se, se):
@@ -154,7 +162,7 @@ class Regression:
                 step *= 2
             limits.append(brentq(lambda v: deviance(v) - bound, best[pivot], best[pivot] + step))
         method = Message("profile penalised likelihood")
-        return Interval(*limits, se, method), float(chdtrc(1, deviance(0)))
+        return Interval(limits[0], limits[1], se, method), float(chdtrc(1, deviance(0)))
 
     def _deviance(self, free: Ints, start: Floats) -> float:
         return max(0.0, 2 * float(self._maximise(free, start).loss - self.fit.loss))

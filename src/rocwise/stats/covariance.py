@@ -11,7 +11,7 @@ from rocwise.i18n import Message
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import EVERY_SCORE, Influence, Need, Sizes, Source, TallySource
-from rocwise.ranking.tally import Tally, running
+from rocwise.ranking.tally import Tally, dot, running
 from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Interval
@@ -49,6 +49,14 @@ def row_units(rows: Rows, as_positive: Floats, as_negative: Floats) -> Floats:
     """Give each unit's influence, from that of each row as a positive and as a negative."""
     (share, rest), (positive, negative) = rows.split(None), np.sqrt(rows.corrections)
     return rows.unit_influence(positive * share * as_positive + negative * rest * as_negative)
+
+
+def row_spread(rows: Rows, as_positive: Floats, as_negative: Floats) -> Spread:
+    """Give the standard error of one statistic, from influences as `row_units` takes them."""
+    if undefined := too_few(rows.sizes):
+        return undefined
+    terms = row_units(rows, as_positive, as_negative)
+    return from_variance(dot(terms, terms), rows.sizes)
 
 
 def cross(a: Floats, b: Floats) -> Floats:

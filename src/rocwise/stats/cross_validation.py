@@ -103,10 +103,10 @@ def _contests(group: Ints, score: Floats, pos: Array, neg: Array) -> Floats:
 
 def _instability(slopes: Floats, markers: Floats) -> float:
     """Give the jackknife variance of the fitted score, each model's being scaled to variance 1."""
-    correlation = markers @ markers.T / markers.shape[1]
+    between = np.atleast_2d(np.cov(markers))
 
     def variance(rows: Floats) -> Floats:
-        return np.einsum("fi,ij,fj->f", rows, correlation, rows)
+        return np.einsum("fi,ij,fj->f", rows, between, rows)
 
     scaled = slopes / np.sqrt(variance(slopes).clip(1e-300))[:, None]
     return float(variance(scaled - scaled.mean(axis=0)).mean() * (len(slopes) - 1))

@@ -16,6 +16,7 @@ from rocwise.results.arrays import Array, Floats
 
 # At a true maximum the next Newton step is rounding. Under separation it stays near 1 for ever.
 _STILL_MOVING = 1e-3
+_UNDERFLOW = -1e6  # stands in for the log of a determinant that has underflowed
 
 
 class Likelihood(NamedTuple):
@@ -63,7 +64,7 @@ def penalised_likelihood(design: Floats, pos: Array, neg: Array, log_odds: Float
     changes = np.stack([inverse @ ((design * (variance * skew * x)) @ design.T) for x in design])
     bend = (design * (leverage * (1 - 6 * risk * rest))) @ design.T
     return Likelihood(
-        loss - np.linalg.slogdet(information).logabsdet / 2,
+        loss - max(np.linalg.slogdet(information).logabsdet, _UNDERFLOW) / 2,
         gradient - dot(design, leverage * skew) / 2,
         information + (np.einsum("rij,sji->rs", changes, changes) - bend) / 2,
     )
@@ -85,7 +86,12 @@ def maximise(evaluate: Callable[[Floats], Likelihood], start: Floats, size: floa
         method="trust-exact",
         jac=lambda x: at(*x).gradient / size,
         hess=lambda x: at(*x).information / size,
-        options={"gtol": 1e-9, "initial_trust_radius": 4.0, "max_trust_radius": 1e12},
+        options={
+            "gtol": 1e-9,
+            "initial_trust_radius": 4.0,
+            "max_trust_radius": 1e12,
+            "maxiter": 150,
+        },
     )
     loss, gradient, information = at(*found.x)
     step = np.linalg.lstsq(information, gradient)[0]

@@ -4,11 +4,11 @@ import numpy as np
 
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.source import TallySource
-from rocwise.ranking.tally import Tally, dot, running
+from rocwise.ranking.tally import Tally, running
 from rocwise.results.arrays import Floats
 from rocwise.stats.auc import AUC
 from rocwise.stats.censoring import CensoredRows, FollowUp
-from rocwise.stats.covariance import row_units, spread_of
+from rocwise.stats.covariance import row_spread
 from rocwise.stats.influence import Spread
 
 
@@ -34,8 +34,7 @@ class Horizons:
         )
         # The controls share one censoring weight, which the tally leaves out since it cancels.
         as_negative *= self._follow_up.censoring.stayed[self._follow_up.reached(rows.at)]
-        terms = row_units(rows, as_positive[self._entry], as_negative[self._entry])
-        return spread_of(dot(terms, terms), rows.sizes)
+        return row_spread(rows, as_positive[self._entry], as_negative[self._entry])
 
     def _tally(self, at: float) -> Tally:
         cases = self._event_mass * (self._event_time <= at)

@@ -1,0 +1,199 @@
+"""Combined markers, calibration, net benefit and reclassification.
+
+``python -m benchmarks.coverage.clinical`` runs the study of combinations on pure noise.
+"""
+
+from functools import cache
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit, ndtr
+from scipy.stats import norm
+from sklearn.linear_model import LogisticRegression
+
+import rocwise as rw
+from benchmarks.coverage.scenarios import CORRELATION, SCENARIOS, SCORES
+from benchmarks.coverage.study import Method, covers, rejects
+
+THRESHOLDS = np.array([0.5, 0.75, 1, 1.25, 1.5])  # times the prevalence
+BETWEEN_MARKERS = CORRELATION + (1 - CORRELATION) * np.eye(SCORES)
+CONTINUOUS = [s for s in SCENARIOS if not s.graded]
+LOGISTIC = [s for s in CONTINUOUS if s.sd == 1]
+REFITTED = [s for s in LOGISTIC if s.name not in ("rare", "20, 0.9", "15 clusters")]
+
+
+def probability(scenario, score):
+    """Turn scores into the probabilities of a model that is somewhat too sure and too high."""
+    centre = 2 if scenario.graded else scenario.shift / 2
+    slope = 1.2 * scenario.shift / scenario.sd**2 * (0.8 if scenario.graded else 1)
+    return expit(logit(scenario.prevalence) + 0.2 + slope * (score - centre))
+
+
+@cache
+def population(scenario):
+    """Give each probability, with the shares of everyone who have it as positives and negatives."""
+    true = scenario.population()
+    score = np.arange(5)[::-1] if scenario.graded else true.threshold[1:].clip(-8) + 0.0005
+    pos, neg = np.diff(true.sensitivity), np.diff(true.fpr)
+    return probability(scenario, score), pos * true.prevalence, neg * (1 - true.prevalence)
+
+
+@cache
+def true_calibration(scenario):
+    p, pos, neg = population(scenario)
+    p = p.clip(1e-15, 1 - 1e-15)
+    line = LogisticRegression(C=np.inf, tol=1e-10).fit(
+        np.tile(logit(p), 2)[:, None], np.repeat([1, 0], len(p)), np.append(pos, neg) * 1e4
+    )
+    return {
+        "slope": line.coef_.item(),
+        "intercept": brentq(lambda a: pos.sum() - (pos + neg) @ expit(a + logit(p)), -9, 9),
+        "observed_expected": pos.sum() / ((pos + neg) @ p),
+        "brier": pos @ (1 - p) ** 2 + neg @ p**2,
+        "log_loss": -(pos @ np.log(p) + neg @ np.log1p(-p)),
+    }
+
+
+def once(make):
+    """Let the methods share what is made from a sample."""
+    last = {}
+
+    def shared(sample):
+        if last.get("sample") is not sample:
+            last.update(sample=sample, made=make(sample))
+        return last["made"]
+
+    return shared
+
+
+def risk_curve(sample, which=0):
+    return rw.roc(sample.truth, probability(sample.scenario, sample.score(which)), **sample.design)
+
+
+first_curve = once(risk_curve)
+calibration = once(lambda sample: first_curve(sample).calibration(binning="uniform", bins=5))
+
+
+def calibrated(name):
+    def trial(sample):
+        estimate = getattr(calibration(sample), name)
+        return estimate is not None and covers(estimate, true_calibration(sample.scenario)[name])
+
+    return trial
+
+
+def share_inside(band, true):
+    return np.mean((band.low - 1e-12 <= true) & (true <= band.high + 1e-12))
+
+
+def smooth_band(sample):
+    scenario, smooth = sample.scenario, calibration(sample).smooth
+    if smooth is None:
+        return False
+    at_0, at_1 = logit(probability(scenario, np.arange(2)))
+    score = (logit(smooth.predicted) - at_0) / (at_1 - at_0)
+    ratio = norm.logpdf(score, scenario.shift, scenario.sd) - norm.logpdf(score)
+    return share_inside(smooth, expit(logit(scenario.prevalence) + ratio))
+
+
+@cache
+def true_groups(scenario):
+    p, pos, neg = population(scenario)
+    group = (p * 5).astype(int).clip(0, 4)
+    return np.bincount(group, pos, 5) / np.bincount(group, pos + neg, 5).clip(1e-300)
+
+
+def grouped_points(sample):
+    groups = calibration(sample).groups
+    return share_inside(groups, true_groups(sample.scenario)[(groups.predicted * 5).astype(int)])
+
+
+@cache
+def true_benefit(scenario):
+    (p, pos, neg), risks = population(scenario), THRESHOLDS * scenario.prevalence
+    treated = p >= risks[:, None]
+    return treated @ pos - treated @ neg * risks / (1 - risks)
+
+
+def benefit(given):
+    def trial(sample):
+        prevalence = sample.scenario.prevalence
+        found = first_curve(sample).net_benefit(
+            THRESHOLDS * prevalence, prevalence=prevalence if given else None
+        )
+        return share_inside(found, true_benefit(sample.scenario))
+
+    return trial
+
+
+@once
+def reclassified(sample):
+    """Compare two equally good models, so that every true gain is 0."""
+    both, prevalence = (first_curve(sample), risk_curve(sample, 1)), sample.scenario.prevalence
+    by_category = rw.reclassification(*both, thresholds=[0.6 * prevalence, 1.4 * prevalence])
+    return rw.reclassification(*both), by_category
+
+
+@cache
+def true_slopes(scenario):
+    """The third marker adds nothing, and the best combination has the scenario's AUC."""
+    slopes = np.array([1, 0.5, 0])
+    return slopes * scenario.shift / np.sqrt(slopes @ BETWEEN_MARKERS @ slopes)
+
+
+@once
+def combination(sample):
+    shifts = BETWEEN_MARKERS @ true_slopes(sample.scenario)
+    markers = sample.noise.T + np.outer(sample.truth, shifts)
+    return rw.combine(sample.truth, markers, **sample.design)
+
+
+def validated_auc(sample):
+    """Tell whether the interval holds the AUC that the fitted model has in the population."""
+    model = combination(sample)
+    fitted = np.array([term.coefficient.value for term in model.terms])
+    gap = fitted @ BETWEEN_MARKERS @ true_slopes(sample.scenario)
+    return covers(model.auc, ndtr(gap / np.sqrt(2 * fitted @ BETWEEN_MARKERS @ fitted)))
+
+
+def odds_ratios(sample):
+    pairs = zip(combination(sample).terms, np.exp(true_slopes(sample.scenario)), strict=True)
+    return np.mean([covers(term.odds_ratio, true) for term, true in pairs])
+
+
+METHODS = [
+    Method("Cross-validated AUC", validated_auc, scenarios=REFITTED),
+    Method("Odds ratios", odds_ratios, scenarios=LOGISTIC),
+    Method("A marker adds", lambda s: rejects(combination(s).terms[2].test), True, LOGISTIC),
+    Method("Calibration slope", calibrated("slope")),
+    Method("Calibration intercept", calibrated("intercept")),
+    Method("Observed / expected", calibrated("observed_expected")),
+    Method("Brier score", calibrated("brier")),
+    Method("Log loss", calibrated("log_loss")),
+    Method("Calibration band", smooth_band, scenarios=CONTINUOUS),
+    Method("Calibration groups", grouped_points),
+    Method("Net benefit", benefit(given=False)),
+    Method("Net benefit at a prevalence", benefit(given=True)),
+    Method("NRI for events", lambda s: covers(reclassified(s)[1].nri_events, 0)),
+    Method("NRI for non-events", lambda s: covers(reclassified(s)[1].nri_non_events, 0)),
+    Method("NRI", lambda s: covers(reclassified(s)[1].nri, 0)),
+    Method("NRI, category-free", lambda s: covers(reclassified(s)[0].nri, 0)),
+    Method("IDI", lambda s: covers(reclassified(s)[0].idi, 0)),
+]
+
+
+def on_noise(runs, patients=60, markers=3):
+    """Give each AUC's mean, how often its interval lies above 0.5, and how often it holds 0.5."""
+    truth = np.arange(patients) % 2
+    samples = (np.random.default_rng(run).normal(size=(patients, markers)) for run in range(runs))
+    models = (rw.combine(truth, sample) for sample in samples)
+    aucs = ((m.auc, m.validated_curve.auc(), m.apparent_auc) for m in models)
+    found = [[(auc.value, auc.low > 0.5, covers(auc, 0.5)) for auc in three] for three in aucs]
+    names = ("Cross-validated", "DeLong on pooled out-of-fold scores", "Apparent")
+    return dict(zip(names, np.mean(found, axis=0), strict=True))
+
+
+if __name__ == "__main__":
+    print("| AUC | Mean | Wholly above 0.5 | Covers 0.5 |\n| --- | --: | --: | --: |")
+    for name, (mean, above, covered) in on_noise(1000).items():
+        print(f"| {name} | {mean:.3f} | {above:.1%} | {covered:.1%} |")
