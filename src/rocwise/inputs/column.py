@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from rocwise.ranking.crosstab import totals
 from rocwise.results.arrays import Array, Bools, Ints
 from rocwise.results.caution import Caution
 
@@ -55,10 +56,11 @@ class Labels:
 
     def counts(self) -> dict[Any, int]:
         """Count the rows of each value that occurs."""
-        if len(self.values) <= 4:  # comparing is far quicker than bincount
+        if len(self.values) <= 4:  # comparing is quicker
             counts: Any = [np.count_nonzero(self.codes == code) for code in range(len(self.values))]
         else:
-            counts = np.bincount(self.codes + np.intp(1), minlength=len(self.values) + 1)[1:]
+            present = self.codes if self.missing is None else self.codes[self.codes >= 0]
+            counts = totals(present, len(self.values))
         return {value: int(n) for value, n in zip(self.values, counts, strict=True) if n}
 
     def take(self, rows: Ints | Bools) -> Self:

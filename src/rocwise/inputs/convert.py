@@ -11,9 +11,11 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.spelling import label_key
+from rocwise.ranking.crosstab import dense_codes
 from rocwise.ranking.threads import each, spans
 from rocwise.results.arrays import Array, Bools, Ints
 
+MOST_SPELLED = 1000  # more distinct texts are identifiers, in which case and zeros matter
 PIECE = 1 << 18  # rows that a thread checks at a time
 
 _SERIES_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")
@@ -60,7 +62,7 @@ def as_labels(values: Any, name: str) -> Labels:
     if array.dtype.kind in "biuf":
         codes, found = _factorize_numbers(array)
         return Labels(name, codes if missing is None else np.where(missing, -1, codes), found)
-    codes, spellings = _factorize_objects(array, name)
+    codes, spellings = factorize_objects(array, name)
     return _merge_spellings(
         name, codes if missing is None else np.where(missing, -1, codes), spellings
     )
@@ -236,13 +238,11 @@ def _factorize_numbers(array: Array) -> tuple[Ints, tuple[Any, ...]]:
         return found + np.count_nonzero(part == other) == len(part)
 
     for other in (0, -1):  # the usual codings need no sorting
-        if all(each(partial(is_coded, other), spans(len(array), PIECE))):
+        likely = len(array) <= PIECE or is_coded(other, slice(64))
+        if likely and all(each(partial(is_coded, other), spans(len(array), PIECE))):
             return ones.view(np.int8), (other, 1)
-    if array.dtype.kind != "f" and int(array.max()) - int(lowest := array.min()) < len(array):
-        offsets = (array - lowest).view(f"u{array.itemsize}").astype(np.intp)
-        occurs = np.bincount(offsets) > 0
-        found = tuple(int(lowest) + offset for offset in np.flatnonzero(occurs).tolist())
-        return (occurs.cumsum() - 1)[offsets], found
+    if array.dtype.kind != "f" and (dense := dense_codes(array)) is not None:
+        return dense
     distinct, codes = np.unique(array, return_inverse=True)
     if distinct[-1] != distinct[-1]:
         distinct = distinct[:-1]
@@ -259,17 +259,15 @@ def _factorize_series(series: Any) -> tuple[Ints, list[Any]]:
     column = pl.Series(series.to_native())
     if column.dtype in (pl.Categorical, pl.Enum):
         column = column.cast(pl.String)
-    distinct = column.drop_nulls().unique()
-    if column.dtype == pl.String:
-        codes = column.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32)
-    else:
-        codes = column.replace_strict(
-            distinct, range(len(distinct)), default=None, return_dtype=pl.Int32
-        )
-    return codes.fill_null(-1).to_numpy(), distinct.to_list()
+    if column.dtype != pl.String:
+        return factorize_objects(np.fromiter(column, object, len(column)), series.name)
+    coded = column.cast(pl.Categorical(pl.Categories.random()))
+    distinct = coded.dtype.categories.to_series().to_list()  # type: ignore[attr-defined]
+    return coded.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), distinct
 
 
-def _factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:
+def factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:
+    """Give the distinct values exactly as they are, and the position of each row's among them."""
     cells = array.tolist()
     try:
         code = {value: i for i, value in enumerate(dict.fromkeys(cells))}
@@ -280,6 +278,22 @@ def _factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:
 
 def _merge_spellings(name: str, codes: Ints, spellings: Sequence[Any]) -> Labels:
     """Give one code to all spellings of a label, and none to those that mean nothing."""
+    if len(spellings) > MOST_SPELLED and set(map(type, spellings)) == {str}:
+        keys: Sequence[Any] = spellings
+        ordered = sorted(filter(str.strip, spellings))
+        shown = dict(zip(ordered, ordered, strict=True))
+    else:
+        keys, shown = _spelling_keys(spellings)
+        ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
+    place = {key: i for i, key in enumerate(ordered)}
+    recode = np.array(
+        [place.get(key, -1) for key in (*keys, None)], np.min_scalar_type(-len(place) - 1)
+    )
+    return Labels(name, recode[codes], tuple(shown[key] for key in ordered))
+
+
+def _spelling_keys(spellings: Sequence[Any]) -> tuple[list[Any], dict[Any, Any]]:
+    """Give the key of each spelling, and the spelling to show for each key."""
     texts = [s.decode(errors="replace") if isinstance(s, bytes) else s for s in spellings]
     keys = [None if _is_missing(text) else label_key(text) for text in texts]
     shown: dict[Any, Any] = {}
@@ -288,9 +302,4 @@ def _merge_spellings(name: str, codes: Ints, spellings: Sequence[Any]) -> Labels
             value = text.strip() if isinstance(text, str) else text
             # Of two spellings show the later in the alphabet, whatever the order of the rows.
             shown[key] = max(shown.get(key, value), value, key=str)
-    ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
-    place = {key: i for i, key in enumerate(ordered)}
-    recode = np.array(
-        [place.get(key, -1) for key in (*keys, None)], np.min_scalar_type(-len(place) - 1)
-    )
-    return Labels(name, recode[codes], tuple(shown[key] for key in ordered))
+    return keys, shown

@@ -1,6 +1,6 @@
 """What all kinds of input share: equal lengths, missing values, counts, weights and clusters."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,7 +52,7 @@ def sample(
     weights = None if weight is None else as_numbers(weight, "weight", copy=True)
     clusters = None if cluster is None else as_labels(cluster, "cluster")
     every = [*columns, *(c for c in (counts, weights, clusters) if c is not None)]
-    _check_lengths(every)
+    check_lengths([(column.name, len(column)) for column in every])
     gaps = [(column.name, gap) for column in every if (gap := column.missing) is not None]
     if not gaps and len(every) == len(columns):
         return _WHOLE
@@ -142,10 +142,11 @@ def check_amounts(column: Numbers, *, whole: bool) -> float:
     return float(lowest)
 
 
-def _check_lengths(columns: Sequence[Labels | Numbers]) -> None:
-    lengths = set(map(len, columns))
+def check_lengths(columns: Collection[tuple[str, int]]) -> None:
+    """Refuse columns, given by name and length, that are empty or of unequal length."""
+    lengths = {n for _, n in columns}
     if len(lengths) > 1:
-        found = Listing(Message("{name} has {n:,}", name=c.name, n=len(c)) for c in columns)
+        found = Listing(Message("{name} has {n:,}", name=name, n=n) for name, n in columns)
         raise InputError(
             "The columns differ in length: {found}. Give each one value per row.", found=found
         )

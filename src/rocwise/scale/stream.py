@@ -41,7 +41,7 @@ def through(steps: Iterable[Callable[[Any], Any]], batch: Any) -> Any:
 def gathered(frames: Iterable[pl.DataFrame], rows: int) -> Iterator[pl.DataFrame]:
     """Cut and join frames into batches of about so many rows."""
     held: list[pl.DataFrame] = []
-    for frame in (part for frame in frames for part in frame.iter_slices(rows)):
+    for frame in (part for whole in frames for part in whole.iter_slices(rows)):
         if held and frame.schema != held[0].schema:
             yield pl.concat(held)
             held = []
