@@ -1,6 +1,5 @@
 """From the options of `Curve.cutoff` to a Cutoff."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
@@ -21,7 +20,7 @@ from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, best, own_cr
 from rocwise.stats.grouped import is_large
 from rocwise.stats.influence import too_few
 from rocwise.stats.rate_intervals import check_exact
-from rocwise.stats.rates import RATES, rate
+from rocwise.stats.rates import RATES
 from rocwise.stats.stops import Stops, last_called, pick, tables_at
 
 _TAKES = {"cost": ("youden", "top-left", "cost"), "prevalence": ("youden", "top-left")}
@@ -38,7 +37,7 @@ class Request:
     bootstrap: Bootstrap
 
     def __post_init__(self) -> None:
-        _check_positive("beta", self.beta)
+        check_positive("beta", self.beta)
         check_choice("ci", self.ci, ("auto", "exact", "bootstrap", None))
         check_share("level", self.level)
         if self.ci == "exact":
@@ -96,11 +95,12 @@ class Request:
         curve, source = self.curve, self.curve.source
         optima = best(source, rule)
         point = point_at(optima, 0, curve.lower, curve.reading.words)
-        if isinstance(rule, Floor) and math.isnan(rate(rule.rate, *point.cells)):
+        if not rule.holds(*point.cells):
             raise UndefinedError(
-                "No cut-off has {criterion}. Ask for less, or see what each gives with points().",
+                "No cut-off meets the criterion ({criterion}): it is out of reach, or NaN at "
+                "every point. See what each cut-off gives with points().",
                 criterion=criterion,
-                about=rule.rate,
+                about="cutoff",
             )
         return self._cutoff(point, criterion, optima, rule)
 
@@ -143,7 +143,7 @@ def _criterion(
         rule = own_criterion(given)
         return rule, Message(rule.label)
     check_choice("criterion", given, CRITERIA)
-    _check_positive("cost", cost)
+    check_positive("cost", cost)
     check_share("prevalence", prevalence)
     rule = CRITERIA[given]
     label = Message(rule.label)
@@ -176,7 +176,8 @@ def _floor(name: str, target: Any) -> tuple[Rule, Message]:
     return Floor(name, float(target)), label
 
 
-def _check_positive(name: str, value: Any) -> None:
+def check_positive(name: str, value: Any) -> None:
+    """Refuse anything but a number above zero."""
     if not (isinstance(value, Real) and 1e-100 < float(value) < 1e100):
         raise InputError(
             "{option} must be a positive number, not {value!r}.",

@@ -95,7 +95,7 @@ def choices(
         np.mean(tp / (tp + fn) - tally.tp[gaps].mean(axis=1) / tally.positives),
         np.mean(tally.fp[gaps].mean(axis=1) / tally.negatives - fp / (fp + tn)),
     ]
-    first, last = _tails(*spans.T, level)
+    first, last = _tails(spans[:, 0], spans[:, 1], level)
     sets, share = [np.ones(count, bool)], level
     if isinstance(rule, Criterion) and last - first > _FEW_STEPS:
         share = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)

@@ -45,6 +45,11 @@ class Criterion:
         marks = self.leads(*points)
         return ends(marks)[1], marks
 
+    def holds(self, tp: Any, fp: Any, tn: Any, fn: Any) -> bool:
+        """Tell whether the merit of a table is defined."""
+        point = np.array([[tp], [fp], [tp + fn], [fp + tn]], float)
+        return bool(self.merit(*point, float(self.weight)) > -np.inf)
+
     def shortlist(self, block: Tally) -> Ints:
         points = block.tp[1:], block.fp[1:], block.positives, block.negatives
         return np.flatnonzero(self.leads(*points))
@@ -87,6 +92,10 @@ class Floor:
         merit = np.where(fails, -np.inf, -fp if for_specificity else tp)
         marks = merit == merit.max(axis=-1, keepdims=True)
         return ends(marks)[for_specificity], marks
+
+    def holds(self, *cells: Any) -> bool:
+        """Tell whether the best table meets the floor with a real rate, rather than with 0/0."""
+        return not np.isnan(rates.rate(self.rate, *cells))
 
     def shortlist(self, block: Tally) -> Ints:
         return self.lead(block.tp[1:], block.fp[1:], block.positives, block.negatives)[0][None]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.i18n import N_
-from rocwise.ranking.source import CORNERS, Influence, Source
+from rocwise.ranking.source import EVERY_SCORE, Influence, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats, Ints
 from rocwise.stats.intervals import critical
@@ -36,9 +36,17 @@ class Heights:
 
     def part(self, block: Tally) -> Floats:
         """Give a block's share of each height, in a row for each replicate."""
+        return np.divide(*self._rise(block))
+
+    def of(self, source: Source) -> Floats:
+        # Counts are summed before they are divided, so that a full height is exactly 1.
+        rises, totals = zip(*source.map(self._rise), strict=True)
+        return np.minimum(sum(rises) / totals[0], 1)
+
+    def _rise(self, block: Tally) -> tuple[Floats, Any]:
         block = self.turned(block)
         x, y = np.atleast_2d(block.fp), np.atleast_2d(block.tp)
-        width, height = np.reshape(block.negatives, (-1, 1)), np.reshape(block.positives, (-1, 1))
+        width = np.reshape(block.negatives, (-1, 1))
         wanted = self.grid * width
         reach = (wanted + _ROUNDING * width).astype(x.dtype)
         after = np.array([row.searchsorted(at, "right") for row, at in zip(x, reach, strict=True)])
@@ -46,11 +54,8 @@ class Heights:
         low, high = (rows, np.maximum(after - 1, 0)), (rows, np.minimum(after, len(block)))
         run = x[high] - x[low]
         along = np.maximum(wanted - x[low], 0) / (run + (run == 0))
-        rise = (y[low] - y[:, :1] + along * (y[high] - y[low])) / height
-        return np.where(self.grid < 0, 0, rise).reshape(*block.tp.shape[:-1], -1)
-
-    def of(self, source: Source) -> Floats:
-        return np.minimum(sum(source.map(self.part)), 1)
+        rise = np.where(self.grid < 0, 0, y[low] - y[:, :1] + along * (y[high] - y[low]))
+        return rise.reshape(*block.tp.shape[:-1], -1), np.expand_dims(block.positives, -1)
 
     def turned(self, block: Tally) -> Tally:
         """Exchange the classes and reverse the order, if mirrored."""
@@ -101,16 +106,18 @@ def score_limits(
         a, b = fixed - values, shifted - values
         limits.append(values + side * np.sqrt(a * a + b * b + 2 * correlation * a * b))
     low, high = np.clip(limits, 0, 1)
-    return np.where(heights.grid == 1, 1, low), high
+    return np.where(heights.grid == 1, values, low), high
 
 
 def _design(source: Source, heights: Heights, level: float) -> Any:
     """Give the effective sizes of a height's class and of the other, and their correlation."""
     sizes, order = source.sizes, slice(None, None, -1 if heights.mirrored else 1)
     if not source.weighted and sizes.clusters is None:
-        return *(sizes.n_positive, sizes.n_negative)[order], 0.0
-    stops = pick(source, heights.entries, CORNERS).take(slice(1, None))
-    found = np.array([_sizes(table, level) for table in tables_at(source, stops, CORNERS)])[order]
+        return *[sizes.n_positive, sizes.n_negative][order], 0.0
+    stops = pick(source, heights.entries, EVERY_SCORE).take(slice(1, None))
+    found = np.array([_sizes(table, level) for table in tables_at(source, stops, EVERY_SCORE)])[
+        order
+    ]
     return *found[:, :2].T[order], found[:, 2]
 
 
@@ -167,10 +174,22 @@ class AtRate(Statistic):
         reach = 2 * math.sqrt(rate * (1 - rate) / n) + 1 / n
         ends = np.clip([rate - reach, rate + reach], 0, 1)
         slope = np.diff(Heights(ends, mirrored).of(source)) / np.diff(ends)
-        return partial(self._influence, value, slope.item())
+        # A flat run that holds the rate counts as one, however the source has cut it up.
+        starts, stops = zip(*source.map(partial(self._flat_run, value)), strict=True)
+        share = passed(np.array([min(starts), max(stops)]), rate).item()
+        return partial(self._influence, value, slope.item(), share)
 
-    def _influence(self, value: float, slope: float, block: Tally) -> tuple[Floats, Floats]:
+    def _flat_run(self, value: float, block: Tally) -> tuple[float, float]:
+        x, y = coordinates(self.heights.turned(block))
+        run, rate = x[abs(y - value) < _ROUNDING], self.heights.grid.item()
+        return run.min(initial=rate), run.max(initial=rate)
+
+    def _influence(
+        self, value: float, slope: float, share: float, block: Tally
+    ) -> tuple[Floats, Floats]:
         rate, turned = self.heights.grid.item(), self.heights.turned(block)
-        called = passed(coordinates(turned)[0], rate + _ROUNDING)
+        x, y = coordinates(turned)
+        called, level = passed(x, rate + _ROUNDING), abs(y - value) < _ROUNDING
+        called[level[1:] & level[:-1]] = share
         own, other = (called - value) / turned.positives, slope * (rate - called) / turned.negatives
         return (other[::-1], own[::-1]) if self.heights.mirrored else (own, other)

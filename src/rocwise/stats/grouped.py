@@ -54,7 +54,7 @@ class Groups:
 
     def replicates(self, generator: "np.random.Generator", size: int) -> list[Tally]:
         drawn = self._draw(generator, size)
-        while (lacking := ~drawn.any(axis=2).all(axis=1)).any():
+        while (lacking := drawn.max(axis=2).min(axis=1) == 0).any():
             drawn[lacking] = self._draw(generator, int(lacking.sum()))
         tp, fp = running(drawn).swapaxes(0, 1)
         return [replace(self.tallies[0], tp=tp, fp=fp, positives=tp[:, -1], negatives=fp[:, -1])]

@@ -35,7 +35,8 @@ def estimates(
     prevalence: float | None = None,
 ) -> Rates:
     """Give each defined rate of ``tp, fp, tn, fn``; ``interval(name)`` is called when needed."""
-    values = {name: float(rate(name, *cells, beta, prevalence)) for name in RATES}  # type: ignore[misc]
+    formula = partial(rate, beta=beta, prevalence=prevalence)
+    values = {name: float(formula(name, *cells)) for name in RATES}
     return Rates(
         {
             name: Estimate(

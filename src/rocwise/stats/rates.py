@@ -112,8 +112,8 @@ def rate(
     >>> float(rate("ppv", 9, 10, 90, 1, prevalence=0.5))
     0.9
     """
-    cells = tuple(np.multiply(cell, 1.0) for cell in (tp, fp, tn, fn))
+    cells: Any = [np.multiply(cell, 1.0) for cell in (tp, fp, tn, fn)]
     with np.errstate(divide="ignore", invalid="ignore"):
         if prevalence is not None and RATES[name].mixed:
             cells = restated(prevalence, *cells)
-        return f_score(*cells, beta=beta) if name == "f_score" else RATES[name].formula(*cells)
+        return RATES[name].formula(*cells, *([beta] if name == "f_score" else []))

@@ -81,7 +81,7 @@ def tables_at(source: Source, stops: Stops, need: Need) -> list[Table]:
     if not source.weighted:
         return [Table.of_counts(*table) for table in cells]
     work = partial(_squares_by_side, stops, source.lower)
-    sides = sum(source.map(work, need._replace(squares=True)))
+    sides = np.sum(source.map(work, need._replace(squares=True)), axis=0)
     return [Table.of_squares(*both, source.sizes) for both in zip(cells, sides, strict=True)]
 
 

@@ -105,7 +105,7 @@ class Table:
         freedom[~matters] = math.inf
         factor = np.sqrt(1 + 1 / freedom)[_CLASS]
         terms *= np.outer(factor, factor)
-        parts = np.array([terms[np.ix_(side == _CLASS, side == _CLASS)].sum() for side in (0, 1)])
+        parts = np.array([terms[::3, ::3].sum(), terms[1:3, 1:3].sum()])  # positives, negatives
         doubt = (parts**2 / freedom).sum()
         df = min(parts.sum() ** 2 / doubt if doubt else math.inf, self.sizes.clusters - 1)
         return Spread(math.sqrt(max(terms.sum(), 0)), df)
