@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from rocwise.api.areas import ALTERNATIVES
-from rocwise.api.choosing import _check_positive as check_positive
+from rocwise.api.choosing import check_positive
 from rocwise.api.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
