@@ -11,11 +11,9 @@ from rocwise.api.plottable import Plottable
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Message, Option, _
 from rocwise.inputs.options import check_choice, check_share
-from rocwise.ranking.source import EVERY_SCORE
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
-from rocwise.stats import influence
 
 _LABELS = {
     "hull": N_("convex hull"),
@@ -131,8 +129,7 @@ class ShapeMethods(CurveBase):
         fit = binormal(source) if method == "binormal" else kernel(source, bandwidth)
 
         def interval() -> Interval:
-            spread = influence.spread(source, fit.influence(), EVERY_SCORE)
-            return bounded.analytic(fit.area, spread, source.sizes.smaller, level)
+            return bounded.analytic(fit.area, fit.spread(source), source.sizes.smaller, level)
 
         area = Estimate(_AREA, fit.area, interval, level, lambda: self.cautions)
         points = fit.fpr, fit.sensitivity
