@@ -262,8 +262,9 @@ def _factorize_series(series: Any) -> tuple[Ints, list[Any]]:
     if column.dtype != pl.String:
         return factorize_objects(np.fromiter(column, object, len(column)), series.name)
     coded = column.cast(pl.Categorical(pl.Categories.random()))
-    distinct = coded.dtype.categories.to_series().to_list()  # type: ignore[attr-defined]
-    return coded.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), distinct
+    codes = coded.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    numbered = pl.int_range(codes.max(initial=-1) + 1, dtype=pl.UInt32, eager=True)
+    return codes, numbered.cat.to(coded.dtype).cast(pl.String).to_list()
 
 
 def factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:
@@ -278,18 +279,19 @@ def factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:
 
 def _merge_spellings(name: str, codes: Ints, spellings: Sequence[Any]) -> Labels:
     """Give one code to all spellings of a label, and none to those that mean nothing."""
+    recode = np.full(len(spellings) + 1, -1, np.min_scalar_type(-len(spellings) - 1))
     if len(spellings) > MOST_SPELLED and set(map(type, spellings)) == {str}:
-        keys: Sequence[Any] = spellings
-        ordered = sorted(filter(str.strip, spellings))
-        shown = dict(zip(ordered, ordered, strict=True))
-    else:
-        keys, shown = _spelling_keys(spellings)
-        ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
+        import polars as pl
+
+        texts = pl.DataFrame({"text": spellings}).with_row_index("code")
+        code, text = texts.filter(pl.col("text").str.strip_chars() != "").sort("text")
+        recode[code.to_numpy()] = np.arange(len(code))
+        return Labels(name, recode.take(codes), tuple(text.to_list()))
+    keys, shown = _spelling_keys(spellings)
+    ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
     place = {key: i for i, key in enumerate(ordered)}
-    recode = np.array(
-        [place.get(key, -1) for key in (*keys, None)], np.min_scalar_type(-len(place) - 1)
-    )
-    return Labels(name, recode[codes], tuple(shown[key] for key in ordered))
+    recode[:-1] = [place.get(key, -1) for key in keys]
+    return Labels(name, recode.take(codes), tuple(shown[key] for key in ordered))
 
 
 def _spelling_keys(spellings: Sequence[Any]) -> tuple[list[Any], dict[Any, Any]]:
