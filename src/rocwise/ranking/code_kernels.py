@@ -10,7 +10,8 @@ def offsets(values: Ints, lowest: int, codes: Ints, seen: Bools) -> None:
     for row in range(len(values)):
         codes[row] = values[row] - lowest
     for row in range(len(values)):
-        seen[codes[row]] = True
+        if not seen[codes[row]]:  # writing it again would take it from the other threads' caches
+            seen[codes[row]] = True
 
 
 @kernel

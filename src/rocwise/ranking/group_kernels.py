@@ -8,7 +8,7 @@ import numpy as np
 from rocwise.ranking.compiler import kernel
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 
-_PAIRS_PER_ROW = 150  # beyond this, sorting a group is quicker than trying its pairs
+_PAIRS_PER_ROW = 400  # beyond this, sorting a group is quicker than trying its pairs
 
 
 @kernel

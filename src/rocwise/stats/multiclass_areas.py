@@ -16,6 +16,7 @@ from rocwise.ranking.crosstab import totals
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally, dot, running
+from rocwise.ranking.threads import each
 from rocwise.ranking.transpose import transposed
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.stats import influence
@@ -59,7 +60,8 @@ def class_shares(sources: Sequence[Source], weighted: bool) -> Floats:
 
 def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool) -> Average:
     """Average a statistic over the classes. It needs rows only for its influences."""
-    values = [statistic.value(source) for source in sources]
+    # Sources outside memory take turns, since each may use all that is allowed.
+    values = list((map if sources[0].rows is None else each)(statistic.value, sources))
     shares = class_shares(sources, weighted)
     mean = _mean(np.array(values), shares)
 
