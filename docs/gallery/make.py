@@ -133,9 +133,9 @@ def picture(results, title, what, kind, options, flags):
     """Save one picture, with few colours to keep it small, and give its part of the page."""
     path = HERE / f"{title.lower().replace(',', '').replace(' ', '-')}.png"
     with rw.language("zh" if what == "chinese" else "en"):
-        rw.save_figure(results[what], path, kind, dpi=130, **options)
+        rw.save_figure(results[what], path, kind, dpi=160, **options)
     with Image.open(path) as image:
-        image.quantize(128, method=Image.Quantize.FASTOCTREE).save(path, optimize=True)
+        image.quantize(256, method=Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
     arguments = [what, repr(kind), *(f"{name}={value!r}" for name, value in options.items())]
     calls = [f"rw.draw({', '.join(arguments)})".replace("'", '"'), flags]
     return f"### {title}\n\n![{title}](gallery/{path.name})\n\n" + " · ".join(

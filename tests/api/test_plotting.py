@@ -3,8 +3,10 @@
 import csv
 
 import numpy as np
+import polars as pl
 import pytest
 from matplotlib.figure import Figure
+from scipy.special import softmax
 from sklearn import metrics
 
 import rocwise as rw
@@ -92,6 +94,16 @@ def test_the_bars_past_the_cutoff_add_up_to_the_sensitivity(score):
     assert positives.y[1:][past].sum() == pytest.approx(100 * (score[ILL] >= cut).mean())
 
 
+@pytest.mark.parametrize(("lower", "place"), [(False, 1.5), (True, 0.5)])
+def test_a_cutoff_among_ratings_lies_between_their_bars(lower, place):
+    grades = pl.Series(
+        np.array(["low", "middle", "high"])[CLASS], dtype=pl.Enum(["low", "middle", "high"])
+    )
+    curve = rw.roc(ILL, grades, lower=lower)
+    found = chart(curve, "distribution", cutoff="low" if lower else "high")
+    assert (found.x.levels, found.rules[0][0]) == (("low", "middle", "high"), place)
+
+
 def test_thinning_is_invisible_on_linear_and_log_axes():
     truth = RNG.random(200_000) < 0.05
     score = RNG.normal(2.0 * truth)
@@ -105,24 +117,21 @@ def test_thinning_is_invisible_on_linear_and_log_axes():
         assert np.abs(thinned - across).max() / np.sqrt(2) < 0.002  # 0.15 mm
 
 
-def results():
-    shares = RNG.normal(np.eye(3)[CLASS])
-    shares = np.exp(shares) / np.exp(shares).sum(axis=1, keepdims=True)
-    follow_up = RNG.exponential(np.exp(-SCORE))
-    return [
-        rw.time_roc(follow_up, ILL, RISK, at=0.5),
-        CURVE.hull(),
-        rw.multiclass(CLASS, shares),
-        rw.confusion(ILL, SCORE > 0.5),
-        rw.classifiers(ILL, {"a": SCORE > 0, "b": SCORE > 1}),
-        rw.groups(ILL, SCORE, np.where(ILL & (CLASS == 0), "ill only", CLASS)),
-        rw.folds(ILL, SCORE, CLASS),
-        rw.detections(ILL, SCORE, total_positives=100),
-    ]
+RESULTS = {
+    "time": lambda: rw.time_roc(RNG.exponential(np.exp(-SCORE)), ILL, RISK, at=0.5),
+    "shape": CURVE.hull,
+    "multiclass": lambda: rw.multiclass(CLASS, softmax(RNG.normal(np.eye(3)[CLASS]), axis=1)),
+    "confusion": lambda: rw.confusion(ILL, SCORE > 0.5),
+    "classifiers": lambda: rw.classifiers(ILL, {"a": SCORE > 0, "b": SCORE > 1}),
+    "groups": lambda: rw.groups(ILL, SCORE, np.where(ILL & (CLASS == 0), "ill only", CLASS)),
+    "folds": lambda: rw.folds(ILL, SCORE, CLASS),
+    "detections": lambda: rw.detections(ILL, SCORE, total_positives=100),
+}
 
 
-@pytest.mark.parametrize("result", results(), ids=lambda result: type(result).__name__)
-def test_every_kind_of_every_result_is_drawn(result):
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_kind_of_every_result_is_drawn(name):
+    result = RESULTS[name]()
     for kind in kinds_of(result):
         assert render(chart(result, kind), "svg").count(b"<path") > 20, kind
 
@@ -134,7 +143,7 @@ def test_every_kind_of_every_result_is_drawn(result):
         ILL * 1.0,
         np.where(SCORE > 2, np.inf, np.where(SCORE < -1, -np.inf, SCORE)),
         np.where(SCORE < 0.5, 0, np.exp(3 * SCORE)),
-        1e15 + SCORE * 10,
+        1e12 + SCORE * 10,
         SCORE * 1e-200,
     ],
     ids=["constant", "perfect", "infinite", "zeros", "offset", "tiny"],

@@ -21,7 +21,7 @@ def as_csv(chart: Chart, style: Style) -> bytes:
     """Write one row a point, as UTF-8 that Excel recognises and in which text stays text."""
     pen, panels, records = Pen(style), panels_of(chart), []
     for panel in panels:
-        first = {_("Panel"): pen.words(panel.title)} if len(panels) > 1 else {}
+        first = {_("Panel"): pen.words(panel.title)} if len(panels) > 1 and panel.title else {}
         records += [first | record for record in _records(panel, pen)]
     columns = list(dict.fromkeys(column for record in records for column in record))
     text = StringIO()

@@ -1,5 +1,6 @@
 """Finding a font that has every character of a text, without registering any."""
 
+from difflib import get_close_matches
 from functools import cache
 from importlib.util import find_spec
 
@@ -30,8 +31,9 @@ _CHINESE = (
 
 
 def font_for(text: str, family: str | None, size: float) -> FontProperties:
-    """Give the chosen family, followed by whichever others the text needs."""
-    families, lacking = [], set(text) - {"\n"}
+    """Give the first family, followed by whichever others the text needs."""
+    families: list[str] = []
+    lacking = set(text) - {"\n"}
     for name in _candidates(family):
         if not families or lacking & _characters(name):
             families.append(name)
@@ -55,20 +57,20 @@ def font_for(text: str, family: str | None, size: float) -> FontProperties:
 
 
 @cache
-def _candidates(family: str | None) -> tuple[str, ...]:
+def _candidates(chosen: str | None) -> tuple[str, ...]:
     installed = {name.casefold(): name for name in fontManager.get_font_names()}
-    if family is not None and family.casefold() not in installed:
-        from difflib import get_close_matches
-
-        nearest = get_close_matches(family.casefold(), installed, n=5, cutoff=0)
-        raise InputError(
-            "The font {font!r} is not installed. The nearest names are {nearest}.",
-            about="font",
-            font=family,
-            nearest=Listing((installed[name] for name in nearest), quoted=True),
-        )
-    first = family or next((name for name in _LATIN if name.casefold() in installed), _SYMBOLS)
-    return (first, _SYMBOLS, *(name for name in _CHINESE if name.casefold() in installed))
+    first = [name.strip() for name in chosen.split(",")] if chosen else []
+    for family in first:
+        if family.casefold() not in installed:
+            nearest = get_close_matches(family.casefold(), installed, n=5, cutoff=0)
+            raise InputError(
+                "The font {font!r} is not installed. The nearest names are {nearest}.",
+                about="font",
+                font=family,
+                nearest=Listing((installed[name] for name in nearest), quoted=True),
+            )
+    first = first or [name for name in _LATIN if name.casefold() in installed][:1]
+    return (*first, _SYMBOLS, *(name for name in _CHINESE if name.casefold() in installed))
 
 
 @cache

@@ -13,6 +13,7 @@ from rocwise.results.arrays import Floats
 from rocwise.results.chart import Axis, Text
 
 RULE = 0.6  # the width of spines and ticks, in points
+OVER_GRID = 0.6  # the layer of words that blank out the grid, but never the data
 _MARGIN = 0.015  # of the axis, so that a line along its limit is not hidden by the spine
 _PROBIT_TICKS = (0.5, 0.1, 0.01, 0.9, 0.99, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 0.999, 0.3, 0.7, 0.03)
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -21,8 +22,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def size_of(ax: Axes) -> tuple[float, float]:
     """Give the width and height of the data area, in points."""
     ax.apply_aspect()
-    width, height = ax.bbox.size * 72 / ax.figure.dpi
-    return width, height
+    return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
 
 
 def set_frame(ax: Axes, title: Text, pen: Pen) -> None:
@@ -70,7 +70,7 @@ def set_axis(ax: Axes, side: str, axis: Axis, values: Floats, pen: Pen) -> None:
     if axis.scale == "probit":
         kept = sorted(_first_come(along, widths), key=lambda i: places[i])
     else:
-        crowding = (max(widths, default=0) + 4) / np.diff(along).min(initial=length)
+        crowding = (max(widths, default=0) + 7) / np.diff(along).min(initial=length)
         kept = list(range(0, len(places), math.ceil(crowding)))
     set_ticks(ax, side, [places[i] for i in kept], [labels[i] for i in kept], pen)
     getattr(ax, f"set_{side}lim")(low, high)

@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from rocwise.plot.frame import size_of
+from rocwise.plot.frame import OVER_GRID, size_of
 from rocwise.plot.legend import Entry, tag
 from rocwise.plot.pen import GREY, INK, Pen
 from rocwise.plot.room import Room, points_of
 
 _PAD = 2.0  # points kept clear around a label
 _DOT = 3.0  # the radius of a marked point
+_BLANK: Any = {"bbox": {"color": "white", "linewidth": 0, "pad": 1}, "zorder": OVER_GRID}
 _TOUCHING = 8.0  # a label farther than this from its point gets a line to it
 
 
@@ -28,9 +29,9 @@ def add_labels(ax: Axes, marks: Sequence[Entry], room: Room, pen: Pen) -> list[A
     for mark, spot in zip(marks, spots, strict=True):
         text = pen.wrap(mark.name, pen.small, side * 0.6)
         color = INK if len(marks) == 1 else pen.dark_color(mark.group)
-        label = _annotate(ax, mark, text, (0, 0), **pen.lettering(text, pen.small, color))
+        label = _annotate(ax, mark, text, (0, 0), **_BLANK, **pen.lettering(text, pen.small, color))
         artists.append(label)
-        size = room.box(label.get_window_extent()).size + 2 * _PAD
+        size = np.array(room.box(label.get_window_extent()).padded(_PAD).size)
         box = room.nearest(size, spot, spots, reach=side * (0.45 if len(marks) == 1 else 0.2))
         if box is None:
             for artist in artists:
@@ -50,7 +51,7 @@ def add_labels(ax: Axes, marks: Sequence[Entry], room: Room, pen: Pen) -> list[A
 def add_note(ax: Axes, text: str, room: Room, pen: Pen) -> bool:
     """Write a text in the lower right corner, and say whether there was room for it."""
     place: Any = {"transform": ax.transAxes, "ha": "right", "va": "bottom", "linespacing": 1.4}
-    note = ax.text(0.97, 0.03, text, **place, **pen.lettering(text, pen.small))
+    note = ax.text(0.97, 0.03, text, **place, **_BLANK, **pen.lettering(text, pen.small))
     box = room.box(note.get_window_extent()).padded(_PAD)
     if not room.is_free(box):
         note.remove()

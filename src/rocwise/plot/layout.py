@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.plot.forest import draw_forest, forest_height
+from rocwise.plot.frame import size_of
 from rocwise.plot.lines import draw_lines
 from rocwise.plot.matrix import draw_matrix, matrix_size
 from rocwise.plot.pen import Pen
@@ -20,6 +20,7 @@ from rocwise.results.arrays import Floats
 from rocwise.results.chart import Chart, Forest, Grid, Lines, Matrix, Panel, panels_of
 from rocwise.results.chart_style import Style
 
+_OURS = "rocwise"  # the id of a figure whose size is ours to change
 _MM = 72 / 25.4  # all lengths here are in points
 _SIDES = {1: 76 * _MM, 2: 72 * _MM, 3: 54 * _MM}  # of a panel, by the number of columns
 _EDGE, _BETWEEN, _SMALLEST = 4.0, 10.0, 15 * _MM
@@ -31,7 +32,9 @@ def draw_on(ax: Any, chart: Chart, style: Style) -> Any:
     if ax is None:
         from matplotlib import pyplot
 
-        axes = lay_out(pyplot.figure(dpi=150), chart, style)
+        figure = pyplot.figure(dpi=150)
+        figure.set_gid(_OURS if style.size is None else None)
+        axes = lay_out(figure, chart, style)
         return np.array(axes) if isinstance(chart, Grid) else axes[0]
     axes, panels = list(np.ravel(ax)), panels_of(_titled(chart, style))
     if len(axes) < len(panels) or not all(isinstance(each, Axes) for each in axes):
@@ -43,35 +46,45 @@ def draw_on(ax: Any, chart: Chart, style: Style) -> Any:
         )
     for each, panel in zip(axes, panels, strict=False):
         _draw(each, panel, pen)
-        if each.get_figure(root=True).get_layout_engine() is None:
-            _keep_inside(each)
+        _make_room(each)
     return ax
 
 
 def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
     """Draw a chart on an empty figure, and size the figure to it or it to ``style.size``."""
-    pen, chart = Pen(style), _titled(chart, style)
     figure.set_layout_engine("none")
     figure.set_facecolor("white")
-    columns = _columns(chart)
-    shape = np.array([columns, math.ceil(len(panels_of(chart)) / columns)])
+    chart, columns = _titled(chart, style), _columns(chart)
+    if columns > 2 and style.legend == "auto":  # few legends would fit inside such small panels
+        style = replace(style, legend="below")
+    pen = Pen(style)
     sizes = np.array([_natural_size(panel, columns, pen) for panel in panels_of(chart)])
-    axes, whole = _arrange(figure, chart, sizes, pen)
     if style.size is None:
-        return axes
-
+        return _arrange(figure, chart, sizes, pen)[0]
     wanted = np.atleast_1d(style.size) * _MM
-    for _ in range(6):
-        spare = (wanted - whole[: len(wanted)]) / shape[: len(wanted)]
-        if -0.01 < spare.min() < 2:
-            break
-        sizes = np.array(
-            [_grown(*pair, spare) for pair in zip(panels_of(chart), sizes, strict=True)]
+    shape = np.array([columns, math.ceil(len(sizes) / columns)])[: len(wanted)]
+    pen = Pen(style, cell=tuple(wanted / shape))
+    sizes, whole = _fit(figure, chart, sizes, pen, wanted, shape)
+    return _arrange(figure, chart, sizes, pen, np.r_[wanted, whole[len(wanted) :]])[0]
+
+
+def _fit(
+    figure: Figure, chart: Chart, sizes: Floats, pen: Pen, wanted: Floats, shape: Floats
+) -> tuple[Floats, Floats]:
+    """Resize the panels until the whole just fits. It takes turns, as words wrap and move."""
+    fitting = []
+    for _ in range(8):
+        whole = _arrange(figure, chart, sizes, pen)[1]
+        spare = (wanted - whole[: len(wanted)]) / shape
+        if spare.min() > -0.5:
+            fitting.append((sizes, whole))
+        grown = np.array(
+            [_grown(*each, spare) for each in zip(panels_of(chart), sizes, strict=True)]
         )
-        if sizes.min() < min(_SMALLEST, sizes[:, 1].max()) or sizes.min() <= 0:
+        if np.abs(grown - sizes).max() < 0.5 or ((grown < _SMALLEST) & (grown < sizes)).any():
             break
-        axes, whole = _arrange(figure, chart, sizes, pen)
-    if (whole[: len(wanted)] > wanted + _EDGE).any():
+        sizes = grown
+    if not fitting:
         raise InputError(
             "The figure's words do not fit in that size. Give a larger {size} or a smaller "
             "{font_size}, or move the legend with {legend}.",
@@ -80,7 +93,7 @@ def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
             font_size=Option("font_size"),
             legend=Option("legend"),
         )
-    return _arrange(figure, chart, sizes, pen, np.r_[wanted, whole[len(wanted) :]])[0]
+    return max(fitting, key=lambda each: each[0].sum())
 
 
 def _titled(chart: Chart, style: Style) -> Chart:
@@ -132,7 +145,7 @@ def _arrange(
     """Draw the panels at their sizes, then line them up. Give their Axes and the size needed."""
     figure.clear()
     figure.set_size_inches(*sizes.max(axis=0) / 72)
-    axes = [figure.add_axes((0, 0, *(size / sizes.max(axis=0)))) for size in sizes]
+    axes = [figure.add_axes((0, 0, width, height)) for width, height in sizes / sizes.max(axis=0)]
     for ax, panel in zip(axes, panels_of(chart), strict=True):
         _draw(ax, panel, pen)
     margins = np.array([_margins(ax) for ax in axes])
@@ -185,14 +198,21 @@ def _add_letters(axes: Sequence[Axes], margins: Floats, pen: Pen) -> None:
         text.set_fontweight("bold")
 
 
-def _keep_inside(ax: Axes) -> None:
-    """Shrink axes whose words would run off the figure."""
-    margins = _margins(ax) * ax.figure.dpi / 72
-    page = ax.figure.bbox.padded(-_EDGE)
-    allowed = Bbox([page.p0 + margins[:2], page.p1 - margins[2:]])
-    fits = allowed.contains(*ax.bbox.p0) and allowed.contains(*ax.bbox.p1)
-    cell = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
-    inside = Bbox.intersection(cell, allowed)
-    if not fits and inside is not None and (allowed.p1 - allowed.p0).min() > _SMALLEST:
-        ax.set_position(inside.transformed(ax.figure.transSubfigure.inverted()))
-        ax.set_in_layout(True)
+def _make_room(ax: Axes) -> None:
+    """Keep the words of axes on their figure: enlarge one of ours, or widen another's margins."""
+    figure: Any = ax.get_figure(root=True)
+    margins = _margins(ax)
+    if figure.get_gid() == _OURS and figure.axes == [ax]:
+        size = np.array(size_of(ax))
+        corners, whole = _line_up(size[None], margins[None], 1)
+        figure.set_size_inches(*whole / 72)
+        ax.set_position((*(corners[0] / whole), *(size / whole)))
+    elif figure.get_layout_engine() is None and ax.get_subplotspec() is not None:
+        needed = (margins + _EDGE) / np.tile(figure.get_size_inches() * 72, 2)
+        box, cell = ax.get_position(), ax.get_position(original=True)
+        if (needed > np.r_[box.p0, 1 - box.p1]).any():
+            more = (needed - np.r_[cell.p0, 1 - cell.p1]).clip(0) * [1, 1, -1, -1]
+            now = figure.subplotpars
+            edges = np.array([now.left, now.bottom, now.right, now.top]) + more
+            if (edges[2:] - edges[:2] > 0.1).all():
+                figure.subplots_adjust(*edges)

@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.offsetbox import DrawingArea, HPacker, TextArea, VPacker
 from matplotlib.transforms import Bbox, offset_copy
 
-from rocwise.i18n import _
-from rocwise.plot.frame import size_of
+from rocwise.i18n import N_, _
+from rocwise.plot.frame import OVER_GRID, size_of
 from rocwise.plot.pen import Pen
 from rocwise.plot.room import Room
 from rocwise.results.estimate import Estimate
@@ -46,7 +46,9 @@ def figures(estimate: Estimate, *, named: bool = False) -> str:
     if estimate.low is None or estimate.high is None:
         return format(estimate, spec)
     low, high = format(estimate.low, spec), format(estimate.high, spec)
-    limits = _("{low} to {high}", low=low, high=high) if estimate.low < 0 else f"{low}–{high}"
+    limits = _(
+        N_("{low} to {high}") if estimate.low < 0 else N_("{low}–{high}"), low=low, high=high
+    )
     named_limits = f"{_level(estimate)} {limits}" if named else limits
     return f"{estimate:{spec}} ({named_limits})".replace("-", "−")
 
@@ -66,30 +68,41 @@ def add_legend(ax: Axes, entries: Sequence[Entry], corner: str, room: Room, pen:
         return
     width = size_of(ax)[0]
     if place == "auto" or place in _CORNERS:
-        legend = _legend(ax, entries, pen, width * 0.94)
+        legend: Any = _legend(ax, entries, pen, width * 0.94)
         for where in dict.fromkeys([corner, *_INSIDE]) if place == "auto" else [place]:
             legend.set_loc(where)
             boxes = [room.box(row).padded(2) for row in _rows(legend)]
             if place != "auto" or all(map(room.is_free, boxes)):
-                legend.set_frame_on(place != "auto")
+                legend.set(frame_on=True, zorder=OVER_GRID if place == "auto" else 5)
                 for box in boxes:
                     room.take(box)
                 return
         legend.remove()
-        cell = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
-        place = "right" if cell.width > 1.25 * ax.bbox.width else "below"
+        place = "right" if _is_wide(ax, pen) else "below"
     _add_outside(ax, entries, place, room.box(ax.get_tightbbox() or ax.bbox), pen)
+
+
+def _is_wide(ax: Axes, pen: Pen) -> bool:
+    """Say whether there is more room to the right of the axes than below them."""
+    if len(pen.cell) == 2:
+        return pen.cell[0] > 1.35 * pen.cell[1]
+    given = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    return given.width > 1.25 * ax.bbox.width
 
 
 def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen: Pen) -> None:
     width = size_of(ax)[0]
+    anchor: tuple[float, float]
+    shift: tuple[float, float]
     if place == "right":
         anchor, shift, loc = (1, 0.5), (used.x1 - width + 6, 0), "center left"
     else:
         anchor, shift, loc = (0.5, 0), (0, used.y0 - 7), "upper center"
+        if pen.cell:
+            width = pen.cell[0] + used.x0 - 12
     legend = _legend(ax, entries, pen, width, loc=loc, borderaxespad=0, borderpad=0)
     figure: Any = ax.get_figure(root=True)
-    legend.set_bbox_to_anchor(anchor, offset_copy(ax.transAxes, figure, *shift, units="points"))
+    legend.set_bbox_to_anchor(anchor, offset_copy(ax.transAxes, figure, *shift, "points"))
 
 
 def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: Any) -> Legend:
@@ -105,7 +118,7 @@ def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: 
         else _one_entry(entry, pen, space)
         for entry, note in zip(entries, notes, strict=True)
     ]
-    look = {"loc": "lower right", "borderaxespad": 0.4, "borderpad": 0.4} | look
+    look = {"loc": "lower right", "borderaxespad": 0.4, "borderpad": 0.4, **look}
     legend = ax.legend(
         [entry.handle or Line2D([], [], linestyle="none") for entry in entries],
         names,
@@ -115,7 +128,7 @@ def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: 
         labelspacing=0.4,
         frameon=False,
         fancybox=False,
-        framealpha=0.9,
+        framealpha=1,
         facecolor="white",
         edgecolor="none",
         alignment="right",
@@ -126,7 +139,6 @@ def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: 
     if tabular:
         _add_column(legend, notes, heading(estimates), pen)
     for row, entry in zip(_packers(legend), entries, strict=True):
-        row.align = "center"
         for artist in row.findobj():
             artist.set_gid(tag(entry.group, "legend"))
     return legend
@@ -147,7 +159,7 @@ def _one_entry(entry: Entry, pen: Pen, space: float) -> str:
     return pen.wrap(entry.label, pen.small, space)
 
 
-def _add_column(legend: Legend, notes: Sequence[str], title: str, pen: Pen) -> None:
+def _add_column(legend: Any, notes: Sequence[str], title: str, pen: Pen) -> None:
     """Line the notes up to the right of the names."""
     size = pen.small
     pairs = zip(legend.texts, notes, strict=True)

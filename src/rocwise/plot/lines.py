@@ -71,7 +71,7 @@ def _following(chart: Lines, earlier: list[Series], pen: Pen) -> tuple[list[Seri
         elif not any(_same(series, other) for other in earlier):
             fresh.append(series)
     colors = [*map(Pen(replace(pen.style, colors=())).color, range(first)), *pen.style.colors]
-    return fresh, Pen(replace(pen.style, colors=colors))
+    return fresh, Pen(replace(pen.style, colors=colors), pen.cell)
 
 
 def _same(a: Series, b: Series) -> bool:
@@ -126,7 +126,9 @@ def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Pen) -> None:
         for pair in zip(*ax.get_legend_handles_labels(), strict=True)
         if id(pair[0]) not in ours
     ]
-    entries = sorted(drawn.entries, key=lambda e: (e.estimate is None, e.group is None))
+    # A curve with an estimate comes first, with whatever else belongs to it.
+    first = {e.group for e in drawn.entries if e.estimate is not None} - {None}
+    entries = sorted(drawn.entries, key=lambda e: e.estimate is None and e.group not in first)
     entries += [Entry(handle, name) for handle, name in theirs]
     room = Room(ax, drawn.covered)
     notes = "\n".join(f"{_(note.name)} {figures(note)}" for note in chart.notes)

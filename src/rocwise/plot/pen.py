@@ -29,14 +29,19 @@ _DASHES = (
 _MARKERS = "os^Dv<>phX8d"
 # A line may break after a word or a Chinese character, but not inside its brackets or before
 # its punctuation.
-_UNBROKEN = re.compile(r"[（“《]*(?:(?<=（)[^）]+|[⺀-￯]|[^ ⺀-￯]+)[，。、；：）”》)]* *| +")
+_UNBROKEN = re.compile(
+    r"[（“《]*(?:(?<=（)[^）]+|\([^()]*\)|[⺀-￯]|[^ ⺀-￯]+)[，。、；：）”》)]* *| +"
+)
 
 
 class Pen:
-    """Turns texts and groups into the keyword arguments that matplotlib takes."""
+    """Turns texts and groups into the keyword arguments that matplotlib takes.
 
-    def __init__(self, style: Style) -> None:
-        self.style = style
+    ``cell`` is the width, and perhaps the height, that a panel and its words must keep to.
+    """
+
+    def __init__(self, style: Style, cell: tuple[float, ...] = ()) -> None:
+        self.style, self.cell = style, cell
         self.large, self.normal = style.font_size * 1.1, style.font_size
         self.small = style.font_size * 0.85
         for color in style.colors:

@@ -55,7 +55,7 @@ def draw_line(
         "gid": tag(group, "line"),
     }
     color = GREY if group is None and look == "guide" else pen.color(group)
-    dashes = _DASHES.get(look, pen.dashes(group))
+    dashes = _DASHES.get(look, pen.dashes(None if crowd == 1 else group))
     if look == "filled":
         fill = {"facecolor": to_rgba(color, 0.28), "edgecolor": color, "linestyle": dashes}
         return ax.fill(*line.T, **stroke | fill | {"alpha": None})[0], line
@@ -106,7 +106,7 @@ def _dots(ax: Axes, x: Any, y: Any, group: int | None, pen: Pen, part: str) -> L
         y,
         linestyle="none",
         marker=pen.marker(group),
-        markersize=5.5,
+        markersize=6.5 if pen.marker(group) in "^v<>" else 5.5,
         color=pen.color(group),
         markeredgecolor="white",
         markeredgewidth=0.6,

@@ -31,11 +31,16 @@ _FIGURES = {
     "decision": ("decision", N_("Decision curves: the net benefit at each threshold probability.")),
     "time": ("time", N_("The time-dependent AUC over the follow-up.")),
 }
+_OF_ONE = {
+    "roc": N_("ROC curve. The dashed diagonal is chance."),
+    "pr": N_("Precision-recall curve. The dashed baseline is the share of positives."),
+}
 _FOUND = N_("Detection rate against false positives. A dashed line is the most that is found.")
 _BY_DESIGN = {
     ("multiclass", "roc"): ("classes", N_("ROC curves by class. The dashed diagonal is chance.")),
     ("multiclass", "pr"): ("classes", _FIGURES["pr"][1]),
     ("multiclass", "confusion"): ("classes", _FIGURES["confusion"][1]),
+    ("survival", "roc"): ("areas", N_("Time-dependent ROC curves. The dashed diagonal is chance.")),
     ("survival", "sets"): ("time", N_("Time-dependent ROC curves at each horizon.")),
     ("detections", "pr"): ("areas", N_("Precision against recall over all objects.")),
     **{("detections", kind): ("areas", _FOUND) for kind in ("roc", "log-roc", "colored-roc")},
@@ -64,6 +69,8 @@ def caption(kind: str, charts: Charts, chart: Chart) -> Message:
 
 
 def _entry(kind: str, charts: Charts) -> tuple[str, str]:
+    if len(charts.leading) == 1 and charts.findings.design == "binary" and kind in _OF_ONE:
+        return _FIGURES[kind][0], _OF_ONE[kind]
     return _BY_DESIGN.get((charts.findings.design, kind), _FIGURES[kind])
 
 

@@ -72,7 +72,7 @@ def _figure(charts: Charts, kind: str) -> Figure:
             about="figure",
             kind=kind,
             option=Option("figure"),
-            kinds=Listing(filter(charts.builder, FIGURE_KINDS), most=len(FIGURE_KINDS)),
+            kinds=Listing([each for each in FIGURE_KINDS if charts.builder(each)], most=30),
         )
     chart, slides = build(), kind in ("roc", "pr") and charts.of_curves
     curves = tuple(result.subject for result in charts.leading) if slides else ()

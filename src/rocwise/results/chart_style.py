@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
@@ -43,7 +44,7 @@ class Style:
     size
         The figure's width, or its width and height, in millimetres.
     font, font_size
-        A font family, and the size of the axis labels in points.
+        A font family (or several, with commas), and the size of the axis labels in points.
     legend
         A corner such as ``"lower right"``, or ``"right"``, ``"below"`` or ``"none"``.
         ``"auto"`` takes a corner where it hides nothing, and otherwise goes outside.
@@ -75,7 +76,10 @@ class Style:
         for name, (least, most) in _RANGES.items():
             given = getattr(self, name)
             numbers = given if isinstance(given, Sequence) else [given]
-            if given is not None and not all(least <= number <= most for number in numbers):
+            fit = (
+                isinstance(number, Real) and least <= float(number) <= most for number in numbers
+            )
+            if not (all(fit) and len(numbers) in (1, 2)) and (name, given) != ("size", None):
                 raise InputError(
                     "{option} must lie between {least} and {most}, not {given}. "
                     "Sizes are in millimetres and font sizes in points.",

@@ -15,10 +15,6 @@ from rocwise.i18n import N_, Message
 from rocwise.results.chart import Chart, Lines, Look, Matrix, Series
 
 _MOST_PAIRED = 6
-_AVERAGES: tuple[tuple[str, str, Message, Look], ...] = (
-    ("macro", "auc", Message("Macro average"), "mean"),
-    ("micro", "auc_micro", Message("Micro average"), "second mean"),
-)
 
 
 def by_class(trace: Trace) -> Lines:
@@ -31,8 +27,13 @@ def by_class(trace: Trace) -> Lines:
         both = combinations(model.classes, 2)
         return _crowded(roc(trace.of({_against(b, a): model.pair(b, a) for a, b in both})))
     chart = _crowded(roc(_parts(trace)))
+    micro = Message("Micro average (no skill {value:.3f})", value=model.no_skill)
+    averages: tuple[tuple[str, str, Message, Look], ...] = (
+        ("macro", "auc", Message("Macro average"), "mean"),
+        ("micro", "auc_micro", micro, "second mean"),
+    )
     means = []
-    for average, key, name, look in _AVERAGES:
+    for average, key, name, look in averages:
         mean = model.mean_curve(average, most=trace.most)
         area = renamed(trace.measure(key, "auc", average=average), N_("AUC"))
         means.append(Series(mean.fpr, mean.sensitivity, name, None, look, estimate=area))

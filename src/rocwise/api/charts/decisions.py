@@ -57,7 +57,7 @@ def detection(traces: Sequence[Trace]) -> Lines:
         found = trace.subject.coordinates(most=trace.most)
         x, y = found["per_image" if per_image else "false_positives"], found["detection_rate"]
         line = Series(x, y, trace.name, trace.group, thresholds=found["threshold"])
-        series.append(replace(line, estimate=trace.subject.ceiling, marks=(Mark(x[-1], y[-1]),)))
+        series.append(replace(line, estimate=trace.measure("ceiling"), marks=(Mark(x[-1], y[-1]),)))
     right = max(each.x[-1] for each in series) or 1
     ceilings = [guide((0, right), (s.y[-1], s.y[-1]), group=s.group) for s in series]
     label = Message("False positives per image") if per_image else Message("False positives")

@@ -72,8 +72,8 @@ def decision(traces: Sequence[Trace]) -> Lines:
         if len(references) > 1:
             name = Message("Treat all, prevalence {share:.3g}", share=c.prevalence)
         series.append(Series(c.thresholds, c.treat_all, name, look="outline"))
-    span = 0, max(trace.subject.thresholds.max() for trace in traces)
-    span = UNIT if span[1] > 0.9 else span
+    last = max(trace.subject.thresholds.max() for trace in traces)
+    span = UNIT if last > 0.9 else (0, last)
     top = 1.2 * max(references)
     return Lines(
         Axis(Message("Threshold probability"), span),

@@ -94,7 +94,7 @@ def _series(trace: Trace, *, alone: bool) -> Iterator[Series]:
         estimate=trace.measure("auc"),
         thresholds=thresholds_of(trace),
         band=band,
-        shade=_partial_area(trace, x, y, alone) if trace.partial else None,
+        shade=_partial_area(trace, x, y) if trace.partial else None,
         marks=marks,
     )
     if alone and len(trace.cutoffs) == 1:
@@ -106,7 +106,7 @@ def _series(trace: Trace, *, alone: bool) -> Iterator[Series]:
         yield Series(
             shape.fpr,
             shape.sensitivity,
-            within("" if alone else trace.name, name),
+            name,
             None if alone else trace.group,
             "outline" if shape.kind == "hull" else "smooth",
         )
@@ -122,12 +122,9 @@ def _mark(cutoff: Any, alone: bool) -> Mark:
     return Mark(cutoff.fpr.value, cutoff.sensitivity.value, label if alone else cutoff.text)
 
 
-def _partial_area(trace: Trace, x: Floats, y: Floats, alone: bool) -> Band:
+def _partial_area(trace: Trace, x: Floats, y: Floats) -> Band:
     area = trace.measure("partial_auc", **trace.partial)
-    name = within(
-        "" if alone else trace.name,
-        Message("{area} {value:.3f}", area=Message(area.name), value=area.value),
-    )
+    name = Message("{area} {value:.3f}", area=Message(area.name), value=area.value)
     if trace.partial.get("sensitivity") is not None:
         low, high = trace.partial["sensitivity"]
         y, x = _between(y, x, low, high)

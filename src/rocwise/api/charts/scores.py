@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from rocwise.api.charts.trace import Trace
+from rocwise.errors import UnsupportedError
 from rocwise.i18n import Listing, Message
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import THRESHOLDS, UNIT, Axis, Lines, Series, Text
@@ -42,7 +43,7 @@ def rates(trace: Trace) -> Lines:
     )
     shares = not any(((each.y < 0) | (each.y > 1)).any() for each in series)
     y = Axis(Message("Value"), UNIT if shares else None)
-    return Lines(axis, y, series, rules=_rules(trace, axis, 0), square=False)
+    return Lines(axis, y, series, rules=_rules(trace, axis, 0.5), square=False)
 
 
 def distribution(trace: Trace) -> Lines:
@@ -68,7 +69,7 @@ def distribution(trace: Trace) -> Lines:
         series.append(Series(x, y, name, group, "filled", stepped=True))
     top = max(each.y.max() for each in series)
     share = Axis(Message("Share of the class (%)"), (0, 1.35 * top))
-    rules = _rules(trace, axis, 0.5 if curve.lower else -0.5)
+    rules = _rules(trace, axis)
     return Lines(axis, share, tuple(series), corner="upper right", rules=rules, square=False)
 
 
@@ -91,8 +92,9 @@ def _is_rating(trace: Trace) -> bool:
 
 
 def _levels(trace: Trace) -> tuple[str, ...]:
-    words = trace.subject.reading.words
-    return tuple(words.get(value, f"{value:.6g}") for value in _distinct(trace))
+    words, values = trace.subject.reading.words, _distinct(trace)
+    spec = ".6g" if len({f"{value:.6g}" for value in values}) == len(values) else ""
+    return tuple(words.get(value, format(value, spec)) for value in values)
 
 
 def _quantiles(trace: Trace, shares: Sequence[float], above: float = -np.inf) -> Floats:
@@ -108,6 +110,11 @@ def _axis(trace: Trace, label: Text) -> Axis:
     values = _distinct(trace)
     if len(values) <= _FEW or _is_rating(trace):
         return Axis(label, levels=_levels(trace))
+    least, most = _quantiles(trace, [0, 1])
+    if most - least <= 1e-14 * abs(most):
+        raise UnsupportedError(
+            "The scores differ too little to draw on an axis. Subtract their mean."
+        )
     if values[0] >= 0:
         low, middle, high = _quantiles(trace, [0.02, 0.5, 0.98], above=0)
         if high - middle > 4 * (middle - low) and high > 20 * low:
@@ -119,16 +126,17 @@ def _places(trace: Trace, axis: Axis, scores: Floats) -> Floats:
     return (_distinct(trace).searchsorted(scores) if axis.levels else scores).astype(float)
 
 
-def _rules(trace: Trace, axis: Axis, shift: float) -> tuple[tuple[float, Text], ...]:
-    """Give a line at each cut-off; among levels, ``shift`` away from the last positive one."""
-    return tuple(
-        (
-            _distinct(trace).searchsorted(c.observed) + shift if axis.levels else c.boundary,
-            Message("Cut-off {cutoff}", cutoff=c.text),
-        )
-        for c in trace.cutoffs
-        if math.isfinite(c.boundary) and (c.boundary > 0 or axis.scale == "linear")
-    )
+def _rules(trace: Trace, axis: Axis, inset: float = 0) -> tuple[tuple[float, Text], ...]:
+    """Give a line at each cut-off. Between levels, it moves ``inset`` towards the positive one."""
+    lower, rules = trace.subject.lower, []
+    for cutoff in trace.cutoffs:
+        place = cutoff.boundary
+        if math.isfinite(place) and (place > 0 or axis.scale == "linear"):
+            if axis.levels:
+                below = _distinct(trace).searchsorted(place, "right" if lower else "left")
+                place = below - 0.5 + (-inset if lower else inset)
+            rules.append((place, Message("Cut-off {cutoff}", cutoff=cutoff.text)))
+    return tuple(rules)
 
 
 def _edges(trace: Trace, axis: Axis) -> Floats:
@@ -141,7 +149,8 @@ def _edges(trace: Trace, axis: Axis) -> Floats:
     smaller = min(trace.subject.n_positive, trace.subject.n_negative)
     bins = int(np.clip(3.2 * smaller ** (1 / 3), 10, 50))
     # A cut-off lies between bars, not inside one.
-    cuts = [place for place, _ in _rules(trace, axis, 0)]
+    nudge = 1e-12 if trace.subject.lower else -1e-12
+    cuts = [place + nudge * abs(place) for place, _ in _rules(trace, axis)]
     if log:
         width, anchor = (high - low) / bins or 1, np.log(cuts[0]) if cuts else low - 1e-9
     else:
@@ -150,4 +159,6 @@ def _edges(trace: Trace, axis: Axis) -> Floats:
         width = math.ceil((high - low) / bins / grain) * grain
         anchor = low + grain * ((math.ceil((cuts[0] - low) / grain) if cuts else 0) - 0.5)
     edges = anchor + width * np.arange((low - anchor) // width, (high - anchor) // width + 2)
-    return np.exp(edges) if log else edges
+    if log:
+        return np.exp(edges)
+    return edges.clip(0, 1) if least >= 0 and most <= 1 else edges

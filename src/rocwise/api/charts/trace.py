@@ -51,7 +51,8 @@ class Trace:
         return self._points
 
     def rate(self, name: str) -> Array:
-        return rate(name, *(self.points[cell] for cell in ("tp", "fp", "tn", "fn")))
+        found = self.points
+        return rate(name, found["tp"], found["fp"], found["tn"], found["fn"])
 
     def measure(self, key: str, method: str | None = None, **options: Any) -> Estimate:
         """Give a known estimate, or else get it from the subject's method, by default ``key``."""
