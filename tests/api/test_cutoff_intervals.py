@@ -122,6 +122,11 @@ def test_one_cluster_of_positives_leaves_only_their_rates_without_interval():
     assert cutoff.sensitivity.low is None
     assert cutoff.sensitivity.cautions[0].code == "too-few-clusters"
     assert cutoff.specificity.low is not None
+    assert "choice-not-resampled" in [caution.code for caution in cutoff.cautions]
+
+
+def test_a_score_that_points_the_wrong_way_says_so():
+    assert "lower=" in repr(rw.roc([1, 1, 0, 0], [1, 2, 3, 4]).cutoff(ci=None))
 
 
 def test_exact_intervals_refuse_weights():

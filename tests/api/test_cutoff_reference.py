@@ -1,4 +1,4 @@
-"""Cut-offs and their rates against pROC, cutpointr, SciPy and the traps."""
+"""Cut-offs and their rates against pROC, cutpointr, statsmodels, SciPy and the traps."""
 
 import numpy as np
 import polars as pl

@@ -5,6 +5,7 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
+from rocwise.api.areas import below_chance
 from rocwise.api.base import CurveBase
 from rocwise.api.cutoff import Cutoff, Evidence
 from rocwise.api.point import Point, as_boundary, point_at
@@ -14,6 +15,7 @@ from rocwise.inputs.options import check_choice, check_share
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.results.caution import Caution
 from rocwise.results.later import Later
+from rocwise.stats.auc import AUC
 from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.choice import Choices, choices
 from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, best, own_criterion
@@ -117,12 +119,14 @@ class Request:
     def _cutoff(self, point: Point, criterion: Message, stops: Stops, rule: Rule | None) -> Cutoff:
         curve = self.curve
         optima, need = (None, EVERY_SCORE) if rule is None else (stops, rule.need)
+        again = self._choices(rule, point)
+        unallowed = rule is not None and self.ci is not None and not again
         evidence = Evidence(
             optima,
             curve.reading.words,
             Later(lambda: tables_at(curve.source, stops.take([0]), need)[0]),
-            self._choices(rule, point),
-            Later(lambda: curve.cautions + _cautions(point, optima)),
+            again,
+            Later(partial(_cautions, curve, point, optima, unallowed)),
             self.ci,
             curve.frame_kind,
         )
@@ -187,8 +191,19 @@ def check_positive(name: str, value: Any) -> None:
         )
 
 
-def _cautions(point: Point, optima: Stops | None) -> tuple[Caution, ...]:
-    found = []
+def _cautions(
+    curve: CurveBase, point: Point, optima: Stops | None, unallowed: bool
+) -> tuple[Caution, ...]:
+    found = list(curve.cautions)
+    if AUC.value(curve.source) < 0.5:
+        found.append(below_chance())
+    if unallowed:
+        why = Caution(
+            "choice-not-resampled",
+            "A class has only one subject or cluster, so the intervals cannot allow for the "
+            "choice of the cut-off.",
+        )
+        found.append(why)
     if optima is not None and len(optima) > 1:
         why = Caution(
             "tied-cutoffs",

@@ -197,7 +197,7 @@ class Cutoff(Point):
         return [*super().__dir__(), *RATES]
 
     def __repr__(self) -> str:
-        cells = (f"{cell:,}" if isinstance(cell, int) else f"{cell:,.6g}" for cell in self.cells)
+        cells = (f"{cell:,.0f}" if cell >= 1e5 else f"{cell:,.6g}" for cell in self.cells)
         rule = {"name": self.name, "text": self.text, "criterion": self.criterion}
         lines = [
             _("Positive if {name} {text} ({criterion})", **rule),
