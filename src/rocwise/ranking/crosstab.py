@@ -47,19 +47,21 @@ def totals(codes: Ints, k: int, mass: Array | None = None) -> Array:
 
 def _table(first: Ints, second: Ints | None, shape: tuple[int, int], mass: Array | None) -> Array:
     dtype = float if mass is not None and mass.dtype.kind == "f" else np.int64
-    cells, compiled = shape[0] * shape[1], worth_compiling(len(first) // _ROWS_PER_STEP)
+    mass = None if mass is None else mass.astype(dtype, copy=False)
+    compiled = worth_compiling(len(first) // _ROWS_PER_STEP)
 
     def count(piece: slice) -> Array:
         columns, amounts = (None if array is None else array[piece] for array in (second, mass))
+        table = np.zeros(shape, dtype)
         if compiled:
             from rocwise.ranking.code_kernels import add_up
 
-            add_up(first[piece], columns, amounts, table := np.zeros(shape, dtype))
-            return table
-        cell = first[piece].astype(np.intp)
-        if columns is not None:
-            cell = cell * shape[1] + columns.astype(np.intp)
-        return np.bincount(cell, amounts, cells).reshape(shape)
+            add_up(first[piece], columns, amounts, table)
+        else:
+            cell = first[piece].astype(np.intp) * shape[1]
+            cell += 0 if columns is None else columns.astype(np.intp)
+            np.add.at(table.ravel(), cell, 1 if amounts is None else amounts)
+        return table
 
-    pieces = spans(max(len(first), 1), max(_PIECE, 8 * cells))
-    return np.sum(each(count, pieces), axis=0).astype(dtype, copy=False)
+    pieces = spans(max(len(first), 1), max(_PIECE, 8 * shape[0] * shape[1]))
+    return np.sum(each(count, pieces), axis=0)

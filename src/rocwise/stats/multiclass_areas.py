@@ -154,29 +154,10 @@ class PairAreas:
         return values
 
 
-def one_vs_rest(codes: Ints, scores: Array, mass: Array | None = None) -> Floats:
-    """Give the AUC of each class against the rest. Every class must have some weight."""
-    return np.array([AUC.value(source) for source in _sources(_rows(codes, scores, mass))])
-
-
-def one_vs_one(codes: Ints, scores: Array, mass: Array | None = None) -> Floats:
-    """Give `PairAreas.areas`. Every class must have some weight."""
-    rows = _rows(codes, scores, mass)
-    return PairAreas(rows, _sources(rows)).areas
-
-
-def micro(codes: Ints, scores: Array, mass: Array | None = None) -> float:
-    """Give the AUC of all cells ranked together."""
-    return AUC.value(cell_source(_rows(codes, scores, mass)))
-
-
-def _rows(codes: Ints, scores: Array, mass: Array | None) -> Rows:
-    rows = Rows(codes, transposed(scores).T, weight=None if mass is None else mass * 1.0)
-    return rows if mass is None or mass.all() else rows.take(mass > 0)
-
-
-def _sources(rows: Rows) -> list[ArraySource]:
-    return [class_source(rows, place) for place in range(rows.score.shape[1])]
+def one_vs_one(codes: Ints, scores: Array) -> Floats:
+    """Give `PairAreas.areas` of plain arrays. Every class must have some rows."""
+    rows = Rows(codes, transposed(scores).T)
+    return PairAreas(rows, [class_source(rows, place) for place in range(scores.shape[1])]).areas
 
 
 def _members(rows: Rows, place: int) -> Bools:
