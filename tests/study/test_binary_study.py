@@ -55,7 +55,14 @@ def test_each_score_may_keep_its_own_rows():
 
 
 def test_a_pattern_passes_over_columns_that_have_another_part(table):
-    found = study(table, truth="y", scores="*", split="part", by="site", cutoff="none")
+    found = study(
+        table | {"id": np.arange(240)},
+        truth="y",
+        scores="*",
+        split="part",
+        by="site",
+        cutoff="none",
+    )
     assert [result.name for result in found.leading] == ["a", "b", "c"]
 
 
@@ -138,7 +145,7 @@ def test_every_area_is_reachable(table):
 
 
 def test_every_comparison_is_reachable(table):
-    metrics = ["pr_auc", "partial_auc", "specificity=0.8", "venkatraman", "mcnemar"]
+    metrics = ["pr_auc", "partial_auc", "specificity=0.8", "fpr=0.2", "venkatraman", "mcnemar"]
     found = study(table, truth="y", scores=["a", "b"], compare=metrics, partial_auc="fpr=0:0.2")
     tests = {contrast.metric: contrast.comparison for contrast in found.comparisons}
     y, a, b = table["y"], table["a"], table["b"]
@@ -148,7 +155,8 @@ def test_every_comparison_is_reachable(table):
     assert tests["pr_auc"].difference.value == pytest.approx(gain)
     assert "Venkatraman" in tests["venkatraman"].method
     assert "McNemar" in tests["sensitivity"].method
-    assert "sensitivity_at_specificity=0.8" in tests
+    at_rate = tests["sensitivity_at_specificity=0.8"], tests["sensitivity_at_fpr=0.2"]
+    assert at_rate[0].p_value == at_rate[1].p_value
 
 
 def test_the_test_set_leads_and_takes_its_cutoff_from_the_training_rows(table):

@@ -18,6 +18,8 @@ def score_result(job: Job) -> Result:
     cohort, predictor = job.cohort, job.predictor
     how: dict[str, Any] = cohort.outcome | cohort.sampling | {"lower": predictor.lower}
     curve = roc(cohort.truth, predictor.columns[0], **how)
+    if cohort.classes:  # a subgroup may hold only some of the values that make a class
+        curve.reading = curve.reading._replace(positive=cohort.positive, negative=cohort.negative)
     return curve_result(job, curve, **partitions(job, predictor.columns[0], how))
 
 
@@ -41,7 +43,7 @@ def curve_result(
         "counts": {curve.positive: curve.n_positive, curve.negative: curve.n_negative},
         "baselines": {k: e.baseline for k, e in measures.items() if hasattr(e, "baseline")},
         "auc_delong": curve.auc(ci="delong", level=options.level),
-        "chance": job.attempt(None, curve.auc_test, alternative=options.alternative),
+        "alternative": options.alternative,
         **shapes,
         **find_cutoffs(job, curve),
         **(risk_checks(job, curve) if risks is None else risks),

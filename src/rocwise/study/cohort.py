@@ -54,7 +54,11 @@ class Cohort:
         """The keywords that tell a two-class statistic how to read the outcome."""
         if isinstance(self.truth, Numbers):
             return {"soft": True}
-        return {} if self.positive is None else {"positive": [self.positive]}
+        return (
+            {"negative": [self.negative]}
+            if self.positive is None
+            else {"positive": [self.positive]}
+        )
 
     def take(self, rows: Ints | Bools) -> Self:
         """Keep some rows."""

@@ -29,13 +29,13 @@ def combination_result(job: Job, fitted: Result | None) -> Result:
         measures = {"auc": model.auc, "auc_apparent": _apparent(apparent)}
         risks = risk_checks(job, model.validated_curve)
         result = curve_result(job, model.curve, measures, risks, name=name, combination=model)
-        return replace(result, auc_delong=None, chance=None)
+        return replace(result, auc_delong=None)
     curve = fitted.combination.evaluate(cohort.truth, scores, **cohort.sampling)
     if job.group.held_out:
         return curve_result(job, curve, name=name)
     apparent = _apparent(curve.auc(ci=options.ci, **options.resampling))
     result = curve_result(job, curve, {"auc": apparent}, {}, name=name)
-    return replace(result, auc_delong=None, chance=None)
+    return replace(result, auc_delong=None)
 
 
 def _apparent(auc: Estimate) -> Estimate:

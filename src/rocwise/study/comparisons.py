@@ -11,7 +11,7 @@ from rocwise.results.caution import Caution
 from rocwise.study.findings import Contrast, Overall, Result
 from rocwise.study.job import attempt
 from rocwise.study.options import Options
-from rocwise.study.settings import as_number, sides
+from rocwise.study.settings import share, sides
 
 MOST_COMPARED = 30
 MOST_FOR_CROSSINGS = 100_000  # longer curves that run close cross thousands of times
@@ -23,7 +23,7 @@ _SPELT_OUT = {"venkatraman": "curve", "eer": "equal_error_rate"}
 _METRICS = {
     "score": (
         *("auc", "partial_auc", "pr_auc", "gini", "ks", "eer", "venkatraman", "mcnemar"),
-        *("specificity=0.9", "sensitivity=0.9"),
+        *("specificity=0.9", "sensitivity=0.9", "fpr=0.1"),
     ),
     "model": ("auc", *_AVERAGES, "pr_auc"),
     "marker": ("auc",),
@@ -92,8 +92,10 @@ class Tests:
             how = {} if kind == "labels" else {"thresholds": _leading_cutoffs(family)}
             yield from ((name, {"metric": name} | how) for name in _AT_CUTOFF)
         elif fixed:
-            other = "sensitivity" if rate == "specificity" else "specificity"
-            yield f"{other}_at_{metric}", {"metric": other, rate: as_number(fixed)}
+            other = "specificity" if rate == "sensitivity" else "sensitivity"
+            value = share("compare", fixed)
+            held = {"specificity": round(1 - value, 15)} if rate == "fpr" else {rate: value}
+            yield f"{other}_at_{metric}", {"metric": other} | held
         elif metric in _AVERAGES:
             yield metric, {"average": metric.removeprefix("auc_").replace("_", "-")}
         elif metric == "partial_auc":
@@ -141,8 +143,9 @@ class Tests:
 
 
 def _applies(metric: Any, kind: str) -> bool:
-    rate, fixed = sides(str(metric))
-    return (f"{rate}=0.9" if as_number(fixed) is not None else metric) in _METRICS[kind]
+    """Tell whether a kind has a metric, whatever the number that follows its equals sign."""
+    name, fixed = sides(str(metric))
+    return (name, bool(fixed)) in {(sides(known)[0], "=" in known) for known in _METRICS[kind]}
 
 
 def _leading_cutoffs(family: Sequence[Result]) -> tuple[Any, ...]:

@@ -15,7 +15,7 @@ from rocwise.i18n import Listing, Message
 if TYPE_CHECKING:
     from rocwise.files import Origin
     from rocwise.results.caution import Caution
-    from rocwise.results.comparison import Comparison
+    from rocwise.results.comparison import Comparison, Test
     from rocwise.results.estimate import Estimate
     from rocwise.study.options import Options
 
@@ -126,7 +126,7 @@ class Result:
     measures: Mapping[str, Estimate] = field(default_factory=dict)
     baselines: Mapping[str, float] = field(default_factory=dict)
     auc_delong: Estimate | None = None
-    chance: Any = None
+    alternative: str = "two-sided"
     cutoffs: tuple[Operating, ...] = ()
     grey_zone: Any = None
     classes: tuple[Result, ...] = ()
@@ -146,6 +146,13 @@ class Result:
     def auc(self) -> Estimate | None:
         """The AUC; of a multiclass model, its macro average."""
         return self.measures.get("auc")
+
+    @cached_property
+    def chance(self) -> Test | None:
+        """The test of the AUC against 0.5, where DeLong's variance applies."""
+        if self.auc_delong is None:
+            return None
+        return self.subject.auc_test(alternative=self.alternative)
 
     @cached_property
     def distributions(self) -> tuple[Distribution, ...]:
@@ -200,7 +207,11 @@ class Note:
 
 @dataclass(frozen=True, kw_only=True)
 class Findings:
-    """Everything that a study found. ``columns`` gives the real name behind each option."""
+    """Everything that a study found.
+
+    ``columns`` gives the real name behind each option. ``general`` holds the cautions that belong
+    to no one result.
+    """
 
     design: Design
     options: Options
@@ -215,7 +226,14 @@ class Findings:
     overall: tuple[Overall, ...] = ()
     reclassifications: tuple[tuple[Result, Result, Any], ...] = ()
     hulls: Mapping[Group, Any] = field(default_factory=dict)
-    notes: tuple[Note, ...] = ()
+    general: tuple[Caution, ...] = ()
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        """Every caution, once. Gathering them works out the intervals, so it waits until asked."""
+        from rocwise.study.notes import gather_notes
+
+        return gather_notes(self)
 
     @cached_property
     def groups(self) -> dict[Group, tuple[Result, ...]]:

@@ -14,21 +14,21 @@ from rocwise.study.findings import EVERYBODY, Findings, Name, Note, Result
 FEW_EVENTS = 30
 RARE = 0.05
 OVERFIT = 0.1
-CLEAR_LEAD = 0.02
+CLEAR_LEAD = 0.05
 MOST_ALIKE = 3
 
 # These are said once for the study, in its own words.
 _SUPERSEDED = ("rows-dropped",)
 
 
-def gather_notes(findings: Findings, general: Iterable[Caution]) -> tuple[Note, ...]:
+def gather_notes(findings: Findings) -> tuple[Note, ...]:
     """Give each distinct caution once, with the results that it is about."""
     raised: dict[Caution, list[Result]] = {}
     for result in findings.results:
         for caution in dict.fromkeys([*_carried(result), *_noticed(result, findings)]):
             if caution.code not in _SUPERSEDED:
                 raised.setdefault(caution, []).append(result)
-    notes = [Note(caution) for caution in general]
+    notes = [Note(caution) for caution in findings.general]
     notes += (Note(caution, _about(results, findings)) for caution, results in raised.items())
     for first, second, part in _pairs(findings):
         names = tuple(_name(result, findings) for result in (first, second))

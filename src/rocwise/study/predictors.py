@@ -5,6 +5,7 @@ from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.files import Table
+from rocwise.files.describe import is_id_name
 from rocwise.i18n import Listing, Option, _
 from rocwise.inputs.class_names import namings, shared_words
 from rocwise.inputs.column import Labels, Numbers
@@ -17,7 +18,7 @@ from rocwise.study.settings import sides
 
 
 def read_scores(table: Table, options: Options, taken: Collection[str]) -> tuple[Predictor, ...]:
-    """Read each column as a score of its own. Patterns pass over the ``taken`` columns."""
+    """Read each column as a score of its own. Patterns pass over IDs and ``taken`` columns."""
     names = _matching(table, options.scores, taken, "scores")
     lower = _lower(table, options, names)
     columns = [_numbers(table, name, options) for name in names]
@@ -118,6 +119,7 @@ def _matching(
     for pattern in patterns:
         names = table.match(pattern, about)
         free = [name for name in names if name not in taken]
+        free = [name for name in free if not is_id_name(name)] or free
         if not free:
             raise InputError(
                 "{option} names only {name!r}, which has another part in this analysis.",

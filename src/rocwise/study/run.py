@@ -19,7 +19,6 @@ from rocwise.study.findings import Findings, Group, Result, RowCounts
 from rocwise.study.grouping import make_groups
 from rocwise.study.identity import id_cautions, repeat_cautions
 from rocwise.study.job import Job
-from rocwise.study.notes import gather_notes
 from rocwise.study.options import Options
 from rocwise.study.predictors import real_names
 from rocwise.study.reading import filter_rows, needed_columns, read_cohort
@@ -50,13 +49,13 @@ def run(data: Any, options: Options) -> Findings:
     )
     check_risks_found(options, findings.results)
     tests = _tests(findings)
-    findings = replace(
+    return replace(
         findings,
+        general=(*general, *tests.cautions),
         comparisons=tuple(tests.contrasts),
         overall=tuple(tests.overall),
         **_across_scores(findings, groups),
     )
-    return replace(findings, notes=gather_notes(findings, [*general, *tests.cautions]))
 
 
 def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts, Iterable[Caution]]:
