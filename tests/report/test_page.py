@@ -138,6 +138,18 @@ def test_curves_can_be_hovered_picked_and_hidden(page, tmp_path, sepsis, sepsis_
     assert not page.locator(".tip").is_visible()
 
 
+def test_the_curves_of_classes_can_be_hovered_and_hidden(page, tmp_path):
+    rng = np.random.default_rng(2)
+    kind = np.array(["a", "b", "c"] * 10)
+    table = {"kind": kind} | {f"m_{each}": rng.normal(kind == each) for each in "abc"}
+    figure = visit(page, tmp_path, rw.analyze(table, truth="kind", scores="m_*").to_bytes("html"))
+    first, second = (figure.locator(f'[data-group="{n}"][data-part="line"]') for n in (0, 1))
+    second.dispatch_event("pointerover")
+    assert (first.get_attribute("class"), second.get_attribute("class") or "") == ("faded", "")
+    figure.get_by_label("b", exact=True).uncheck()
+    assert (first.is_visible(), second.is_visible()) == (True, False)
+
+
 def test_it_fits_a_phone_and_prints_without_controls(page, tmp_path, sepsis_files):
     page.set_viewport_size({"width": 360, "height": 740})
     figure = visit(page, tmp_path, sepsis_files["html"])

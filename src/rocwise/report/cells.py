@@ -13,6 +13,7 @@ _PERCENTAGES = {
     *("sensitivity", "specificity", "ppv", "npv", "accuracy"),
     *("recall", "precision", "share"),
 }
+_MOST_DECIMALS = 11
 _RATIOS = {"lr_positive", "lr_negative", "odds_ratio"}
 
 
@@ -50,7 +51,8 @@ def measure(
             decimals += 1
         limits = span(_fixed(low * scale, decimals), _fixed(high * scale, decimals))
     text = _fixed(value * scale, decimals) + sign
-    return Number(value, text, f"0.{'0' * decimals}{sign}", low, high, limits)
+    pattern = f"0.{'0' * decimals}{sign}" if decimals <= _MOST_DECIMALS else "General"
+    return Number(value, text, pattern, low, high, limits)
 
 
 def count(n: float) -> Number:
@@ -60,15 +62,9 @@ def count(n: float) -> Number:
     return Number(n, f"{n:,.1f}", "#,##0.0")
 
 
-def quantity(value: float | str | None) -> Cell:
-    """Give a value on a score's own scale to four digits, or the text of a rating.
-
-    >>> print(*map(quantity, [0.20512, 123456.7, 12, "++"]))
-    0.2051 123457 12 ++
-    """
-    if value is None or isinstance(value, str):
-        return UNDEFINED if value is None else value
-    return Number(value, _fixed(value, 0) if abs(value) >= 1000 else f"{value:.4g}")
+def quantity(value: float) -> Number:
+    """Give a setting, such as a time or a risk threshold, with the digits that it needs."""
+    return Number(value, f"{value:g}")
 
 
 def p_value(p: float | None) -> Cell:
@@ -92,4 +88,5 @@ def span(low: object, high: object) -> str:
 def _fixed(value: float, decimals: int) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
-    return f"{value:z.{decimals}f}" if abs(value) < 1e12 else f"{value:.3g}"
+    plain = abs(value) < 1e12 and decimals <= _MOST_DECIMALS
+    return f"{value:z.{decimals}f}" if plain else f"{value:.3g}"

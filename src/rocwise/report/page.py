@@ -15,9 +15,12 @@ from rocwise.plot.inline import InlineSvg, inline_svg
 from rocwise.report.figures import Figure
 from rocwise.report.outline import Detail, Outline, Picture, printable, with_symbols
 from rocwise.report.slider import RATES, slider_points
+from rocwise.report.typeset import fit
 from rocwise.report.wording import Report
+from rocwise.results.chart import Chart, Lines, panels_of
 from rocwise.study.findings import Findings
 
+_TABLE_CELLS = 104  # digits that fit across a table
 _PIXELS_PER_POINT = 1.85  # figures are drawn for print, and are shown larger
 
 
@@ -51,13 +54,31 @@ def as_page(outline: Outline, findings: Findings) -> str:
 
 
 def _for_template(report: Report, drawing: _Drawing) -> dict[str, Any]:
-    svg = drawing.svg
-    curves = [
-        {"name": _name(report, curve), "color": svg.colors[group]}
-        for group, curve in enumerate(drawing.figure.curves)
-    ]
-    width = round(svg.width * _PIXELS_PER_POINT)
-    return {"id": drawing.id, "markup": svg.markup, "width": width, "curves": curves}
+    svg, figure = drawing.svg, drawing.figure
+    names = dict(enumerate(_name(report, curve) for curve in figure.curves))
+    return {
+        "id": drawing.id,
+        "markup": svg.markup,
+        "width": round(svg.width * _PIXELS_PER_POINT),
+        "slides": bool(figure.curves),
+        "curves": [
+            {"group": group, "name": name, "color": svg.colors[group]}
+            for group, name in (names or _series_names(report, figure.chart)).items()
+        ],
+    }
+
+
+def _series_names(report: Report, chart: Chart) -> dict[int, str]:
+    """Name the curves of a figure, if it has several and each has one name in all its panels."""
+    named = {
+        (series.group, report.renamed(series.name))
+        for panel in panels_of(chart)
+        if isinstance(panel, Lines)
+        for series in panel.series
+        if series.group is not None and series.name and series.look == "line"
+    }
+    names = dict(sorted(named))
+    return names if 1 < len(names) == len(named) else {}
 
 
 def _for_script(report: Report, drawings: list[_Drawing]) -> dict[str, Any]:
@@ -110,5 +131,6 @@ def _asset(name: str) -> str:
 def _template() -> Template:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["words"] = _words
+    environment.tests["wide"] = lambda table: fit(table, _TABLE_CELLS)[0].stacked
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.from_string(_asset("report.html"), globals={"_": _})

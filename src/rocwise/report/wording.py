@@ -134,15 +134,18 @@ def table(
 
 
 def methods_note(estimates: Iterable[Estimate | None]) -> str:
-    """Name the method of every interval in a table."""
+    """Write the note that names the method of every interval in a table."""
+    methods = interval_methods(estimates)
+    return _("Intervals: {methods}.", methods=methods) if methods else ""
+
+
+def interval_methods(estimates: Iterable[Estimate | None]) -> str:
     methods: dict[str, dict[str, None]] = {}
     for found in estimates:
         if found is not None and found.interval.method is not None:
             methods.setdefault(str(found.interval.method), {})[inline(_(found.name))] = None
-    if not methods:
-        return ""
     named = [bracketed(method, str(Listing(names))) for method, names in methods.items()]
-    return _("Intervals: {methods}.", methods=clauses(named if len(named) > 1 else methods))
+    return clauses(named if len(named) > 1 else methods)
 
 
 def _partial_range(options: Options) -> str:

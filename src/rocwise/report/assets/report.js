@@ -58,11 +58,28 @@ function nearest(figure, { x, y }, visible) {
   return best.group === undefined ? null : best;
 }
 
+function fade(root, group) {
+  for (const piece of root.querySelectorAll("[data-group]")) {
+    piece.classList.toggle("faded", group !== undefined && piece.dataset.group !== String(group));
+  }
+}
+
+// Without a slider, a curve is found by a wide, clear copy of its line.
+function highlight(toggles) {
+  const root = toggles.closest("figure");
+  for (const line of root.querySelectorAll("[data-part=line] > path")) {
+    line.parentNode.appendChild(line.cloneNode()).classList.add("reach");
+  }
+  root.addEventListener("pointerover", ({ target }) => fade(root, target.closest("[data-group]")?.dataset.group));
+  root.addEventListener("pointerleave", () => fade(root));
+  toggles.hidden = false;
+}
+
 function explore(figure) {
   const root = document.getElementById(figure.id);
   const all = (selector) => [...root.querySelectorAll(selector)];
   const [svg] = all(".drawing svg"), [slider] = all("[type=range]");
-  const radios = all("[type=radio]"), boxes = all("[type=checkbox]"), pieces = all("[data-group]");
+  const radios = all("[type=radio]"), boxes = all("[type=checkbox]");
   const own = figure.curves.map((index) => curves[index]);
   const chosen = () => radios.findIndex((radio) => radio.checked);
   const dot = svg.appendChild(document.createElementNS(svg.namespaceURI, "circle"));
@@ -72,27 +89,23 @@ function explore(figure) {
 
   figure.show = () => {
     const group = chosen(), curve = own[group], shown = readings(curve, curve.at);
-    const [cx, cy] = figure.places[group][curve.at], drawn = boxes[group].checked && cy === cy;
+    const [cx, cy] = figure.places[group][curve.at], drawn = boxes[group].checked && !Number.isNaN(cy);
     setDot(drawn ? { cx, cy, stroke: figure.colors[group], opacity: 1 } : { opacity: 0 });
     slider.max = curve.tp.length - 1;
     slider.value = curve.at;
     slider.setAttribute("aria-valuetext", describe(shown).join(", "));
     for (const cell of all("[data-show]")) cell.textContent = shown[cell.dataset.show];
-    for (const piece of pieces) piece.classList.toggle("off", boxes[piece.dataset.group]?.checked === false);
   };
   const move = (at) => {
     own[chosen()].at = at;
     figures.forEach((each) => each.show());
   };
-  const fade = (group) => pieces.forEach((piece) => {
-    piece.classList.toggle("faded", group !== undefined && Number(piece.dataset.group) !== group);
-  });
   const under = (event) => {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
     return nearest(figure, point, (group) => boxes[group].checked);
   };
   const hover = (event, found) => {
-    fade(found?.group);
+    fade(root, found?.group);
     tip.hidden = !found;
     if (!found) return;
     const curve = own[found.group];
@@ -124,6 +137,11 @@ function describe(shown, precision = false) {
 document.body.append(tip);
 for (const curve of curves) curve.at = curve.start;
 figures.forEach(explore);
+document.querySelectorAll(".toggles").forEach(highlight);
+for (const box of document.querySelectorAll("figure [type=checkbox]")) {
+  const pieces = box.closest("figure").querySelectorAll(`[data-group="${box.value}"]`);
+  box.addEventListener("change", () => pieces.forEach((piece) => piece.classList.toggle("off", !box.checked)));
+}
 // In a frame without an address of its own, a link to a section would load the page around it.
 for (const link of document.querySelectorAll("nav a")) {
   link.addEventListener("click", (event) => {

@@ -9,7 +9,7 @@ from rocwise.report.sections.comparisons import hypothesis
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label
 from rocwise.report.sections.models import categories, fitted_model
-from rocwise.report.wording import Report, percent, sentences, series
+from rocwise.report.wording import Report, bracketed, percent, sentences, series
 from rocwise.results.estimate import Estimate
 
 _MOST_NAMED = 6
@@ -57,12 +57,12 @@ class _Methods:
                 n=self.report.options.total_positives,
             )
         else:
-            classes = findings.classes or (_("positive"), _("negative"))
+            classes = str(Listing(map(label, findings.classes)))
             yield _(
                 "Receiver operating characteristic (ROC) curves were used to assess how well "
-                "{names} discriminated between the outcomes {classes}.",
+                "{names} predicted {outcome}.",
                 names=named,
-                classes=series(f"“{label(value)}”" for value in classes),
+                outcome=bracketed(findings.columns["truth"], classes * (len(findings.classes) > 2)),
             )
 
     def data(self) -> Iterator[str]:

@@ -128,7 +128,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
 def _measured(
     report: Report, name: str, found: Mapping[str, Estimate], baselines: Mapping[str, float]
 ) -> str:
-    facts = []
+    facts: list[str] = []
     for key, each in found.items():
         baseline = cells.measure(baselines.get(key), decimals=each.decimals)
         more = [_("baseline {value}", value=baseline)] if key in baselines else []

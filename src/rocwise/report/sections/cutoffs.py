@@ -11,7 +11,16 @@ from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Number, Table
 from rocwise.report.slider import MOST_POINTS, RATES
-from rocwise.report.wording import Report, Row, bracketed, methods_note, percent, sentences, table
+from rocwise.report.wording import (
+    Report,
+    Row,
+    bracketed,
+    interval_methods,
+    methods_note,
+    percent,
+    sentences,
+    table,
+)
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Operating, Result
 
@@ -100,34 +109,34 @@ def threshold(cutoff: Any) -> Cell:
     return Number(cutoff.threshold, cutoff.text, f'"{cutoff.text[0]} "General')
 
 
-def origin(operating: Operating) -> str:
+def origin(result: Result, operating: Operating) -> str:
     """Say where a cut-off came from."""
     if operating.origin == "given":
         return _("Cut-off given in advance.")
-    if operating.origin == "learnt":
-        return _(
-            "Cut-off chosen on the set “{group}” ({criterion}), then fixed.",
-            group=operating.learnt_on,
-            criterion=operating.criterion,
-        )
-    return _("Cut-off chosen on these rows ({criterion}).", criterion=operating.criterion)
+    if result.group.split is None:
+        return _("Cut-off chosen on these rows ({criterion}).", criterion=operating.criterion)
+    return _(
+        "Cut-off chosen on the set “{group}” ({criterion}), then fixed.",
+        group=(operating.learnt_on or result.group).split,
+        criterion=operating.criterion,
+    )
 
 
 def main_table(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
     lines = _lines(report, results)
-    origins = list(dict.fromkeys(origin(line.operating) for line in lines))
+    origins = list(dict.fromkeys(origin(line.result, line.operating) for line in lines))
     ranged = any(line.cutoff.threshold_interval for line in lines)
     rows = []
     for line in lines:
         row = {Column(_("Cut-off"), report.ci if ranged else ""): _with_limits(line.cutoff)}
         row |= _cells(report, line.cutoff.rates, MAIN_RATES)
         if len(origins) > 1:
-            row[Column(_("Note"))] = f"({origins.index(origin(line.operating)) + 1})"
+            row[Column(_("Note"))] = f"({origins.index(origin(line.result, line.operating)) + 1})"
         rows.append((line.stub, row))
     notes = [f"({number}) {text}" for number, text in enumerate(origins, 1)]
     notes = origins if len(origins) == 1 else notes
     notes += [_ties(line) for line in lines if len(line.cutoff.ties) > 1]
-    return table(name, caption, rows, [*notes, _methods(report, lines, MAIN_RATES)])
+    return table(name, caption, rows, [*notes, _methods(lines, MAIN_RATES)])
 
 
 def _with_limits(cutoff: Any) -> Cell:
@@ -152,8 +161,23 @@ def _cells(report: Report, rates: Mapping[str, Estimate], keys: Sequence[str]) -
     return report.estimates({key: rates.get(key) for key in keys})
 
 
-def _methods(report: Report, lines: Sequence[_Line], keys: Sequence[str]) -> str:
-    return methods_note(line.cutoff.rates.get(key) for line in lines for key in keys)
+def _methods(lines: Sequence[_Line], keys: Sequence[str]) -> str:
+    here, fixed = (
+        [
+            line.cutoff.rates.get(key)
+            for line in lines
+            if line.cutoff.chosen == chosen
+            for key in keys
+        ]
+        for chosen in (True, False)
+    )
+    if not (here and fixed):
+        return methods_note(here + fixed)
+    return _(
+        "Intervals where the cut-off was chosen: {chosen}. Elsewhere: {fixed}.",
+        chosen=interval_methods(here),
+        fixed=interval_methods(fixed),
+    )
 
 
 def _rates(
@@ -165,7 +189,7 @@ def _rates(
     detail: Detail = Detail.TERMINAL,
 ) -> Table:
     rows = [(line.brief, _cells(report, line.cutoff.rates, keys)) for line in lines]
-    return table(name, caption, rows, [_methods(report, lines, keys)], detail)
+    return table(name, caption, rows, [_methods(lines, keys)], detail)
 
 
 def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:

@@ -1,12 +1,13 @@
 """What was understood of the input, who was analysed, and how the scores are distributed."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rocwise.api.distribution import Distribution
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
-from rocwise.report.outline import Block, Cell, Column, Facts, Number
+from rocwise.report.outline import Block, Cell, Column, Facts
 from rocwise.report.wording import Report, Row, bracketed, clauses, sentences, table
 from rocwise.study.findings import Findings, Result
 
@@ -30,7 +31,7 @@ def understood(report: Report) -> Iterator[Block]:
         _("Outcome"): [_outcome(findings)],
         _("Scores"): [_score(report, r) for r in findings.leading if r.kind != "labels"],
         _("Predictions"): [_score(report, r) for r in findings.leading if r.kind == "labels"],
-        **{_(_ROLES[role]): [name] for role, name in findings.columns.items() if role in _ROLES},
+        **{_(_ROLES[role]): [_role(findings, role)] for role in findings.columns if role in _ROLES},
         _("Rows"): [_rows(report)],
         _("Left out"): list(_left_out(findings)),
     }
@@ -104,6 +105,15 @@ def _score(report: Report, result: Result) -> str:
     return _("{name}: {meaning}", name=name, meaning=meaning)
 
 
+def _role(findings: Findings, role: str) -> str:
+    name = findings.columns[role]
+    training = [group.split for group in findings.groups if group.training]
+    if role != "split" or not training:
+        return name
+    meaning = _("the training set is “{value}”", value=training[0])
+    return _("{name}: {meaning}", name=name, meaning=meaning)
+
+
 def _rows(report: Report) -> str:
     rows = report.findings.rows
     parts = [_("{n:,} read", n=rows.read)]
@@ -146,7 +156,9 @@ def subjects(report: Report) -> Iterator[Block]:
     outcomes = {**rows.classes, **rows.dropped_by_class}
 
     def line(name: str, total: float, sizes: Mapping[Any, float]) -> tuple[Row, dict[Column, Cell]]:
-        counts = {Column(label(each), key=(each,)): sizes.get(each, 0) for each in outcomes}
+        counts = {
+            Column(_heading(report, each), key=(each,)): sizes.get(each, 0) for each in outcomes
+        }
         counts = {Column(_("Total")): sum(sizes.values()) or total} | counts
         stub = {Column(_("Subjects")): sentences([name])}
         return stub, {column: cells.count(n) for column, n in counts.items()}
@@ -165,9 +177,18 @@ def subjects(report: Report) -> Iterator[Block]:
     yield table(_("Subjects"), _("Subjects analysed and left out, by outcome"), body, [note])
 
 
+def _heading(report: Report, value: Any) -> str:
+    """Head a column with an outcome. A bare code would say nothing."""
+    coded = isinstance(value, int | float)
+    return f"{report.findings.columns['truth']} = {value}" if coded else label(value)
+
+
 def distributions(report: Report) -> Iterator[Block]:
     rows = [
-        (report.stub(result, report.overall) | {Column(_("Outcome")): label(d.label)}, _spread(d))
+        (
+            report.stub(result, report.overall) | {Column(_("Outcome")): label(d.label)},
+            _spread(d, _decimals(result)),
+        )
         for result in report.overall
         for d in result.distributions
     ]
@@ -177,20 +198,25 @@ def distributions(report: Report) -> Iterator[Block]:
     yield table(_("Distributions"), _("The scores by outcome"), rows, [note])
 
 
-def _spread(found: Distribution) -> Row:
-    median, q1, q3 = map(cells.quantity, (found.median, found.q1, found.q3))
-    limits = cells.span(q1, q3)
-    if isinstance(median, Number) and isinstance(q1, Number) and isinstance(q3, Number):
-        median = Number(median.value, median.text, low=q1.value, high=q3.value, limits=limits)
+def _decimals(result: Result) -> int:
+    """Give the decimals that show two digits of the quartiles, and of their distance apart."""
+    sizes = [9.0]
+    for found in result.distributions:
+        quartiles = [q for q in (found.q1, found.median, found.q3) if not isinstance(q, str)]
+        sizes += [max(map(abs, quartiles)), quartiles[-1] - quartiles[0]] if quartiles else []
+    return 1 - math.floor(math.log10(min(size for size in sizes if size > 0)))
+
+
+def _spread(found: Distribution, decimals: int) -> Row:
+    def shown(value: float | str | None) -> Cell:
+        return value if isinstance(value, str) else cells.measure(value, decimals=decimals)
+
+    median, q1, q3 = found.median, found.q1, found.q3
+    if isinstance(median, str) or isinstance(q1, str) or isinstance(q3, str):
+        middle: Cell = bracketed(shown(median), cells.span(shown(q1), shown(q3)))
     else:
-        median = bracketed(median, limits)
-    return {
-        Column("n"): cells.count(found.n),
-        Column(_("Median"), _("IQR")): median,
-        Column(_("Minimum")): cells.quantity(found.low),
-        Column(_("Maximum")): cells.quantity(found.high),
-    } | {
-        Column(name): cells.quantity(value)
-        for name, value in ((_("Mean"), found.mean), (_("SD"), found.sd))
-        if value is not None
-    }
+        middle = cells.measure(median, "", q1, q3, decimals)
+    others: dict[str, Any] = {_("Minimum"): found.low, _("Maximum"): found.high}
+    others |= {} if found.mean is None else {_("Mean"): found.mean, _("SD"): found.sd}
+    row = {Column("n"): cells.count(found.n), Column(_("Median"), _("IQR")): middle}
+    return row | {Column(name): shown(value) for name, value in others.items()}

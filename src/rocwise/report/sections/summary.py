@@ -28,7 +28,7 @@ def summary(report: Report) -> Iterator[Block]:
     yield Paragraph(sentences(_headline(report)))
     results = [result for result in report.overall if result.cutoffs]
     rows = [(report.stub(result, results), _cells(report, result)) for result in results]
-    origins = dict.fromkeys(origin(result.cutoffs[0]) for result in results)
+    origins = dict.fromkeys(origin(result, result.cutoffs[0]) for result in results)
     notes = [
         _("AUC, area under the ROC curve; CI, confidence interval."),
         *origins,
