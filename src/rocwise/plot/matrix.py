@@ -39,7 +39,9 @@ def draw_matrix(ax: Axes, chart: Matrix, pen: Pen) -> None:
     widest = pen.width(format(chart.counts.max(), spec), pen.normal)
     size = pen.normal * min(1, 0.85 * cell / widest, 0.7 * cell / pen.normal)
     # Cells hold their count and share if there is room. If not, a bar gives the share.
-    roomy = size >= _LEGIBLE and cell > 3.6 * size
+    with_share = min(size, pen.normal * 0.85 * cell / pen.width("(100.0%)", pen.normal))
+    roomy = with_share >= 0.75 * pen.normal
+    size = with_share if roomy else size
     if not roomy:
         ticks = np.linspace(0, 1, 6)
         labels = [f"{tick:.0%}" for tick in ticks]
