@@ -1,0 +1,194 @@
+"""The ROC AUC and average precision, for two classes, many classes and many labels."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, _
+from rocwise.inputs.binary import Reading
+from rocwise.inputs.options import check_choice
+from rocwise.metrics.curves import ranked
+from rocwise.metrics.targets import (
+    Target,
+    check_positive_label,
+    one_column,
+    read_scores,
+    read_target,
+    read_weight,
+    same_lengths,
+)
+from rocwise.metrics.warning import warn, warn_undefined
+from rocwise.ranking.arrays import ArraySource
+from rocwise.results.arrays import Array, Bools
+from rocwise.stats.auc import AUC
+
+AVERAGES = ("macro", "micro", "weighted", "samples", None)
+
+
+def roc_auc_score(
+    y_true: Any,
+    y_score: Any,
+    *,
+    average: str | None = "macro",
+    sample_weight: Any = None,
+    max_fpr: float | None = None,
+    multi_class: str = "raise",
+    labels: Any = None,
+) -> Any:
+    """Give the area under the ROC curve; with ``max_fpr``, McClish's standardised partial area.
+
+    >>> roc_auc_score([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    0.75
+    """
+    check_choice("average", average, AVERAGES)
+    check_choice("multi_class", multi_class, ("raise", "ovr", "ovo"))
+    if max_fpr is not None and not 0 < max_fpr <= 1:
+        raise InputError("max_fpr must be above 0 and at most 1, not {value!r}.", value=max_fpr)
+    target, score, weight = _read(y_true, y_score, sample_weight)
+    area = partial(_roc_area, None if max_fpr == 1 else max_fpr)
+    if target.multilabel:
+        return _over_labels(area, target.codes, score, weight, average)
+    if len(target.classes) <= 2 and (score.ndim == 1 or score.shape[1] == 2):
+        return area(
+            ranked(target.is_class(target.classes[-1]), one_column(score, "y_score"), weight)
+        )
+    check_choice("multi_class", multi_class, ("ovr", "ovo"))
+    check_choice("max_fpr", max_fpr, (None, 1))
+    target = _on_columns(target, score, labels)
+    if not np.allclose(1, score @ np.ones(score.shape[1], score.dtype)):
+        raise InputError(
+            "Each row of y_score must add up to 1. To rank other scores, use rocwise.multiclass()."
+        )
+    if multi_class == "ovo":
+        return _over_pairs(target, score, weight, average)
+    check_choice("average", average, ("macro", "micro", "weighted", None))
+    return _over_labels(area, _indicators(target), score, weight, average)
+
+
+def average_precision_score(
+    y_true: Any,
+    y_score: Any,
+    *,
+    average: str | None = "macro",
+    pos_label: Any = 1,
+    sample_weight: Any = None,
+) -> Any:
+    """Give the mean over the positives of the precision at their own score."""
+    check_choice("average", average, AVERAGES)
+    target, score, weight = _read(y_true, y_score, sample_weight)
+    if not target.multilabel and len(target.classes) <= 2:
+        check_positive_label(pos_label, target.classes)
+        return _pr_area(ranked(target.is_class(pos_label), one_column(score, "y_score"), weight))
+    check_choice("pos_label", pos_label, [1])
+    truth = target.codes if target.multilabel else _indicators(_on_columns(target, score, None))
+    return _over_labels(_pr_area, truth, score, weight, average)
+
+
+def _read(y_true: Any, y_score: Any, sample_weight: Any) -> tuple[Target, Array, Array | None]:
+    read = read_target(y_true, "y_true"), read_scores(y_score), read_weight(sample_weight)
+    same_lengths(y_true=read[0].codes, y_score=read[1], sample_weight=read[2])
+    return read
+
+
+def _roc_area(max_fpr: float | None, source: ArraySource) -> float:
+    if not 0 < np.count_nonzero(source.rows.truth) < len(source.rows):
+        warn_undefined(_("y_true has only one class, so the ROC AUC is undefined."))
+        return math.nan
+    if max_fpr is None:
+        return AUC.value(source)
+    from rocwise.api.curve import Curve
+
+    return Curve(source, Reading("y_score", 1, 0)).partial_auc(fpr=(0, max_fpr), ci=None).value
+
+
+def _pr_area(source: ArraySource) -> float:
+    from rocwise.stats.average_precision import PrArea
+
+    if source.rows.truth.any():
+        return PrArea().value(source)
+    warn(_("y_true has no positive row, so recall is taken as 1 at every threshold."))
+    return 0.0
+
+
+def _on_columns(target: Target, score: Array, labels: Any) -> Target:
+    """Give the target with a class for each column of the scores."""
+    classes = target.classes if labels is None else tuple(np.ravel(labels).tolist())
+    if classes != tuple(sorted(set(classes))) or not set(target.classes) <= set(classes):
+        raise InputError(
+            "labels must be distinct, in sorted order, and include those of y_true: {found}.",
+            found=Listing(target.classes, quoted=True),
+        )
+    _check_columns(score, len(classes))
+    return Target(target.among(classes), classes)
+
+
+def _check_columns(score: Array, wanted: int) -> None:
+    if score.shape[1:] != (wanted,):
+        raise InputError(
+            "y_score needs a column for each of the {n} classes, but its shape is {shape}.",
+            n=wanted,
+            shape=score.shape,
+        )
+
+
+def _indicators(target: Target) -> Bools:
+    return (np.arange(len(target.classes)).astype(target.codes.dtype)[:, None] == target.codes).T
+
+
+def _over_labels(
+    area: Callable[[ArraySource], float],
+    truth: Bools,
+    score: Array,
+    weight: Array | None,
+    average: str | None,
+) -> Any:
+    """Average an area over the columns, over the rows, or over all cells as one."""
+    from rocwise.stats.multiclass_areas import transposed
+
+    _check_columns(score, truth.shape[1])
+    shares = None
+    if average == "samples":
+        shares, weight = weight, None
+    else:
+        truth, score = np.ascontiguousarray(truth.T), transposed(score)
+    if average == "micro":
+        weight = None if weight is None else np.tile(weight, len(truth))
+        return area(ranked(truth.ravel(), score.ravel(), weight))
+    if average == "weighted":
+        shares = np.array([np.count_nonzero(t) if weight is None else weight @ t for t in truth])
+        if np.isclose(shares.sum(), 0):
+            return 0
+    values = np.array([area(ranked(t, s, weight)) for t, s in zip(truth, score, strict=True)])
+    if average is None:
+        return values
+    return float(
+        np.average(values if shares is None else np.where(shares, values, 0), weights=shares)
+    )
+
+
+def _over_pairs(target: Target, score: Array, weight: Array | None, average: str | None) -> float:
+    from rocwise.ranking.crosstab import totals
+    from rocwise.stats.multiclass_areas import one_vs_one
+
+    if average is None:
+        raise NotImplementedError(_("With multi_class='ovo', average cannot be None."))
+    check_choice("average", average, ("macro", "weighted"))
+    if weight is not None:
+        raise InputError(
+            "multi_class='ovo' takes no sample_weight. rocwise.multiclass() does, as weight=."
+        )
+    sizes = totals(target.codes, len(target.classes))
+    present = np.flatnonzero(sizes)
+    if len(present) < len(sizes):
+        target = Target(target.among(tuple(target.classes[i] for i in present)), ())
+        score, sizes = score[:, present], sizes[present]
+    if len(sizes) < 2:
+        warn_undefined(_("y_true has only one class, so the ROC AUC is undefined."))
+        return math.nan
+    apart = ~np.eye(len(sizes), dtype=bool)
+    shares = np.add.outer(sizes, sizes)[apart] if average == "weighted" else None
+    return float(np.average(one_vs_one(target.codes, score)[apart], weights=shares))
