@@ -18,8 +18,8 @@ from benchmarks.coverage.study import Method, covers, rejects
 THRESHOLDS = np.array([0.5, 0.75, 1, 1.25, 1.5])  # times the prevalence
 BETWEEN_MARKERS = CORRELATION + (1 - CORRELATION) * np.eye(SCORES)
 CONTINUOUS = [s for s in SCENARIOS if not s.graded]
-LOGISTIC = [s for s in CONTINUOUS if s.sd == 1]
-REFITTED = [s for s in LOGISTIC if s.name not in ("rare", "20, 0.9", "15 clusters")]
+LOGISTIC = [s for s in CONTINUOUS if s.sd == 1 and s.name != "20, 0.9"]
+REFITTED = [s for s in LOGISTIC if s.judged and s.name != "rare"]
 
 
 def probability(scenario, score):

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import expit
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import roc_auc_score, roc_curve
 
 import rocwise as rw
 from benchmarks.coverage.clinical import share_inside
@@ -72,7 +72,9 @@ def true(cohort):
     # Each subject is paired with the next.
     later_onset, later_end, other = (np.roll(column, 1) for column in (onset, end, score))
     comparable = (onset <= end) & (onset < later_onset) & (onset <= later_end)
+    fpr, sensitivity, _ = roc_curve(case, score)
     return {
+        "youden": np.max(sensitivity - fpr),
         "auc": roc_auc_score(case, score),
         "concordance": np.mean(np.sign(score - other)[comparable] + 1) / 2,
         "sensitivity": treated[:, case].mean(axis=1),
@@ -109,9 +111,9 @@ COHORTS = (
 )
 
 
-def method(name, estimate, key):
+def method(name, estimate, key, cohorts=COHORTS):
     return Method(
-        name, lambda s: covers(estimate(s.curves[0]), true(s.cohort)[key]), False, COHORTS
+        name, lambda s: covers(estimate(s.curves[0]), true(s.cohort)[key]), False, cohorts
     )
 
 
@@ -120,6 +122,7 @@ METHODS = [
     method("Harrell's C", lambda curve: curve.concordance(), "concordance"),
     method("Brier score", lambda curve: curve.calibration().brier, "brier"),
     Method("Rates at a threshold", rates, scenarios=COHORTS),
+    method("Best Youden index", lambda curve: curve.cutoff().youden, "youden", COHORTS[:1]),
     Method("Net benefit", benefit, scenarios=COHORTS),
     Method("Paired AUCs", lambda s: rejects(rw.compare(*s.curves, paired=True)), True, COHORTS),
 ]

@@ -85,7 +85,9 @@ def test_slope_has_the_sandwich_error(design):
 def test_smooth_curve_is_the_fit_of_a_natural_spline():
     truth, risk, _ = predictions(150)
     smooth = rw.roc(truth, risk).calibration().smooth
-    central = np.sort(risk)[::-1][(np.linspace(0.005, 0.995, 199) * 150 + 1e-9).astype(int)]
+    weight = np.where(truth, 1 / truth.sum(), 1 / (~truth).sum())
+    shares = np.linspace(0.005, 0.995, 199) + 1e-9
+    central = -np.quantile(-risk, shares, weights=weight, method="inverted_cdf")
     knots = logit(np.quantile(central, [0.1, 0.5, 0.9], method="nearest"))
     spline = CubicSpline(knots, np.eye(3), bc_type="natural")
 
@@ -96,6 +98,15 @@ def test_smooth_curve_is_the_fit_of_a_natural_spline():
     fit = sm.Logit(truth, basis(risk)).fit(disp=False)
     np.testing.assert_allclose(smooth.observed, fit.predict(basis(smooth.predicted)), rtol=1e-6)
     assert (smooth.low < smooth.observed).all() and (smooth.observed < smooth.high).all()
+
+
+def test_a_few_extreme_probabilities_do_not_bend_the_smooth_curve():
+    truth, risk, _ = predictions()
+    plain = rw.roc(truth, risk).calibration().smooth
+    bent = rw.roc([*truth, False, True, True], [*risk, *[1 - 1e-12] * 3]).calibration().smooth
+    assert bent.predicted[-1] < 0.99
+    found = np.interp(plain.predicted, bent.predicted, bent.observed)
+    np.testing.assert_allclose(found, plain.observed, atol=0.01)
 
 
 def test_quantile_groups_are_of_equal_size_with_wilson_limits():

@@ -137,9 +137,9 @@ def test_separation_gets_firths_fit_and_profile_limits(quasi):
     model = rw.combine(truth, design[:, 1:], repeats=1)
 
     def loss(beta):
-        p = expit(design @ beta)
-        information = design.T * (p * (1 - p)) @ design
-        return -np.log(np.where(truth, p, 1 - p)).sum() - np.linalg.slogdet(information)[1] / 2
+        p, q = expit(design @ beta), expit(-design @ beta)
+        information = design.T * (p * q) @ design
+        return -np.log(np.where(truth, p, q)).sum() - np.linalg.slogdet(information)[1] / 2
 
     def least(function, start):
         return minimize(function, start, method="Nelder-Mead", tol=1e-9, options={"maxiter": 5000})

@@ -159,7 +159,8 @@ def _count(rows: Rows, **keys: Array) -> dict[str, Array]:
     lowest = min(key.min() for key in keys.values())
     shape = [key.max() - lowest + 1 for key in keys.values()]
     cell = np.ravel_multi_index([key - lowest for key in keys.values()], shape)
-    events, non_events = (np.bincount(cell, amount) for amount in rows.split(rows.mass))
+    kind = float if rows.weighted else np.int64
+    events, non_events = (np.bincount(cell, side).astype(kind) for side in rows.split(rows.mass))
     held = np.flatnonzero(events + non_events)
     places = {k: at + lowest for k, at in zip(keys, np.unravel_index(held, shape), strict=True)}
     return places | {"events": events[held], "non_events": non_events[held]}

@@ -152,7 +152,7 @@ class TimeCurve(Curve):
         spread = spread_of(dot(terms, terms), sizes)
         interval = _logit_interval(value, spread, sizes, level)
         if spread.se:
-            interval = replace(interval, method=Message("influence, logit scale"))
+            interval = replace(interval, method=Message("influence function, logit scale"))
         return Estimate(N_("Harrell's C"), value, interval, level, self.reading.cautions)
 
     @property
@@ -183,6 +183,7 @@ def time_roc(
     *,
     at: float,
     positive: Any = None,
+    negative: Any = None,
     lower: bool = False,
     data: Any = None,
     count: Any = None,
@@ -200,8 +201,8 @@ def time_roc(
     ----------
     time, event
         When each subject was last seen, and 1 if with the event or 0 if censored.
-    positive
-        The event's value, in a column of two other values.
+    positive, negative
+        The values that mean the event and censoring, in a column of two other values.
 
     The other options are those of `roc`.
 
@@ -220,9 +221,9 @@ def time_roc(
     columns = Columns(data, time, event, score, count, weight, cluster)
     subjects, times, reading = followed_rows(
         columns.numbers(time, "time"),
-        columns.labels(event, "event", positive),
+        columns.labels(event, "event", positive, negative),
         columns.numbers(score, "score"),
-        positive,
+        (positive, negative),
         amount_columns(columns, count, weight, cluster),
         missing,
     )

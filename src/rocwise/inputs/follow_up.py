@@ -16,18 +16,24 @@ from rocwise.results.arrays import Floats
 
 
 def followed_rows(
-    time: Any, event: Any, score: Any, positive: Any, design: tuple[Any, Any, Any], missing: str
+    time: Any,
+    event: Any,
+    score: Any,
+    named: tuple[Any, Any],
+    design: tuple[Any, Any, Any],
+    missing: str,
 ) -> tuple[Rows, Floats, Reading]:
     """Give the complete rows, whose truth is the event, and their times.
 
-    ``design`` holds the counts, weights and clusters.
+    ``named`` holds the values for the event and for censoring, and ``design`` the counts, weights
+    and clusters.
     """
     check_aligned(time, event, score, *design)
     times, events = as_numbers(time, "time"), as_labels(event, "event")
     scores = as_numbers(score, "score", copy=True)
     used = sample((times, events, scores), *design, missing)
     _check_times(times)
-    outcome = _events(events, positive)
+    outcome = _events(events, *named)
     truth, values = used.cut(outcome.is_positive), used.cut(scores.values)
     cautions = times.cautions + scores.cautions + used.cautions
     return (
@@ -52,9 +58,9 @@ def _check_times(times: Numbers) -> None:
         )
 
 
-def _events(events: Labels, positive: Any) -> Outcome:
+def _events(events: Labels, positive: Any, negative: Any) -> Outcome:
     if events.values == (0, 1):
-        return binary_outcome(events, positive)
+        return binary_outcome(events, positive, negative)
     counts = events.counts()
     if len(counts) > 2:
         raise InputError(
@@ -64,7 +70,8 @@ def _events(events: Labels, positive: Any) -> Outcome:
             found=list_counts(counts),
             about="event",
         )
-    if positive is None and any(not isinstance(v, str) and v not in (0, 1) for v in counts):
+    coded = any(not isinstance(value, str) and value not in (0, 1) for value in counts)
+    if coded and positive is None and negative is None:
         raise InputError(
             "The event column {name} has the codes {found}. Use 1 for the event and 0 for "
             "censoring, or name the event's code with {option}.",
@@ -73,4 +80,4 @@ def _events(events: Labels, positive: Any) -> Outcome:
             option=Option("positive"),
             about="positive",
         )
-    return binary_outcome(events, positive)
+    return binary_outcome(events, positive, negative)

@@ -16,6 +16,7 @@ from rocwise.stats.covariance import coarsen, covariance, effective_size, reache
 SMALLEST_PROBABILITY = float(np.finfo(float).eps)  # the log loss raises smaller ones to this
 
 Basis = Callable[[Floats], Floats]  # from log-odds to the design of a recalibration
+Range = tuple[float, float]
 
 
 class Averages(NamedTuple):
@@ -65,15 +66,22 @@ def _certain(block: Tally) -> Floats:
     return np.array([wrong + right, wrong]) / (block.positives + block.negatives)
 
 
-def quantiles(source: Source, shares: Floats) -> Floats:
-    """Give the highest score below each rising share of everyone, counted from the top."""
+def quantiles(source: Source, shares: Floats, balanced: bool = False) -> Floats:
+    """Give the highest score below each rising share of everyone, counted from the top.
+
+    If ``balanced``, the two classes weigh alike.
+    """
     nudged = np.minimum(shares + 1e-12, 1 - 1e-12)  # so that rounding cannot choose the side
-    return np.concatenate(source.map(partial(_quantiles, nudged), EVERY_SCORE), dtype=float)
+    parts = source.map(partial(_quantiles, nudged, balanced), EVERY_SCORE)
+    return np.concatenate(parts, dtype=float)
 
 
-def _quantiles(shares: Floats, block: Tally) -> Array:
-    above = block.tp + block.fp
-    entry = above.searchsorted(shares * (block.positives + block.negatives), side="right") - 1
+def _quantiles(shares: Floats, balanced: bool, block: Tally) -> Array:
+    if balanced:
+        above = (block.tp / block.positives + block.fp / block.negatives) / 2
+    else:
+        above = (block.tp + block.fp) / (block.positives + block.negatives)
+    entry = above.searchsorted(shares, side="right") - 1
     return block.observed[entry[(entry >= 0) & (entry < len(block))]]
 
 
@@ -137,15 +145,15 @@ def spline(knots: Floats, log_odds: Floats) -> Floats:
     return np.vstack([line, cubes[:-2] - reach * cubes[-2] + (reach - 1) * cubes[-1]])
 
 
-def recalibrate(source: Source, basis: Basis) -> Recalibration | None:
+def recalibrate(source: Source, basis: Basis, within: Range = (0, 1)) -> Recalibration | None:
     """Regress the outcome on a basis, with the log-odds as an offset, and give the sandwich.
 
-    Probabilities of 0 and 1 have no log-odds and are left out. There is no result if the rest
-    vary too little, or separate the classes.
+    Only probabilities strictly ``within`` the range are used: 0 and 1 have no log-odds. There is
+    no result if they vary too little, or separate the classes.
     """
 
     def evaluate(coefficients: Floats) -> logistic.Likelihood:
-        parts = source.map(partial(_likelihood, basis, coefficients), EVERY_SCORE)
+        parts = source.map(partial(_likelihood, basis, within, coefficients), EVERY_SCORE)
         return logistic.Likelihood._make(map(sum, zip(*parts, strict=True)))
 
     start = np.zeros(len(basis(np.zeros(1))))
@@ -153,7 +161,7 @@ def recalibrate(source: Source, basis: Basis) -> Recalibration | None:
     if fit.separated or np.linalg.matrix_rank(fit.information, rtol=1e-12) < len(start):
         return None
     bread = np.linalg.inv(fit.information)
-    meat = covariance(source, partial(_scores, basis, fit.coefficients))
+    meat = covariance(source, partial(_scores, basis, within, fit.coefficients))
     return Recalibration(fit.coefficients, bread @ meat @ bread)
 
 
@@ -161,21 +169,27 @@ def _smaller_class(block: Tally) -> float:
     return min(block.positives, block.negatives)
 
 
-def _model(basis: Basis, coefficients: Floats, block: Tally) -> tuple[Floats, Floats, Array]:
+def _model(
+    basis: Basis, within: Range, coefficients: Floats, block: Tally
+) -> tuple[Floats, Floats, Array]:
     """Give the design, the recalibrated log-odds, and which entries have any."""
-    usable = (block.observed > 0) & (block.observed < 1)
+    usable = (block.observed > within[0]) & (block.observed < within[1])
     log_odds = logit(np.where(usable, block.observed, 0.5), dtype=float)
     design = basis(log_odds)
     return design, log_odds + logistic.linear(coefficients, design), usable
 
 
-def _likelihood(basis: Basis, coefficients: Floats, block: Tally) -> logistic.Likelihood:
-    design, log_odds, usable = _model(basis, coefficients, block)
+def _likelihood(
+    basis: Basis, within: Range, coefficients: Floats, block: Tally
+) -> logistic.Likelihood:
+    design, log_odds, usable = _model(basis, within, coefficients, block)
     return logistic.likelihood(design, block.pos * usable, block.neg * usable, log_odds)
 
 
-def _scores(basis: Basis, coefficients: Floats, block: Tally) -> tuple[Floats, Floats]:
-    design, log_odds, usable = _model(basis, coefficients, block)
+def _scores(
+    basis: Basis, within: Range, coefficients: Floats, block: Tally
+) -> tuple[Floats, Floats]:
+    design, log_odds, usable = _model(basis, within, coefficients, block)
     risk = expit(log_odds)
     return design * (usable * (1 - risk)), design * (usable * -risk)
 
@@ -201,9 +215,16 @@ _KNOTS = (
 
 
 def smooth(source: Source, z: float) -> Smooth | None:
-    """Fit a spline to the central 99% of probabilities, with as many knots as can be fitted."""
-    spread = quantiles(source, np.linspace(0.005, 0.995, 199))
-    spread = spread[(spread > 0) & (spread < 1)]
+    """Fit a spline with as many knots as can be fitted, to draw over the central 99% of scores.
+
+    Quantiles weigh the classes alike, so that a rare one has its share of the knots. Probabilities
+    within 1% of certainty would be drawn in a corner, yet their log-odds could bend the whole
+    curve: up to a quarter of the rows at each end are left out for that.
+    """
+    spread = quantiles(source, np.linspace(0.005, 0.995, 199), balanced=True)
+    upper, lower = np.quantile(spread, [0.75, 0.25]).tolist()
+    within = min(0.01, lower / 2), max(0.99, (1 + upper) / 2)
+    spread = spread[(spread > within[0]) & (spread < within[1])]
     if not len(spread) or spread[0] == spread[-1]:
         return None
     predicted = np.linspace(spread[-1], spread[0], 101)
@@ -211,7 +232,7 @@ def smooth(source: Source, z: float) -> Smooth | None:
         if source.sizes.smaller < least:
             continue
         knots = np.unique(logit(np.quantile(spread, shares, method="nearest")))
-        if fit := recalibrate(source, partial(spline, knots)):
+        if fit := recalibrate(source, partial(spline, knots), within):
             design = spline(knots, logit(predicted))
             centre = logit(predicted) + logistic.linear(fit.coefficients, design)
             margin = z * np.sqrt(np.einsum("in,ij,jn->n", design, fit.covariance, design).clip(0))

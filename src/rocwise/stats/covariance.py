@@ -74,7 +74,7 @@ def log_interval(value: float, spread: Spread, level: float, most: float = math.
     if not spread.se:
         return Interval(se=spread.se, cautions=spread.cautions or (no_variance(),))
     factor = math.exp(min(critical(level, spread.df) * spread.se / value, 700))
-    method = Message("influence, log scale")
+    method = Message("influence function, log scale")
     return Interval(float(value / factor), float(min(value * factor, most)), spread.se, method)
 
 
