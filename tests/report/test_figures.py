@@ -72,6 +72,11 @@ def test_a_figure_carries_the_numbers_of_the_report():
     assert (line.marks[0].x, line.marks[0].y) == (cutoff.fpr.value, cutoff.sensitivity.value)
 
 
+def test_subgroups_that_all_lack_a_class_have_no_curves():
+    found = rw.analyze(**ONE | {"data": TABLE | {"same": TABLE["ill"]}}, by="same").findings
+    assert [figure.name for figure in figures(found)] == ["roc", "pr", "distribution", "forest"]
+
+
 def test_a_model_has_a_panel_in_each_set(findings):
     panels = panels_of(figures(findings["roc confusion calibration"])[0].chart)
     with rw.language("en"):

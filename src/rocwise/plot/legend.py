@@ -18,7 +18,7 @@ from rocwise.results.estimate import Estimate
 
 _CORNERS = ("lower right", "upper right", "lower left", "upper left")
 _INSIDE = (*_CORNERS, "lower center", "center right", "center left")
-_HANDLE, _GAP = 2.4, 0.55  # in font sizes
+_HANDLE, _GAP = 2.3, 0.5  # in font sizes
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def add_legend(ax: Axes, entries: Sequence[Entry], corner: str, room: Room, pen:
         legend: Any = _legend(ax, entries, pen, width * 0.94)
         for where in dict.fromkeys([corner, *_INSIDE]) if place == "auto" else [place]:
             legend.set_loc(where)
-            boxes = [room.box(row).padded(2) for row in _rows(legend)]
+            boxes = [room.box(row) for row in _rows(legend)]
             if place != "auto" or all(map(room.is_free, boxes)):
                 legend.set(frame_on=True, zorder=OVER_GRID if place == "auto" else 5)
                 for box in boxes:
@@ -102,7 +102,9 @@ def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen
             width = pen.cell[0] + used.x0 - 12
     legend = _legend(ax, entries, pen, width, loc=loc, borderaxespad=0, borderpad=0)
     figure: Any = ax.get_figure(root=True)
-    legend.set_bbox_to_anchor(anchor, offset_copy(ax.transAxes, figure, *shift, "points"))
+    legend.set_bbox_to_anchor(
+        anchor, offset_copy(ax.transAxes, figure, shift[0], shift[1], "points")
+    )
 
 
 def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: Any) -> Legend:
@@ -125,7 +127,7 @@ def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: 
         prop=pen.font("", size),
         handlelength=_HANDLE,
         handletextpad=_GAP,
-        labelspacing=0.4,
+        labelspacing=0.32,
         frameon=False,
         fancybox=False,
         framealpha=1,
@@ -166,7 +168,7 @@ def _add_column(legend: Any, notes: Sequence[str], title: str, pen: Pen) -> None
     widest = max(pen.width(text.get_text(), size) for text, note in pairs if note)
     for row, note in zip(_packers(legend), notes, strict=True):
         if note:
-            boxes, strut = row.get_children(), DrawingArea(widest + 0.6 * size, 0)
+            boxes, strut = row.get_children(), DrawingArea(widest + 0.4 * size, 0)
             cell = TextArea(note, textprops=pen.lettering(note, size), multilinebaseline=True)
             boxes[1:] = VPacker(children=[boxes[1], strut], align="left"), cell
             row.set_figure(legend.figure)
@@ -189,7 +191,7 @@ def _rows(legend: Legend) -> list[Bbox]:
     top = title.get_window_extent()
     left, bottom = whole.p0
     return [
-        Bbox([[whole.x1 - top.width, whole.y1 - top.height], whole.p1]),
+        Bbox([[whole.x1 - top.width - top.height, whole.y1 - 2 * top.height], whole.p1]),
         Bbox([[left, bottom], [whole.x1, whole.y1 - 1.6 * top.height]]),
     ]
 

@@ -43,7 +43,7 @@ class Pen:
     def __init__(self, style: Style, cell: tuple[float, ...] = ()) -> None:
         self.style, self.cell = style, cell
         self.large, self.normal = style.font_size * 1.1, style.font_size
-        self.small = style.font_size * 0.85
+        self.small = style.font_size * 0.83
         for color in style.colors:
             if not is_color_like(color):
                 raise InputError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rocwise.api.points import point_columns
-from rocwise.errors import UnsupportedError
+from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.i18n import Message
 from rocwise.results.arrays import Array
 from rocwise.results.chart import Chart, Grid, Panel, Text, panels_of
@@ -85,6 +85,8 @@ def in_turn(traces: Sequence[Trace]) -> list[Trace]:
 
 
 def side_by_side(panels: Sequence[Panel], columns: int | None = None) -> Chart:
+    if not panels:
+        raise UndefinedError("There is nothing to draw.")
     if len(panels) > _MOST_PANELS:
         raise UnsupportedError(
             "A figure holds at most {most} panels, not {n:,}. Draw fewer models or classes.",
