@@ -1,0 +1,50 @@
+"""What a new process loads, and calls from threads and from forked and spawned workers."""
+
+import multiprocessing
+import subprocess
+import sys
+
+import pytest
+
+WORKERS = """
+import multiprocessing, sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+import numpy as np
+import rocwise as rw
+
+def work(seed):
+    truth = np.arange(400_000) % 2 == 1  # the positive at 2i + 1 beats i + 1 of the negatives
+    order = np.random.default_rng(seed).permutation(400_000)
+    return [rw.roc(truth[order], order * 0.5).auc().value for _ in range(8)]
+
+if __name__ == "__main__":
+    found = work(0)  # kernels and threads are in use before any worker starts
+    assert "numba" in sys.modules
+    with ThreadPoolExecutor(4) as pool:
+        found += sum(pool.map(work, range(4)), [])
+    with ProcessPoolExecutor(2, multiprocessing.get_context(sys.argv[1])) as pool:
+        found += sum(pool.map(work, range(2)), [])
+    assert set(found) == {200_001 / 400_000}, set(found)
+"""
+
+
+def test_a_small_job_loads_only_numpy():
+    code = (
+        "import sys, rocwise as rw; print(rw.roc([0, 1, 0, 1], [1, 2, 3, 4]).auc(), *sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "scipy", "polars", "matplotlib", "narwhals", "pandas"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods()))
+)
+def test_threads_and_workers(tmp_path, method):
+    (tmp_path / "workers.py").write_text(WORKERS)
+    subprocess.run([sys.executable, tmp_path / "workers.py", method], check=True, timeout=300)
+
+
+def test_every_public_name_exists():
+    import rocwise
+
+    assert all(getattr(rocwise, name).__doc__ for name in rocwise.__all__)
