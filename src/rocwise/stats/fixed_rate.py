@@ -85,7 +85,7 @@ class Heights:
         reached, total = (
             (block.tp, block.positives) if self.mirrored else (block.fp, block.negatives)
         )
-        wanted = (1 - self.grid[::-1] if self.mirrored else self.grid).clip(1e-300) * total
+        wanted = ((1 - self.grid[::-1] if self.mirrored else self.grid) * total).clip(1e-300)
         return reached.searchsorted(wanted[(wanted > reached[0]) & (wanted <= reached[-1])]) - 1
 
 
@@ -115,19 +115,17 @@ def _design(source: Source, heights: Heights, level: float) -> Any:
     if not source.weighted and sizes.clusters is None:
         return *[sizes.n_positive, sizes.n_negative][order], 0.0
     stops = pick(source, heights.entries, EVERY_SCORE).take(slice(1, None))
-    found = np.array([_sizes(table, level) for table in tables_at(source, stops, EVERY_SCORE)])[
-        order
-    ]
+    tables = tables_at(source, stops, EVERY_SCORE)[order]
+    found = np.array([_sizes(table, level) for table in tables])
     return *found[:, :2].T[order], found[:, 2]
 
 
-def _sizes(table: Table, level: float) -> tuple[float, float, float]:
-    sizes = (effective_size(table, name, level)[0] for name in ("sensitivity", "specificity"))
-    a, b, both = (
-        table.spread(table.gradient(f)).se or 0 for f in (sensitivity, specificity, youden)
-    )
+def _sizes(table: Table, level: float) -> list[float]:
+    sizes = [effective_size(table, name, level)[0] for name in ("sensitivity", "specificity")]
+    formulas = sensitivity, specificity, youden
+    a, b, both = (table.spread(table.gradient(formula)).se or 0 for formula in formulas)
     correlation = (both**2 - a**2 - b**2) / (2 * a * b) if min(a, b) > 1e-12 else 0.0
-    return *sizes, min(max(correlation, -0.999), 1)  # type: ignore[return-value]
+    return [*sizes, min(max(correlation, -0.999), 1)]
 
 
 def simultaneous_critical(grid: Floats, n: float, level: float) -> float:
