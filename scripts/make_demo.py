@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-FOLDER = Path(__file__).parents[1] / "src" / "rocwise" / "cli"
+FOLDER = Path(__file__).parents[1] / "src" / "rocwise" / "study"
 N = 240
 HEADERS = {
     "en": "patient ID,sex,age,sepsis,procalcitonin (ng/mL),CRP (mg/L),albumin (g/L)",

@@ -1,4 +1,4 @@
-"""``rocwise demo``: the main job, on a bundled table of simulated patients."""
+"""``rocwise demo``."""
 
 import sys
 from collections.abc import Sequence
@@ -7,17 +7,10 @@ from pathlib import Path
 
 from rocwise.cli.analyze import output_flags, report
 from rocwise.cli.parsing import Command
-from rocwise.i18n import N_, _, current_language
-from rocwise.study.options import Options
+from rocwise.i18n import N_, _
 from rocwise.study.repeat import command_line
 
-TABLE, REPORT = "rocwise-demo.csv", "rocwise-demo.html"
-
-# The outcome and the three markers, in the table of each language. Low albumin means disease.
-_COLUMNS = {
-    "en": ("sepsis", "procalcitonin", "CRP", "albumin"),
-    "zh": ("脓毒症", "降钙素原", "C反应蛋白", "白蛋白"),
-}
+REPORT = "rocwise-demo.html"
 
 
 def command() -> Command:
@@ -26,15 +19,13 @@ def command() -> Command:
 
 
 def _demo(output: Sequence[str] | None, json: bool, lang: str | None) -> None:
-    from rocwise.files import Upload
+    from rocwise.study.demo import demo_options, demo_table
 
-    content = Path(__file__).with_name(f"demo-{current_language()}.csv").read_bytes()
-    truth, *scores = _COLUMNS[current_language()]
-    options = Options(truth=truth, scores=tuple(scores), lower=(scores[-1],), lang=lang)
-    report(Upload(TABLE, content), options, output or ([] if json else [REPORT]), json)
+    table, options = demo_table(), demo_options(lang)
+    report(table, options, output or ([] if json else [REPORT]), json)
     if output or json:
         return
-    with suppress(FileExistsError), Path(TABLE).open("xb") as file:
-        file.write(content)
+    with suppress(FileExistsError), Path(table.name).open("xb") as file:
+        file.write(table.content)
     print(_("The patients are simulated. The command for their table is:"), file=sys.stderr)
-    print(f"{command_line(TABLE, options)} -o {REPORT}", file=sys.stderr)
+    print(f"{command_line(table.name, options)} -o {REPORT}", file=sys.stderr)

@@ -17,6 +17,7 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Result
 from rocwise.study.job import Job
 from rocwise.study.partitions import partitions
+from rocwise.study.risk import MOST_UNASKED
 
 # Probabilities that were rounded to two decimals still add up to 1 within this much a class.
 _ROUNDING = 0.005
@@ -67,7 +68,9 @@ def _of_model(job: Job, model: Any) -> dict[str, Any]:
         "classes": tuple(_class_result(job, str(c), curve) for c, curve in model.curves.items()),
         "confusion": job.attempt(None, model.confusion, level=options.level),
     }
-    wanted = options.calibration or (job.group.is_main and _add_up_to_one(job))
+    wanted = options.calibration or (
+        job.group.is_main and model.n <= MOST_UNASKED and _add_up_to_one(job)
+    )
     if wanted and all(curve.is_probability for curve in model.curves.values()):
         found["calibration"] = job.attempt("calibration", model.calibration, level=options.level)
     return found

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rocwise.api.combination import combine
 from rocwise.i18n import N_, Message
+from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate
 from rocwise.study.binary import curve_result
 from rocwise.study.findings import Result
@@ -15,6 +16,13 @@ def combination_result(job: Job, fitted: Result | None) -> Result:
     """Fit the combination, or apply the one of ``fitted`` to these rows."""
     cohort, options = job.cohort, job.options
     scores, name = list(job.predictor.columns), Message("Combination")
+    if not job.group.held_out:
+        why = Caution(
+            "apparent-combination",
+            "These rows also fitted the combination. Its curve, cut-off and every measure that is "
+            "not cross-validated are optimistic, even where corrected for the choice of cut-off.",
+        )
+        job.cautions.append(why)
     if fitted is None:
         with blaming("combine"):
             model = combine(

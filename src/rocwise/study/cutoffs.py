@@ -7,11 +7,14 @@ from rocwise.api.curve import Curve
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.names import named_columns
+from rocwise.results.caution import Caution
 from rocwise.stats.criteria import CRITERIA
 from rocwise.study.findings import Operating
 from rocwise.study.job import Job
 from rocwise.study.options import Options
 from rocwise.study.settings import as_number, sides
+
+MOST_SCORES = 100
 
 _FLOORS = ("sensitivity", "specificity", "fpr", "ppv", "npv")
 _WITH_COST = ("youden", "top-left", "cost")
@@ -49,8 +52,17 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
     if job.group.held_out:
         return {"cutoffs": _frozen(job, curve, how)}
     found: dict[str, Any] = {"cutoffs": ()}
+    if not options.cutoff and len(job.cohort.predictors) > MOST_SCORES:
+        why = Caution(
+            "many-cutoffs",
+            "With over {n} scores, cut-offs are chosen only on request, as with {option}.",
+            n=MOST_SCORES,
+            option=Option("cutoff", "youden"),
+        )
+        job.cautions.append(why)
+        return found
     for rule in _rules(options):
-        keywords = _keywords(rule, curve.name, options)
+        keywords = _keywords(rule, job.predictor.name, options)
         cutoffs: list[Any]
         if keywords.get("criterion") == _GREY_ZONE:
             floors = dict.fromkeys(("sensitivity", "specificity"), keywords["floor"])

@@ -213,7 +213,7 @@ class Options:
     risks: tuple[float, ...] = option(
         MODELS,
         "A,B,...",
-        N_("Risk thresholds, for decision curves and the categories of the NRI."),
+        N_("The categories of the NRI, or else the span of decision curves."),
         share,
         many=True,
         commas=True,

@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from rocwise.api.curve import Curve
 from rocwise.errors import InputError
 from rocwise.i18n import Option
+from rocwise.results.arrays import Floats
 from rocwise.study.findings import Result
 from rocwise.study.job import Job, blaming
 from rocwise.study.options import Options
+
+MOST_UNASKED = 1_000_000  # subjects; beyond it, the fits would take most of a report's time
 
 # How models' probabilities are named. p_tau is a protein and a p-value is no risk.
 _RISK_NAME = re.compile(
@@ -26,11 +31,11 @@ def risk_checks(job: Job, curve: Curve) -> dict[str, Any]:
     """
     options, predictor = job.options, job.predictor
     is_model = predictor.kind == "combination" or bool(_RISK_NAME.search(predictor.name))
-    unasked = is_model and job.group.is_main and job.group.at is None and not options.soft
-    asked = is_model or not options.combine
-    calibration, decision = (
-        unasked or (asked and wanted) for wanted in (options.calibration, options.decision)
-    )
+    group = job.group
+    unasked = is_model and group.is_main and group.at is None and curve.n <= MOST_UNASKED
+    may_ask = is_model or not options.combine
+    calibration = unasked or (may_ask and options.calibration)
+    decision = unasked or (may_ask and options.decision)
     if not (calibration or decision) or not curve.is_probability:
         return {}
     found: dict[str, Any] = {}
@@ -40,11 +45,19 @@ def risk_checks(job: Job, curve: Curve) -> dict[str, Any]:
         found["net_benefit"] = job.attempt(
             "decision",
             curve.net_benefit,
-            options.risks if options.decision and options.risks else None,
+            _thresholds(options),
             prevalence=options.prevalence,
             level=options.level,
         )
     return found
+
+
+def _thresholds(options: Options) -> Floats | None:
+    """Give a decision curve the span of ``risks``, unless those are the categories of an NRI."""
+    if options.nri or not options.risks:
+        return None
+    grid = np.linspace(min(options.risks), max(options.risks), 51).round(12)
+    return np.union1d(grid, options.risks)
 
 
 def check_risks_found(options: Options, results: Sequence[Result]) -> None:

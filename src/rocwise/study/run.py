@@ -6,7 +6,7 @@ from typing import Any
 
 from rocwise.errors import InputError, UndefinedError
 from rocwise.files import Origin, open_table
-from rocwise.i18n import Option
+from rocwise.i18n import Option, _
 from rocwise.results.caution import Caution
 from rocwise.scale.opening import open_large
 from rocwise.study.applicable import check_applicable, check_options
@@ -23,8 +23,6 @@ from rocwise.study.options import Options
 from rocwise.study.predictors import real_names
 from rocwise.study.reading import filter_rows, needed_columns, read_cohort
 from rocwise.study.risk import check_risks_found, reclassifications
-
-COMBINATION = "Combination"
 
 
 def run(data: Any, options: Options) -> Findings:
@@ -75,7 +73,7 @@ def _complete_plan(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
     """Add what the options imply, and check the rules and metrics against the predictors."""
     scores = [each for each in cohort.predictors if each.kind == "score"]
     if options.combine:
-        both = Predictor(COMBINATION, "combination", tuple(each.columns[0] for each in scores))
+        both = Predictor(_("Combination"), "combination", tuple(each.columns[0] for each in scores))
         cohort = replace(cohort, predictors=(*cohort.predictors, both))
     check_rules(options, [each.name for each in cohort.predictors])
     check_metrics(options, {each.kind for each in cohort.predictors} - {"combination"})
