@@ -1,0 +1,41 @@
+# The public names. Each is imported when first used, so a small job loads only what it needs.
+from .api.accumulator import Accumulator as Accumulator
+from .api.classifiers import Classifiers as Classifiers
+from .api.classifiers import classifiers as classifiers
+from .api.combination import Combination as Combination
+from .api.combination import combine as combine
+from .api.compare import compare as compare
+from .api.compare import compare_all as compare_all
+from .api.confusion import Confusion as Confusion
+from .api.confusion import confusion as confusion
+from .api.curve import Curve as Curve
+from .api.curve import roc as roc
+from .api.curve import roc_from_counts as roc_from_counts
+from .api.cutoff import Cutoff as Cutoff
+from .api.detections import Detections as Detections
+from .api.detections import detections as detections
+from .api.dominance import dominance as dominance
+from .api.folds import Folds as Folds
+from .api.folds import folds as folds
+from .api.groups import Groups as Groups
+from .api.groups import groups as groups
+from .api.multiclass import Multiclass as Multiclass
+from .api.multiclass import multiclass as multiclass
+from .api.plotting import draw as draw
+from .api.plotting import save_figure as save_figure
+from .api.power import power as power
+from .api.reclassification import reclassification as reclassification
+from .api.shapes import Shape as Shape
+from .api.survival import time_roc as time_roc
+from .errors import InputError as InputError
+from .errors import RocwiseError as RocwiseError
+from .errors import UndefinedError as UndefinedError
+from .errors import UnsupportedError as UnsupportedError
+from .i18n import language as language
+from .report.analysis import Analysis as Analysis
+from .report.analysis import analyze as analyze
+from .results.caution import Caution as Caution
+from .results.comparison import Comparison as Comparison
+from .results.estimate import Estimate as Estimate
+
+__version__: str
