@@ -116,9 +116,9 @@ def test_the_dot_starts_on_the_mark_that_the_figure_drew(page, tmp_path, sepsis_
     explorable = page.locator("figure:has(.explorer)").all()
     assert len(explorable) == 2  # ROC and precision-recall
     for figure in explorable:
-        mark = figure.locator('[data-group="0"][data-part="mark"]').first
-        dot = figure.locator(".dot").evaluate(CENTRE)
-        assert dot == pytest.approx(mark.evaluate(CENTRE), abs=0.01)
+        marks = figure.locator('[data-group="0"][data-part="mark"]').all()  # and its label
+        dot = pytest.approx(figure.locator(".dot").evaluate(CENTRE), abs=0.01)
+        assert dot in [mark.evaluate(CENTRE) for mark in marks]
 
 
 def test_curves_can_be_hovered_picked_and_hidden(page, tmp_path, sepsis, sepsis_files):

@@ -56,7 +56,7 @@ STUDIES = {
         | {"cutoff": "grey-zone", "prevalence": 0.1, "partial_auc": "fpr=0:0.2", "hull": True}
         | {"compare": ["venkatraman", "mcnemar", "specificity=0.8"]},
         BINARY | {"comparisons"},
-        "(specificity 80%–100%)",
+        "over specificity 80%–100%",
     ),
     "combine": (
         BOTH | {"combine": True},
@@ -131,7 +131,8 @@ def test_the_terminal_text_fits(study):
 def test_no_english_phrase_is_left_in_the_chinese(study):
     with rw.language("zh"):
         outline = compose(findings(study), Detail.WORKBOOK)
-        text = as_text(outline, 400).partition("参考文献")[0]
+        text = as_text(outline, 400)
+    text = re.split("参考文献|重现本次分析", text)[0]
     assert re.findall(r"\b[A-Za-z][a-z]{2,} [a-z]{2,}\b", text) == []
 
 
@@ -164,6 +165,24 @@ def test_a_comparison_claims_what_its_test_shows(scores, options, claim):
     found = rw.analyze(cohort(), truth="y", scores=scores, cutoff="none", **options).findings
     with rw.language("en"):
         assert claim in as_text(compose(found, Detail.DOCUMENT), 5000)
+
+
+def test_no_other_area_passes_for_the_auc():
+    sections = compose(findings("extras"), Detail.WORKBOOK).sections
+    table = next(section.blocks[0] for section in sections if section.key == "areas")
+    headings = [column.heading for column in table.columns]
+    assert headings.count("AUC") == 1
+    assert "Area under the convex hull" in headings
+
+
+def test_what_is_undefined_is_a_dash_with_its_reason():
+    table = cohort()
+    table["g"] = np.where(table["y"] | (table["g"] > 0), "mixed", "healthy")
+    text = rw.analyze(table, truth="y", scores="x1", by="g", cutoff=99, lang="en").to_text(200)
+    assert re.search(r"healthy +x1 +\d+ +– ", text)
+    assert "healthy: There are no positive rows" in text
+    assert re.search(r"PPV.*\n-+\nx1 +– ", text)
+    assert "A dash is 0/0" in text
 
 
 def test_a_wide_table_is_cut_between_measures_and_loses_nothing():

@@ -31,7 +31,8 @@ def _lines(block: Block, width: int) -> Iterator[str]:
             yield from _hanging("! " if block.look == "cautions" else "- ", text, width)
     elif isinstance(block, Table):
         yield from wrap(block.caption, width)
-        for part in fit(block, width):
+        for number, part in enumerate(fit(block, width)):
+            yield from [""] if number else []
             yield from _ruled(part)
         for note in block.notes:
             yield from wrap(note, width)

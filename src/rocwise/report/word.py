@@ -33,7 +33,7 @@ from rocwise.report.typeset import GAP, Fitted, fit
 _PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(22)
 _TEXT_WIDTH, _FIGURE_HEIGHT = _PAGE[0] - 2 * _MARGIN, Mm(215)
 _TABLE_CELLS = 106  # digits of the tables' font that fit across the page
-_KEPT_TOGETHER = 30  # a table of more rows may run over a page
+_KEPT_TOGETHER = 22  # a table of more lines may run over a page
 _LATIN, _SONG, _HEI = "Times New Roman", "宋体", "黑体"
 # Each style's size, the space before and after it, and whether it is a heading.
 _STYLES = {
@@ -127,6 +127,7 @@ def _add_table(document: Any, part: Fitted) -> None:
     sides = (_element(side, w=57, type="dxa") for side in ("left", "right"))
     layout.addnext(_element("tblCellMar", *sides))
     style, left = document.styles["Table Text"].style_id, source.flush_left
+    short = sum(max(map(len, row)) for row in zip(*part.lines, strict=True)) <= _KEPT_TOGETHER
     for number, values in enumerate([source.columns, *source.rows]):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(_element("cantSplit"))
@@ -140,7 +141,7 @@ def _add_table(document: Any, part: Fitted) -> None:
             paragraph._p.style = style  # by id: finding a style by name is slow
             paragraph.alignment = WD_ALIGN_PARAGRAPH.LEFT if flush else WD_ALIGN_PARAGRAPH.CENTER
             followed = number < len(source.rows) or bool(source.notes)
-            paragraph.paragraph_format.keep_with_next = followed and number < _KEPT_TOGETHER
+            paragraph.paragraph_format.keep_with_next = followed and (short or number < 3)
             _fill(paragraph, value, part.stacked)
 
 

@@ -1,24 +1,23 @@
-"""What every section needs to speak of a study: its names, its level, and lists in prose."""
+"""What every section needs to speak of a study: its names and measures, and its tables."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
 
-from rocwise.i18n import N_, Listing, _, current_language
+from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Cell, Column, Detail, Number, Table
+from rocwise.report.prose import bracketed, clauses, heading, inline, percent, sentences
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Findings, Result
 from rocwise.study.options import Options
+from rocwise.study.settings import sides
 
 Row = Mapping[Column, Cell]
-_NEEDLESS_SPACE = re.compile(
-    r"(?<=[一-鿿\]]) (?=[一-鿿])|(?<=[。，；：、（）“”]) | (?=[。，；：、（）“”]|\[\d)"
-)
 _UNIT = re.compile(r"(?<=\S)\s*[(（]([^()（）]*/(?:[mdμµu]?[lL]|min|h|kg)|%|mmHg)[)）]$")
 # The measures for which a terminal has no room.
 _LESSER = {"auc_weighted", "auc_ovo_weighted", "g_score", "observed_expected", "log_loss"}
+_RENAMED = {"hull_auc": N_("area under the convex hull"), "venkatraman": N_("the whole ROC curve")}
 _KINDS = {"model": N_("Model"), "labels": N_("Classifier")}
 
 
@@ -34,7 +33,7 @@ class Report:
         # A row may stand for several subjects. With soft labels there are no classes to add up.
         self.n = sum(findings.rows.classes.values()) or findings.rows.used
         self.n_dropped = sum(findings.rows.dropped_by_class.values()) or findings.rows.dropped
-        self._names = dict(self.options.style.names)  # type: ignore[arg-type]
+        self._names = dict(map(sides, self.options.names))
 
     def name(self, result: Result) -> str:
         return self.renamed(result.name)
@@ -58,11 +57,14 @@ class Report:
     def renamed(self, name: object) -> str:
         return self._names.get(str(name), str(name))
 
-    def stub(self, result: Result, among: Sequence[Result]) -> dict[Column, Cell]:
-        """Give the cells that name a result in a table of those ``among`` it."""
-        kinds = {_KINDS.get(other.kind, N_("Score")) for other in among}
-        heading = _(kinds.pop() if len(kinds) == 1 else N_("Score"))
-        return self.group_stub(result) | {Column(heading): self.name(result)}
+    def stub(self, result: Result) -> dict[Column, Cell]:
+        """Give the cells that name a result in a table."""
+        return self.group_stub(result) | {Column(self._kind): self.name(result)}
+
+    @cached_property
+    def _kind(self) -> str:
+        kinds = {_KINDS.get(result.kind, N_("Score")) for result in self.findings.leading}
+        return _(kinds.pop() if len(kinds) == 1 else N_("Score"))
 
     def group_stub(self, result: Result) -> dict[Column, Cell]:
         group = result.group
@@ -76,7 +78,11 @@ class Report:
         setting = key.partition("_at_")[2]
         rate, _sign, value = setting.partition("=")
         if key == "partial_auc":
-            return bracketed(name, _partial_range(options))
+            return _("{name} over {range}", name=name, range=_partial_range(options))
+        if key == "smooth_auc":
+            return _("binormal AUC") if options.smooth == "binormal" else _("kernel-smoothed AUC")
+        if key in _RENAMED:
+            return _(_RENAMED[key])
         if setting == "prevalence":
             return _("{name} at {share} prevalence", name=name, share=percent(options.prevalence))
         if value:
@@ -95,6 +101,19 @@ class Report:
                 column = Column(heading(self.measure(key, each)), self.ci, detail, key)
                 row[column] = cells.estimate(each, key)
         return row
+
+    def methods_note(self, shown: Iterable[Mapping[str, Estimate | None]]) -> str:
+        """Write the note that names the method of every interval in a table's rows."""
+        methods = self.interval_methods(shown)
+        return _("Intervals: {methods}.", methods=methods) if methods else ""
+
+    def interval_methods(self, shown: Iterable[Mapping[str, Estimate | None]]) -> str:
+        methods: dict[str, dict[str, None]] = {}
+        for key, found in (item for row in shown for item in row.items()):
+            if found is not None and found.interval.method is not None:
+                methods.setdefault(str(found.interval.method), {})[self.measure(key, found)] = None
+        named = [bracketed(method, str(Listing(names))) for method, names in methods.items()]
+        return clauses(named if len(named) > 1 else methods)
 
     def phrase(self, found: Estimate, key: str = "", *more: str) -> str:
         """Write an estimate for a sentence, with its interval and ``more`` in brackets."""
@@ -133,75 +152,9 @@ def table(
     return Table(name, caption, stub + body, grid, below, len(stub), detail)
 
 
-def methods_note(estimates: Iterable[Estimate | None]) -> str:
-    """Write the note that names the method of every interval in a table."""
-    methods = interval_methods(estimates)
-    return _("Intervals: {methods}.", methods=methods) if methods else ""
-
-
-def interval_methods(estimates: Iterable[Estimate | None]) -> str:
-    methods: dict[str, dict[str, None]] = {}
-    for found in estimates:
-        if found is not None and found.interval.method is not None:
-            methods.setdefault(str(found.interval.method), {})[inline(_(found.name))] = None
-    named = [bracketed(method, str(Listing(names))) for method, names in methods.items()]
-    return clauses(named if len(named) > 1 else methods)
-
-
 def _partial_range(options: Options) -> str:
     limits = options.partial
     if "sensitivity" in limits:
         return f"{_('sensitivity')} {cells.span(*map(percent, limits['sensitivity']))}"
     ends = (percent(1 - end) for end in reversed(limits["fpr"]))
     return f"{_('specificity')} {cells.span(*ends)}"
-
-
-def percent(share: Any) -> str:
-    """Write a share that the user gave, with the digits given."""
-    return f"{float(share) * 100:.10g}%"
-
-
-def bracketed(text: object, inside: str) -> str:
-    return _("{value} ({limits})", value=text, limits=inside) if inside else str(text)
-
-
-def heading(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def inline(name: str) -> str:
-    """Write a measure's name as it stands inside a sentence.
-
-    >>> [inline(name) for name in ("Average precision", "AUC", "Youden index", "F-score")]
-    ['average precision', 'AUC', 'Youden index', 'F-score']
-    """
-    proper = ("Brier", "Gini", "Hand", "Harrell", "Youden")
-    plain = name[1:2].islower() and not name.startswith(proper)
-    return name[:1].lower() + name[1:] if plain else name
-
-
-def series(items: Iterable[object]) -> str:
-    """List things in prose.
-
-    >>> series(["a", "b", "c"])
-    'a, b and c'
-    """
-    *others, last = list(map(str, items)) or [""]
-    if not others:
-        return last
-    return _("{others} and {last}", others=Listing(others, most=len(others)), last=last)
-
-
-def statements(parts: Iterable[str]) -> str:
-    """Join statements of equal rank, which in Chinese take no conjunction."""
-    return "，".join(parts) if current_language() == "zh" else series(parts)
-
-
-def clauses(parts: Iterable[str]) -> str:
-    return ("；" if current_language() == "zh" else "; ").join(parts)
-
-
-def sentences(parts: Iterable[str]) -> str:
-    """Join sentences. Chinese has spaces around Latin names and numbers, but nowhere else."""
-    text = " ".join(filter(None, parts))
-    return _NEEDLESS_SPACE.sub("", text) if current_language() == "zh" else text

@@ -25,7 +25,8 @@ from rocwise.report.outline import (
 )
 from rocwise.report.typeset import wrap
 
-_LABEL_WIDTH, _TEXT_WIDTH, _LINE_HEIGHT, _TALLEST = 22, 100, 15.5, 409
+_LABEL_WIDTH, _TEXT_WIDTH, _HEADING_WIDTH = 22, 100, 14  # in digits
+_LINE_HEIGHT, _TALLEST = 15.5, 409  # in points
 
 
 def as_workbook(outline: Outline) -> bytes:
@@ -80,7 +81,10 @@ class _Writer:
     def _table(self, table: Table) -> str:
         sheet, last = self._sheet(table.name), len(table.rows) + 1
         _put(sheet, 0, 0, table.caption, self.look(bold=True))
-        for place, (heading, cells, words) in enumerate(_spread(table)):
+        columns = list(_spread(table))
+        depth = max(len(wrap(heading, _HEADING_WIDTH)) for heading, _cells, _words in columns)
+        sheet.set_row(1, _LINE_HEIGHT * depth)
+        for place, (heading, cells, words) in enumerate(columns):
             align = "left" if words else "right"
             look = self.look(bold=True, top=2, bottom=1, align=align, valign="top", text_wrap=True)
             _put(sheet, 1, place, heading, look)
@@ -88,7 +92,7 @@ class _Writer:
                 pattern = cell.pattern if isinstance(cell, Number) else "General"
                 look = self.look(num_format=pattern, align=align, bottom=2 * (row == last))
                 _put(sheet, row, place, cell, look)
-            widest = max(cell_len(str(cell)) for cell in [*cells, *wrap(heading, 18)])
+            widest = max(cell_len(str(cell)) for cell in [*cells, *wrap(heading, _HEADING_WIDTH)])
             sheet.set_column(place, place, min(max(widest, 8), 60) + 3)
         lines = (line for note in table.notes for line in wrap(note, _TEXT_WIDTH))
         for row, line in enumerate(lines, last + 2):

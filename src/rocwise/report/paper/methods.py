@@ -5,11 +5,17 @@ from collections.abc import Iterable, Iterator
 import rocwise
 from rocwise.i18n import Listing, Message, _
 from rocwise.report.paper.references import References
+from rocwise.report.prose import (
+    bracketed,
+    percent,
+    sentences,
+    series,
+)
 from rocwise.report.sections.comparisons import hypothesis
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label
 from rocwise.report.sections.models import categories, fitted_model
-from rocwise.report.wording import Report, bracketed, percent, sentences, series
+from rocwise.report.wording import Report
 from rocwise.results.estimate import Estimate
 
 _MOST_NAMED = 6
@@ -205,6 +211,9 @@ class _Methods:
             repeats=model.repeats,
             test=self.sources.named(model.test.test),
         )
+
+        if any(r.combination is not None and r.calibration is not None for r in self.results):
+            yield _("Its calibration and net benefit used out-of-fold predictions.")
 
     def risks(self) -> Iterator[str]:
         if any(result.calibration is not None for result in self.results):

@@ -7,10 +7,17 @@ from typing import Any
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Number
+from rocwise.report.prose import (
+    bracketed,
+    clauses,
+    sentences,
+    series,
+    statements,
+)
 from rocwise.report.sections import comparisons, models
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label
-from rocwise.report.wording import Report, bracketed, clauses, sentences, series, statements
+from rocwise.report.wording import Report
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Contrast, Group, Overall, Result
 
@@ -86,8 +93,7 @@ def subjects(report: Report) -> str:
         text = _("We analysed {n} subjects ({classes}).", n=n, classes=clauses(classes))
     elif sizes:
         text = _(
-            "We analysed {n} subjects, of whom {positives:,} were positive and {negatives:,} "
-            "negative.",
+            "We analysed {n} subjects ({positives:,} positive and {negatives:,} negative).",
             n=n,
             positives=positives,
             negatives=sizes.get(findings.negative, 0),

@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 from rocwise.i18n import N_, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
+from rocwise.report.prose import (
+    about,
+    sentences,
+)
 from rocwise.report.sections.data import label
-from rocwise.report.wording import Report, Row, methods_note, sentences, table
+from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Result
 
@@ -56,10 +60,10 @@ def measures(report: Report, name: str, caption: str, results: Sequence[Result])
     alike = len({result.n for result in results}) == 1
     size = Column("n", detail=Detail.WORKBOOK if alike else Detail.TERMINAL)
     rows = [
-        (report.stub(result, results), {size: cells.count(result.n), **_cells(report, result)})
+        (report.stub(result), {size: cells.count(result.n), **_cells(report, result)})
         for result in results
     ]
-    return table(name, caption, rows, _notes(results))
+    return table(name, caption, rows, _notes(report, results))
 
 
 def _cells(report: Report, result: Result) -> Row:
@@ -74,8 +78,6 @@ def _cells(report: Report, result: Result) -> Row:
             row[Column(_("Baseline"), key=key)] = baseline
         if key == "auc":
             row |= _beside_auc(report, result)
-    if result.reason is not None:
-        row[Column(_("Note"))] = str(result.reason)
     return row
 
 
@@ -93,21 +95,25 @@ def _beside_auc(report: Report, result: Result) -> Row:
     return row
 
 
-def _notes(results: Sequence[Result]) -> list[str]:
-    notes = [methods_note(e for result in results for e in result.measures.values())]
+def _notes(report: Report, results: Sequence[Result]) -> list[str]:
+    notes = [report.methods_note(result.measures for result in results)]
     notes.append(combination_note(results))
     if any(result.chance is not None for result in results):
         notes.append(_("The p value tests the AUC against 0.5."))
     if any(result.baselines for result in results):
         notes.append(_("A baseline is the value to its left for a score with no skill."))
-    return [sentences(notes)]
+    reasons = (about(r.group, r.reason) for r in results if r.reason is not None)
+    return [*dict.fromkeys(reasons), sentences(notes)]
 
 
 def combination_note(results: Sequence[Result]) -> str:
     """Say what the AUC of a combination is, on the rows that it was fitted to."""
     own = [r for r in results if r.kind == "combination" and not r.group.held_out]
     if any(result.combination is not None for result in own):
-        return _("On the rows that fitted it, the AUC of the combination is cross-validated.")
+        return _(
+            "On the rows that fitted it, the AUC of the combination is cross-validated; "
+            "its other values are optimistic."
+        )
     return _("The AUC of the combination is the apparent one, and so optimistic.") if own else ""
 
 
@@ -149,7 +155,7 @@ def classes(report: Report) -> Iterator[Block]:
     results = report.overall
     rows = [
         (
-            report.stub(result, results) | {Column(_("Class")): str(part.name)},
+            report.stub(result) | {Column(_("Class")): str(part.name)},
             _cells(report, part),
         )
         for result in results
@@ -158,7 +164,7 @@ def classes(report: Report) -> Iterator[Block]:
     ordered = all(result.kind == "marker" for result in results)
     caption = _("Each pair of classes") if ordered else _("Each class against the rest")
     parts = [part for result in results for part in result.classes]
-    yield table(_("Classes"), caption, rows, _notes(parts))
+    yield table(_("Classes"), caption, rows, _notes(report, parts))
     yield _confusions(report, [r for r in results if r.confusion is not None])
 
 
@@ -168,7 +174,7 @@ def _confusions(report: Report, results: Sequence[Result]) -> Table:
         names = list(map(label, result.confusion.classes))
         columns = [Column(_("Predicted {label}", label=name)) for name in names]
         for name, counts in zip(names, result.confusion.counts.tolist(), strict=True):
-            stub = report.stub(result, results) | {Column(_("True class")): name}
+            stub = report.stub(result) | {Column(_("True class")): name}
             rows.append((stub, dict(zip(columns, map(cells.count, counts), strict=True))))
     scored = any(result.kind == "model" for result in results)
     note = _("A model predicts the class to which it gives the top score.") if scored else ""

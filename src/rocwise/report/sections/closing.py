@@ -8,7 +8,10 @@ from rocwise.report.outline import Block, Facts, Items, Paragraph
 from rocwise.report.paper.methods import methods
 from rocwise.report.paper.references import References
 from rocwise.report.paper.results import results
-from rocwise.report.wording import Report, sentences
+from rocwise.report.prose import (
+    sentences,
+)
+from rocwise.report.wording import Report
 from rocwise.study.repeat import command_line, python_call
 
 

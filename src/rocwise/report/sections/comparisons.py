@@ -6,7 +6,14 @@ from typing import Any
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Items, Table
-from rocwise.report.wording import Report, Row, bracketed, heading, sentences, series, table
+from rocwise.report.prose import (
+    about,
+    bracketed,
+    heading,
+    sentences,
+    series,
+)
+from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Contrast, Overall, Result
 
@@ -16,13 +23,9 @@ _MOST_CROSSINGS = 12
 def comparisons(report: Report) -> Iterator[Block]:
     contrasts = [c for c in report.findings.comparisons if c.first.group.by is None]
     yield from tables(report, [c for c in contrasts if c.second.group.by is None])
-    crossings = [_of(c.first.group, c.dominance.summary) for c in contrasts if c.dominance]
+    crossings = [about(c.first.group, c.dominance.summary) for c in contrasts if c.dominance]
     if 0 < len(crossings) <= _MOST_CROSSINGS:
-        yield Items(crossings, detail=Detail.DOCUMENT)
-
-
-def _of(subject: object, text: object) -> str:
-    return sentences([_("{name}: {meaning}", name=subject, meaning=text) if subject else str(text)])
+        yield Items([sentences([text]) for text in crossings], detail=Detail.DOCUMENT)
 
 
 def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
@@ -36,7 +39,7 @@ def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
         )
         kinds.setdefault(key, []).append(contrast)
     for (between, metric, name), alike in kinds.items():
-        rows = [(_stub(report, contrast, alike), _cells(report, contrast)) for contrast in alike]
+        rows = [(_stub(report, contrast), _cells(report, contrast)) for contrast in alike]
         groups = {contrast.first.group for contrast in alike}
         notes = [
             _omnibus(report, overall)
@@ -69,9 +72,9 @@ def compared(report: Report, overall: Overall) -> Estimate:
     )
 
 
-def _stub(report: Report, contrast: Contrast, among: Sequence[Contrast]) -> Row:
-    stub = report.stub(contrast.first, [each.first for each in among])
-    other = report.stub(contrast.second, [each.first for each in among])
+def _stub(report: Report, contrast: Contrast) -> Row:
+    stub = report.stub(contrast.first)
+    other = report.stub(contrast.second)
     shared = {column: cell for column, cell in stub.items() if other.get(column) == cell}
     first, second = sides(contrast, report.name)
     return shared | {Column(_("Comparison")): _("{first} vs {second}", first=first, second=second)}
@@ -79,11 +82,12 @@ def _stub(report: Report, contrast: Contrast, among: Sequence[Contrast]) -> Row:
 
 def _cells(report: Report, contrast: Contrast) -> Row:
     found = contrast.comparison
+    difference = _("Difference in AUC") if contrast.metric == "venkatraman" else _("Difference")
     row: dict[Column, Cell] = {
         Column(_("First"), detail=Detail.WORKBOOK): cells.measure(found.first.value),
         Column(_("Second"), detail=Detail.WORKBOOK): cells.measure(found.second.value),
         Column("n", detail=Detail.WORKBOOK): cells.count(found.n),
-        Column(_("Difference"), report.ci): cells.estimate(found.difference),
+        Column(difference, report.ci): cells.estimate(found.difference),
         Column(_("Statistic"), detail=Detail.DOCUMENT): cells.measure(found.statistic),
         Column(_("p")): cells.p_value(found.p_value),
     }
@@ -98,7 +102,10 @@ def _tests(contrasts: Sequence[Contrast]) -> str:
         "{tests}; the difference is the first minus the second.",
         tests=heading(tests),
     )
-    return sentences([note, hypothesis(contrasts[0])])
+    first = contrasts[0]
+    at_cutoff = first.metric in ("sensitivity", "specificity", "accuracy") and first.first.cutoffs
+    where = _("Each score is taken at its first cut-off.") if at_cutoff else ""
+    return sentences([note, where, hypothesis(first)])
 
 
 def hypothesis(contrast: Contrast) -> str:
@@ -120,7 +127,7 @@ def _omnibus(report: Report, overall: Overall) -> str:
         [first.group.split, report.name(first)] if overall.between == "groups" else [first.group]
     )
     text = _("Overall, {outcome}.", outcome=outcome(overall.test))
-    return _of(str(Listing(filter(None, subject))), text)
+    return about(str(Listing(filter(None, subject))), text)
 
 
 def outcome(test: Any) -> str:

@@ -1,6 +1,6 @@
 """Cut-offs: their rates, their 2x2 tables, and what choosing them on the same rows costs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,18 +10,15 @@ from rocwise.api.points import point_columns
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Number, Table
-from rocwise.report.slider import MOST_POINTS, RATES
-from rocwise.report.wording import (
-    Report,
-    Row,
+from rocwise.report.prose import (
     bracketed,
-    interval_methods,
-    methods_note,
     percent,
     sentences,
-    table,
 )
+from rocwise.report.slider import MOST_POINTS, RATES
+from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate
+from rocwise.results.rates import Rates
 from rocwise.study.findings import Operating, Result
 
 MAIN_RATES = ("sensitivity", "specificity", "youden")
@@ -87,7 +84,7 @@ def points(report: Report) -> Iterator[Block]:
     most = min(MOST_POINTS, max(20, _MOST_POINT_ROWS // max(len(results), 1)))
     rows = []
     for result in results:
-        stub = report.stub(result, results)
+        stub = report.stub(result)
         columns = point_columns(result.subject, most, list(RATES))
         for at, point in enumerate(points_at(result.subject, columns["tp"], columns["fp"])):
             row = {Column(_("Cut-off")): threshold(point)}
@@ -99,7 +96,7 @@ def points(report: Report) -> Iterator[Block]:
 
 
 def _lines(report: Report, results: Sequence[Result]) -> list[_Line]:
-    return [_Line(report.stub(r, results), r, each) for r in results for each in r.cutoffs]
+    return [_Line(report.stub(r), r, each) for r in results for each in r.cutoffs]
 
 
 def threshold(cutoff: Any) -> Cell:
@@ -136,7 +133,7 @@ def main_table(report: Report, name: str, caption: str, results: Sequence[Result
     notes = [f"({number}) {text}" for number, text in enumerate(origins, 1)]
     notes = origins if len(origins) == 1 else notes
     notes += [_ties(line) for line in lines if len(line.cutoff.ties) > 1]
-    return table(name, caption, rows, [*notes, _methods(lines, MAIN_RATES)])
+    return table(name, caption, rows, [*notes, _methods(report, lines, MAIN_RATES)])
 
 
 def _with_limits(cutoff: Any) -> Cell:
@@ -157,26 +154,27 @@ def _ties(line: _Line) -> str:
     )
 
 
-def _cells(report: Report, rates: Mapping[str, Estimate], keys: Sequence[str]) -> Row:
-    return report.estimates({key: rates.get(key) for key in keys})
+def _cells(report: Report, rates: Rates, keys: Sequence[str]) -> Row:
+    row: dict[Column, Cell] = {}
+    for key in keys:
+        name = rates[key].name if key in rates else rates.undefined[key]
+        row[Column(_(name), report.ci, key=key)] = cells.estimate(rates.get(key), key)
+    return row
 
 
-def _methods(lines: Sequence[_Line], keys: Sequence[str]) -> str:
-    here, fixed = (
-        [
-            line.cutoff.rates.get(key)
-            for line in lines
-            if line.cutoff.chosen == chosen
-            for key in keys
-        ]
-        for chosen in (True, False)
-    )
+def _some(rates: Rates, keys: Sequence[str]) -> dict[str, Estimate | None]:
+    return {key: rates.get(key) for key in keys}
+
+
+def _methods(report: Report, lines: Sequence[_Line], keys: Sequence[str]) -> str:
+    here = [_some(line.cutoff.rates, keys) for line in lines if line.cutoff.chosen]
+    fixed = [_some(line.cutoff.rates, keys) for line in lines if not line.cutoff.chosen]
     if not (here and fixed):
-        return methods_note(here + fixed)
+        return report.methods_note(here + fixed)
     return _(
         "Intervals where the cut-off was chosen: {chosen}. Elsewhere: {fixed}.",
-        chosen=interval_methods(here),
-        fixed=interval_methods(fixed),
+        chosen=report.interval_methods(here),
+        fixed=report.interval_methods(fixed),
     )
 
 
@@ -189,7 +187,9 @@ def _rates(
     detail: Detail = Detail.TERMINAL,
 ) -> Table:
     rows = [(line.brief, _cells(report, line.cutoff.rates, keys)) for line in lines]
-    return table(name, caption, rows, [_methods(lines, keys)], detail)
+    empty = any(key not in line.cutoff.rates for line in lines for key in keys)
+    note = _("A dash is 0/0: a row or column of the 2×2 table is empty.") if empty else ""
+    return table(name, caption, rows, [note, _methods(report, lines, keys)], detail)
 
 
 def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:
@@ -216,14 +216,14 @@ def _restated(report: Report, lines: Sequence[_Line]) -> Table:
     restated = [(line, line.operating.restated) for line in lines if line.operating.restated]
     rows = [(line.brief, _cells(report, rates, ("ppv", "npv"))) for line, rates in restated]
     caption = _("Predictive values at a prevalence of {share}", share=percent(prevalence or 0))
-    note = methods_note((rates.get("ppv") for _line, rates in restated))
+    note = report.methods_note(_some(rates, ["ppv", "npv"]) for _line, rates in restated)
     return table(_("At a prevalence"), caption, rows, [note])
 
 
 def _grey_zones(report: Report) -> Table:
     rows = [
         (
-            report.stub(result, report.overall),
+            report.stub(result),
             {
                 Column(_("Ruled out unless")): threshold(zone.rule_out),
                 Column(_("Ruled in if")): threshold(zone.rule_in),
@@ -254,7 +254,7 @@ def _choice(report: Report, lines: Sequence[_Line]) -> Table:
             "Corrected values are those to expect in new subjects. The intervals here treat the "
             "cut-off as fixed, as journals often do, and so are too narrow."
         ),
-        methods_note(line.cutoff.fixed[key] for line in lines for key in MAIN_RATES),
+        report.methods_note(_some(line.cutoff.fixed, MAIN_RATES) for line in lines),
     ]
     caption = _("Rates corrected for choosing the cut-off on these rows")
     return table(_("Corrected rates"), caption, rows, [sentences(notes)])

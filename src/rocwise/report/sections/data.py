@@ -1,14 +1,20 @@
 """What was understood of the input, who was analysed, and how the scores are distributed."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rocwise.api.distribution import Distribution
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Facts
-from rocwise.report.wording import Report, Row, bracketed, clauses, sentences, table
+from rocwise.report.prose import (
+    about,
+    bracketed,
+    clauses,
+    sentences,
+)
+from rocwise.report.wording import Report, Row, table
 from rocwise.study.findings import Findings, Result
 
 _ROLES = {
@@ -21,16 +27,17 @@ _ROLES = {
     "cluster": N_("Clusters"),
 }
 _SEPARATORS = {",": N_("commas"), ";": N_("semicolons"), "\t": N_("tabs"), " ": N_("spaces")}
-_ROWS_LISTED = 20
+_ROWS_LISTED, _NAMES_LISTED, _LINES_OF_SCORES = 20, 40, 8
 
 
 def understood(report: Report) -> Iterator[Block]:
     findings = report.findings
+    predicted = [_name(report, result) for result in findings.leading if result.kind == "labels"]
     facts = {
         _("Data"): [_source(findings)],
         _("Outcome"): [_outcome(findings)],
-        _("Scores"): [_score(report, r) for r in findings.leading if r.kind != "labels"],
-        _("Predictions"): [_score(report, r) for r in findings.leading if r.kind == "labels"],
+        _("Scores"): _scores(report, [r for r in findings.leading if r.kind != "labels"]),
+        _("Predictions"): [str(Listing(predicted, most=_NAMES_LISTED))] if predicted else [],
         **{_(_ROLES[role]): [_role(findings, role)] for role in findings.columns if role in _ROLES},
         _("Rows"): [_rows(report)],
         _("Left out"): list(_left_out(findings)),
@@ -78,7 +85,7 @@ def _outcome(findings: Findings) -> str:
         }.get(findings.design, N_("positive is {positive}; negative is {negative}"))
         meaning = _(form, positive=positive, negative=negative)
     name = findings.columns.get("truth")
-    return meaning if name is None else _("{name}: {meaning}", name=name, meaning=meaning)
+    return about(name, meaning)
 
 
 def _sized(value: Any, sizes: Mapping[Any, float]) -> str:
@@ -87,22 +94,31 @@ def _sized(value: Any, sizes: Mapping[Any, float]) -> str:
     return _("“{value}” (n = {n})", value=label(value), n=cells.count(total))
 
 
-def _score(report: Report, result: Result) -> str:
-    name = report.name(result)
-    if name != str(result.name):
-        name = bracketed(name, str(result.name))
+def _scores(report: Report, results: Sequence[Result]) -> list[str]:
+    """Say how each score is read: a line for each or, if they are many, for each direction."""
+    if len(results) <= _LINES_OF_SCORES:
+        return [about(_name(report, result), _reading(report, result)) for result in results]
+    names: dict[str, list[str]] = {}
+    for result in results:
+        names.setdefault(_reading(report, result), []).append(_name(report, result))
+    return [about(Listing(alike, most=_NAMES_LISTED), text) for text, alike in names.items()]
+
+
+def _name(report: Report, result: Result) -> str:
+    name, column = report.name(result), str(result.name)
+    return name if name == column else bracketed(name, column)
+
+
+def _reading(report: Report, result: Result) -> str:
     if result.kind == "combination":
-        meaning = _("logistic regression on the scores above")
-    elif result.kind == "model":
-        meaning = _("columns {columns}", columns=Listing(result.columns))
-    elif result.kind == "labels":
-        return name
-    elif result.kind == "marker":
+        return _("logistic regression on the scores above")
+    if result.kind == "model":
+        columns = _("columns {columns}", columns=Listing(result.columns))
+        return clauses([columns, *[_("lower means positive")] * result.lower])
+    if result.kind == "marker":
         order = report.findings.classes[:: -1 if result.lower else 1]
-        meaning = _("expected to rise in the order {classes}", classes=Listing(order))
-    else:
-        meaning = _("lower means positive") if result.lower else _("higher means positive")
-    return _("{name}: {meaning}", name=name, meaning=meaning)
+        return _("expected to rise in the order {classes}", classes=Listing(order))
+    return _("lower means positive") if result.lower else _("higher means positive")
 
 
 def _role(findings: Findings, role: str) -> str:
@@ -111,7 +127,7 @@ def _role(findings: Findings, role: str) -> str:
     if role != "split" or not training:
         return name
     meaning = _("the training set is “{value}”", value=training[0])
-    return _("{name}: {meaning}", name=name, meaning=meaning)
+    return about(name, meaning)
 
 
 def _rows(report: Report) -> str:
@@ -186,7 +202,7 @@ def _heading(report: Report, value: Any) -> str:
 def distributions(report: Report) -> Iterator[Block]:
     rows = [
         (
-            report.stub(result, report.overall) | {Column(_("Outcome")): label(d.label)},
+            report.stub(result) | {Column(_("Outcome")): label(d.label)},
             _spread(d, _decimals(result)),
         )
         for result in report.overall

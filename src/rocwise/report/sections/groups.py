@@ -9,14 +9,14 @@ from rocwise.report.outline import Block, Cell, Column, Detail, Table
 from rocwise.report.sections import comparisons
 from rocwise.report.sections.areas import measures
 from rocwise.report.sections.cutoffs import main_table
-from rocwise.report.wording import Report, methods_note, table
+from rocwise.report.wording import Report, table
 
 
 def folds(report: Report) -> Iterator[Block]:
     results = [result for result in report.overall if result.folds is not None]
     rows = [
         (
-            report.stub(result, results),
+            report.stub(result),
             {
                 Column(_("Number of folds")): cells.count(result.folds.n_defined),
                 Column(_("Mean AUC")): cells.measure(result.folds.mean),
@@ -54,7 +54,7 @@ def _mean_over_groups(report: Report) -> Table:
     results = [r for r in report.overall if r.by_group is not None]
     rows = [
         (
-            report.stub(result, results),
+            report.stub(result),
             {
                 Column(_("Number of groups")): cells.count(result.by_group.n_groups),
                 Column(_("With both classes")): cells.count(result.by_group.n_defined),
@@ -63,7 +63,7 @@ def _mean_over_groups(report: Report) -> Table:
         )
         for result in results
     ]
-    note = methods_note(result.measures.get("gauc") for result in results)
+    note = report.methods_note({"gauc": result.measures.get("gauc")} for result in results)
     return table(_("Subgroups"), _("The mean AUC within groups"), rows, [note])
 
 

@@ -6,8 +6,13 @@ from typing import Any
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
+from rocwise.report.prose import (
+    heading,
+    percent,
+    sentences,
+)
 from rocwise.report.sections.comparisons import outcome
-from rocwise.report.wording import Report, Row, heading, methods_note, percent, sentences, table
+from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Result
 
@@ -68,14 +73,14 @@ def estimates_of(found: Any, keys: tuple[str, ...]) -> dict[str, Estimate]:
 
 
 def calibration(report: Report) -> Iterator[Block]:
-    parts = [({**report.stub(r, report.overall), **named}, c) for r, named, c in calibrated(report)]
+    parts = [({**report.stub(r), **named}, c) for r, named, c in calibrated(report)]
     measured = [(stub, estimates_of(found, CALIBRATION)) for stub, found in parts]
     notes = [
         _(
             "Perfect calibration has slope 1, intercept 0 and an observed-to-expected ratio of 1. "
             "The intercept is fitted with the slope fixed at 1."
         ),
-        methods_note((e for _stub, found in measured for e in found.values())),
+        report.methods_note(found for _stub, found in measured),
     ]
     rows = [(stub, report.estimates(found)) for stub, found in measured]
     unasked = report.findings.design == "multiclass" and not report.options.calibration
@@ -101,7 +106,7 @@ def _risk_groups(report: Report, groups: Any) -> Iterator[Row]:
 def decision(report: Report) -> Iterator[Block]:
     results = [result for result in report.overall if result.net_benefit is not None]
     ranges = [
-        (report.stub(result, results), {Column(_("Risk thresholds")): useful(result) or _("none")})
+        (report.stub(result), {Column(_("Risk thresholds")): useful(result) or _("none")})
         for result in results
     ]
     caption = _("Where the model beats treating all and treating none")
@@ -138,7 +143,7 @@ def _benefits(
                     Column(_("Treat all")): cells.measure(found.treat_all[at]),
                 }
                 threshold = {Column(_("Risk threshold")): cells.quantity(risk)}
-                rows.append((report.stub(result, results) | threshold, row))
+                rows.append((report.stub(result) | threshold, row))
     note = _("Treating nobody has a net benefit of 0.")
     return table(name, _("Net benefit by risk threshold"), rows, [note], detail)
 
@@ -154,11 +159,11 @@ def reclassification(report: Report) -> Iterator[Block]:
                 Column(_("p")): cells.p_value(found.p_values[key]),
             }
             rows.append((report.group_stub(new) | stub, row))
-            used.append(estimate)
+            used.append({key: estimate})
     notes = [
         _("NRI, net reclassification improvement; IDI, integrated discrimination improvement."),
         categories(report),
-        methods_note(used),
+        report.methods_note(used),
     ]
     yield table(_("Reclassification"), _("Reclassification"), rows, [sentences(notes)])
 

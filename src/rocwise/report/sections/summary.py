@@ -6,9 +6,12 @@ from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Paragraph
 from rocwise.report.paper import results as prose
+from rocwise.report.prose import (
+    sentences,
+)
 from rocwise.report.sections.areas import combination_note
 from rocwise.report.sections.cutoffs import MAIN_RATES, origin, threshold
-from rocwise.report.wording import Report, Row, sentences, table
+from rocwise.report.wording import Report, Row, table
 from rocwise.study.findings import Result
 
 
@@ -27,7 +30,7 @@ def title(report: Report) -> str:
 def summary(report: Report) -> Iterator[Block]:
     yield Paragraph(sentences(_headline(report)))
     results = [result for result in report.overall if result.cutoffs]
-    rows = [(report.stub(result, results), _cells(report, result)) for result in results]
+    rows = [(report.stub(result), _cells(report, result)) for result in results]
     origins = dict.fromkeys(origin(result, result.cutoffs[0]) for result in results)
     notes = [
         _("AUC, area under the ROC curve; CI, confidence interval."),
