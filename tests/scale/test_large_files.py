@@ -165,3 +165,13 @@ def test_a_curve_on_a_file_pickles_and_notices_a_changed_file(tmp_path):
     frame[1:].write_parquet(path)
     with pytest.raises(rw.InputError, match="has changed"):
         curve.auc()
+
+
+@pytest.mark.parametrize(("users", "groups"), [(4, 4), (600, 1200)])
+def test_case_tells_identifiers_apart_but_not_categories(tmp_path, users, groups):
+    frame = table("distinct", 2400).with_columns(
+        user=pl.Series([f"{'aA'[i % 2]}{i // 2 % users}" for i in range(2400)])
+    )
+    frame.write_csv(tmp_path / "a.csv")
+    for data, memory in ((frame, None), (tmp_path / "a.csv", None), (frame.lazy(), "200kB")):
+        assert rw.groups("truth", "score", "user", data=data, memory=memory).n_groups == groups

@@ -95,7 +95,7 @@ class LargeDivision:
         return self.make(data=self._where(place))
 
     def _where(self, place: int) -> "Dataset":
-        return self.dataset.where(self.name, [self.labels[place]])
+        return self.dataset.where(self.name, [self.labels[place]], among=self.labels)
 
 
 Division = RowDivision | LargeDivision
@@ -142,7 +142,7 @@ def _divide_large(
     counts = dataset.counts(name)
     rows, lacking = sum(counts.values()), counts.pop(None, 0)
     cautions = (missing_values([(name, lacking)], lacking, rows, missing),) if lacking else ()
-    pooled = make(data=dataset.where(name, counts) if lacking else dataset)
+    pooled = make(data=dataset.where(name, counts, among=counts) if lacking else dataset)
     told = pooled.reading
     reading: Any = told._replace(dropped=told.dropped + lacking, cautions=told.cautions + cautions)
     if isinstance(pooled, Multiclass):

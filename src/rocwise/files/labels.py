@@ -11,21 +11,24 @@ import polars as pl
 
 from rocwise.files.cells import WORDS_FOR_NOTHING, is_missing, tidy
 from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import key_for, label_key, written_key
 from rocwise.results.arrays import Ints
 
 _HAS_PLUS = re.compile(r"[0-9]?\(?[+±][+-]*\)?|\+/-")
 
 
-def parse_labels(cells: pl.Series, name: str, named: Collection[object] = ()) -> Labels:
+def parse_labels(
+    cells: pl.Series, name: str, named: Collection[object] = (), *, as_written: bool = False
+) -> Labels:
     """Read text as categories, in order of first appearance and each as first written.
 
     A mark for missing is a category if it is ``named``; so is ``-`` beside ``+``, and ``None``
     beside other words. Where all categories are numbers or truth values, they take that type.
+    ``as_written`` merges no spellings, for rows that are only part of their column.
     """
     spellings, by_row = _factorize(cells)
     marks = spellings.to_frame("cell").select(is_missing(tidy(pl.col("cell")))).to_series()
-    keys = [label_key(spelling) for spelling in spellings]
+    keys = list(map(written_key if as_written else key_for(spellings), spellings))
     others = [key for key, is_mark in zip(keys, marks, strict=True) if not is_mark]
     real = set(map(label_key, named))
     if words := [key for key in others if isinstance(key, str)]:
@@ -34,7 +37,7 @@ def parse_labels(cells: pl.Series, name: str, named: Collection[object] = ()) ->
         real.update(("-", "--"))
     first: dict[Any, str] = {}
     for spelling, key, is_mark in zip(spellings, keys, marks, strict=True):
-        if not is_mark or key in real:
+        if not is_mark or label_key(spelling) in real:
             first.setdefault(key, spelling.strip())
     codes = {key: code for code, key in enumerate(first)}
     recode = [codes.get(key, -1) for key in keys]

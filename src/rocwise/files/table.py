@@ -20,7 +20,7 @@ from rocwise.i18n import Listing
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
 from rocwise.inputs.names import find_column, fitting_places, match_columns
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import key_for
 from rocwise.results.arrays import Bools, Ints
 
 DESCRIBED_ROWS = 1_000_000
@@ -83,10 +83,15 @@ class Table:
         return self._numbers(self.cells(name, about), levels, about)
 
     def labels(
-        self, name: str, *, named: Collection[object] = (), about: str | None = None
+        self,
+        name: str,
+        *,
+        named: Collection[object] = (),
+        about: str | None = None,
+        as_written: bool = False,
     ) -> Labels:
         """Read a column as categories. A ``named`` value is never taken as a mark for missing."""
-        return self._labels(self.cells(name, about), named)
+        return self._labels(self.cells(name, about), named, as_written)
 
     def take(self, rows: Ints | Bools) -> Self:
         """Keep some rows. The cells of the others are never parsed."""
@@ -110,9 +115,10 @@ class Table:
     def where(self, name: str, values: Collection[object], about: str | None = None) -> Self:
         """Keep the rows in which a column holds one of ``values``."""
         labels = self.labels(name, named=values, about=about)
-        codes = {label_key(value): code for code, value in enumerate(labels.values)}
+        key = key_for(labels.values)
+        codes = {key(value): code for code, value in enumerate(labels.values)}
         for value in values:
-            if label_key(value) not in codes:
+            if key(value) not in codes:
                 raise InputError(
                     "No row has {value!r} in the column {column!r}, which holds {found}.",
                     about=about,
@@ -120,7 +126,7 @@ class Table:
                     column=labels.name,
                     found=Listing(labels.values, quoted=True),
                 )
-        return self.take(np.isin(labels.codes, [codes[label_key(value)] for value in values]))
+        return self.take(np.isin(labels.codes, [codes[key(value)] for value in values]))
 
     def describe(self, names: Iterable[str] | None = None) -> tuple[Column, ...]:
         """Say what all or some columns hold, judging by at most `DESCRIBED_ROWS` rows."""
@@ -144,11 +150,13 @@ class Table:
         columns = [self._loaded[place].alias(self.columns[place]) for place in places]
         return columns if self._kept is None else [cells[self._kept] for cells in columns]
 
-    def _labels(self, cells: pl.Series, named: Collection[object] = ()) -> Labels:
+    def _labels(
+        self, cells: pl.Series, named: Collection[object] = (), as_written: bool = False
+    ) -> Labels:
         if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
             labels = as_labels(cells, cells.name)
         else:
-            labels = parse_labels(as_text(cells), cells.name, named)
+            labels = parse_labels(as_text(cells), cells.name, named, as_written=as_written)
         value_labels = self.value_labels.get(cells.name)
         return label_codes(labels, value_labels, named) if value_labels else labels
 

@@ -10,12 +10,11 @@ import numpy as np
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import MOST_SPELLED, label_key
 from rocwise.ranking.crosstab import dense_codes
 from rocwise.ranking.threads import each, spans
 from rocwise.results.arrays import Array, Bools, Ints
 
-MOST_SPELLED = 1000  # more distinct texts are identifiers, in which case and zeros matter
 PIECE = 1 << 18  # rows that a thread checks at a time
 
 _SERIES_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")

@@ -1,9 +1,14 @@
 """When two labels are the same label."""
 
+import re
 import unicodedata
+from collections.abc import Callable, Sized
 from contextlib import suppress
 from typing import Any
 
+MOST_SPELLED = 1000  # more distinct texts are identifiers, not categories
+
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,30}")
 _BOOLEANS = {"true": True, "false": False}
 _PLAIN = str.maketrans("−–—‐", "----", "\0\u200b\u200e\u200f\ufeff")
 
@@ -27,6 +32,19 @@ def label_key(value: object) -> Any:
         with suppress(ValueError):
             return float(text) if decimals.strip("0") else int(whole)
     return _BOOLEANS.get(text, text)
+
+
+def written_key(value: object) -> Any:
+    """Give a label as it is written, but a plain whole number as that number."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    return int(text) if _WHOLE.fullmatch(text) else text
+
+
+def key_for(spellings: Sized) -> Callable[[object], Any]:
+    """Give the rule for a column's distinct spellings: in identifiers, case and zeros matter."""
+    return written_key if len(spellings) > MOST_SPELLED else label_key
 
 
 def plain_text(text: str) -> str:

@@ -6,7 +6,6 @@ from numpy import uint64 as u64
 from rocwise.ranking.compiler import kernel
 from rocwise.results.arrays import Array, Ints
 
-
 RUN = 256  # rows searched side by side, in a loop that has no branch and vectorizes
 
 

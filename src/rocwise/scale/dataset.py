@@ -1,9 +1,10 @@
 """A table that is gone through in batches, each read by the same rules as a table in memory."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence, Sized
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from rocwise.errors import InputError
 from rocwise.files import Origin, Table
 from rocwise.inputs.batches import merge_counts
 from rocwise.inputs.names import find_column, match_columns
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import key_for, label_key, written_key
 from rocwise.scale.stream import Stream
 
 
@@ -31,7 +32,7 @@ class Dataset:
     memory: int
     identity: Any
     sample: pl.DataFrame | None = None
-    filters: tuple[tuple[str, tuple[Any, ...]], ...] = ()
+    filters: tuple["_Filter", ...] = ()
 
     def find(self, name: str, about: str | None = None) -> str:
         return find_column(name, self.columns, about=about)
@@ -39,49 +40,56 @@ class Dataset:
     def match(self, pattern: str, about: str | None = None) -> list[str]:
         return match_columns(pattern, self.columns, about=about)
 
-    def where(self, name: str, values: Collection[Any], about: str | None = None) -> Self:
-        """Keep the rows in which a column holds one of ``values``."""
-        return replace(self, filters=(*self.filters, (self.find(name, about), tuple(values))))
+    def where(
+        self, name: str, values: Collection[Any], about: str | None = None, among: Sized = ()
+    ) -> Self:
+        """Keep the rows in which a column holds one of ``values``, of all the labels ``among``."""
+        wanted = _Filter(self.find(name, about), tuple(values), key_for(among))
+        return replace(self, filters=(*self.filters, wanted))
 
     def same_rows(self, other: "Dataset") -> bool:
         return (self.identity, self.filters) == (other.identity, other.filters)
 
     def stream(self, names: Sequence[str], read: Callable[[Table], Any]) -> Stream:
         """Give the stream of ``read(table)`` for each batch, with only the named columns."""
-        wanted = list(dict.fromkeys([*names, *(name for name, _ in self.filters)]))
+        wanted = list(dict.fromkeys([*names, *(wanted.name for wanted in self.filters)]))
         return self.scan(wanted).map(partial(_read, read, self.origin, self.sample, self.filters))
 
     def counts(self, name: str, named: Collection[Any] = ()) -> dict[Any, int]:
         """Count the rows of each label of a column, in one pass. ``None`` is a missing one."""
         found = self.stream([name], partial(_label_counts, name, named)).fold(_itself)
-        return {} if found is None else found.counts
+        counts = dict(found or {})
+        return merge_counts({}, counts) if key_for(counts) is label_key else counts
 
 
-@dataclass(frozen=True, slots=True)
-class LabelCounts:
-    """Counts of labels that add up over batches."""
+class _Filter(NamedTuple):
+    name: str
+    values: tuple[Any, ...]
+    key: Callable[[object], Any]
 
-    counts: dict[Any, int] = field(default_factory=dict)
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(merge_counts(self.counts, other.counts))
+    def apply(self, table: Table) -> Table:
+        labels = table.labels(self.name, named=self.values, as_written=True)
+        keys = set(map(self.key, self.values))
+        return table.take(
+            np.array([*(self.key(v) in keys for v in labels.values), False])[labels.codes]
+        )
 
 
 def _itself(batch: Any) -> Any:
     return batch
 
 
-def _label_counts(name: str, named: Collection[Any], table: Table) -> LabelCounts:
-    counts = table.labels(name, named=named).counts()
-    missing = table.height - sum(counts.values())
-    return LabelCounts(counts | ({None: missing} if missing else {}))
+def _label_counts(name: str, named: Collection[Any], table: Table) -> Counter[Any]:
+    labels = table.labels(name, named=named, as_written=True)
+    counts = Counter({written_key(value): n for value, n in labels.counts().items()})
+    return counts + Counter({None: table.height - counts.total()})
 
 
 def _read(
     read: Callable[[Table], Any],
     origin: Origin,
     sample: pl.DataFrame | None,
-    filters: Sequence[tuple[str, tuple[Any, ...]]],
+    filters: Sequence[_Filter],
     batch: tuple[int | None, pl.DataFrame],
 ) -> Any:
     first, frame = batch
@@ -93,11 +101,8 @@ def _read(
         numbers,
         sample=sample,
     )
-    for name, values in filters:
-        labels, keys = table.labels(name, named=values), set(map(label_key, values))
-        table = table.take(
-            np.array([*(label_key(v) in keys for v in labels.values), False])[labels.codes]
-        )
+    for wanted in filters:
+        table = wanted.apply(table)
     try:
         return read(table)
     except InputError as error:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.files import Table
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import key_for
 from rocwise.ranking.threads import thread_count
 from rocwise.results.arrays import Array, Ints
 from rocwise.scale.columns import Columns, as_piece, as_rows
@@ -28,7 +28,7 @@ def large_group_areas(
     most = max(1, source.dataset.memory // (2 * thread_count() * BYTES_PER_RANKED_ROW))
     huge = rows > most
     piece_of = np.where(huge, -1, np.where(huge, 0, rows).cumsum() // most)
-    places = {label_key(label): place for place, label in enumerate(counts)}
+    places = {key_for(counts)(label): place for place, label in enumerate(counts)}
     read = partial(_read, source.columns, by, places)
     stream = source.dataset.stream([*source.columns.names, by], read)
     pieces, totals = stream.regroup(partial(_deal, piece_of), int(piece_of.max()) + 1)
@@ -43,8 +43,8 @@ def large_group_areas(
 def _read(columns: Columns, by: str, places: Mapping[Any, int], table: Table) -> Piece | None:
     if (rows := columns.read(table).rows) is None:
         return None
-    labels = table.labels(by)
-    group = np.array([places.get(label_key(value), -1) for value in labels.values])[labels.codes]
+    labels, key = table.labels(by, as_written=True), key_for(places)
+    group = np.array([places.get(key(value), -1) for value in labels.values])[labels.codes]
     return as_piece(rows) | {"group": group if rows.kept is None else group[rows.kept]}
 
 

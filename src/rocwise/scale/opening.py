@@ -14,10 +14,10 @@ from rocwise.files import Origin
 from rocwise.i18n import Option
 from rocwise.inputs.convert import library_of
 from rocwise.ranking.threads import thread_count
-from rocwise.scale import spark
 from rocwise.scale.dataset import Dataset
 from rocwise.scale.local import LocalStream
 from rocwise.scale.scans import BYTES_PER_CELL, Scan, fits, scan_files
+from rocwise.scale.spark import SparkTable
 
 DEFAULT_MEMORY = "4GB"
 
@@ -50,7 +50,7 @@ def open_large(
         return data
     bound, needs = memory_bytes(memory), list(needs)
     if library_of(data) == "pyspark":
-        stream = partial(_spark_stream, data)
+        stream = SparkTable(data)
         return Dataset(
             stream, tuple(data.columns), Origin(name="data", format="spark"), bound, id(data)
         )
@@ -73,11 +73,6 @@ def _scan_query(data: Any) -> Scan | None:
     if library_of(data).lstrip("_") == "duckdb":
         return Scan((_DuckQuery(data),), tuple(data.columns), len(data), id(data))
     return None
-
-
-def _spark_stream(frame: Any, names: Sequence[str]) -> spark.SparkStream:
-    quoted = ("`" + name.replace("`", "``") + "`" for name in names)
-    return spark.SparkStream(frame.select(*quoted), spark.frames)
 
 
 def _local_stream(scan: Scan, memory: int, names: Sequence[str]) -> LocalStream:

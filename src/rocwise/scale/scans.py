@@ -114,9 +114,7 @@ class _File:
                 raise InputError(
                     "{name} has changed since it was first read.", name=self.source.name
                 )
-            for frame in self.frames(
-                [n for n in names if n in self.columns] or self.columns[:1]
-            ):
+            for frame in self.frames([n for n in names if n in self.columns] or self.columns[:1]):
                 yield frame.with_columns(from_folders)
 
     def frames(self, names: Sequence[str]) -> Iterable[pl.DataFrame]:

@@ -7,7 +7,7 @@ value each, so that Spark moves a few thousand records and not a billion.
 import os
 import pickle
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -35,12 +35,6 @@ class SparkStream:
     steps: tuple[Callable[[Any], Any], ...] = ()
     keeps: Any = None  # what must live as long as this stream
 
-    def __reduce__(self) -> Any:
-        raise UnsupportedError(
-            "A Curve on Spark cannot be pickled, since its rows stay on the cluster. "
-            "Pickle its results, such as auc() or points(most=2000)."
-        )
-
     def map(self, work: Callable[[Any], Any]) -> "SparkStream":
         return replace(self, steps=(*self.steps, work))
 
@@ -60,6 +54,23 @@ class SparkStream:
         return self.frame.mapInArrow(partial(_task, self.unpack, (*self.steps, split)), _RECORDS)
 
 
+@dataclass(frozen=True, eq=False)
+class SparkTable:
+    """Gives the stream of some columns of a DataFrame."""
+
+    frame: Any
+
+    def __call__(self, names: Sequence[str]) -> SparkStream:
+        quoted = ("`" + name.replace("`", "``") + "`" for name in names)
+        return SparkStream(self.frame.select(*quoted), _frames)
+
+    def __reduce__(self) -> Any:
+        raise UnsupportedError(
+            "A Curve on Spark cannot be pickled, since its rows stay on the cluster. "
+            "Pickle its results, such as auc() or points(most=2000)."
+        )
+
+
 class _Stored:
     """Frees the cluster's copy of shuffled rows once no curve needs it."""
 
@@ -72,7 +83,7 @@ def _unpersist(frame: Any) -> None:
         frame.unpersist()
 
 
-def frames(batches: Iterator[Any]) -> Iterator[tuple[None, Any]]:
+def _frames(batches: Iterator[Any]) -> Iterator[tuple[None, Any]]:
     """Join Spark's small Arrow batches into polars frames. Their place in the table is unknown."""
     return ((None, frame) for frame in gathered(map(pl.DataFrame, batches), BATCH_ROWS))
 
