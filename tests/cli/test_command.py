@@ -103,7 +103,12 @@ def test_version(rocwise_):
 
 @pytest.mark.parametrize(
     ("name", "first"),
-    [("sepsis.xlsx", "年龄"), ("three_classes.csv", "lr"), ("hard_labels.csv", "iRF")],
+    [
+        ("sepsis.xlsx", "年龄"),
+        ("three_classes.csv", "lr"),
+        ("hard_labels.csv", "iRF"),
+        ("cmms_counts.csv", "CMMS"),
+    ],
 )
 def test_the_suggested_command_runs_as_printed(rocwise_, name, first):
     path = Path(f"it's {name}")
@@ -119,7 +124,7 @@ def test_a_suggestion_skips_ids_and_folds_and_never_picks_the_positive_class(roc
     rows = (f"{i},{['mild', 'severe'][i % 2]},{i % 7 / 2},{i % 3}" for i in range(20))
     Path("t.csv").write_text("\n".join(["id,y,x,fold", *rows]))
     assert sorted(strict(rocwise_("analyze t.csv --json")[1])["commands"]) == [
-        f"rocwise analyze t.csv --truth y --score x --positive {value} -o report.html"
+        f"rocwise analyze t.csv --truth y --score x --positive {value} --fold fold -o report.html"
         for value in ("mild", "severe")
     ]
 

@@ -12,7 +12,7 @@ from rocwise.study.options import Options
 from rocwise.study.reading import filter_rows, needed_columns
 from rocwise.study.record import SCHEMA, plain
 from rocwise.study.repeat import command_line
-from rocwise.study.suggest import needs_positive, outcomes, suggest
+from rocwise.study.suggest import count_table, needs_positive, outcomes, suggest
 
 MOST_LISTED = 200
 MOST_OUTCOMES = 4
@@ -37,7 +37,7 @@ def describe(file: str, options: Options, as_json: bool) -> None:
     columns = table.describe()
     if len(table.origin.sheets) > 1:
         options = replace(options, sheet=table.origin.sheet)
-    commands = _commands(file, columns, options)
+    commands = _commands(file, columns, table.height, options)
     if as_json:
         record = {"rows": table.height, "columns": list(map(asdict, columns))}
         print_json(plain({"schema": SCHEMA, **record, "commands": list(commands.values())}))
@@ -58,7 +58,9 @@ def describe(file: str, options: Options, as_json: bool) -> None:
     print(as_terminal_text(sections))
 
 
-def _commands(file: str, columns: Sequence[Column], options: Options) -> dict[str, str]:
+def _commands(
+    file: str, columns: Sequence[Column], height: int, options: Options
+) -> dict[str, str]:
     """Give commands, each after the sentence that says when it is the right one."""
     found = {}
     for truth in outcomes(columns)[:MOST_OUTCOMES]:
@@ -73,6 +75,10 @@ def _commands(file: str, columns: Sequence[Column], options: Options) -> dict[st
                 value=value,
             )
             found[lead] = keywords | {"positive": value}
+    if not found and (counts := count_table(columns, height)):
+        for name in counts["count"]:
+            lead = _("If the column {column} counts those with the condition:", column=name)
+            found[lead] = counts | {"positive": name}
     if not found:
         lead = _("No column looks like an outcome. Put its name in place of OUTCOME:")
         found[lead] = suggest(columns) | {"truth": "OUTCOME"}

@@ -32,7 +32,9 @@ class Flag(click.Option):
             text.append(_("Default: {value}.", value=self.usual))
         if setting.many and not setting.commas:
             text.append(_("May be repeated."))
-        return f"{', '.join(self.opts)} {setting.metavar}".strip(), " ".join(text)
+        return f"{', '.join(self.opts)} {setting.metavar}".strip(), " ".join(text).replace(
+            "。 ", "。"
+        )
 
 
 def _checked(context: click.Context, option: click.Parameter, given: Any) -> Any:

@@ -65,7 +65,8 @@ class _Census:
 def take_census(dataset: Dataset, cohort: Cohort, options: Options) -> tuple[Cells, RowCounts]:
     """Count the rows of a cohort whose columns are only names."""
     names = [column.name for column in cohort.columns]
-    census = dataset.stream(names, partial(_count, cohort, options)).fold(replace) or _Census()
+    batches = dataset.stream(names, partial(_read_batch, cohort, options))
+    census = batches.fold(partial(_count, options)) or _Census()
     # Batches may spell one label in several ways.
     spellings = {"truth": {label_key(value): value for value in cohort.truth.values}}
 
@@ -96,15 +97,18 @@ def take_census(dataset: Dataset, cohort: Cohort, options: Options) -> tuple[Cel
     )
 
 
-def _count(plan: Cohort, options: Options, table: Table) -> _Census:
+def _read_batch(plan: Cohort, options: Options, table: Table) -> Cohort:
     truth = read_truth(table, options)
     predictors = tuple(
         replace(each, columns=tuple(table.numbers(name, about="scores") for name in each.columns))
         for each in plan.predictors
     )
-    batch = Cohort(plan.design, truth, predictors, read_roles(table, options), classes=truth.values)
+    return Cohort(plan.design, truth, predictors, read_roles(table, options), classes=truth.values)
+
+
+def _count(options: Options, batch: Cohort) -> _Census:
     gaps, lacking = find_gaps(batch, options.missing)
-    census = _Census(table.height)
+    census = _Census(len(batch.truth))
     batch = replace(batch, predictors=())
     if lacking is not None:
         for name, gap in (*gaps.items(), (None, lacking)):

@@ -51,7 +51,7 @@ def model_result(job: Job) -> Result:
 
 
 def _arguments(job: Job) -> tuple[Any, dict[str, Any]]:
-    """Give the scores and the keywords of `multiclass`. Names say whose a column is, if they can."""
+    """Give the scores and the keywords of `multiclass`. Names place the columns, if they can."""
     cohort, predictor = job.cohort, job.predictor
     how: dict[str, Any] = cohort.sampling | {"lower": predictor.lower}
     columns = {column.name: column for column in predictor.columns}

@@ -55,7 +55,7 @@ class Named(str):
 
 
 @dataclass(frozen=True, eq=False)
-class Rows(Dataset):
+class NamingDataset(Dataset):
     """A Dataset that `read_cohort` can read, without the rows that lack a ``required`` column.
 
     ``required`` pairs the name of a column with the method of `Table` that reads it.
@@ -90,7 +90,7 @@ def _on_complete_rows(
 class LargeCohort(Cohort):
     """``cells`` counts its subjects by set, subgroup and outcome."""
 
-    dataset: Rows
+    dataset: NamingDataset
     cells: Cells = field(default_factory=Cells)
 
     @property
@@ -126,7 +126,7 @@ def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCoun
     for name in (*_NEED_ROWS, *(["count"] if options.truth is None else [])):
         if name in given:
             raise needs_memory(name)
-    table, read = _filtered(Rows(**vars(dataset)), options.where)
+    table, read = _filtered(NamingDataset(**vars(dataset)), options.where)
     cohort = read_cohort(cast(Table, table), options)
     cells, rows = take_census(table, cohort, options)
     for role in cohort.roles.keys() & {"by", "split"}:
@@ -140,12 +140,13 @@ def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCoun
     return large, rows if read is None else replace(rows, read=read, filtered=read - rows.read)
 
 
-def _filtered(table: Rows, where: Sequence[str]) -> tuple[Rows, int | None]:
+def _filtered(table: NamingDataset, where: Sequence[str]) -> tuple[NamingDataset, int | None]:
     """Apply ``where``, having checked that each value occurs. Also count the rows before it."""
     wanted = wanted_values(table, where)
     if not wanted:
         return table, None
-    found = table.stream(list(wanted), partial(_count_wanted, wanted)).fold(Counter) or Counter()
+    batches = table.stream(list(wanted), partial(_count_wanted, wanted))
+    found: Counter[Any] = batches.fold(Counter) or Counter()
     for name, values in wanted.items():
         for value in values:
             if not found[name, value]:

@@ -274,7 +274,7 @@ class Options:
 
     def __post_init__(self) -> None:
         if isinstance(self.lower, bool):
-            object.__setattr__(self, "lower", (self.lower and self.scores) or ())
+            object.__setattr__(self, "lower", self.scores if self.lower else ())
         for name, setting, default in settings():
             given = getattr(self, name)
             unset = given is None or given is default

@@ -1,5 +1,6 @@
 """What to offer for a table of which only the columns are known. The outcome is never guessed."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,8 +13,10 @@ from rocwise.study.grouping import training_value
 
 MOST_CLASSES = 10
 MOST_SCORES = 12
+MOST_BANDS = 50
 
 _SEXES = {"m", "f", "male", "female", "男", "女", "男性", "女性"}
+_PREDICTED = re.compile(r"(^|[\W_])(pred|predicted|prediction)([\W_]|$)|预测", re.IGNORECASE)
 
 
 def outcomes(columns: Sequence[Column]) -> list[Column]:
@@ -22,7 +25,7 @@ def outcomes(columns: Sequence[Column]) -> list[Column]:
     def has_models(column: Column) -> bool:
         return bool(_models(column, columns))
 
-    few = (column for column in columns if 2 <= len(column.counts) <= MOST_CLASSES)
+    few = (c for c in columns if 2 <= len(c.counts) <= MOST_CLASSES and max(c.counts.values()) > 1)
     found = [
         column
         for column in few
@@ -32,6 +35,7 @@ def outcomes(columns: Sequence[Column]) -> list[Column]:
         and not _SEXES.issuperset(map(label_key, column.counts))
         and training_value(column.counts) is None
     ]
+    found = [column for column in found if not _PREDICTED.search(column.name)] or found
     return sorted(found, key=lambda c: (not has_models(c), not _is_evident(c), len(c.counts)))
 
 
@@ -45,6 +49,8 @@ def suggest(columns: Sequence[Column], truth: Column | None = None) -> dict[str,
     for column in others:
         if len(column.counts) > 1 and training_value(column.counts) is not None:
             keywords["split"] = column.name
+        if column.kind == "fold":
+            keywords["fold"] = column.name
     if truth is not None and len(truth.counts) > 2:
         if models := _models(truth, columns):
             return keywords | {"scores": models}
@@ -57,6 +63,15 @@ def suggest(columns: Sequence[Column], truth: Column | None = None) -> dict[str,
         return keywords | {"scores": [column.name for column in scores] or ["SCORE"]}
     alike = [c.name for c in others if c.counts and c.counts.keys() <= truth.counts.keys()]
     return keywords | ({"predicted": alike} if alike else {"scores": ["SCORE"]})
+
+
+def count_table(columns: Sequence[Column], height: int) -> dict[str, Any]:
+    """Give the keywords for a table with a row per score and a count of each of two classes."""
+    score, *counts = columns
+    are_counts = all(isinstance(c.low, int) and c.low >= 0 and not c.missing for c in counts)
+    if len(counts) != 2 or not are_counts or not score.distinct == height <= MOST_BANDS:
+        return {}
+    return {"scores": [score.name], "count": [column.name for column in counts]}
 
 
 def _is_score(column: Column) -> bool:
