@@ -72,7 +72,7 @@ class ArraySource:
         if worth_compiling(len(rows.score)) and rows.score.itemsize <= 8:
             from rocwise.ranking.bucket_sort import rank_compiled
 
-            ranking = rank_compiled(rows, self.lower, with_rows)
+            ranking: Any = rank_compiled(rows, self.lower, with_rows)
         else:
             ranking = LibraryRanking(rows, self.lower)
         self._ranking = ranking

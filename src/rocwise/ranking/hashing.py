@@ -39,7 +39,7 @@ def tally_few(rows: Rows, bits: Array, sample: Array, lower: bool) -> Tally | No
     tables = [table for table in counted if table is not None]
     if len(tables) < len(counted):
         return None
-    found, amounts = (np.concatenate(part) for part in zip(*tables, strict=True))
-    scores = from_bits(found, rows.score.dtype)
-    order, edges = sort_scores(scores, lower)
-    return Tally.of(np.add.reduceat(amounts[order], edges[:-1]).T[::-1], scores[order[edges[:-1]]])
+    distinct, sums = (np.concatenate(part) for part in zip(*tables, strict=True))
+    scores = from_bits(distinct, rows.score.dtype)
+    order, ties = sort_scores(scores, lower)
+    return Tally.of(np.add.reduceat(sums[order], ties[:-1]).T[::-1], scores[order[ties[:-1]]])

@@ -78,7 +78,7 @@ class Rows:
             self, kept=kept, **{k: v[wanted] for k, v in columns.items() if v is not None}
         )
 
-    def per_unit(self, values: Array) -> Floats:
+    def per_unit(self, values: Array) -> Array:
         """Turn a value per subject of each row into terms whose squares add up over the units.
 
         A cluster's term is the weighted sum over its subjects. Without clusters a row stands for
@@ -113,7 +113,5 @@ class Rows:
         for member, total in zip(self.split(None), self.split(self.mass), strict=True):
             terms = self.per_unit(member.astype(float)) / (total.sum() or 1)
             effective.append(round(1 / float(dot(terms, terms)), 9) if terms.any() else 0.0)
-        clusters = None if self.cluster is None else np.count_nonzero(np.bincount(self.cluster))
-        return Sizes(
-            n, positives, n - positives, effective[0], effective[1], clusters and int(clusters)
-        )
+        units = None if self.cluster is None else int(np.count_nonzero(np.bincount(self.cluster)))
+        return Sizes(n, positives, n - positives, effective[0], effective[1], units)

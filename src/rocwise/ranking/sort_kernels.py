@@ -144,7 +144,7 @@ def _insertion_sort(items: Array) -> None:
     for i in range(ONE, u64(len(items))):
         item = items[i]
         if item < items[i - ONE]:
-            place = i
+            place = u64(i)
             while place > ZERO and item < items[place - ONE]:
                 items[place] = items[place - ONE]
                 place -= ONE
@@ -162,7 +162,7 @@ def _spread(items: Array, low_bits: u64, spare: Array, ends: Array, slots: Array
         return 0
     span = u64(highest - lowest)
     shift = u64(max(0, _bit_length(span) - min(_bit_length(u64(n)) + 1, MOST_SLOT_BITS)))
-    used = np.int64(span >> shift) + 1
+    used = int(np.int64(span >> shift)) + 1
     ends[:used] = 0
     for i in range(n):
         slots[i] = u64(items[i] - lowest) >> shift
@@ -209,7 +209,7 @@ def sort_buckets(items: Array, bounds: Ints, low_bits: u64) -> None:
                 _insertion_sort(part)
             done = begin = 0
             for slot in range(used):
-                end = np.int64(ends[slot])
+                end = int(np.int64(ends[slot]))
                 if end - begin > CROWDED:
                     _insertion_sort(part[done:begin])
                     pending[depth, 0], pending[depth, 1] = start + begin, start + end

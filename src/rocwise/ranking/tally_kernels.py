@@ -75,7 +75,7 @@ def fill(
     tp: Array,
     fp: Array,
     ends: Ints | None,
-) -> int:
+) -> u64:
     """Tally some buckets on from ``tp[0]`` and ``fp[0]``, and give the number of points.
 
     ``mass`` and ``share`` are in the order of the items. ``ends`` receives the place at which

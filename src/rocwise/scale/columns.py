@@ -80,10 +80,9 @@ class Columns:
                 missing="drop",
             )
         except InputError as error:
-            if "row" in error.message.fields:  # which counts from the start of this batch
-                error.message.fields["row"] = int(
-                    table.row_numbers[error.message.fields["row"] - 1]
-                )  # type: ignore[operator]
+            fields: dict[str, Any] = error.message.fields
+            if "row" in fields:  # which counts from the start of this batch
+                fields["row"] = int(table.row_numbers[fields["row"] - 1])
             raise
         if self.dtype is not None:
             rows.score = exactly(rows.score, self.dtype)

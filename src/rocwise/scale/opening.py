@@ -50,10 +50,8 @@ def open_large(
         return data
     bound, needs = memory_bytes(memory), list(needs)
     if library_of(data) == "pyspark":
-        stream = SparkTable(data)
-        return Dataset(
-            stream, tuple(data.columns), Origin(name="data", format="spark"), bound, id(data)
-        )
+        origin = Origin(name="data", format="spark")
+        return Dataset(SparkTable(data), tuple(data.columns), origin, bound, id(data))
     if isinstance(data, str | os.PathLike):
         scan = scan_files(data, needs, encoding, bound)
     else:
