@@ -12,6 +12,7 @@ from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
 import rocwise as rw
+from benchmarks.coverage.cutoffs import once
 from benchmarks.coverage.scenarios import CORRELATION, SCENARIOS, SCORES
 from benchmarks.coverage.study import Method, covers, rejects
 
@@ -52,18 +53,6 @@ def true_calibration(scenario):
         "brier": pos @ (1 - p) ** 2 + neg @ p**2,
         "log_loss": -(pos @ np.log(p) + neg @ np.log1p(-p)),
     }
-
-
-def once(make):
-    """Let the methods share what is made from a sample."""
-    last = {}
-
-    def shared(sample):
-        if last.get("sample") is not sample:
-            last.update(sample=sample, made=make(sample))
-        return last["made"]
-
-    return shared
 
 
 def risk_curve(sample, which=0):

@@ -33,7 +33,7 @@ def followed_rows(
     scores = as_numbers(score, "score", copy=True)
     used = sample((times, events, scores), *design, missing)
     _check_times(times)
-    outcome = _events(events, *named)
+    outcome = event_outcome(events, *named)
     truth, values = used.cut(outcome.is_positive), used.cut(scores.values)
     cautions = times.cautions + scores.cautions + used.cautions
     return (
@@ -58,7 +58,8 @@ def _check_times(times: Numbers) -> None:
         )
 
 
-def _events(events: Labels, positive: Any, negative: Any) -> Outcome:
+def event_outcome(events: Labels, positive: Any, negative: Any) -> Outcome:
+    """Tell events from censorings. A code other than 0 and 1 is refused unless it is named."""
     if events.values == (0, 1):
         return binary_outcome(events, positive, negative)
     counts = events.counts()
