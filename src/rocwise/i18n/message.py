@@ -1,6 +1,6 @@
 """Messages that keep their facts and are put into words only when shown."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ from typing import Literal
 
 from rocwise.i18n.catalogue import _, current_language, language
 
-Interface = Literal["python", "command", "page"]
+Interface = Literal["python", "command"] | Callable[["Option"], str]
 
 _interface: ContextVar[Interface] = ContextVar("interface", default="python")
 
 
 @contextmanager
 def interface(name: Interface) -> Iterator[None]:
-    """Within the block, spell each `Option` as it is given in that interface."""
+    """Within the block, spell each `Option` as in that interface, or with that function."""
     token = _interface.set(name)
     try:
         yield
@@ -66,10 +66,10 @@ class Option:
 
     def __str__(self) -> str:
         shown = _interface.get()
+        if callable(shown):
+            return shown(self)
         if shown == "python":
             return f"{self.name}=" + ("" if self.value is None else repr(self.value))
-        if shown == "page":
-            return f"“{self.name}”" if self.value is None else f"“{self.name}: {self.value}”"
         flag = "--score" if self.name == "scores" else "--" + self.name.replace("_", "-")
         if self.value is None or self.value is True:
             return flag

@@ -1,0 +1,173 @@
+"""What the form holds, read against its table: what to offer, and the options that it means."""
+
+import hashlib
+from functools import cached_property
+from typing import Any
+
+from werkzeug.datastructures import MultiDict
+
+from rocwise.app.fields import FIELDS, THRESHOLD
+from rocwise.app.opened import Opened, Profile, Values
+from rocwise.errors import InputError
+from rocwise.files import Column
+from rocwise.files.describe import is_id_name
+from rocwise.inputs.outcome import split_values
+from rocwise.inputs.spelling import label_key
+from rocwise.study.options import Options
+from rocwise.study.settings import number
+from rocwise.study.suggest import needs_positive, outcomes, suggest
+
+# The controls that belong to one outcome, and start afresh with another.
+_OF_OUTCOME = ("positive", "side:", "design", "classes", "scores", "predicted")
+
+
+class Choices:
+    """A form, with suggestions filled in if its columns or its outcome are new.
+
+    Two outcome values need one named ``positive``. More are either kept as ``classes``, or each
+    put on a side (``side:VALUE``). The outcome and a marker's direction are never guessed.
+    """
+
+    def __init__(self, opened: Opened, form: MultiDict[str, str]) -> None:
+        self.opened, self.form = opened, form
+        self.truth = opened.columns.get(form.get("truth", ""))
+        self.others = [column for column in opened.columns.values() if column is not self.truth]
+        self.values = {str(value): value for value in self.truth.counts} if self.truth else {}
+        named = repr((list(opened.columns), form.get("truth")))
+        self.signature = hashlib.sha256(named.encode()).hexdigest()
+        if self.truth and form.get("signature") != self.signature:
+            self.form = self._suggested_form(self.truth)
+
+    @cached_property
+    def outcomes(self) -> tuple[list[Column], list[Column]]:
+        """The columns that are likely to be an outcome, and the others that could be."""
+        columns = list(self.opened.columns.values())
+        likely = outcomes(columns)
+        return likely, [each for each in columns if len(each.counts) > 1 and each not in likely]
+
+    @property
+    def multiclass(self) -> bool:
+        return len(self.values) > 2 and self.form.get("design") == "classes"
+
+    @cached_property
+    def classes(self) -> tuple[Values, ...]:
+        """The values of each class, the positive first; none until the form settles them."""
+        if self.multiclass:
+            given = [self.values.get(text) for text in self.form.getlist("classes")]
+            is_whole = len(given) == len(self.values) and set(given) == set(self.values.values())
+            return tuple((value,) for value in (given if is_whole else self.values.values()))
+        sides = self._side("positive"), self._side("negative")
+        return sides if all(sides) else ()
+
+    @cached_property
+    def models(self) -> dict[str, list[str]]:
+        """The columns of each model that has one per class."""
+        scores = self._suggestions.get("scores", ()) if self.multiclass else ()
+        patterns = () if "classes" in self._suggestions else scores
+        return {pattern: self.opened.table.match(pattern) for pattern in patterns}
+
+    @cached_property
+    def markers(self) -> list[Column]:
+        """The other columns that could be ranked."""
+        in_models = {name for names in self.models.values() for name in names}
+        return [each for each in self.others if each.name not in in_models and self._ranks(each)]
+
+    @cached_property
+    def profiles(self) -> dict[str, Profile]:
+        if not (self.truth and self.classes):
+            return {}
+        names = [marker.name for marker in self.markers]
+        return self.opened.profiles(names, self.truth.name, self.classes, self._levels)
+
+    def options(self) -> Options:
+        """Give the options of the analysis, all but its title, names and language."""
+        if self.truth is None:
+            raise InputError("Choose the column that holds the true outcome.", about="truth")
+        scores = self.form.getlist("scores")
+        markers = [marker for marker in self.markers if marker.name in scores]
+        keywords = self._further()
+        if not scores and "predicted" not in keywords:
+            raise InputError("Tick at least one marker.", about="scores")
+        if levels := next((marker.levels for marker in markers if marker.levels), None):
+            keywords.setdefault("levels", levels)
+        if not self.multiclass:
+            keywords |= self._sides(self.truth, keywords.get("where"))
+        elif markers:
+            keywords["classes"] = [self.values.get(c, c) for c in self.form.getlist("classes")]
+        return Options(
+            truth=self.truth.name,
+            scores=tuple(scores),
+            lower=tuple(name for name in scores if self.form.get(f"direction:{name}") == "low"),
+            sheet=self.opened.sheet,
+            encoding=self.opened.encoding,
+            **keywords,
+        )
+
+    @cached_property
+    def _suggestions(self) -> dict[str, Any]:
+        return suggest(list(self.opened.columns.values()), self.truth)
+
+    @cached_property
+    def _levels(self) -> Values:
+        return Options(levels=self.form.get("levels") or ()).levels  # type: ignore[arg-type]
+
+    def _suggested_form(self, truth: Column) -> MultiDict[str, str]:
+        kept = (pair for pair in self.form.items(multi=True) if not pair[0].startswith(_OF_OUTCOME))
+        form = MultiDict(kept)
+        for name in self._suggestions.keys() & {"scores", "predicted", "classes", "split"}:
+            value = self._suggestions[name]
+            form.setlist(name, [value] if isinstance(value, str) else map(str, value))
+        if form.get("split") == truth.name:
+            del form["split"]
+        if len(self.values) == 2 and not needs_positive(truth):
+            form["positive"] = str(split_values(truth.name, dict(truth.counts))[0][0])
+        # Without a model to vouch for them, further values may be slips of the pen.
+        form["design"] = "sides" if "classes" in self._suggestions else "classes"
+        return form
+
+    def _ranks(self, column: Column) -> bool:
+        if column.kind in ("number", "ordered"):
+            return True
+        if column.low is not None:
+            return column.kind != "fold" and not is_id_name(column.name)
+        keys = set(map(label_key, column.counts))
+        return bool(keys) and keys <= set(map(label_key, self._levels))
+
+    def _side(self, side: str) -> Values:
+        if len(self.values) > 2:
+            return tuple(
+                v for text, v in self.values.items() if self.form.get(f"side:{text}") == side
+            )
+        if (positive := self.form.get("positive")) not in self.values:
+            return ()
+        return tuple(
+            v for text, v in self.values.items() if (text == positive) == (side == "positive")
+        )
+
+    def _sides(self, truth: Column, where: str | None) -> dict[str, Any]:
+        left_out = self._side("out") if len(self.values) > 2 else ()
+        if not self.classes or sum(map(len, (*self.classes, left_out))) < len(self.values):
+            raise InputError(
+                "Mark which values of {name} are positive (have the condition) and which are not.",
+                name=truth.name,
+                about="positive",
+            )
+        positive, negative = self.classes
+        if len(self.values) == 2:
+            return {"positive": positive}
+        kept = [f"{truth.name}={value}" for value in positive + negative if left_out]
+        return {
+            "positive": positive,
+            "negative": negative,
+            "where": [*filter(None, [where]), *kept],
+        }
+
+    def _further(self) -> dict[str, Any]:
+        given: dict[str, Any] = {}
+        for name, field in FIELDS.items():
+            if values := [value for value in self.form.getlist(name) if value.strip()]:
+                given[name] = {"switch": True, "boxes": values}.get(field.kind, values[0])
+        if given.get("cutoff", "").endswith("="):
+            typed = number("cutoff", self.form.get("cutoff-number", ""))
+            given["cutoff"] = typed if given["cutoff"] == THRESHOLD else f"{given['cutoff']}{typed}"
+        return given

@@ -1,0 +1,122 @@
+"""The further options that the page offers, and its own names for options in messages."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Literal, NamedTuple
+
+from rocwise.files import Column
+from rocwise.i18n import N_, Option, _, interface
+
+Offer = Callable[[Collection[Column]], list[str]]
+
+
+class Field(NamedTuple):
+    """A control for the option of the same name. A menu lists ``choices``, or what ``offer`` finds
+    in the table. Its first choice, like an empty box, leaves the option at its default.
+    """
+
+    label: str
+    kind: Literal["switch", "menu", "boxes", "text"]
+    choices: Mapping[str, str] = {"": N_("None")}
+    offer: Offer | None = None
+    example: str = ""
+
+
+def _categories(columns: Collection[Column]) -> list[str]:
+    return [column.name for column in columns if len(column.counts) > 1]
+
+
+def _numbers(columns: Collection[Column]) -> list[str]:
+    return [column.name for column in columns if column.kind == "number"]
+
+
+def _all(columns: Collection[Column]) -> list[str]:
+    return [column.name for column in columns]
+
+
+def _values(columns: Collection[Column]) -> list[str]:
+    labels = (column for column in columns if column.kind in ("labels", "ordered"))
+    return [f"{column.name}={value}" for column in labels for value in column.counts]
+
+
+# A rule that ends in "=" is completed by the number typed beside it.
+THRESHOLD = "="
+_RULES = {
+    "": N_("Highest Youden index"),
+    "top-left": N_("Closest to the top-left corner"),
+    "specificity=": N_("Specificity of at least…"),
+    "sensitivity=": N_("Sensitivity of at least…"),
+    THRESHOLD: N_("A cut-off that I give…"),
+    "grey-zone": N_("Rule-out and rule-in cut-offs"),
+    "none": N_("No cut-off"),
+}
+_MISSING = {"": N_("Use rows complete for all markers"), "each": N_("Use each marker's own rows")}
+_INTERVALS = {
+    "": N_("DeLong, logit scale"),
+    "delong": N_("DeLong, symmetric"),
+    "bootstrap": N_("Bootstrap"),
+}
+_BANDS = {"": N_("None"), "pointwise": N_("Pointwise"), "simultaneous": N_("Simultaneous")}
+
+TOPICS = {
+    N_("Combining and cut-offs"): {
+        "combine": Field(N_("Combine the markers by logistic regression"), "switch"),
+        "cutoff": Field(N_("Cut-off rule"), "menu", _RULES, example="0.9"),
+        "prevalence": Field(N_("Prevalence, for predictive values"), "text", example="0.05"),
+    },
+    N_("Groups"): {
+        "split": Field(N_("Training and test sets"), "menu", offer=_categories),
+        "train": Field(N_("Value of the training rows"), "text"),
+        "by": Field(N_("Subgroups"), "menu", offer=_categories),
+        "where": Field(N_("Only rows with"), "menu", {"": N_("All rows")}, _values),
+        "cluster": Field(N_("Patient, if rows repeat"), "menu", offer=_all),
+        "count": Field(N_("Subjects per row"), "menu", offer=_numbers),
+    },
+    N_("Intervals and missing values"): {
+        "ci": Field(N_("Interval of the AUC"), "menu", _INTERVALS),
+        "band": Field(N_("Confidence band"), "menu", _BANDS),
+        "missing": Field(N_("Missing values"), "menu", _MISSING),
+    },
+    N_("Other kinds of data"): {
+        "calibration": Field(N_("Calibration of predicted risks"), "switch"),
+        "decision": Field(N_("Decision curves of predicted risks"), "switch"),
+        "levels": Field(N_("Text ratings, lowest first"), "text", example="-, +, ++"),
+        "time": Field(N_("Follow-up time"), "menu", offer=_numbers),
+        "at": Field(N_("Time points"), "text", example="12, 36"),
+        "predicted": Field(N_("Predicted classes"), "boxes", offer=_categories),
+    },
+}
+FIELDS = {name: field for fields in TOPICS.values() for name, field in fields.items()}
+
+_LABELS = {name: field.label for name, field in FIELDS.items()} | {
+    "sheet": N_("Sheet"),
+    "encoding": N_("Encoding"),
+    "truth": N_("Outcome"),
+    "positive": N_("Positive"),
+    "negative": N_("Negative"),
+    "classes": N_("Order of the classes"),
+    "scores": N_("Markers"),
+    "lower": N_("Low"),
+    "title": N_("Title"),
+    "names": N_("Curve names"),
+}
+
+
+def spell(option: Option) -> str:
+    """Name an option by its label on the page, or else as a flag of the command.
+
+    >>> spell(Option("missing", "each"))
+    "“Missing values: Use each marker's own rows”"
+    >>> spell(Option("fold"))
+    '--fold (in the command)'
+    """
+    if option.name not in _LABELS:
+        with interface("command"):
+            return _("{flag} (in the command)", flag=option)
+    label = _(_LABELS[option.name])
+    if option.value is None or option.value is True:
+        return f"“{label}”"
+    choices = FIELDS[option.name].choices if option.name in FIELDS else {}
+    value = str(option.value)
+    return _(
+        "“{label}: {value}”", label=label, value=_(choices[value]) if value in choices else value
+    )
