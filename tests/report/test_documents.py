@@ -69,7 +69,7 @@ def test_word_and_html_have_the_same_tables(sepsis_files):
 def test_the_workbook_has_the_symmetric_interval_and_every_point(sepsis, sepsis_files):
     book = openpyxl.load_workbook(BytesIO(sepsis_files["xlsx"]))
     headings, first = list(book["曲线下面积"].values)[1:3]
-    low = next(v for name, v in zip(headings, first, strict=True) if re.search("对称.*下限", name))
+    low = first[headings.index("AUC，DeLong 对称区间") + 1]
     assert low == pytest.approx(sepsis.results[0].subject.auc(ci="delong").low, abs=1e-15)
     listed = [row[-4:] for row in list(book["曲线坐标"].values)[2:] if row[-1] is not None]
     points = (result.subject.points().select("tp", "fp", "tn", "fn") for result in sepsis.results)

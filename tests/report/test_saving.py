@@ -1,5 +1,6 @@
 """Outputs are written whole or not at all, and never over the input."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -25,6 +26,14 @@ def test_an_output_cannot_replace_the_input_under_any_name(tmp_path):
             analysis.save(tmp_path / "other.json", path)
     assert source.read_text() == TABLE
     assert not (tmp_path / "other.json").exists()
+
+
+def test_the_checksum_is_that_of_the_file_as_it_was_analysed(tmp_path):
+    source = tmp_path / "data.csv"
+    analysis = analysis_of(source)
+    checksum = hashlib.sha256(source.read_bytes()).hexdigest()
+    source.unlink()
+    assert checksum.encode() in analysis.to_bytes("html")
 
 
 def test_a_way_through_a_new_folder_does_not_reach_the_input(tmp_path):

@@ -20,6 +20,8 @@ from rocwise.study.options import LOOK, Options, settings
 if TYPE_CHECKING:
     from rocwise.report.figures import Figure
 
+_HASHED_AT_ONCE = 50_000_000  # bytes; a larger input is read again only if a report needs it
+
 
 def analyze(data: Any, **options: Any) -> "Analysis":
     """Analyse a table: areas, cut-offs, comparisons and cautions, ready to print or save.
@@ -44,7 +46,11 @@ def analyze(data: Any, **options: Any) -> "Analysis":
 
     chosen = Options(**options)
     with language(chosen.lang):
-        return Analysis(run(data, chosen))
+        findings = run(data, chosen)
+    origin = findings.origin
+    if sum(path.stat().st_size for path in origin.paths) < _HASHED_AT_ONCE:
+        origin.sha256  # noqa: B018 (kept from now on: the file may be edited before a save)
+    return Analysis(findings)
 
 
 class Analysis:

@@ -25,8 +25,8 @@ from rocwise.report.outline import (
 )
 from rocwise.report.typeset import wrap
 
-_LABEL_WIDTH, _TEXT_WIDTH, _HEADING_WIDTH = 22, 100, 14  # in digits
-_LINE_HEIGHT, _TALLEST = 15.5, 409  # in points
+_LABEL_WIDTH, _TEXT_WIDTH, _HEADING_WIDTH = 22, 100, 16  # in digits
+_LINE_HEIGHT, _TALLEST = 17, 409  # in points
 
 
 def as_workbook(outline: Outline) -> bytes:
@@ -73,6 +73,7 @@ class _Writer:
         names = (name if number == 1 else f"{name} {number}" for number in count(1))
         sheet = self.book.add_worksheet(next(name for name in names if name not in taken))
         sheet.hide_gridlines(2)
+        sheet.set_default_row(_LINE_HEIGHT)
         sheet.set_paper(9)  # A4
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
@@ -116,9 +117,12 @@ def _spread(table: Table) -> Iterator[tuple[str, list[Cell], bool]]:
         cells = table.cells(place)
         yield column.heading, [_part(cell, "value") for cell in cells], words
         if any(isinstance(cell, Number) and cell.limits for cell in cells):
-            names = {"name": column.heading, "limits": column.limits}
-            yield _("{name}: {limits}, lower", **names), [_part(c, "low") for c in cells], False
-            yield _("{name}: {limits}, upper", **names), [_part(c, "high") for c in cells], False
+            yield _("{limits} lower", limits=column.limits), [_part(c, "low") for c in cells], False
+            yield (
+                _("{limits} upper", limits=column.limits),
+                [_part(c, "high") for c in cells],
+                False,
+            )
 
 
 def _part(cell: Cell, part: str) -> Cell:

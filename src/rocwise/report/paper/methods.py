@@ -5,12 +5,7 @@ from collections.abc import Iterable, Iterator
 import rocwise
 from rocwise.i18n import Listing, Message, _
 from rocwise.report.paper.references import References
-from rocwise.report.prose import (
-    bracketed,
-    percent,
-    sentences,
-    series,
-)
+from rocwise.report.prose import bracketed, percent, sentences, series
 from rocwise.report.sections.comparisons import hypothesis
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label

@@ -7,13 +7,7 @@ from typing import Any
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Number
-from rocwise.report.prose import (
-    bracketed,
-    clauses,
-    sentences,
-    series,
-    statements,
-)
+from rocwise.report.prose import bracketed, clauses, sentences, series, statements
 from rocwise.report.sections import comparisons, models
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 from rocwise.i18n import N_, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
-from rocwise.report.prose import (
-    about,
-    sentences,
-)
+from rocwise.report.prose import about, sentences
 from rocwise.report.sections.data import label
 from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate

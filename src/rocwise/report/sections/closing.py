@@ -8,9 +8,7 @@ from rocwise.report.outline import Block, Facts, Items, Paragraph
 from rocwise.report.paper.methods import methods
 from rocwise.report.paper.references import References
 from rocwise.report.paper.results import results
-from rocwise.report.prose import (
-    sentences,
-)
+from rocwise.report.prose import sentences
 from rocwise.report.wording import Report
 from rocwise.study.repeat import command_line, python_call
 
@@ -36,6 +34,7 @@ def repeat(report: Report) -> Iterator[Block]:
     if origin.sha256 is not None:
         facts.append((_("SHA-256 of the input"), origin.sha256))
     yield Facts(facts)
+    data = "-" if origin.name == "stdin" and not origin.paths else origin.name
     if origin.format != "frame":
-        yield Paragraph(command_line(origin.name, options), "command")
-    yield Paragraph(python_call(origin.name, options), "command")
+        yield Paragraph(command_line(data, options), "command")
+    yield Paragraph(python_call(data, options), "command")

@@ -6,13 +6,7 @@ from typing import Any
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Items, Table
-from rocwise.report.prose import (
-    about,
-    bracketed,
-    heading,
-    sentences,
-    series,
-)
+from rocwise.report.prose import about, bracketed, heading, sentences, series
 from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Contrast, Overall, Result
@@ -126,7 +120,7 @@ def _omnibus(report: Report, overall: Overall) -> str:
     subject = (
         [first.group.split, report.name(first)] if overall.between == "groups" else [first.group]
     )
-    text = _("Overall, {outcome}.", outcome=outcome(overall.test))
+    text = _("{text}.", text=outcome(overall.test))
     return about(str(Listing(filter(None, subject))), text)
 
 

@@ -10,11 +10,7 @@ from rocwise.api.points import point_columns
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Number, Table
-from rocwise.report.prose import (
-    bracketed,
-    percent,
-    sentences,
-)
+from rocwise.report.prose import bracketed, percent, sentences
 from rocwise.report.slider import MOST_POINTS, RATES
 from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate
@@ -54,28 +50,16 @@ def cutoffs(report: Report) -> Iterator[Block]:
     lines = _lines(report, report.overall)
     yield main_table(report, _("Cut-offs"), _("Cut-offs and their accuracy"), report.overall)
     yield _two_by_two(report, lines)
-    yield _rates(
-        report, _("Predictive values"), _("Predictive values and accuracy"), lines, _PREDICTIVE
-    )
+    caption = _("Predictive values and accuracy")
+    yield _rates(report, _("Predictive values"), caption, lines, _PREDICTIVE)
     yield _restated(report, lines)
     yield _grey_zones(report)
-    yield _choice(report, [line for line in lines if line.operating.origin == "chosen"])
-    yield _rates(
-        report,
-        _("Likelihood ratios"),
-        _("Likelihood and odds ratios"),
-        lines,
-        _RATIOS,
-        Detail.DOCUMENT,
-    )
-    yield _rates(
-        report,
-        _("Further rates"),
-        _("Further measures at the cut-offs"),
-        lines,
-        _FURTHER,
-        Detail.DOCUMENT,
-    )
+    yield _choice(report, lines)
+    if report.detail > Detail.TERMINAL:
+        caption = _("Likelihood and odds ratios")
+        yield _rates(report, _("Likelihood ratios"), caption, lines, _RATIOS)
+        caption = _("Further measures at the cut-offs")
+        yield _rates(report, _("Further rates"), caption, lines, _FURTHER)
 
 
 def points(report: Report) -> Iterator[Block]:
@@ -156,9 +140,9 @@ def _ties(line: _Line) -> str:
 
 def _cells(report: Report, rates: Rates, keys: Sequence[str]) -> Row:
     row: dict[Column, Cell] = {}
-    for key in keys:
-        name = rates[key].name if key in rates else rates.undefined[key]
-        row[Column(_(name), report.ci, key=key)] = cells.estimate(rates.get(key), key)
+    for key, found in _some(rates, keys).items():
+        name = rates.undefined[key] if found is None else found.name
+        row[Column(_(name), report.ci, key=key)] = cells.estimate(found, key)
     return row
 
 
@@ -179,17 +163,12 @@ def _methods(report: Report, lines: Sequence[_Line], keys: Sequence[str]) -> str
 
 
 def _rates(
-    report: Report,
-    name: str,
-    caption: str,
-    lines: Sequence[_Line],
-    keys: Sequence[str],
-    detail: Detail = Detail.TERMINAL,
+    report: Report, name: str, caption: str, lines: Sequence[_Line], keys: Sequence[str]
 ) -> Table:
     rows = [(line.brief, _cells(report, line.cutoff.rates, keys)) for line in lines]
     empty = any(key not in line.cutoff.rates for line in lines for key in keys)
     note = _("A dash is 0/0: a row or column of the 2×2 table is empty.") if empty else ""
-    return table(name, caption, rows, [note, _methods(report, lines, keys)], detail)
+    return table(name, caption, rows, [note, _methods(report, lines, keys)])
 
 
 def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:

@@ -8,12 +8,7 @@ from rocwise.api.distribution import Distribution
 from rocwise.i18n import N_, Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Facts
-from rocwise.report.prose import (
-    about,
-    bracketed,
-    clauses,
-    sentences,
-)
+from rocwise.report.prose import about, bracketed, clauses, sentences
 from rocwise.report.wording import Report, Row, table
 from rocwise.study.findings import Findings, Result
 

@@ -1,7 +1,6 @@
 """Results fold by fold, and subgroup by subgroup."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rocwise.i18n import _
 from rocwise.report import cells
@@ -37,13 +36,11 @@ def subgroups(report: Report) -> Iterator[Block]:
     by = report.findings.columns.get("by")
     yield measures(report, _("Subgroups"), _("Results by {by}", by=by), report.subgroups)
     contrasts = [c for c in report.findings.comparisons if c.second.group.by is not None]
-    for tests in comparisons.tables(report, [c for c in contrasts if c.between == "groups"]):
-        yield tests
-    for tests in comparisons.tables(report, [c for c in contrasts if c.between == "scores"]):
-        yield replace(tests, detail=Detail.DOCUMENT)
-    caption = _("Cut-offs by {by}", by=by)
-    cutoffs = main_table(report, _("Subgroup cut-offs"), caption, report.subgroups)
-    yield replace(cutoffs, detail=Detail.DOCUMENT)
+    yield from comparisons.tables(report, [c for c in contrasts if c.between == "groups"])
+    if report.detail > Detail.TERMINAL:
+        yield from comparisons.tables(report, [c for c in contrasts if c.between == "scores"])
+        caption = _("Cut-offs by {by}", by=by)
+        yield main_table(report, _("Subgroup cut-offs"), caption, report.subgroups)
     yield _mean_over_groups(report)
     if not report.subgroups and report.detail == Detail.WORKBOOK:
         caption = _("The AUC by {by}", by=by)

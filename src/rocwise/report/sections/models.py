@@ -6,11 +6,7 @@ from typing import Any
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
-from rocwise.report.prose import (
-    heading,
-    percent,
-    sentences,
-)
+from rocwise.report.prose import heading, percent, sentences
 from rocwise.report.sections.comparisons import outcome
 from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate

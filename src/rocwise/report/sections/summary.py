@@ -6,9 +6,7 @@ from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Paragraph
 from rocwise.report.paper import results as prose
-from rocwise.report.prose import (
-    sentences,
-)
+from rocwise.report.prose import sentences
 from rocwise.report.sections.areas import combination_note
 from rocwise.report.sections.cutoffs import MAIN_RATES, origin, threshold
 from rocwise.report.wording import Report, Row, table
