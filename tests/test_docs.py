@@ -1,0 +1,100 @@
+"""The manual's examples run, its links lead somewhere, and its lists are complete."""
+
+import re
+import shlex
+import shutil
+from inspect import Signature, isfunction, signature
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pytest
+
+import rocwise as rw
+from rocwise.cli import main
+from rocwise.inputs.outcome import KNOWN_PAIRS
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")])
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+# These install something, or serve until they are stopped.
+NOT_RUN = re.compile(r"\$ (pip|python3? run\.py|rocwise app)\b")
+
+every_page = pytest.mark.parametrize("path", PAGES, ids=lambda p: p.relative_to(ROOT).as_posix())
+
+
+def read(path):
+    return (ROOT / path).read_text("utf-8")
+
+
+def prose(path):
+    return BLOCK.sub("", read(path))
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.+)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def run_commands(block):
+    for line in block.splitlines():
+        if line.startswith("$ ") and not NOT_RUN.match(line):
+            program, *words = shlex.split(line.removeprefix("$ "), comments=True)
+            assert program == "rocwise", line
+            assert main(words) == 0, line
+
+
+def caution_codes(pattern):
+    sources = Path(rw.__file__).parent.glob(pattern)
+    return {code for path in sources for code in re.findall(r'Caution\(\s*"(.+?)"', read(path))}
+
+
+@pytest.fixture
+def among_samples(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "tests/data/samples", tmp_path / "samples"))
+    plt.switch_backend("agg")
+    yield
+    plt.close("all")
+
+
+@every_page
+def test_examples_run_from_top_to_bottom(path, among_samples):
+    text, names = read(path), {}
+    for block in BLOCK.finditer(text):
+        kind, code = block.groups()
+        if kind == "python":
+            above = "\n" * text.count("\n", 0, block.start(2))  # a traceback shows the page's line
+            exec(compile(above + code, path, "exec"), names)
+        elif kind == "console":
+            run_commands(code)
+
+
+@every_page
+def test_relative_links_resolve(path):
+    for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(path)):
+        file, _, anchor = link.partition("#")
+        target = path.parent / file if file else path
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+@pytest.mark.parametrize("name", rw.__all__)
+def test_the_reference_has_every_public_name(name):
+    public, reference = getattr(rw, name), read("docs/api.md")
+    if isfunction(public):
+        bare = [p.replace(annotation=p.empty) for p in signature(public).parameters.values()]
+        assert f"`rw.{name}{Signature(bare)}`".replace("'", '"') in reference
+    else:
+        assert f"`{name}`" in reference
+
+
+def test_every_caution_code_is_listed():
+    of_studies = caution_codes("study/*.py")
+    of_results = caution_codes("**/*.py") - of_studies
+    for codes, path in (of_results, "docs/input.md"), (of_studies, "docs/command.md"):
+        assert codes
+        assert {code for code in codes if f"`{code}`" not in read(path)} == set()
+
+
+def test_every_known_pair_of_outcomes_is_listed():
+    listed = set(re.findall(r"([^\s,]+)/([^\s,]+)", read("docs/input.md")))
+    assert {(str(yes), str(no)) for yes, no in KNOWN_PAIRS} <= listed
