@@ -174,3 +174,10 @@ def test_results_pickle():
         pytest.approx(AUC),
         repr(curve.auc()),
     )
+
+
+@pytest.mark.parametrize("late", ["no", "NO "])
+def test_long_text_columns(late):
+    truth = np.array([*WORDS * 1000, late])
+    curve = rw.roc(truth, [*SCORE * 1000, 0])
+    assert curve.auc().value == pytest.approx((AUC * 3000 + 1) / 3001)

@@ -1,7 +1,6 @@
 """Lists, NumPy, pandas, polars, Arrow and tensors, turned into checked columns."""
 
 from collections.abc import Sequence
-from functools import partial
 from numbers import Integral, Number
 from typing import Any
 
@@ -10,12 +9,16 @@ import numpy as np
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.spelling import MOST_SPELLED, label_key
-from rocwise.ranking.crosstab import dense_codes
+from rocwise.inputs.factorize import (
+    PIECE,
+    factorize_numbers,
+    factorize_objects,
+    factorize_series,
+    is_missing,
+    merge_spellings,
+)
 from rocwise.ranking.threads import each, spans
-from rocwise.results.arrays import Array, Bools, Ints
-
-PIECE = 1 << 18  # rows that a thread checks at a time
+from rocwise.results.arrays import Array, Bools
 
 _SERIES_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")
 
@@ -30,7 +33,7 @@ def as_numbers(values: Any, name: str, *, copy: bool = False) -> Numbers:
     if type(values) is not np.ndarray and (series := _series(values)) is not None:
         name = _own_name(series, name)
         if (levels := _ordered_levels(series)) is not None:
-            codes, found = _factorize_series(series)
+            codes, found = factorize_series(series)
             codes = np.array([*map(levels.index, found), -1])[codes]
             return Numbers(name, codes, _any(codes < 0), dict(enumerate(map(str, levels))))
         array, missing = _from_series(series)
@@ -54,15 +57,15 @@ def as_labels(values: Any, name: str) -> Labels:
     if type(values) is not np.ndarray and (series := _series(values)) is not None:
         name = _own_name(series, name)
         if not (series.dtype.is_numeric() or _is_boolean(series)):
-            return _merge_spellings(name, *_factorize_series(series))
+            return merge_spellings(name, *factorize_series(series))
         array, missing = _from_series(series)
     else:
         array, missing = _from_array(values, name)
     if array.dtype.kind in "biuf":
-        codes, found = _factorize_numbers(array)
+        codes, found = factorize_numbers(array)
         return Labels(name, codes if missing is None else np.where(missing, -1, codes), found)
     codes, spellings = factorize_objects(array, name)
-    return _merge_spellings(
+    return merge_spellings(
         name, codes if missing is None else np.where(missing, -1, codes), spellings
     )
 
@@ -182,14 +185,9 @@ def _from_sequence(values: Sequence[Any]) -> Array:
     return np.array(values, object) if array.dtype.kind in "US" or rounded else array
 
 
-def _is_missing(value: Any) -> bool:
-    # pandas' NA cannot be compared with itself as NaN can.
-    return value is None or type(value).__name__ == "NAType" or bool(value != value)
-
-
 def _from_objects(array: Array, missing: Bools | None, name: str) -> tuple[Array, Bools | None]:
     cells = array.tolist() if array.dtype.kind not in "mM" else list(array.astype(str))
-    absent = np.fromiter(map(_is_missing, cells), bool, len(cells))
+    absent = np.fromiter(map(is_missing, cells), bool, len(cells))
     if missing is not None:
         absent |= missing
     cells = [0 if gone else cell for cell, gone in zip(cells, absent.tolist(), strict=True)]
@@ -224,83 +222,3 @@ def _from_objects(array: Array, missing: Bools | None, name: str) -> tuple[Array
 
 def _any(marks: Bools) -> Bools | None:
     return marks if marks.any() else None
-
-
-def _factorize_numbers(array: Array) -> tuple[Ints, tuple[Any, ...]]:
-    if array.dtype.kind == "b":
-        return np.not_equal(array, False).view(np.int8), (False, True)
-    ones = np.empty(len(array), bool)
-
-    def is_coded(other: int, piece: slice) -> bool:
-        part = array[piece]
-        found = np.count_nonzero(np.equal(part, 1, out=ones[piece]))
-        return found + np.count_nonzero(part == other) == len(part)
-
-    for other in (0, -1):  # the usual codings need no sorting
-        likely = len(array) <= PIECE or is_coded(other, slice(64))
-        if likely and all(each(partial(is_coded, other), spans(len(array), PIECE))):
-            return ones.view(np.int8), (other, 1)
-    if array.dtype.kind != "f" and (dense := dense_codes(array)) is not None:
-        return dense
-    distinct, codes = np.unique(array, return_inverse=True)
-    if distinct[-1] != distinct[-1]:
-        distinct = distinct[:-1]
-        codes[codes == len(distinct)] = -1
-    return codes, tuple(int(v) if v % 1 == 0 else v for v in distinct.tolist())
-
-
-def _factorize_series(series: Any) -> tuple[Ints, list[Any]]:
-    if series.implementation.is_pandas_like():
-        codes, distinct = series.to_native().factorize()
-        return codes, list(distinct)
-    import polars as pl
-
-    column = pl.Series(series.to_native())
-    if column.dtype in (pl.Categorical, pl.Enum):
-        column = column.cast(pl.String)
-    if column.dtype != pl.String:
-        return factorize_objects(np.fromiter(column, object, len(column)), series.name)
-    coded = column.cast(pl.Categorical(pl.Categories.random()))
-    codes = coded.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-    numbered = pl.int_range(codes.max(initial=-1) + 1, dtype=pl.UInt32, eager=True)
-    return codes, numbered.cat.to(coded.dtype).cast(pl.String).to_list()
-
-
-def factorize_objects(array: Array, name: str) -> tuple[Ints, list[Any]]:
-    """Give the distinct values exactly as they are, and the position of each row's among them."""
-    cells = array.tolist()
-    try:
-        code = {value: i for i, value in enumerate(dict.fromkeys(cells))}
-    except TypeError:
-        raise InputError("{name} must hold one label in each row.", name=name) from None
-    return np.fromiter(map(code.__getitem__, cells), np.intp, len(cells)), list(code)
-
-
-def _merge_spellings(name: str, codes: Ints, spellings: Sequence[Any]) -> Labels:
-    """Give one code to all spellings of a label, and none to those that mean nothing."""
-    recode = np.full(len(spellings) + 1, -1, np.min_scalar_type(-len(spellings) - 1))
-    if len(spellings) > MOST_SPELLED and set(map(type, spellings)) == {str}:
-        import polars as pl
-
-        texts = pl.DataFrame({"text": spellings}).with_row_index("code")
-        code, text = texts.filter(pl.col("text").str.strip_chars() != "").sort("text")
-        recode[code.to_numpy()] = np.arange(len(code))
-        return Labels(name, recode.take(codes), tuple(text.to_list()))
-    keys, shown = _spelling_keys(spellings)
-    ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
-    place = {key: i for i, key in enumerate(ordered)}
-    recode[:-1] = [place.get(key, -1) for key in keys]
-    return Labels(name, recode.take(codes), tuple(shown[key] for key in ordered))
-
-
-def _spelling_keys(spellings: Sequence[Any]) -> tuple[list[Any], dict[Any, Any]]:
-    """Give the key of each spelling, and the spelling to show for each key."""
-    texts = [s.decode(errors="replace") if isinstance(s, bytes) else s for s in spellings]
-    keys = [None if _is_missing(text) else label_key(text) for text in texts]
-    shown: dict[Any, Any] = {}
-    for key, text in zip(keys, texts, strict=True):
-        if key is not None and key != "":
-            value = text.strip() if isinstance(text, str) else text
-            # Of two spellings show the later in the alphabet, whatever the order of the rows.
-            shown[key] = max(shown.get(key, value), value, key=str)
-    return keys, shown

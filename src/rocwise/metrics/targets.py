@@ -6,7 +6,8 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing
-from rocwise.inputs.convert import as_labels, as_numbers, factorize_objects
+from rocwise.inputs.convert import as_labels, as_numbers
+from rocwise.inputs.factorize import factorize_objects
 from rocwise.inputs.sample import check_lengths
 from rocwise.ranking.threads import each, spans
 from rocwise.results.arrays import Array, Ints

@@ -1,7 +1,8 @@
 """When loading the compiled kernels is worth its half second."""
 
 SMALLEST = 30_000  # below this many steps NumPy is as fast
-REPAID_AFTER = 3_000_000
+REPAID_AFTER = 3_000_000  # in a program, where work that has come once tends to come again
+BREAK_EVEN = 20_000_000  # the steps that NumPy takes in the time that loading does
 
 _steps_so_far = 0
 
@@ -18,3 +19,9 @@ def worth_compiling(steps: int) -> bool:
         return False
     _steps_so_far += steps
     return _steps_so_far >= REPAID_AFTER
+
+
+def expect_one_job() -> None:
+    """Say that this process ends after one job, so that only that job can repay the loading."""
+    global _steps_so_far
+    _steps_so_far = REPAID_AFTER - BREAK_EVEN
