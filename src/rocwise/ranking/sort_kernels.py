@@ -161,7 +161,7 @@ def _spread(items: Array, low_bits: u64, spare: Array, ends: Array, slots: Array
     if u64(lowest ^ highest) >> low_bits == ZERO:
         return 0
     span = u64(highest - lowest)
-    shift = u64(max(0, _bit_length(span) - min(_bit_length(u64(n)) + 1, MOST_SLOT_BITS)))
+    shift = u64(max(0, _bit_length(span) - min(_bit_length(u64(n)), MOST_SLOT_BITS)))
     used = int(np.int64(span >> shift)) + 1
     ends[:used] = 0
     for i in range(n):
@@ -203,7 +203,7 @@ def sort_buckets(items: Array, bounds: Ints, low_bits: u64) -> None:
             used = _spread(part, low_bits, spare, ends, slots) if len(part) > CROWDED else -1
             if used < 0:
                 # Rounds of exchanges have no branch to mispredict, and leave insertion little to do.
-                for _ in range(2):
+                for _ in range(3):
                     _exchange_pairs(part)
                     _exchange_pairs(part[1:])
                 _insertion_sort(part)
