@@ -129,6 +129,14 @@ def test_a_suggestion_skips_ids_and_folds_and_never_picks_the_positive_class(roc
     ]
 
 
+def test_a_suggestion_keeps_one_copy_of_subjects_that_are_repeated(rocwise_):
+    rows = (f"{i},{mtry},{i % 2},{i % 7 / mtry}" for mtry in (2, 4) for i in range(12))
+    Path("t.csv").write_text("\n".join(["rowIndex,mtry,obs,p", *rows]))
+    assert strict(rocwise_("analyze t.csv --json")[1])["commands"] == [
+        "rocwise analyze t.csv --truth obs --score p --where mtry=2 -o report.html"
+    ]
+
+
 def test_the_demo_writes_its_table_and_report(rocwise_):
     code, out, _ = rocwise_("demo --lang zh")
     assert code == 0

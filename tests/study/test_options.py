@@ -75,6 +75,7 @@ EVERYTHING = Options(
         ({"total_positives": 30, "weight": "b"}, "weight"),
         ({"names": "c=C"}, "names"),
         ({"dpi": 5}, "dpi"),
+        ({"score": "a"}, "score"),
         ({"seed": -1}, "seed"),
         ({"hull": "yes"}, "hull"),
     ],

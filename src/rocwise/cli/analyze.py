@@ -69,10 +69,12 @@ def _analyze(file: str | None, output: Sequence[str] | None, json: bool, **keywo
 
 def report(data: Any, options: Options, outputs: Sequence[str], as_json: bool) -> None:
     """Analyse, save and then print, so that a closed pipe loses no file."""
+    from rocwise.ranking.effort import expect_one_job
     from rocwise.report.analysis import Analysis
     from rocwise.report.saving import check_outputs
     from rocwise.study.run import run
 
+    expect_one_job()
     check_outputs(outputs, [data] if isinstance(data, str) else [])
     analysis = Analysis(run(data, options))
     shown = analysis.to_dict() if as_json else str(analysis)

@@ -82,8 +82,9 @@ def _commands(
     if not found:
         lead = _("No column looks like an outcome. Put its name in place of OUTCOME:")
         found[lead] = suggest(columns) | {"truth": "OUTCOME"}
+    kept = options.given()
     return {
-        lead: f"{command_line(file, replace(options, **keywords))} -o report.html"
+        lead: f"{command_line(file, replace(options, **keywords | kept))} -o report.html"
         for lead, keywords in found.items()
     }
 

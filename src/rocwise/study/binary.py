@@ -42,8 +42,6 @@ def curve_result(
     found = {
         "counts": {curve.positive: curve.n_positive, curve.negative: curve.n_negative},
         "baselines": {k: e.baseline for k, e in measures.items() if hasattr(e, "baseline")},
-        "auc_delong": curve.auc(ci="delong", level=options.level),
-        "alternative": options.alternative,
         **shapes,
         **find_cutoffs(job, curve),
         **(risk_checks(job, curve) if risks is None else risks),

@@ -1,7 +1,5 @@
 """The logistic combination of the scores: fitted once, and applied to every other group."""
 
-from dataclasses import replace
-
 from rocwise.api.combination import combine
 from rocwise.i18n import N_, Message
 from rocwise.results.caution import Caution
@@ -36,14 +34,12 @@ def combination_result(job: Job, fitted: Result | None) -> Result:
         apparent = model.curve.auc(ci=options.ci, **options.resampling)
         measures = {"auc": model.auc, "auc_apparent": _apparent(apparent)}
         risks = risk_checks(job, model.validated_curve)
-        result = curve_result(job, model.curve, measures, risks, name=name, combination=model)
-        return replace(result, auc_delong=None)
+        return curve_result(job, model.curve, measures, risks, name=name, combination=model)
     curve = fitted.combination.evaluate(cohort.truth, scores, **cohort.sampling)
     if job.group.held_out:
         return curve_result(job, curve, name=name)
     apparent = _apparent(curve.auc(ci=options.ci, **options.resampling))
-    result = curve_result(job, curve, {"auc": apparent}, {}, name=name)
-    return replace(result, auc_delong=None)
+    return curve_result(job, curve, {"auc": apparent}, {}, name=name)
 
 
 def _apparent(auc: Estimate) -> Estimate:

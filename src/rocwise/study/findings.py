@@ -125,7 +125,6 @@ class Result:
     counts: Mapping[Any, float] = field(default_factory=dict)
     measures: Mapping[str, Estimate] = field(default_factory=dict)
     baselines: Mapping[str, float] = field(default_factory=dict)
-    auc_delong: Estimate | None = None
     alternative: str = "two-sided"
     cutoffs: tuple[Operating, ...] = ()
     grey_zone: Any = None
@@ -146,6 +145,14 @@ class Result:
     def auc(self) -> Estimate | None:
         """The AUC; of a multiclass model, its macro average."""
         return self.measures.get("auc")
+
+    @cached_property
+    def auc_delong(self) -> Estimate | None:
+        """The AUC with the symmetric interval that pROC prints, unless these rows fitted it."""
+        is_fitted = self.kind == "combination" and not self.group.held_out
+        if is_fitted or not isinstance(self.subject, Curve):
+            return None
+        return self.subject.auc(ci="delong", level=self.measures["auc"].level)
 
     @cached_property
     def chance(self) -> Test | None:

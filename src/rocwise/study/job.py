@@ -34,6 +34,7 @@ class Job:
             "group": self.group,
             "columns": tuple(column.name for column in predictor.columns),
             "lower": predictor.lower,
+            "alternative": self.options.alternative,
             "cautions": tuple(self.cautions),
         }
         if subject is None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Self
 
-from rocwise.i18n import LANGUAGES, N_
+from rocwise.errors import InputError
+from rocwise.i18n import LANGUAGES, N_, Option
 from rocwise.inputs.options import check_whole
 from rocwise.results.chart_style import FIGURE_KINDS, LEGEND_PLACES, Style
 from rocwise.stats.rates import RATES
@@ -46,7 +47,7 @@ class Options:
         WHAT,
         "COL",
         N_(
-            "A score column, or a pattern such as 'p_*'. With more than two classes, "
+            'A score column, or a pattern such as "p_*". With more than two classes, '
             "a pattern is one model with a column per class."
         ),
         many=True,
@@ -271,6 +272,19 @@ class Options:
     lang: str | None = option(
         LOOK, "CODE", N_("The language; that of the system by default."), choices=LANGUAGES
     )
+
+    def __new__(cls, **keywords: Any) -> Self:
+        known = cls.__dataclass_fields__
+        for name in keywords.keys() - known.keys():
+            from difflib import get_close_matches
+
+            raise InputError(
+                "There is no option {flag}. Did you mean {nearest}?",
+                flag=Option(name),
+                nearest=Option(get_close_matches(name, known, n=1, cutoff=0)[0]),
+                about=name,
+            )
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         if isinstance(self.lower, bool):

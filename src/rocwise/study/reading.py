@@ -11,9 +11,11 @@ from rocwise.files import Table
 from rocwise.i18n import Option
 from rocwise.inputs.class_names import given_classes, places_among
 from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.follow_up import event_outcome
 from rocwise.inputs.outcome import list_counts, one_or_several, split_values
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Design
+from rocwise.study.job import blaming
 from rocwise.study.options import Options
 from rocwise.study.predictors import read_models, read_predicted, read_scores
 from rocwise.study.settings import sides
@@ -135,16 +137,11 @@ def _with_outcome(cohort: Cohort, options: Options) -> Cohort:
     truth = cohort.truth
     if not truth.values:
         raise InputError("The outcome {name} is empty.", name=truth.name, about="truth")
-    counts = truth.counts()
-    if cohort.design == "survival" and len(counts) > 2 and not options.negative:
-        raise InputError(
-            "The event column {name} has the values {found}. Code an event as 1 and a censored "
-            "follow-up as 0; competing risks are not supported.",
-            name=truth.name,
-            found=list_counts(counts),
-            about="truth",
-        )
-    both = split_values(truth.name, counts, options.positive or None, options.negative or None)
+    named = options.positive or None, options.negative or None
+    if cohort.design == "survival":
+        with blaming("truth"):
+            event_outcome(truth, *named)  # refuses the codes of competing risks
+    both = split_values(truth.name, truth.counts(), *named)
     classes = tuple(map(one_or_several, both))
     merged = [side for side in classes if isinstance(side, tuple)]
     if merged and isinstance(truth, Labels):

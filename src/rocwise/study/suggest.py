@@ -34,6 +34,7 @@ def outcomes(columns: Sequence[Column]) -> list[Column]:
         )
         and not _SEXES.issuperset(map(label_key, column.counts))
         and training_value(column.counts) is None
+        and not _numbers_copies(column, columns)
     ]
     found = [column for column in found if not _PREDICTED.search(column.name)] or found
     return sorted(found, key=lambda c: (not has_models(c), not _is_evident(c), len(c.counts)))
@@ -44,8 +45,11 @@ def suggest(columns: Sequence[Column], truth: Column | None = None) -> dict[str,
 
     IDs, row numbers and folds are never offered as scores.
     """
-    others = [column for column in columns if column is not truth]
+    copies = [column for column in columns if _numbers_copies(column, columns)][:1]
+    others = [column for column in columns if column is not truth and column not in copies]
     keywords: dict[str, Any] = {} if truth is None else {"truth": truth.name}
+    if copies:
+        keywords["where"] = {copies[0].name: next(iter(copies[0].counts))}
     for column in others:
         if len(column.counts) > 1 and training_value(column.counts) is not None:
             keywords["split"] = column.name
@@ -72,6 +76,13 @@ def count_table(columns: Sequence[Column], height: int) -> dict[str, Any]:
     if len(counts) != 2 or not are_counts or not score.distinct == height <= MOST_BANDS:
         return {}
     return {"scores": [score.name], "count": [column.name for column in counts]}
+
+
+def _numbers_copies(column: Column, columns: Sequence[Column]) -> bool:
+    """Tell whether each value of a column has as many rows as there are subjects, like ``mtry``."""
+    sizes = set(column.counts.values())
+    subjects = ({other.distinct} for other in columns if other.kind == "id")
+    return column.low is not None and not _is_evident(column) and sizes in subjects
 
 
 def _is_score(column: Column) -> bool:
