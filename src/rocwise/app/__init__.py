@@ -44,3 +44,5 @@ def launch() -> None:
 
             showerror("rocwise", str(error))
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        print(_("Stopped."))

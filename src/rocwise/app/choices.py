@@ -6,7 +6,7 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from rocwise.app.fields import FIELDS, THRESHOLD
+from rocwise.app.fields import FIELDS, THRESHOLD, is_category
 from rocwise.app.opened import Opened, Profile, Values
 from rocwise.errors import InputError
 from rocwise.files import Column
@@ -14,7 +14,7 @@ from rocwise.files.describe import is_id_name
 from rocwise.inputs.outcome import split_values
 from rocwise.inputs.spelling import label_key
 from rocwise.study.options import Options
-from rocwise.study.settings import number
+from rocwise.study.settings import as_number
 from rocwise.study.suggest import needs_positive, outcomes, suggest
 
 # The controls that belong to one outcome, and start afresh with another.
@@ -43,7 +43,7 @@ class Choices:
         """The columns that are likely to be an outcome, and the others that could be."""
         columns = list(self.opened.columns.values())
         likely = outcomes(columns)
-        return likely, [each for each in columns if len(each.counts) > 1 and each not in likely]
+        return likely, [each for each in columns if is_category(each) and each not in likely]
 
     @property
     def multiclass(self) -> bool:
@@ -109,7 +109,8 @@ class Choices:
 
     @cached_property
     def _levels(self) -> Values:
-        return Options(levels=self.form.get("levels") or ()).levels  # type: ignore[arg-type]
+        typed = self.form.get("levels", "").strip()
+        return Options(levels=(typed,)).levels if typed else ()
 
     def _suggested_form(self, truth: Column) -> MultiDict[str, str]:
         kept = (pair for pair in self.form.items(multi=True) if not pair[0].startswith(_OF_OUTCOME))
@@ -168,6 +169,8 @@ class Choices:
             if values := [value for value in self.form.getlist(name) if value.strip()]:
                 given[name] = {"switch": True, "boxes": values}.get(field.kind, values[0])
         if given.get("cutoff", "").endswith("="):
-            typed = number("cutoff", self.form.get("cutoff-number", ""))
+            typed = as_number(self.form.get("cutoff-number"))
+            if typed is None:
+                raise InputError("Type the number for this rule, such as 0.9.", about="cutoff")
             given["cutoff"] = typed if given["cutoff"] == THRESHOLD else f"{given['cutoff']}{typed}"
         return given

@@ -21,8 +21,13 @@ class Field(NamedTuple):
     example: str = ""
 
 
+def is_category(column: Column) -> bool:
+    """Tell whether a column holds a few values, of which none is a fraction."""
+    return len(column.counts) > 1 and not any(isinstance(v, float) and v % 1 for v in column.counts)
+
+
 def _categories(columns: Collection[Column]) -> list[str]:
-    return [column.name for column in columns if len(column.counts) > 1]
+    return [column.name for column in columns if is_category(column)]
 
 
 def _numbers(columns: Collection[Column]) -> list[str]:
@@ -49,7 +54,7 @@ _RULES = {
     "grey-zone": N_("Rule-out and rule-in cut-offs"),
     "none": N_("No cut-off"),
 }
-_MISSING = {"": N_("Use rows complete for all markers"), "each": N_("Use each marker's own rows")}
+_MISSING = {"": N_("Only complete rows"), "each": N_("Each marker's own rows")}
 _INTERVALS = {
     "": N_("DeLong, logit scale"),
     "delong": N_("DeLong, symmetric"),
@@ -105,7 +110,7 @@ def spell(option: Option) -> str:
     """Name an option by its label on the page, or else as a flag of the command.
 
     >>> spell(Option("missing", "each"))
-    "“Missing values: Use each marker's own rows”"
+    "“Missing values: Each marker's own rows”"
     >>> spell(Option("fold"))
     '--fold (in the command)'
     """
