@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
 
 A = TypeVar("A")
 T = TypeVar("T")
+
+_busy = ContextVar("busy", default=False)
 
 
 def thread_count() -> int:
@@ -24,16 +27,17 @@ def thread_count() -> int:
 def each(work: Callable[[A], T], items: Sequence[A]) -> list[T]:
     """Apply ``work`` to each item on several threads, and give the results in order.
 
-    The caller works too. So Ctrl-C takes effect after one item, and a call from inside another
-    cannot wait for ever on a busy pool.
+    The caller works too, so Ctrl-C takes effect after one item. A call from inside another finds
+    the cores busy, and runs on its own thread.
     """
-    helpers = min(thread_count(), len(items)) - 1 if len(items) > 1 else 0
+    helpers = min(thread_count(), len(items)) - 1 if len(items) > 1 and not _busy.get() else 0
     if not helpers:
         return [work(item) for item in items]
     results: list[Any] = [None] * len(items)
     waiting = deque(range(len(items)))
 
     def drain(take: Callable[[], int]) -> None:
+        token = _busy.set(True)
         try:
             while True:
                 try:
@@ -43,6 +47,7 @@ def each(work: Callable[[A], T], items: Sequence[A]) -> list[T]:
                 results[index] = work(items[index])
         finally:
             waiting.clear()
+            _busy.reset(token)
 
     # Working from opposite ends tends to give a thread the items that its cache still holds.
     started = [_pool().submit(drain, waiting.pop) for _ in range(helpers)]
@@ -64,7 +69,7 @@ def spans(length: int, size: int) -> list[slice]:
 def _pool() -> "ThreadPoolExecutor":
     from concurrent.futures import ThreadPoolExecutor
 
-    return ThreadPoolExecutor(max(32, thread_count()), thread_name_prefix="rocwise")
+    return ThreadPoolExecutor(max(1, thread_count() - 1), thread_name_prefix="rocwise")
 
 
 if hasattr(os, "register_at_fork"):
