@@ -60,7 +60,7 @@ def test_each_marker_shows_its_medians_and_is_never_flipped(chosen):
     assert chosen.texts("tr:has(.leans.low) .box") == ["down"]
     assert chosen.analyse() is None
     assert "lower" not in call(chosen)
-    assert "“Low: down”".encode() in chosen.send("report")[1]
+    assert "Check the direction (“Low”)".encode() in chosen.send("report")[1]
 
 
 def test_another_outcome_starts_afresh(chosen):

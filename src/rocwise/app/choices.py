@@ -30,7 +30,8 @@ class Choices:
 
     def __init__(self, opened: Opened, form: MultiDict[str, str]) -> None:
         self.opened, self.form = opened, form
-        self.truth = opened.columns.get(form.get("truth", ""))
+        truth = opened.columns.get(form.get("truth", ""))
+        self.truth = truth if truth and len(truth.counts) > 1 else None
         self.others = [column for column in opened.columns.values() if column is not self.truth]
         self.values = {str(value): value for value in self.truth.counts} if self.truth else {}
         named = repr((list(opened.columns), form.get("truth")))
