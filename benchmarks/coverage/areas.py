@@ -1,5 +1,6 @@
 """Areas, and comparisons of them. True values are integrals over the true curve."""
 
+import zlib
 from functools import cache
 
 import numpy as np
@@ -78,7 +79,7 @@ def alike(sample, paired, count=2):
     return [sample.curve(i) if paired or not i else sample.another(i).curve() for i in range(count)]
 
 
-def size(name, metric, scenarios=SCENARIOS, **options):
+def size(name, metric, **options):
     for paired in (True, False):
 
         def trial(sample, paired=paired):
@@ -86,7 +87,7 @@ def size(name, metric, scenarios=SCENARIOS, **options):
                 rw.compare(*alike(sample, paired), paired=paired, metric=metric, **options)
             )
 
-        yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True, scenarios)
+        yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True)
 
 
 def kernel(sample):
@@ -121,6 +122,15 @@ def two_shares(sample):
     middle = 1.5 if sample.scenario.graded else sample.scenario.shift / 2
     options = {"metric": "sensitivity", "thresholds": (middle, middle)}
     return rejects(rw.compare(*alike(sample, False), paired=False, **options))
+
+
+def venkatraman(paired):
+    def trial(sample):
+        # With one seed for all, every run would share the same few permutations.
+        options = {"metric": "curve", "replicates": 59, "seed": zlib.crc32(sample.noise.tobytes())}
+        return rejects(rw.compare(*alike(sample, paired), paired=paired, **options))
+
+    return trial
 
 
 def omnibus(paired):
@@ -170,7 +180,8 @@ METHODS = [
     *size("Specificity at sensitivity 0.9", "specificity", sensitivity=0.9),
     *size("KS", "ks"),
     *size("Equal error rate", "equal_error_rate"),
-    *size("Venkatraman", "curve", PLAIN, replicates=19),
+    Method("Venkatraman, paired", venkatraman(True), True, PLAIN),
+    Method("Venkatraman, unpaired", venkatraman(False), True, PLAIN),
     Method("Sensitivity at a threshold, unpaired", two_shares, True),
     Method("Non-inferiority at the margin", at_the_margin, True),
     Method("Three AUCs, paired", omnibus(True), True),

@@ -102,7 +102,8 @@ def test_the_paired_omnibus_test_is_delongs():
     for several in ([a, b, c], [a, b, c, a]):
         test = rw.compare_all(several, paired=True).omnibus
         assert (test.statistic, test.df) == pytest.approx((statistic, 2))
-        assert test.p_value == pytest.approx(stats.chi2.sf(statistic, 2))
+        df = (1 / 30 + 1 / 60) ** 2 / (1 / 30**3 + 1 / 60**3)
+        assert test.p_value == pytest.approx(stats.f.sf(statistic * (df - 1) / (2 * df), 2, df - 1))
 
 
 def test_the_unpaired_omnibus_statistic_is_cochrans_q():

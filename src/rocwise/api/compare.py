@@ -1,6 +1,6 @@
 """Comparing two results, or several."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -15,12 +15,13 @@ from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.options import check_choice, check_flag, check_share
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison, Comparisons
+from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.stats import difference
 from rocwise.stats.bootstrap import Bootstrap
-from rocwise.stats.influence import Spread
+from rocwise.stats.degrees import class_degrees
 
 Pair = tuple[int, int]
+Omnibus = Callable[[], Test]
 
 
 def compare(
@@ -94,7 +95,7 @@ def compare_all(
     >>> curves = {name: rw.roc_from_counts([2, 1], n, n[::-1]) for name, n in sites.items()}
     >>> tests = rw.compare_all(curves, paired=False)
     >>> round(tests.omnibus.p_value, 4), [round(pair.p_adjusted, 3) for pair in tests.pairs]
-    (0.0003, [0.004, 0.001, 0.571])
+    (0.0004, [0.004, 0.001, 0.571])
     """
     if not isinstance(results, Mapping | list | tuple) or len(results) < 2:
         raise InputError("Give a list or a dictionary of at least two results to compare.")
@@ -106,11 +107,10 @@ def compare_all(
             names = [f"{name} {place}".strip() for place, name in enumerate(names, 1)]
     defaults = compare.__kwdefaults__ or {}
     settings = {name: options.pop(name, default) for name, default in defaults.items()}
-    pairs, spreads = _pairs(results, names, _request(results, options, paired, **settings))
-    values = [pairs[0].first.value, *(pair.second.value for pair in pairs[: len(results) - 1])]
+    pairs, omnibus = _pairs(results, names, _request(results, options, paired, **settings))
     adjusted = difference.holm([pair.p_value for pair in pairs])
     return Comparisons(
-        difference.omnibus(values, spreads) if spreads else None,
+        omnibus() if omnibus else None,
         tuple(replace(pair, p_adjusted=p) for pair, p in zip(pairs, adjusted, strict=True)),
     )
 
@@ -198,8 +198,8 @@ def _check_options(metric: str, options: dict[str, Any], known: Sequence[str], c
 
 def _pairs(
     results: Sequence[Any], names: Sequence[str], request: Request
-) -> tuple[list[Comparison], dict[Pair, Spread]]:
-    """Compare every pair. Also give their spreads, if an omnibus test can be made of them."""
+) -> tuple[list[Comparison], Omnibus | None]:
+    """Compare every pair. Also give the means to test them all at once, where there is one."""
     head = results[0]
     cautions: tuple[Caution, ...] = ()
     if request.paired and isinstance(head, Curve):
@@ -207,22 +207,22 @@ def _pairs(
     elif request.paired:
         results, cautions = head._paired(results[1:])
     pairs = list(combinations(range(len(results)), 2))
-    spreads: dict[Pair, Spread] = {}
+    omnibus = None
     if request.metric == "curve":
         found = [_venkatraman(results[i], results[j], request) for i, j in pairs]
     elif request.paired and "thresholds" in request.options:
         found = [_mcnemar(results, pair, request) for pair in pairs]
     else:
-        found, spreads = _wald(results, pairs, request)
+        found, omnibus = _wald(results, pairs, request)
     return [
         replace(one, names=(names[i], names[j]), cautions=cautions + one.cautions)
         for one, (i, j) in zip(found, pairs, strict=True)
-    ], spreads
+    ], omnibus
 
 
 def _wald(
     results: Sequence[Any], pairs: Sequence[Pair], request: Request
-) -> tuple[list[Comparison], dict[Pair, Spread]]:
+) -> tuple[list[Comparison], Omnibus]:
     curves = isinstance(results[0], Curve)
     of_curves = contrasts.of_rates if "thresholds" in request.options else contrasts.of_curves
     estimates, sizes, spread, test, reach = (of_curves if curves else contrasts.of_results)(
@@ -247,7 +247,11 @@ def _wald(
             reach=reach,
         )
 
-    return [one(*pair) for pair in pairs], spreads
+    def omnibus() -> Test:
+        values = [estimate.value for estimate in estimates]
+        return difference.omnibus(values, spreads, min(map(class_degrees, sizes)))
+
+    return [one(*pair) for pair in pairs], omnibus
 
 
 def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request) -> Comparison:

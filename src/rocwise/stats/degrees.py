@@ -1,4 +1,4 @@
-"""Degrees of freedom for differences whose variance rests on the few subjects of one tail."""
+"""Degrees of freedom for differences whose variance rests on few subjects."""
 
 import math
 
@@ -10,14 +10,23 @@ from rocwise.stats.partial_auc import PartialAuc
 from rocwise.stats.statistic import Statistic
 
 
+def class_degrees(sizes: Sizes) -> float:
+    """Give Satterthwaite's degrees of freedom if subjects of both classes vary alike."""
+    m, n = sizes.effective_positive, sizes.effective_negative
+    return (1 / m + 1 / n) ** 2 / (m**-3 + n**-3)
+
+
 def tail_degrees(statistic: Statistic, sizes: Sizes) -> float:
-    """Give a multiple of the subjects in that tail, so that large samples get the normal test.
+    """Give a multiple of the subjects in the tail that decides a statistic, if there is one.
 
     The multiples were set by simulation, to hold the size of the tests at 50 subjects per class.
     """
     m, n = sizes.effective_positive, sizes.effective_negative
     if isinstance(statistic, PartialAuc):
-        return 2 + 2 * (m * (1 - statistic.low) if statistic.by_sensitivity else n * statistic.high)
+        own, other, share = (
+            (m, n, 1 - statistic.low) if statistic.by_sensitivity else (n, m, statistic.high)
+        )
+        return 2 + own * share * (1 + min(1, own / other))
     if isinstance(statistic, AtRate):
         return 2 + 4 * (m if statistic.heights.mirrored else n) * statistic.heights.grid.item()
     if isinstance(statistic, PrArea):

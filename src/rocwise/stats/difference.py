@@ -81,12 +81,15 @@ def _zero_variance() -> Caution:
     return Caution("zero-variance", "The difference has zero variance, so the test is undefined.")
 
 
-def omnibus(values: Sequence[float], spreads: Mapping[tuple[int, int], Spread]) -> Test:
+def omnibus(
+    values: Sequence[float], spreads: Mapping[tuple[int, int], Spread], most_df: float
+) -> Test:
     """Test that all the values are equal, given the spread of each difference ``i < j``.
 
-    The variances of the differences fix their covariances. The Wald statistic is referred to
-    chi-squared (DeLong et al. 1988) or, where the spreads have degrees of freedom, to Hotelling's
-    distribution. Scores that duplicate others add no degree of freedom.
+    The variances of the differences fix their covariances. The Wald statistic (DeLong et al.
+    1988) is referred to Hotelling's distribution with the spreads' degrees of freedom: for three
+    or more values at most ``most_df``, since chi-squared rejects too often when one class is
+    small. Scores that duplicate others add no degree of freedom.
     """
     from scipy.special import chdtrc, fdtrc
 
@@ -99,6 +102,8 @@ def omnibus(values: Sequence[float], spreads: Mapping[tuple[int, int], Spread]) 
     sizes, axes = np.linalg.eigh((variances[0, 1:] + variances[1:, :1] - variances[1:, 1:]) / 2)
     along, varies = np.subtract(values[1:], values[0]) @ axes, sizes > 1e-10 * sizes[-1]
     rank, df = int(varies.sum()), min(spread.df for spread in spreads.values())
+    if rank > 1:
+        df = min(df, most_df)
     if np.abs(along[~varies]).max(initial=0) > 1e-9 or rank > df:
         return Test(test=name, cautions=(_zero_variance(),))
     statistic = float((along[varies] ** 2 / sizes[varies]).sum())
