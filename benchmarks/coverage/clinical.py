@@ -151,9 +151,6 @@ def odds_ratios(sample):
 
 
 METHODS = [
-    Method("Cross-validated AUC", validated_auc, scenarios=REFITTED),
-    Method("Odds ratios", odds_ratios, scenarios=LOGISTIC),
-    Method("A marker adds", lambda s: rejects(combination(s).terms[2].test), True, LOGISTIC),
     Method("Calibration slope", calibrated("slope")),
     Method("Calibration intercept", calibrated("intercept")),
     Method("Observed / expected", calibrated("observed_expected")),
@@ -168,6 +165,9 @@ METHODS = [
     Method("NRI", lambda s: covers(reclassified(s)[1].nri, 0)),
     Method("NRI, category-free", lambda s: covers(reclassified(s)[0].nri, 0)),
     Method("IDI", lambda s: covers(reclassified(s)[0].idi, 0)),
+    Method("Cross-validated AUC", validated_auc, scenarios=REFITTED),
+    Method("Odds ratios", odds_ratios, scenarios=LOGISTIC),
+    Method("A marker adds", lambda s: rejects(combination(s).terms[2].test), True, LOGISTIC),
 ]
 
 
