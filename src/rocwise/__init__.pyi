@@ -1,4 +1,5 @@
 # The public names. Each is imported when first used, so a small job loads only what it needs.
+from . import metrics as metrics
 from .api.accumulator import Accumulator as Accumulator
 from .api.classifiers import Classifiers as Classifiers
 from .api.classifiers import classifiers as classifiers

@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import polars as pl
 import pytest
 
 import rocwise as rw
@@ -95,3 +96,21 @@ def test_no_rows_one_class_and_unlike_accumulators_are_refused():
         rw.Accumulator().update([0, 0], [1, 2]).curve()
     with pytest.raises(rw.InputError, match="lower="):
         rw.Accumulator().merge(rw.Accumulator(lower=True))
+
+
+def test_ratings_keep_their_text_and_must_agree_between_batches():
+    levels = ["low", "mid", "high"]
+    truth, rated = [0, 1, 1], pl.Series(levels, dtype=pl.Enum(levels))
+    total = rw.Accumulator().merge(rw.Accumulator().update(truth, rated)).merge(rw.Accumulator())
+    for other in ([0, 1, 2], pl.Series(levels, dtype=pl.Enum(levels[::-1]))):
+        with pytest.raises(rw.InputError, match="same ordered categories"):
+            total.update(truth, other)
+    curve = total.update(truth, rated).curve()
+    assert (curve.cutoff().threshold, curve.n) == ("mid", 6)
+
+
+def test_a_missing_value_names_no_option_that_is_not_there():
+    with pytest.raises(rw.InputError, match=r"1 in weight\. Remove"):
+        rw.Accumulator().update([0, 1], [1, 2], weight=[1, None])
+    with pytest.raises(rw.InputError, match=r"1 in score\. Remove"):
+        rw.roc_from_counts([1, None], [1, 2], [2, 1])

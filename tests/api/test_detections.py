@@ -67,3 +67,10 @@ def test_refusals_name_the_fix():
         found.rate(false_positives=-1)
     with pytest.raises(rw.InputError, match="only 1 objects"):
         rw.detections([1, 0, 1], [1, 2, 3], total_positives=1)
+
+
+def test_thresholds_of_ratings_are_their_text():
+    levels = ["possible", "certain"]
+    found = rw.detections([0, 1], pl.Series(levels, dtype=pl.Enum(levels)), total_positives=3)
+    rows = found.points().select("threshold", "hits", "false_positives").rows()
+    assert rows == [("inf", 0, 0), ("certain", 1, 0), ("-inf", 1, 1)]

@@ -4,6 +4,7 @@ import json
 import pickle
 
 import numpy as np
+import polars as pl
 import pytest
 
 import rocwise as rw
@@ -137,3 +138,24 @@ def test_threshold_average_of_many_classes(lower):
     assert result.mean_curve("threshold", at=0.7).sensitivity == pytest.approx([np.mean(rates)])
     whole = result.mean_curve("threshold")
     assert whole.fpr[[0, -1]] == pytest.approx([0, 1])
+
+
+def test_default_thresholds_take_counts_as_repeated_rows():
+    truth, _, _, rng = simulate(1)
+    columns, count = (truth, rng.normal(truth), np.arange(300) % 3), rng.integers(5, size=300)
+    counted = rw.folds(*columns, count=count).points("threshold")
+    assert counted.equals(rw.folds(*(c.repeat(count) for c in columns)).points("threshold"))
+
+
+def test_thresholds_of_ratings_are_their_text():
+    levels = ["low", "mid", "high"]
+    rated = pl.Series(levels * 2, dtype=pl.Enum(levels))
+    result = rw.folds([0, 1, 1, 0, 0, 1], rated, [1, 1, 1, 2, 2, 2])
+    assert result.points("threshold")["threshold"].to_list() == ["inf", *levels[::-1]]
+    at_mid = result.points("threshold", at="mid")
+    assert at_mid.select("threshold", "fpr", "sensitivity").rows() == [("mid", 0.25, 1)]
+
+
+def test_an_average_over_classes_needs_classes():
+    with pytest.raises(rw.InputError, match="needs a score per class"):
+        rw.groups([0, 1], [1, 2], [1, 1], average="equal")

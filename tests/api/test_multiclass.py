@@ -280,3 +280,22 @@ def test_a_result_pickles_prints_and_ignores_later_edits():
 def test_bad_input_is_refused_with_the_cause(truth, scores, options, message):
     with pytest.raises(rw.InputError, match=message):
         rw.multiclass(truth, scores, **options)
+
+
+def test_the_curves_of_a_rated_marker_have_its_text():
+    levels = ["low", "mid", "high"]
+    marker = rw.multiclass([0, 1, 2], pl.Series(levels, dtype=pl.Enum(levels)))
+    assert marker.pair(2, 1).cutoff().threshold == "high"
+
+
+def test_columns_of_mixed_types_are_never_rounded():
+    with pytest.raises(rw.InputError, match="no type holds"):
+        rw.multiclass([0, 1], {0: np.array([2**62 + 1, 2**62]), 1: [0.1, 0.9]})
+
+
+def test_the_mean_curve_has_the_same_points_on_both_paths():
+    truth, scores, rng = simulate(5, 200)
+    scores += rng.normal(size=scores.shape)
+    small = rw.multiclass(truth, scores).points()
+    with oracles.kernels():
+        assert rw.multiclass(truth, scores).points().equals(small)

@@ -118,7 +118,7 @@ def test_tables_come_back_as_they_went_in(make):
         ((TRUTH, [np.nan] * 6), {"missing": "drop"}, "No row is complete"),
         ((WORDS, SCORE), {"positive": "sick"}, "No row has the outcome 'sick'"),
         (([1] * 6, SCORE), {}, "no negative rows"),
-        ((TRUTH, WORDS), {}, "position 0 holds 'no'"),
+        ((TRUTH, WORDS), {}, "row 1 holds 'no'"),
         ((TRUTH, [1j] * 6), {}, "must hold numbers"),
         ((TRUTH, np.ones((6, 2))), {}, "predict_proba"),
         ((TRUTH, [2**70 + s for s in SCORE]), {}, "no 64-bit type"),
@@ -181,3 +181,21 @@ def test_long_text_columns(late):
     truth = np.array([*WORDS * 1000, late])
     curve = rw.roc(truth, [*SCORE * 1000, 0])
     assert curve.auc().value == pytest.approx((AUC * 3000 + 1) / 3001)
+
+
+def test_integers_of_128_bits_are_read_exactly():
+    score = pl.Series([2**60, 2**60 + 1, None], dtype=pl.Int128)
+    assert rw.roc(pl.Series([0, 1, 1], dtype=pl.Int128), score, missing="drop").auc() == 1
+
+
+def test_a_repeated_column_name_and_a_scalar_are_refused_plainly():
+    with pytest.raises(rw.InputError, match="Several columns are named 's'"):
+        rw.roc("y", "s", data=pd.DataFrame([[0, 1, 2], [1, 2, 1]], columns=["y", "s", "s"]))
+    with pytest.raises(rw.InputError, match="one value per row, not int"):
+        rw.roc([0, 1], [1, 2], weight=2)
+
+
+@pytest.mark.parametrize("n", [50, 200_000])
+def test_swapped_arguments_are_named_as_such(n):
+    with pytest.raises(rw.InputError, match="swapped"):
+        rw.roc(np.linspace(0, 1, n), np.arange(n) % 2)

@@ -1,5 +1,6 @@
 """Tallying a stream of batches."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 from rocwise.api.curve import Curve
@@ -10,7 +11,7 @@ from rocwise.inputs.binary import Reading, binary_rows, check_class_sizes
 from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
 from rocwise.inputs.options import check_flag
 from rocwise.inputs.outcome import one_or_several, split_values
-from rocwise.inputs.sample import no_rows
+from rocwise.inputs.sample import no_rows, require_complete
 from rocwise.ranking.merging import Entries, Headcount
 from rocwise.ranking.source import TallySource
 
@@ -34,6 +35,7 @@ class Accumulator:
         check_flag("lower", lower)
         self.positive, self.negative, self.lower = positive, negative, bool(lower)
         self._labels: dict[Any, int] = {}
+        self._words: Mapping[Any, str] = {}
         self._headcount = Headcount()
         self._parts: list[Entries] = []  # the merged entries, then those not yet merged
         self._pending = 0
@@ -44,10 +46,13 @@ class Accumulator:
         labels, scores = as_labels(truth, "truth"), as_numbers(score, "score")
         if len(labels) == len(scores) == 0:
             return self
-        counts = self._checked(labels.counts())
+        counts = self._checked(labels.counts(), scores.words)
         flags = as_flags(labels, self.positive, self.negative)
-        rows, _ = binary_rows(flags, scores, weight=weight)
-        return self._add(counts, Headcount.of(rows), [Entries.of(rows)] if len(rows) else [])
+        weights = None if weight is None else as_numbers(weight, "weight")
+        require_complete(labels, scores, weights)
+        rows, _ = binary_rows(flags, scores, weight=weights)
+        parts = [Entries.of(rows)] if len(rows) else []
+        return self._add(counts, scores.words, Headcount.of(rows), parts)
 
     def merge(self, other: "Accumulator") -> Self:
         """Add the rows of another Accumulator, which is left as it is."""
@@ -57,7 +62,10 @@ class Accumulator:
                     "Only Accumulators made with the same {option} can be merged.",
                     option=Option(option),
                 )
-        return self._add(self._checked(other._labels), other._headcount, other._parts)
+        if not other._labels:
+            return self
+        counts = self._checked(other._labels, other._words)
+        return self._add(counts, other._words, other._headcount, other._parts)
 
     def curve(self) -> Curve:
         """Give the curve of all rows so far. Later batches do not change it."""
@@ -68,21 +76,33 @@ class Accumulator:
         check_class_sizes(sizes.n_positive, sizes.n_negative)
         self._compact()
         source = TallySource([self._parts[0].tally(self.lower)], self.lower, sizes)
-        return Curve(source, Reading("score", *map(one_or_several, classes)))
+        positive, negative = map(one_or_several, classes)
+        return Curve(source, Reading("score", positive, negative, self._words))
 
     def __repr__(self) -> str:
         return _("Accumulator of {n:,} rows", n=self._headcount.n)
 
-    def _checked(self, counts: dict[Any, int]) -> dict[Any, int]:
+    def _checked(self, counts: dict[Any, int], words: Mapping[Any, str]) -> dict[Any, int]:
+        if self._labels and words != self._words:
+            raise InputError(
+                "All batches must have numbers as scores, or all the same ordered categories.",
+                about="score",
+            )
         merged = merge_counts(self._labels, counts)
         if len(merged) > 1:
             split_values("truth", merged, self.positive, self.negative)
         return merged
 
-    def _add(self, labels: dict[Any, int], headcount: Headcount, parts: list[Entries]) -> Self:
+    def _add(
+        self,
+        labels: dict[Any, int],
+        words: Mapping[Any, str],
+        headcount: Headcount,
+        parts: list[Entries],
+    ) -> Self:
         if len({part.scores.dtype for part in (*self._parts[-1:], *parts)}) > 1:
             parts, self._parts = [Entries.merged([*self._parts, *parts])], []
-        self._labels, self._headcount = labels, self._headcount + headcount
+        self._labels, self._words, self._headcount = labels, words, self._headcount + headcount
         self._pending += sum(map(len, parts))
         self._parts += list(parts)
         # Merging only when as much again has come keeps the whole cost at n log n.

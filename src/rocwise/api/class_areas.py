@@ -242,7 +242,7 @@ def _interval(
 
 def _needs_rows() -> UnsupportedError:
     return UnsupportedError(
-        "Micro and one-vs-one averages, tests between models and the confusion matrix need all "
+        "Micro and one-vs-one averages, calibration and the confusion matrix need all "
         "classes' scores in memory. Load a sample, or for files raise {option}.",
         option=Option("memory"),
         about="memory",

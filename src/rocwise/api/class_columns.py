@@ -14,6 +14,7 @@ from rocwise.inputs import multiclass as door
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
 from rocwise.inputs.sample import sample
+from rocwise.ranking.merging import exactly
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.transpose import transposed
 
@@ -45,15 +46,18 @@ def read_classes(
     used = sample([*labels, *numbers], *extras, missing)
     codes = door.memberships(labels) if truths else door.class_codes(labels[0], list(keys))
     if block is None:
-        block = np.stack([column.values for column in numbers])
+        dtype = np.result_type(*{column.values.dtype for column in numbers})
+        block = np.stack([exactly(column.values, dtype) for column in numbers])
     rows = door.class_rows(codes, block, used)
     cautions = [caution for column in numbers for caution in column.cautions]
+    of_class = {label: numbers[place % len(numbers)] for place, label in enumerate(keys)}
     return rows, door.ClassReading(
         door.model_name([column.name for column in numbers]),
         kind,
-        {label: numbers[place % len(numbers)].name for place, label in enumerate(keys)},
+        {label: column.name for label, column in of_class.items()},
         used.dropped,
         (*cautions, *used.cautions, *door.unused_columns(list(offered), list(given))),
+        {label: column.words for label, column in of_class.items()},
     )
 
 

@@ -17,7 +17,7 @@ from rocwise.i18n import _
 from rocwise.inputs.binary import binary_rows, require_both_classes
 from rocwise.inputs.convert import as_numbers, check_aligned
 from rocwise.inputs.options import check_flag
-from rocwise.inputs.sample import check_amounts, sample
+from rocwise.inputs.sample import check_amounts, require_complete, sample
 from rocwise.ranking.arrays import ArraySource
 from rocwise.results.caution import with_cautions
 
@@ -133,6 +133,7 @@ def roc_from_counts(scores: Any, positives: Any, negatives: Any, *, lower: bool 
     check_aligned(scores, positives, negatives)
     levels = as_numbers(scores, "score")
     counts = as_numbers(positives, "positives"), as_numbers(negatives, "negatives")
+    require_complete(levels, *counts)
     sample((levels, *counts))
     for column in counts:
         check_amounts(column, whole=True)

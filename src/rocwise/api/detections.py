@@ -10,6 +10,7 @@ from rocwise.api.base import CurveBase
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.plottable import Plottable
 from rocwise.api.points import point_columns
+from rocwise.api.several import threshold_column
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Option, _
 from rocwise.inputs.binary import binary_rows
@@ -109,7 +110,9 @@ class Detections(Plottable):
 
     def points(self, *, most: int | None = None) -> Any:
         """Give a row per threshold, from no detection to all; ``most`` thins as for a Curve."""
-        return make_table(self.coordinates(most), self.ranking.frame_kind)
+        columns = self.coordinates(most)
+        threshold = threshold_column(columns["threshold"], self.ranking.reading.words)
+        return make_table(columns | {"threshold": threshold}, self.ranking.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the counts and estimates as plain values, at full precision."""

@@ -6,14 +6,15 @@ import numpy as np
 
 from rocwise.api.divisions import divide
 from rocwise.api.frames import make_table
-from rocwise.api.large import needs_memory
 from rocwise.api.multiclass import Multiclass
 from rocwise.api.parts import Parts
-from rocwise.errors import InputError
+from rocwise.api.point import as_boundary
+from rocwise.api.several import threshold_column
+from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Option, _
 from rocwise.inputs.convert import as_numbers
 from rocwise.inputs.options import check_choice, check_share
-from rocwise.inputs.sample import sample
+from rocwise.inputs.sample import require_complete, sample
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import with_cautions
 from rocwise.results.mean_curve import MeanCurve
@@ -60,7 +61,7 @@ class Folds(Parts):
             for part in self.parts.values()
         ]
         if method == "threshold":
-            return threshold_mean(curves, self._percentiles() if at is None else _numbers(at))
+            return threshold_mean(curves, self._percentiles() if at is None else self._given(at))
         fpr = np.arange(_STEPS + 1) / _STEPS if at is None else _numbers(at)
         for end in (fpr[0], fpr[-1]):
             check_share("at", end, ends=True)
@@ -70,7 +71,10 @@ class Folds(Parts):
 
     def points(self, method: str = "vertical", *, at: Any = None) -> Any:
         """Give `mean_curve` as a table."""
-        return make_table(self.mean_curve(method, at=at).columns(), self.pooled.frame_kind)
+        columns: dict[str, Any] = self.mean_curve(method, at=at).columns()
+        if method == "threshold":
+            columns["threshold"] = threshold_column(columns["threshold"], self._curve.reading.words)
+        return make_table(columns, self.pooled.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
         """Give each fold's AUC, their mean and SD, and the pooled AUC as plain values."""
@@ -95,12 +99,23 @@ class Folds(Parts):
         )
         return with_cautions(text, self.cautions + pooled.cautions)
 
+    def _given(self, at: Any) -> Floats:
+        """Read thresholds, which for ratings are their text."""
+        if words := self._curve.reading.words:
+            at = [as_boundary(one, words) for one in np.atleast_1d(np.array(at, object))]
+        return _numbers(at)
+
     def _percentiles(self) -> Floats:
         """Give thresholds from calling nobody positive to calling everybody."""
         if (rows := self.division.rows) is None:
-            raise needs_memory("method")
-        shares = np.linspace(0, 1, _STEPS + 1)
-        rising = np.unique(np.quantile(rows.score, shares, method="nearest"))
+            raise UnsupportedError(
+                "This table is too large or on Spark, so give the thresholds in {option}.",
+                option=Option("at"),
+                about="at",
+            )
+        shares, scores = np.linspace(0, 1, _STEPS + 1), rows.score.T
+        count = None if rows.count is None else np.broadcast_to(rows.count, scores.shape)
+        rising = np.unique(np.quantile(scores, shares, method="inverted_cdf", weights=count))
         return np.append(-np.inf, rising) if self.pooled.lower else np.append(np.inf, rising[::-1])
 
 
@@ -131,5 +146,6 @@ def folds(
 
 def _numbers(at: Any) -> Floats:
     numbers = as_numbers(np.atleast_1d(at), "at")
+    require_complete(numbers)
     sample([numbers])
     return numbers.values.astype(float)

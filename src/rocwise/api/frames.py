@@ -73,6 +73,10 @@ class Columns:
         keys = self._keys()
         name = find_column(str(given), list(keys), about=about)
         values = frame[keys[name]]
+        if hasattr(values, "iloc") and values.ndim > 1:
+            raise InputError(
+                "Several columns are named {name!r}. Rename them.", name=name, about=about
+            )
         # A pandas column keeps its index, to be checked against any that is passed as values.
         return values if hasattr(values, "iloc") else convert(values, name)
 

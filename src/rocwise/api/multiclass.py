@@ -21,6 +21,7 @@ from rocwise.inputs.multiclass import ClassReading, require_every_class
 from rocwise.inputs.options import check_choice, check_flag, check_whole
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
+from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.mean_curve import MeanCurve
 from rocwise.stats import mean_curves
@@ -44,7 +45,9 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         curves = {}
         for place, (label, name) in enumerate(reading.columns.items()):
             rest = classes[:place] + classes[place + 1 :]
-            told = Reading(name, label, rest, {}, reading.dropped, reading.cautions)
+            told = Reading(
+                name, label, rest, reading.words[label], reading.dropped, reading.cautions
+            )
             curves[label] = Curve(areas.class_source(rows, place, lower), told, kind)
         return cls(reading, curves, rows)
 
@@ -139,8 +142,7 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         """Give the Confusion of calling each subject by its best score; ties go to the first."""
         from rocwise.api.confusion import Confusion
 
-        self._require_class_scores()
-        scores = self._rows.score
+        scores = self._class_scores()
         best = scores.argmin(axis=1) if self.lower else scores.argmax(axis=1)
         reading = Reading(self.name, None, None, {}, self.n_dropped, self.reading.cautions)
         rows = replace(self._rows, score=best)
@@ -152,7 +154,7 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         """Give `Curve.calibration` of each class, and the Brier score and log loss over all."""
         from rocwise.api.calibration import MulticlassCalibration
 
-        self._require_class_scores()
+        self._class_scores()
         return MulticlassCalibration(self.curves, bins, binning, level)
 
     def to_dict(self) -> dict[str, Any]:
@@ -180,9 +182,10 @@ class Multiclass(ClassAreas, Comparable, Plottable):
             lines.append(_("{micro}; no skill {value:.3f}", micro=micro, value=self.no_skill))
         return with_cautions("\n".join(lines), leading.cautions)
 
-    def _require_class_scores(self) -> None:
+    def _class_scores(self) -> Array:
         if self.kind != "classes":
             raise UnsupportedError("This needs one class per subject and one score per class.")
+        return self._rows.score
 
     def _with_rows(self, rows: Rows) -> Self:
         if rows is self.rows:

@@ -12,8 +12,8 @@ from rocwise.api.frames import make_table
 from rocwise.api.multiclass import Multiclass
 from rocwise.api.plottable import Plottable
 from rocwise.api.several import plain_labels
-from rocwise.errors import UndefinedError
-from rocwise.i18n import Message
+from rocwise.errors import InputError, UndefinedError
+from rocwise.i18n import Message, Option
 from rocwise.inputs.options import check_choice
 from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.results.caution import Caution
@@ -29,8 +29,15 @@ class Parts(Plottable):
     average: str | None = None
 
     def __post_init__(self) -> None:
-        averages = self.pooled.averages if isinstance(self.pooled, Multiclass) else ()
-        check_choice("average", self.average, (None, *averages))
+        if isinstance(self.pooled, Multiclass):
+            check_choice("average", self.average, (None, *self.pooled.averages))
+        elif self.average is not None:
+            raise InputError(
+                "{option} chooses among the averages over classes, so it needs a score per class. "
+                "To weight the groups, pass it to auc().",
+                option=Option("average"),
+                about="average",
+            )
 
     @property
     def pooled(self) -> Part:
@@ -131,12 +138,15 @@ class Parts(Plottable):
     def _auc_of(self, part: Part) -> Estimate:
         return part.auc(self.average) if isinstance(part, Multiclass) else part.auc()
 
+    @property
+    def _curve(self) -> Curve:
+        """The pooled curve or, for many classes, that of the first against the rest."""
+        pooled = self.pooled
+        return pooled if isinstance(pooled, Curve) else pooled.rankings[pooled.classes[0]]
+
     @cached_property
     def _counted(self) -> GroupAreas:
-        """The areas of the score or, for many classes, of the first against the rest."""
-        pooled = self.pooled
-        curve = pooled if isinstance(pooled, Curve) else pooled.rankings[pooled.classes[0]]
-        return self.division.areas(curve)
+        return self.division.areas(self._curve)
 
     @cached_property
     def _areas(self) -> GroupAreas:

@@ -8,10 +8,12 @@ import numpy as np
 
 from rocwise.api.frames import Columns
 from rocwise.api.pairing import common_rows
+from rocwise.api.point import are_ratings
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
 from rocwise.inputs.class_names import places_among
 from rocwise.ranking.rows import Rows
+from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate
 
@@ -93,6 +95,13 @@ def estimate_columns(name: str, estimates: Iterable[Estimate | None]) -> dict[st
     cells = [(None,) * 3 if e is None else (e.value, e.low, e.high) for e in estimates]
     headings = (name, f"{name}_low", f"{name}_high")
     return dict(zip(headings, map(list, zip(*cells, strict=True)), strict=True))
+
+
+def threshold_column(thresholds: Floats, words: Mapping[Any, str]) -> Floats | list[str]:
+    """Give thresholds as a column of a table: numbers, or the text of ratings."""
+    if not are_ratings(words):
+        return thresholds
+    return [words.get(code, str(code)) for code in thresholds.tolist()]
 
 
 def plain_labels(labels: Sequence[Any]) -> list[Any]:

@@ -8,10 +8,12 @@ import numpy as np
 from rocwise.errors import InputError, UndefinedError
 from rocwise.inputs.column import Numbers
 from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
-from rocwise.inputs.outcome import Outcome, binary_outcome
+from rocwise.inputs.outcome import Outcome, binary_outcome, refuse_measurement
 from rocwise.inputs.sample import sample
 from rocwise.ranking.rows import Rows
 from rocwise.results.caution import Caution
+
+_MANY_ROWS = 100_000  # from here, listing the values of a mistaken outcome would be slow
 
 
 class Reading(NamedTuple):
@@ -44,6 +46,9 @@ def binary_rows(
     """
     check_aligned(truth, score, count, weight, cluster)
     scores = as_numbers(score, "score", copy=copy)
+    if len(scores) > _MANY_ROWS and not soft and negative is None and getattr(truth, "shape", ()):
+        head = as_labels(truth[:1000], "truth")
+        refuse_measurement(head.name, head.values)
     labels = as_numbers(truth, "truth") if soft else as_labels(truth, "truth")
     used = sample((labels, scores), count, weight, cluster, missing)
     if isinstance(labels, Numbers):

@@ -133,6 +133,8 @@ def _ordered_levels(series: Any) -> list[Any] | None:
 
 
 def _from_series(series: Any) -> tuple[Array, Bools | None]:
+    if type(series.dtype).__name__ in ("Int128", "UInt128"):  # which NumPy lacks
+        return _from_objects(np.array(series.to_list(), object), None, series.name)
     if not series.null_count():
         return series.to_numpy(), None
     missing = series.is_null().to_numpy().astype(bool)
@@ -165,6 +167,12 @@ def _from_array(values: Any, name: str) -> tuple[Array, Bools | None]:
             missing = _any(np.ma.getmaskarray(values).flatten())
     if array.ndim == 2 and array.shape[1] == 1:
         return array[:, 0], missing
+    if array.ndim == 0:
+        raise InputError(
+            "{name} must be a list, array or series with one value per row, not {kind}.",
+            name=name,
+            kind=type(values).__name__,
+        )
     if array.ndim != 1:
         raise InputError(
             "{name} must be one column of values, but its shape is {shape}. From predict_proba, "
@@ -186,7 +194,7 @@ def _from_sequence(values: Sequence[Any]) -> Array:
 
 
 def _from_objects(array: Array, missing: Bools | None, name: str) -> tuple[Array, Bools | None]:
-    cells = array.tolist() if array.dtype.kind not in "mM" else list(array.astype(str))
+    cells = array.tolist() if array.dtype.kind not in "mM" else array.astype(str).tolist()
     absent = np.fromiter(map(is_missing, cells), bool, len(cells))
     if missing is not None:
         absent |= missing
@@ -197,10 +205,10 @@ def _from_objects(array: Array, missing: Bools | None, name: str) -> tuple[Array
     }:
         row = next(i for i, cell in enumerate(cells) if type(cell) in wrong)
         raise InputError(
-            "{name} must hold numbers, but position {row} holds {value!r}. Convert the column to "
+            "{name} must hold numbers, but row {row:,} holds {value!r}. Convert the column to "
             "numbers or to an ordered categorical, or let analyze() read the table.",
             name=name,
-            row=row,
+            row=row + 1,
             value=cells[row],
         )
     if all(issubclass(kind, Integral) for kind in kinds):

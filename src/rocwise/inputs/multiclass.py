@@ -25,13 +25,17 @@ MOST_LEVELS = 100  # of an ordered outcome; more of them are a measurement
 
 
 class ClassReading(NamedTuple):
-    """How the input was understood. ``columns`` names the score of each class, in order."""
+    """How the input was understood. ``columns`` names the score of each class, in order.
+
+    ``words`` has the `Numbers.words` of each class's score.
+    """
 
     name: str
     kind: str  # "classes", "ordered" or "multilabel"
     columns: Mapping[Any, str]
     dropped: int = 0
     cautions: tuple[Caution, ...] = ()
+    words: Mapping[Any, Mapping[Any, str]] = {}
 
 
 def assign_columns(

@@ -1,6 +1,7 @@
 """Which outcome value means positive. It is inferred only where nobody could mean the other."""
 
 from collections.abc import Collection
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +42,8 @@ KNOWN_PAIRS: tuple[tuple[Any, Any], ...] = (
     ("异常", "正常"),
 )
 
+MOST_CODES = 20  # more distinct numbers are a measurement
+
 
 class Outcome(NamedTuple):
     """Which rows are positive, and the labels of both classes (``None`` if it cannot be known)."""
@@ -71,6 +74,8 @@ def split_values(
     name: str, counts: dict[Any, int], positive: Any = None, negative: Any = None
 ) -> tuple[list[Any], list[Any]]:
     """Sort the values of an outcome, given with their counts, into positive and negative ones."""
+    if negative is None:
+        refuse_measurement(name, counts)
     spelling = {label_key(value): value for value in counts}
     if positive is None and negative is None:
         for pair in KNOWN_PAIRS:
@@ -104,6 +109,17 @@ def split_values(
             about="negative",
         )
     return positives, negatives
+
+
+def refuse_measurement(name: str, values: Collection[Any]) -> None:
+    """Refuse an outcome whose distinct values look like scores."""
+    if len(values) > MOST_CODES and all(isinstance(value, Real) for value in values):
+        raise InputError(
+            "The outcome {name} holds many different numbers, not two classes. Check that the "
+            "outcome and the score are not swapped.",
+            name=name,
+            about="truth",
+        )
 
 
 def list_counts(counts: dict[Any, int]) -> Listing:

@@ -99,6 +99,17 @@ def missing_values(
     )
 
 
+def require_complete(*columns: Labels | Numbers | None) -> None:
+    """Refuse missing values where no option can drop them."""
+    for column in columns:
+        if column is not None and (gap := column.missing) is not None:
+            raise InputError(
+                "Some values are missing or NaN: {n:,} in {name}. Remove or fill them first.",
+                n=int(np.count_nonzero(gap)),
+                name=column.name,
+            )
+
+
 def check_amounts(column: Numbers, *, whole: bool) -> float:
     """Refuse a count or weight that is negative or infinite, and give the smallest."""
     values = column.values

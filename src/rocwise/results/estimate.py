@@ -26,7 +26,8 @@ NO_INTERVAL = Interval()
 class Estimate:
     """A value with its confidence interval and cautions, which are computed when first used.
 
-    It works with ``float()``, format specs, ``round()`` and comparisons, all on ``value``.
+    It works with ``float()``, format specs, ``round()``, comparisons and arithmetic, all on
+    ``value``. Arithmetic gives a plain number, with no interval.
     ``name`` is an English text of the catalogue.
 
     >>> auc = Estimate("AUC", 0.7314, Interval(0.6192, 0.8201, 0.0517, Message("DeLong")))
@@ -154,3 +155,30 @@ class Estimate:
 
     def __round__(self, digits: int | None = None) -> float:
         return round(self._value, digits)
+
+    def __add__(self, other: Any) -> Any:
+        return self._value + other
+
+    def __radd__(self, other: Any) -> Any:
+        return other + self._value
+
+    def __sub__(self, other: Any) -> Any:
+        return self._value - other
+
+    def __rsub__(self, other: Any) -> Any:
+        return other - self._value
+
+    def __mul__(self, other: Any) -> Any:
+        return self._value * other
+
+    def __rmul__(self, other: Any) -> Any:
+        return other * self._value
+
+    def __truediv__(self, other: Any) -> Any:
+        return self._value / other
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return other / self._value
+
+    def __neg__(self) -> float:
+        return -self._value

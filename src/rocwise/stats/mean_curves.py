@@ -80,7 +80,10 @@ def _mean_heights(mixture: Mixture, fpr: Floats) -> Floats:
 
 
 def _fpr(block: Tally) -> Floats:
-    return block.fp / block.negatives
+    """Give the rates at which the curve can bend, whether or not its entries are pooled."""
+    rises = block.pos > 0
+    ends = block.fp[:-1][rises], block.fp[1:][rises], [0, block.negatives]
+    return np.concatenate(ends) / block.negatives
 
 
 def _heights(fpr: Floats, block: Tally) -> tuple[slice, Floats, Floats]:
