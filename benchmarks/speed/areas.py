@@ -11,13 +11,14 @@ REPLICATES = 2000
 FPR = 0.001
 
 
-def curve_row(shape, dtype):
+def curve_row(shape, dtype, *rates):
     truth, score = sample(10**6, shape, dtype)
-    ours, points = warm(lambda: rw.roc(truth, score).points())
+    ours, points = warm(lambda: rw.roc(truth, score).points(*rates))
     theirs, _ = best(lambda: metrics.roc_curve(truth, score))
     peer = metrics.roc_curve(truth, score, drop_intermediate=False)
     np.testing.assert_allclose(points.select("fpr", "sensitivity", "observed"), np.transpose(peer))
-    return Row(f"Full ROC curve, 10⁶, {shape}, {dtype}", ours, "scikit-learn", theirs, 8)
+    note = f"{len(points.columns)} columns against 3"
+    return Row(f"Full ROC curve, 10⁶, {shape}, {dtype}", ours, "scikit-learn", theirs, 8, note)
 
 
 def peer_differences(truth, scores):
@@ -55,4 +56,5 @@ def rows(quick):
     for shape in ["normal"] if quick else CONTINUOUS:
         for dtype in ("float64", "float32"):
             yield curve_row(shape, dtype)
+        yield curve_row(shape, "float64", "fpr", "sensitivity")
     yield bootstrap_row()
