@@ -103,7 +103,7 @@ def test_limits_rank_just_beyond_their_value():
 
 def test_ratings_need_their_order():
     table = column(["-", "＋", "++", "", "—"])
-    with pytest.raises(InputError, match=r"'-', '＋', '\+\+'.*levels="):
+    with pytest.raises(InputError, match=r"levels='-,＋,\+\+'"):
         table.numbers("x")
     ranked = table.numbers("x", levels=["-", "±", "+", "++"])
     assert values(ranked) == [1, 3, 4, None, 1]
@@ -158,3 +158,18 @@ def test_junk_gives_numbers_or_one_of_our_errors(cells):
         read = values(table.numbers("x"))
         assert not any(math.isnan(value) for value in read if value is not None)
     assert len(table.describe()) == 1
+
+
+@pytest.mark.parametrize("order", ["-,±,+,++", "0,1+,2+", "3,4a,4b,5", "阴性,阳性", "1:20,1:160"])
+def test_the_error_for_ratings_gives_their_order(order):
+    with pytest.raises(InputError) as raised:
+        column(order.split(",")[::-1]).numbers("x")
+    assert f"levels='{order}'" in str(raised.value)
+
+
+def test_a_column_takes_the_scale_that_fits_it():
+    scales = ["-,+,++", "3,4a,4b,5"]
+    assert values(column(["++", "-", "+"]).numbers("x", levels=scales)) == [3, 1, 2]
+    assert values(column(["5", "-", "4a", "3"]).numbers("x", levels=scales)) == [4, None, 2, 1]
+    bands = ["(0,5]", "(5,10]"]
+    assert values(column(bands[::-1]).numbers("x", levels=bands)) == [2, 1]

@@ -124,3 +124,13 @@ def test_a_folder_or_pattern_is_one_table(tmp_path):
         open_table(tmp_path)
     with pytest.raises(InputError, match="There is no table at"):
         open_table(tmp_path / "absent.csv")
+
+
+def test_a_file_that_changed_since_it_was_read_has_no_checksum(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("y,x\n1,2\n")
+    edited, gone = open_table(path).origin, open_table(path).origin
+    path.write_text("y,x\n1,20\n")
+    assert edited.sha256 is None
+    path.unlink()
+    assert gone.sha256 is None

@@ -110,3 +110,25 @@ def test_a_locked_cut_or_foreign_file_is_named_as_such():
 
 def test_text_with_a_workbook_extension_is_read_as_text():
     assert open_table(Upload("export.xls", b"y\tx\n1\t2\n")).origin.separator == "\t"
+
+
+def test_a_merged_cell_holds_for_each_row_that_it_spans():
+    def add(book, sheet):
+        other = book.add_worksheet("Lesions")
+        other.merge_range("A1:A2", "patient")
+        other.merge_range("B1:B2", "size")
+        other.merge_range("A3:A5", "ill")
+        other.merge_range("A7:A8", "well")
+        other.write_column("B3", [4, 5, 6, 7, 8, 9])
+
+    upload = made_by(add)
+    table = open_table(upload, sheet="Lesions")
+    assert values(table.labels("patient")) == ["ill", "ill", "ill", None, "well", "well"]
+    assert values(table.numbers("size")) == [4, 5, 6, 7, 8, 9]
+    assert values(open_table(upload, sheet=1).labels("y")) == [1, 0]
+
+
+def test_a_last_patient_called_min_is_no_summary():
+    rows = [["name", "ill", "x"], ["Wei", "yes", 3], ["Ana", "no", 1], ["Min", "no", 2]]
+    table = open_table(workbook({"Data": [*rows, ["Mean", None, 2]]}))
+    assert values(table.labels("name")) == ["Wei", "Ana", "Min"]

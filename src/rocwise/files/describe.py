@@ -10,8 +10,8 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.files.cells import as_text, classify, is_readable
+from rocwise.files.ratings import known_order
 from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.spelling import label_key
 from rocwise.results.arrays import Array, Ints
 
 Kind = Literal["number", "ordered", "labels", "text", "date", "id", "fold", "empty"]
@@ -26,16 +26,6 @@ _ID = re.compile(
 )
 _FOLD = re.compile(r"(^|[\W_]|cv|k)fold(s|[\W_]?(id|no|index))?$|^resample$|^折(数|号|次)?$", re.I)
 _DATE = r"^[0-9]{1,4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,4}"
-# Scales whose order is beyond doubt. They are only ever suggested.
-_SCALES = (
-    "- ± +- +/- + 1+ ++ 2+ +++ 3+ ++++ 4+",
-    "阴性 弱阳性 阳性 强阳性",
-    "0 i ii iii iv v",
-    "none mild moderate severe",
-    "low medium intermediate high",
-    "无 轻 轻度 中 中度 重 重度",
-    "低 低危 中 中危 高 高危",
-)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,7 +112,7 @@ def _counts_rows(values: Array) -> bool:
 
 
 def _with_text(column: Column, cells: pl.Series, rows: Ints) -> Column:
-    if levels := _known_order(list(column.counts)):
+    if len(levels := known_order(column.counts)) > 2:
         return replace(column, kind="ordered", levels=levels)
     filled = classify(cells).with_columns(row=rows).filter(~pl.col("missing"))
     column = replace(column, missing=len(cells) - filled.height) if not column.counts else column
@@ -136,23 +126,3 @@ def _with_text(column: Column, cells: pl.Series, rows: Ints) -> Column:
     if column.distinct == filled.height >= 10:
         return replace(column, kind="id")
     return replace(column, kind="labels" if column.counts else "text")
-
-
-def _known_order(values: list[Any]) -> tuple[Any, ...]:
-    """Order three or more ratings of a well-known scale, or bands such as 0-5 and 6-10."""
-    if len(values) < 3:
-        return ()
-    keys = {str(label_key(value)): value for value in values}
-    for scale in map(str.split, _SCALES):
-        if keys.keys() <= set(scale):
-            return tuple(keys[key] for key in scale if key in keys)
-    bands = [re.fullmatch(r"([<≤>≥]=?)? ?(\d+\.?\d*)( ?[-~] ?\d+\.?\d*|\+)?", key) for key in keys]
-    found = [band for band in bands if band]
-    if len(found) < len(keys):
-        return ()
-    found.sort(key=lambda band: (float(band[2]), (band[1] or "=")[0] not in "<≤"))
-    return (
-        tuple(keys[band[0]] for band in found)
-        if 2 * sum(bool(b[3]) for b in found) >= len(found) - 1
-        else ()
-    )

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import SAMPLED_COLUMNS, classify
+from rocwise.files.cells import MISSING_MARKS, SAMPLED_COLUMNS, classify
 from rocwise.files.source import empty
 from rocwise.inputs.names import fitting_columns
 from rocwise.results.arrays import Ints
@@ -82,7 +82,15 @@ def is_note(cells: pl.DataFrame, row: int) -> bool:
     filled = [(place, cell) for place, cell in enumerate(cells.row(row)) if cell]
     place, first = filled[0]
     column = cells.to_series(place)
-    if _SUMMARY.fullmatch(first):  # in a column of labels, SD or N is one of them
+    if _SUMMARY.fullmatch(first):
+        # In a column of labels, SD or N is one of them; and beside a label, Min is a patient.
+        words = (
+            (at, cell)
+            for at, cell in filled
+            if cell[0].isalpha() and cell.lower() not in MISSING_MARKS
+        )
+        if any((cells.to_series(at) == cell).sum() > 1 for at, cell in words):
+            return False
         others = column.head(HEAD_ROWS).drop_nulls()
         return bool(others.filter(others.str.contains(r"^\p{L}")).is_unique().all())
     lone_word = len(filled) == 1 < cells.width and any(map(str.isalpha, first))

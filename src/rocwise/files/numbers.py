@@ -10,6 +10,9 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.files.cells import LIMIT, classify, decimal_marks, plain_number
+from rocwise.files.describe import MOST_CATEGORIES
+from rocwise.files.labels import parse_labels
+from rocwise.files.ratings import known_order
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_numbers
@@ -117,15 +120,23 @@ def _classify_rows(cells: pl.Series, chosen: pl.Series) -> pl.DataFrame:
 
 
 def _not_numbers(cells: pl.Series, words: pl.DataFrame, numbers: int, place: Place) -> InputError:
+    is_few = cells.drop_nulls().n_unique() <= MOST_CATEGORIES
+    found = parse_labels(cells, place.name).values if is_few else ()
+    if levels := known_order(found):
+        return InputError(
+            "The column {column!r} holds ratings, such as {cell!r} in row {row}. Give their "
+            "order, lowest first, as in {option}.",
+            option=Option("levels", ",".join(map(str, levels))),
+            **place.facts(words),
+        )
     signs = words["text"].str.contains(r"\+$").any()
-    if numbers > words.height and not signs:
+    if (numbers > words.height and not signs) or not is_few:
         return InputError(
             "Row {row} of the column {column!r} holds {cell!r}, which is not a number (cells "
             "like that: {count:,}). Correct it, or leave it blank if the value is missing.",
             count=words.height,
             **place.facts(words),
         )
-    found = cells.drop_nulls().str.strip_chars().unique(maintain_order=True)
     return InputError(
         "The column {column!r} holds text, such as {cell!r} in row {row}. If {found} are "
         "ratings, give them all in order, lowest first, with {option}.",

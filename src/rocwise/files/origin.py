@@ -1,6 +1,7 @@
 """Where a table came from, and what was understood in reading it."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,15 +21,35 @@ class Origin:
     skipped: tuple[tuple[int, str], ...] = ()
     paths: tuple[Path, ...] = ()
     upload_sha256: str | None = field(default=None, repr=False)
+    stamps: tuple[tuple[int, int], ...] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stamps", tuple(map(stamp, self.paths)))
+
+    @property
+    def size(self) -> int:
+        return sum(size for size, _ in self.stamps)
 
     @cached_property
     def sha256(self) -> str | None:
-        """The checksum of the file, or of the files end to end; ``None`` for a frame."""
+        """The checksum of the file, or of the files end to end.
+
+        It is ``None`` for a frame, and if a file has changed or gone since it was opened.
+        """
         if not self.paths:
             return self.upload_sha256
         digest = hashlib.sha256()
-        for path in self.paths:
-            with path.open("rb") as file:
-                while block := file.read(2**20):
-                    digest.update(block)
-        return digest.hexdigest()
+        with suppress(OSError):
+            for path in self.paths:
+                with path.open("rb") as file:
+                    while block := file.read(2**20):
+                        digest.update(block)
+            if tuple(map(stamp, self.paths)) == self.stamps:
+                return digest.hexdigest()
+        return None
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """Give the size of a file and the time of its last change."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns

@@ -16,6 +16,7 @@ from rocwise.files.labels import label_codes, label_numbers, parse_labels
 from rocwise.files.layout import HEAD_ROWS, Grid, Layout, unnamed
 from rocwise.files.numbers import Place, parse_numbers, rank_levels
 from rocwise.files.origin import Origin
+from rocwise.files.ratings import scale_for
 from rocwise.i18n import Listing
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
@@ -165,7 +166,8 @@ class Table:
     ) -> Numbers:
         place = Place(cells.name, lambda row: int(self._row_numbers[row]), self._decimal, about)
         if levels and cells.head(100 * len(levels)).n_unique() <= 10 * len(levels):
-            ranked = rank_levels(self._labels(cells, levels), levels, place)
+            scale = scale_for(self._labels(cells, levels).values, levels)
+            ranked = rank_levels(self._labels(cells, scale), scale, place)
             if ranked is not None:
                 return ranked
         if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Enum):

@@ -11,6 +11,7 @@ import polars as pl
 
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.files.layout import Grid, check_layout, find_layout, make_grid
+from rocwise.files.merged import column_number, fill_merged
 from rocwise.files.source import Source, empty, locked, refuse_beyond
 from rocwise.files.table import Table, grid_table
 from rocwise.i18n import Listing, Option
@@ -34,6 +35,9 @@ def read_workbook(source: Source, sheet: str | int | None, needs: Sequence[str])
         grid = _exact_grid(texts[chosen].to_polars(), _load(book, chosen, "float").to_polars())
     layout = find_layout(grid, needs)
     check_layout(layout, grid, source.name)
+    if source.format == "xlsx":
+        with source.reading(KeyError, SyntaxError, zipfile.BadZipFile):
+            grid = fill_merged(grid, layout.body, content, chosen)
     return grid_table(grid, layout, source.origin(sheet=chosen, sheets=tuple(book.sheet_names)))
 
 
@@ -126,5 +130,4 @@ def _check_extent(archive: zipfile.ZipFile, part: zipfile.ZipInfo, name: str) ->
 def _extent(cells: Sequence[tuple[bytes, ...]]) -> int:
     """Count the cells from A1 to the last row and column among (letters, digits) pairs."""
     letters = max({column for column, _ in cells}, key=lambda c: (len(c), c), default=b"")
-    width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-    return width * max((int(row) for _, row in cells), default=0)
+    return column_number(letters) * max((int(row) for _, row in cells), default=0)

@@ -47,6 +47,11 @@ def key_for(spellings: Sized) -> Callable[[object], Any]:
     return written_key if len(spellings) > MOST_SPELLED else label_key
 
 
+def listed_in(text: str) -> list[str]:
+    """Part a text at its commas, of either width."""
+    return [part.strip() for part in re.split("[,，]", text)]
+
+
 def plain_text(text: str) -> str:
     """Drop case, character width, invisible marks, stray spaces and the kind of dash."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split()).casefold()
