@@ -224,3 +224,9 @@ def test_threads_give_the_same_bytes_and_change_no_global_state():
         together = pool.map(lambda format: render(chart, format, Style(dpi=72)), FORMATS)
     assert list(together) == alone
     assert dict.__eq__(matplotlib.rcParams, before)
+
+
+def test_cutoffs_that_find_no_room_join_the_rows_of_their_curves():
+    figure, _ = compose(roc([f"M{i}" for i in range(12)], marked=True), Style())
+    rows = [text for text, _ in words(figure) if "0.205" in text]
+    assert sorted(rows) == sorted(f"M{i} (≥ 0.205)" for i in range(12))

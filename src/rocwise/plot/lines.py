@@ -140,7 +140,21 @@ def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Pen) -> None:
         add_legend(ax, entries, chart.corner, trial, pen)
         labels = add_labels(ax, drawn.marks, trial, pen)
     if labels is None:
-        names = {entry.name for entry in entries}
-        marks = [mark for mark in drawn.marks if mark.name not in names]
-        add_legend(ax, entries + marks, chart.corner, room, pen)
+        add_legend(ax, _with_marks(entries, drawn.marks), chart.corner, room, pen)
     drawn.labels = labels or []
+
+
+def _with_marks(entries: list[Entry], marks: list[Entry]) -> list[Entry]:
+    """Put the one mark of a named curve in that curve's row, and give other marks their own."""
+    names = {entry.name for entry in entries}
+    marks = [mark for mark in marks if mark.name not in names]
+    rows = []
+    for entry in entries:
+        own = [mark for mark in marks if mark.group == entry.group]
+        if entry.name and len(own) == 1 and "\n" not in own[0].name:
+            marks.remove(own[0])
+            both = entry.handle, own[0].handle
+            rows.append(replace(entry, handle=both, name=f"{entry.name} ({own[0].name})"))
+        else:
+            rows.append(entry)
+    return rows + marks
