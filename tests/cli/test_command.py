@@ -13,7 +13,7 @@ from rich.cells import cell_len
 import rocwise as rw
 import rocwise.app
 from rocwise.cli import main
-from rocwise.study import repeat
+from rocwise.i18n import shell
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 SMALL = "id,y,x,fold\n" + "".join(f"{i},{i % 2},{i % 2 * 9 + i % 5},{i % 3}\n" for i in range(20))
@@ -24,7 +24,7 @@ JOB = "analyze t.csv --truth y --score x --replicates 50"
 def rocwise_(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LANGUAGE", "en")
-    monkeypatch.setattr(repeat, "_WINDOWS", False)
+    monkeypatch.setattr(shell, "_WINDOWS", False)
     Path("t.csv").write_text(SMALL)
 
     def run(line):
@@ -179,3 +179,43 @@ def test_a_closed_pipe_exits_cleanly_and_a_small_job_loads_nothing_heavy(rocwise
     assert done.returncode == 141
     assert all(row.startswith("import time") for row in done.stderr.splitlines())
     assert not loaded & {"numba", "matplotlib", "pandas", "sklearn", "scipy.stats", "docx"}
+
+
+def test_names_arrive_whole_under_an_ascii_locale(rocwise_):
+    Path("t.csv").write_text(SMALL.replace("x", "乳酸"), encoding="utf-8")
+    undecoded = "乳酸".encode().decode("ascii", "surrogateescape")
+    _, out, _ = rocwise_(f"analyze t.csv --truth y --score {undecoded} --cutoff none --json")
+    assert strict(out)["results"][0]["score"] == "乳酸"
+
+
+def test_a_threshold_for_one_score_leaves_the_others_their_youden_cutoff(rocwise_):
+    results = strict(rocwise_(f"{JOB} --score fold --cutoff fold=1 --json")[1])["results"]
+    assert [[each["threshold"] for each in r["cutoffs"]] for r in results] == [[6.5], [1]]
+
+
+def test_a_comparison_at_a_false_positive_rate_names_the_right_specificity(rocwise_):
+    assert "at 80% specificity" in rocwise_(f"{JOB} --score fold --compare fpr=20%")[1]
+
+
+def test_the_suggested_command_reads_two_scales(rocwise_):
+    rows = ["0,-,3", "0,+,4a", "0,-,4b", "1,+,4b", "1,++,5", "1,++,4b"]
+    Path("t.csv").write_text("\n".join(["y,urine,birads", *rows]))
+    line = strict(rocwise_("analyze t.csv --json")[1])["commands"][0]
+    line = line.removeprefix("rocwise ").replace("-o report.html", "--cutoff none --json")
+    aucs = [result["auc"]["value"] for result in strict(rocwise_(line)[1])["results"]]
+    assert aucs == pytest.approx([8.5 / 9, 8 / 9])
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        ("--truth y --cutoff sensitivity=90", "write --cutoff sensitivity=0.9"),
+        ("--truth y --where 'x>=60'", "takes no range"),
+        ("--truth ticked", "never taken as negative"),
+    ],
+)
+def test_common_slips_are_told_their_fix(rocwise_, flags, advice):
+    Path("t.csv").write_text("y,ticked,x\n1,1,3\n0,,2\n1,1,4\n0,,1\n")
+    code, _, err = rocwise_(f"analyze t.csv --score x {flags}")
+    assert code == 2
+    assert advice in err

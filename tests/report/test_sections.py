@@ -198,3 +198,8 @@ def test_rounding_hides_nothing_that_matters():
         assert str(cells.measure(-0.092, "", -0.184, -0.0003)) == "-0.0920 (-0.1840 to -0.0003)"
         assert str(cells.measure(9.5, "odds_ratio", 2, float("inf"))) == "9.50 (2.00–∞)"
     assert [str(cells.p_value(p)) for p in (0.0004, 0.04996, None)] == ["<0.001", "0.04996", "–"]
+
+
+def test_only_all_and_none_are_printed_as_100_and_0_percent():
+    shown = [str(cells.measure(rate, "specificity")) for rate in (1, 0.99988, 0.9994, 0.00002, 0)]
+    assert shown == ["100.0%", "99.99%", "99.9%", "0.002%", "0.0%"]

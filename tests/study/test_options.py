@@ -9,6 +9,7 @@ import pytest
 
 import rocwise as rw
 from rocwise.cli.analyze import command
+from rocwise.i18n import shell
 from rocwise.study import repeat
 from rocwise.study.options import Options, settings
 from rocwise.study.run import run
@@ -92,7 +93,7 @@ def test_checking_twice_changes_nothing():
 
 
 def test_the_command_to_repeat_parses_to_the_same_options(monkeypatch):
-    monkeypatch.setattr(repeat, "_WINDOWS", False)
+    monkeypatch.setattr(shell, "_WINDOWS", False)
     words = shlex.split(repeat.command_line("my table.xlsx", EVERYTHING))
     parsed = command().make_context("analyze", words[2:]).params
     assert parsed["file"] == "my table.xlsx"
@@ -100,7 +101,7 @@ def test_the_command_to_repeat_parses_to_the_same_options(monkeypatch):
 
 
 def test_windows_gets_double_quotes(monkeypatch):
-    monkeypatch.setattr(repeat, "_WINDOWS", True)
+    monkeypatch.setattr(shell, "_WINDOWS", True)
     line = repeat.command_line(r"C:\my data\a.csv", Options(truth="y", scores="p_*"))
     assert line == r'rocwise analyze "C:\my data\a.csv" --truth y --score "p_*"'
 

@@ -80,7 +80,10 @@ def _commands(
             lead = _("If the column {column} counts those with the condition:", column=name)
             found[lead] = counts | {"positive": name}
     if not found:
-        lead = _("No column looks like an outcome. Put its name in place of OUTCOME:")
+        lead = _(
+            "No column looks like an outcome. The table needs a row for each subject and a column "
+            "that gives their group, not a column for each group. Put its name in place of OUTCOME:"
+        )
         found[lead] = suggest(columns) | {"truth": "OUTCOME"}
     kept = options.given()
     return {

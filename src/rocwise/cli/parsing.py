@@ -44,6 +44,8 @@ def _checked(context: click.Context, option: click.Parameter, given: Any) -> Any
         return given or None
     if len(given) > 1 and not setting.many:
         raise InputError("{flag} can be given only once.", flag=option.opts[-1])
+    if option.name != "output":  # An ASCII locale leaves other bytes undecoded, as paths need.
+        given = [word.encode(errors="surrogateescape").decode(errors="replace") for word in given]
     return setting.value(option.name, given if setting.many else given[0])
 
 

@@ -73,11 +73,10 @@ class Option:
         flag = "--score" if self.name == "scores" else "--" + self.name.replace("_", "-")
         if self.value is None or self.value is True:
             return flag
-        import shlex
+        from rocwise.i18n.shell import quote
 
         values = self.value if isinstance(self.value, list | tuple) else [self.value]
-        words = (word if word.isalnum() else shlex.quote(word) for word in map(str, values))
-        return " ".join(f"{flag} {word}" for word in words)
+        return " ".join(f"{flag} {quote(str(value))}" for value in values)
 
 
 class Listing:

@@ -47,9 +47,8 @@ def analyze(data: Any, **options: Any) -> "Analysis":
     chosen = Options(**options)
     with language(chosen.lang):
         findings = run(data, chosen)
-    origin = findings.origin
-    if sum(path.stat().st_size for path in origin.paths) < _HASHED_AT_ONCE:
-        origin.sha256  # noqa: B018 (kept from now on: the file may be edited before a save)
+    if findings.origin.size < _HASHED_AT_ONCE:
+        findings.origin.sha256  # noqa: B018 (kept from now on: the file may be edited before a save)
     return Analysis(findings)
 
 

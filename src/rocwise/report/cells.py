@@ -42,6 +42,9 @@ def measure(
     scale, sign = (100, "%") if key in _PERCENTAGES else (1, "")
     if sign:
         decimals -= 2
+        # Only all and none are 100% and 0%.
+        while 1e-9 < min(value, 1 - value) < 0.005 * 10**-decimals:
+            decimals += 1
     elif key in _RATIOS and decimals == 3 and (low or value) >= 0.1:
         decimals = 2
     limits = ""

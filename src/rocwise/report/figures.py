@@ -27,10 +27,6 @@ class Figure:
     chart: Chart
     curves: tuple[Any, ...] = ()
 
-    @property
-    def kind(self) -> str:
-        return self.name
-
 
 def figures(findings: Findings, kinds: Sequence[str] = ()) -> list[Figure]:
     """Give the figures of these kinds, or else those that the findings call for."""

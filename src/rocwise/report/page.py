@@ -88,7 +88,7 @@ def _for_script(report: Report, drawings: list[_Drawing]) -> dict[str, Any]:
         {
             "id": drawing.id,
             "frame": asdict(drawing.svg.frames[0]),
-            "precision": drawing.figure.kind.startswith("pr"),
+            "precision": drawing.figure.name.startswith("pr"),
             "curves": [places[id(curve)] for curve in drawing.figure.curves],
             "colors": drawing.svg.colors,
         }

@@ -11,7 +11,7 @@ from rocwise.report.prose import bracketed, clauses, heading, inline, percent, s
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Findings, Result
 from rocwise.study.options import Options
-from rocwise.study.settings import sides
+from rocwise.study.settings import as_number, sides
 
 Row = Mapping[Column, Cell]
 _UNIT = re.compile(r"(?<=\S)\s*[(（]([^()（）]*/(?:[mdμµu]?[lL]|min|h|kg)|%|mmHg)[)）]$")
@@ -85,9 +85,10 @@ class Report:
             return _(_RENAMED[key])
         if setting == "prevalence":
             return _("{name} at {share} prevalence", name=name, share=percent(options.prevalence))
-        if value:
+        if (as_share := as_number(value)) is not None:
             fixed = _("sensitivity") if rate == "sensitivity" else _("specificity")
-            return _("{name} at {share} {rate}", name=name, share=percent(value), rate=fixed)
+            share = percent(1 - as_share if rate == "fpr" else as_share)
+            return _("{name} at {share} {rate}", name=name, share=share, rate=fixed)
         if setting and options.images:
             return _("{name} at {n} false positives per image", name=name, n=setting)
         return _("{name} at {n} false positives", name=name, n=setting) if setting else name

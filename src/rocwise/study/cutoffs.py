@@ -36,7 +36,7 @@ def check_rules(options: Options, scores: Collection[str]) -> None:
                 named=Option("cutoff", f"{next(iter(scores))}=0.5"),
                 about="cutoff",
             )
-    if options.cost is not None and not any(rule in _WITH_COST for rule in _rules(options)):
+    if options.cost is not None and options.cutoff and set(options.cutoff).isdisjoint(_WITH_COST):
         raise InputError(
             "{option} applies only to the cut-off rules {rules}.",
             option=Option("cost"),
@@ -61,8 +61,10 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
         )
         job.cautions.append(why)
         return found
-    for rule in _rules(options):
-        keywords = _keywords(rule, job.predictor.name, options)
+    rules = [_keywords(rule, job.predictor.name, options) for rule in options.cutoff]
+    if not any(rules) and "none" not in options.cutoff:  # any thresholds are for other scores
+        rules = [_keywords("youden", job.predictor.name, options)]
+    for keywords in filter(None, rules):
         cutoffs: list[Any]
         if keywords.get("criterion") == _GREY_ZONE:
             floors = dict.fromkeys(("sensitivity", "specificity"), keywords["floor"])
@@ -70,7 +72,7 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
             found["grey_zone"] = zone
             cutoffs = [] if zone is None else [zone.rule_out, zone.rule_in]
         else:
-            cutoffs = [job.attempt("cutoff", curve.cutoff, **keywords, **how)] if keywords else []
+            cutoffs = [job.attempt("cutoff", curve.cutoff, **keywords, **how)]
         found["cutoffs"] += tuple(
             Operating(
                 cutoff=cutoff,
@@ -109,10 +111,6 @@ def _restated(job: Job, cutoff: Any) -> Any:
     return None if prevalence is None else cutoff.at_prevalence(prevalence)
 
 
-def _rules(options: Options) -> tuple[Any, ...]:
-    return options.cutoff or ("youden",)
-
-
 def _keywords(rule: Any, score: str, options: Options) -> dict[str, Any]:
     """Give the keywords of `Curve.cutoff` for a rule; none if it is not a rule for this score."""
     if callable(rule):
@@ -130,6 +128,13 @@ def _keywords(rule: Any, score: str, options: Options) -> dict[str, Any]:
         # At another prevalence, the least cost is the weighted Youden index.
         return {"criterion": "youden" if name == "cost" and options.prevalence else name} | costs
     if name in _FLOORS and number is not None:
+        if not 0 <= number <= 1:
+            raise InputError(
+                "A rate lies between 0 and 1: write {option}, not {rule!r}.",
+                option=Option("cutoff", f"{name}=0.9"),
+                rule=rule,
+                about="cutoff",
+            )
         return {name: number}
     if value and named_columns(name, [score]):
         return {"threshold": value if number is None else number}

@@ -67,7 +67,7 @@ class Options:
     levels: tuple[Any, ...] = option(
         WHAT,
         "A,B,...",
-        N_("The ratings of a text score, lowest first."),
+        N_("The ratings of a text score, lowest first. Repeat it for another scale."),
         label,
         many=True,
         commas=True,

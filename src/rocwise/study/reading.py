@@ -35,6 +35,13 @@ def wanted_values(table: Any, where: Sequence[str]) -> dict[str, list[str]]:
     """Gather the values that ``where`` gives for each column, under its real name."""
     wanted: dict[str, list[str]] = {}
     for name, value in map(sides, where):
+        if name.endswith(("<", ">", "!")):
+            raise InputError(
+                "{option} keeps the rows that equal a value, and takes no range. Add a column of "
+                "groups to the table, and name a group.",
+                option=Option("where"),
+                about="where",
+            )
         wanted.setdefault(table.find(name, "where"), []).append(value)
     return wanted
 
@@ -138,6 +145,15 @@ def _with_outcome(cohort: Cohort, options: Options) -> Cohort:
     if not truth.values:
         raise InputError("The outcome {name} is empty.", name=truth.name, about="truth")
     named = options.positive or None, options.negative or None
+    if len(truth.values) == 1 and truth.missing is not None and cohort.design != "detections":
+        raise InputError(
+            "The outcome {name} holds only {found}; the other rows are blank or marked as missing, "
+            "and are never taken as negative. Fill them in, or name their mark, as in {option}.",
+            name=truth.name,
+            found=list_counts(truth.counts()),
+            option=Option("negative", "-"),
+            about="truth",
+        )
     if cohort.design == "survival":
         with blaming("truth"):
             event_outcome(truth, *named)  # refuses the codes of competing risks

@@ -1,14 +1,11 @@
 """The command, and the Python call, that repeat an analysis."""
 
-import os
 import re
-import shlex
 from typing import Any
 
 from rocwise.i18n import Option, interface
+from rocwise.i18n.shell import quote
 from rocwise.study.options import Options, settings
-
-_WINDOWS = os.name == "nt"
 
 
 def command_line(data: str, options: Options) -> str:
@@ -46,13 +43,6 @@ def flag(name: str) -> str:
     """Give the flag of a keyword."""
     with interface("command"):
         return str(Option(name))
-
-
-def quote(word: str) -> str:
-    """Quote a word for this system's shell, unless it is plain in any script."""
-    if re.fullmatch(r"[\w./:=+-]+", word):
-        return word
-    return '"' + word.replace('"', '""') + '"' if _WINDOWS else shlex.quote(word)
 
 
 def _word(value: Any) -> str:

@@ -10,6 +10,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.options import check_choice, check_flag, check_share
 from rocwise.inputs.outcome import listed
+from rocwise.inputs.spelling import listed_in
 
 Reader = Callable[[str, Any], Any]
 
@@ -39,7 +40,7 @@ class Setting:
             given = [{key: value} for key, each in given.items() for value in listed(each)]
         items = listed(given)
         if self.commas and len(items) == 1 and isinstance(items[0], str):
-            items = [part.strip() for part in re.split("[,，]", items[0])]
+            items = listed_in(items[0])
         return tuple(self._one(name, item) for item in items)
 
     def _one(self, name: str, given: Any) -> Any:
@@ -91,9 +92,9 @@ def number(name: str, given: Any) -> float:
 
 
 def as_number(given: Any) -> float | None:
-    """Give a finite number, whole if it was written so, or ``None``."""
+    """Give a finite number, whole if it was written so, or ``None``. ``90%`` is 0.9."""
     try:
-        value = float(given)
+        value = float(re.sub("[%％]$", "e-2", given) if isinstance(given, str) else given)
     except (TypeError, ValueError, OverflowError):
         return None
     if not math.isfinite(value):

@@ -1,7 +1,7 @@
 """What to offer for a table of which only the columns are known. The outcome is never guessed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rocwise.errors import InputError
@@ -59,14 +59,19 @@ def suggest(columns: Sequence[Column], truth: Column | None = None) -> dict[str,
         if models := _models(truth, columns):
             return keywords | {"scores": models}
         keywords["classes"] = truth.levels or list(truth.counts)
-    levels = next((column.levels for column in others if column.levels), ())
-    scores = [c for c in others if _is_score(c) and c.levels in ((), levels)][:MOST_SCORES]
-    if any(column.levels for column in scores):
+    scores = [column for column in others if _is_score(column)][:MOST_SCORES]
+    if levels := levels_of(scores):
         keywords["levels"] = levels
     if scores or truth is None:
         return keywords | {"scores": [column.name for column in scores] or ["SCORE"]}
     alike = [c.name for c in others if c.counts and c.counts.keys() <= truth.counts.keys()]
     return keywords | ({"predicted": alike} if alike else {"scores": ["SCORE"]})
+
+
+def levels_of(scores: Iterable[Any]) -> tuple[Any, ...]:
+    """Give the ``levels`` option for the one scale, or the several, that some scores have."""
+    scales = list(dict.fromkeys(score.levels for score in scores if score.levels))
+    return scales[0] if len(scales) == 1 else tuple(",".join(map(str, each)) for each in scales)
 
 
 def count_table(columns: Sequence[Column], height: int) -> dict[str, Any]:

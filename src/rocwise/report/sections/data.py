@@ -138,7 +138,8 @@ def _rows(report: Report) -> str:
 def _left_out(findings: Findings) -> Iterator[str]:
     rows = findings.rows
     if rows.dropped:
-        yield _rows_named(rows.dropped_rows, rows.dropped)
+        if rows.dropped_rows:
+            yield _rows_named(rows.dropped_rows, rows.dropped)
         yield str(Listing(_lost(value, n) for value, n in rows.dropped_by_class.items() if n))
     if findings.options.missing == "each" and rows.left_out:
         missing = (_("{n:,} missing in {name}", n=c.n, name=c.column) for c in rows.left_out)

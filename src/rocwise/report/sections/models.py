@@ -79,10 +79,8 @@ def calibration(report: Report) -> Iterator[Block]:
         report.methods_note(found for _stub, found in measured),
     ]
     rows = [(stub, report.estimates(found)) for stub, found in measured]
-    unasked = report.findings.design == "multiclass" and not report.options.calibration
     caption = _("Calibration of the predicted risks")
-    detail = Detail.DOCUMENT if unasked else Detail.TERMINAL
-    yield table(_("Calibration"), caption, rows, [sentences(notes)], detail)
+    yield table(_("Calibration"), caption, rows, [sentences(notes)])
     grouped = [(stub, row) for stub, found in parts for row in _risk_groups(report, found.groups)]
     caption = _("Observed and predicted risk, in groups")
     yield table(_("Calibration groups"), caption, grouped, detail=Detail.WORKBOOK)
