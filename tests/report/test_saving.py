@@ -83,3 +83,12 @@ def test_a_figure_that_cannot_be_drawn_stops_every_output(tmp_path):
     with pytest.raises(rw.InputError, match="not a colour"):
         analysis.save(tmp_path / "out" / "a.json", tmp_path / "out" / "a.png")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_private_report_stays_private_when_it_is_replaced(tmp_path):
+    report = tmp_path / "report.json"
+    report.touch(0o600)
+    write_all({report: b"new"}, [])
+    assert report.read_bytes() == b"new"
+    assert report.stat().st_mode & 0o777 == 0o600

@@ -1,6 +1,7 @@
 """Where outputs go, and writing them all or not at all."""
 
 import os
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -59,6 +60,9 @@ def write_all(files: Mapping[Path, bytes], inputs: Sequence[PathLike]) -> None:
                     folder.mkdir()
                     made.append(folder)
             drafts[target] = target.with_name(f".{os.urandom(8).hex()}.part")
+            drafts[target].touch()
+            if target.exists():  # a private file stays so
+                shutil.copymode(target, drafts[target])
             drafts[target].write_bytes(content)
         for path, draft in drafts.items():
             draft.replace(path)
