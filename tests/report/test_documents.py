@@ -13,6 +13,8 @@ from docx.oxml.ns import qn
 from rich.cells import cell_len
 
 import rocwise as rw
+from rocwise.report.outline import Outline, Paragraph, Section
+from rocwise.report.workbook import as_workbook
 
 # From scikit-learn, on the sample cleaned in pandas.
 SEPSIS_AUCS = (0.812214, 0.696647, 0.776030)
@@ -169,3 +171,17 @@ def test_a_picture_holds_the_figures_asked_for(tmp_path, sepsis):
     written = sepsis.restyle(figure=["pr", "lift"], lang="en").save(tmp_path / "fig.csv")
     assert [path.name for path in written] == ["fig.csv", "fig-lift.csv"]
     assert "Precision" in written[0].read_text("utf-8").splitlines()[0]
+
+
+def test_the_minus_of_a_cut_off_follows_its_operator_in_the_workbook():
+    table = {"ill": [0, 0, 0, 1, 1, 1], "t": [-9, -8, -5, -6, -2, -1]}
+    analysis = rw.analyze(table, truth="ill", scores=["t"], cutoff=-6, lang="en")
+    cell = openpyxl.load_workbook(BytesIO(analysis.to_bytes("xlsx")))["Cut-offs"]["B3"]
+    assert cell.value == -6
+    assert cell.number_format.split(";")[1] == '"≥ -"General'
+
+
+def test_a_text_too_long_for_an_excel_cell_runs_on_below():
+    text = "".join(f"marker{n}," for n in range(7000))
+    outline = Outline("", [Section("", "", [Paragraph(text, "command")])])
+    assert "".join(cell.value for cell in sheet_cells(as_workbook(outline))) == text

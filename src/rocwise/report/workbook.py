@@ -27,6 +27,7 @@ from rocwise.report.typeset import wrap
 
 _LABEL_WIDTH, _TEXT_WIDTH, _HEADING_WIDTH = 22, 100, 16  # in digits
 _LINE_HEIGHT, _TALLEST = 17, 409  # in points
+_MOST_CHARACTERS = 32_000  # a cell holds 32,767, and XlsxWriter drops the rest
 
 
 def as_workbook(outline: Outline) -> bytes:
@@ -59,10 +60,13 @@ class _Writer:
                         self._line(label, text)
 
     def _line(self, label: str, text: str) -> None:
+        text, rest = text[:_MOST_CHARACTERS], text[_MOST_CHARACTERS:]
         self.row += 1
         self.front.set_row(self.row, min(_LINE_HEIGHT * len(wrap(text, _TEXT_WIDTH)), _TALLEST))
         for place, words in enumerate([label, text]):
             _put(self.front, self.row, place, words, self.look(text_wrap=True, valign="top"))
+        if rest:
+            self._line("", rest)
 
     def _link(self, name: str) -> None:
         look = self.look(font_color="#0563c1", underline=1, valign="top")

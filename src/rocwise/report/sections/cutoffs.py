@@ -87,7 +87,9 @@ def threshold(cutoff: Any) -> Cell:
     """Give a cut-off with its operator, as a number where it is one."""
     if isinstance(cutoff.threshold, str):
         return str(cutoff.text)
-    return Number(cutoff.threshold, cutoff.text, f'"{cutoff.text[0]} "General')
+    # Without a second section for negative numbers, Excel puts the minus before the operator.
+    operator = cutoff.text[0]
+    return Number(cutoff.threshold, cutoff.text, f'"{operator} "General;"{operator} -"General')
 
 
 def origin(result: Result, operating: Operating) -> str:
