@@ -95,6 +95,11 @@ def test_ratings_bring_their_order_and_other_text_can_be_given_one(chosen):
     assert "look" in chosen.texts(".markers .box")
 
 
+def test_ratings_on_two_scales_each_bring_their_own(chosen):
+    assert chosen.analyse({"scores": ["stain", "grade"]}) is None
+    assert "levels=['none,mild,severe', '-,+,++']" in call(chosen)
+
+
 def test_further_options_reach_the_analysis(chosen):
     further = {"combine": "on", "by": "look", "cutoff": "specificity=", "cutoff-number": "0.8"}
     assert chosen.analyse(further) is None

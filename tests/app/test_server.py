@@ -2,6 +2,7 @@
 
 import io
 import json
+import mimetypes
 import random
 import tempfile
 import threading
@@ -53,6 +54,14 @@ def test_it_listens_on_loopback_and_nothing_is_cached(server, client):
     assert client.send("", headers={"Origin": f"http://{client.url.netloc}"})[0] == 200
     assert client.headers["Cache-Control"] == "no-store"
     assert "default-src 'self'" in client.headers["Content-Security-Policy"]
+
+
+def test_the_script_is_served_as_one_whatever_the_system_calls_it(monkeypatch, request):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    client = request.getfixturevalue("client")
+    assert client.send("assets/app.js")[0] == 200
+    assert client.headers.get_content_type() == "text/javascript"
 
 
 def test_too_large_an_upload_is_refused_before_it_is_sent(client):

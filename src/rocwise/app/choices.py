@@ -15,7 +15,7 @@ from rocwise.inputs.outcome import split_values
 from rocwise.inputs.spelling import label_key
 from rocwise.study.options import Options
 from rocwise.study.settings import as_number
-from rocwise.study.suggest import needs_positive, outcomes, suggest
+from rocwise.study.suggest import levels_of, needs_positive, outcomes, suggest
 
 # The controls that belong to one outcome, and start afresh with another.
 _OF_OUTCOME = ("positive", "side:", "design", "classes", "scores", "predicted")
@@ -89,7 +89,7 @@ class Choices:
         keywords = self._further()
         if not scores and "predicted" not in keywords:
             raise InputError("Tick at least one marker.", about="scores")
-        if levels := next((marker.levels for marker in markers if marker.levels), None):
+        if levels := levels_of(markers):
             keywords.setdefault("levels", levels)
         if not self.multiclass:
             keywords |= self._sides(self.truth, keywords.get("where"))

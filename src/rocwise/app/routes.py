@@ -1,6 +1,7 @@
 """The page's requests. A change is answered with the whole page, of which a script takes parts."""
 
 import io
+import mimetypes
 import zipfile
 from collections.abc import Callable
 from typing import Any
@@ -37,6 +38,8 @@ page = Blueprint("page", __name__)
 
 
 def make_app(tabs: Tabs, quit: Callable[[], None]) -> Flask:
+    # Windows' registry may call a script plain text, which a browser then refuses to run.
+    mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__, static_folder="assets")
     app.config.update(TABS=tabs, QUIT=quit)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
