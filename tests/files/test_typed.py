@@ -134,3 +134,13 @@ def test_a_file_that_changed_since_it_was_read_has_no_checksum(tmp_path):
     assert edited.sha256 is None
     path.unlink()
     assert gone.sha256 is None
+
+
+def test_a_variable_is_found_by_its_label_but_a_name_comes_first(tmp_path):
+    frame = pd.DataFrame({"VAR1": [1.0], "VAR2": [2.0], "a": [3.0], "b": [4.0]})
+    labels = ["白蛋白(g/L)", "a", "same", "same"]
+    pyreadstat.write_sav(frame, tmp_path / "t.sav", column_labels=labels)
+    table = open_table(tmp_path / "t.sav")
+    assert (table.match("白蛋白"), table.find("a")) == (["VAR1"], "a")
+    with pytest.raises(InputError, match="no column 'same'"):
+        table.find("same")

@@ -203,3 +203,14 @@ def test_rounding_hides_nothing_that_matters():
 def test_only_all_and_none_are_printed_as_100_and_0_percent():
     shown = [str(cells.measure(rate, "specificity")) for rate in (1, 0.99988, 0.9994, 0.00002, 0)]
     assert shown == ["100.0%", "99.99%", "99.9%", "0.002%", "0.0%"]
+
+
+def test_a_summary_led_by_the_combination_does_not_cite_the_tests_of_its_scores():
+    rng = np.random.default_rng(0)
+    truth = np.arange(100) % 2
+    table = {"y": truth, **{name: rng.normal(truth) for name in "abc"}}
+    analysis = rw.analyze(table, truth="y", scores="[abc]", combine=True, cutoff="none", lang="en")
+    page = analysis.to_bytes("html").decode()
+    (lead,) = re.findall("The highest .*", page)
+    assert "combined model" in lead
+    assert "pairwise" not in lead

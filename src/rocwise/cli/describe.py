@@ -1,6 +1,6 @@
 """``rocwise analyze FILE`` alone: the columns, and a command to paste."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 from rocwise.cli.printing import as_terminal_text, print_json
@@ -8,6 +8,7 @@ from rocwise.files import Column, Table, open_table
 from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.inputs.outcome import list_counts
 from rocwise.report import outline
+from rocwise.report.prose import bracketed
 from rocwise.study.options import Options
 from rocwise.study.reading import filter_rows, needed_columns
 from rocwise.study.record import SCHEMA, plain
@@ -52,7 +53,7 @@ def describe(file: str, options: Options, as_json: bool) -> None:
     )
     sections: dict[str, list[outline.Block]] = {
         _("What was understood"): [_facts(table)],
-        _("Columns"): [_listing(columns)],
+        _("Columns"): [_listing(columns, table.captions)],
         _("Next"): [*advice, outline.Paragraph(hint)],
     }
     print(as_terminal_text(sections))
@@ -104,10 +105,16 @@ def _facts(table: Table) -> outline.Facts:
     return outline.Facts([(label, str(fact)) for label, fact in facts.items() if fact is not None])
 
 
-def _listing(columns: Sequence[Column]) -> outline.Table:
+def _listing(columns: Sequence[Column], captions: Mapping[str, str]) -> outline.Table:
     headings = (_("Column"), _("Kind"), _("Missing"), _("Values"))
+    names = {name: bracketed(name, text) for name, text in captions.items() if text != name}
     rows: list[list[outline.Cell]] = [
-        [c.name, _(_KINDS[c.kind]), outline.Number(c.missing, f"{c.missing:,}"), _values(c)]
+        [
+            names.get(c.name, c.name),
+            _(_KINDS[c.kind]),
+            outline.Number(c.missing, f"{c.missing:,}"),
+            _values(c),
+        ]
         for c in columns[:MOST_LISTED]
     ]
     caption = _("{shown:,} of {n:,} columns", shown=len(rows), n=len(columns))

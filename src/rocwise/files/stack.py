@@ -46,6 +46,7 @@ def stack(parts: dict[Path, Table], paths: list[Path], name: str) -> Table:
         range(1, sum(table.height for table in tables) + 1),
         sample=first.sample,
         value_labels=first.value_labels,
+        captions=first.captions,
     )
 
 

@@ -20,7 +20,7 @@ from rocwise.files.ratings import scale_for
 from rocwise.i18n import Listing
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
-from rocwise.inputs.names import find_column, fitting_places, match_columns
+from rocwise.inputs.names import find_column, fitting_places, match_columns, named_columns
 from rocwise.inputs.spelling import key_for
 from rocwise.results.arrays import Bools, Ints
 
@@ -32,6 +32,7 @@ class Table:
 
     ``load`` fetches the first so many rows of the columns at some positions, and ``loaded`` holds
     any that are at hand. ``sample`` holds the first rows as text, to show how decimals are written.
+    ``captions`` are the variable labels of an SPSS, Stata or SAS file, by column.
     """
 
     def __init__(
@@ -44,10 +45,11 @@ class Table:
         sample: pl.DataFrame | None = None,
         loaded: dict[int, pl.Series] | None = None,
         value_labels: Mapping[str, Mapping[Any, str]] | None = None,
+        captions: Mapping[str, str] | None = None,
     ) -> None:
         self.columns, self.origin, self.value_labels = tuple(columns), origin, value_labels or {}
         self._load, self._row_numbers, self.sample = load, row_numbers, sample
-        self._loaded = loaded or {}
+        self._loaded, self.captions = loaded or {}, captions or {}
         self._rows_to_load = len(row_numbers)
         self._kept: Ints | None = None
 
@@ -63,11 +65,11 @@ class Table:
 
     def find(self, name: str, about: str | None = None) -> str:
         """Give the real name of the column that ``name`` means."""
-        return find_column(name, self.columns, about=about)
+        return find_column(self._by_caption(name), self.columns, about=about)
 
     def match(self, pattern: str, about: str | None = None) -> list[str]:
         """Give the real names of the columns that a name or a pattern means."""
-        return match_columns(pattern, self.columns, about=about)
+        return match_columns(self._by_caption(pattern), self.columns, about=about)
 
     def load(self, needs: Iterable[str]) -> list[pl.Series]:
         """Fetch some columns in one pass over the file."""
@@ -144,6 +146,13 @@ class Table:
             (int(number), tuple("" if cell is None else str(cell) for cell in cells))
             for number, *cells in zip(head.row_numbers, *columns, strict=True)
         ]
+
+    def _by_caption(self, name: str) -> str:
+        """Give the one column with this caption, unless it is the name of a column."""
+        meant = named_columns(name, list(self.captions.values()))
+        if len(meant) != 1 or named_columns(name, list(self.columns)):
+            return name
+        return next(column for column, caption in self.captions.items() if caption == meant[0])
 
     def _fetch(self, places: Sequence[int]) -> list[pl.Series]:
         if new := [place for place in places if place not in self._loaded]:

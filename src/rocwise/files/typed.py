@@ -83,6 +83,7 @@ def read_statistical(source: Source, encoding: str | None) -> Table:
         source.origin(encoding=encoding or about.file_encoding),
         range(1, frame.height + 1),
         value_labels=labels,
+        captions={name: text for name, text in about.column_names_to_labels.items() if text},
     )
 
 

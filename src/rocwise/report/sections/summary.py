@@ -57,7 +57,9 @@ def _headline(report: Report) -> Iterator[str]:
         yield _("The {measure} of {name} was {value}.", **fields)
     else:
         yield _("The highest {measure} was that of {name}, at {value}.", **fields)
-    yield prose.verdict(report, prose.within(report, top.group))
+    # After a combination that they leave out, tests between its scores would be misread as its own.
+    if top.kind != "combination" or top.group.held_out:
+        yield prose.verdict(report, prose.within(report, top.group))
     if findings.notes:
         yield _("Read the cautions before using these results.")
 
