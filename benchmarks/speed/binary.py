@@ -37,9 +37,9 @@ def precision_peers(truth, score):
 
 
 def race(work, ours, peers, target, note=""):
-    """Time each peer once, then the fastest again as we are timed."""
+    """Time each peer briefly, then the fastest again as we are timed."""
     seconds, answer = warm(ours)
-    trials = {name: best(call, repeats=0) for name, call in peers.items()}
+    trials = {name: best(call, repeats=1, budget=0.1) for name, call in peers.items()}
     for name, (_, theirs) in trials.items():
         # Some peers add in float32, or break ties by row order, so only scikit-learn is exact.
         assert abs(answer - theirs) < (1e-9 if name == "scikit-learn" else 5e-3), (work, name)
@@ -59,7 +59,8 @@ def auc_row(n, shape, dtype, target, only=None):
         warm(ours)
         tracemalloc.start()
         ours()
-        note = f"extra memory {tracemalloc.get_traced_memory()[1] / (truth.nbytes + score.nbytes):.2f}x"
+        extra = tracemalloc.get_traced_memory()[1] / (truth.nbytes + score.nbytes)
+        note = f"extra memory {extra:.2f}x"
         tracemalloc.stop()
     peers = {only: peers[only]} if only else peers
     return race(f"AUC, {SIZES[n]}, {shape}, {dtype}", ours, peers, target, note)

@@ -10,6 +10,7 @@ from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
 from rocwise.inputs.options import check_choice
+from rocwise.ranking.crosstab import extremes
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.results.caution import Caution
 
@@ -115,7 +116,7 @@ def check_amounts(column: Numbers, *, whole: bool) -> float:
     values = column.values
     if column.missing is not None:
         values = np.where(column.missing, 1, values)
-    lowest, highest = values.min(), values.max()
+    lowest, highest = extremes(values)
     if lowest < 0 or highest == np.inf:
         row = int(np.argmax((values < 0) | (values == np.inf)))
         raise InputError(

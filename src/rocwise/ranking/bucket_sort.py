@@ -46,13 +46,12 @@ class KernelRanking:
         self._amounts = [None if by_row is None else np.empty_like(by_row) for by_row in amounts]
 
         def finish(block: slice) -> tuple[float, float]:
-            buckets.sort(block)
             places = slice(buckets.bounds[block.start], buckets.bounds[block.stop])
             items = buckets.items[places]
             ordered = [None if column is None else column[places] for column in self._amounts]
             return tally_kernels.gather(items, buckets.low_bits, *amounts, *ordered)
 
-        self._above = running(np.array(each(finish, buckets.blocks)).T)
+        self._above = running(np.array(buckets.sort(finish)).T)
 
     def map(self, work: Callable[[Tally], T], need: Need) -> list[T]:
         return self._each(lambda block, ends: work(block), need, need.scores)

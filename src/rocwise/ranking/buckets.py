@@ -6,9 +6,10 @@ the class bit or, when rows are wanted, as much of the key's offset in its bucke
 the row number and the class bit.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy import uint64 as u64
@@ -18,6 +19,8 @@ from rocwise.ranking.keys import Coding, even_buckets
 from rocwise.ranking.tally import running
 from rocwise.ranking.threads import each, spans, thread_count
 from rocwise.results.arrays import Array, Bools, Ints
+
+T = TypeVar("T")
 
 BUCKET_ROWS = 2048
 MOST_BUCKETS = 2048
@@ -56,18 +59,27 @@ class Buckets:
     def __init__(
         self, bits: Array, truth: Bools, coding: Coding, sample: Sample, with_rows: bool
     ) -> None:
-        self._bits, self._truth, self.coding, self.with_rows = bits, truth, coding, with_rows
-        buckets, top = min(MOST_BUCKETS, max(4, len(bits) // BUCKET_ROWS)), int(coding.top)
-        self._grid, self._table, self._floors = even_buckets(sample.keys, buckets, top)
-        low_bits = 1 + len(bits).bit_length() * with_rows
-        widths = np.append(self._floors[1:], u64((2 << top) - 1)) - self._floors
-        self._drops = np.maximum(np.frexp(widths.astype(float))[1] + low_bits - 64, 0).astype(u64)
-        self.low_bits = u64(low_bits)
+        self._bits, self._truth, self._sample = bits, truth, sample
+        self.coding, self.with_rows = coding, with_rows
+        self.low_bits = u64(1 + len(bits).bit_length() * with_rows)
         self.items = np.empty(len(bits), u64 if with_rows else bits.dtype)
-        hopeful = sample.forwards or sample.backwards
-        self._in_order = hopeful and self._pack_in_order(not sample.forwards)
-        if not self._in_order:
-            self._scatter()
+
+    def sort(self, then: Callable[[slice], T]) -> list[T]:
+        """Put the items in order. Give ``then(block)`` of each, called while it is in cache."""
+        sample = self._sample
+        if sample.forwards or sample.backwards:
+            self._plan(BLOCK_ROWS // 2)
+            if (results := self._pack_in_order(not sample.forwards, then)) is not None:
+                return results
+        self._plan(BUCKET_ROWS)
+        self._scatter()
+
+        def finish(block: slice) -> T:
+            sort_kernels.sort_buckets(self.items, self.span(block), self.low_bits)
+            self._separate(block)
+            return then(block)
+
+        return each(finish, self.blocks)
 
     def span(self, block: slice) -> Ints:
         """Give the bounds of a block's buckets."""
@@ -75,9 +87,10 @@ class Buckets:
 
     def rows_at(self, places: Ints | slice) -> Ints:
         """Give the rows that stand at some places of the order."""
-        return ((self.items[places] & ((u64(1) << self.low_bits) - u64(1))) >> u64(1)).view(
-            np.int64
-        )
+        return (self._low(places) >> u64(1)).view(np.int64)
+
+    def _low(self, places: Ints | slice) -> Array:
+        return self.items[places] & ((u64(1) << self.low_bits) - u64(1))
 
     def bits_at(self, block: slice, places: Ints) -> Array:
         """Give the bits of the scores at some places within one block."""
@@ -87,6 +100,14 @@ class Buckets:
         keys = (self.items.take(places) >> u64(1)) | top_bit
         return self.coding.bits(keys).astype(self._bits.dtype, copy=False)
 
+    def _plan(self, rows: int) -> None:
+        """Choose buckets of about so many rows, and the low bits that each drops from a key."""
+        buckets, top = min(MOST_BUCKETS, max(4, len(self._bits) // rows)), int(self.coding.top)
+        self._grid, self._table, self._floors = even_buckets(self._sample.keys, buckets, top)
+        widths = np.append(self._floors[1:], u64((2 << top) - 1)) - self._floors
+        spare = 64 - int(self.low_bits)
+        self._drops = np.maximum(np.frexp(widths.astype(float))[1] - spare, 0).astype(u64)
+
     def _cut_blocks(self, bounds: Ints) -> None:
         # An item has no room for its key's top bit, so a block must not mix its two values.
         half = int(self._floors.searchsorted(u64(1) << self.coding.top))
@@ -94,25 +115,23 @@ class Buckets:
         ranges = pairwise(sorted({*cuts, half, len(self._floors)}))
         self.bounds, self.blocks = bounds, [slice(a, b) for a, b in ranges if bounds[a] < bounds[b]]
 
-    def _pack_in_order(self, backwards: bool) -> bool:
+    def _pack_in_order(self, backwards: bool, then: Callable[[slice], T]) -> list[T] | None:
+        """Do the work of `sort` for rows that stand in order, or give ``None`` if they do not."""
         bounds = np.full(len(self._floors) + 1, len(self._bits))
         bits = self._bits[::-1] if backwards else self._bits
         sort_kernels.find_floors(bits, self.coding, self._floors, bounds)
         self._cut_blocks(bounds)
 
-        def pack(block: slice) -> bool:
+        def pack(block: slice) -> T | None:
+            rows = self._bits, self._truth, backwards, self.coding
             packing = self._floors[block], self._drops[block], self.low_bits
-            return sort_kernels.pack_in_order(
-                self._bits,
-                self._truth,
-                backwards,
-                self.coding,
-                *packing,
-                self.span(block),
-                self.items,
-            )
+            if not sort_kernels.pack_in_order(*rows, *packing, self.span(block), self.items):
+                return None
+            self._separate(block)
+            return then(block)
 
-        return all(each(pack, self.blocks))
+        results = [result for result in each(pack, self.blocks) if result is not None]
+        return results if len(results) == len(self.blocks) else None
 
     def _scatter(self) -> None:
         n, plan = len(self._bits), (self.coding, self._grid, self._table)
@@ -134,12 +153,10 @@ class Buckets:
 
         each(scatter, range(len(shares)))
 
-    def sort(self, block: slice) -> None:
-        """Put a block's items in order."""
-        bounds = self.span(block)
-        if not self._in_order:
-            sort_kernels.sort_buckets(self.items, bounds, self.low_bits)
+    def _separate(self, block: slice) -> None:
+        """Tell apart the scores that the dropped bits of their keys have run together."""
         if self.with_rows and self._drops[block].any():
+            bounds = self.span(block)
             found = np.zeros(len(bounds) - 1, bool)
             sort_kernels.hides_differences(
                 self.items, self._bits, self.coding, bounds, self.low_bits, found
@@ -152,5 +169,4 @@ class Buckets:
         ranks = np.unique(self.coding.keys(self._bits[self.rows_at(bucket)]), return_inverse=True)[
             1
         ]
-        low = self.items[bucket] & ((u64(1) << self.low_bits) - u64(1))
-        self.items[bucket] = np.sort(ranks.astype(u64) << self.low_bits | low)
+        self.items[bucket] = np.sort(ranks.astype(u64) << self.low_bits | self._low(bucket))

@@ -1,5 +1,7 @@
 """Numbering whole numbers from zero, and counting the rows that have each code or pair of codes."""
 
+from typing import Any
+
 import numpy as np
 
 from rocwise.ranking.effort import worth_compiling
@@ -10,12 +12,18 @@ _PIECE = 1 << 18  # rows; fixed, so that sums do not depend on the number of thr
 _ROWS_PER_STEP = 8  # counting a row is that much quicker than ranking it
 
 
+def extremes(values: Array) -> tuple[Any, Any]:
+    """Give the lowest and the highest of some values."""
+    ends = each(
+        lambda piece: (values[piece].min(), values[piece].max()), spans(len(values), _PIECE)
+    )
+    return min(low for low, _ in ends), max(high for _, high in ends)
+
+
 def dense_codes(values: Ints) -> tuple[Ints, tuple[int, ...]] | None:
     """Give codes for integers and the rising values behind them, unless they are spread thin."""
-    pieces = spans(len(values), _PIECE)
-    ends = np.array(each(lambda piece: (values[piece].min(), values[piece].max()), pieces))
-    lowest = ends.min()
-    width = int(ends.max()) - int(lowest) + 1
+    pieces, (lowest, highest) = spans(len(values), _PIECE), extremes(values)
+    width = int(highest) - int(lowest) + 1
     if width > len(values):
         return None
     codes, seen = np.empty(len(values), np.min_scalar_type(-width)), np.zeros(width, bool)

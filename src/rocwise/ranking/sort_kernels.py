@@ -152,12 +152,18 @@ def _insertion_sort(items: Array) -> None:
 
 
 @inlined
+def _ends(items: Array) -> tuple[u64, u64]:
+    lowest = highest = items[0]
+    for i in range(len(items)):
+        lowest, highest = min(lowest, items[i]), max(highest, items[i])
+    return lowest, highest
+
+
+@inlined
 def _spread(items: Array, low_bits: u64, spare: Array, ends: Array, slots: Array) -> int:
     """Counting-sort by the leading bits that differ. Give the slots used if any is crowded."""
     n = len(items)
-    lowest = highest = items[0]
-    for i in range(n):
-        lowest, highest = min(lowest, items[i]), max(highest, items[i])
+    lowest, highest = _ends(items)
     if u64(lowest ^ highest) >> low_bits == ZERO:
         return 0
     span = u64(highest - lowest)
@@ -189,7 +195,12 @@ def sort_buckets(items: Array, bounds: Ints, low_bits: u64) -> None:
     """Sort each bucket in place. Items that differ only in their low bits may stay unordered."""
     largest = 0
     for b in range(len(bounds) - 1):
-        largest = max(largest, bounds[b + 1] - bounds[b])
+        bucket = items[bounds[b] : bounds[b + 1]]
+        if len(bucket) > max(largest, 1 << MOST_SLOT_BITS):  # if it is one score, it needs no room
+            lowest, highest = _ends(bucket)
+            if u64(lowest ^ highest) >> low_bits == ZERO:
+                continue
+        largest = max(largest, len(bucket))
     spare, slots = np.empty(largest, items.dtype), np.empty(largest, np.uint16)
     ends = np.empty(1 << MOST_SLOT_BITS, np.uint32)
     pending = np.empty((largest // CROWDED + 1, 2), np.int64)
@@ -202,7 +213,7 @@ def sort_buckets(items: Array, bounds: Ints, low_bits: u64) -> None:
             part = items[start : pending[depth, 1]]
             used = _spread(part, low_bits, spare, ends, slots) if len(part) > CROWDED else -1
             if used < 0:
-                # Rounds of exchanges have no branch to mispredict, and leave insertion little to do.
+                # Exchanges have no branch to mispredict, and leave insertion little to do.
                 for _ in range(3):
                     _exchange_pairs(part)
                     _exchange_pairs(part[1:])

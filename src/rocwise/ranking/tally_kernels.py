@@ -25,6 +25,13 @@ def _added(item: u64, place: u64, mass: Array | None, share: Floats | None) -> t
     return mass[place] * part, mass[place] * (1 - part)
 
 
+@inlined
+def _fetch(items: Array, low_bits: u64, by_row: Array, by_place: Array) -> None:
+    # A loop that does nothing else has the most loads from memory under way at once.
+    for place in range(len(items)):
+        by_place[place] = by_row[_row(items[place], low_bits)]
+
+
 @kernel
 def gather(
     items: Array,
@@ -35,12 +42,12 @@ def gather(
     share: Any,
 ) -> tuple[Any, Any]:
     """Bring masses and shares into the order of the items, and add up each class as `fill` does."""
+    if row_mass is not None:
+        _fetch(items, low_bits, row_mass, mass)
+    if row_share is not None:
+        _fetch(items, low_bits, row_share, share)
     tp = fp = 0
     for place in range(u64(len(items))):
-        if row_mass is not None:
-            mass[place] = row_mass[_row(items[place], low_bits)]
-        if row_share is not None:
-            share[place] = row_share[_row(items[place], low_bits)]
         pos, neg = _added(items[place], place, mass, share)
         tp, fp = tp + pos, fp + neg
     return tp, fp
