@@ -36,7 +36,7 @@ def best(call, repeats=5, budget=3.0):
 
 
 def warm(call):
-    """Give `best` for one of our calls, once its kernels are loaded as in a long-running process."""
+    """Give `best` for one of our calls, with the kernels loaded as in a long process."""
     from rocwise.ranking import effort
 
     effort.worth_compiling(effort.REPAID_AFTER)
