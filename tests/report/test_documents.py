@@ -178,10 +178,18 @@ def test_the_minus_of_a_cut_off_follows_its_operator_in_the_workbook():
     analysis = rw.analyze(table, truth="ill", scores=["t"], cutoff=-6, lang="en")
     cell = openpyxl.load_workbook(BytesIO(analysis.to_bytes("xlsx")))["Cut-offs"]["B3"]
     assert cell.value == -6
-    assert cell.number_format.split(";")[1] == '"≥ -"General'
+    assert cell.number_format.split(";")[1] == '"≥ -"0'
 
 
 def test_a_text_too_long_for_an_excel_cell_runs_on_below():
     text = "".join(f"marker{n}," for n in range(7000))
     outline = Outline("", [Section("", "", [Paragraph(text, "command")])])
     assert "".join(cell.value for cell in sheet_cells(as_workbook(outline))) == text
+
+
+def test_a_cutoff_in_a_workbook_shows_its_printed_digits_and_keeps_them_all():
+    table = {"y": [0, 0, 1, 1], "x": [0.1, 1 / 3, 0.9, 1]}
+    analysis = rw.analyze(table, truth="y", scores="x", replicates=50, lang="en")
+    cell = openpyxl.load_workbook(BytesIO(analysis.to_bytes("xlsx")))["Cut-offs"]["B3"]
+    assert cell.value == pytest.approx((1 / 3 + 0.9) / 2, abs=1e-15)
+    assert cell.number_format.startswith('"≥ "0.0000;')

@@ -58,6 +58,16 @@ def measure(
     return Number(value, text, pattern, low, high, limits)
 
 
+def pattern_like(text: str) -> str:
+    """Give the spreadsheet format that shows as many decimals as the numbers in a text.
+
+    >>> pattern_like("1.23–2.835"), pattern_like("≤ 38"), pattern_like("≥ 1.5e-08")
+    ('0.000', '0', '0.0E+00')
+    """
+    decimals = max(map(len, re.findall(r"\.([0-9]+)", text)), default=0)
+    return f"{0:.{decimals}f}" + ("E+00" if re.search("[0-9]e[-+]", text) else "")
+
+
 def count(n: float) -> Number:
     """Give a number of subjects; a sum of weights keeps a decimal."""
     if n == int(n):

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from xlsxwriter.utility import quote_sheetname
 
 from rocwise.i18n import _
-from rocwise.report.cells import UNDEFINED
+from rocwise.report.cells import UNDEFINED, pattern_like
 from rocwise.report.outline import (
     Cell,
     Facts,
@@ -138,8 +138,9 @@ def _part(cell: Cell, part: str) -> Cell:
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     # A cut-off's pattern starts with its operator, which its limits do not have.
-    pattern = cell.pattern if part == "value" else cell.pattern.rpartition('"')[2]
-    return Number(value, cell.text, pattern)
+    if part != "value" and cell.pattern.startswith('"'):
+        return Number(value, cell.limits, pattern_like(cell.limits))
+    return Number(value, cell.text, cell.pattern)
 
 
 def _put(sheet: Any, row: int, column: int, cell: Cell, look: Any) -> None:

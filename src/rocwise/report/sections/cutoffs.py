@@ -88,8 +88,8 @@ def threshold(cutoff: Any) -> Cell:
     if isinstance(cutoff.threshold, str):
         return str(cutoff.text)
     # Without a second section for negative numbers, Excel puts the minus before the operator.
-    operator = cutoff.text[0]
-    return Number(cutoff.threshold, cutoff.text, f'"{operator} "General;"{operator} -"General')
+    operator, digits = cutoff.text[0], cells.pattern_like(cutoff.text)
+    return Number(cutoff.threshold, cutoff.text, f'"{operator} "{digits};"{operator} -"{digits}')
 
 
 def origin(result: Result, operating: Operating) -> str:
