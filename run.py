@@ -30,7 +30,7 @@ def call(program, *arguments, cwd=ROOT):
 
 
 def main(task="", *options):
-    if task not in TASKS or sys.version_info < (3, 11):  # noqa: UP036
+    if task not in TASKS or sys.version_info < (3, 11):
         sys.exit(__doc__)
     extras, commands = TASKS[task]
     if not PROGRAMS.exists():

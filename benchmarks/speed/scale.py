@@ -39,8 +39,8 @@ def run():
 RANGES = """
 import duckdb, numpy as np
 def run():
-    sample = duckdb.execute("select s from read_parquet(?) limit 100000", [path + "/*"]).fetchnumpy()
-    cuts = [-np.inf, *np.quantile(sample["s"], np.arange(1, 8) / 8).tolist(), np.inf]
+    head = duckdb.execute("select s from read_parquet(?) limit 100000", [path + "/*"])
+    cuts = [-np.inf, *np.quantile(head.fetchnumpy()["s"], np.arange(1, 8) / 8).tolist(), np.inf]
     wins = m = n = 0
     for low, high in zip(cuts, cuts[1:]):
         rows = duckdb.execute(
@@ -93,8 +93,6 @@ if __name__ == "__main__":  # the growth to 10⁹ rows, which needs 20 GB of dis
         for n in (10**8, 10**9):
             with tempfile.TemporaryDirectory() as folder:
                 write(folder, n, prevalence)
-                seconds, auc, peak = measure(OURS, folder, 2 if n < 10**9 else 1)
-                print(
-                    f"| {n:,} | {prevalence:g} | {seconds:.1f} s | {seconds / n * 1e9:.1f} ns | {peak} | {auc:.4f} |",
-                    flush=True,
-                )
+                seconds, _, peak = measure(OURS, folder, 2 if n < 10**9 else 1)
+            times = f"{seconds:.1f} s | {seconds / n * 1e9:.0f} ns"
+            print(f"| {n:,} | {prevalence:g} | {times} | {peak} |", flush=True)
