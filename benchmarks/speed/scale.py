@@ -21,6 +21,7 @@ for _ in range(int(sys.argv[2])):
     answer = run()
     seconds.append(time.perf_counter() - started)
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print()  # DuckDB leaves a progress bar on its last line
 print(json.dumps([min(seconds), answer, int(peak.split()[1]) * 1024]))
 """
 OURS = """
@@ -33,7 +34,8 @@ import duckdb
 def run():
     ranks, m, n = duckdb.execute(
         "select sum(r) filter (y), count() filter (y), count() filter (not y) "
-        "from (select y, rank() over (order by s) r from read_parquet(?))", [path + "/*"]).fetchone()
+        "from (select y, rank() over (order by s) r from read_parquet(?))", [path + "/*"]
+    ).fetchone()
     return (ranks - m * (m + 1) // 2) / (m * n)
 """
 RANGES = """
