@@ -204,7 +204,7 @@ def test_separated_classes_get_the_mann_whitney_test():
     ("call", "words"),
     [
         (lambda curve: curve.partial_auc(), "needs one range"),
-        (lambda curve: curve.partial_auc(fpr=(0, 0.1), sensitivity=(0.9, 1)), "needs one range"),
+        (lambda curve: curve.partial_auc(fpr=(0, 0.1), sensitivity=(0.9, 1)), "exactly one"),
         (lambda curve: curve.partial_auc(fpr=(0, 0)), "0 <= low < high <= 1"),
         (lambda curve: curve.partial_auc(fpr=0.1), "must be a range"),
         (lambda curve: curve.partial_auc(sensitivity=(90, 100)), "must be a range"),

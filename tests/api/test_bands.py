@@ -98,7 +98,7 @@ def test_bad_requests_are_refused():
             curve.band(fpr=fpr)
     with pytest.raises(rw.UnsupportedError, match="pointwise"):
         curve.band(simultaneous=True, ci="bootstrap")
-    with pytest.raises(rw.InputError, match="either"):
+    with pytest.raises(rw.InputError, match="exactly one"):
         curve.interpolate()
     with pytest.raises(rw.UndefinedError, match="2 rows per class"):
         rw.roc([0, 0, 1], [1, 2, 3]).band()

@@ -217,3 +217,20 @@ def test_wrong_kinds_are_named():
         rw.compare(a.auc(), a.hull(), paired=True)
     with pytest.raises(rw.InputError, match="at least two"):
         rw.compare_all([a], paired=True)
+
+
+def test_a_false_positive_rate_is_one_minus_the_specificity():
+    rng = np.random.default_rng(0)
+    truth = np.arange(100) % 2
+    a, b = (rw.roc(truth, rng.normal(shift * truth)) for shift in (1, 2))
+    for metric, fpr, specificity in (
+        ("sensitivity", 0.3, 0.7),
+        ("partial_auc", (0.1, 0.3), (0.7, 0.9)),
+    ):
+        first, second = (
+            rw.compare(a, b, paired=True, metric=metric, **rate).difference
+            for rate in ({"fpr": fpr}, {"specificity": specificity})
+        )
+        assert (first.value, first.se) == pytest.approx((second.value, second.se))
+        with pytest.raises(rw.InputError, match="exactly one"):
+            rw.compare(a, b, paired=True, metric=metric, fpr=fpr, specificity=specificity)

@@ -221,7 +221,6 @@ def test_macro_values_and_curves_need_no_rows():
         assert large.auc(average).value == pytest.approx(brute(truth, scores, average))
         curve = large.mean_curve(average)
         assert np.trapezoid(curve.sensitivity, curve.fpr) == pytest.approx(large.auc(average).value)
-    assert "no-rows" in [why.code for why in large.auc().cautions]
     with pytest.raises(rw.UnsupportedError, match="in memory"):
         large.auc("micro")
 

@@ -5,6 +5,8 @@ import polars as pl
 import pytest
 
 import rocwise as rw
+from rocwise.scale import survey
+from tests.scale.same import numbers
 
 SMALL = {"memory": "70kB"}
 
@@ -33,11 +35,33 @@ def test_one_vs_rest_averages(frame):
     assert large.rows is None
     assert (large.name, large.class_sizes, large.n_dropped) == ("p", small.class_sizes, 12)
     for metric, average in (("auc", "macro"), ("pr_auc", "weighted")):
-        got, want = (getattr(model, metric)(average).value for model in (large, small))
-        assert got == pytest.approx(want, abs=1e-12)
-    for refused in (large.pairs, large.confusion, lambda: rw.compare(large, large, paired=False)):
+        got, want = (getattr(model, metric)(average) for model in (large, small))
+        assert (got.value, got.se, got.low) == numbers(want)
+    for refused in (large.pairs, large.confusion, large.calibration):
         with pytest.raises(rw.UnsupportedError, match="memory"):
             refused()
+
+
+@pytest.mark.parametrize(("few", "rare"), [(1000, 0), (0, 1000), (0, 0)])
+def test_models_are_compared_under_each_plan(frame, monkeypatch, few, rare):
+    monkeypatch.setattr(survey, "FEW_SCORES", few)
+    monkeypatch.setattr(survey, "RARE_POSITIVES", rare)
+    rival = {f"q_{name}": pl.col(f"p_{name}").fill_nan(0) + pl.col("w") for name in "cab"}
+    both = frame.with_columns(**rival)
+    options = {"count": "n", "missing": "drop", "memory": "90kB"}
+    large, small = (
+        [rw.multiclass("y", names, data=data, **options) for names in ("p_*", "q_*")]
+        for data in (both.lazy(), both)
+    )
+    for asked in ({"paired": True, "average": "weighted"}, {"paired": False, "metric": "pr_auc"}):
+        got, want = rw.compare(*large, **asked), rw.compare(*small, **asked)
+        assert (got.difference.value, got.difference.se, got.difference.low) == numbers(
+            want.difference
+        )
+        assert (got.n, got.cautions) == (want.n, want.cautions)
+    for mixed in ((large[0], small[1]), (small[0], large[1])):
+        with pytest.raises(rw.InputError, match="same data="):
+            rw.compare(*mixed, paired=True)
 
 
 @pytest.mark.parametrize("options", [{}, {"count": "n", "lower": True}, {"weight": "w"}], ids=str)

@@ -107,6 +107,22 @@ def test_nulls_raise_the_error_of_memory(spark, tmp_path):
     assert str(found.value) == str(wanted.value)
 
 
+def test_an_average_over_classes_whose_columns_have_dots(spark, tmp_path):
+    frame = table("distinct", 200).rename({"score": "p.case", "other": "p.control"})
+    found, wanted = (
+        rw.multiclass("truth", "p.*", data=data).auc()
+        for data in (on_spark(spark, frame, tmp_path), frame)
+    )
+    assert (found.value, found.se) == pytest.approx((wanted.value, wanted.se), rel=1e-12)
+
+
+def test_a_call_that_needs_the_rows_takes_only_so_many(spark):
+    rows = spark.range(10_000_001).selectExpr("id % 2 as y", "1 as `y.hat`")
+    assert rw.confusion("y", "y.hat", data=rows.limit(5)).counts.tolist() == [[0, 3], [0, 2]]
+    with pytest.raises(rw.UnsupportedError, match="at most 10,000,000"):
+        rw.confusion("y", "y", data=rows)
+
+
 def test_the_evaluator_serves_a_cross_validator(spark, tmp_path):
     from pyspark.ml.classification import NaiveBayes
     from pyspark.ml.feature import VectorAssembler

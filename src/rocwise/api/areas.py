@@ -110,13 +110,14 @@ class AreaMethods(CurveBase):
         *,
         fpr: tuple[float, float] | None = None,
         sensitivity: tuple[float, float] | None = None,
+        specificity: tuple[float, float] | None = None,
         scale: str = "mcclish",
         ci: str | None = "logit",
         level: float = 0.95,
         replicates: int = 2000,
         seed: int = 0,
     ) -> Estimate:
-        """Give the area over a range of the false positive rate, or of the sensitivity.
+        """Give the area over a range of the false positive rate, sensitivity or specificity.
 
         A limit inside a tie cuts its diagonal segment.
 
@@ -143,7 +144,7 @@ class AreaMethods(CurveBase):
         """
         from rocwise.stats.partial_auc import NAMES
 
-        statistic = partial_statistic(fpr, sensitivity)
+        statistic = partial_statistic(fpr, sensitivity, specificity)
         check_choice("scale", scale, NAMES)
         mean = estimate(self, statistic, ci, level, replicates, seed)
         why = Caution(

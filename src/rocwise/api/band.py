@@ -10,7 +10,7 @@ from rocwise.api.frames import make_table
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Message, Option, _
 from rocwise.inputs.convert import as_numbers
-from rocwise.inputs.options import check_choice, check_flag, check_share
+from rocwise.inputs.options import check_choice, check_flag, check_share, only_one
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
@@ -134,19 +134,11 @@ class Interpolation:
         return low, high, Message("percentile bootstrap, {n:,} replicates", n=len(replicates))
 
 
-def fixed_rate(specificity: float | None, sensitivity: float | None) -> AtRate:
+def fixed_rate(**rates: Any) -> AtRate:
     """Give the statistic at the one rate that is given."""
-    if (specificity is None) == (sensitivity is None):
-        raise InputError(
-            "Give either {first} or {second}.",
-            first=Option("specificity"),
-            second=Option("sensitivity"),
-        )
-    name, rate = (
-        ("sensitivity", sensitivity) if specificity is None else ("specificity", specificity)
-    )
+    name, rate = only_one(rates)
     check_share(name, rate, ends=True)
-    return AtRate(name, float(rate))  # type: ignore[arg-type]
+    return AtRate("specificity", 1 - float(rate)) if name == "fpr" else AtRate(name, float(rate))
 
 
 def as_grid(fpr: Any) -> Floats:

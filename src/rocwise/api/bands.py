@@ -1,4 +1,4 @@
-"""Interpolation a Curve between its points: at one fixed rate, or along a confidence band."""
+"""Reading a Curve between its points: at one fixed rate, or along a confidence band."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -17,12 +17,13 @@ class BandMethods(CurveBase):
         *,
         specificity: float | None = None,
         sensitivity: float | None = None,
+        fpr: float | None = None,
         ci: str | None = "score",
         level: float = 0.95,
         replicates: int = 2000,
         seed: int = 0,
     ) -> Estimate:
-        """Give the sensitivity at exactly this specificity, or the reverse.
+        """Give the sensitivity at exactly this specificity or false positive rate, or the reverse.
 
         The points are joined by straight lines, and a vertical or flat run counts at its best
         end. No threshold need give this pair of rates; `cutoff` gives the best one that exists.
@@ -44,7 +45,9 @@ class BandMethods(CurveBase):
         from rocwise.stats.bootstrap import Bootstrap
 
         limits = Interpolation(self, ci, level, Bootstrap(replicates, seed))
-        return limits.estimate(fixed_rate(specificity, sensitivity))
+        return limits.estimate(
+            fixed_rate(specificity=specificity, sensitivity=sensitivity, fpr=fpr)
+        )
 
     def band(
         self,

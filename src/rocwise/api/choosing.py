@@ -11,7 +11,7 @@ from rocwise.api.cutoff import Cutoff, Evidence
 from rocwise.api.point import Point, as_boundary, point_at
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Message, Option
-from rocwise.inputs.options import check_choice, check_share
+from rocwise.inputs.options import check_choice, check_positive, check_share
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.results.caution import Caution
 from rocwise.results.later import Later
@@ -146,6 +146,12 @@ def _criterion(
     if callable(given):
         rule = own_criterion(given)
         return rule, Message(rule.label)
+    if isinstance(given, Real):
+        raise InputError(
+            "To measure a given cut-off, write {option}.",
+            option=Option("threshold", given),
+            about="cutoff",
+        )
     check_choice("criterion", given, CRITERIA)
     check_positive("cost", cost)
     check_share("prevalence", prevalence)
@@ -178,17 +184,6 @@ def _floor(name: str, target: Any) -> tuple[Rule, Message]:
         target=float(target),
     )
     return Floor(name, float(target)), label
-
-
-def check_positive(name: str, value: Any) -> None:
-    """Refuse anything but a number above zero."""
-    if not (isinstance(value, Real) and 1e-100 < float(value) < 1e100):
-        raise InputError(
-            "{option} must be a positive number, not {value!r}.",
-            option=Option(name),
-            value=value,
-            about=name,
-        )
 
 
 def _cautions(

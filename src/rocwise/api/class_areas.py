@@ -17,8 +17,6 @@ from rocwise.inputs.options import check_choice, check_share
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
-from rocwise.ranking.tally import dot
-from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.stats import bounded, influence, intervals
@@ -162,7 +160,12 @@ class ClassAreas:
     @property
     def _rows(self) -> Rows:
         if self.rows is None:
-            raise _needs_rows()
+            raise UnsupportedError(
+                "Micro and one-vs-one averages, calibration and the confusion matrix need all "
+                "classes' scores in memory. Load a sample, or for files raise {option}.",
+                option=Option("memory"),
+                about="memory",
+            )
         return self.rows
 
     @cached_property
@@ -204,23 +207,14 @@ class ClassAreas:
             mean = areas.over_classes(statistic, self._sources, average == "weighted")
         interval: Interval | Callable[[], Interval] = NO_INTERVAL
         if (ci := options.get("ci", "logit")) is not None:
-            interval = (
-                _without_rows
-                if self.rows is None
-                else _interval(mean, self._sizes, level, ci, metric == "auc")
-            )
+            interval = _interval(mean, self._sizes, level, ci, metric == "auc")
 
         def cautions() -> tuple[Caution, ...]:
             below = metric == "auc" and mean.value < 0.5
             return self.cautions + ((_below_chance(),) if below else ())
 
         estimate = Estimate(_NAMES[metric][average], mean.value, interval, level, cautions)
-        return Measure(estimate, self._sizes(), partial(self._units, mean))
-
-    def _units(self, mean: areas.Average) -> Floats:
-        if self.rows is None:
-            raise _needs_rows()
-        return mean.units()
+        return Measure(estimate, self._sizes(), mean.units)
 
 
 def _interval(
@@ -229,8 +223,7 @@ def _interval(
     def interval() -> Interval:
         sizes = smallest()
         if not (spread := influence.too_few(sizes)):
-            terms = mean.units()
-            spread = influence.from_variance(dot(terms, terms), sizes)
+            spread = influence.from_variance(influence.variance(mean.units()), sizes)
         if is_auc and spread.se == 0:
             return delong_interval(mean.value, spread, sizes, level, ci)
         if ci == "logit":
@@ -238,24 +231,6 @@ def _interval(
         return intervals.symmetric(mean.value, spread, level, Message("influence function"), (0, 1))
 
     return interval
-
-
-def _needs_rows() -> UnsupportedError:
-    return UnsupportedError(
-        "Micro and one-vs-one averages, calibration and the confusion matrix need all "
-        "classes' scores in memory. Load a sample, or for files raise {option}.",
-        option=Option("memory"),
-        about="memory",
-    )
-
-
-def _without_rows() -> Interval:
-    why = Caution(
-        "no-rows",
-        "An average over classes has an interval only when the rows are in memory. "
-        "Each class has its own.",
-    )
-    return Interval(cautions=(why,))
 
 
 def _below_chance() -> Caution:

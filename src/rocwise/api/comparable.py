@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from rocwise.ranking.source import Sizes
-from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
@@ -18,7 +17,7 @@ class Measure(NamedTuple):
 
     estimate: Estimate
     sizes: Sizes
-    units: Callable[[], Floats]
+    units: Callable[[], Any]
     reach: float = 1.0
 
 

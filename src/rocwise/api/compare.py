@@ -49,8 +49,8 @@ def compare(
     metric, options
         For Curves: ``"auc"`` (the default), ``"partial_auc"``, ``"pr_auc"``, ``"gini"``, ``"ks"``
         or ``"equal_error_rate"``, with the options of that method; ``"sensitivity"`` at a
-        ``specificity``, or the reverse; either of those or ``"accuracy"`` at two ``thresholds``
-        (McNemar's test if paired); or the whole ``"curve"`` (Venkatraman's test).
+        ``specificity`` or ``fpr``, or the reverse; either of those or ``"accuracy"`` at two
+        ``thresholds`` (McNemar's test if paired); or the whole ``"curve"`` (Venkatraman's test).
     alternative
         ``"greater"`` and ``"less"`` are one-sided tests that ``a`` is so. The interval stays
         two-sided.

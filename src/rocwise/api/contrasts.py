@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rocwise.api.band import fixed_rate
 from rocwise.api.comparable import Comparable
 from rocwise.api.curve import Curve
 from rocwise.api.estimating import partial_statistic, pr_statistic
 from rocwise.i18n import Message
 from rocwise.ranking.arrays import rank_with_rows
 from rocwise.ranking.source import Sizes, Source
-from rocwise.ranking.tally import Tally, dot
+from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Estimate
 from rocwise.stats import influence
@@ -22,19 +23,18 @@ from rocwise.stats.bootstrap import Bootstrap, resample
 from rocwise.stats.degrees import tail_degrees
 from rocwise.stats.difference import unpaired_spread
 from rocwise.stats.equal_error import EQUAL_ERROR
-from rocwise.stats.fixed_rate import AtRate
 from rocwise.stats.influence import Spread
 from rocwise.stats.ks import KS
 from rocwise.stats.statistic import Statistic
 
 CURVE_METRICS = {
     "auc": (),
-    "partial_auc": ("fpr", "sensitivity", "scale"),
+    "partial_auc": ("fpr", "sensitivity", "specificity", "scale"),
     "pr_auc": ("method", "prevalence"),
     "gini": (),
     "ks": (),
     "equal_error_rate": (),
-    "sensitivity": ("specificity", "thresholds"),
+    "sensitivity": ("specificity", "fpr", "thresholds"),
     "specificity": ("sensitivity", "thresholds"),
     "accuracy": ("thresholds",),
     "curve": (),
@@ -76,7 +76,7 @@ def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
         if undefined := influence.too_few(sizes[i]):
             return undefined
         terms = units[i]() if j is None else units[i]() - units[j]()
-        return influence.from_variance(dot(terms, terms), sizes[i])
+        return influence.from_variance(influence.variance(terms), sizes[i])
 
     between = spread if request.paired else _separate([spread(i) for i in range(len(sizes))], sizes)
     estimates = [measure.estimate for measure in measures]
@@ -125,13 +125,13 @@ def _statistic(metric: str, options: dict[str, Any]) -> tuple[Statistic, float, 
     if metric in ("auc", "gini"):
         return (AUC, 1, 0) if metric == "auc" else (AUC, 2, -1)
     if metric == "partial_auc":
-        area = partial_statistic(options.get("fpr"), options.get("sensitivity"))
+        area = partial_statistic(*map(options.get, ("fpr", "sensitivity", "specificity")))
         return area, *area.scaling(options.get("scale", "mcclish"))
     if metric == "pr_auc":
         return pr_statistic(options.get("method", "step"), options.get("prevalence")), 1, 0
     if metric in ("ks", "equal_error_rate"):
         return KS if metric == "ks" else EQUAL_ERROR, 1, 0
-    return AtRate(*next(iter(options.items()))), 1, 0
+    return fixed_rate(**options), 1, 0
 
 
 def _by_influence(

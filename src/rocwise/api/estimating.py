@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from rocwise.api.base import CurveBase
 from rocwise.errors import InputError
 from rocwise.i18n import Option
-from rocwise.inputs.options import check_choice, check_share
+from rocwise.inputs.options import check_choice, check_share, only_one
 from rocwise.ranking.source import Source
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
@@ -17,18 +17,18 @@ if TYPE_CHECKING:
     from rocwise.stats.partial_auc import PartialAuc
 
 
-def partial_statistic(fpr: Any, sensitivity: Any) -> "PartialAuc":
+def partial_statistic(fpr: Any, sensitivity: Any, specificity: Any) -> "PartialAuc":
     """Check the range of a partial AUC."""
     from rocwise.stats.partial_auc import PartialAuc
 
-    if (fpr is None) == (sensitivity is None):
+    if fpr is None and sensitivity is None and specificity is None:
         raise InputError(
             "A partial AUC needs one range, such as {fpr} or {sensitivity}.",
             fpr=Option("fpr", (0, 0.1)),
             sensitivity=Option("sensitivity", (0.9, 1)),
             about="fpr",
         )
-    name, limits = ("fpr", fpr) if sensitivity is None else ("sensitivity", sensitivity)
+    name, limits = only_one({"fpr": fpr, "sensitivity": sensitivity, "specificity": specificity})
     try:
         low, high = limits
         valid = 0 <= low < high <= 1 and high - low > 1e-14
@@ -41,6 +41,8 @@ def partial_statistic(fpr: Any, sensitivity: Any) -> "PartialAuc":
             value=limits,
             about=name,
         )
+    if name == "specificity":  # 1 - 0.9 must not fall short of a vertical run at 0.1
+        low, high = round(1 - high, 15), round(1 - low, 15)
     return PartialAuc(float(low), float(high), sensitivity is not None)
 
 

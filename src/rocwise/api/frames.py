@@ -84,11 +84,18 @@ class Columns:
 def _collect(data: Any, names: list[str]) -> Any:
     import narwhals as nw
 
+    def wanted(columns: list[str]) -> list[str]:
+        return list(
+            dict.fromkeys(found for name in names for found in match_columns(name, columns))
+        )
+
+    if library_of(data) == "pyspark":
+        from rocwise.scale.spark import SparkTable
+
+        data = SparkTable(data).collect(wanted(data.columns))
     frame = nw.from_native(data, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
-        columns = frame.collect_schema().names()
-        wanted = (column for name in names for column in match_columns(name, columns))
-        return frame.select(*dict.fromkeys(wanted)).collect()
+        return frame.select(wanted(frame.collect_schema().names())).collect()
     if not isinstance(frame, nw.DataFrame):
         raise InputError(
             "{option} must be a data frame, a dictionary of columns or the path of a table, "

@@ -1,18 +1,25 @@
 """A Multiclass on a table that stays outside memory: one source for each class."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from rocwise.api.class_areas import ClassAreas
 from rocwise.api.curve import Curve
 from rocwise.api.large import large_source, needs_memory
+from rocwise.api.pairing import on_common_rows
 from rocwise.api.several import several
 from rocwise.inputs import multiclass as door
-from rocwise.inputs.class_names import places_among
+from rocwise.inputs.class_names import place_of, places_among
 from rocwise.inputs.sample import no_rows
+from rocwise.results.caution import Caution
 
 if TYPE_CHECKING:
     from rocwise.scale.dataset import Dataset
+
+M = TypeVar("M", bound=ClassAreas)
 
 
 def large_curves(
@@ -44,3 +51,14 @@ def large_curves(
     cautions = told.cautions + door.unused_columns(list(offered), list(keys.values()))
     model = door.model_name(list(names.values()))
     return door.ClassReading(model, "classes", names, told.dropped, cautions), curves
+
+
+def paired_outside_memory(models: Sequence[M]) -> tuple[list[M], tuple[Caution, ...]]:
+    """Bring models of the same classes onto their common rows, class by class."""
+    rankings = [dict(model.rankings) for model in models]
+    for label in models[0].classes:
+        own = [model.classes[place_of(label, model.classes, "paired")] for model in models]
+        common, cautions = on_common_rows([r[key] for r, key in zip(rankings, own, strict=True)])
+        for curves, key, curve in zip(rankings, own, common, strict=True):
+            curves[key] = curve
+    return [replace(m, rankings=r) for m, r in zip(models, rankings, strict=True)], cautions

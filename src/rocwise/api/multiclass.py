@@ -10,7 +10,7 @@ from rocwise.api.comparable import Comparable
 from rocwise.api.curve import Curve
 from rocwise.api.frames import frame_kind, make_table
 from rocwise.api.large import large_table
-from rocwise.api.large_classes import large_curves
+from rocwise.api.large_classes import large_curves, paired_outside_memory
 from rocwise.api.plottable import Plottable
 from rocwise.api.several import estimate_columns, names_in, on_shared_rows, plain_labels
 from rocwise.errors import InputError, UnsupportedError
@@ -205,6 +205,8 @@ class Multiclass(ClassAreas, Comparable, Plottable):
                     about="paired",
                 )
         models = [self, *others]
+        if any(model.rows is None for model in models):
+            return paired_outside_memory(models)
         shared, cautions = on_shared_rows([m._rows for m in models], [m.classes for m in models])
         return [m._with_rows(rows) for m, rows in zip(models, shared, strict=True)], cautions
 
@@ -241,8 +243,8 @@ def multiclass(
     name
         What to call the model.
     data, count, weight, cluster, missing, memory
-        As in `roc`. A table outside memory has the macro and weighted averages, without intervals,
-        and the curve of each class.
+        As in `roc`. A table outside memory has the macro and weighted averages and the
+        curve of each class.
 
     Examples
     --------

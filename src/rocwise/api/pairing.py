@@ -11,9 +11,9 @@ from rocwise.i18n import Option
 from rocwise.inputs.binary import require_both_classes
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
-from rocwise.ranking.source import Pairable
 from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution
+from rocwise.stats.influence import Pairable
 
 C = TypeVar("C", bound=CurveBase)
 
@@ -64,13 +64,14 @@ def common_rows(every: Sequence[Rows]) -> tuple[Sequence[Rows], tuple[Caution, .
 
 def _outside_memory(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:
     sources: list[Any] = [curve.source for curve in curves]
-    if not all(isinstance(source, Pairable) for source in sources):
+    large: list[Any] = [source for source in sources if isinstance(source, Pairable)]
+    if not large:
         return list(curves), ()  # only counts: a test that needs rows will say so
-    common = [source.on_rows_of(sources) for source in sources]
+    common = [source.on_rows_of(sources) for source in large]
     paired = [type(c)(s, c.reading, c.frame_kind) for c, s in zip(curves, common, strict=True)]
     survey = common[0].survey
-    fewer = any(source.survey.dropped < survey.dropped for source in sources)
-    return paired, (_fewer_rows(survey.read - survey.dropped, survey.read),) if fewer else ()
+    fewer = any(source.survey.used > survey.used for source in sources)
+    return paired, (_fewer_rows(survey.used, survey.read),) if fewer else ()
 
 
 def _fewer_rows(n: int, rows: int) -> Caution:

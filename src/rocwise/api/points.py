@@ -15,6 +15,13 @@ from rocwise.inputs.options import check_choice, check_share, check_whole
 from rocwise.results.arrays import Array
 
 RATE_COLUMNS = ("sensitivity", "specificity", "fpr", "ppv", "npv", "accuracy")
+_OTHER_NAMES = {
+    "tpr": "sensitivity",
+    "recall": "sensitivity",
+    "tnr": "specificity",
+    "precision": "ppv",
+    "f1": "f_score",
+}
 
 
 class PointMethods(CurveBase):
@@ -74,6 +81,13 @@ def _columns(
     from rocwise.stats.rates import RATES
 
     for name in rates:
+        if name in tuple(_OTHER_NAMES):
+            raise InputError(
+                "The rate {given!r} is called {name!r} here.",
+                given=name,
+                name=_OTHER_NAMES[name],
+                about="rates",
+            )
         check_choice("rates", name, RATES)
     if most is not None:
         check_whole("most", most, 20)

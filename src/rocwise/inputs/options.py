@@ -1,6 +1,6 @@
 """Checks on options."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -20,12 +20,31 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         )
 
 
+def only_one(options: Mapping[str, Any]) -> tuple[str, Any]:
+    """Give the name and value of the one option that is not ``None``."""
+    given = [(name, value) for name, value in options.items() if value is not None]
+    if len(given) != 1:
+        raise InputError("Give exactly one of {options}.", options=Listing(map(Option, options)))
+    return given[0]
+
+
 def check_share(name: str, value: Any, *, ends: bool = False) -> None:
     """Refuse anything but a number between 0 and 1; ``ends`` admits 0 and 1 themselves."""
     is_number = type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
     if not (is_number and (0 <= value <= 1 if ends else 0 < value < 1)):
         raise InputError(
             "{option} must be a number between 0 and 1 (write 95% as 0.95), not {value!r}.",
+            option=Option(name),
+            value=value,
+            about=name,
+        )
+
+
+def check_positive(name: str, value: Any) -> None:
+    """Refuse anything but a number above zero."""
+    if not (isinstance(value, Real) and 1e-100 < float(value) < 1e100):
+        raise InputError(
+            "{option} must be a positive number, not {value!r}.",
             option=Option(name),
             value=value,
             about=name,

@@ -116,5 +116,5 @@ def as_piece(rows: Rows) -> Piece:
     return {name: column for name, column in columns.items() if column is not None}
 
 
-def as_rows(piece: Piece, score: str = "score") -> Rows:
-    return Rows(piece["truth"], piece[score], piece.get("count"), piece.get("weight"))
+def as_rows(piece: Piece) -> Rows:
+    return Rows(piece["truth"], piece["score"], piece.get("count"), piece.get("weight"))

@@ -38,18 +38,18 @@ class Held:
     def map(self, work: Callable[[Tally], T], need: Need) -> list[T]:
         return [work(self.tally)]
 
-    def annotate(self, pieces: Stream, score: str, influence: Influence) -> Stream:
-        """Replace each row's ``score`` by its influence."""
-        return pieces.map(partial(self._annotate, score, influence(self.tally)))
+    def annotate(self, pieces: Stream, influence: Influence) -> Stream:
+        """Replace each row's score by its influence."""
+        return pieces.map(partial(self._annotate, influence(self.tally)))
 
-    def _annotate(self, score: str, influences: tuple[Array, Array], piece: Piece) -> Piece:
+    def _annotate(self, influences: tuple[Array, Array], piece: Piece) -> Piece:
         tally = self.tally
         lowest = tally.leading if self.lower else tally.observed[::-1]
-        rows = as_rows(piece, score)
+        rows = as_rows(piece)
         above = Ranges(np.ascontiguousarray(lowest)).place(rows).index.astype(np.intp)
         entry = above - 1 if self.lower else len(tally) - above
         positive, negative = influences
-        return piece | {score: np.where(rows.truth, positive[entry], negative[entry])}
+        return piece | {"score": np.where(rows.truth, positive[entry], negative[entry])}
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class Ranged:
 
     @classmethod
     def of(cls, ranges: Ranges, pieces: Stream, lower: bool) -> Self:
-        stored, amounts = pieces.regroup(partial(_deal, ranges, "score", False), len(ranges))
+        stored, amounts = pieces.regroup(partial(_deal, ranges, False), len(ranges))
         return cls(_Blocks(ranges, amounts, lower), stored)
 
     def map(self, work: Callable[[Tally], T], need: Need) -> list[T]:
@@ -90,16 +90,16 @@ class Ranged:
         results += [(place, work(blocks.single(place))) for place in singles.tolist()]
         return [r for _, r in sorted(results, key=lambda pair: pair[0], reverse=not blocks.lower)]
 
-    def annotate(self, pieces: Stream, score: str, influence: Influence) -> Stream:
-        """Replace each row's ``score`` by its influence, which takes one more regrouping."""
+    def annotate(self, pieces: Stream, influence: Influence) -> Stream:
+        """Replace each row's score by its influence, which takes one more regrouping."""
         ranges = self.blocks.ranges
-        regrouped, _ = pieces.regroup(partial(_deal, ranges, score, True), len(ranges))
-        return regrouped.map(partial(self.blocks.annotate, score, influence))
+        regrouped, _ = pieces.regroup(partial(_deal, ranges, True), len(ranges))
+        return regrouped.map(partial(self.blocks.annotate, influence))
 
 
-def _deal(ranges: Ranges, score: str, with_singles: bool, piece: Piece) -> tuple[Any, Array]:
-    """Split a batch. The rows of a range of one score are never gathered: there may be any number."""
-    placed, single = ranges.place(as_rows(piece, score)), ranges.single.tolist()
+def _deal(ranges: Ranges, with_singles: bool, piece: Piece) -> tuple[Any, Array]:
+    """Split a batch. A range of one score is never gathered: it may have any number of rows."""
+    placed, single = ranges.place(as_rows(piece)), ranges.single.tolist()
     dealt = placed.deal(piece).items()
     keyed = [
         (None if single[at] else at, part) for at, part in dealt if with_singles or not single[at]
@@ -123,8 +123,8 @@ class _Blocks:
             place, Tally.of(self.amounts[:, [place]], self.ranges.cuts[[place - 1]])
         )
 
-    def annotate(self, score: str, influence: Influence, piece: Piece) -> Piece:
-        place, rows = self._range_of(piece[score]), as_rows(piece, score)
+    def annotate(self, influence: Influence, piece: Piece) -> Piece:
+        place, rows = self._range_of(piece["score"]), as_rows(piece)
         entry: Any = 0
         if self.ranges.single[place]:
             block = self.single(place)
@@ -132,7 +132,7 @@ class _Blocks:
             block, entry = ArraySource(rows, self.lower).locate()
             block = self._placed(place, block)
         positive, negative = influence(block)
-        return piece | {score: np.where(rows.truth, positive[entry], negative[entry])}
+        return piece | {"score": np.where(rows.truth, positive[entry], negative[entry])}
 
     def _range_of(self, scores: Array) -> int:
         return int(self.ranges.cuts.searchsorted(scores[0], "right"))

@@ -7,21 +7,22 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-import numpy as np
-
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Option
+from rocwise.inputs.batches import as_flags
 from rocwise.inputs.binary import Reading, check_class_sizes
+from rocwise.inputs.column import Labels
 from rocwise.inputs.outcome import one_or_several, split_values
 from rocwise.inputs.sample import missing_values, no_rows
 from rocwise.ranking.ranges import Ranges
-from rocwise.ranking.source import COUNTS, Influence, Need, Source
+from rocwise.ranking.source import COUNTS, Influence, Need
 from rocwise.ranking.tally import Tally, dot
 from rocwise.ranking.threads import thread_count
 from rocwise.results.arrays import Floats
 from rocwise.scale.columns import Batch, Columns, as_piece, as_rows
 from rocwise.scale.dataset import Dataset
 from rocwise.scale.plans import Held, Ranged
+from rocwise.scale.scans import BYTES_PER_CELL
 from rocwise.scale.stream import Piece, Stream
 from rocwise.scale.survey import Survey
 
@@ -57,11 +58,12 @@ class LargeSource:
     def on_rows_of(self, others: Sequence["LargeSource"]) -> "LargeSource":
         """Give this source on the rows that the others kept too."""
         for other in others:
-            same = (
-                self.columns.subjects == other.columns.subjects
-                and self.reading[1:3] == other.reading[1:3]
-            )
-            if not (same and self.dataset.same_rows(other.dataset)):
+            if not (
+                isinstance(other, LargeSource)
+                and self.dataset.same_rows(other.dataset)
+                and self.columns.subjects == other.columns.subjects
+                and self.reading.positive == other.reading.positive
+            ):
                 raise InputError(
                     "Paired curves that are not in memory must be made from the same {data}, with "
                     "the same outcome and weights. For separate samples use {option}.",
@@ -75,21 +77,18 @@ class LargeSource:
         columns = replace(self.columns, also=(*self.columns.also, *sorted(lacking)))
         return LargeSource(self.dataset, columns, self.lower, "drop")
 
-    def squared_differences(
-        self, other: Source, influence: Influence, other_influence: Influence
-    ) -> tuple[float, float]:
-        if not isinstance(other, LargeSource) or self.columns.soft:
+    def sum_of_squares(self, terms: Sequence[tuple["LargeSource", Influence]]) -> float:
+        """Carry the rows through each source's ranking in turn, adding up their influences."""
+        if self.columns.soft:
             raise UnsupportedError(
-                "A paired comparison outside memory needs two curves on the same table, "
-                "and hard labels.",
-                about="paired",
+                "A paired comparison of soft labels needs the rows in memory.", about="paired"
             )
-        columns = replace(self.columns, also=(*self.columns.also, other.columns.score))
-        pieces = self._pieces(columns, partial(_with_other, other.columns))
-        pieces = self._plan(COUNTS).annotate(pieces, "score", influence)
-        pieces = other._plan(COUNTS).annotate(pieces, "other", other_influence)
-        positives, negatives = np.asarray(pieces.fold(_squared_differences)).tolist()
-        return positives, negatives
+        every = [source.columns for source, _ in terms]
+        also = dict.fromkeys([*self.columns.also, *(columns.score for columns in every)])
+        pieces = self._pieces(replace(self.columns, also=tuple(also)), partial(_all_of, every))
+        for place, (source, influence) in enumerate(terms):
+            pieces = source._plan(COUNTS).annotate(pieces.map(partial(_turn_to, place)), influence)
+        return float(pieces.fold(_sum_of_squares) or 0)
 
     def _pieces(self, columns: Columns, cut: Callable[[Batch], Piece | None]) -> Stream:
         return self.dataset.stream(columns.names, columns.read).map(cut)
@@ -111,7 +110,8 @@ class LargeSource:
     def _ranges(self) -> Ranges:
         """Cut the rows into even ranges: a million each, or more while there would be over 500."""
         rows = self._scores.rows
-        most = self.dataset.memory / (thread_count() * BYTES_PER_RANKED_ROW)
+        size = BYTES_PER_RANKED_ROW + BYTES_PER_CELL * len(self.columns.also)
+        most = self.dataset.memory / (thread_count() * size)
         n = math.ceil(rows / max(8, min(most, max(1 << 20, rows / 500))))
         fine = self._scores.quantiles(4 * n)
         # A score that holds a good part of a range is only counted.
@@ -139,15 +139,31 @@ def _own_piece(batch: Batch) -> Piece | None:
     return None if batch.rows is None else as_piece(batch.rows)
 
 
-def _with_other(other: Columns, batch: Batch) -> Piece | None:
-    if batch.rows is None:
+def _all_of(every: Sequence[Columns], batch: Batch) -> Piece | None:
+    """Give the rows with a numbered truth and score for each curve."""
+    if (rows := batch.rows) is None:
         return None
-    return as_piece(batch.rows) | {
-        "other": batch.others[other.score].astype(other.dtype, copy=False)
-    }
+    assert isinstance(batch.truth, Labels)
+    piece = as_piece(rows)
+    for place, columns in enumerate(every):
+        truth = as_flags(batch.truth, columns.positive, columns.negative).codes == 1
+        piece[f"truth{place}"] = truth if rows.kept is None else truth[rows.kept]
+        piece[f"score{place}"] = batch.others[columns.score].astype(columns.dtype, copy=False)
+    return piece
 
 
-def _squared_differences(piece: Piece) -> Floats:
-    rows = as_rows(piece)
-    terms = rows.per_unit(piece["score"] - piece["other"])
-    return np.array([dot(terms * member, terms) for member in rows.split(None)])
+def _turn_to(place: int, piece: Piece) -> Piece:
+    """Put one curve's columns in the lead, and set aside the influence that was there."""
+    turned = piece | ({"earlier": _influence(piece)} if place else {})
+    for name in ("truth", "score"):
+        turned[name] = turned.pop(f"{name}{place}")
+    return turned
+
+
+def _influence(piece: Piece) -> Floats:
+    return piece["score"] + piece.get("earlier", 0)
+
+
+def _sum_of_squares(piece: Piece) -> float:
+    terms = as_rows(piece).per_unit(_influence(piece))
+    return dot(terms, terms)

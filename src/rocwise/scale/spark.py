@@ -17,11 +17,13 @@ from typing import Any, TypeVar
 import polars as pl
 
 from rocwise.errors import RocwiseError, UnsupportedError
+from rocwise.i18n import Option
 from rocwise.scale.stream import Split, added, gathered, joined, through
 
 T = TypeVar("T")
 
 BATCH_ROWS = 1 << 20
+MOST_COLLECTED = 10_000_000
 _RECORDS = "key long, origin long, value binary"
 _RESULT = -1  # the key of a partition's sum, or of the error that stopped it
 
@@ -61,8 +63,25 @@ class SparkTable:
     frame: Any
 
     def __call__(self, names: Sequence[str]) -> SparkStream:
+        return SparkStream(self._numbered(names), partial(_frames, list(names)))
+
+    def collect(self, names: Sequence[str]) -> pl.DataFrame:
+        """Bring some columns to the driver, for a call that needs all rows at once."""
+        rows = self._numbered(names)
+        if rows.limit(MOST_COLLECTED + 1).count() > MOST_COLLECTED:
+            raise UnsupportedError(
+                "This call needs the rows in memory, and takes at most {most:,} from Spark. Take a "
+                "sample, or count equal rows with groupBy and name their number in {option}.",
+                most=MOST_COLLECTED,
+                option=Option("count"),
+                about="data",
+            )
+        return pl.DataFrame(rows.toArrow().rename_columns(list(names)))
+
+    def _numbered(self, names: Sequence[str]) -> Any:
+        """Select columns and number them: Spark takes a dot in a name for a struct's field."""
         quoted = ("`" + name.replace("`", "``") + "`" for name in names)
-        return SparkStream(self.frame.select(*quoted), _frames)
+        return self.frame.select(*quoted).toDF(*map(str, range(len(names))))
 
     def __reduce__(self) -> Any:
         raise UnsupportedError(
@@ -83,9 +102,10 @@ def _unpersist(frame: Any) -> None:
         frame.unpersist()
 
 
-def _frames(batches: Iterator[Any]) -> Iterator[tuple[None, Any]]:
+def _frames(names: list[str], batches: Iterator[Any]) -> Iterator[tuple[None, Any]]:
     """Join Spark's small Arrow batches into polars frames. Their place in the table is unknown."""
-    return ((None, frame) for frame in gathered(map(pl.DataFrame, batches), BATCH_ROWS))
+    frames = (pl.DataFrame(batch.rename_columns(names)) for batch in batches)
+    return ((None, frame) for frame in gathered(frames, BATCH_ROWS))
 
 
 def _groups(batches: Iterator[Any]) -> Iterator[Any]:

@@ -85,6 +85,7 @@ class Survey:
     dropped: int = 0
     gaps: Counter[str] = field(default_factory=Counter)
     labels: dict[Any, int] = field(default_factory=dict)
+    used: int = 0
     headcount: Headcount = field(default_factory=Headcount)
     scores: Scores | None = None
 
@@ -94,7 +95,7 @@ class Survey:
         account = len(batch.truth), batch.dropped, Counter(batch.gaps), labels
         if batch.rows is None:
             return cls(*account)
-        return cls(*account, Headcount.of(batch.rows), Scores.of(batch.rows))
+        return cls(*account, len(batch.rows), Headcount.of(batch.rows), Scores.of(batch.rows))
 
     def __add__(self, other: Self) -> Self:
         return type(self)(
@@ -102,6 +103,7 @@ class Survey:
             self.dropped + other.dropped,
             self.gaps + other.gaps,
             merge_counts(self.labels, other.labels),
+            self.used + other.used,
             self.headcount + other.headcount,
             added(self.scores, other.scores),
         )

@@ -88,8 +88,7 @@ def score_limits(auc: float, m: float, n: float, level: float) -> tuple[float, f
 
     def upper(observed: float) -> float:
         def excess(area: float) -> float:
-            shape = 1 + ((m + n) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area))
-            return area - observed - z * math.sqrt(area * (1 - area) * shape / (m * n))
+            return area - observed - z * math.sqrt(intervals.score_variance(area, m, n))
 
         return 1.0 if observed == 1 else brentq(excess, max(observed, 1e-300), 1, xtol=1e-16)
 

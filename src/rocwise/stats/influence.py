@@ -6,12 +6,14 @@ with clusters it is Obuchowski's up to those factors.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, Protocol, runtime_checkable
 
 from rocwise.errors import UnsupportedError
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.source import SQUARES, Influence, Pairable, Sizes, Source
+from rocwise.ranking.source import COUNTS, Influence, Need, Sizes, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
@@ -28,6 +30,17 @@ class Spread:
     cautions: tuple[Caution, ...] = ()
 
 
+@runtime_checkable
+class Pairable(Protocol):
+    """A source that can match its rows with others' although they are not in memory."""
+
+    def sum_of_squares(self, terms: Sequence[tuple[Any, Influence]]) -> float:
+        """Sum over the subjects (weight times their total influence)^2.
+
+        ``terms`` are sources on the same rows as this one, each with an influence.
+        """
+
+
 def too_few(sizes: Sizes) -> Spread | None:
     """Give the undefined spread if a class is too small to show how it varies."""
     if sizes.smaller > 1:
@@ -41,52 +54,84 @@ def too_few(sizes: Sizes) -> Spread | None:
     return Spread(None, cautions=(why,))
 
 
-def from_variance(variance: float, sizes: Sizes) -> Spread:
+def from_variance(squared: float, sizes: Sizes) -> Spread:
     """Give the spread of a variance; with clusters it has one degree of freedom less than them."""
-    se = math.sqrt(max(variance, 0))
+    se = math.sqrt(max(squared, 0))
     return Spread(se if se > _ROUNDING else 0.0, sizes.clusters - 1 if sizes.clusters else math.inf)
 
 
-def spread(source: Source, influence: Influence) -> Spread:
-    """Give the standard error of a statistic from its influence."""
+def spread(source: Source, influence: Influence, need: Need = COUNTS) -> Spread:
+    """Give the standard error of a statistic from its influence; ``need`` is for a tally's."""
     sizes = source.sizes
     if undefined := too_few(sizes):
         return undefined
     if isinstance(source, ArraySource) and (source.weighted or not source.rows.independent):
-        terms = units(source, influence)
-        return from_variance(dot(terms, terms), sizes)
+        return from_variance(variance(units(source, influence)), sizes)
     squares = partial(_squares, influence, sizes.corrections)
-    return from_variance(sum(source.map(squares, SQUARES)), sizes)
+    return from_variance(sum(source.map(squares, need._replace(squares=True))), sizes)
 
 
-def units(source: ArraySource, influence: Influence) -> Floats:
+def units(source: Source, influence: Influence) -> Any:
     """Give each independent unit's influence, scaled so that the squares add up to the variance.
 
     Statistics on the same rows have the same units, so these vectors combine as the statistics
-    do: subtract them for a paired difference, average them for a mean over classes.
+    do: subtract them for a paired difference, add them for a sum over classes.
     """
-    positive, negative = source.rows.corrections
-    values = source.by_row(influence, (math.sqrt(positive), math.sqrt(negative)))
-    return source.rows.unit_influence(values)
-
-
-def paired_spread(a: Source, influence_a: Influence, b: Source, influence_b: Influence) -> Spread:
-    """Give the standard error of a difference between two statistics on the same rows."""
-    sizes = a.sizes
-    if undefined := too_few(sizes):
-        return undefined
-    if isinstance(a, ArraySource) and isinstance(b, ArraySource):
-        terms = units(a, influence_a)
-        terms -= units(b, influence_b)
-        return from_variance(dot(terms, terms), sizes)
-    if not isinstance(a, Pairable):
+    if isinstance(source, ArraySource):
+        values = source.by_row(influence, _roots(source.rows.corrections))
+        return source.rows.unit_influence(values)
+    if not isinstance(source, Pairable):
         raise UnsupportedError(
             "A paired comparison needs the rows of both curves, and one of these holds only "
             "counts. Build both with roc() from the same rows.",
             about="paired",
         )
-    sums = a.squared_differences(b, influence_a, influence_b)
-    return from_variance(sum(f * s for f, s in zip(sizes.corrections, sums, strict=True)), sizes)
+    return _Deferred(((source, scaled(influence, _roots(source.sizes.corrections))),))
+
+
+def variance(terms: Any) -> float:
+    """Add up the squares of `units`, or of their sums and differences."""
+    if isinstance(terms, _Deferred):
+        return terms.parts[0][0].sum_of_squares(terms.parts)
+    return dot(terms, terms)
+
+
+def scaled(influence: Influence, factors: tuple[float, float], shift: float = 0) -> Influence:
+    """Multiply the influence of each class by its factor, and add ``shift`` for a positive."""
+    return partial(_scaled, influence, factors, shift)
+
+
+def paired_spread(a: Source, influence_a: Influence, b: Source, influence_b: Influence) -> Spread:
+    """Give the standard error of a difference between two statistics on the same rows."""
+    if undefined := too_few(a.sizes):
+        return undefined
+    terms = units(a, influence_a)
+    terms -= units(b, influence_b)
+    return from_variance(variance(terms), a.sizes)
+
+
+@dataclass(frozen=True, slots=True)
+class _Deferred:
+    """Stands in for the `units` of rows outside memory, which are summed where they lie."""
+
+    parts: tuple[tuple[Pairable, Influence], ...]
+
+    def __add__(self, other: "_Deferred") -> "_Deferred":
+        return _Deferred(self.parts + other.parts)
+
+    def __sub__(self, other: "_Deferred") -> "_Deferred":
+        return self + _Deferred(tuple((source, scaled(f, (-1, -1))) for source, f in other.parts))
+
+
+def _roots(corrections: tuple[float, float]) -> tuple[float, float]:
+    return math.sqrt(corrections[0]), math.sqrt(corrections[1])
+
+
+def _scaled(
+    influence: Influence, factors: tuple[float, float], shift: float, block: Tally
+) -> tuple[Floats, Floats]:
+    as_positive, as_negative = influence(block)
+    return as_positive * factors[0] + shift, as_negative * factors[1]
 
 
 def _squares(influence: Influence, corrections: tuple[float, float], block: Tally) -> float:

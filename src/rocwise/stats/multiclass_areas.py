@@ -6,8 +6,10 @@ added up before they are squared.
 """
 
 import math
+import operator
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from functools import partial, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,7 +30,7 @@ class Average(NamedTuple):
     """A value, and a function that gives each unit's influence on it as `influence.units` does."""
 
     value: float
-    units: Callable[[], Floats]
+    units: Callable[[], Any]
 
 
 def class_source(rows: Rows, place: int, lower: bool = False) -> ArraySource:
@@ -59,21 +61,21 @@ def class_shares(sources: Sequence[Source], weighted: bool) -> Floats:
 
 
 def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool) -> Average:
-    """Average a statistic over the classes. It needs rows only for its influences."""
+    """Average a statistic over the classes."""
     # Sources outside memory take turns, since each may use all that is allowed.
     values = list((map if sources[0].rows is None else each)(statistic.value, sources))
     shares = class_shares(sources, weighted)
     mean = _mean(np.array(values), shares)
 
-    def units() -> Floats:
-        terms: Array = np.zeros(1)
+    def units_of(total: float, source: Source, share: float, value: float) -> Any:
+        # Shares that follow the class sizes are estimated too, with no small-sample factor.
+        shift = (value - mean) / total / math.sqrt(source.sizes.corrections[0]) if weighted else 0
+        part = influence.scaled(statistic.influence(source, value), (share, share), shift)
+        return influence.units(source, part)
+
+    def units() -> Any:
         total = class_totals(sources)[0].sum()
-        for source, share, value in zip(sources, shares, values, strict=True):
-            assert isinstance(source, ArraySource)
-            terms = terms + share * influence.units(source, statistic.influence(source, value))
-            if weighted:  # the shares are estimated too
-                terms += source.rows.per_unit(source.rows.truth * ((value - mean) / total))
-        return terms
+        return reduce(operator.add, map(partial(units_of, total), sources, shares, values))
 
     return Average(mean, units)
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.source import EVERY_SCORE, Influence, Need, Source
-from rocwise.ranking.tally import Tally, dot
+from rocwise.ranking.source import EVERY_SCORE, Influence, Source
+from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Floats
 from rocwise.stats.influence import Spread, from_variance, spread, too_few
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,7 +25,7 @@ class Smooth:
     def spread(self, source: Source) -> Spread:
         """Give the standard error of the area, for which no run of negatives may be pooled."""
         if not isinstance(source, ArraySource):
-            return spread(_Unpooled(source), self.influence())
+            return spread(source, self.influence(), EVERY_SCORE)
         if undefined := too_few(source.sizes):
             return undefined
         rows, (tally, entry) = source.rows, source.locate(EVERY_SCORE)
@@ -36,14 +33,3 @@ class Smooth:
         values = np.sum([share * of[entry] * factor**0.5 for share, of, factor in classes], axis=0)
         terms = rows.unit_influence(values)
         return from_variance(dot(terms, terms), source.sizes)
-
-
-class _Unpooled:
-    """A source that always gives every score."""
-
-    def __init__(self, source: Source) -> None:
-        self.lower, self.weighted, self.sizes = source.lower, source.weighted, source.sizes
-        self.rows, self._map = None, source.map
-
-    def map(self, work: Callable[[Tally], T], need: Need = EVERY_SCORE) -> list[T]:
-        return self._map(work, need._replace(scores=True, every=True))
