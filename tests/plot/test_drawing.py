@@ -18,7 +18,8 @@ from PIL import Image
 from rocwise.errors import InputError
 from rocwise.i18n import language
 from rocwise.plot import fonts
-from rocwise.plot.export import FORMATS, compose, render
+from rocwise.plot.export import compose, render
+from rocwise.plot.formats import PICTURES
 from rocwise.plot.inline import inline_svg
 from rocwise.plot.layout import draw_on
 from rocwise.results.chart import Axis, Forest, Grid, Lines, Mark, Matrix, Row, Series
@@ -219,9 +220,9 @@ def test_a_frame_maps_data_to_the_svg():
 
 def test_threads_give_the_same_bytes_and_change_no_global_state():
     before, chart = matplotlib.rcParams.copy(), roc([LONG, "b"])
-    alone = [render(chart, format, Style(dpi=72)) for format in FORMATS]
+    alone = [render(chart, format, Style(dpi=72)) for format in PICTURES]
     with ThreadPoolExecutor(4) as pool:
-        together = pool.map(lambda format: render(chart, format, Style(dpi=72)), FORMATS)
+        together = pool.map(lambda format: render(chart, format, Style(dpi=72)), PICTURES)
     assert list(together) == alone
     assert dict.__eq__(matplotlib.rcParams, before)
 

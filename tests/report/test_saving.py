@@ -1,7 +1,9 @@
 """Outputs are written whole or not at all, and never over the input."""
 
 import hashlib
+import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -92,3 +94,9 @@ def test_a_private_report_stays_private_when_it_is_replaced(tmp_path):
     write_all({report: b"new"}, [])
     assert report.read_bytes() == b"new"
     assert report.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always Unicode")
+def test_a_file_named_in_another_encoding_has_its_json(tmp_path):
+    name = os.fsdecode("数据.csv".encode("gbk"))
+    assert json.loads(analysis_of(tmp_path / name).to_bytes("json"))["input"]["name"] == name

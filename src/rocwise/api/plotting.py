@@ -12,6 +12,7 @@ from rocwise.api.charts.trace import Trace, in_turn, text_of
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
 from rocwise.inputs.options import check_choice
+from rocwise.plot.formats import ending_of
 from rocwise.results.chart import Chart
 from rocwise.results.chart_style import Style
 from rocwise.stats.rates import RATES
@@ -69,8 +70,7 @@ def save_figure(
     from rocwise.plot.export import render
 
     chart, style = _prepare(results, kind, **options)
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    Path(path).write_bytes(render(chart, "tiff" if suffix == "tif" else suffix, style))
+    Path(path).write_bytes(render(chart, ending_of(path), style))
 
 
 def _prepare(

@@ -15,10 +15,8 @@ from rocwise.study.settings import Setting
 
 # With none but these, there is nothing to analyse yet, and the columns are described.
 _DESCRIBING = {"where", "sheet", "encoding", "lang"}
-_ONLY_DRAWN = {name for name, each, _default in settings() if each.topic == LOOK} - {
-    "lang",
-    "names",
-}
+_OF_LOOK = {name for name, each, _default in settings() if each.topic == LOOK}
+_ONLY_DRAWN = _OF_LOOK - {"lang", "names"}
 
 
 def command() -> Command:

@@ -8,6 +8,7 @@ import click
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, _
+from rocwise.report.prose import sentences
 from rocwise.study.options import settings
 from rocwise.study.repeat import flag
 from rocwise.study.settings import Setting
@@ -32,9 +33,7 @@ class Flag(click.Option):
             text.append(_("Default: {value}.", value=self.usual))
         if setting.many and not setting.commas:
             text.append(_("May be repeated."))
-        return f"{', '.join(self.opts)} {setting.metavar}".strip(), " ".join(text).replace(
-            "。 ", "。"
-        )
+        return f"{', '.join(self.opts)} {setting.metavar}".strip(), sentences(text)
 
 
 def _checked(context: click.Context, option: click.Parameter, given: Any) -> Any:

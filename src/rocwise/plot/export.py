@@ -10,22 +10,22 @@ from matplotlib.figure import Figure
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.plot.coordinates import as_csv
+from rocwise.plot.formats import PICTURES
 from rocwise.plot.layout import lay_out
 from rocwise.results.chart import Chart
 from rocwise.results.chart_style import Style
 
-FORMATS = ("png", "svg", "pdf", "tiff", "csv")
 _PLAIN = Style()
 _MOST_PIXELS = 150_000_000
 
 
 def render(chart: Chart, format: str, style: Style = _PLAIN) -> bytes:
     """Give a chart as PNG, SVG, PDF or RGB LZW TIFF, or its coordinates as CSV."""
-    if format not in FORMATS:
+    if format not in PICTURES:
         raise InputError(
             "A figure cannot be saved as {format!r}. Choose among {formats}.",
             format=format,
-            formats=Listing(FORMATS, quoted=True),
+            formats=Listing(PICTURES, quoted=True),
         )
     if format == "csv":
         return as_csv(chart, style)

@@ -1,7 +1,5 @@
 """`analyze`, and the `Analysis` that it returns."""
 
-import json
-import shutil
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, current_language, language
 from rocwise.inputs.options import check_choice
+from rocwise.plot.formats import PICTURES
 from rocwise.report.compose import compose
 from rocwise.report.outline import Detail
-from rocwise.report.saving import DOCUMENTS, PICTURES, STEM, PathLike, format_of, write_all
-from rocwise.report.terminal import as_text
+from rocwise.report.saving import DOCUMENTS, STEM, PathLike, format_of, write_all
+from rocwise.report.terminal import as_text, terminal_width
 from rocwise.study.findings import Findings
 from rocwise.study.options import LOOK, Options, settings
 
@@ -158,8 +157,9 @@ class Analysis:
 
     def _document(self, format: str) -> bytes:
         if format == "json":
-            text = json.dumps(self.to_dict(), ensure_ascii=False, allow_nan=False, indent=2)
-            return f"{text}\n".encode()
+            from rocwise.study.record import as_json
+
+            return as_json(self.to_dict())
         if format == "xlsx":
             from rocwise.report.workbook import as_workbook
 
@@ -182,7 +182,7 @@ class Analysis:
         return self._drawn[key]
 
     def __repr__(self) -> str:
-        return self.to_text(min(max(shutil.get_terminal_size().columns, 80), 120))
+        return self.to_text(terminal_width())
 
     def _repr_html_(self) -> str:
         from html import escape

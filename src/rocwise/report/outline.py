@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import TYPE_CHECKING, Literal
 
-from rocwise.i18n import _
+from rocwise.report.prose import bracketed
 
 if TYPE_CHECKING:
     from rocwise.report.figures import Figure
@@ -42,9 +42,7 @@ class Number:
     limits: str = ""
 
     def __str__(self) -> str:
-        if not self.limits:
-            return self.text
-        return _("{value} ({limits})", value=self.text, limits=self.limits)
+        return bracketed(self.text, self.limits)
 
 
 Cell = str | Number
@@ -63,9 +61,7 @@ class Column:
     key: object = None
 
     def __str__(self) -> str:
-        if not self.limits:
-            return self.heading
-        return _("{value} ({limits})", value=self.heading, limits=self.limits)
+        return bracketed(self.heading, self.limits)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
+from rocwise.plot.formats import PICTURES, ending_of
 
 PathLike = str | os.PathLike[str]
 
 DOCUMENTS = ("html", "docx", "xlsx", "json")
-PICTURES = ("png", "tiff", "svg", "pdf", "csv")
 STEM = "report"
-_OTHER_SPELLINGS = {"htm": "html", "tif": "tiff"}
 
 
 def format_of(path: PathLike) -> str | None:
@@ -23,10 +22,9 @@ def format_of(path: PathLike) -> str | None:
     >>> format_of("Figure 1.TIF"), format_of("results"), format_of("v1.2/")
     ('tiff', None, None)
     """
-    suffix = Path(path).suffix[1:].lower()
-    if not suffix or os.fspath(path).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
+    format = ending_of(path)
+    if not format or os.fspath(path).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112
         return None
-    format = _OTHER_SPELLINGS.get(suffix, suffix)
     if format not in DOCUMENTS + PICTURES:
         raise InputError(
             "Cannot tell what to write to {path}. End the name with one of {formats}, "

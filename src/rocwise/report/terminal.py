@@ -1,5 +1,6 @@
 """An outline as plain text that lines up in a terminal, Chinese included."""
 
+import shutil
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -7,6 +8,11 @@ from rich.cells import cell_len
 
 from rocwise.report.outline import Block, Facts, Items, Outline, Paragraph, Table, printable
 from rocwise.report.typeset import GAP, Fitted, fit, wrap
+
+
+def terminal_width() -> int:
+    """Give the terminal's width, within what a table needs and a line of prose bears."""
+    return min(max(shutil.get_terminal_size().columns, 80), 120)
 
 
 def as_text(outline: Outline, width: int) -> str:

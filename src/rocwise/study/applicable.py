@@ -30,20 +30,10 @@ _EXCLUDES = {
 _SWITCHED_OFF = {"cutoff": ("cost", "beta"), "compare": ("margin",)}
 # The options that apply only to some subjects. All others apply to every study.
 _APPLIES = {
-    ("curve", "timed"): (
-        [
-            "cutoff",
-            "partial_auc",
-            "measure",
-            "hull",
-            "smooth",
-            "band",
-            "decision",
-            "nri",
-            "prevalence",
-            "cost",
-        ]
-    ),
+    ("curve", "timed"): [
+        *("cutoff", "partial_auc", "measure", "hull", "smooth", "band"),
+        *("decision", "nri", "prevalence", "cost"),
+    ],
     ("curve",): ["combine"],
     ("curve", "timed", "labels"): ["beta"],
     ("curve", "timed", "model"): ["calibration", "pr_area"],

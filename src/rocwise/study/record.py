@@ -1,5 +1,6 @@
 """Findings as plain values that make strict JSON."""
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -48,6 +49,12 @@ def to_dict(findings: Findings) -> dict[str, Any]:
         ],
     }
     return plain(record)
+
+
+def as_json(record: Any) -> bytes:
+    """Write plain values as strict JSON in UTF-8."""
+    text = json.dumps(record, ensure_ascii=False, allow_nan=False, indent=2)
+    return f"{text}\n".encode(errors="backslashreplace")  # a file's name may not be Unicode
 
 
 def _result(result: Result) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from rocwise.api.charts.roc import band_name
 from rocwise.api.charts.trace import Trace, apart, renamed, side_by_side
 from rocwise.i18n import N_, Message
 from rocwise.results.chart import UNIT, Axis, Band, Chart, Lines, Series, guide, panels_of
@@ -61,8 +62,7 @@ def decision(traces: Sequence[Trace]) -> Lines:
     series, references = [], {}
     for trace in traces:
         c = trace.subject
-        name = Message("{level:g}% pointwise band", level=c.level * 100)
-        band = Band(c.thresholds, c.low, c.high, name) if len(traces) == 1 else None
+        band = Band(c.thresholds, c.low, c.high, band_name(c.level)) if len(traces) == 1 else None
         series.append(
             Series(c.thresholds, c.value, trace.name or Message("Model"), trace.group, band=band)
         )
@@ -90,7 +90,7 @@ def over_time(traces: Sequence[Trace]) -> Lines:
     for trace in traces:
         times = np.asarray(trace.subject.times, float)
         low, value, high = np.array([(a.low, a.value, a.high) for a in trace.subject.aucs], float).T
-        name = Message("{level:g}% pointwise band", level=trace.subject.aucs[0].level * 100)
+        name = band_name(trace.subject.aucs[0].level)
         band = Band(times, low, high, name if len(traces) == 1 else "")
         series.append(
             Series(times, value, trace.name, trace.group, band=band if len(traces) <= 3 else None)

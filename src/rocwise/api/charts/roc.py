@@ -75,17 +75,18 @@ def with_fine_band(trace: Trace) -> Trace:
     return replace(trace, band=fine)
 
 
-def band_name(band: Any) -> Message:
-    if band.simultaneous:
-        return Message("{level:g}% simultaneous band", level=band.level * 100)
-    return Message("{level:g}% pointwise band", level=band.level * 100)
+def band_name(level: float, *, simultaneous: bool = False) -> Message:
+    if simultaneous:
+        return Message("{level:g}% simultaneous band", level=level * 100)
+    return Message("{level:g}% pointwise band", level=level * 100)
 
 
 def _series(trace: Trace, *, alone: bool) -> Iterator[Series]:
     x, y, band = trace.rate("fpr"), trace.rate("sensitivity"), trace.band
     marks = tuple(_mark(cutoff, alone) for cutoff in trace.cutoffs)
     if band is not None:
-        band = Band(band.fpr, band.low, band.high, band_name(band) if alone else "")
+        named = band_name(band.level, simultaneous=band.simultaneous) if alone else ""
+        band = Band(band.fpr, band.low, band.high, named)
     yield Series(
         x,
         y,

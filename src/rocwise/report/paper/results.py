@@ -233,11 +233,7 @@ def _risk_models(report: Report) -> Iterator[str]:
     leading = report.findings.leading
     if (model := models.fitted_model(report)) is not None:
         gains = (
-            _(
-                "{value} ({limits})",
-                value=report.renamed(term.name),
-                limits=cells.p_phrase(term.gain.p_value),
-            )
+            bracketed(report.renamed(term.name), cells.p_phrase(term.gain.p_value))
             for term in model.terms
         )
         yield _("The combined model was {equation}.", equation=model.equation)
