@@ -14,20 +14,20 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.files.cells import file_marks
+from rocwise.files.decoding import decode, find_separator
 from rocwise.files.layout import HEAD_ROWS, find_layout, is_note, unnamed
 from rocwise.files.origin import Origin
 from rocwise.files.source import Source
 from rocwise.files.table import Table
-from rocwise.files.text import decode, find_separator, ragged, read_records
+from rocwise.files.text import ragged, read_records
 from rocwise.inputs.names import fitting_places
 from rocwise.results.arrays import Array, Bools
 
 LARGE_BYTES = 2**22
 
 _BLOCK_BYTES = 2**22
-_BEYOND_POLARS = re.compile(
-    r'\r(?!\n)|[,;\t|] +"(?![,;\t|\r\n])'
-)  # a bare CR; a space, then a quote
+# A bare carriage return; or a space, then a quote.
+_BEYOND_POLARS = re.compile(r'\r(?!\n)|[,;\t|] +"(?![,;\t|\r\n])')
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from rocwise.errors import InputError
+from rocwise.files.finding import find_files
 from rocwise.files.large import LARGE_BYTES, read_large
-from rocwise.files.source import EmptyError, Upload, find_files, open_source
+from rocwise.files.source import EmptyError, Upload, open_source
 from rocwise.files.stack import stack
 from rocwise.files.table import Table
 from rocwise.files.text import read_text

@@ -1,13 +1,11 @@
-"""The bytes to read: which files are meant, what format they have, and how large they may be."""
+"""The bytes of one file: what format they have, and how many they may be."""
 
-import glob
 import gzip
 import hashlib
 import io
-import os
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,11 +33,6 @@ _MAGIC = {
 }
 # For formats with no mark at the start, and so that a damaged file is called damaged.
 _SUFFIXES = {".parquet": "parquet", ".dta": "dta", ".sav": "sav", ".sas7bdat": "sas7bdat"}
-_TABLE_SUFFIXES = {
-    *_SUFFIXES,
-    *(".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".xpt"),
-    *(".arrow", ".feather", ".jsonl", ".ndjson"),
-}
 
 
 class Upload(NamedTuple):
@@ -135,22 +128,6 @@ def open_source(data: Upload | Path | str) -> Source:
     return Source(source.name, content, source.path, source.upload_sha256)
 
 
-def find_files(place: str | os.PathLike[str]) -> list[Path]:
-    """List the file of that name, the tables in that folder, or those that a pattern matches."""
-    path = Path(place).expanduser()
-    if path.is_dir():
-        tables = (file for file in path.rglob("*") if file.suffix.lower() in _TABLE_SUFFIXES)
-        found = [file for file in tables if not _is_hidden(file.relative_to(path).parts)]
-    elif path.exists():
-        return [path]
-    else:
-        matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207 (may be absolute)
-        found = [file for file in matches if not _is_hidden([file.name])]
-    if found := sorted(file for file in found if file.is_file()):
-        return found
-    raise InputError("There is no table at {path!r}. Check the name and folder.", path=str(place))
-
-
 class EmptyError(InputError):
     """A file with no rows. Among the parts of a larger table, it does no harm."""
 
@@ -181,8 +158,3 @@ def _read_all(name: str, stream: IO[bytes] | gzip.GzipFile) -> bytes:
         held.write(block)
         refuse_beyond(name, held.tell(), MOST_BYTES)
     return held.getvalue()
-
-
-def _is_hidden(parts: Iterable[str]) -> bool:
-    """Spark, macOS and Office leave such files beside the data."""
-    return any(part.startswith(("_", ".", "~$")) for part in parts)

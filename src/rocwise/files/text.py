@@ -1,8 +1,7 @@
-"""Delimited text: its encoding, its separator, and its records with their line numbers."""
+"""Delimited text as a table, with the line number of each record."""
 
 import csv
 import io
-import re
 from array import array
 from collections.abc import Iterator, Sequence
 
@@ -10,18 +9,16 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files.layout import HEAD_ROWS, Grid, Layout, check_layout, find_layout, make_grid
+from rocwise.files.decoding import decode, find_separator
+from rocwise.files.layout import Grid, Layout, check_layout, find_layout, make_grid
 from rocwise.files.source import MOST_BYTES, Source, empty
 from rocwise.files.table import Table, grid_table
-from rocwise.i18n import Option
 from rocwise.results.arrays import Ints
 
 MOST_CELLS = 100_000_000
 MOST_COLUMNS = 100_000
 
 _BATCH_CELLS = 2**20
-_OTHER_FORMAT = re.compile(r"\s*(%PDF|<\?xml|<!|<html|<table|<meta|\[\s*\{)", re.IGNORECASE)
-_CONTROL = re.compile("[\0-\x08\x0e-\x19\ufffd]")
 
 
 def read_text(source: Source, encoding: str | None, needs: Sequence[str]) -> Table:
@@ -36,53 +33,6 @@ def read_text(source: Source, encoding: str | None, needs: Sequence[str]) -> Tab
         widths[layout.header] += 1
     _check_widths(grid, layout, widths, source.name)
     return grid_table(grid, layout, source.origin(encoding=encoding, separator=separator))
-
-
-def decode(content: bytes, encoding: str | None, name: str) -> tuple[str, str]:
-    """Give the text, and the name of the encoding used."""
-    if encoding is None:
-        from bs4 import UnicodeDammit
-
-        guess = UnicodeDammit(content, user_encodings=["utf-8", "gb2312"])
-        text, encoding = guess.unicode_markup or "", guess.original_encoding or "utf-8"
-    else:
-        try:
-            text = content.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, UnicodeError) as error:
-            raise InputError(
-                "{name} cannot be read in the encoding {encoding!r} ({reason}).",
-                about="encoding",
-                name=name,
-                encoding=encoding,
-                reason=str(error),
-            ) from error
-    head = text[:4096]
-    if 20 * len(_CONTROL.findall(head)) > len(head) or _OTHER_FORMAT.match(head):
-        raise InputError(
-            "{name} is not a table in a format that can be read. Save it as xlsx or CSV, or if it "
-            "is text, name its encoding with {option}.",
-            name=name,
-            option=Option("encoding"),
-        )
-    return text.removesuffix("\x1a"), encoding  # the end-of-file mark of DOS programs
-
-
-def find_separator(text: str) -> str:
-    """Find the separator from the first lines. A table of one column is given a comma."""
-    from clevercsv import Detector
-
-    if declared := re.match(r'"?sep=([,;\t|])', text):
-        return declared[1]
-    head = text[: 2**20].splitlines()[:HEAD_ROWS]
-    lines = [line for line in head if line.strip() and not line.startswith("# ")] or head
-    # Titles may hold any punctuation, so a separator must be on many lines.
-    usual = [mark for mark in ",;\t| " if 3 * sum(mark in line for line in lines) > len(lines)]
-    candidates = [mark for mark in usual if mark != " "] or usual
-    if len(candidates) < 2:
-        return "".join(candidates) or ","
-    sample = "\n".join(line[:2000].replace("\0", "") for line in lines[:30])
-    dialect = Detector().detect(sample, delimiters=candidates)
-    return (dialect and dialect.delimiter) or candidates[-1]
 
 
 def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:

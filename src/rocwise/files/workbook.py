@@ -1,7 +1,5 @@
 """Excel and OpenDocument workbooks, and the choice of a sheet."""
 
-import io
-import re
 import zipfile
 from collections.abc import Sequence
 
@@ -9,17 +7,16 @@ import fastexcel
 import numpy as np
 import polars as pl
 
-from rocwise.errors import InputError, UnsupportedError
+from rocwise.errors import InputError
 from rocwise.files.layout import Grid, check_layout, find_layout, make_grid
-from rocwise.files.merged import column_number, fill_merged
-from rocwise.files.source import Source, empty, locked, refuse_beyond
+from rocwise.files.merged import fill_merged
+from rocwise.files.source import Source, empty, refuse_beyond
 from rocwise.files.table import Table, grid_table
+from rocwise.files.workbook_limits import check_workbook
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.names import fitting_columns, named_columns
 
 MOST_BYTES = 200 * 2**20
-MOST_UNPACKED_BYTES = 2**31
-MOST_CELLS = 50_000_000
 
 
 def read_workbook(source: Source, sheet: str | int | None, needs: Sequence[str]) -> Table:
@@ -27,7 +24,7 @@ def read_workbook(source: Source, sheet: str | int | None, needs: Sequence[str])
     refuse_beyond(source.name, source.size, MOST_BYTES)
     content = source.read()
     with source.reading(fastexcel.FastExcelError, zipfile.BadZipFile, RuntimeError):
-        _check_workbook(content, source)
+        check_workbook(content, source)
         book = fastexcel.read_excel(content)
         names = book.sheet_names if sheet is None else [_find_sheet(sheet, book.sheet_names)]
         texts = {name: _load(book, name, "string") for name in names}
@@ -93,41 +90,3 @@ def _choose_sheet(sheets: dict[str, fastexcel.ExcelSheet], needs: Sequence[str],
             option=Option("sheet", fitting[0]),
         )
     return fitting[0]
-
-
-def _check_workbook(content: bytes, source: Source) -> None:
-    """Refuse a workbook that is locked, or whose sheets would not fit in memory."""
-    if source.format == "xls":
-        if "EncryptedPackage".encode("utf-16-le") in content:
-            raise locked(source.name)
-        return
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = archive.infolist()
-        refuse_beyond(source.name, sum(part.file_size for part in parts), MOST_UNPACKED_BYTES)
-        for part in parts:
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
-                _check_extent(archive, part, source.name)
-
-
-def _check_extent(archive: zipfile.ZipFile, part: zipfile.ZipInfo, name: str) -> None:
-    """Every cell up to the last value takes memory, so one stray value far away is too much."""
-    with archive.open(part) as sheet:
-        declared = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-    if declared and _extent(declared) <= MOST_CELLS:
-        return
-    # Formatting alone also widens the declared range, so look at the cells that hold something.
-    filled = re.finditer(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(part))
-    if (cells := _extent([match.groups() for match in filled])) > MOST_CELLS:
-        raise UnsupportedError(
-            "A sheet of {name} spans {cells:,} cells, and the limit is {most:,}. Delete any stray "
-            "cells far from the table, or save it as CSV.",
-            name=name,
-            cells=cells,
-            most=MOST_CELLS,
-        )
-
-
-def _extent(cells: Sequence[tuple[bytes, ...]]) -> int:
-    """Count the cells from A1 to the last row and column among (letters, digits) pairs."""
-    letters = max({column for column, _ in cells}, key=lambda c: (len(c), c), default=b"")
-    return column_number(letters) * max((int(row) for _, row in cells), default=0)

@@ -10,8 +10,9 @@ import polars as pl
 
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.files import Origin
+from rocwise.files.finding import find_files
 from rocwise.files.large import Dialect, regular_height, sniff
-from rocwise.files.source import EmptyError, Source, find_files, open_source
+from rocwise.files.source import EmptyError, Source, open_source
 from rocwise.files.stack import folder_keys
 from rocwise.files.typed import scan_columnar
 from rocwise.i18n import Listing, Option

@@ -6,7 +6,7 @@ from rocwise.i18n import _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Paragraph
 from rocwise.report.paper import results as prose
-from rocwise.report.prose import sentences
+from rocwise.report.prose import about, sentences
 from rocwise.report.sections.areas import combination_note
 from rocwise.report.sections.cutoffs import MAIN_RATES, origin, threshold
 from rocwise.report.wording import Report, Row, table
@@ -22,7 +22,7 @@ def title(report: Report) -> str:
         "survival": _("Time-dependent ROC analysis"),
     }.get(report.findings.design, _("ROC analysis"))
     truth = report.findings.columns.get("truth")
-    return name if truth is None else _("{name}: {meaning}", name=name, meaning=truth)
+    return name if truth is None else about(name, truth)
 
 
 def summary(report: Report) -> Iterator[Block]:

@@ -1,0 +1,35 @@
+"""Which files a name, a folder or a pattern means."""
+
+import glob
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from rocwise.errors import InputError
+
+_TABLE_SUFFIXES = {
+    *(".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods"),
+    *(".sav", ".dta", ".sas7bdat", ".xpt"),
+    *(".parquet", ".arrow", ".feather", ".jsonl", ".ndjson"),
+}
+
+
+def find_files(place: str | os.PathLike[str]) -> list[Path]:
+    """List the file of that name, the tables in that folder, or those that a pattern matches."""
+    path = Path(place).expanduser()
+    if path.is_dir():
+        tables = (file for file in path.rglob("*") if file.suffix.lower() in _TABLE_SUFFIXES)
+        found = [file for file in tables if not _is_hidden(file.relative_to(path).parts)]
+    elif path.exists():
+        return [path]
+    else:
+        matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207 (may be absolute)
+        found = [file for file in matches if not _is_hidden([file.name])]
+    if found := sorted(file for file in found if file.is_file()):
+        return found
+    raise InputError("There is no table at {path!r}. Check the name and folder.", path=str(place))
+
+
+def _is_hidden(parts: Iterable[str]) -> bool:
+    """Spark, macOS and Office leave such files beside the data."""
+    return any(part.startswith(("_", ".", "~$")) for part in parts)
