@@ -220,3 +220,22 @@ def test_separated_classes_get_the_mann_whitney_test():
 def test_bad_options_are_refused_at_the_call(call, words):
     with pytest.raises(rw.InputError, match=words):
         call(rw.roc([0, 1, 0, 1], [1, 2, 3, 4], weight=[1, 2, 1, 2]))
+
+
+@pytest.mark.parametrize("scale", [0.1, 1 / 3, 7.7])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_scale_of_weights_moves_no_limit_off_a_corner(seed, scale):
+    truth = np.arange(100) % 2
+    score = np.random.default_rng(seed).normal(truth)
+
+    def errors(curve):
+        ranges = {"fpr": (0.1, 0.3)}, {"fpr": (0, 0.2)}, {"sensitivity": (0.7, 0.9)}
+        ks = rw.compare(curve, curve, paired=False, metric="ks").difference
+        return [
+            ks.se,
+            curve.equal_error_rate().se,
+            *(curve.partial_auc(**limits).se for limits in ranges),
+        ]
+
+    weighted = rw.roc(truth, score, weight=np.full(100, scale))
+    assert errors(weighted) == pytest.approx(errors(rw.roc(truth, score)), rel=1e-9)

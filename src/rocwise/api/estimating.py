@@ -41,8 +41,8 @@ def partial_statistic(fpr: Any, sensitivity: Any, specificity: Any) -> "PartialA
             value=limits,
             about=name,
         )
-    if name == "specificity":  # 1 - 0.9 must not fall short of a vertical run at 0.1
-        low, high = round(1 - high, 15), round(1 - low, 15)
+    if name == "specificity":
+        low, high = 1 - high, 1 - low
     return PartialAuc(float(low), float(high), sensitivity is not None)
 
 

@@ -46,7 +46,7 @@ def binary_rows(
     """
     check_aligned(truth, score, count, weight, cluster)
     scores = as_numbers(score, "score", copy=copy)
-    if len(scores) > _MANY_ROWS and not soft and negative is None and getattr(truth, "shape", ()):
+    if len(scores) > _MANY_ROWS and not soft and negative is None and getattr(truth, "shape", None):
         head = as_labels(truth[:1000], "truth")
         refuse_measurement(head.name, head.values)
     labels = as_numbers(truth, "truth") if soft else as_labels(truth, "truth")

@@ -4,9 +4,7 @@ import numpy as np
 
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
-from rocwise.stats.segments import coordinates
-
-_ROUNDING = 1e-13
+from rocwise.stats.segments import ROUNDING, coordinates
 
 
 def crossings(a: Tally, b: Tally) -> tuple[int, Floats]:
@@ -20,7 +18,7 @@ def crossings(a: Tally, b: Tally) -> tuple[int, Floats]:
     along = np.union1d(curves[0][0], curves[1][0])
     height = np.interp(along, *curves[0])
     lead = height - np.interp(along, *curves[1])
-    apart = np.flatnonzero(np.abs(lead) > _ROUNDING)
+    apart = np.flatnonzero(np.abs(lead) > ROUNDING)
     sides = np.sign(lead[apart])
     last = apart[:-1][sides[1:] != sides[:-1]]
     share = lead[last] / (lead[last] - lead[last + 1])

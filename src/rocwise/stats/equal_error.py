@@ -43,7 +43,8 @@ def _fpr_at(sums: tuple[float, ...], block: Tally) -> Floats:
 
 def _influence(value: float, flatness: float, block: Tally) -> tuple[Floats, Floats]:
     y = coordinates(block)[1]
-    called = (0.5 + (1 - value - (y[1:] + y[:-1]) / 2) / (np.diff(y) + _LEVEL)).clip(0, 1)
+    above = 1 - value - (y[1:] + y[:-1]) / 2
+    called = (0.5 + above * (abs(above) > _LEVEL) / (np.diff(y) + _LEVEL)).clip(0, 1)
     return (
         flatness * (1 - value - called) / block.positives,
         (1 - flatness) * (called - value) / block.negatives,

@@ -15,12 +15,10 @@ from rocwise.stats.intervals import critical
 from rocwise.stats.proportion import jeffreys
 from rocwise.stats.rate_intervals import effective_size
 from rocwise.stats.rates import sensitivity, specificity, youden
-from rocwise.stats.segments import coordinates, passed
+from rocwise.stats.segments import ROUNDING, coordinates, passed
 from rocwise.stats.statistic import Statistic
 from rocwise.stats.stops import pick, tables_at
 from rocwise.stats.table import Table
-
-_ROUNDING = 1e-13  # of a rate such as 1 - 0.9, which must not fall short of a vertical run
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,7 +46,7 @@ class Heights:
         x, y = np.atleast_2d(block.fp), np.atleast_2d(block.tp)
         width = np.reshape(block.negatives, (-1, 1))
         wanted = self.grid * width
-        reach = (wanted + _ROUNDING * width).astype(x.dtype)
+        reach = (wanted + ROUNDING * width).astype(x.dtype)
         after = np.array([row.searchsorted(at, "right") for row, at in zip(x, reach, strict=True)])
         rows = np.arange(len(x))[:, None]
         low, high = (rows, np.maximum(after - 1, 0)), (rows, np.minimum(after, len(block)))
@@ -179,7 +177,7 @@ class AtRate(Statistic):
 
     def _flat_run(self, value: float, block: Tally) -> tuple[float, float]:
         x, y = coordinates(self.heights.turned(block))
-        run, rate = x[abs(y - value) < _ROUNDING], self.heights.grid.item()
+        run, rate = x[abs(y - value) < ROUNDING], self.heights.grid.item()
         return run.min(initial=rate), run.max(initial=rate)
 
     def _influence(
@@ -187,7 +185,7 @@ class AtRate(Statistic):
     ) -> tuple[Floats, Floats]:
         rate, turned = self.heights.grid.item(), self.heights.turned(block)
         x, y = coordinates(turned)
-        called, level = passed(x, rate + _ROUNDING), abs(y - value) < _ROUNDING
+        called, level = passed(x, rate + ROUNDING), abs(y - value) < ROUNDING
         called[level[1:] & level[:-1]] = share
         own, other = (called - value) / turned.positives, slope * (rate - called) / turned.negatives
         return (other[::-1], own[::-1]) if self.heights.mirrored else (own, other)

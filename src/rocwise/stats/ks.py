@@ -10,7 +10,7 @@ from rocwise.ranking.source import Influence, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.stats.rates import youden
-from rocwise.stats.segments import coordinates
+from rocwise.stats.segments import ROUNDING, coordinates
 from rocwise.stats.statistic import Statistic
 
 
@@ -34,7 +34,7 @@ KS = Ks()
 
 def farthest(source: Source) -> tuple[float, float]:
     """Give the false positive rate and the sensitivity of the point farthest from the diagonal."""
-    return max(source.map(_farthest), key=lambda point: abs(point[1] - point[0]))
+    return _first_farthest(*np.transpose(source.map(_farthest)))
 
 
 def under_diagonal(*cells: Any) -> Any:
@@ -43,8 +43,12 @@ def under_diagonal(*cells: Any) -> Any:
 
 
 def _farthest(block: Tally) -> tuple[float, float]:
-    x, y = coordinates(block)
-    point = np.abs(y - x).argmax()
+    return _first_farthest(*coordinates(block))
+
+
+def _first_farthest(x: Floats, y: Floats) -> tuple[float, float]:
+    distance = np.abs(y - x)
+    point = (distance >= distance.max() - ROUNDING).argmax()
     return float(x[point]), float(y[point])
 
 

@@ -10,7 +10,7 @@ from rocwise.i18n import N_
 from rocwise.ranking.source import Influence, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
-from rocwise.stats.segments import coordinates, passed, rise
+from rocwise.stats.segments import ROUNDING, coordinates, passed, rise
 from rocwise.stats.statistic import Statistic
 
 NAMES = {
@@ -77,7 +77,8 @@ class PartialAuc(Statistic):
         return (high - inside[..., 1:] + within) / (high - low)
 
     def _heights(self, block: Tally) -> Floats:
-        return np.array([rise(*self._axes(block), limit) for limit in self._range()])
+        """Give a block's part of the height at each limit; that of a vertical run is its top."""
+        return np.array([rise(*self._axes(block), limit + ROUNDING) for limit in self._range()])
 
     def _influence(self, value: float, heights: Floats, block: Tally) -> tuple[Floats, Floats]:
         x, y = self._axes(block)

@@ -5,6 +5,8 @@ import numpy as np
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
 
+ROUNDING = 1e-13  # of a rate, such as 1 - 0.9 or one from sums of weights
+
 
 def coordinates(block: Tally) -> tuple[Floats, Floats]:
     """Give the false positive rate and the sensitivity at each point."""
