@@ -29,6 +29,17 @@ import rocwise as rw
 def run():
     return rw.roc("y", "s", data=path, memory="1GB").auc().value
 """
+# The same with the libraries loaded, and none of the input in the disk cache.
+FROM_DISK = (
+    OURS
+    + """
+import glob, os
+rw.roc("y", "s", data=path + "/000.parquet", memory="100MB").auc()
+os.sync()
+for name in glob.glob(path + "/*"):
+    os.posix_fadvise(os.open(name, os.O_RDONLY), 0, 0, os.POSIX_FADV_DONTNEED)
+"""
+)
 WINDOW = """
 import duckdb
 def run():
@@ -95,6 +106,6 @@ if __name__ == "__main__":  # the growth to 10⁹ rows, which needs 20 GB of dis
         for n in (10**8, 10**9):
             with tempfile.TemporaryDirectory() as folder:
                 write(folder, n, prevalence)
-                seconds, _, peak = measure(OURS, folder, 2 if n < 10**9 else 1)
+                seconds, _, peak = measure(FROM_DISK, folder, 1)
             times = f"{seconds:.1f} s | {seconds / n * 1e9:.0f} ns"
             print(f"| {n:,} | {prevalence:g} | {times} | {peak} |", flush=True)
