@@ -175,3 +175,12 @@ def test_case_tells_identifiers_apart_but_not_categories(tmp_path, users, groups
     frame.write_csv(tmp_path / "a.csv")
     for data, memory in ((frame, None), (tmp_path / "a.csv", None), (frame.lazy(), "200kB")):
         assert rw.groups("truth", "score", "user", data=data, memory=memory).n_groups == groups
+
+
+@pytest.mark.skipif(pl.get_index_type() != pl.UInt32, reason="this polars counts in 64 bits")
+def test_a_query_with_more_rows_than_polars_counts_is_refused(tmp_path):
+    path, copies = tmp_path / "part.parquet", 2**9 + 1
+    pl.select(y=pl.repeat(True, 2**23)).write_parquet(path, row_group_size=2**23)
+    for query in (pl.scan_parquet([path] * copies), pl.concat([pl.scan_parquet(path)] * copies)):
+        with pytest.raises(rw.UnsupportedError, match="4,294,967,295 rows"):
+            rw.roc("y", "y", data=query)

@@ -16,7 +16,7 @@ from rocwise.inputs.convert import library_of
 from rocwise.ranking.threads import thread_count
 from rocwise.scale.dataset import Dataset
 from rocwise.scale.local import LocalStream
-from rocwise.scale.scans import BYTES_PER_CELL, Scan, fits, scan_files
+from rocwise.scale.scans import BYTES_PER_CELL, Scan, fits, height_of, scan_files
 from rocwise.scale.spark import SparkTable
 
 DEFAULT_MEMORY = "4GB"
@@ -66,8 +66,8 @@ def open_large(
 
 def _scan_query(data: Any) -> Scan | None:
     if isinstance(data, pl.LazyFrame):
-        height = data.select(pl.len()).collect(engine="streaming").item()
-        return Scan((_PolarsQuery(data),), tuple(data.collect_schema().names()), height, id(data))
+        columns = tuple(data.collect_schema().names())
+        return Scan((_PolarsQuery(data),), columns, height_of(data), id(data))
     if library_of(data).lstrip("_") == "duckdb":
         return Scan((_DuckQuery(data),), tuple(data.columns), len(data), id(data))
     return None

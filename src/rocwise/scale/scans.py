@@ -50,6 +50,21 @@ def fits(rows: float, columns: Sequence[str], needs: Sequence[str], memory: int)
     return rows * len(used) * BYTES_PER_CELL <= memory
 
 
+def height_of(frame: pl.LazyFrame) -> int:
+    """Count the rows of a file or a query, which polars does in 32 bits unless built otherwise."""
+    try:
+        return frame.select(pl.len()).collect(engine="streaming").item()
+    except (pl.exceptions.ComputeError, pl.exceptions.InvalidOperationError) as error:
+        if "rt64" not in str(error) and "`u128` to `u32`" not in str(error):
+            raise
+        raise UnsupportedError(
+            "polars reads at most {most:,} rows from one file or query. Give a folder of smaller "
+            "files, or install polars[rt64].",
+            most=2**32 - 1,
+            about="data",
+        ) from error
+
+
 def scan_files(place: Any, needs: Sequence[str], encoding: str | None, memory: int) -> Scan | None:
     """Scan Parquet, Arrow or plain CSV files, unless they fit in memory or are of another kind."""
     files = []
@@ -95,8 +110,13 @@ class _File:
     origin: Origin
     stamp: tuple[int, int]
 
-    sample = None
-    first_row = 1
+    @property
+    def sample(self) -> pl.DataFrame | None:
+        return None
+
+    @property
+    def first_row(self) -> int:
+        return 1
 
     @property
     def keys(self) -> dict[str, str]:
@@ -132,7 +152,7 @@ class _Columnar(_File):
     def of(cls, source: Source) -> "_Columnar":
         with source.reading():
             frame = scan_columnar(source)
-            names, height = frame.collect_schema().names(), frame.select(pl.len()).collect().item()
+            names, height = frame.collect_schema().names(), height_of(frame)
         return cls(source, tuple(names), height, source.origin(), _stamp(source))
 
     def height(self) -> int:
@@ -156,11 +176,11 @@ class _Csv(_File):
         return cls(source, dialect.names, height, dialect.origin, _stamp(source), dialect)
 
     @property
-    def sample(self) -> pl.DataFrame:  # type: ignore[override]
+    def sample(self) -> pl.DataFrame:
         return self.dialect.head
 
     @property
-    def first_row(self) -> int:  # type: ignore[override]
+    def first_row(self) -> int:
         return self.dialect.lines_before + 1
 
     def height(self) -> int:
