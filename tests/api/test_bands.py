@@ -93,7 +93,7 @@ def test_the_analytic_error_of_a_difference_is_near_the_bootstrap_one(fixed):
 
 def test_bad_requests_are_refused():
     curve = rw.roc(*simulate(10)[1:])
-    for fpr in ([], [0.1, 2], [np.nan], np.linspace(0, 1, 5000)):
+    for fpr in ([], [0.1, 2], [np.nan], [None, 0.5], np.linspace(0, 1, 5000)):
         with pytest.raises(rw.InputError, match="false positive rates"):
             curve.band(fpr=fpr)
     with pytest.raises(rw.UnsupportedError, match="pointwise"):

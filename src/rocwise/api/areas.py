@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from rocwise.api.curve import Curve
     from rocwise.results.comparison import Test
 
-ALTERNATIVES = ("two-sided", "greater", "less")
-
 
 class AreaMethods(CurveBase):
     __slots__ = ()
@@ -100,7 +98,7 @@ class AreaMethods(CurveBase):
         from rocwise.stats.one_auc import against
 
         check_share("null", null)
-        check_choice("alternative", alternative, ALTERNATIVES)
+        check_choice("alternative", alternative, intervals.ALTERNATIVES)
         source, auc = self.source, self.auc(ci=None)
         test = against(auc.value, null, _delong(source, auc.value), source.sizes, alternative)
         return replace(test, cautions=auc.cautions + test.cautions)

@@ -130,8 +130,7 @@ class Interpolation:
                 about="ci",
             )
         replicates = resample([self.curve.source], heights.part, self.bootstrap)
-        low, high = np.quantile(replicates, [0.5 - self.level / 2, 0.5 + self.level / 2], axis=0)
-        return low, high, Message("percentile bootstrap, {n:,} replicates", n=len(replicates))
+        return intervals.percentile_limits(replicates, self.level)
 
 
 def fixed_rate(**rates: Any) -> AtRate:
@@ -141,12 +140,14 @@ def fixed_rate(**rates: Any) -> AtRate:
     return AtRate("specificity", 1 - float(rate)) if name == "fpr" else AtRate(name, float(rate))
 
 
-def as_grid(fpr: Any) -> Floats:
+def fpr_grid(fpr: Any) -> Floats:
     """Check the false positive rates of a band, and put them in order."""
     if fpr is None:
         return np.arange(101) / 100
-    grid = np.unique(as_numbers(fpr, "fpr").values.astype(float))
-    if not 0 < len(grid) <= MOST_RATES or not 0 <= grid[0] <= grid[-1] <= 1:
+    rates = as_numbers(fpr, "fpr")
+    grid = np.unique(rates.values.astype(float))
+    complete = rates.missing is None and 0 < len(grid) <= MOST_RATES
+    if not (complete and 0 <= grid[0] <= grid[-1] <= 1):
         raise InputError(
             "{option} must list from 1 to {most:,} false positive rates, each from 0 to 1.",
             option=Option("fpr"),

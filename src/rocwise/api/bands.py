@@ -80,9 +80,8 @@ class BandMethods(CurveBase):
         >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).band()
         95% pointwise band of score at 101 false positive rates (hybrid score interval)
         """
-        from rocwise.api.band import Interpolation, as_grid
+        from rocwise.api.band import Interpolation, fpr_grid
         from rocwise.stats.bootstrap import Bootstrap
 
-        return Interpolation(self, ci, level, Bootstrap(replicates, seed)).band(
-            as_grid(fpr), simultaneous
-        )
+        limits = Interpolation(self, ci, level, Bootstrap(replicates, seed))
+        return limits.band(fpr_grid(fpr), simultaneous)

@@ -20,7 +20,8 @@ from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.lists import as_lists
 from rocwise.stats import benefit
 from rocwise.stats.censoring import CensoredRows
-from rocwise.stats.covariance import critical_for, spread_of
+from rocwise.stats.influence import spread_of
+from rocwise.stats.intervals import critical
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
@@ -117,7 +118,7 @@ def decision_curve(
             option=Option("prevalence"),
             about="prevalence",
         )
-    value, low, high = benefit.net_benefit(found, _odds(risks), critical_for(level, sizes))
+    value, low, high = benefit.net_benefit(found, _odds(risks), critical(level, sizes.df))
     return NetBenefit(
         name=curve.name,
         thresholds=risks,

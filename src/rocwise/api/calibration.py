@@ -12,18 +12,18 @@ from rocwise.api.frames import make_table
 from rocwise.api.plottable import Plottable
 from rocwise.api.risk import require_probabilities
 from rocwise.errors import InputError
-from rocwise.i18n import N_, Message, Option, _
+from rocwise.i18n import N_, Message, _
 from rocwise.inputs.options import check_choice, check_share, check_whole
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.estimate import Estimate
+from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lists import as_lists
 from rocwise.stats import calibration, intervals
 from rocwise.stats.calibration import Groups, Recalibration, Smooth
-from rocwise.stats.covariance import critical_for, log_interval, spread_of
-from rocwise.stats.influence import Spread
+from rocwise.stats.influence import NO_VARIANCE, Spread, spread_of
+from rocwise.stats.intervals import critical
 
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
@@ -37,14 +37,7 @@ class Calibration(Plottable):
     """
 
     def __init__(self, curve: CurveBase, bins: int, binning: str, level: float) -> None:
-        check_whole("bins", bins, 1)
-        if bins > MOST_BINS:
-            raise InputError(
-                "{option} may be at most {most:,}.",
-                option=Option("bins"),
-                most=MOST_BINS,
-                about="bins",
-            )
+        check_whole("bins", bins, 1, MOST_BINS)
         check_choice("binning", binning, ("quantile", "uniform"))
         check_share("level", level)
         require_probabilities(curve)
@@ -91,7 +84,7 @@ class Calibration(Plottable):
     @cached_property
     def smooth(self) -> Smooth | None:
         """The observed risk as a spline in the log-odds, with a pointwise band."""
-        return calibration.smooth(self._source, critical_for(self.level, self._source.sizes))
+        return calibration.smooth(self._source, critical(self.level, self._source.sizes.df))
 
     @cached_property
     def groups(self) -> Groups:
@@ -99,7 +92,7 @@ class Calibration(Plottable):
         tops = np.linspace(0, 1, self._bins + 1)[1:-1]
         if self._binning == "quantile":
             tops = np.unique(calibration.quantiles(self._source, tops))
-        return calibration.groups(self._source, tops, critical_for(self.level, self._source.sizes))
+        return calibration.groups(self._source, tops, critical(self.level, self._source.sizes.df))
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
@@ -231,8 +224,7 @@ def _mean(rows: Rows, values: Floats) -> tuple[float, Spread]:
     sizes, mass = rows.sizes, rows.mass
     mean = float(np.average(values, weights=mass))
     terms = rows.per_unit(values - mean) / (len(rows) if mass is None else mass.sum())
-    units = sizes.clusters or sizes.n
-    return mean, spread_of(dot(terms, terms) * units / max(units - 1, 1), sizes)
+    return mean, spread_of(dot(terms, terms) * sizes.correction, sizes)
 
 
 def _brier(value: float, spread: Spread, level: float, most: float = 1) -> Estimate:
@@ -242,4 +234,7 @@ def _brier(value: float, spread: Spread, level: float, most: float = 1) -> Estim
 def _positive_estimate(
     name: str, value: float, spread: Spread, level: float, most: float = math.inf
 ) -> Estimate:
-    return Estimate(name, value, log_interval(value, spread, level, most), level)
+    if spread.se == 0:
+        return Estimate(name, value, Interval(se=0.0, cautions=(NO_VARIANCE,)), level)
+    method = Message("influence function, log scale")
+    return Estimate(name, value, intervals.logarithmic(value, spread, level, method, most), level)

@@ -19,8 +19,8 @@ from rocwise.stats.auc import AUC
 from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.choice import Choices, choices
 from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, best, own_criterion
-from rocwise.stats.grouped import is_large
 from rocwise.stats.influence import too_few
+from rocwise.stats.large_bootstrap import is_large
 from rocwise.stats.rate_intervals import check_exact
 from rocwise.stats.rates import RATES
 from rocwise.stats.stops import Stops, last_called, pick, tables_at

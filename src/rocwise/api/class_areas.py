@@ -222,8 +222,7 @@ def _interval(
 ) -> Callable[[], Interval]:
     def interval() -> Interval:
         sizes = smallest()
-        if not (spread := influence.too_few(sizes)):
-            spread = influence.from_variance(influence.variance(mean.units()), sizes)
+        spread = influence.from_units(sizes, mean.units)
         if is_auc and spread.se == 0:
             return delong_interval(mean.value, spread, sizes, level, ci)
         if ci == "logit":

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.api.frames import Columns
-from rocwise.api.several import amount_columns, names_in, several
+from rocwise.api.several import names_in, several
 from rocwise.errors import InputError
 from rocwise.inputs import multiclass as door
 from rocwise.inputs.column import Labels, Numbers
@@ -24,10 +24,9 @@ def read_classes(
 ) -> tuple[Rows, door.ClassReading]:
     """Check the arguments of `multiclass`; ``amounts`` are its count, weight and cluster."""
     columns = Columns(data, *([] if data is None else names_in(truth, scores, *amounts.values())))
-    lookup = None if data is None else columns
     block = transposed(scores) if _is_plain_matrix(scores) else None
     scores = scores if block is None else block.T
-    truths, offered = several(truth, lookup, "truth"), several(scores, lookup, "scores")
+    truths, offered = several(truth, columns, "truth"), several(scores, columns, "scores")
     kind = "multilabel" if truths else "classes" if offered else "ordered"
     outcomes = [columns.labels(t, "truth", classes) for t in (truths or {0: truth}).values()]
     labels = [as_labels(outcome, "truth") for outcome in outcomes]
@@ -40,7 +39,7 @@ def read_classes(
         keys = dict.fromkeys(classes or _order(outcomes[0], labels[0]), 0)
     offered = offered or {0: scores}
     given = {key: columns.numbers(offered[key], "scores") for key in dict.fromkeys(keys.values())}
-    extras = amount_columns(columns, **amounts)
+    extras = columns.amounts(**amounts)
     check_aligned(*outcomes, *given.values(), *extras)
     numbers = _named_numbers(given, keys, kind)
     used = sample([*labels, *numbers], *extras, missing)
@@ -48,7 +47,7 @@ def read_classes(
     if block is None:
         dtype = np.result_type(*{column.values.dtype for column in numbers})
         block = np.stack([exactly(column.values, dtype) for column in numbers])
-    rows = door.class_rows(codes, block, used)
+    rows = used.rows(codes, block.T)
     cautions = [caution for column in numbers for caution in column.cautions]
     of_class = {label: numbers[place % len(numbers)] for place, label in enumerate(keys)}
     return rows, door.ClassReading(

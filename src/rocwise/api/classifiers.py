@@ -11,7 +11,8 @@ import numpy as np
 from rocwise.api.confusion import Confusion
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.plottable import Plottable
-from rocwise.api.several import amount_columns, estimate_columns, names_in, several
+from rocwise.api.several import names_in, several
+from rocwise.api.table_columns import estimate_columns
 from rocwise.i18n import _
 from rocwise.inputs.binary import check_class_sizes
 from rocwise.inputs.convert import as_labels, check_aligned
@@ -148,12 +149,10 @@ def classifiers(
     check_share("level", level)
     kind = frame_kind(data, predicted, truth)
     columns = Columns(data, *names_in(truth, predicted, count, weight, cluster))
-    offered = several(predicted, None if data is None else columns, "predicted") or {
-        None: predicted
-    }
+    offered = several(predicted, columns, "predicted") or {None: predicted}
     given = [columns.labels(c, "predicted", positive, negative) for c in offered.values()]
     truth = columns.labels(truth, "truth", positive, negative)
-    amounts = amount_columns(columns, count, weight, cluster)
+    amounts = columns.amounts(count, weight, cluster)
     check_aligned(truth, *given, *amounts)
     outcome, calls = as_labels(truth, "truth"), [as_labels(c, "predicted") for c in given]
     if None not in offered:

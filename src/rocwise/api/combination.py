@@ -10,7 +10,8 @@ from scipy.special import expit
 from rocwise.api.curve import Curve, roc
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.markers import about_fit, as_floats, read_markers, stand_ins
-from rocwise.api.several import amount_columns, estimate_columns, names_in
+from rocwise.api.several import names_in
+from rocwise.api.table_columns import estimate_columns
 from rocwise.api.terms import Term, equation, term
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import N_, Listing, Message, Option, _
@@ -148,7 +149,7 @@ class Combination:
         ``scores`` takes the forms that `combine` does. With ``data`` it may be left out.
         """
         scores = self._offered if scores is None else scores
-        return self._predict(scores, Columns(data, *names_in(scores)), data)
+        return self._predict(scores, Columns(data, *names_in(scores)))
 
     def evaluate(
         self,
@@ -166,8 +167,8 @@ class Combination:
         columns = Columns(data, *names_in(truth, scores, count, weight, cluster))
         positive, negative = self._reading.positive, self._reading.negative
         truth = columns.labels(truth, "truth", positive, negative)
-        count, weight, cluster = amount_columns(columns, count, weight, cluster)
-        risks = self._predict(scores, columns, data, truth)
+        count, weight, cluster = columns.amounts(count, weight, cluster)
+        risks = self._predict(scores, columns, truth)
         gaps = np.isnan(risks)
         curve = roc(
             truth,
@@ -230,8 +231,8 @@ class Combination:
         slopes = self._coefficients[1:]
         return expit(self._coefficients[0] + logistic.linear(slopes, values[self._used]))
 
-    def _predict(self, scores: Any, columns: Columns, data: Any, *beside: Any) -> Floats:
-        found = {m.name: m for m in read_markers(scores, columns, data, beside, self._offered)}
+    def _predict(self, scores: Any, columns: Columns, *beside: Any) -> Floats:
+        found = {m.name: m for m in read_markers(scores, columns, beside, self._offered)}
         if lacking := [name for name in self._offered if name not in found]:
             raise InputError(
                 "The model needs the markers {names}, but was given {found}.",
@@ -288,13 +289,12 @@ def combine(
     check_share("level", level)
     columns = Columns(data, *names_in(truth, scores, count, weight, cluster))
     outcomes = columns.labels(truth, "truth", positive, negative)
-    amounts = amount_columns(columns, count, weight, cluster)
-    markers = read_markers(scores, columns, data, [outcomes, *amounts])
+    amounts = columns.amounts(count, weight, cluster)
+    markers = read_markers(scores, columns, [outcomes, *amounts])
     labels = as_labels(outcomes, "truth")
     used = sample([labels, *markers], *amounts, missing)
     outcome = binary_outcome(labels, positive, negative)
-    classes = used.cut(outcome.is_positive)
-    rows = Rows(classes, np.zeros(len(classes)), used.count, used.weight, used.cluster, used.kept)
+    rows = used.rows(outcome.is_positive, np.zeros(len(labels)))
     require_both_classes(rows)
     plan = min(folds, _most_folds(rows)), repeats, seed
     cautions = (*(why for marker in markers for why in marker.cautions), *used.cautions)

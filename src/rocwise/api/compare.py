@@ -6,7 +6,6 @@ from itertools import combinations
 from typing import Any
 
 from rocwise.api import contrasts
-from rocwise.api.areas import ALTERNATIVES
 from rocwise.api.comparable import Comparable
 from rocwise.api.contrasts import CURVE_METRICS, Request
 from rocwise.api.curve import Curve
@@ -19,6 +18,7 @@ from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.stats import difference
 from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.degrees import class_degrees
+from rocwise.stats.intervals import ALTERNATIVES
 
 Pair = tuple[int, int]
 Omnibus = Callable[[], Test]

@@ -10,8 +10,9 @@ import numpy as np
 from rocwise.api.comparable import Comparable
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.label_metrics import BY_CLASS, WHOLE, LabelMetrics
+from rocwise.api.pairing import on_shared_rows
 from rocwise.api.plottable import Plottable
-from rocwise.api.several import amount_columns, estimate_columns, on_shared_rows, plain_labels
+from rocwise.api.table_columns import estimate_columns, plain_labels
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Option, _
 from rocwise.inputs.class_names import given_classes, places_among
@@ -173,7 +174,7 @@ def confusion(
     columns = Columns(data, truth, predicted, count, weight, cluster)
     truth = columns.labels(truth, "truth", positive, negative, classes)
     predicted = columns.labels(predicted, "predicted", positive, negative, classes)
-    amounts = amount_columns(columns, count, weight, cluster)
+    amounts = columns.amounts(count, weight, cluster)
     check_aligned(truth, predicted, *amounts)
     labels = as_labels(truth, "truth"), as_labels(predicted, "predicted")
     used = sample(labels, *amounts, missing)

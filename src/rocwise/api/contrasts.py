@@ -72,13 +72,11 @@ def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
     measures = [r._measure(request.metric, request.level, **request.options) for r in results]
     sizes, units = [m.sizes for m in measures], [cache(m.units) for m in measures]
 
-    def spread(i: int, j: int | None = None) -> Spread:
-        if undefined := influence.too_few(sizes[i]):
-            return undefined
-        terms = units[i]() if j is None else units[i]() - units[j]()
-        return influence.from_variance(influence.variance(terms), sizes[i])
+    def paired(i: int, j: int) -> Spread:
+        return influence.from_units(sizes[i], lambda: units[i]() - units[j]())
 
-    between = spread if request.paired else _separate([spread(i) for i in range(len(sizes))], sizes)
+    alone = map(influence.from_units, sizes, units)
+    between = paired if request.paired else _separate(list(alone), sizes)
     estimates = [measure.estimate for measure in measures]
     return Contrasts(estimates, sizes, between, _wald(request), measures[0].reach)
 
@@ -114,7 +112,7 @@ def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:
     ]
     sizes = [curve.source.sizes for curve in curves]
     spreads = [
-        influence.too_few(size) or influence.from_variance((estimate.se or 0) ** 2, size)
+        influence.spread_of((estimate.se or 0) ** 2, size)
         for estimate, size in zip(estimates, sizes, strict=True)
     ]
     return Contrasts(estimates, sizes, _separate(spreads, sizes), _wald(request))
@@ -150,7 +148,7 @@ def _by_bootstrap(sources: Sequence[Source], statistic: Statistic, request: Requ
         return resample(together, work, bootstrap, stratified=statistic.stratified)
 
     def spread(values: Floats, sizes: Sizes) -> Spread:
-        return influence.too_few(sizes) or influence.from_variance(values.var(ddof=1), sizes)
+        return influence.spread_of(values.var(ddof=1), sizes)
 
     sizes = [source.sizes for source in sources]
     if request.paired:

@@ -105,8 +105,7 @@ def roc(
         else:
             truth = columns.labels(truth, "truth", positive, negative)
         score = columns.numbers(score, "score")
-        count, weight = columns.numbers(count, "count"), columns.numbers(weight, "weight")
-        cluster = columns.labels(cluster, "cluster")
+        count, weight, cluster = columns.amounts(count, weight, cluster)
     rows, reading = binary_rows(
         truth,
         score,

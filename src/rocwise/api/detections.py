@@ -10,7 +10,7 @@ from rocwise.api.base import CurveBase
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.plottable import Plottable
 from rocwise.api.points import point_columns
-from rocwise.api.several import threshold_column
+from rocwise.api.table_columns import threshold_column
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Option, _
 from rocwise.inputs.binary import binary_rows

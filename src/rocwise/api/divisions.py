@@ -107,9 +107,7 @@ def divide(truth: Any, score: Any, by: Any, about: str, options: dict[str, Any])
     names = names_in(truth, score, by, *map(options.get, ("count", "weight", "cluster")))
     dataset = None if data is None else large_table(data, options.get("memory"), *names)
     columns = dataset or Columns(data, *names_in(score, by))
-    many = options.get("classes") is not None or several(
-        score, None if data is None else columns, "scores"
-    )
+    many = options.get("classes") is not None or several(score, columns, "scores")
     make = partial(multiclass if many else roc, truth, score, **options)
     if not isinstance(columns, Columns):
         return _divide_large(columns, make, by, about, missing)
@@ -124,13 +122,12 @@ def _divide_rows(pooled: Part, labels: Labels, missing: str) -> RowDivision:
     every_row = Numbers(pooled.name, rows.truth if rows.kept is None else rows.kept)
     used = sample([every_row, labels], missing=missing)
     if used.kept is not None:
-        fewer = rows.take(used.kept if rows.kept is None else used.kept[rows.kept])
+        fewer = rows.take(rows.cut(used.kept))
         told = pooled.reading
         dropped, cautions = told.dropped + len(rows) - len(fewer), told.cautions + used.cautions
         pooled = _on_rows(pooled, fewer, told._replace(dropped=dropped, cautions=cautions))
         rows = fewer
-    codes = labels.codes if rows.kept is None else labels.codes[rows.kept]
-    return RowDivision(pooled, labels.name, labels.values, rows, codes)
+    return RowDivision(pooled, labels.name, labels.values, rows, rows.cut(labels.codes))
 
 
 def _divide_large(

@@ -92,13 +92,18 @@ def interval_of(
     )
 
 
+def value_cautions(estimate: Estimate) -> tuple[Caution, ...]:
+    """Give the cautions of an estimate that do not come from its interval."""
+    return tuple(why for why in estimate.cautions if why not in estimate.interval.cautions)
+
+
 def scaled(
     estimate: Estimate, name: str, factor: float, offset: float, more: tuple[Caution, ...] = ()
 ) -> Estimate:
     """Give ``factor * estimate + offset`` under another name, with any ``more`` cautions."""
 
     def cautions() -> tuple[Caution, ...]:
-        return tuple(c for c in estimate.cautions if c not in estimate.interval.cautions) + more
+        return value_cautions(estimate) + more
 
     def interval() -> Interval:
         return intervals.scaled(estimate.interval, factor, offset)

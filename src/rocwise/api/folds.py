@@ -9,7 +9,7 @@ from rocwise.api.frames import make_table
 from rocwise.api.multiclass import Multiclass
 from rocwise.api.parts import Parts
 from rocwise.api.point import as_boundary
-from rocwise.api.several import threshold_column
+from rocwise.api.table_columns import threshold_column
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Option, _
 from rocwise.inputs.convert import as_numbers

@@ -43,6 +43,10 @@ class Columns:
         elif data is not None:
             self._frame = _collect(data, [name for name in names if isinstance(name, str)])
 
+    def __bool__(self) -> bool:
+        """Tell whether there is a table, so that text names its columns."""
+        return self._table is not None or self._frame is not None
+
     def numbers(self, given: Any, about: str) -> Any:
         """Give the values that the argument ``about`` stands for, which should be numbers."""
         if self._table is not None and isinstance(given, str):
@@ -55,6 +59,11 @@ class Columns:
             values = [value for option in named for value in listed(option)]
             return self._table.labels(given, named=values, about=about)
         return self._from_frame(given, about, as_labels)
+
+    def amounts(self, count: Any, weight: Any, cluster: Any) -> tuple[Any, Any, Any]:
+        """Look up the arguments that say how much each row counts, and with which others."""
+        numbers = self.numbers(count, "count"), self.numbers(weight, "weight")
+        return *numbers, self.labels(cluster, "cluster")
 
     def match(self, pattern: str, about: str) -> list[str]:
         """Give the names of the columns that a pattern such as ``lr_*`` stands for."""

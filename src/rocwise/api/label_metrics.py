@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.inputs.binary import Reading
 from rocwise.inputs.class_names import place_of
-from rocwise.inputs.options import check_choice, check_share
+from rocwise.inputs.options import check_choice, check_positive, check_share
 from rocwise.ranking.crosstab import crosstab
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array
@@ -259,10 +258,4 @@ def _check_options(average: str | None, of: Any, undefined: float | None, beta: 
         )
     if undefined is not None:
         check_share("undefined", undefined, ends=True)
-    if not (isinstance(beta, Real) and 0 < beta < math.inf):
-        raise InputError(
-            "{option} must be a number above 0, not {value!r}.",
-            option=Option("beta"),
-            value=beta,
-            about="beta",
-        )
+    check_positive("beta", beta)

@@ -15,7 +15,7 @@ _NEVER_LARGE = ("builtins", "pandas", "pyarrow")
 
 
 def large_table(data: Any, memory: int | str | None, *names: Any) -> "Dataset | None":
-    """Open ``data`` in batches if it is on Spark, or if ``memory`` cannot hold the named columns."""
+    """Open ``data`` in batches if it is on Spark or ``memory`` cannot hold the named columns."""
     if memory is None and not isinstance(data, str) and library_of(data) in _NEVER_LARGE:
         return None
     from rocwise.scale.opening import open_large
@@ -32,7 +32,7 @@ def large_source(
     also: Any = (),
     **given: Any,
 ) -> "LargeSource":
-    """Rank one score of a Dataset. The arguments are those of `roc`; ``also`` is as in `Columns`."""
+    """Rank one score of a Dataset. Arguments are those of `roc`; ``also`` is as in `Columns`."""
     from rocwise.scale.columns import Columns
     from rocwise.scale.source import LargeSource
 

@@ -22,13 +22,13 @@ EVENTS_PER_MARKER = 10
 
 
 def read_markers(
-    scores: Any, columns: Columns, data: Any, beside: Sequence[Any], names: Sequence[str] = ()
+    scores: Any, columns: Columns, beside: Sequence[Any], names: Sequence[str] = ()
 ) -> list[Numbers]:
     """Give the markers as finite numbers, checked to line up with the columns ``beside`` them.
 
     Those that have only a position take ``names``, if there are as many, or else x1, x2 and so on.
     """
-    offered = several(scores, None if data is None else columns, "scores") or {}
+    offered = several(scores, columns, "scores") or {}
     if not 2 <= len(offered) <= MOST_MARKERS:
         raise InputError(
             "A combination takes from 2 to {most} markers, one in each column, not {n:,}.",

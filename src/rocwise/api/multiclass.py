@@ -11,8 +11,10 @@ from rocwise.api.curve import Curve
 from rocwise.api.frames import frame_kind, make_table
 from rocwise.api.large import large_table
 from rocwise.api.large_classes import large_curves, paired_outside_memory
+from rocwise.api.pairing import on_shared_rows
 from rocwise.api.plottable import Plottable
-from rocwise.api.several import estimate_columns, names_in, on_shared_rows, plain_labels
+from rocwise.api.several import names_in
+from rocwise.api.table_columns import estimate_columns, plain_labels
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, _
 from rocwise.inputs.binary import Reading
@@ -124,13 +126,8 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         """Give a row per class with its areas or, for an ordered marker, a row per pair."""
         if self.kind == "ordered":
             pairs = self.pairs(level=level)
-            sides = dict(
-                zip(
-                    ("negative", "positive"),
-                    map(plain_labels, zip(*pairs, strict=True)),
-                    strict=True,
-                )
-            )
+            earlier, later = zip(*pairs, strict=True)
+            sides = {"negative": plain_labels(earlier), "positive": plain_labels(later)}
             return make_table(sides | estimate_columns("auc", pairs.values()), self.frame_kind)
         curves = self.curves.values()
         columns = {"class": plain_labels(self.classes), "n": list(self.class_sizes.values())}

@@ -1,6 +1,7 @@
 """Bringing curves onto the rows that they have in common."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,6 +10,7 @@ from rocwise.api.base import CurveBase
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.binary import require_both_classes
+from rocwise.inputs.class_names import places_among
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array
@@ -50,16 +52,29 @@ def common_rows(every: Sequence[Rows]) -> tuple[Sequence[Rows], tuple[Caution, .
         common = np.logical_and.reduce(masks)
         n = int(np.count_nonzero(common))
         if any(len(rows) > n for rows in every):
-            every = [
-                rows
-                if len(rows) == n
-                else rows.take(common[... if rows.kept is None else rows.kept])
-                for rows in every
-            ]
+            every = [rows if len(rows) == n else rows.take(rows.cut(common)) for rows in every]
             cautions = (_fewer_rows(n, len(common)),)
     for rows in every[1:]:
         _check_same_subjects(every[0], rows)
     return every, cautions
+
+
+def on_shared_rows(
+    every: Sequence[Rows], classes: Sequence[Sequence[Any]]
+) -> tuple[list[Rows], tuple[Caution, ...]]:
+    """Do as `common_rows` for rows whose truths number their classes each in its own order."""
+    spelt_alike = []
+    for rows, own in zip(every, classes, strict=True):
+        places = np.array(places_among(own, classes[0]))
+        truth = places[rows.truth] if rows.truth.ndim == 1 else rows.truth[:, places.argsort()]
+        spelt_alike.append(replace(rows, truth=truth))
+    common, cautions = common_rows(spelt_alike)
+    shared = []
+    for rows, fewer in zip(every, common, strict=True):
+        if fewer.kept is not None and len(fewer) < len(rows):
+            rows = rows.take(rows.cut(fewer.kept))
+        shared.append(rows)
+    return shared, cautions
 
 
 def _outside_memory(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:

@@ -11,7 +11,7 @@ from rocwise.api.divisions import Division, Part
 from rocwise.api.frames import make_table
 from rocwise.api.multiclass import Multiclass
 from rocwise.api.plottable import Plottable
-from rocwise.api.several import plain_labels
+from rocwise.api.table_columns import plain_labels
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Message, Option
 from rocwise.inputs.options import check_choice

@@ -11,7 +11,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.spelling import label_key
 from rocwise.ranking.source import EVERY_SCORE
-from rocwise.ranking.tally import Tally
+from rocwise.ranking.tally import Tally, reaching
 from rocwise.results.arrays import Array, Ints
 from rocwise.stats.stops import Stops, pick
 from rocwise.stats.thresholds import between, spell
@@ -102,8 +102,7 @@ def points_at(curve: CurveBase, tp: Array, fp: Array) -> list[Point]:
 
 
 def _reaching(called: Array, block: Tally) -> Ints:
-    reached = block.tp + block.fp
-    return reached.searchsorted(called[(called > reached[0]) & (called <= reached[-1])]) - 1
+    return reaching(block.tp + block.fp, called)
 
 
 def are_ratings(words: Words) -> bool:

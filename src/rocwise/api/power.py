@@ -6,12 +6,12 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
-from rocwise.api.areas import ALTERNATIVES
 from rocwise.api.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.options import check_choice, check_positive, check_share
 from rocwise.results.power import Power
+from rocwise.stats.intervals import ALTERNATIVES
 from rocwise.stats.power import Design, of_difference, one_auc, two_aucs
 
 

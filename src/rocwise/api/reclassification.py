@@ -20,7 +20,8 @@ from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lists import as_lists
 from rocwise.stats import intervals
-from rocwise.stats.covariance import no_variance, reached, row_spread
+from rocwise.stats.coarse import reached
+from rocwise.stats.influence import NO_VARIANCE, row_spread
 
 _NAMES = {
     "nri_events": N_("NRI for events"),
@@ -146,12 +147,11 @@ def _contrast(
         influences.append(sign * (change - mean) / amount.sum())
     spread, most = row_spread(rows, *influences), sum(map(abs, signs))
     if not spread.se:
-        why = spread.cautions or (no_variance(),)
+        why = spread.cautions or (NO_VARIANCE,)
         return Estimate(name, value, Interval(se=spread.se, cautions=why), level), None
     interval = intervals.symmetric(value, spread, level, Message("robust Wald"), (-most, most))
-    return Estimate(name, value, interval, level), intervals.p_value(
-        value / spread.se, df=spread.df
-    )
+    p_value = intervals.p_value(value / spread.se, df=spread.df)
+    return Estimate(name, value, interval, level), p_value
 
 
 def _count(rows: Rows, **keys: Array) -> dict[str, Array]:

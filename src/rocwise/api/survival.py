@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from rocwise.api.curve import Curve
+from rocwise.api.estimating import value_cautions
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.plottable import Plottable
-from rocwise.api.several import amount_columns
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Message, Option, _
 from rocwise.inputs.follow_up import followed_rows
@@ -26,8 +26,7 @@ from rocwise.results.estimate import Estimate, Interval
 from rocwise.stats.auc import delong_interval
 from rocwise.stats.censoring import CensoredRows, FollowUp
 from rocwise.stats.concordance import concordance
-from rocwise.stats.covariance import spread_of
-from rocwise.stats.influence import Spread
+from rocwise.stats.influence import Spread, spread_of
 from rocwise.stats.time_auc import Horizons, usual_times
 
 FEW_SUBJECTS = 10
@@ -102,9 +101,7 @@ class TimeCurve(Curve):
         def interval() -> Interval:
             return plain.interval if ci in (None, "bootstrap") else _named(plain.interval, ci)
 
-        def cautions() -> tuple[Caution, ...]:
-            return tuple(c for c in plain.cautions if c not in plain.interval.cautions)
-
+        cautions = partial(value_cautions, plain)
         return Estimate(_TIME_AUC, plain.value, interval, plain.level, cautions)
 
     def auc_over_time(self, times: Any = None, *, level: float = 0.95) -> TimeAuc:
@@ -224,7 +221,7 @@ def time_roc(
         columns.labels(event, "event", positive, negative),
         columns.numbers(score, "score"),
         (positive, negative),
-        amount_columns(columns, count, weight, cluster),
+        columns.amounts(count, weight, cluster),
         missing,
     )
     follow_up = FollowUp(subjects, times)

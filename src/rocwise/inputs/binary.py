@@ -38,14 +38,10 @@ def binary_rows(
     weight: Any = None,
     cluster: Any = None,
     missing: str = "raise",
-    copy: bool = True,
 ) -> tuple[Rows, Reading]:
-    """Check the columns and give their complete rows, which may all be of one class.
-
-    Without ``copy`` the rows share the caller's scores, so they must not outlive the call.
-    """
+    """Check the columns and give their complete rows, which may all be of one class."""
     check_aligned(truth, score, count, weight, cluster)
-    scores = as_numbers(score, "score", copy=copy)
+    scores = as_numbers(score, "score", copy=True)
     if len(scores) > _MANY_ROWS and not soft and negative is None and getattr(truth, "shape", None):
         head = as_labels(truth[:1000], "truth")
         refuse_measurement(head.name, head.values)
@@ -55,14 +51,7 @@ def binary_rows(
         outcome = _shares(labels, positive is not None or negative is not None)
     else:
         outcome = binary_outcome(labels, positive, negative)
-    rows = Rows(
-        used.cut(outcome.is_positive),
-        used.cut(scores.values),
-        used.count,
-        used.weight,
-        used.cluster,
-        used.kept,
-    )
+    rows = used.rows(outcome.is_positive, scores.values)
     cautions = scores.cautions + used.cautions
     return rows, Reading(
         scores.name, outcome.positive, outcome.negative, scores.words, used.dropped, cautions

@@ -34,10 +34,9 @@ def followed_rows(
     used = sample((times, events, scores), *design, missing)
     _check_times(times)
     outcome = event_outcome(events, *named)
-    truth, values = used.cut(outcome.is_positive), used.cut(scores.values)
     cautions = times.cautions + scores.cautions + used.cautions
     return (
-        Rows(truth, values, used.count, used.weight, used.cluster, used.kept),
+        used.rows(outcome.is_positive, scores.values),
         used.cut(times.values).astype(float),
         Reading(scores.name, *outcome[1:], scores.words, used.dropped, cautions),
     )

@@ -15,7 +15,6 @@ from rocwise.i18n import Listing, Option
 from rocwise.inputs.class_names import match_classes, namings, places_among, shared_words
 from rocwise.inputs.column import Labels
 from rocwise.inputs.outcome import binary_outcome, list_counts
-from rocwise.inputs.sample import Sample
 from rocwise.ranking.crosstab import totals
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array, Bools, Ints
@@ -141,13 +140,6 @@ def refuse_strays(name: str, counts: Mapping[Any, int], classes: Sequence[Any]) 
 def memberships(labels: Sequence[Labels]) -> Bools:
     """Tell for each row and label whether the row has it."""
     return np.stack([binary_outcome(column).is_positive for column in labels]).T
-
-
-def class_rows(truth: Array, scores: Array, used: Sample) -> Rows:
-    """Keep the rows in use of a truth and of its scores, which have a row per class."""
-    return Rows(
-        used.cut(truth), used.cut(scores.T), used.count, used.weight, used.cluster, used.kept
-    )
 
 
 def require_every_class(rows: Rows, classes: Sequence[Any]) -> None:

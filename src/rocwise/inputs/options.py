@@ -51,8 +51,8 @@ def check_positive(name: str, value: Any) -> None:
         )
 
 
-def check_whole(name: str, value: Any, least: int) -> None:
-    """Refuse anything but a whole number from ``least`` up."""
+def check_whole(name: str, value: Any, least: int, most: int | None = None) -> None:
+    """Refuse anything but a whole number from ``least`` up to ``most``."""
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(
             "{option} must be a whole number of at least {least}, not {value!r}.",
@@ -60,6 +60,10 @@ def check_whole(name: str, value: Any, least: int) -> None:
             least=least,
             value=value,
             about=name,
+        )
+    if most is not None and int(value) > most:
+        raise InputError(
+            "{option} may be at most {most:,}.", option=Option(name), most=most, about=name
         )
 
 

@@ -1,7 +1,8 @@
 """What all kinds of input share: equal lengths, missing values, counts, weights and clusters."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +12,15 @@ from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
 from rocwise.inputs.options import check_choice
 from rocwise.ranking.crosstab import extremes
+from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.results.caution import Caution
 
 MOST_SUBJECTS = 2**53  # beyond it, a count is no longer exact as a float
 
 
-class Sample(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Sample:
     """The rows to use (``None`` is all), with the counts, weights and clusters of those rows.
 
     ``dropped`` counts the rows left out for a missing value. Rows with a count or weight of zero
@@ -25,7 +28,7 @@ class Sample(NamedTuple):
     """
 
     kept: Bools | None = None
-    count: Ints | None = None  # type: ignore[assignment]
+    count: Ints | None = None
     weight: Floats | None = None
     cluster: Ints | None = None
     dropped: int = 0
@@ -34,6 +37,12 @@ class Sample(NamedTuple):
     def cut(self, values: Array) -> Array:
         """Keep the rows in use."""
         return values if self.kept is None else values[self.kept]
+
+    def rows(self, truth: Array, score: Array) -> Rows:
+        """Give the rows in use of two whole columns, with their counts, weights and clusters."""
+        return Rows(
+            self.cut(truth), self.cut(score), self.count, self.weight, self.cluster, self.kept
+        )
 
 
 _WHOLE = Sample()
@@ -57,12 +66,13 @@ def sample(
     gaps = [(column.name, gap) for column in every if (gap := column.missing) is not None]
     if not gaps and len(every) == len(columns):
         return _WHOLE
-    kept, dropped, cautions = None, 0, ()
+    kept, dropped = None, 0
+    cautions: tuple[Caution, ...] = ()
     if gaps:
         kept = ~np.logical_or.reduce([gap for _, gap in gaps])
         dropped = len(kept) - int(np.count_nonzero(kept))
         by_column = [(name, int(np.count_nonzero(gap))) for name, gap in gaps]
-        cautions = (missing_values(by_column, dropped, len(kept), missing),)  # type: ignore[assignment]
+        cautions = (missing_values(by_column, dropped, len(kept), missing),)
     for amounts, whole in ((counts, True), (weights, False)):
         if amounts is not None and check_amounts(amounts, whole=whole) == 0:
             kept = amounts.values > 0 if kept is None else kept & (amounts.values > 0)

@@ -9,7 +9,6 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, _
-from rocwise.inputs.binary import Reading
 from rocwise.inputs.options import check_choice
 from rocwise.metrics.curves import ranked
 from rocwise.metrics.targets import (
@@ -23,6 +22,8 @@ from rocwise.metrics.targets import (
 )
 from rocwise.metrics.warning import warn, warn_undefined
 from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.crosstab import totals
+from rocwise.ranking.transpose import transposed
 from rocwise.results.arrays import Array, Bools
 from rocwise.stats.auc import AUC
 
@@ -100,9 +101,11 @@ def _roc_area(max_fpr: float | None, source: ArraySource) -> float:
         return math.nan
     if max_fpr is None:
         return AUC.value(source)
-    from rocwise.api.curve import Curve
+    from rocwise.stats.partial_auc import PartialAuc
 
-    return Curve(source, Reading("y_score", 1, 0)).partial_auc(fpr=(0, max_fpr), ci=None).value
+    area = PartialAuc(0.0, float(max_fpr))
+    factor, offset = area.scaling("mcclish")
+    return factor * area.value(source) + offset
 
 
 def _pr_area(source: ArraySource) -> float:
@@ -147,8 +150,6 @@ def _over_labels(
     average: str | None,
 ) -> Any:
     """Average an area over the columns, over the rows, or over all cells as one."""
-    from rocwise.stats.multiclass_areas import transposed
-
     _check_columns(score, truth.shape[1])
     shares = None
     if average == "samples":
@@ -171,7 +172,6 @@ def _over_labels(
 
 
 def _over_pairs(target: Target, score: Array, weight: Array | None, average: str | None) -> float:
-    from rocwise.ranking.crosstab import totals
     from rocwise.stats.multiclass_areas import one_vs_one
 
     if average is None:

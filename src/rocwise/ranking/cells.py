@@ -67,7 +67,8 @@ class Cells:
         else:
             example, sizes = _exchangeable(rows, entries)
             cell, entries = np.arange(len(sizes)), [entry[example] for entry in entries]
-            amounts = tuple(amount[example] for amount in rows.split(rows.weight))  # type: ignore[assignment]
+            positive, negative = rows.split(rows.weight)
+            amounts = positive[example], negative[example]
             negatives = [np.count_nonzero(amounts[1])] if stratified and not rows.soft else []
             self._urns = [Urn(part) for part in np.split(sizes, negatives)]
         self._shares = [

@@ -10,7 +10,7 @@ import numpy as np
 from rocwise.errors import InputError
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
-from rocwise.ranking.source import Need, Sizes, whole
+from rocwise.ranking.source import EVERY_SCORE, Sizes, whole
 from rocwise.ranking.tally import Tally, sort_scores
 from rocwise.results.arrays import Array, Floats
 
@@ -26,7 +26,7 @@ class Entries:
     def of(cls, rows: Rows) -> Self:
         if rows.weighted:
             return cls._summed(rows.score, np.array(rows.amounts(), float))
-        tally = whole(ArraySource(rows, lower=True), Need(scores=True, every=True))
+        tally = whole(ArraySource(rows, lower=True), EVERY_SCORE)
         return cls(tally.observed, np.stack([tally.pos, tally.neg]))
 
     @classmethod

@@ -66,6 +66,10 @@ class Rows:
         (a, b), (pos, neg) = self.split(self.weight), self.split(self.mass)
         return [pos, neg, pos * a, neg * b, pos * b]
 
+    def cut(self, values: Array) -> Array:
+        """Keep, of a value for each of the caller's rows, those that belong to these."""
+        return values if self.kept is None else values[self.kept]
+
     def take(self, wanted: Bools) -> Self:
         """Keep some rows."""
         kept = wanted

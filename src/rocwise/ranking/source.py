@@ -1,5 +1,6 @@
 """The source protocol: what a statistic may ask of arrays, a tally, files or Spark."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, runtime_checkable
@@ -30,6 +31,7 @@ COUNTS = Need()
 SQUARES = Need(squares=True)
 CORNERS = Need(scores=True)
 EVERY_SCORE = Need(scores=True, every=True)
+EVERYTHING = Need(scores=True, every=True, squares=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,22 @@ class Sizes:
     def smaller(self) -> float:
         """The effective size of the smaller class."""
         return min(self.effective_positive, self.effective_negative)
+
+    @property
+    def effective(self) -> float:
+        """The number of independent, equally weighted subjects that the sample is worth."""
+        return min(self.effective_positive + self.effective_negative, self.clusters or math.inf)
+
+    @property
+    def df(self) -> float:
+        """The degrees of freedom of a variance: with clusters, one less than there are."""
+        return self.clusters - 1 if self.clusters else math.inf
+
+    @property
+    def correction(self) -> float:
+        """The factor ``m / (m - 1)`` for a sum of squares over all units, whatever their class."""
+        units = self.clusters or self.n
+        return units / max(units - 1, 1)
 
     @property
     def corrections(self) -> tuple[float, float]:

@@ -86,6 +86,11 @@ def running(amounts: Array) -> Array:
     return np.add.accumulate(totals, axis=-1, out=totals)
 
 
+def reaching(totals: Array, wanted: Array) -> Ints:
+    """Give the entry in which running totals reach each wanted one, if that is in this block."""
+    return totals.searchsorted(wanted[(wanted > totals[0]) & (wanted <= totals[-1])]) - 1
+
+
 def join(blocks: Sequence[Tally]) -> Tally:
     """Make one tally of consecutive blocks."""
     head = blocks[0]

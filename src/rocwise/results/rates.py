@@ -45,9 +45,8 @@ class Rates(Mapping[str, Estimate]):
 
     def to_dict(self) -> dict[str, Any]:
         """Give every rate as plain values, and ``None`` for an undefined one."""
-        return {name: found.to_dict() for name, found in self.items()} | dict.fromkeys(
-            self.undefined
-        )
+        defined = {name: found.to_dict() for name, found in self.items()}
+        return defined | dict.fromkeys(self.undefined)
 
     def __repr__(self) -> str:
         cautions = [caution for found in self.values() for caution in found.cautions]

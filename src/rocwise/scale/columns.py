@@ -86,10 +86,7 @@ class Columns:
             raise
         if self.dtype is not None:
             rows.score = exactly(rows.score, self.dtype)
-        others = {
-            name: numbers[name].values[... if rows.kept is None else rows.kept]
-            for name in self.also
-        }
+        others = {name: rows.cut(numbers[name].values) for name in self.also}
         return Batch(rows if len(rows) else None, others, *account)
 
     def _labels(self, table: Table) -> Labels:

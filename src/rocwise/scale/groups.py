@@ -45,7 +45,7 @@ def _read(columns: Columns, by: str, places: Mapping[Any, int], table: Table) ->
         return None
     labels, key = table.labels(by, as_written=True), key_for(places)
     group = np.array([places.get(key(value), -1) for value in labels.values])[labels.codes]
-    return as_piece(rows) | {"group": group if rows.kept is None else group[rows.kept]}
+    return as_piece(rows) | {"group": rows.cut(group)}
 
 
 def _deal(piece_of: Ints, batch: Piece) -> tuple[list[tuple[int, Piece]], Array]:

@@ -27,7 +27,7 @@ class Stream(Protocol):
         """Add up ``work(batch)`` with ``+``, in the same order each time; ``None`` if empty."""
 
     def regroup(self, split: Split, groups: int) -> tuple["Stream", Any]:
-        """Make one pass, and give the stream of each key's joined pieces, and the summaries' sum."""
+        """In one pass, give the stream of each key's joined pieces, and the summaries' sum."""
 
 
 def through(steps: Iterable[Callable[[Any], Any]], batch: Any) -> Any:

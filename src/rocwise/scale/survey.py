@@ -38,10 +38,8 @@ class Scores:
         sample = rows.score[:: max(1, len(rows) // BATCH_SAMPLE) | 1].copy()
         ranked = np.sort(sample)
         # Where most of the sample is distinct, so are too many of the rows for a tally to pay.
-        repeats = len(rows) <= FEW_SCORES or 16 * np.count_nonzero(ranked[1:] == ranked[:-1]) > len(
-            sample
-        )
-        entries = Entries.of(rows) if repeats else None
+        repeats = 16 * np.count_nonzero(ranked[1:] == ranked[:-1]) > len(sample)
+        entries = Entries.of(rows) if repeats or len(rows) <= FEW_SCORES else None
         is_positive = rows.truth > 0 if rows.soft else rows.truth
         rare = np.count_nonzero(is_positive) <= RARE_POSITIVES
         stands_for = np.full(len(sample), len(rows) / len(sample))

@@ -30,7 +30,7 @@ class Auc(Statistic):
         return min(1.0, float(sum([wins for wins, _ in parts]) / parts[0][1]))
 
     def influence(self, source: Source, value: float) -> Influence:
-        return partial(_placements, value)
+        return partial(placements, value)
 
 
 AUC = Auc()
@@ -46,7 +46,7 @@ def _doubled_wins(block: Tally) -> tuple[Any, Any]:
     return int(dot(widths, heights)), pairs
 
 
-def _placements(auc: float, block: Tally) -> tuple[Floats, Floats]:
+def placements(auc: float, block: Tally) -> tuple[Floats, Floats]:
     """Give DeLong's placement values, less their mean and over their class's size."""
     m, n = block.positives, block.negatives
     as_positive = (block.fp[1:] + block.fp[:-1]) * (-0.5 / n / m)
@@ -88,8 +88,14 @@ def score_limits(auc: float, m: float, n: float, level: float) -> tuple[float, f
 
     def upper(observed: float) -> float:
         def excess(area: float) -> float:
-            return area - observed - z * math.sqrt(intervals.score_variance(area, m, n))
+            return area - observed - z * math.sqrt(score_variance(area, m, n))
 
         return 1.0 if observed == 1 else brentq(excess, max(observed, 1e-300), 1, xtol=1e-16)
 
     return 1 - upper(1 - auc), upper(auc)
+
+
+def score_variance(auc: float, m: float, n: float) -> float:
+    """Give Newcombe's variance of an AUC from its true value; at 0.5 it is Mann and Whitney's."""
+    shape = 1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
+    return auc * (1 - auc) * shape / (m * n)

@@ -9,7 +9,9 @@ from rocwise.ranking.source import EVERY_SCORE, Source, whole
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.stats.censoring import CensoredRows
-from rocwise.stats.covariance import coarsen, covariance, cross, effective_size, share_limits
+from rocwise.stats.coarse import coarsen
+from rocwise.stats.covariance import covariance, cross
+from rocwise.stats.proportion import share_limits
 from rocwise.stats.thresholds import calls
 
 
@@ -36,7 +38,7 @@ def treated(source: Source, thresholds: Floats, prevalence: float | None) -> Tre
     counts = np.column_stack([tally.tp[points], tally.fp[points]])
     if prevalence is None:
         everyone = tally.positives + tally.negatives
-        rates, n = counts / everyone, effective_size(sizes)
+        rates, n = counts / everyone, sizes.effective
         matrices = covariance(coarse, partial(_of_everyone, rates))
         return Treated(tally.positives / everyone, rates, matrices, (n, n))
     rates = counts / [tally.positives, tally.negatives]
@@ -81,7 +83,7 @@ def treated_when_censored(rows: CensoredRows, thresholds: Floats) -> Treated:
         of_right = risk * of_share + share * of_risk
         terms = np.stack([follow_up.units(of_right), follow_up.units(of_share - of_right)])
         rates[i], matrices[i] = (share * risk, share * (1 - risk)), cross(terms, terms)
-    n = effective_size(rows.sizes)
+    n = rows.sizes.effective
     return Treated(rows.risk, rates, matrices, (n, n))
 
 

@@ -6,8 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from rocwise.errors import InputError
-from rocwise.i18n import N_, Option
+from rocwise.i18n import N_
 from rocwise.inputs.options import check_whole
 from rocwise.ranking.cells import Cells
 from rocwise.ranking.progress import each_with_progress
@@ -30,14 +29,7 @@ class Bootstrap:
 
     def __post_init__(self) -> None:
         check_whole("seed", self.seed, 0)
-        check_whole("replicates", self.replicates, 2)
-        if self.replicates > MOST_REPLICATES:
-            raise InputError(
-                "{option} may be at most {most:,}.",
-                option=Option("replicates"),
-                most=MOST_REPLICATES,
-                about="replicates",
-            )
+        check_whole("replicates", self.replicates, 2, MOST_REPLICATES)
 
     def run(self, batch: Callable[["np.random.Generator", int], Array], width: int) -> Array:
         """Call ``batch(generator, size)`` until there are enough replicates, and stack them.

@@ -11,7 +11,9 @@ from rocwise.ranking.source import EVERY_SCORE, Source, whole
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Array, Floats
 from rocwise.stats import logistic
-from rocwise.stats.covariance import coarsen, covariance, effective_size, reached, share_limits
+from rocwise.stats.coarse import coarsen, reached
+from rocwise.stats.covariance import covariance
+from rocwise.stats.proportion import share_limits
 
 SMALLEST_PROBABILITY = float(np.finfo(float).eps)  # the log loss raises smaller ones to this
 
@@ -105,7 +107,7 @@ def groups(source: Source, tops: Floats, z: float) -> Groups:
     sums = np.sum(source.map(partial(_sum_by_group, tops), EVERY_SCORE), axis=0)
     variances = covariance(coarse, partial(_within_group, names, observed, mass)).ravel()
     share = mass / mass.sum()
-    limits = share_limits(observed, variances, share * effective_size(source.sizes), z)
+    limits = share_limits(observed, variances, share * source.sizes.effective, z)
     return Groups(sums[names] / mass, observed, *limits, (share * source.sizes.n).round(6))
 
 

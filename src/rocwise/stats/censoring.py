@@ -69,9 +69,7 @@ class FollowUp:
 
     def units(self, values: Floats) -> Floats:
         """Turn an influence per subject into terms whose squares add up to the variance."""
-        sizes = self.subjects.sizes
-        units = sizes.clusters or sizes.n
-        return self.subjects.per_unit(values) * math.sqrt(units / max(units - 1, 1))
+        return self.subjects.per_unit(values) * math.sqrt(self.subjects.sizes.correction)
 
     def risk(self, at: float, among: Bools) -> tuple[float, Floats]:
         """Give the Kaplan-Meier risk of some subjects by a time, and each subject's influence.

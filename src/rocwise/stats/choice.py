@@ -14,7 +14,7 @@ from rocwise.results.arrays import Bools, Floats
 from rocwise.results.estimate import Interval
 from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.criteria import Criterion, Rule, ends
-from rocwise.stats.grouped import LARGE, Groups
+from rocwise.stats.large_bootstrap import LARGE, GroupedCells
 from rocwise.stats.stops import Stops
 
 # A maximum of noise around a parabola lies above the true one by 3/4 of the optimism. Replicates
@@ -77,9 +77,9 @@ def choices(
 ) -> Choices:
     """Repeat the choice that gave ``cells`` in replicates of the rows, or of their groups."""
     count = bootstrap.replicates
-    urn: Cells | Groups
+    urn: Cells | GroupedCells
     if grouped:
-        urn = Groups(source, cells)
+        urn = GroupedCells(source, cells)
         method = Message("large-sample bootstrap of the choice, {n:,} replicates", n=count)
     else:
         urn = Cells([source], rule.need if source.sizes.n > LARGE else EVERY_SCORE, stratified)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import chdtrc, expit, fdtrc
+from scipy.special import chdtrc, expit
 
 from rocwise.i18n import Message
 from rocwise.ranking.rows import Rows
@@ -16,7 +16,8 @@ from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
 from rocwise.results.estimate import Interval
 from rocwise.stats import intervals, logistic
-from rocwise.stats.covariance import cross, row_units, spread_of
+from rocwise.stats.covariance import cross
+from rocwise.stats.influence import row_units, spread_of
 
 
 def standardise(markers: Floats) -> tuple[Floats, Floats]:
@@ -123,11 +124,8 @@ class Regression:
             return Test(test=name, cautions=why)
         values, matrix = self.fit.coefficients[dropped], self.covariance[np.ix_(dropped, dropped)]
         statistic = float(values @ np.linalg.lstsq(matrix, values)[0])
-        if (clusters := self.rows.sizes.clusters) is None:
-            p_value = chdtrc(df, statistic)
-        else:  # Hotelling's reference distribution
-            p_value = fdtrc(df, clusters - df, statistic * (clusters - df) / ((clusters - 1) * df))
-        return Test(test=name, statistic=statistic, df=df, p_value=float(p_value))
+        p_value = intervals.joint_p_value(statistic, df, self.rows.sizes.df)
+        return Test(test=name, statistic=statistic, df=df, p_value=p_value)
 
     def _no_inference(self) -> tuple[Caution, ...]:
         sizes = self.rows.sizes

@@ -8,13 +8,13 @@ from rocwise.i18n import N_
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.progress import each_with_progress
 from rocwise.ranking.rows import Rows
-from rocwise.ranking.tally import dot, running
-from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Floats, Ints
 from rocwise.stats import influence
 from rocwise.stats.auc import AUC
 from rocwise.stats.combination import Regression, independent
-from rocwise.stats.covariance import spread_of
-from rocwise.stats.influence import Spread
+from rocwise.stats.groups import ranked_wins
+from rocwise.stats.influence import Spread, spread_of
 
 
 class Validation(NamedTuple):
@@ -83,22 +83,17 @@ def _repeat(design: Floats, rows: Rows, start: Floats, fold: Ints) -> _Repeat:
     units = np.zeros(1)
     if not influence.too_few(rows.sizes):
         units = influence.units(source, AUC.influence(source, AUC.value(source)))
-    amounts = rows.split(rows.weight)
-    contests = _contests(fold, log_odds, *amounts)
+    contests = _contests(source.rows, fold)
     if rows.cluster is not None:
-        contests -= _contests(rows.cluster, log_odds, *amounts)
+        contests -= _contests(source.rows, rows.cluster)
     auc = float(np.clip(np.round(contests[0] / contests[1], 12), 0, 1))
     return _Repeat(auc, log_odds, units, _instability(models[:, 1:], design[1:]))
 
 
-def _contests(group: Ints, score: Floats, pos: Array, neg: Array) -> Floats:
+def _contests(rows: Rows, group: Ints) -> Floats:
     """Give the wins of positives over negatives of their own group, and the number of pairs."""
-    rank = np.unique(score, return_inverse=True)[1]
-    entry = np.unique(group * len(score) + rank, return_inverse=True)[1]
-    below = running(np.bincount(entry, neg))
-    group_pos, group_neg = np.bincount(group, pos), np.bincount(group, neg)
-    beaten = (below[entry] + below[entry + 1]) / 2 - running(group_neg)[group]
-    return np.array([dot(beaten, pos), dot(group_pos, group_neg)])
+    wins, positives, negatives = ranked_wins(rows, group, int(group.max()) + 1)
+    return np.array([wins.sum(), dot(positives, negatives)])
 
 
 def _instability(slopes: Floats, markers: Floats) -> float:

@@ -28,6 +28,11 @@ def unpaired_spread(a: Spread, sizes_a: Sizes, b: Spread, sizes_b: Sizes) -> Spr
     return Spread(math.sqrt(variance), df)
 
 
+def null_difference(margin: float | None, alternative: str) -> float:
+    """Give the difference under the null, which a ``margin`` moves away from the alternative."""
+    return 0.0 if margin is None else margin if alternative == "less" else -margin
+
+
 def wald_comparison(
     first: Estimate,
     second: Estimate,
@@ -42,7 +47,6 @@ def wald_comparison(
 ) -> Comparison:
     """Refer the difference over its standard error to the normal or the t distribution.
 
-    A ``margin`` moves the null hypothesis of a one-sided test away from its alternative.
     ``reach`` is the largest difference that the metric allows.
     """
     difference = first.value - second.value
@@ -50,8 +54,7 @@ def wald_comparison(
     method = Message("Wald")
     interval = intervals.symmetric(difference, spread, first.level, method, (-reach, reach))
     if spread.se:
-        null = (margin or 0) * (1 if alternative == "less" else -1)
-        statistic = (difference - null) / spread.se
+        statistic = (difference - null_difference(margin, alternative)) / spread.se
         p_value = intervals.p_value(statistic, alternative, spread.df)
     elif spread.se is not None and paired and margin is None and abs(difference) < 1e-15:
         statistic, p_value = 0.0, 1.0
@@ -91,8 +94,6 @@ def omnibus(
     or more values at most ``most_df``, since chi-squared rejects too often when one class is
     small. Scores that duplicate others add no degree of freedom.
     """
-    from scipy.special import chdtrc, fdtrc
-
     name = Message("Wald test that all are equal")
     variances = np.zeros((len(values), len(values)))
     for (i, j), spread in spreads.items():
@@ -107,13 +108,8 @@ def omnibus(
     if np.abs(along[~varies]).max(initial=0) > 1e-9 or rank > df:
         return Test(test=name, cautions=(_zero_variance(),))
     statistic = float((along[varies] ** 2 / sizes[varies]).sum())
-    if not rank:
-        p_value = 1.0
-    elif math.isinf(df):
-        p_value = chdtrc(rank, statistic)
-    else:
-        p_value = fdtrc(rank, df - rank + 1, statistic * (df - rank + 1) / (rank * df))
-    return Test(statistic=statistic, df=rank, p_value=float(p_value), test=name)
+    p_value = intervals.joint_p_value(statistic, rank, df) if rank else 1.0
+    return Test(statistic=statistic, df=rank, p_value=p_value, test=name)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rocwise.i18n import N_
 from rocwise.ranking.source import EVERY_SCORE, Influence, Source
-from rocwise.ranking.tally import Tally
+from rocwise.ranking.tally import Tally, reaching
 from rocwise.results.arrays import Floats, Ints
 from rocwise.stats.intervals import critical
 from rocwise.stats.proportion import jeffreys
@@ -84,7 +84,7 @@ class Heights:
             (block.tp, block.positives) if self.mirrored else (block.fp, block.negatives)
         )
         wanted = ((1 - self.grid[::-1] if self.mirrored else self.grid) * total).clip(1e-300)
-        return reached.searchsorted(wanted[(wanted > reached[0]) & (wanted <= reached[-1])]) - 1
+        return reaching(reached, wanted)
 
 
 def score_limits(

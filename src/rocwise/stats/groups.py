@@ -29,7 +29,7 @@ def group_areas(rows: Rows, codes: Ints, groups: int, lower: bool) -> GroupAreas
     """Give the areas of the groups, which ``codes`` number from 0."""
     plain = not rows.weighted
     quick = plain and rows.count is None and rows.score.itemsize <= 8
-    count_wins = _paired_wins if quick and worth_compiling(2 * len(rows)) else _ranked_wins
+    count_wins = _paired_wins if quick and worth_compiling(2 * len(rows)) else ranked_wins
     wins, positives, negatives = count_wins(rows, codes, groups)
     sizes = positives + negatives if plain else np.bincount(codes, rows.count, groups)
     pairs = np.multiply(positives, negatives, dtype=float)
@@ -77,8 +77,8 @@ def _by_group_and_class(rows: Rows, codes: Ints, groups: int) -> tuple[Array, In
     return gathered, bounds
 
 
-def _ranked_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Array]:
-    """Count the wins of rows of any kind, by ranking them on their score and then their group."""
+def ranked_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Array]:
+    """Give each group's wins, positives and negatives, by ranking on the score and the group."""
     scores, rank = ArraySource(rows, lower=True).locate(EVERY_SCORE)
     keys = codes.astype(np.int64) * len(scores) + rank
     ties, tie = ArraySource(Rows(rows.truth > 0, keys), lower=True).locate(EVERY_SCORE)

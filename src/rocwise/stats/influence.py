@@ -6,19 +6,25 @@ with clusters it is Obuchowski's up to those factors.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 from rocwise.errors import UnsupportedError
 from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import COUNTS, Influence, Need, Sizes, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 
 _ROUNDING = 1e-15  # a standard error under this is what rounding leaves of zero
+TOO_FEW_ROWS = Caution("too-few-rows", "An interval or test needs at least 2 rows per class.")
+TOO_FEW_CLUSTERS = Caution(
+    "too-few-clusters", "An interval or test needs at least 2 clusters per class."
+)
+NO_VARIANCE = Caution("zero-variance", "The variance is zero, so there is no interval.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,19 +51,25 @@ def too_few(sizes: Sizes) -> Spread | None:
     """Give the undefined spread if a class is too small to show how it varies."""
     if sizes.smaller > 1:
         return None
-    if sizes.clusters is None:
-        why = Caution("too-few-rows", "An interval or test needs at least 2 rows per class.")
-    else:
-        why = Caution(
-            "too-few-clusters", "An interval or test needs at least 2 clusters per class."
-        )
-    return Spread(None, cautions=(why,))
+    return Spread(None, cautions=(TOO_FEW_ROWS if sizes.clusters is None else TOO_FEW_CLUSTERS,))
 
 
 def from_variance(squared: float, sizes: Sizes) -> Spread:
-    """Give the spread of a variance; with clusters it has one degree of freedom less than them."""
+    """Give the spread of a variance."""
     se = math.sqrt(max(squared, 0))
-    return Spread(se if se > _ROUNDING else 0.0, sizes.clusters - 1 if sizes.clusters else math.inf)
+    return Spread(se if se > _ROUNDING else 0.0, sizes.df)
+
+
+def spread_of(squared: float, sizes: Sizes) -> Spread:
+    """Give the same, unless a class is too small for any variance to mean something."""
+    return too_few(sizes) or from_variance(squared, sizes)
+
+
+def from_units(sizes: Sizes, terms: Callable[[], Any]) -> Spread:
+    """Give the spread from each unit's influence, which is asked for only if there is one."""
+    if undefined := too_few(sizes):
+        return undefined
+    return from_variance(variance(terms()), sizes)
 
 
 def spread(source: Source, influence: Influence, need: Need = COUNTS) -> Spread:
@@ -99,6 +111,17 @@ def variance(terms: Any) -> float:
 def scaled(influence: Influence, factors: tuple[float, float], shift: float = 0) -> Influence:
     """Multiply the influence of each class by its factor, and add ``shift`` for a positive."""
     return partial(_scaled, influence, factors, shift)
+
+
+def row_units(rows: Rows, as_positive: Floats, as_negative: Floats) -> Floats:
+    """Give each unit's influence, from that of each row as a positive and as a negative."""
+    (share, rest), (positive, negative) = rows.split(None), _roots(rows.corrections)
+    return rows.unit_influence(positive * share * as_positive + negative * rest * as_negative)
+
+
+def row_spread(rows: Rows, as_positive: Floats, as_negative: Floats) -> Spread:
+    """Give the standard error of one statistic, from influences as `row_units` takes them."""
+    return from_units(rows.sizes, partial(row_units, rows, as_positive, as_negative))
 
 
 def paired_spread(a: Source, influence_a: Influence, b: Source, influence_b: Influence) -> Spread:

@@ -10,6 +10,8 @@ from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Interval
 from rocwise.stats.influence import Spread
 
+ALTERNATIVES = ("two-sided", "greater", "less")
+
 
 def critical(level: float, df: float = math.inf) -> float:
     """Give the two-sided critical value of the normal distribution, or of Student's t."""
@@ -32,6 +34,15 @@ def p_value(statistic: float, alternative: str = "two-sided", df: float = math.i
 
         tail = float(stdtr(df, -beyond))
     return 2 * tail if alternative == "two-sided" else tail
+
+
+def joint_p_value(statistic: float, rank: int, df: float = math.inf) -> float:
+    """Give the tail of a Wald statistic on ``rank`` values: chi-squared, or Hotelling's."""
+    from scipy.special import chdtrc, fdtrc
+
+    if math.isinf(df):
+        return float(chdtrc(rank, statistic))
+    return float(fdtrc(rank, df - rank + 1, statistic * (df - rank + 1) / (rank * df)))
 
 
 def symmetric(
@@ -65,11 +76,28 @@ def logit(value: float, spread: Spread, level: float, method: Message) -> Interv
     return Interval(low, high, spread.se, method, spread.cautions)
 
 
+def logarithmic(
+    value: float, spread: Spread, level: float, method: Message, most: float = math.inf
+) -> Interval:
+    """Give the interval that is symmetric in the logarithm of a positive value, up to ``most``."""
+    if spread.se is None:
+        return Interval(cautions=spread.cautions)
+    margin = critical(level, spread.df) * spread.se / value
+    with np.errstate(over="ignore"):
+        low, high = (value * np.exp([-margin, margin])).tolist()
+    return Interval(low, float(min(high, most)), spread.se, method, spread.cautions)
+
+
+def percentile_limits(replicates: Floats, level: float) -> tuple[Floats, Floats, Message]:
+    """Give the central share of bootstrap replicates along the first axis, and the method."""
+    low, high = np.quantile(replicates, [0.5 - level / 2, 0.5 + level / 2], axis=0)
+    return low, high, Message("percentile bootstrap, {n:,} replicates", n=len(replicates))
+
+
 def percentile(replicates: Floats, level: float) -> Interval:
-    """Give the central share of bootstrap replicates."""
-    low, high = np.quantile(replicates, [0.5 - level / 2, 0.5 + level / 2]).tolist()
-    method = Message("percentile bootstrap, {n:,} replicates", n=len(replicates))
-    return Interval(low, high, float(replicates.std(ddof=1)), method)
+    """Give the same for one statistic."""
+    low, high, method = percentile_limits(replicates, level)
+    return Interval(float(low), float(high), float(replicates.std(ddof=1)), method)
 
 
 def scaled(interval: Interval, factor: float, offset: float = 0.0) -> Interval:
@@ -79,9 +107,3 @@ def scaled(interval: Interval, factor: float, offset: float = 0.0) -> Interval:
     low, high = sorted(factor * limit + offset for limit in (interval.low, interval.high))
     se = None if interval.se is None else interval.se * abs(factor)
     return replace(interval, low=low, high=high, se=se)
-
-
-def score_variance(auc: float, m: float, n: float) -> float:
-    """Give Newcombe's variance of an AUC from its true value; at 0.5 it is Mann and Whitney's."""
-    shape = 1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
-    return auc * (1 - auc) * shape / (m * n)

@@ -9,11 +9,11 @@ from rocwise.i18n import Message
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array
-from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.stats import intervals
-from rocwise.stats.difference import DIFFERENCE
+from rocwise.stats.difference import DIFFERENCE, null_difference
+from rocwise.stats.influence import TOO_FEW_CLUSTERS
 
 
 class Pairs(NamedTuple):
@@ -87,15 +87,11 @@ def mcnemar(
         test = Message("{method}, effective sample size", method=test)
     statistic = p_value = None
     if found.df > 0:
-        null = 0.0 if margin is None else margin if alternative == "less" else -margin
-        statistic = found.z(null)
+        statistic = found.z(null_difference(margin, alternative))
         p_value = intervals.p_value(statistic, alternative, found.df)
         interval = _tango(found, first.level)
     else:
-        why = Caution(
-            "too-few-clusters", "An interval or test needs at least 2 clusters per class."
-        )
-        interval = Interval(cautions=(why,))
+        interval = Interval(cautions=(TOO_FEW_CLUSTERS,))
     return Comparison(
         difference=Estimate(DIFFERENCE, found.difference, interval, first.level),
         first=first,

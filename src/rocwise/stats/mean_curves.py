@@ -10,6 +10,7 @@ from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.results.mean_curve import MeanCurve
 from rocwise.stats.segments import coordinates
+from rocwise.stats.thresholds import entries_called
 
 # Curves with their parts in an average, which add up to 1.
 Mixture = Sequence[tuple[float, Source]]
@@ -56,14 +57,7 @@ def _rates(source: Source, thresholds: Floats) -> Floats:
 
 def _reached(thresholds: Floats, lower: bool, block: Tally) -> Floats:
     """Give both rates at each threshold that calls some of the block positive, and else 0."""
-    scores = block.observed
-    if scores.dtype.kind == "f":  # a float32 0.7 lies on a threshold of 0.7
-        with np.errstate(over="ignore"):
-            thresholds = thresholds.astype(scores.dtype)
-    if lower:
-        called = scores.searchsorted(thresholds, "right")
-    else:
-        called = len(scores) - scores[::-1].searchsorted(thresholds)
+    called = entries_called(block, thresholds, lower)
     return np.array(coordinates(block))[:, called] * (called > 0)
 
 

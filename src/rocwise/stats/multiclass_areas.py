@@ -86,8 +86,8 @@ def over_cells(statistic: Statistic, cells: ArraySource, rows: Rows, sizes: Size
 
     def units() -> Floats:
         by_cell = cells.by_row(statistic.influence(cells, value))
-        m = sizes.clusters or sizes.n
-        return rows.per_unit(by_cell.reshape(-1, len(rows)).sum(axis=0)) * math.sqrt(m / (m - 1))
+        by_subject = by_cell.reshape(-1, len(rows)).sum(axis=0)
+        return rows.per_unit(by_subject) * math.sqrt(sizes.correction)
 
     return Average(value, units)
 

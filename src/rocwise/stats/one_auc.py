@@ -6,6 +6,7 @@ from rocwise.i18n import Message
 from rocwise.ranking.source import Sizes
 from rocwise.results.comparison import Test
 from rocwise.stats import intervals
+from rocwise.stats.auc import score_variance
 from rocwise.stats.influence import Spread
 
 
@@ -19,9 +20,7 @@ def against(auc: float, null: float, spread: Spread, sizes: Sizes, alternative: 
         statistic, df = log_odds_ratio * auc * (1 - auc) / spread.se, spread.df
     else:
         name = Message("Newcombe's score test against {null:g}", null=null)
-        variance = intervals.score_variance(
-            null, sizes.effective_positive, sizes.effective_negative
-        )
+        variance = score_variance(null, sizes.effective_positive, sizes.effective_negative)
         statistic, df = (auc - null) / math.sqrt(variance), math.inf
     return Test(
         test=name,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.ranking.source import EVERY_SCORE, Source
-from rocwise.ranking.tally import Tally
+from rocwise.ranking.tally import Tally, reaching
 from rocwise.ranking.threads import each
 from rocwise.results.arrays import Array
 from rocwise.stats.rates import RATES, restated
@@ -110,14 +110,13 @@ def _visible(block: Tally, most: int) -> Array:
     out lies within one small cell on linear, logarithmic and normal-deviate axes alike.
     """
     lines = max(1, (most - 5) // 8)
-    chosen = [np.flatnonzero(block.tp[:1] + block.fp[:1] == 0)]
+    chosen: list[Array] = [np.flatnonzero(block.tp[:1] + block.fp[:1] == 0)]
     for reached, total in ((block.tp, block.positives), (block.fp, block.negatives)):
         whole = reached.dtype.kind == "i"
         # A whole count cannot be finer than 1; a sum of weights has no such floor.
         reach = np.log(2 * total if whole else 1e9)
         odds = 1 / (1 + np.exp(np.linspace(reach, -reach, lines)))
         grid = np.concatenate([np.arange(1, lines + 1) / lines, odds]) * total
-        crossed = grid[(grid > reached[0]) & (grid <= reached[-1])]
-        after = reached.searchsorted(np.ceil(crossed).astype(int) if whole else crossed) - 1
+        after = reaching(reached, np.ceil(grid).astype(int) if whole else grid)
         chosen += [after, after - 1]
     return np.unique(np.concatenate(chosen))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.i18n import Message
+from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Interval
 from rocwise.stats.intervals import critical
 
@@ -22,6 +23,14 @@ def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
     root = np.sqrt(pull * (2 * p * (1 - p) + pull))
     # In this form the limits are exactly 0 and 1 where the share is.
     return p * p / (p + pull + root), 1 - (1 - p) ** 2 / (1 - p + pull + root)
+
+
+def share_limits(share: Floats, variance: Floats, n: Any, z: float) -> tuple[Floats, Floats]:
+    """Give Wilson's limits at the sample size that would have this variance, or at ``n`` if 0."""
+    binomial = share * (1 - share)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        n = np.where((binomial < 1e-15) | (variance == 0), n, binomial / variance)
+        return wilson(share.clip(0, 1), n, z)
 
 
 def jeffreys(p: Any, n: Any, z: float) -> tuple[Any, Any]:

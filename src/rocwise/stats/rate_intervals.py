@@ -116,15 +116,14 @@ def _delta(table: Table, name: str, formula: Callable[..., Any], level: float) -
     if spread.se is None:
         return Interval(cautions=spread.cautions)
     if most > 1:
-        margin = intervals.critical(level, spread.df) * spread.se / centre
-        with np.errstate(over="ignore"):
-            low, high = (centre * np.exp([-margin, margin])).tolist()
+        found = intervals.logarithmic(centre, spread, level, method)
     else:
         width = most - least
         share = min(max((centre - least) / width, 1e-300), 1 - 1e-16)
-        found: Any = intervals.logit(share, replace(spread, se=spread.se / width), level, method)
-        low, high = least + width * found.low, least + width * found.high
-    return Interval(min(low, value), max(high, value), spread.se, method)
+        of_share = intervals.logit(share, replace(spread, se=spread.se / width), level, method)
+        found = intervals.scaled(of_share, width, least)
+    assert found.low is not None and found.high is not None
+    return Interval(min(found.low, value), max(found.high, value), spread.se, method)
 
 
 def exact_odds_ratio(table: Table, level: float) -> Estimate:

@@ -12,7 +12,7 @@ from rocwise.ranking.source import Need, Source
 from rocwise.ranking.tally import Tally, running
 from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.stats.table import Table
-from rocwise.stats.thresholds import calls
+from rocwise.stats.thresholds import calls, entries_called
 
 _COLUMNS = ("tp", "fp", "observed", "following")
 
@@ -88,10 +88,6 @@ def tables_at(source: Source, stops: Stops, need: Need) -> list[Table]:
 def _squares_by_side(stops: Stops, lower: bool, block: Tally) -> Floats:
     """Sum a block's squares above each stop and below it, each from its own end."""
     assert block.squares is not None
-    if lower:
-        called = block.observed.searchsorted(stops.observed, "right")
-    else:
-        called = len(block) - block.observed[::-1].searchsorted(stops.observed)
-    called *= stops.tp + stops.fp > 0
+    called = entries_called(block, stops.observed, lower) * (stops.tp + stops.fp > 0)
     above, below = running(block.squares), running(block.squares[:, ::-1])
     return np.stack([above[:, called].T, below[:, len(block) - called].T], axis=1)

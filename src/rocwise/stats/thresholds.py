@@ -1,4 +1,4 @@
-"""Thresholds between neighbouring scores."""
+"""Thresholds: where they lie between neighbouring scores, and which scores they call positive."""
 
 import math
 import operator
@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.results.arrays import Array, Bools, Floats
+from rocwise.ranking.tally import Tally
+from rocwise.results.arrays import Array, Bools, Floats, Ints
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
@@ -45,6 +46,20 @@ def calls(scores: Array, threshold: float, rule: str) -> Bools:
     elif math.isfinite(threshold):
         own = math.ceil(threshold) if rule in (">=", "<") else math.floor(threshold)
     return _COMPARISONS[rule](scores, own)
+
+
+def in_type_of(scores: Array, thresholds: Array) -> Array:
+    """Take thresholds in the scores' own type, so that a float32 0.7 lies on one of 0.7."""
+    with np.errstate(over="ignore"):
+        return thresholds.astype(scores.dtype) if scores.dtype.kind == "f" else thresholds
+
+
+def entries_called(block: Tally, thresholds: Array, lower: bool) -> Ints:
+    """Count the entries of a block that each threshold calls positive."""
+    scores, thresholds = block.observed, in_type_of(block.observed, thresholds)
+    if lower:
+        return scores.searchsorted(thresholds, "right")
+    return len(block) - scores[::-1].searchsorted(thresholds)
 
 
 def between(observed: Array, following: Array, words: Collection[Any] = ()) -> tuple[float, str]:

@@ -3,13 +3,11 @@
 import numpy as np
 
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.source import TallySource
 from rocwise.ranking.tally import Tally, running
 from rocwise.results.arrays import Floats
-from rocwise.stats.auc import AUC
+from rocwise.stats.auc import AUC, placements
 from rocwise.stats.censoring import CensoredRows, FollowUp
-from rocwise.stats.covariance import row_spread
-from rocwise.stats.influence import Spread
+from rocwise.stats.influence import Spread, row_spread
 
 
 class Horizons:
@@ -29,9 +27,7 @@ class Horizons:
 
     def spread(self, rows: CensoredRows, auc: float) -> Spread:
         tally = self._tally(rows.at)
-        as_positive, as_negative = AUC.influence(TallySource([tally], False, rows.sizes), auc)(
-            tally
-        )
+        as_positive, as_negative = placements(auc, tally)
         # The controls share one censoring weight, which the tally leaves out since it cancels.
         as_negative *= self._follow_up.censoring.stayed[self._follow_up.reached(rows.at)]
         return row_spread(rows, as_positive[self._entry], as_negative[self._entry])

@@ -28,7 +28,7 @@ def is_large(source: Source) -> bool:
     return source.sizes.n > LARGE and source.rows.redraw is None
 
 
-class Groups:
+class GroupedCells:
     """Draws replicates as `Cells` does, of a ranking grouped around the point ``cells``."""
 
     def __init__(self, source: Source, cells: Any) -> None:
