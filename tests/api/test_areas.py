@@ -234,6 +234,7 @@ def test_the_scale_of_weights_moves_no_limit_off_a_corner(seed, scale):
         return [
             ks.se,
             curve.equal_error_rate().se,
+            curve.hull().area.se,
             *(curve.partial_auc(**limits).se for limits in ranges),
         ]
 

@@ -13,7 +13,7 @@ from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.results.estimate import Interval
 from rocwise.stats import bounded, influence
 from rocwise.stats.auc import AUC
-from rocwise.stats.segments import coordinates
+from rocwise.stats.segments import ROUNDING, coordinates
 
 
 def upper_hull(x: Array, y: Array) -> Ints:
@@ -33,7 +33,8 @@ def upper_hull(x: Array, y: Array) -> Ints:
     kept = distinct[isotonic_regression(rises / lengths, weights=lengths, increasing=False).blocks]
     # Rounding can leave a vertex on a straight line.
     dx, dy = np.diff(x[kept]).astype(float), np.diff(y[kept]).astype(float)
-    return kept[np.concatenate([[True], dy[:-1] * dx[1:] > dy[1:] * dx[:-1], [True]])]
+    bends = dy[:-1] * dx[1:] * (1 - ROUNDING) > dy[1:] * dx[:-1]
+    return kept[np.concatenate([[True], bends, [True]])]
 
 
 def hull(source: Source) -> Tally:
