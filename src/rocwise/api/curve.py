@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from rocwise.api.areas import AreaMethods
-from rocwise.api.bands import BandMethods
-from rocwise.api.cutoffs import CutoffMethods
+from rocwise.api.band_methods import BandMethods
+from rocwise.api.cutoff_methods import CutoffMethods
 from rocwise.api.frames import Columns, frame_kind
 from rocwise.api.large import large_source, large_table
 from rocwise.api.plottable import Plottable

@@ -12,7 +12,7 @@ from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.results.estimate import Interval
 from rocwise.stats import bounded, influence
-from rocwise.stats.auc import AUC
+from rocwise.stats.auc import AUC, placements
 from rocwise.stats.segments import ROUNDING, coordinates
 
 
@@ -55,7 +55,7 @@ def hull_interval(source: Source, segments: Tally, level: float) -> Interval:
     The variance is DeLong's with the segments of the hull as tied scores.
     """
     area, sizes = min(1.0, AUC.part(segments)), source.sizes
-    of_segments = AUC.influence(source, area)(segments)
+    of_segments = placements(area, segments)
     spread = influence.spread(source, partial(_look_up, segments.tp + segments.fp, *of_segments))
     interval = bounded.analytic(area, spread, sizes.smaller, level)
     if not interval.se or not interval.low:
