@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from rocwise.ranking.tally import Tally, join
 from rocwise.ranking.threads import each
@@ -28,7 +28,6 @@ class Need(NamedTuple):
 
 
 COUNTS = Need()
-SQUARES = Need(squares=True)
 CORNERS = Need(scores=True)
 EVERY_SCORE = Need(scores=True, every=True)
 EVERYTHING = Need(scores=True, every=True, squares=True)
@@ -102,16 +101,6 @@ class Source(Protocol):
         No block is empty, a tie never spans two, and two calls with the same ``need.scores``
         and ``need.every`` cut the blocks in the same places.
         """
-
-
-@runtime_checkable
-class Pairable(Protocol):
-    """A source that can match its rows with another's although they are not in memory."""
-
-    def squared_differences(
-        self, other: Source, influence: Influence, other_influence: Influence
-    ) -> tuple[float, float]:
-        """Sum (weight times the difference in influence)^2 over positives, and over negatives."""
 
 
 def whole(source: Source, need: Need = COUNTS) -> Tally:

@@ -34,17 +34,19 @@ def each(work: Callable[[A], T], items: Sequence[A]) -> list[T]:
     if not helpers:
         return [work(item) for item in items]
     results: list[Any] = [None] * len(items)
-    waiting = deque(range(len(items)))
+    # The pool may hold a finished task for a moment, so `drain` itself refers to no work: a
+    # large file's temporary folder would outlive its curve.
+    waiting = deque((index, work, item) for index, item in enumerate(items))
 
-    def drain(take: Callable[[], int]) -> None:
+    def drain(take: Callable[[], tuple[int, Callable[[A], T], A]]) -> None:
         token = _busy.set(True)
         try:
             while True:
                 try:
-                    index = take()
+                    index, apply, item = take()
                 except IndexError:
                     return
-                results[index] = work(items[index])
+                results[index] = apply(item)
         finally:
             waiting.clear()
             _busy.reset(token)
