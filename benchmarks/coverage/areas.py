@@ -127,7 +127,11 @@ def two_shares(sample):
 def venkatraman(paired):
     def trial(sample):
         # With one seed for all, every run would share the same few permutations.
-        options = {"metric": "curve", "replicates": 59, "seed": zlib.crc32(sample.noise.tobytes())}
+        options = {
+            "metric": "venkatraman",
+            "replicates": 59,
+            "seed": zlib.crc32(sample.noise.tobytes()),
+        }
         return rejects(rw.compare(*alike(sample, paired), paired=paired, **options))
 
     return trial

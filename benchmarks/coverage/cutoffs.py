@@ -178,7 +178,7 @@ FLOOR = at_chosen(
 )
 F_SCORE = at_chosen(
     "Best F1",
-    {"criterion": "f-score"},
+    {"criterion": "f_score"},
     lambda cells: rate("f_score", *cells),
     {"F1": ["f_score"], "sensitivity, PPV": ["sensitivity", "ppv"], "threshold": None},
 )

@@ -44,7 +44,7 @@ PICTURES = {
     ],
     "Precision, thresholds and cost": [
         ("Precision and recall", "markers", "pr", {}, "--figure pr"),
-        ("With a band", "risk", "pr", {"band": True, "cutoff": "f-score"}, "--figure pr"),
+        ("With a band", "risk", "pr", {"band": True, "cutoff": "f_score"}, "--figure pr"),
         (
             "Rates",
             "risk",

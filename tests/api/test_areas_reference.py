@@ -90,7 +90,9 @@ def test_kernel(case):
 @cases("venkatraman", where=lambda case: "tied_scores" not in case["given"])
 def test_venkatraman_statistic(case):
     paired = "rows2" not in case["given"]
-    test = rw.compare(curve(case), curve(case, "2"), paired=paired, metric="curve", replicates=2)
+    test = rw.compare(
+        curve(case), curve(case, "2"), paired=paired, metric="venkatraman", replicates=2
+    )
     check(case, statistic=test.statistic)
 
 
@@ -104,7 +106,7 @@ def untied(case):
 
 @cases("monte_carlo", "venkatraman_paired_test")
 def test_venkatraman_p_value(case):
-    test = rw.compare(*untied(case), paired=True, metric="curve", replicates=10_000)
+    test = rw.compare(*untied(case), paired=True, metric="venkatraman", replicates=10_000)
     check(case, p_value=test.p_value)
 
 

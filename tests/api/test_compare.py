@@ -150,7 +150,7 @@ def test_venkatraman_ignores_the_row_order_and_repeats_counts(paired):
 
     def test(rows, **design):
         a, b = (rw.roc(truth[rows], score[rows], **design) for score in scores)
-        found = rw.compare(a, b, paired=paired, metric="curve", replicates=200)
+        found = rw.compare(a, b, paired=paired, metric="venkatraman", replicates=200)
         return found.statistic, found.p_value
 
     repeated = np.arange(90).repeat(count)
@@ -172,7 +172,7 @@ def test_venkatraman_matches_full_enumeration():
         for _ in range(20)
     ]
     a, b = (rw.roc(truth, rank) for rank in ranks)
-    test = rw.compare(a, b, paired=True, metric="curve", replicates=20_000)
+    test = rw.compare(a, b, paired=True, metric="venkatraman", replicates=20_000)
     assert test.statistic == gap(*ranks)
     assert test.p_value == pytest.approx(np.mean(np.array(gaps) >= test.statistic), abs=0.012)
 
@@ -183,7 +183,7 @@ def test_venkatraman_sees_crossing_curves_of_equal_area(paired):
     a = rw.roc(truth, np.where(truth, 3 * noise[0] + 2, noise[0]))
     b = rw.roc(truth, np.where(truth, noise[1] + 2, 3 * noise[1]))
     assert rw.compare(a, b, paired=paired).p_value > 0.05
-    assert rw.compare(a, b, paired=paired, metric="curve", replicates=499).p_value < 0.01
+    assert rw.compare(a, b, paired=paired, metric="venkatraman", replicates=499).p_value < 0.01
 
 
 @pytest.mark.parametrize(
@@ -198,8 +198,8 @@ def test_venkatraman_sees_crossing_curves_of_equal_area(paired):
         ({"metric": "sensitivity", "specificity": 90}, "between 0 and 1"),
         ({"metric": "sensitivity", "specificity": "high"}, "between 0 and 1"),
         ({"metric": "accuracy", "thresholds": 0.5}, "each of the 2 curves"),
-        ({"metric": "curve"}, "cannot honour weight=, cluster="),
-        ({"metric": "curve", "margin": 0.1}, "no direction"),
+        ({"metric": "venkatraman"}, "cannot honour weight=, cluster="),
+        ({"metric": "venkatraman", "margin": 0.1}, "no direction"),
         ({"margin": -0.1}, "margin="),
         ({"alternative": "one-sided"}, "'greater'"),
         ({"replicates": 1}, "replicates="),

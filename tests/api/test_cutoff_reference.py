@@ -13,7 +13,7 @@ CRITERIA = {
     "youden": ("youden", None),
     "closest_top_left": ("top-left", None),
     "max_accuracy": ("accuracy", lambda c: c.accuracy),
-    "max_f1": ("f-score", lambda c: c.f_score),
+    "max_f1": ("f_score", lambda c: c.f_score),
     "max_kappa": ("kappa", lambda c: c.kappa),
     "sensitivity_equals_specificity": ("equal", lambda c: abs(c.fnr.value - c.fpr.value)),
     "max_sensitivity_times_specificity": (

@@ -8,7 +8,7 @@ from typing import Any
 from rocwise.api.areas import below_chance
 from rocwise.api.base import CurveBase
 from rocwise.api.cutoff import Cutoff, Evidence
-from rocwise.api.point import Point, as_boundary, point_at
+from rocwise.api.operating_point import Point, as_boundary, point_at
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.options import check_choice, check_positive, check_share
@@ -157,7 +157,7 @@ def _criterion(
     check_share("prevalence", prevalence)
     rule = CRITERIA[given]
     label = Message(rule.label)
-    if given == "f-score":
+    if given == "f_score":
         label = Message("{criterion}, β = {beta:g}", criterion=label, beta=beta)
         return replace(rule, weight=as_typed(beta)), label
     if given == "cost":

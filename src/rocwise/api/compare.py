@@ -50,7 +50,7 @@ def compare(
         For Curves: ``"auc"`` (the default), ``"partial_auc"``, ``"pr_auc"``, ``"gini"``, ``"ks"``
         or ``"equal_error_rate"``, with the options of that method; ``"sensitivity"`` at a
         ``specificity`` or ``fpr``, or the reverse; either of those or ``"accuracy"`` at two
-        ``thresholds`` (McNemar's test if paired); or the whole ``"curve"`` (Venkatraman's test).
+        ``thresholds`` (McNemar's test if paired); or ``"venkatraman"``, of the whole curves.
     alternative
         ``"greater"`` and ``"less"`` are one-sided tests that ``a`` is so. The interval stays
         two-sided.
@@ -140,7 +140,7 @@ def _request(
     check_choice("ci", ci, ("wald", "bootstrap") if resamples else ("wald",))
     check_share("level", level)
     _check_options(metric, options, metrics[metric], len(results))
-    if metric == "curve" and (margin is not None or alternative != "two-sided"):
+    if metric == "venkatraman" and (margin is not None or alternative != "two-sided"):
         raise UnsupportedError(
             "Venkatraman's test has no direction, so it takes neither {margin} nor {alternative}.",
             margin=Option("margin"),
@@ -208,7 +208,7 @@ def _pairs(
         results, cautions = head._paired(results[1:])
     pairs = list(combinations(range(len(results)), 2))
     omnibus = None
-    if request.metric == "curve":
+    if request.metric == "venkatraman":
         found = [_venkatraman(results[i], results[j], request) for i, j in pairs]
     elif request.paired and "thresholds" in request.options:
         found = [_mcnemar(results, pair, request) for pair in pairs]

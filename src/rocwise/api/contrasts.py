@@ -37,7 +37,7 @@ CURVE_METRICS = {
     "sensitivity": ("specificity", "fpr", "thresholds"),
     "specificity": ("sensitivity", "thresholds"),
     "accuracy": ("thresholds",),
-    "curve": (),
+    "venkatraman": (),
 }
 
 SpreadOf = Callable[[int, int], Spread]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.api.frames import make_table
-from rocwise.api.point import CELLS, Point, Words, are_ratings, code_of, point_at
+from rocwise.api.operating_point import CELLS, Point, Words, are_ratings, code_of, point_at
 from rocwise.errors import InputError
 from rocwise.i18n import Message, _
 from rocwise.inputs.convert import as_labels, as_numbers

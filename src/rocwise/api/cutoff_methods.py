@@ -41,7 +41,7 @@ class CutoffMethods(CurveBase):
         criterion
             ``"youden"`` maximises sensitivity + specificity, and ``"product"`` their product.
             ``"top-left"`` is the point closest to the perfect one, and ``"equal"`` the one where
-            the two rates differ least. ``"accuracy"``, ``"f-score"``, ``"g-score"``, ``"kappa"``
+            the two rates differ least. ``"accuracy"``, ``"f_score"``, ``"g_score"``, ``"kappa"``
             and ``"mcc"`` maximise that rate, and ``"cost"`` minimises ``cost * fn + fp``. A
             function of the arrays ``tp, fp, tn, fn`` is maximised.
         threshold

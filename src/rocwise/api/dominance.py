@@ -57,7 +57,7 @@ def dominance(a: Curve, b: Curve) -> Dominance:
     """Tell whether one curve is at least as high as the other everywhere, or where they cross.
 
     Ties are diagonal segments. To test whether the curves differ, use `compare` with
-    ``metric="curve"``.
+    ``metric="venkatraman"``.
 
     Examples
     --------

@@ -7,8 +7,8 @@ import numpy as np
 from rocwise.api.divisions import divide
 from rocwise.api.frames import make_table
 from rocwise.api.multiclass import Multiclass
+from rocwise.api.operating_point import as_boundary
 from rocwise.api.parts import Parts
-from rocwise.api.point import as_boundary
 from rocwise.api.table_columns import threshold_column
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Option, _

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from rocwise.api.point import are_ratings
+from rocwise.api.operating_point import are_ratings
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Estimate
 

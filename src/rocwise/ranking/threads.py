@@ -30,8 +30,8 @@ def each(work: Callable[[A], T], items: Sequence[A]) -> list[T]:
     The caller works too, so Ctrl-C takes effect after one item. A call from inside another finds
     the cores busy, and runs on its own thread.
     """
-    helpers = min(thread_count(), len(items)) - 1 if len(items) > 1 and not _busy.get() else 0
-    if not helpers:
+    others = min(thread_count(), len(items)) - 1 if len(items) > 1 and not _busy.get() else 0
+    if not others:
         return [work(item) for item in items]
     results: list[Any] = [None] * len(items)
     # The pool may hold a finished task for a moment, so `drain` itself refers to no work: a
@@ -52,13 +52,13 @@ def each(work: Callable[[A], T], items: Sequence[A]) -> list[T]:
             _busy.reset(token)
 
     # Working from opposite ends tends to give a thread the items that its cache still holds.
-    started = [_pool().submit(drain, waiting.pop) for _ in range(helpers)]
+    started = [_pool().submit(drain, waiting.pop) for _ in range(others)]
     try:
         drain(waiting.popleft)
     finally:
-        for helper in started:
-            if not helper.cancel():
-                helper.result()
+        for task in started:
+            if not task.cancel():
+                task.result()
     return results
 
 

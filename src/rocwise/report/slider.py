@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rocwise.api.point import points_at
+from rocwise.api.operating_point import points_at
 from rocwise.api.points import point_columns
 from rocwise.i18n import N_
 from rocwise.report.outline import printable

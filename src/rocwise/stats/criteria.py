@@ -172,8 +172,8 @@ CRITERIA = {
     "product": Criterion(N_("maximum sensitivity × specificity"), _product),
     "accuracy": Criterion(N_("maximum accuracy"), _saving, mixed=True),
     "cost": Criterion(N_("lowest total cost"), _saving, mixed=True),
-    "f-score": Criterion(N_("maximum F-score"), _f_score, mixed=True),
-    "g-score": Criterion(N_("maximum G-score"), _squared_g_score, mixed=True),
+    "f_score": Criterion(N_("maximum F-score"), _f_score, mixed=True),
+    "g_score": Criterion(N_("maximum G-score"), _squared_g_score, mixed=True),
     "kappa": Criterion(N_("maximum kappa"), _kappa, mixed=True),
     "mcc": Criterion(N_("maximum MCC"), _squared_mcc, mixed=True),
 }

@@ -18,7 +18,7 @@ MOST_FOR_CROSSINGS = 100_000  # longer curves that run close cross thousands of 
 
 _AT_CUTOFF = ("sensitivity", "specificity", "accuracy")
 _AVERAGES = ("auc_micro", "auc_weighted", "auc_ovo", "auc_ovo_weighted")
-_SPELT_OUT = {"venkatraman": "curve", "eer": "equal_error_rate"}
+_SPELT_OUT = {"eer": "equal_error_rate"}
 # What can be compared for each kind of result; the first is the default.
 _METRICS = {
     "score": (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rocwise.api.curve import Curve
-from rocwise.api.point import CELLS, points_at
+from rocwise.api.operating_point import CELLS, points_at
 from rocwise.api.points import point_columns
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
