@@ -19,18 +19,18 @@ class Row(NamedTuple):
     note: str = ""
 
 
-def best(call, repeats=5, budget=3.0):
+def best(call, repeats=5, budget=3.0, least=1):
     """Give the best time of a warm call, and its answer.
 
     A call is repeated for at least 20 ms. Repeats stop early once they have taken ``budget``
-    seconds, so a peer that needs longer than that is timed once.
+    seconds, so a peer that needs longer than that is timed only ``least`` times.
     """
     times, started = [], time.perf_counter()
     while len(times) <= repeats or time.perf_counter() - started < 0.02:
         before = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - before)
-        if time.perf_counter() - started > budget:
+        if time.perf_counter() - started > budget and len(times) >= least:
             break
     return min(times), answer
 

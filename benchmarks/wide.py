@@ -195,7 +195,7 @@ def measure(name, tables):
     ours, peer = CASES[name] if isinstance(CASES[name], tuple) else (CASES[name], None)
     tables = [d for d in tables if d.n <= LARGEST.get(name, d.n)]
     ours(tables[2])  # compiles what the larger sizes need
-    times = {d.n: best(lambda d=d: ours(d), repeats=2, budget=1)[0] for d in tables}
+    times = {d.n: best(lambda d=d: ours(d), repeats=2, budget=1, least=2)[0] for d in tables}
     tracemalloc.start()
     ours(tables[3])
     peak = tracemalloc.get_traced_memory()[1] / tables[3].n
