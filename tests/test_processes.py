@@ -28,6 +28,42 @@ if __name__ == "__main__":
 """
 
 
+TABLES = """
+import multiprocessing, sys
+import numpy as np, polars as pl
+import rocwise as rw
+
+frame = pl.DataFrame({"y": ["no", "yes"] * 1500, "s": np.arange(3000.0)})
+frame.write_csv(path := sys.argv[1])
+JOBS = [
+    lambda: rw.roc("y", "s", data=frame),
+    lambda: rw.roc("y", "s", data=path),
+    lambda: rw.Accumulator().update(frame["y"], frame["s"]).curve(),
+    lambda: rw.groups([0, 1] * 1500, range(3000), [f"u{i // 2}" for i in range(3000)]).pooled,
+    lambda: rw.analyze(path, truth="y", scores="s").results[0].subject,
+    lambda: rw.roc("y", "s", data=path, memory="50kB"),
+    lambda: rw.roc("y", "t", data=path),
+]
+
+def work(job):
+    try:
+        return JOBS[job]().auc().value
+    except rw.InputError as error:
+        return str(error)
+
+assert work(0) == work(1)  # polars has its threads now
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    *found, large, unknown = pool.map_async(work, range(len(JOBS))).get(200)
+assert found == [1501 / 3000] * 5, found
+assert "forked worker" in large and "no column 't'" in unknown
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
+def test_tables_are_read_in_workers_forked_after_polars_started(tmp_path):
+    subprocess.run([sys.executable, "-c", TABLES, tmp_path / "rows.csv"], check=True, timeout=300)
+
+
 def test_a_small_job_loads_only_numpy():
     code = (
         "import sys, rocwise as rw; print(rw.roc([0, 1, 0, 1], [1, 2, 3, 4]).auc(), *sys.modules)"

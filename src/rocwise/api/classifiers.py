@@ -13,6 +13,7 @@ from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.plottable import Plottable
 from rocwise.api.several import names_in, several
 from rocwise.api.table_columns import estimate_columns
+from rocwise.forks import may_need_polars
 from rocwise.i18n import _
 from rocwise.inputs.binary import check_class_sizes
 from rocwise.inputs.convert import as_labels, check_aligned
@@ -116,6 +117,7 @@ class Classifiers(Plottable):
         return next(iter(self.confusions.values()))
 
 
+@may_need_polars
 def classifiers(
     truth: Any,
     predicted: Any,

@@ -14,6 +14,7 @@ from rocwise.api.several import names_in
 from rocwise.api.table_columns import estimate_columns
 from rocwise.api.terms import Term, equation, term
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
+from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.inputs.binary import Reading, require_both_classes
 from rocwise.inputs.column import Numbers
@@ -243,6 +244,7 @@ class Combination:
         return self._risks(as_floats([found[name] for name in self._offered]))
 
 
+@may_need_polars
 def combine(
     truth: Any,
     scores: Any,

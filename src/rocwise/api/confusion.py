@@ -14,6 +14,7 @@ from rocwise.api.pairing import on_shared_rows
 from rocwise.api.plottable import Plottable
 from rocwise.api.table_columns import estimate_columns, plain_labels
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
+from rocwise.forks import may_need_polars
 from rocwise.i18n import Listing, Option, _
 from rocwise.inputs.class_names import given_classes, places_among
 from rocwise.inputs.convert import as_labels, check_aligned
@@ -128,6 +129,7 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         return mcnemar(found, first, second, n=self.n, alternative=alternative)
 
 
+@may_need_polars
 def confusion(
     truth: Any,
     predicted: Any = None,

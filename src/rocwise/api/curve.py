@@ -13,6 +13,7 @@ from rocwise.api.plottable import Plottable
 from rocwise.api.points import PointMethods
 from rocwise.api.risk import RiskMethods
 from rocwise.api.shapes import ShapeMethods
+from rocwise.forks import may_need_polars
 from rocwise.i18n import _
 from rocwise.inputs.binary import binary_rows, require_both_classes
 from rocwise.inputs.convert import as_numbers, check_aligned
@@ -44,6 +45,7 @@ class Curve(
         return with_cautions(text, auc.cautions)
 
 
+@may_need_polars
 def roc(
     truth: Any,
     score: Any,

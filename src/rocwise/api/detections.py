@@ -12,6 +12,7 @@ from rocwise.api.plottable import Plottable
 from rocwise.api.points import point_columns
 from rocwise.api.table_columns import threshold_column
 from rocwise.errors import InputError, UndefinedError
+from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Option, _
 from rocwise.inputs.binary import binary_rows
 from rocwise.inputs.options import check_flag, check_share, check_whole
@@ -150,6 +151,7 @@ class Detections(Plottable):
         return round(per_image * self.images, 6)  # 0.29 * 100 is 28.999... in floats
 
 
+@may_need_polars
 def detections(
     hit: Any,
     score: Any,

@@ -11,6 +11,7 @@ from rocwise.api.operating_point import as_boundary
 from rocwise.api.parts import Parts
 from rocwise.api.table_columns import threshold_column
 from rocwise.errors import InputError, UnsupportedError
+from rocwise.forks import may_need_polars
 from rocwise.i18n import Option, _
 from rocwise.inputs.convert import as_numbers
 from rocwise.inputs.options import check_choice, check_share
@@ -119,6 +120,7 @@ class Folds(Parts):
         return np.append(-np.inf, rising) if self.pooled.lower else np.append(np.inf, rising[::-1])
 
 
+@may_need_polars
 def folds(
     truth: Any, score: Any, fold: Any, *, average: str | None = None, **options: Any
 ) -> Folds:

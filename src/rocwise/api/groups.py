@@ -6,6 +6,7 @@ import numpy as np
 
 from rocwise.api.divisions import divide
 from rocwise.api.parts import Parts
+from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Message, _
 from rocwise.inputs.options import check_choice, check_share
 from rocwise.results.caution import Caution, with_cautions
@@ -69,6 +70,7 @@ class Groups(Parts):
         return f"{text}\n{self.auc()!r}" if self.n_defined else with_cautions(text, self.cautions)
 
 
+@may_need_polars
 def groups(
     truth: Any, score: Any, by: Any, *, average: str | None = None, **options: Any
 ) -> Groups:

@@ -16,6 +16,7 @@ from rocwise.api.plottable import Plottable
 from rocwise.api.several import names_in
 from rocwise.api.table_columns import estimate_columns, plain_labels
 from rocwise.errors import InputError, UnsupportedError
+from rocwise.forks import may_need_polars
 from rocwise.i18n import Listing, _
 from rocwise.inputs.binary import Reading
 from rocwise.inputs.class_names import given_classes, place_of, places_among
@@ -208,6 +209,7 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         return [m._with_rows(rows) for m, rows in zip(models, shared, strict=True)], cautions
 
 
+@may_need_polars
 def multiclass(
     truth: Any,
     scores: Any,

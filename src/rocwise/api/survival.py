@@ -13,6 +13,7 @@ from rocwise.api.estimating import value_cautions
 from rocwise.api.frames import Columns, frame_kind, make_table
 from rocwise.api.plottable import Plottable
 from rocwise.errors import InputError, UndefinedError
+from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Message, Option, _
 from rocwise.inputs.follow_up import followed_rows
 from rocwise.inputs.grid import as_grid
@@ -173,6 +174,7 @@ class TimeCurve(Curve):
         return with_cautions(text, auc.cautions)
 
 
+@may_need_polars
 def time_roc(
     time: Any,
     event: Any,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.errors import InputError
+from rocwise.forks import may_need_polars
 from rocwise.i18n import Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.factorize import (
@@ -23,6 +24,7 @@ from rocwise.results.arrays import Array, Bools
 _SERIES_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")
 
 
+@may_need_polars
 def as_numbers(values: Any, name: str, *, copy: bool = False) -> Numbers:
     """Give a column as numbers in their own type. NaN, null and masked cells are missing.
 
@@ -47,6 +49,7 @@ def as_numbers(values: Any, name: str, *, copy: bool = False) -> Numbers:
     return Numbers(name, array.view(np.uint8) if array.dtype.kind == "b" else array, missing)
 
 
+@may_need_polars
 def as_labels(values: Any, name: str) -> Labels:
     """Give a column as categories: numbers in rising order, text in order of its spelling.
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.errors import InputError
+from rocwise.forks import needs_polars
 from rocwise.inputs.column import Labels
 from rocwise.inputs.spelling import MOST_SPELLED, label_key
 from rocwise.ranking.crosstab import dense_codes
@@ -90,17 +91,24 @@ def merge_spellings(name: str, codes: Ints, spellings: Sequence[Any]) -> Labels:
     """Give one code to all spellings of a label, and none to those that mean nothing."""
     recode = np.full(len(spellings) + 1, -1, np.min_scalar_type(-len(spellings) - 1))
     if len(spellings) > MOST_SPELLED and set(map(type, spellings)) == {str}:
-        import polars as pl
-
-        texts = pl.DataFrame({"text": spellings}).with_row_index("code")
-        code, text = texts.filter(pl.col("text").str.strip_chars() != "").sort("text")
-        recode[code.to_numpy()] = np.arange(len(code))
-        return Labels(name, recode.take(codes), tuple(text.to_list()))
+        code, texts = _sorted_texts(spellings)
+        recode[code] = np.arange(len(code))
+        return Labels(name, recode.take(codes), tuple(texts))
     keys, shown = _spelling_keys(spellings)
     ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
     place = {key: i for i, key in enumerate(ordered)}
     recode[:-1] = [place.get(key, -1) for key in keys]
     return Labels(name, recode.take(codes), tuple(shown[key] for key in ordered))
+
+
+@needs_polars
+def _sorted_texts(texts: Sequence[str]) -> tuple[Ints, list[str]]:
+    """Give the texts that are not blank in order, and where each stood."""
+    import polars as pl
+
+    frame = pl.DataFrame({"text": texts}).with_row_index("place")
+    place, text = frame.filter(pl.col("text").str.strip_chars() != "").sort("text")
+    return place.to_numpy(), text.to_list()
 
 
 def _spelling_keys(spellings: Sequence[Any]) -> tuple[list[Any], dict[Any, Any]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError
+from rocwise.forks import needs_polars
 from rocwise.i18n import Listing, current_language, language
 from rocwise.inputs.options import check_choice
 from rocwise.plot.formats import PICTURES
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _HASHED_AT_ONCE = 50_000_000  # bytes; a larger input is read again only if a report needs it
 
 
+@needs_polars
 def analyze(data: Any, **options: Any) -> "Analysis":
     """Analyse a table: areas, cut-offs, comparisons and cautions, ready to print or save.
 

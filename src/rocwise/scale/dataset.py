@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from rocwise.errors import InputError
+from rocwise import forks
+from rocwise.errors import InputError, UnsupportedError
 from rocwise.files import Origin, Table
 from rocwise.inputs.batches import merge_counts
 from rocwise.inputs.names import find_column, match_columns
@@ -52,6 +53,11 @@ class Dataset:
 
     def stream(self, names: Sequence[str], read: Callable[[Table], Any]) -> Stream:
         """Give the stream of ``read(table)`` for each batch, with only the named columns."""
+        if forks.polars_is_stuck:
+            raise UnsupportedError(
+                "A table that stays outside memory cannot be read from a forked worker. "
+                "Start workers with 'spawn' or 'forkserver', or use threads."
+            )
         wanted = list(dict.fromkeys([*names, *(wanted.name for wanted in self.filters)]))
         return self.scan(wanted).map(partial(_read, read, self.origin, self.sample, self.filters))
 
