@@ -17,7 +17,10 @@ def tally_few(rows: Rows, bits: Array, sample: Array, lower: bool) -> Tally | No
     edges = np.concatenate([[True], sample[1:] != sample[:-1], [True]]).nonzero()[0]
     repeats = edges[1:] - edges[:-1]
     once, twice = np.count_nonzero(repeats == 1), np.count_nonzero(repeats == 2)
-    expected = len(repeats) + once * (once - 1) // (2 * twice + 2)  # Chao's estimator
+    if once > 8 * twice:  # the rest of the rows look all distinct, as beside a spike at zero
+        expected = len(repeats) + once * len(bits) // len(sample)
+    else:
+        expected = len(repeats) + once * (once - 1) // (2 * twice + 2)  # Chao's estimator
     if rows.soft or expected > min(MOST_DISTINCT, len(bits) // 16):
         return None
     mass = rows.mass

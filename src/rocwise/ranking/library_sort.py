@@ -23,7 +23,9 @@ class LibraryRanking:
     def __init__(self, rows: Rows, lower: bool) -> None:
         order, edges = sort_scores(rows.score, lower)
         if rows.count is None and not rows.weighted:
-            tp = running(rows.truth[order])[edges]
+            tp = running(rows.truth.take(order))
+            if len(edges) < len(tp):
+                tp = tp.take(edges)
             fp = edges - tp
         else:
             tp, fp = (running(amount[order])[edges] for amount in rows.split(rows.mass))

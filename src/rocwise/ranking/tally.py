@@ -70,8 +70,8 @@ class Tally:
 
 def sort_scores(scores: Array, lower: bool) -> tuple[Ints, Ints]:
     """Give the order from the most positive score down, and the edges between its ties."""
-    order = scores.argsort() if lower else scores.argsort()[::-1]
-    ranked = scores[order]
+    order = scores.argsort() if lower else scores.argsort()[::-1].copy()
+    ranked = scores.take(order)
     is_edge = np.empty(len(order) + 1, bool)
     is_edge[0] = is_edge[-1] = True
     np.not_equal(ranked[1:], ranked[:-1], out=is_edge[1:-1])
