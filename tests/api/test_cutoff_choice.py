@@ -195,7 +195,7 @@ def test_the_grey_zone_holds_the_rows_between_its_cutoffs():
     ("options", "words"),
     [
         ({"criterion": "yuden"}, "'youden'"),
-        ({"criterion": 0.5}, "must be one of"),
+        ({"criterion": 0.5}, "write threshold=0.5"),
         ({"criterion": "youden", "specificity": 0.9}, "several were given"),
         ({"specificity": 90}, "between 0 and 1"),
         ({"threshold": float("nan")}, "must be a number"),

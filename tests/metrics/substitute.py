@@ -4,7 +4,7 @@ Our messages are our own, so the wording that a test expects is ignored; the cla
 """
 
 import functools
-import warnings
+import inspect
 
 import pytest
 import sklearn.metrics
@@ -19,20 +19,17 @@ def _any_wording(expect):
     return functools.wraps(expect)(lambda *args, match=None, **rest: expect(*args, **rest))
 
 
-for name in NAMES:
-    for module in (sklearn.metrics, _classification, _ranking):
-        if hasattr(module, name):
-            setattr(module, name, getattr(metrics, name))
-pytest.raises, pytest.warns = _any_wording(pytest.raises), _any_wording(pytest.warns)
-
-
 def pytest_configure(config):
-    warnings.resetwarnings()
+    """Substitute only when loaded with ``-p``: our own tests import this file too."""
+    for name in NAMES:
+        for module in (sklearn.metrics, _classification, _ranking):
+            if hasattr(module, name):
+                setattr(module, name, getattr(metrics, name))
+    pytest.raises, pytest.warns = _any_wording(pytest.raises), _any_wording(pytest.warns)
 
 
 def pytest_collection_modifyitems(items):
     """Keep the tests that name one of the functions, in their code or their parameters."""
-    import inspect
 
     @functools.cache
     def names_one(function):

@@ -41,6 +41,8 @@ def test_scikit_learns_own_tests_pass(tmp_path):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_signatures_match(name):
+    assert getattr(sklearn.metrics, name).__module__.startswith("sklearn")  # the oracle is theirs
+
     def parameters(module):
         found = inspect.signature(getattr(module, name)).parameters.values()
         return [(each.name, each.kind, repr(each.default)) for each in found]
