@@ -91,16 +91,11 @@ def _shares(column: Numbers, named: bool) -> Outcome:
             about="soft",
         )
     shares: Any = column.values.astype(float)
-    outside = (shares < 0) | (shares > 1)
-    if column.missing is not None:
-        outside &= ~column.missing
-    if outside.any():
+    if cell := column.first((shares < 0) | (shares > 1)):
         raise InputError(
             "{name} holds {value:g} in row {row:,} of the data, "
             "but soft labels are shares from 0 to 1.",
-            name=column.name,
-            value=shares[outside.argmax()],
-            row=int(outside.argmax()) + 1,
             about="truth",
+            **cell,
         )
     return Outcome(shares, 1, 0)

@@ -28,6 +28,15 @@ class Numbers:
     def __len__(self) -> int:
         return len(self.values)
 
+    def first(self, wrong: Bools) -> dict[str, Any] | None:
+        """Give the fields of an error about the first marked row that has a value, if any."""
+        if self.missing is not None:
+            wrong = wrong & ~self.missing
+        if not wrong.any():
+            return None
+        row = int(wrong.argmax())
+        return {"name": self.name, "value": self.values[row], "row": row + 1}
+
     def take(self, rows: Ints | Bools) -> Self:
         """Keep some rows."""
         missing = None if self.missing is None else self.missing[rows]

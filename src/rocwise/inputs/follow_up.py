@@ -43,17 +43,12 @@ def followed_rows(
 
 
 def _check_times(times: Numbers) -> None:
-    wrong = (times.values < 0) | (times.values == np.inf)
-    if times.missing is not None:
-        wrong &= ~times.missing
-    if wrong.any():
+    if cell := times.first((times.values < 0) | (times.values == np.inf)):
         raise InputError(
             "{name} holds {value:g} in row {row:,} of the data. "
             "Follow-up times must be finite and not negative.",
-            name=times.name,
-            value=times.values[wrong.argmax()],
-            row=int(wrong.argmax()) + 1,
             about="time",
+            **cell,
         )
 
 

@@ -128,14 +128,12 @@ def check_amounts(column: Numbers, *, whole: bool) -> float:
         values = np.where(column.missing, 1, values)
     lowest, highest = extremes(values)
     if lowest < 0 or highest == np.inf:
-        row = int(np.argmax((values < 0) | (values == np.inf)))
+        cell = column.first((values < 0) | (values == np.inf)) or {}
         raise InputError(
             "{name} holds {value:g} in row {row:,} of the data. "
             "Counts and weights must be finite and not negative.",
-            name=column.name,
-            value=values[row],
-            row=row + 1,
             about="count" if whole else "weight",
+            **cell,
         )
     if not whole and highest and not 1e-100 < float(highest) < 1e100:
         raise InputError(
@@ -144,15 +142,13 @@ def check_amounts(column: Numbers, *, whole: bool) -> float:
             name=column.name,
             about="weight",
         )
-    if whole and values.dtype.kind == "f" and (broken := values % 1 != 0).any():
+    if whole and values.dtype.kind == "f" and (broken := column.first(values % 1 != 0)):
         raise InputError(
             "{name} holds {value:g} in row {row:,} of the data, but counts are whole numbers. "
             "For sampling weights use {option}.",
-            name=column.name,
-            value=values[broken.argmax()],
-            row=int(broken.argmax()) + 1,
             option=Option("weight"),
             about="count",
+            **broken,
         )
     if whole and values.sum(dtype=float) > MOST_SUBJECTS:
         raise InputError(
