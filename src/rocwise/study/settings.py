@@ -8,7 +8,7 @@ from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
-from rocwise.inputs.options import check_choice, check_flag, check_share
+from rocwise.inputs.options import check_choice, check_flag, check_positive, check_share
 from rocwise.inputs.outcome import listed
 from rocwise.inputs.spelling import listed_in
 
@@ -159,10 +159,7 @@ def rate_range(name: str, given: Any) -> str:
 
 def positive_number(name: str, given: Any) -> float:
     value = number(name, given)
-    if value <= 0:
-        raise InputError(
-            "{option} must be above 0, not {value!r}.", option=Option(name), value=value, about=name
-        )
+    check_positive(name, value)
     return value
 
 
