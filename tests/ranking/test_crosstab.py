@@ -9,7 +9,7 @@ pytestmark = pytest.mark.parametrize("compiled", [False, True])
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(crosstab, "_PIECE", 100)
+    monkeypatch.setattr(crosstab, "PIECE", 100)
 
 
 @pytest.mark.parametrize(

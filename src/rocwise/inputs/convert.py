@@ -11,14 +11,13 @@ from rocwise.forks import may_need_polars
 from rocwise.i18n import Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.factorize import (
-    PIECE,
     factorize_numbers,
     factorize_objects,
     factorize_series,
     is_missing,
     merge_spellings,
 )
-from rocwise.ranking.threads import each, spans
+from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Bools
 
 _SERIES_LIBRARIES = ("pandas", "polars", "pyarrow", "narwhals", "modin", "cudf")

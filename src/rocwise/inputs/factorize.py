@@ -11,10 +11,8 @@ from rocwise.forks import needs_polars
 from rocwise.inputs.column import Labels
 from rocwise.inputs.spelling import MOST_SPELLED, label_key
 from rocwise.ranking.crosstab import dense_codes
-from rocwise.ranking.threads import each, spans
+from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
-
-PIECE = 1 << 18  # rows that a thread checks at a time
 
 
 def is_missing(value: Any) -> bool:

@@ -9,7 +9,7 @@ from rocwise.i18n import N_, Listing
 from rocwise.inputs.convert import as_labels, as_numbers
 from rocwise.inputs.factorize import factorize_objects
 from rocwise.inputs.sample import check_lengths
-from rocwise.ranking.threads import each, spans
+from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
 
 
@@ -103,7 +103,7 @@ def read_scores(values: Any, name: str = "y_score") -> Array:
         array = numbers.values if numbers.missing is None else np.full(array.size, np.nan)
         array = array.reshape(np.shape(values))
     flat = array.ravel("K")
-    pieces = spans(len(flat), 1 << 18) if array.dtype.kind == "f" else []
+    pieces = spans(len(flat), PIECE) if array.dtype.kind == "f" else []
     if not all(each(lambda piece: np.isfinite(flat[piece]).all(), pieces)):
         raise InputError("{name} holds NaN or infinity. Remove those rows.", name=name)
     return array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array

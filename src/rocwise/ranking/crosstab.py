@@ -5,24 +5,21 @@ from typing import Any
 import numpy as np
 
 from rocwise.ranking.effort import worth_compiling
-from rocwise.ranking.threads import each, spans
+from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
 
-_PIECE = 1 << 18  # rows; fixed, so that sums do not depend on the number of threads
 _ROWS_PER_STEP = 8  # counting a row is that much quicker than ranking it
 
 
 def extremes(values: Array) -> tuple[Any, Any]:
     """Give the lowest and the highest of some values."""
-    ends = each(
-        lambda piece: (values[piece].min(), values[piece].max()), spans(len(values), _PIECE)
-    )
+    ends = each(lambda piece: (values[piece].min(), values[piece].max()), spans(len(values), PIECE))
     return min(low for low, _ in ends), max(high for _, high in ends)
 
 
 def dense_codes(values: Ints) -> tuple[Ints, tuple[int, ...]] | None:
     """Give codes for integers and the rising values behind them, unless they are spread thin."""
-    pieces, (lowest, highest) = spans(len(values), _PIECE), extremes(values)
+    pieces, (lowest, highest) = spans(len(values), PIECE), extremes(values)
     width = int(highest) - int(lowest) + 1
     if width > len(values):
         return None
@@ -71,5 +68,5 @@ def _table(first: Ints, second: Ints | None, shape: tuple[int, int], mass: Array
             np.add.at(table.ravel(), cell, 1 if amounts is None else amounts)
         return table
 
-    pieces = spans(max(len(first), 1), max(_PIECE, 8 * shape[0] * shape[1]))
+    pieces = spans(max(len(first), 1), max(PIECE, 8 * shape[0] * shape[1]))
     return np.sum(each(count, pieces), axis=0)
