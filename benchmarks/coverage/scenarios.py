@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.optimize import brentq
+from scipy.special import gammaincc, ndtr, ndtri
 
 import rocwise as rw
 
@@ -12,12 +13,15 @@ SCORES = 3  # equally good scores on each subject
 CORRELATION = 0.5  # of two scores within a class
 WITHIN_CLUSTER = 0.3  # correlation of a score between subjects of one class and cluster
 GRADES = np.array([-1.2, -0.4, 0.4, 1.2])  # limits of the tied grades, from the classes' middle
+UNMARKED = 0.2  # in a mixture, the most positives that score as the negatives do
+ZEROS = 0.6  # the share of negatives at zero, where a score is zero-inflated
 
 
 @dataclass(frozen=True)
 class Scenario:
     """Negatives score N(0, 1) and positives N(shift, sd^2). Class sizes vary around their means.
 
+    Another ``shape`` is one of `SHAPES`, with the shift that gives it the same AUC.
     ``judged`` scenarios are held to the standard; the others show what small samples do.
     """
 
@@ -30,6 +34,7 @@ class Scenario:
     weighted: bool = False
     clusters: int = 0
     judged: bool = True
+    shape: str = "normal"
 
     @property
     def prevalence(self):
@@ -90,6 +95,9 @@ class Sample:
         """Give one of the scores, as good as the scenario says or with another ``auc``."""
         scenario = self.scenario if auc is None else replace(self.scenario, auc=auc)
         noise, shift = self.noise[which], scenario.shift
+        if scenario.shape != "normal":
+            negative, positive = (np.interp(noise, *each) for each in _quantiles(scenario))
+            return np.where(self.truth, positive, negative)
         score = np.where(self.truth, shift + scenario.sd * noise, noise)
         return (GRADES + shift / 2).searchsorted(score) if scenario.graded else score
 
@@ -116,8 +124,58 @@ class Population:
     auc: float
 
 
+def _gamma(scenario, shift, score):
+    """Both classes have shape 1 / sd^2 and differ in scale, so some positives score very low."""
+    return (gammaincc(scenario.sd**-2, score / scale) for scale in (1, np.exp(shift)))
+
+
+def _lognormal(scenario, shift, score):
+    return ndtr(-np.log(score)), ndtr((shift - np.log(score)) / scenario.sd)
+
+
+def _mixed(scenario, shift, score):
+    """Some positives do not show the marker at all."""
+    negative, positive = _lognormal(scenario, shift, score)
+    unmarked = min(UNMARKED, 1.5 * (1 - scenario.auc))
+    return negative, unmarked * negative + (1 - unmarked) * positive
+
+
+def _zero_inflated(scenario, shift, score):
+    """Many negatives and some positives tie at zero."""
+    negative, positive = _lognormal(scenario, shift, score)
+    return (1 - ZEROS) * negative, (1 - min(ZEROS, 1 - scenario.auc)) * positive
+
+
+# Each gives the shares of negatives and of positives above a score, which is over zero.
+SHAPES = {"gamma": _gamma, "lognormal": _lognormal, "mixed": _mixed, "zeros": _zero_inflated}
+
+
+@cache
+def _shaped(scenario):
+    scores = np.exp(np.linspace(22, -22, 8_801))
+
+    def population(shift):
+        fpr, sensitivity = (np.r_[0, s, 1] for s in SHAPES[scenario.shape](scenario, shift, scores))
+        auc = np.trapezoid(sensitivity, fpr)
+        return Population(
+            np.r_[np.inf, scores, -np.inf], fpr, sensitivity, scenario.prevalence, auc
+        )
+
+    return population(brentq(lambda shift: population(shift).auc - scenario.auc, -5, 12))
+
+
+@cache
+def _quantiles(scenario):
+    """Give for each class the normal deviates, and the scores that have the same ranks."""
+    curve = _shaped(scenario)
+    scores = np.r_[0, curve.threshold[-3:0:-1]]
+    return [(-ndtri(s[-2:0:-1]).clip(-9, 9), scores) for s in (curve.fpr, curve.sensitivity)]
+
+
 @cache
 def _population(scenario):
+    if scenario.shape != "normal":
+        return _shaped(scenario)
     shift = scenario.shift
     limits = (GRADES + shift / 2)[::-1] if scenario.graded else np.linspace(14, -8, 22_001)
     limits = np.concatenate([[np.inf], limits, [-np.inf]])
@@ -138,4 +196,27 @@ SCENARIOS = (
     Scenario("20, 0.7", 20, 20, 0.7, judged=False),
     Scenario("20, 0.9", 20, 20, 0.9, judged=False),
     Scenario("15 clusters", 45, 45, 0.8, clusters=15, judged=False),
+)
+
+# Where the usual intervals fail: skewed and tied scores, excellent markers, and few clusters.
+HARD = (
+    Scenario("gamma 0.97", 20, 100, 0.97, shape="gamma"),
+    Scenario("lognormal 0.97", 15, 60, 0.97, sd=2, shape="lognormal"),
+    Scenario("normal 0.97", 25, 25, 0.97),
+    Scenario("mixed", 40, 80, 0.9, shape="mixed"),
+    Scenario("zeros", 50, 100, 0.8, shape="zeros"),
+    Scenario("ratings", 50, 100, 0.9, graded=True),
+    Scenario("wide", 50, 100, 0.85, sd=3),
+    Scenario("12 clusters", 60, 60, 0.8, clusters=12),
+    Scenario("20 clusters", 60, 140, 0.9, clusters=20, shape="gamma"),
+)
+
+# These only check a method. Do not look at them while choosing or adjusting one.
+HELD_OUT = (
+    Scenario("gamma 0.95", 25, 50, 0.95, sd=1.4, shape="gamma"),
+    Scenario("lognormal 0.8", 40, 160, 0.8, sd=1.5, shape="lognormal"),
+    Scenario("mixed 0.97", 18, 150, 0.97, shape="mixed"),
+    Scenario("zeros 0.93", 30, 60, 0.93, shape="zeros"),
+    Scenario("wide ratings", 80, 200, 0.85, sd=1.5, graded=True),
+    Scenario("16 clusters", 100, 220, 0.85, sd=1.5, clusters=16, shape="lognormal"),
 )

@@ -11,6 +11,7 @@ from benchmarks.coverage.scenarios import SCENARIOS
 LEAST_COVERAGE = 0.92
 MEAN_COVERAGE = (0.935, 0.975)
 MOST_SIZE = 0.065
+WIDTH_RUNS = 100  # a mean width needs few runs, and the standard method may be a bootstrap
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +19,28 @@ class Method:
     """An interval, whose ``trial(sample)`` says if it covered, or a ``test``: if it rejected.
 
     A trial may give a share instead, such as the mean over several rates. A scenario is anything
-    with a ``name``, a flag ``judged`` and a method ``draw(rng)``.
+    with a ``name``, a flag ``judged`` and a method ``draw(rng)``. A trial gives ``None`` where
+    the result is withheld on purpose. ``widths(sample)`` gives the interval's width and that of
+    the standard method, which ``standard`` names.
     """
 
     name: str
     trial: Callable
     test: bool = False
     scenarios: Sequence = SCENARIOS
+    widths: Callable | None = None
+    standard: str = ""
+
+
+class Cell(float):
+    """A share of the runs that gave a result, with the share ``withheld`` and the mean widths."""
+
+    withheld = 0.0
+    widths = None
+
+
+def width(estimate):
+    return np.nan if estimate.low is None else estimate.high - estimate.low
 
 
 def covers(estimate, true):
@@ -36,29 +52,45 @@ def rejects(result):
     return result.p_value is not None and result.p_value <= 0.05
 
 
-def run(methods, runs, judged_only=False):
+def run(methods, runs, judged_only=False, width_runs=WIDTH_RUNS):
     """Give ``{method: {scenario: share of runs}}``. Methods see the same seeded samples."""
     shares = {method: {} for method in methods}
     for scenario in dict.fromkeys(s for method in methods for s in method.scenarios):
         if judged_only and not scenario.judged:
             continue
-        hits = {method: 0.0 for method in methods if scenario in method.scenarios}
+        hits = {method: [] for method in methods if scenario in method.scenarios}
+        widths = {method: [] for method in hits}
         for index in range(runs):
             rng = np.random.default_rng([zlib.crc32(scenario.name.encode()), index])
             sample = scenario.draw(rng)
             for method in hits:
-                hits[method] += method.trial(sample)
-        for method, total in hits.items():
-            shares[method][scenario] = total / runs
+                hits[method].append(method.trial(sample))
+                if method.widths and index < width_runs:
+                    widths[method].append(method.widths(sample))
+        for method in hits:
+            shares[method][scenario] = _cell(hits[method], widths[method])
     return shares
 
 
+def _cell(hits, widths):
+    given = [hit for hit in hits if hit is not None]
+    cell = Cell(np.mean(given) if given else np.nan)
+    cell.withheld = 1 - len(given) / len(hits)
+    if both := [pair for pair in widths if np.isfinite(pair).all()]:
+        cell.widths = np.mean(both, axis=0)
+    return cell
+
+
+def _judged(cells):
+    return [cell for scenario, cell in cells.items() if scenario.judged and cell.withheld < 1]
+
+
 def judged_mean(cells):
-    return float(np.mean([share for scenario, share in cells.items() if scenario.judged]))
+    return float(np.mean(_judged(cells)))
 
 
 def meets_standard(method, cells):
-    judged = [share for scenario, share in cells.items() if scenario.judged]
+    judged = _judged(cells)
     if method.test:
         return max(judged) <= MOST_SIZE
     low, high = MEAN_COVERAGE
@@ -66,12 +98,35 @@ def meets_standard(method, cells):
 
 
 def table(shares):
-    """Write Markdown tables in percent: one of coverage and one of size."""
+    """Write Markdown tables in percent: one of coverage and one of size. Then the widths."""
     tables = []
     for test, title in ((False, "Coverage of 95% intervals"), (True, "Size of 5% tests")):
         if rows := {method: cells for method, cells in shares.items() if method.test == test}:
             tables.append(_table(title, rows))
+    if rows := {method: cells for method, cells in shares.items() if method.widths}:
+        tables.append(_width_table(rows))
     return "\n\n".join(tables)
+
+
+def _percent(cell):
+    if cell.withheld == 1:
+        return "withheld"
+    return f"{cell * 100:.1f}" + (f" ({cell.withheld:.0%} withheld)" if cell.withheld else "")
+
+
+def _width_table(rows):
+    scenarios = dict.fromkeys(scenario for cells in rows.values() for scenario in cells)
+    lines = [["Mean width / the standard method's", "Standard", *(s.name for s in scenarios)]]
+    for method, cells in rows.items():
+        pairs = (cells[s].widths if s in cells else None for s in scenarios)
+        shown = ("" if pair is None else "{:.3f} / {:.3f}".format(*pair) for pair in pairs)
+        lines.append([method.name, method.standard, *shown])
+    return _markdown(lines)
+
+
+def _markdown(lines):
+    lines = [lines[0], ["---"] + ["--:"] * (len(lines[0]) - 1), *lines[1:]]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _table(title, rows):
@@ -79,18 +134,17 @@ def _table(title, rows):
     judged = [scenario for scenario in scenarios if scenario.judged]
     small = [scenario for scenario in scenarios if not scenario.judged]
     lines = [[title, *(s.name for s in judged), "Mean", "Meets", *(s.name for s in small)]]
-    lines.append(["---"] + ["--:"] * (len(lines[0]) - 1))
     for method, cells in rows.items():
-        shown = {s: f"{cells[s] * 100:.1f}" if s in cells else "" for s in scenarios}
+        shown = {s: _percent(cells[s]) if s in cells else "" for s in scenarios}
         mean = f"{judged_mean(cells) * 100:.1f}"
         verdict = "yes" if meets_standard(method, cells) else "**no**"
         lines.append([method.name, *map(shown.get, judged), mean, verdict, *map(shown.get, small)])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return _markdown(lines)
 
 
 def check_quickly(method, runs):
     """Assert what a few runs can show: the mean is within 3 standard errors of the standard."""
-    cells = run([method], runs, judged_only=True)[method]
+    cells = run([method], runs, judged_only=True, width_runs=0)[method]
     mean, slack = judged_mean(cells), 3 * (0.05 * 0.95 / (runs * len(cells))) ** 0.5
     low, high = (0, MOST_SIZE) if method.test else MEAN_COVERAGE
     assert low - slack <= mean <= high + slack, f"{method.name}: {mean:.3f}"
