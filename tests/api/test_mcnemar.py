@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
-from scipy.stats import chi2, ttest_1samp
+from scipy.stats import binomtest, chi2, multinomial, ttest_1samp
 
 import rocwise as rw
 from tests.oracles import in_blocks
@@ -36,7 +36,7 @@ def score_statistic(b, c, n, null):
     [("sensitivity", 12, 3, 40), ("specificity", 4, 9, 50), ("accuracy", 16, 12, 90)],
 )
 def test_the_test_and_its_interval(metric, b, c, n):
-    found = compare(metric)
+    found, (b, c, n) = compare(metric, copies=2), (2 * b, 2 * c, 2 * n)
     assert found.p_value == pytest.approx(chi2.sf((b - c) ** 2 / (b + c), 1))
     difference = found.difference
     assert difference.value == pytest.approx(found.first.value - found.second.value)
@@ -45,14 +45,45 @@ def test_the_test_and_its_interval(metric, b, c, n):
 
 
 def test_a_margin_is_tested_by_the_same_statistic():
-    found = compare("specificity", margin=0.2)
-    assert found.statistic == pytest.approx(score_statistic(4, 9, 50, -0.2), rel=1e-5)
+    found = compare("specificity", margin=0.2, copies=2)
+    assert found.statistic == pytest.approx(score_statistic(8, 18, 100, -0.2), rel=1e-5)
 
 
 def test_without_discordant_pairs_the_interval_still_has_width():
     found = compare(count=COUNTS * [1, 0, 0, 1, 1, 1, 1, 1])
     assert found.p_value == 1
-    assert found.difference.high == pytest.approx(3.841459 / (25 + 3.841459))
+    assert found.difference.high == pytest.approx(1 - 0.025 ** (1 / 25))
+
+
+def discordant(b, c, n, **options):
+    count = np.array([n - b - c, b, c, 0, 1, 1, 1, 1])
+    first, second = (rw.roc(TRUTH, score, count=count) for score in (FIRST, SECOND))
+    return rw.compare(
+        first, second, paired=True, metric="sensitivity", thresholds=(1, 1), **options
+    )
+
+
+@pytest.mark.parametrize(("b", "c", "n"), [(9, 2, 80), (6, 0, 30), (1, 12, 13), (17, 8, 5000)])
+def test_few_discordant_pairs_get_the_exact_test_and_the_melded_interval(b, c, n):
+    for side in ("two-sided", "greater", "less"):
+        found = discordant(b, c, n, alternative=side)
+        assert found.p_value == pytest.approx(binomtest(b, b + c, alternative=side).pvalue)
+    rng = np.random.default_rng(0)
+
+    def beta(p, q):
+        return rng.beta(max(p, 1e-9), max(q, 1e-9), 400_000)
+
+    for limit, x, y in ((found.difference.low, b, c), (-found.difference.high, c, b)):
+        share = beta(b + c + 1, n - b - c) if limit < 0 else beta(b + c, n - b - c + 1)
+        assert np.mean(share * (2 * beta(x, y + 1) - 1) <= limit) == pytest.approx(0.025, abs=1e-3)
+
+
+def test_the_melded_interval_covers_whatever_the_chances():
+    tables = np.array([(b, c, 10 - b - c) for b in range(11) for c in range(11 - b)])
+    found = [discordant(b, c, 10).difference for b, c, _ in tables]
+    for p, q, _ in np.random.default_rng(0).dirichlet([1, 1, 2], 50):
+        covered = [each.low <= p - q <= each.high for each in found]
+        assert multinomial.pmf(tables, 10, [p, q, 1 - p - q]) @ covered >= 0.95
 
 
 def test_equal_weights_change_nothing():

@@ -36,7 +36,13 @@ class Comparable:
         raise NotImplementedError
 
     def _exact(
-        self, other: Self, metric: str, level: float, alternative: str, **options: Any
+        self,
+        other: Self,
+        metric: str,
+        level: float,
+        alternative: str,
+        margin: float | None,
+        **options: Any,
     ) -> Comparison | None:
         """Give a paired test that is better than Wald's, if the metric has one."""
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -15,6 +16,7 @@ from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.options import check_choice, check_flag, check_share
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Comparisons, Test
+from rocwise.results.estimate import Estimate
 from rocwise.stats import difference
 from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.degrees import class_degrees
@@ -22,6 +24,7 @@ from rocwise.stats.intervals import ALTERNATIVES
 
 Pair = tuple[int, int]
 Omnibus = Callable[[], Test]
+AtLevel = Callable[[float], Comparison]  # one pair, with its interval at any confidence level
 
 
 def compare(
@@ -53,10 +56,11 @@ def compare(
         ``thresholds`` (McNemar's test if paired); or ``"venkatraman"``, of the whole curves.
     alternative
         ``"greater"`` and ``"less"`` are one-sided tests that ``a`` is so. The interval stays
-        two-sided.
+        two-sided, so beside a 95% one the test is ``significant`` under 0.025.
     margin
         Test non-inferiority: reject that ``a`` is below ``b`` by this much or more. With
-        ``alternative="less"``, reject that it is above by this much.
+        ``alternative="less"``, reject that it is above by this much. It has ``passed`` when the
+        whole interval lies on the good side of the margin.
     ci
         ``"wald"`` takes the standard error from the influence function, which for the AUC is
         DeLong's method. ``"bootstrap"`` takes it from ``replicates`` resamples.
@@ -73,7 +77,7 @@ def compare(
     request = _request(
         [a, b], options, paired, metric, alternative, margin, ci, level, replicates, seed
     )
-    return _pairs([a, b], [_name(a), _name(b)], request)[0][0]
+    return _pairs([a, b], [_name(a), _name(b)], request)[0][0](level)
 
 
 def compare_all(
@@ -107,12 +111,14 @@ def compare_all(
             names = [f"{name} {place}".strip() for place, name in enumerate(names, 1)]
     defaults = compare.__kwdefaults__ or {}
     settings = {name: options.pop(name, default) for name, default in defaults.items()}
-    pairs, omnibus = _pairs(results, names, _request(results, options, paired, **settings))
+    request = _request(results, options, paired, **settings)
+    at_level, omnibus = _pairs(results, names, request)
+    pairs = [pair(request.level) for pair in at_level]
     adjusted = difference.holm([pair.p_value for pair in pairs])
-    return Comparisons(
-        omnibus() if omnibus else None,
-        tuple(replace(pair, p_adjusted=p) for pair, p in zip(pairs, adjusted, strict=True)),
-    )
+    for place, level in enumerate(difference.holm_levels(pairs)):
+        wider = at_level[place](level).difference if len(pairs) > 1 else None
+        pairs[place] = replace(pairs[place], p_adjusted=adjusted[place], difference_adjusted=wider)
+    return Comparisons(omnibus() if omnibus else None, tuple(pairs))
 
 
 def _name(result: Any) -> str:
@@ -198,7 +204,7 @@ def _check_options(metric: str, options: dict[str, Any], known: Sequence[str], c
 
 def _pairs(
     results: Sequence[Any], names: Sequence[str], request: Request
-) -> tuple[list[Comparison], Omnibus | None]:
+) -> tuple[list[AtLevel], Omnibus | None]:
     """Compare every pair. Also give the means to test them all at once, where there is one."""
     head = results[0]
     cautions: tuple[Caution, ...] = ()
@@ -211,28 +217,37 @@ def _pairs(
     if request.metric == "venkatraman":
         found = [_venkatraman(results[i], results[j], request) for i, j in pairs]
     elif request.paired and "thresholds" in request.options:
-        found = [_mcnemar(results, pair, request) for pair in pairs]
+        found = [partial(_mcnemar, results, pair, request) for pair in pairs]
     else:
         found, omnibus = _wald(results, pairs, request)
-    return [
-        replace(one, names=(names[i], names[j]), cautions=cautions + one.cautions)
-        for one, (i, j) in zip(found, pairs, strict=True)
-    ], omnibus
+
+    def named(at_level: AtLevel, i: int, j: int, level: float) -> Comparison:
+        one = at_level(level)
+        return replace(one, names=(names[i], names[j]), cautions=cautions + one.cautions)
+
+    return [partial(named, one, *pair) for one, pair in zip(found, pairs, strict=True)], omnibus
 
 
 def _wald(
     results: Sequence[Any], pairs: Sequence[Pair], request: Request
-) -> tuple[list[Comparison], Omnibus]:
+) -> tuple[list[AtLevel], Omnibus]:
     curves = isinstance(results[0], Curve)
     of_curves = contrasts.of_rates if "thresholds" in request.options else contrasts.of_curves
     estimates, sizes, spread, test, reach = (of_curves if curves else contrasts.of_results)(
         results, request
     )
+    if request.margin is not None and request.margin >= reach:
+        raise InputError(
+            "{option} must be under {most:g}, the largest difference that this metric allows.",
+            option=Option("margin"),
+            most=reach,
+            about="margin",
+        )
     spreads = {pair: spread(*pair) for pair in pairs}
 
-    def one(i: int, j: int) -> Comparison:
-        if not curves and request.paired and request.margin is None:
-            asked = request.metric, request.level, request.alternative
+    def one(i: int, j: int, level: float) -> Comparison:
+        if not curves and request.paired:
+            asked = request.metric, level, request.alternative, request.margin
             if exact := results[i]._exact(results[j], *asked, **request.options):
                 return exact
         return difference.wald_comparison(
@@ -243,6 +258,7 @@ def _wald(
             n=sizes[i].n + (0 if request.paired else sizes[j].n),
             paired=request.paired,
             alternative=request.alternative,
+            level=level,
             margin=request.margin,
             reach=reach,
         )
@@ -251,10 +267,10 @@ def _wald(
         values = [estimate.value for estimate in estimates]
         return difference.omnibus(values, spreads, min(map(class_degrees, sizes)))
 
-    return [one(*pair) for pair in pairs], omnibus
+    return [partial(one, *pair) for pair in pairs], omnibus
 
 
-def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request) -> Comparison:
+def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request, level: float) -> Comparison:
     from rocwise.api.mcnemar import compare_cutoffs
 
     return compare_cutoffs(
@@ -262,19 +278,22 @@ def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request) -> Compariso
         cutoffs=tuple(request.options["thresholds"][i] for i in pair),
         rate=request.metric,
         alternative=request.alternative,
-        level=request.level,
+        level=level,
         margin=request.margin,
     )
 
 
-def _venkatraman(a: Curve, b: Curve, request: Request) -> Comparison:
+def _venkatraman(a: Curve, b: Curve, request: Request) -> AtLevel:
     from rocwise.stats.venkatraman import venkatraman
 
     statistic, p_value = venkatraman(a.source, b.source, request.paired, request.bootstrap)
-    areas = _wald([a, b], [(0, 1)], replace(request, metric="auc"))[0][0]
+    areas = _wald([a, b], [(0, 1)], replace(request, metric="auc"))[0][0](request.level)
     n = request.bootstrap.replicates
     if request.paired:
         test = Message("Venkatraman's paired test, {n:,} permutations", n=n)
     else:
         test = Message("Venkatraman's unpaired test, {n:,} permutations", n=n)
-    return replace(areas, statistic=statistic, df=None, p_value=p_value, test=test, cautions=())
+    found = replace(areas, statistic=statistic, df=None, p_value=p_value, test=test, cautions=())
+    # The test is not of the areas, so an interval of their difference could contradict it.
+    gap = areas.difference
+    return lambda level: replace(found, difference=Estimate(gap.name, gap.value, level=level))

@@ -109,7 +109,13 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         return [replace(c, rows=rows) for c, rows in zip(every, shared, strict=True)], cautions
 
     def _exact(
-        self, other: Self, metric: str, level: float, alternative: str, **options: Any
+        self,
+        other: Self,
+        metric: str,
+        level: float,
+        alternative: str,
+        margin: float | None,
+        **options: Any,
     ) -> Comparison | None:
         """Give McNemar's test if the metric is a share of the same subjects for both."""
         if metric not in ("accuracy", "sensitivity", "recall", "specificity"):
@@ -126,7 +132,9 @@ class Confusion(LabelMetrics, Comparable, Plottable):
             right.append(among * (truth == called))
         first, second = (c._measure(metric, level, **options).estimate for c in (self, other))
         found = pairs(self.rows, right[0] - right[1], among)
-        return mcnemar(found, first, second, n=self.n, alternative=alternative)
+        return mcnemar(
+            found, first, second, n=self.n, alternative=alternative, level=level, margin=margin
+        )
 
 
 @may_need_polars

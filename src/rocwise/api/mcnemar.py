@@ -42,7 +42,7 @@ def compare_cutoffs(
     )
     found = pairs(rows, more * (positive - negative), positive + negative)
     estimates = first.rates[rate], second.rates[rate]
-    result = mcnemar(found, *estimates, n=a.n, alternative=alternative, margin=margin)
+    result = mcnemar(found, *estimates, n=a.n, alternative=alternative, level=level, margin=margin)
     if not any(isinstance(cutoff, Cutoff) and cutoff.chosen for cutoff in cutoffs):
         return result
     why = Caution(

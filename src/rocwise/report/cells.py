@@ -80,15 +80,15 @@ def quantity(value: float) -> Number:
     return Number(value, f"{value:g}")
 
 
-def p_value(p: float | None) -> Cell:
+def p_value(p: float | None, alpha: float = 0.05) -> Cell:
     if p is None:
         return UNDEFINED
-    text = p_text(p).removeprefix("p").replace("=", "").replace(" ", "")
+    text = p_text(p, alpha).removeprefix("p").replace("=", "").replace(" ", "")
     return Number(p, text, f'[<0.001]"<0.001";0.{"0" * len(text.partition(".")[2])}')
 
 
-def p_phrase(p: float | None) -> str:
-    return p_text(p) if p is None else _("p") + p_text(p).removeprefix("p")
+def p_phrase(p: float | None, alpha: float = 0.05) -> str:
+    return p_text(p) if p is None else _("p") + p_text(p, alpha).removeprefix("p")
 
 
 def span(low: object, high: object) -> str:

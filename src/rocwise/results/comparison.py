@@ -3,13 +3,21 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rocwise.i18n import Message, _
+from rocwise.i18n import N_, Message, _
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate
 
+# Keyed by whether there is a margin, and whether the test is significant.
+_ONE_SIDED = {
+    (True, True): N_("{test}; non-inferior by {margin:g} at α = {alpha:g}"),
+    (True, False): N_("{test}; non-inferiority by {margin:g} not shown at α = {alpha:g}"),
+    (False, True): N_("{test}; significant at α = {alpha:g}"),
+    (False, False): N_("{test}; not significant at α = {alpha:g}"),
+}
 
-def p_text(p_value: float | None) -> str:
-    """Write a p-value as journals print it.
+
+def p_text(p_value: float | None, alpha: float = 0.05) -> str:
+    """Write a p-value as journals print it. Rounding never carries it onto ``alpha``.
 
     >>> p_text(0.027176), p_text(1e-9), p_text(0.0499)
     ('p = 0.027', 'p < 0.001', 'p = 0.0499')
@@ -18,9 +26,22 @@ def p_text(p_value: float | None) -> str:
         return _("p undefined")
     if p_value < 0.001:
         return "p < 0.001"
-    # Rounding must not carry a value across 0.05.
-    decimals = next((d for d in range(3, 9) if round(p_value, d) != 0.05), 3)
+    decimals = next((d for d in range(3, 9) if round(p_value, d) != alpha), 3)
     return f"p = {p_value:.{decimals}f}"
+
+
+def significance_level(level: float, alternative: str = "two-sided") -> float:
+    """Give the level at which a test agrees with the two-sided interval of this confidence.
+
+    >>> significance_level(0.95), significance_level(0.95, "greater")
+    (0.05, 0.025)
+    """
+    return round((1 - level) / (1 if alternative == "two-sided" else 2), 12)
+
+
+def null_difference(margin: float | None, alternative: str) -> float:
+    """Give the difference under the null, which a ``margin`` moves away from the alternative."""
+    return 0.0 if margin is None else margin if alternative == "less" else -margin
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -47,7 +68,9 @@ class Test:
         return {name: getattr(self, name) for name in names}
 
     def _line(self) -> str:
-        p = p_text(self.p_value)
+        return self._outcome(p_text(self.p_value))
+
+    def _outcome(self, p: str) -> str:
         if self.alternative == "two-sided":
             return _("{p}, {test}", p=p, test=self.test)
         return _("one-sided {p}, {test}", p=p, test=self.test)
@@ -61,7 +84,8 @@ class Comparison(Test):
     """Two estimates, their difference (first minus second) and a test of it.
 
     ``n`` counts the rows used: the common ones if paired, those of both samples if not. With a
-    ``margin`` the test is of non-inferiority. ``p_adjusted`` is Holm's, among several pairs.
+    ``margin`` the test is of non-inferiority. Among several pairs, ``p_adjusted`` is Holm's and
+    ``difference_adjusted`` has the wider interval that agrees with it.
     """
 
     difference: Estimate
@@ -72,24 +96,52 @@ class Comparison(Test):
     names: tuple[str, str] = ("", "")
     margin: float | None = None
     p_adjusted: float | None = None
+    difference_adjusted: Estimate | None = None
+
+    @property
+    def alpha(self) -> float:
+        """The significance level: 0.05 beside a 95% interval, or 0.025 if the test is one-sided."""
+        return significance_level(self.difference.level, self.alternative)
+
+    @property
+    def significant(self) -> bool:
+        """Whether the p-value, Holm's if there is one, is under ``alpha``.
+
+        It is so exactly when the interval lies beyond zero, or the margin, on the side tested.
+        """
+        p_value = self.p_value if self.p_adjusted is None else self.p_adjusted
+        return p_value is not None and p_value < self.alpha
+
+    @property
+    def passed(self) -> bool | None:
+        """Whether non-inferiority was shown; ``None`` without a margin."""
+        return None if self.margin is None else self.significant
 
     def to_dict(self) -> dict[str, Any]:
         """Give the fields as plain values, at full precision."""
         estimates = ("difference", "first", "second")
-        plain = ("n", "paired", "margin", "p_adjusted")
+        plain = ("n", "paired", "margin", "p_adjusted", "alpha", "significant", "passed")
+        adjusted = self.difference_adjusted
         return (
             {"names": list(self.names)}
             | {name: getattr(self, name).to_dict() for name in estimates}
             | Test.to_dict(self)
             | {name: getattr(self, name) for name in plain}
+            | {"difference_adjusted": None if adjusted is None else adjusted.to_dict()}
         )
 
     def _line(self) -> str:
-        test = Test._line(self)
-        if self.margin is not None:
-            test = _("non-inferiority by {margin:g}: {test}", margin=self.margin, test=test)
-        if self.p_adjusted is not None:
-            test = _("{test} (Holm-adjusted {p})", test=test, p=p_text(self.p_adjusted))
+        test = self._outcome(p_text(self.p_value, self.alpha))
+        if self.difference_adjusted is not None and self.p_adjusted is not None:
+            test = _(
+                "{test}; Holm-adjusted {p}, {difference}",
+                test=test,
+                p=p_text(self.p_adjusted, self.alpha),
+                difference=self.difference_adjusted,
+            )
+        if self.alternative != "two-sided" and self.p_value is not None:
+            fields = {"test": test, "margin": self.margin, "alpha": self.alpha}
+            test = _(_ONE_SIDED[self.margin is not None, self.significant], **fields)
         spec = f".{self.difference.decimals}f"
         return _(
             "{name} {first} against {second}: {difference}; {test}, n = {n:,}",

@@ -8,7 +8,7 @@ import numpy as np
 from rocwise.i18n import N_, Message
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison, Test
+from rocwise.results.comparison import Comparison, Test, null_difference
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.stats import intervals
 from rocwise.stats.influence import Spread
@@ -28,11 +28,6 @@ def unpaired_spread(a: Spread, sizes_a: Sizes, b: Spread, sizes_b: Sizes) -> Spr
     return Spread(math.sqrt(variance), df)
 
 
-def null_difference(margin: float | None, alternative: str) -> float:
-    """Give the difference under the null, which a ``margin`` moves away from the alternative."""
-    return 0.0 if margin is None else margin if alternative == "less" else -margin
-
-
 def wald_comparison(
     first: Estimate,
     second: Estimate,
@@ -42,6 +37,7 @@ def wald_comparison(
     n: int,
     paired: bool,
     alternative: str,
+    level: float,
     margin: float | None = None,
     reach: float = 1.0,
 ) -> Comparison:
@@ -52,7 +48,7 @@ def wald_comparison(
     difference = first.value - second.value
     statistic = p_value = None
     method = Message("Wald")
-    interval = intervals.symmetric(difference, spread, first.level, method, (-reach, reach))
+    interval = intervals.symmetric(difference, spread, level, method, (-reach, reach))
     if spread.se:
         statistic = (difference - null_difference(margin, alternative)) / spread.se
         p_value = intervals.p_value(statistic, alternative, spread.df)
@@ -65,7 +61,7 @@ def wald_comparison(
     elif spread.se is not None:
         interval = Interval(se=0.0, cautions=(_zero_variance(),))
     return Comparison(
-        difference=Estimate(DIFFERENCE, difference, interval, first.level),
+        difference=Estimate(DIFFERENCE, difference, interval, level),
         first=first,
         second=second,
         n=n,
@@ -124,3 +120,16 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     ):
         adjusted[place] = least = min(1.0, max(least, p * (len(p_values) - step)))
     return adjusted
+
+
+def holm_levels(tests: Sequence[Comparison]) -> list[float]:
+    """Give the confidence level of the step of Holm's method at which each test is decided.
+
+    An interval of that level leaves out the null exactly when the adjusted test rejects it.
+    """
+    levels, left = [0.0] * len(tests), len(tests)
+    p_values = [math.inf if test.p_value is None else test.p_value for test in tests]
+    for place in np.argsort(p_values):
+        levels[place] = 1 - (1 - tests[place].difference.level) / left
+        left -= p_values[place] * left < tests[place].alpha
+    return levels

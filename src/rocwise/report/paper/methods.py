@@ -178,8 +178,12 @@ class _Methods:
         if any(each.p_holm is not None for each in contrasts):
             cited = self.cite("Holm")
             yield _("Pairwise p values were adjusted by Holm's method {cited}.", cited=cited)
+            yield _("Each adjusted interval has the level of the step that decided its pair.")
         if contrasts:
-            usual = _("Tests were two-sided, and p < 0.05 was considered significant.")
+            usual = _(
+                "Tests were two-sided, and p < {alpha:g} was considered significant.",
+                alpha=contrasts[0].comparison.alpha,
+            )
             yield hypothesis(contrasts[0]) or usual
 
     def groups(self) -> Iterator[str]:

@@ -16,6 +16,8 @@ _SOURCES = {
     "DeLong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more "
     "correlated receiver operating characteristic curves: a nonparametric approach. Biometrics. "
     "1988;44(3):837-845.",
+    "Fay's melded": "Fay MP, Lumbard K. Confidence intervals for difference in proportions for "
+    "matched pairs compatible with exact McNemar's or sign tests. Stat Med. 2021;40(5):1147-1159.",
     "Firth": "Firth D. Bias reduction of maximum likelihood estimates. Biometrika. "
     "1993;80(1):27-38.",
     "Hand": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for "

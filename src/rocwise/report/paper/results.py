@@ -12,11 +12,11 @@ from rocwise.report.sections import comparisons, models
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label
 from rocwise.report.wording import Report
+from rocwise.results.comparison import significance_level
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Contrast, Group, Overall, Result
 
 MOST_TOLD = 8  # results or comparisons put into words; the tables have the rest
-ALPHA = 0.05
 _TOLD = {
     "model": ("auc", "auc_micro", "gauc"),
     "labels": ("accuracy", "balanced_accuracy", "recall", "specificity"),
@@ -169,8 +169,9 @@ def _overall(report: Report, overall: Overall) -> str:
         among = (
             among if len(overall.results) <= MOST_TOLD else _("{n} scores", n=len(overall.results))
         )
-    fields = {"measure": measure, "among": among, "p": cells.p_phrase(p)}
-    if p is not None and p < ALPHA:
+    alpha = significance_level(report.options.level)
+    fields = {"measure": measure, "among": among, "p": cells.p_phrase(p, alpha)}
+    if p is not None and p < alpha:
         return _("Overall, the {measure} differed among {among} ({p}).", **fields)
     return _("Overall, the {measure} did not differ significantly among {among} ({p}).", **fields)
 
@@ -186,22 +187,18 @@ def verdict(report: Report, contrasts: Sequence[Contrast]) -> str:
     """Sum up some comparisons in one sentence."""
     if len(contrasts) < 2:
         return _contrast(report, contrasts[0]) if contrasts else ""
-    counts = {"k": sum(map(_significant, contrasts)), "n": len(contrasts)}
+    tests = [contrast.comparison for contrast in contrasts]
+    counts = {"k": sum(t.significant for t in tests), "n": len(tests), "alpha": tests[0].alpha}
     if any(contrast.p_holm is not None for contrast in contrasts):
         return _(
-            "After Holm's adjustment, {k} of the {n} pairwise comparisons reached p < 0.05.",
+            "After Holm's adjustment, {k} of the {n} pairwise comparisons reached p < {alpha:g}.",
             **counts,
         )
-    return _("Of the {n} comparisons, {k} reached p < 0.05.", **counts)
-
-
-def _significant(contrast: Contrast) -> bool:
-    p = contrast.comparison.p_value if contrast.p_holm is None else contrast.p_holm
-    return p is not None and p < ALPHA
+    return _("Of the {n} comparisons, {k} reached p < {alpha:g}.", **counts)
 
 
 def _contrast(report: Report, contrast: Contrast) -> str:
-    found, significant = contrast.comparison, _significant(contrast)
+    found, significant = contrast.comparison, contrast.comparison.significant
     first, second = comparisons.sides(contrast, report.spoken)
     measure = report.measure(contrast.metric, found.first)
     if contrast.between == "groups":
@@ -216,17 +213,24 @@ def _contrast(report: Report, contrast: Contrast) -> str:
     lower = found.difference.value < 0 if significant else found.alternative == "less"
     side = _("lower") if lower else _("higher")
     claim = _(form, first=first, second=second, measure=measure, side=side)
-    return _("{text}.", text=bracketed(claim, clauses(_evidence(report, contrast))))
+    return _("{text}.", text=bracketed(claim, clauses(_evidence(contrast))))
 
 
-def _evidence(report: Report, contrast: Contrast) -> Iterator[str]:
-    difference = cells.estimate(contrast.comparison.difference)
+def _evidence(contrast: Contrast) -> Iterator[str]:
+    """Give the one interval and the one p-value on which the verdict rests."""
+    found = contrast.comparison
+    difference = comparisons.difference(found, found.difference)
     if isinstance(difference, Number) and contrast.metric != "venkatraman":
         yield _("difference {value}", value=difference.text)
-        yield from report.interval(difference)
-    yield cells.p_phrase(contrast.comparison.p_value)
-    if contrast.p_holm is not None:
-        yield _("Holm-adjusted {p}", p=cells.p_phrase(contrast.p_holm))
+        yield from filter(None, [comparisons.interval(found)])
+    if found.margin:
+        yield _("margin {margin:g}", margin=found.margin)
+    if contrast.p_holm is None:
+        p = cells.p_phrase(found.p_value, found.alpha)
+    else:
+        p = _("Holm-adjusted {p}", p=cells.p_phrase(contrast.p_holm, found.alpha))
+    one_sided = _("one-sided {p} at α = {alpha:g}", p=p, alpha=found.alpha)
+    yield p if found.alternative == "two-sided" else one_sided
 
 
 def _risk_models(report: Report) -> Iterator[str]:

@@ -5,9 +5,10 @@ from typing import Any
 
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
-from rocwise.report.outline import Block, Cell, Column, Detail, Items, Table
+from rocwise.report.outline import Block, Cell, Column, Detail, Items, Number, Table
 from rocwise.report.prose import about, bracketed, heading, sentences, series
 from rocwise.report.wording import Report, Row, table
+from rocwise.results.comparison import Comparison, null_difference
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Contrast, Overall, Result
 
@@ -76,18 +77,38 @@ def _stub(report: Report, contrast: Contrast) -> Row:
 
 def _cells(report: Report, contrast: Contrast) -> Row:
     found = contrast.comparison
-    difference = _("Difference in AUC") if contrast.metric == "venkatraman" else _("Difference")
+    title = _("Difference in AUC") if contrast.metric == "venkatraman" else _("Difference")
     row: dict[Column, Cell] = {
         Column(_("First"), detail=Detail.WORKBOOK): cells.measure(found.first.value),
         Column(_("Second"), detail=Detail.WORKBOOK): cells.measure(found.second.value),
         Column("n", detail=Detail.WORKBOOK): cells.count(found.n),
-        Column(difference, report.ci): cells.estimate(found.difference),
+        Column(title, report.ci): difference(found, found.difference),
         Column(_("Statistic"), detail=Detail.DOCUMENT): cells.measure(found.statistic),
-        Column(_("p")): cells.p_value(found.p_value),
+        Column(_("p")): cells.p_value(found.p_value, found.alpha),
     }
     if contrast.p_holm is not None:
-        row[Column(_("Holm-adjusted p"))] = cells.p_value(contrast.p_holm)
+        row[Column(_("Holm-adjusted p"))] = cells.p_value(contrast.p_holm, found.alpha)
+        if limits := interval(found):
+            row[Column(_("Holm-adjusted interval"), detail=Detail.DOCUMENT)] = limits
     return row
+
+
+def difference(found: Comparison, estimate: Estimate) -> Cell:
+    """Give a difference with the decimals that tell its limits from the null of the test."""
+    null, ends = null_difference(found.margin, found.alternative), (estimate.low, estimate.high)
+    apart = [end for end in ends if end is not None and end != null]
+    enough = (d for d in range(estimate.decimals, 9) if all(round(x, d) != null for x in apart))
+    return cells.measure(estimate.value, "", *ends, decimals=next(enough, estimate.decimals))
+
+
+def interval(found: Comparison) -> str:
+    """Write the interval that goes with the verdict, with its level."""
+    estimate = found.difference if found.difference_adjusted is None else found.difference_adjusted
+    cell = difference(found, estimate)
+    if not (isinstance(cell, Number) and cell.limits):
+        return ""
+    level = f"{round(estimate.level * 100, 2):g}%"
+    return f"{level} CI {cell.limits}"
 
 
 def _tests(contrasts: Sequence[Contrast]) -> str:
@@ -103,16 +124,25 @@ def _tests(contrasts: Sequence[Contrast]) -> str:
 
 
 def hypothesis(contrast: Contrast) -> str:
-    """State the alternative, if it is not the usual one."""
-    if margin := contrast.comparison.margin:
-        return _(
+    """State the alternative and its level, if it is not the usual one."""
+    found = contrast.comparison
+    if found.alternative == "two-sided":
+        return ""
+    if found.margin:
+        aim = _(
             "The test is one-sided, for non-inferiority of the first with a margin of {margin:g}.",
-            margin=margin,
+            margin=found.margin,
         )
-    return {
-        "greater": _("The test is one-sided, for the first being greater."),
-        "less": _("The test is one-sided, for the first being smaller."),
-    }.get(contrast.comparison.alternative, "")
+    elif found.alternative == "greater":
+        aim = _("The test is one-sided, for the first being greater.")
+    else:
+        aim = _("The test is one-sided, for the first being smaller.")
+    level = _(
+        "Its significance level is {alpha:g}, which matches the two-sided {level:g}% interval.",
+        alpha=found.alpha,
+        level=found.difference.level * 100,
+    )
+    return sentences([aim, level])
 
 
 def _omnibus(report: Report, overall: Overall) -> str:
