@@ -1,14 +1,24 @@
 """The one home of numba and its options.
 
-Import a module of kernels only after `effort.worth_compiling` agrees. numba checks its cache
+Import a module of kernels only after `effort.worth_compiling` agrees. The cache is checked
 against the file of the kernel that is called, so keep a kernel and its helpers in one file.
 """
 
+import os
+import pickle
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
+from numba.misc.appdirs import user_cache_dir
 
 # glibc hands freed blocks back to the system, and so faults every page in again on each call,
 # until it has seen a block of their size freed. This one is the largest that it learns from.
@@ -21,12 +31,65 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     numba's own thread pools are not used, since some abort when entered from two threads or
     after a fork. ``fastmath`` stays off: it would reorder sums and assume finite scores.
     """
-    try:
-        return numba.njit(function, nogil=True, error_model="numpy", cache=True)
-    except RuntimeError:  # no folder can hold the cache: compile in each process
-        return numba.njit(function, nogil=True, error_model="numpy")
+    compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
+    compiled._cache = KernelCache(function)
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a small helper into the kernels that call it."""
     return numba.njit(function, error_model="numpy", forceinline=True)
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    """Compiled kernels on disk, each in one file that proves what it was compiled from and for.
+
+    numba's own cache numbers its files in an index, which it writes first and without a lock, so
+    a race or a failed write can leave the code for one type serving another. It also probes
+    folders with `tempfile`, which on Windows retries a read-only one for hours. Here there is no
+    index and no probe, and whatever goes wrong only means compiling again.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name, self._source = function.__qualname__, Path(function.__code__.co_filename)
+        self._edition = b""
+        with suppress(OSError):  # read now: an upgrade may replace the file while this code runs
+            versions = f"{numba.__version__} {np.__version__}"
+            self._edition = versions.encode() + sha256(self._source.read_bytes()).digest()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        for path in self._paths(signature, context):
+            with suppress(Exception):
+                stored = path.read_bytes()
+                if stored[:32] == self._proof(path, code := stored[32:]):
+                    return CompileResult._rebuild(context, *pickle.loads(code))
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.library.has_dynamic_globals:  # addresses that hold only in this process
+            return
+        for path in self._paths(signature, result.target_context):
+            draft = path.with_name(f"{os.urandom(8).hex()}.part")
+            with suppress(Exception):
+                code = dumps(result._reduce())
+                path.parent.mkdir(parents=True, exist_ok=True)
+                try:
+                    draft.write_bytes(self._proof(path, code) + code)
+                    draft.replace(path)
+                    return
+                finally:
+                    draft.unlink(missing_ok=True)
+
+    def _proof(self, path: Path, code: bytes) -> bytes:
+        return sha256(self._edition + path.name.encode() + code).digest()
+
+    def _paths(self, signature: Any, context: Any) -> list[Path]:
+        """Name the file for these argument types on this machine, in each folder to be tried."""
+        if not self._edition:
+            return []
+        purpose = self._source, signature, sys.version, context.codegen().magic_tuple()
+        name = f"{self._name}-{sha256(ascii(purpose).encode()).hexdigest()[:32]}.kernel"
+        usual = [self._source.parent / "__pycache__", user_cache_dir("rocwise", appauthor=False)]
+        chosen = numba.config.CACHE_DIR
+        return [Path(folder, name) for folder in ([chosen] if chosen else usual)]
