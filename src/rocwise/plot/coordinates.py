@@ -21,7 +21,7 @@ def as_csv(chart: Chart, style: Style) -> bytes:
     """Write one row a point, as UTF-8 that Excel recognises and in which text stays text."""
     pen, panels, records = Pen(style), panels_of(chart), []
     for panel in panels:
-        first = {_("Panel"): pen.words(panel.title)} if len(panels) > 1 and panel.title else {}
+        first = {_("Panel"): pen.plain(panel.title)} if len(panels) > 1 and panel.title else {}
         records += [first | record for record in _records(panel, pen)]
     columns = list(dict.fromkeys(column for record in records for column in record))
     text = StringIO()
@@ -44,16 +44,16 @@ def _records(panel: Lines | Matrix | Forest, pen: Pen) -> Iterator[Record]:
                 yield from _points(series, panel, pen)
     elif isinstance(panel, Matrix):
         for place, count in np.ndenumerate(panel.counts):
-            true, predicted = (pen.words(panel.classes[i]) for i in place)
+            true, predicted = (pen.plain(panel.classes[i]) for i in place)
             yield {_("True class"): true, _("Predicted class"): predicted, _("Count"): count}
     else:
         section: Record = {}
         for row in panel.rows:
             if row.look == "heading":
-                section = {_("Score"): pen.words(row.name)}
+                section = {_("Score"): pen.plain(row.name)}
             elif (e := row.estimate) is not None:
-                values = {pen.words(panel.x.label): e.value} | _limits(e.low, e.high)
-                yield section | {_("Group"): pen.words(row.name)} | values
+                values = {pen.plain(panel.x.label): e.value} | _limits(e.low, e.high)
+                yield section | {_("Group"): pen.plain(row.name)} | values
 
 
 def _points(series: Series, panel: Lines, pen: Pen) -> Iterator[Record]:
@@ -63,15 +63,15 @@ def _points(series: Series, panel: Lines, pen: Pen) -> Iterator[Record]:
     tables = [line if series.y_bars is None else line | _limits(*series.y_bars)]
     if (band := series.band) is not None:
         tables.append(_column(panel.x, band.x, pen) | _limits(band.low, band.high))
-    name = {_("Curve"): pen.words(series.name)}
+    name = {_("Curve"): pen.plain(series.name)}
     for table in tables:
         for values in zip(*table.values(), strict=True):
             yield name | dict(zip(table, values, strict=True))
 
 
 def _column(axis: Axis, values: Floats, pen: Pen) -> Record:
-    levels = dict(enumerate(map(pen.words, axis.levels)))
-    return {pen.words(axis.label): [levels.get(value, value) for value in values.tolist()]}
+    levels = dict(enumerate(map(pen.plain, axis.levels)))
+    return {pen.plain(axis.label): [levels.get(value, value) for value in values.tolist()]}
 
 
 def _limits(low: Any, high: Any) -> Record:

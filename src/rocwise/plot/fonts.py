@@ -1,8 +1,11 @@
 """Finding a font that has every character of a text, without registering any."""
 
+import re
+import unicodedata
 from difflib import get_close_matches
 from functools import cache
 from importlib.util import find_spec
+from typing import Any
 
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 
@@ -11,6 +14,8 @@ from rocwise.i18n import Listing, Option
 
 _LATIN = ("Arial", "Helvetica", "Liberation Sans")
 _SYMBOLS = "DejaVu Sans"  # comes with matplotlib
+# Unicode's symbols, enclosing marks, private characters, and those newer than Python's tables.
+_SYMBOL_CATEGORIES = ("So", "Sk", "Sm", "Sc", "Me", "Co", "Cn")
 _CHINESE = (
     "Microsoft YaHei",
     "PingFang SC",
@@ -30,21 +35,27 @@ _CHINESE = (
 )
 
 
+def drawable(text: str, family: str | None) -> str:
+    """Put its name in the place of each emoji or other symbol that no font can draw."""
+    if text.isascii() or not _fonts(set(text), family)[1]:
+        return text
+    text = re.sub("[\ufe00-\ufe0f]", "", text)  # these only choose the look of an emoji
+    symbols = [c for c in dict.fromkeys(text) if unicodedata.category(c) in _SYMBOL_CATEGORIES]
+    kept = set(text).difference(symbols)
+    for symbol in symbols:
+        if _fonts(kept | {symbol}, family)[1]:
+            name = unicodedata.name(symbol, "").lower() or f"U+{ord(symbol):04X}"
+            text = text.replace(symbol, f"[{name}]")
+        else:
+            kept.add(symbol)
+    return text
+
+
 def font_for(text: str, family: str | None, size: float) -> FontProperties:
     """Give the first family, followed by whichever others the text needs."""
-    families: list[str] = []
-    lacking = set(text) - {"\n"}
-    for name in _candidates(family):
-        if not families or lacking & _characters(name):
-            families.append(name)
-            lacking -= _characters(name)
-        if not lacking:
-            return FontProperties(family=families, size=size)
-    if find_spec("pylopdf_fonts_zh_cn"):
-        from pylopdf_fonts_zh_cn import sans_path
-
-        if set(text) - {"\n"} <= _characters_in_file(str(sans_path())):
-            return FontProperties(fname=sans_path(), size=size)
+    fonts, lacking = _fonts(set(text), family)
+    if not lacking:
+        return FontProperties(**fonts, size=size)
     raise InputError(
         "No font that was found can draw {characters} in {text!r}. For Chinese, install a font "
         'such as Noto Sans CJK SC, or run pip install ".[fonts]" in the rocwise folder. '
@@ -54,6 +65,24 @@ def font_for(text: str, family: str | None, size: float) -> FontProperties:
         text=text,
         option=Option("font"),
     )
+
+
+def _fonts(characters: set[str], family: str | None) -> tuple[dict[str, Any], set[str]]:
+    """Give the properties that choose fonts for some characters, and those that are lacking."""
+    families: list[str] = []
+    lacking = characters - {"\n"}
+    for name in _candidates(family):
+        if not families or lacking & _characters(name):
+            families.append(name)
+            lacking -= _characters(name)
+        if not lacking:
+            break
+    if lacking and find_spec("pylopdf_fonts_zh_cn"):
+        from pylopdf_fonts_zh_cn import sans_path
+
+        if characters - {"\n"} <= _characters_in_file(str(sans_path())):
+            return {"fname": sans_path()}, set()
+    return {"family": families}, lacking
 
 
 @cache

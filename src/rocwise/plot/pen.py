@@ -12,7 +12,7 @@ from matplotlib.textpath import text_to_path
 
 from rocwise.errors import InputError
 from rocwise.i18n import Message
-from rocwise.plot.fonts import font_for
+from rocwise.plot.fonts import drawable, font_for
 from rocwise.results.chart import Text
 from rocwise.results.chart_style import Style
 
@@ -64,6 +64,10 @@ class Pen:
         return colormaps[self.style.colormap]
 
     def words(self, text: Text) -> str:
+        """Give a text as it is drawn."""
+        return drawable(self.plain(text), self.style.font)
+
+    def plain(self, text: Text) -> str:
         """Translate or rename a text, and drop the characters that have no shape."""
         lines = (" ".join(line.split()) for line in str(self._renamed(text)).splitlines())
         return "\n".join(
