@@ -11,7 +11,7 @@ from rocwise.api.charts.kinds import chart_of
 from rocwise.api.charts.trace import Trace, in_turn, text_of
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
-from rocwise.inputs.options import check_choice
+from rocwise.inputs.options import check_choice, check_flag
 from rocwise.plot.formats import ending_of
 from rocwise.results.chart import Chart
 from rocwise.results.chart_style import Style
@@ -64,13 +64,26 @@ def draw(results: Any, kind: str | None = None, ax: Any = None, **options: Any) 
 
 
 def save_figure(
-    results: Any, path: str | os.PathLike[str], kind: str | None = None, **options: Any
+    results: Any,
+    path: str | os.PathLike[str],
+    kind: str | None = None,
+    *,
+    force: bool = False,
+    **options: Any,
 ) -> None:
-    """Save what `draw` draws as .png, .svg, .pdf or .tiff, or its coordinates as .csv."""
+    """Save what `draw` draws as .png, .svg, .pdf or .tiff, or its coordinates as .csv.
+
+    The file is written whole or not at all. One that is not our own unchanged output is replaced
+    only with ``force``.
+    """
+    from rocwise.output.writing import check_writable, write_all
     from rocwise.plot.export import render
 
+    check_flag("force", force)
+    target = Path(path).expanduser()
+    check_writable([target], (), force)
     chart, style = _prepare(results, kind, **options)
-    Path(path).write_bytes(render(chart, ending_of(path), style))
+    write_all({target: render(chart, ending_of(path), style)}, force=force)
 
 
 def _prepare(

@@ -47,10 +47,19 @@ def output_flags() -> list[Flag]:
         ),
         many=True,
     )
-    return [Flag(["-o", "--output"], output), switch("--json", N_("Print only JSON."))]
+    return [
+        Flag(["-o", "--output"], output),
+        switch(
+            "--force",
+            N_("Replace files that rocwise did not write, or that have been changed since."),
+        ),
+        switch("--json", N_("Print only JSON.")),
+    ]
 
 
-def _analyze(file: str | None, output: Sequence[str] | None, json: bool, **keywords: Any) -> None:
+def _analyze(
+    file: str | None, output: Sequence[str] | None, force: bool, json: bool, **keywords: Any
+) -> None:
     if file is None:
         raise InputError(
             "Name the table to analyse, as in: rocwise analyze patients.xlsx. "
@@ -58,14 +67,14 @@ def _analyze(file: str | None, output: Sequence[str] | None, json: bool, **keywo
         )
     options = Options(**keywords)
     if output or options.given().keys() - _DESCRIBING:
-        report(file, options, output or (), json)
+        report(file, options, output or (), force, json)
         return
     from rocwise.cli.describe import describe
 
     describe(file, options, json)
 
 
-def report(data: Any, options: Options, outputs: Sequence[str], as_json: bool) -> None:
+def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_json: bool) -> None:
     """Analyse, save and then print, so that a closed pipe loses no file."""
     from rocwise.ranking.effort import expect_one_job
     from rocwise.report.analysis import Analysis
@@ -73,10 +82,10 @@ def report(data: Any, options: Options, outputs: Sequence[str], as_json: bool) -
     from rocwise.study.run import run
 
     expect_one_job()
-    check_outputs(outputs, [data] if isinstance(data, str) else [])
+    check_outputs(outputs, [data] if isinstance(data, str) else [], force)
     analysis = Analysis(run(data, options))
     shown = analysis.to_dict() if as_json else str(analysis)
-    written = analysis.save(*outputs) if outputs else []
+    written = analysis.save(*outputs, force=force) if outputs else []
     if as_json:
         print_json(shown)
     else:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from rocwise.cli.analyze import output_flags, report
@@ -18,14 +17,15 @@ def command() -> Command:
     return Command("demo", summary, output_flags(), _demo)
 
 
-def _demo(output: Sequence[str] | None, json: bool, lang: str | None) -> None:
+def _demo(output: Sequence[str] | None, force: bool, json: bool, lang: str | None) -> None:
+    from rocwise.output.writing import write_all
     from rocwise.study.demo import demo_options, demo_table
 
     table, options = demo_table(), demo_options(lang)
-    report(table, options, output or ([] if json else [REPORT]), json)
+    report(table, options, output or ([] if json else [REPORT]), force, json)
     if output or json:
         return
-    with suppress(FileExistsError), Path(table.name).open("xb") as file:
-        file.write(table.content)
+    if not Path(table.name).exists():
+        write_all({Path(table.name): table.content})
     print(_("The patients are simulated. The command for their table is:"), file=sys.stderr)
     print(f"{command_line(table.name, options)} -o {REPORT}", file=sys.stderr)

@@ -1,7 +1,6 @@
 """Starting the command in the user's language, and ending it with the right exit code."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,6 +10,7 @@ import click
 from rocwise import __version__
 from rocwise.cli import analyze, app, demo, power
 from rocwise.cli.parsing import Commands, explain, switch
+from rocwise.cli.printing import whole_output
 from rocwise.errors import RocwiseError
 from rocwise.i18n import LANGUAGES, N_, _, interface, language
 
@@ -27,9 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     with interface("command"), language(_language_among(words)):
         try:
-            with _rocwise().make_context("rocwise", words) as context:
+            with whole_output(), _rocwise().make_context("rocwise", words) as context:
                 context.command.invoke(context)
-            sys.stdout.flush()
         except click.exceptions.Exit as done:
             return done.exit_code
         except (RocwiseError, click.UsageError) as error:
@@ -40,10 +39,19 @@ def main(argv: Sequence[str] | None = None) -> int:
             click.echo("\n" + _("Stopped."), err=True)
             return INTERRUPTED
         except BrokenPipeError:
-            # Python flushes standard output as it exits, which would fail again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return CLOSED_PIPE
+        except OSError as error:
+            click.echo(_("Error: {error}", error=_failure(error)), err=True)
+            return BAD_INPUT
     return 0
+
+
+def _failure(error: OSError) -> str:
+    return _(
+        "Reading or writing failed, so the output is not complete ({reason}). "
+        "Check that the files are still there and that the disk has room.",
+        reason=error,
+    )
 
 
 def _language_among(words: list[str]) -> str | None:

@@ -1,10 +1,39 @@
 """What the commands print. Results go to standard output, and all else to standard error."""
 
+import io
+import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
 from rocwise.report.outline import Block, Outline, Section
+
+
+@contextmanager
+def whole_output() -> Iterator[None]:
+    """Raise an OSError unless all that is printed inside reaches standard output."""
+    with ExitStack() as stack:
+        stream = sys.stdout
+        if isinstance(getattr(stream, "buffer", None), io.FileIO):
+            # Unbuffered, as under ``python -u``, Python drops what one write does not take.
+            buffered = open(  # noqa: SIM115
+                stream.fileno(), "w", 1, stream.encoding, stream.errors, closefd=False
+            )
+            stack.enter_context(redirect_stdout(stack.enter_context(buffered)))
+        try:
+            yield
+        finally:
+            _flush()
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes standard output as it exits, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def as_terminal_text(sections: Mapping[str, Sequence[Block]]) -> str:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
+from rocwise.output.fingerprint import with_fingerprint
 from rocwise.plot.coordinates import as_csv
 from rocwise.plot.formats import PICTURES
 from rocwise.plot.layout import lay_out
@@ -27,6 +28,10 @@ def render(chart: Chart, format: str, style: Style = _PLAIN) -> bytes:
             format=format,
             formats=Listing(PICTURES, quoted=True),
         )
+    return with_fingerprint(_content(chart, format, style), format)
+
+
+def _content(chart: Chart, format: str, style: Style) -> bytes:
     if format == "csv":
         return as_csv(chart, style)
     if format == "svg":

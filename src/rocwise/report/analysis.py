@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 from rocwise.errors import InputError
 from rocwise.forks import needs_polars
 from rocwise.i18n import Listing, current_language, language
-from rocwise.inputs.options import check_choice
+from rocwise.inputs.options import check_choice, check_flag
+from rocwise.output.fingerprint import with_fingerprint
+from rocwise.output.writing import PathLike, write_all
 from rocwise.plot.formats import PICTURES
 from rocwise.report.compose import compose
 from rocwise.report.outline import Detail
-from rocwise.report.saving import DOCUMENTS, STEM, PathLike, format_of, write_all
+from rocwise.report.saving import DOCUMENTS, STEM, check_outputs, format_of
 from rocwise.report.terminal import as_text, terminal_width
 from rocwise.study.findings import Findings
 from rocwise.study.options import LOOK, Options, settings
@@ -99,7 +101,7 @@ class Analysis:
         check_choice("format", format, DOCUMENTS + PICTURES)
         with language(self.findings.options.lang):
             if format in DOCUMENTS:
-                return self._document(format)
+                return with_fingerprint(self._document(format), format)
             name = self._main_figures()[0] if figure is None else figure
             check_choice("figure", name, tuple(self.figures))
             return self._picture(name, format)
@@ -113,18 +115,24 @@ class Analysis:
             for format in PICTURES
         }
 
-    def save(self, path: PathLike, *more: PathLike) -> list[Path]:
+    def save(self, path: PathLike, *more: PathLike, force: bool = False) -> list[Path]:
         """Write the report or a figure, by the path's ending, and give the paths written.
 
         ``.html``, ``.docx``, ``.xlsx`` and ``.json`` hold the whole analysis. ``.png``, ``.tiff``,
         ``.svg``, ``.pdf`` and ``.csv`` (coordinates) hold the leading figure, or those asked for
         with ``figure=``. A folder gets everything. If anything fails, nothing is written.
+
+        Only our own outputs are replaced, and only while they are unchanged. ``force`` replaces
+        any file but the input.
         """
+        check_flag("force", force)
+        inputs = self.findings.origin.paths
         files: dict[Path, bytes] = {}
         with language(self.findings.options.lang):
+            check_outputs((path, *more), inputs, force)
             for given in (path, *more):
                 files |= self._files_at(Path(given).expanduser(), format_of(given))
-            write_all(files, self.findings.origin.paths)
+            write_all(files, inputs, force)
         return list(files)
 
     def restyle(self, **look: Any) -> "Analysis":
