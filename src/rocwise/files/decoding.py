@@ -1,22 +1,31 @@
 """From the bytes of a delimited file to its text and its separator."""
 
+import math
 import re
+from collections import Counter
 
 from rocwise.errors import InputError
 from rocwise.files.layout import HEAD_ROWS
 from rocwise.i18n import Option
 
+# Python's name for each encoding that is recognised, and the name that users know.
+_ENCODINGS = {
+    "utf_8": "utf-8",
+    "utf_16": "utf-16",
+    "gb18030": "gb18030",
+    "cp950": "big5",
+    "cp1252": "windows-1252",
+}
 _OTHER_FORMAT = re.compile(r"\s*(%PDF|<\?xml|<!|<html|<table|<meta|\[\s*\{)", re.IGNORECASE)
+# Text whose commas are followed by a space, or a number with a decimal comma.
+_ONE_CELL = re.compile(r"(?:[^,;\t|]|, )*|[^,;\t|]*[0-9],[0-9][^,;\t|]*")
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\ufffd]")
 
 
 def decode(content: bytes, encoding: str | None, name: str) -> tuple[str, str]:
     """Give the text, and the name of the encoding used."""
     if encoding is None:
-        from bs4 import UnicodeDammit
-
-        guess = UnicodeDammit(content, user_encodings=["utf-8", "gb2312"])
-        text, encoding = guess.unicode_markup or "", guess.original_encoding or "utf-8"
+        text, encoding = _recognise(content, name)
     else:
         try:
             text = content.decode(encoding).removeprefix("\ufeff")
@@ -32,21 +41,51 @@ def decode(content: bytes, encoding: str | None, name: str) -> tuple[str, str]:
     return text.removesuffix("\x1a"), encoding  # the end-of-file mark of DOS programs
 
 
-def _check_is_table(head: str, name: str) -> None:
-    """Refuse binary files, and text that is a document or a page."""
-    if 20 * len(_CONTROL.findall(head)) > len(head) or _OTHER_FORMAT.match(head):
+def _recognise(content: bytes, name: str) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
+
+    # A table is full of signs, which the library counts against prose, so it gets no threshold.
+    readings = from_bytes(
+        content, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+    )
+    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if best is None or not best.encoding.startswith("utf"):
+        _refuse_broken_utf8(content, name)
+    if best is None:
+        raise _not_a_table(name)
+    return str(best), _ENCODINGS[best.encoding]
+
+
+def _refuse_broken_utf8(content: bytes, name: str) -> None:
+    """Stop at a character that an export has cut in two: any other encoding garbles the rest."""
+    text = content.decode(errors="replace")
+    if len(re.findall("[\u0800-\ufffc]", text[: 2**20])) > 2 * text[: 2**20].count("\ufffd"):
         raise InputError(
-            "{name} is not a table in a format that can be read. Save it as xlsx or CSV, or if it "
-            "is text, name its encoding with {option}.",
+            "Line {line} of {name} holds a broken character, though the rest is UTF-8. Correct "
+            "that line, or if the file has another encoding, name it with {option}.",
+            line=text.count("\n", 0, text.find("\ufffd")) + 1,
             name=name,
             option=Option("encoding"),
         )
 
 
+def _check_is_table(head: str, name: str) -> None:
+    """Refuse binary files, and text that is a document or a page."""
+    if 20 * len(_CONTROL.findall(head)) > len(head) or _OTHER_FORMAT.match(head):
+        raise _not_a_table(name)
+
+
+def _not_a_table(name: str) -> InputError:
+    return InputError(
+        "{name} is not a table in a format that can be read. Save it as xlsx or CSV, or if it "
+        "is text, name its encoding with {option}.",
+        name=name,
+        option=Option("encoding"),
+    )
+
+
 def find_separator(text: str) -> str:
     """Find the separator from the first lines. A table of one column is given a comma."""
-    from clevercsv import Detector
-
     if declared := re.match(r'"?sep=([,;\t|])', text):
         return declared[1]
     head = text[: 2**20].splitlines()[:HEAD_ROWS]
@@ -56,6 +95,15 @@ def find_separator(text: str) -> str:
     candidates = [mark for mark in usual if mark != " "] or usual
     if len(candidates) < 2:
         return "".join(candidates) or ","
-    sample = "\n".join(line[:2000].replace("\0", "") for line in lines[:30])
-    dialect = Detector().detect(sample, delimiters=candidates)
-    return (dialect and dialect.delimiter) or candidates[-1]
+    unquoted = [re.sub('"[^"]*"', "", line[:2000]) for line in lines]
+    return max(reversed(candidates), key=lambda mark: _fit(mark, unquoted))
+
+
+def _fit(separator: str, lines: list[str]) -> tuple[int, int]:
+    """Count the lines that part into the usual number of cells: those with no other separator
+    left in a cell, and then all of them.
+    """
+    rows = [cells for line in lines if len(cells := line.split(separator)) > 1]
+    usual = [width for width, _ in Counter(map(len, rows)).most_common(1)]
+    regular = [cells for cells in rows if len(cells) in usual]
+    return sum(all(map(_ONE_CELL.fullmatch, cells)) for cells in regular), len(regular)
