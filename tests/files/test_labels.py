@@ -38,7 +38,7 @@ def test_labels_and_marks_for_missing(cells, named, expected):
 )
 def test_rows_share_a_code_just_when_they_share_a_label(cells):
     codes = column([spell(word or "n/a") for word, spell in cells]).labels("x").codes
-    order = list(dict.fromkeys(word for word, _ in cells if word))
+    order = sorted({word for word, _ in cells if word})
     assert codes.tolist() == [order.index(word) if word else -1 for word, _ in cells]
 
 
@@ -48,5 +48,5 @@ def test_rows_are_chosen_before_they_are_parsed():
     assert values(chosen.numbers("x")) == [2, 4]
     assert chosen.row_numbers.tolist() == [3, 5]
     assert chosen.preview(1) == [(3, ("Test", "1", "2"))]
-    with pytest.raises(InputError, match=r"No row has 'tset' .* 'train', 'Test'"):
+    with pytest.raises(InputError, match=r"No row has 'tset' .* 'test', 'train'"):
         table.where("set", ["tset"])

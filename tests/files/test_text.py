@@ -34,7 +34,7 @@ def test_encodings(encoding, names, labels):
     lines = [names, *(f"{labels[row % 2]},{row}" for row in range(20))]
     table = text_table("\r\n".join(lines), encoding)
     assert table.columns == tuple(names.split(","))
-    assert table.labels(table.columns[0]).values == tuple(labels)
+    assert table.labels(table.columns[0]).in_row_order() == tuple(labels)
 
 
 def test_a_named_encoding_is_obeyed_or_refused():

@@ -11,55 +11,47 @@ import polars as pl
 
 from rocwise.files.cells import WORDS_FOR_NOTHING, is_missing, tidy
 from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.spelling import key_for, label_key, written_key
-from rocwise.results.arrays import Ints
+from rocwise.inputs.convert import as_labels
+from rocwise.inputs.factorize import factorize_texts, merge_spellings
+from rocwise.inputs.spelling import MOST_SPELLED, key_for, label_key, plain_text, written_key
 
 _HAS_PLUS = re.compile(r"[0-9]?\(?[+±][+-]*\)?|\+/-")
+_NO_ANSWER = re.compile(
+    r"(system.|user.)?missing( values?| data)?(:|$)|(do ?n['’o]?t|does ?n['’o]?t) know|dk$"
+    r"|refus(ed|al)( to answer)?$|no (answer|data)$|inapplicable"
+    r"|not (applicable|asked|answered|assessed|available|known|measured|recorded|tested)"
+    r"|(不知道|不清楚|拒答|拒绝回答|未回答|不适用|缺失值|未测量|未记录)$"
+)
 
 
 def parse_labels(
     cells: pl.Series, name: str, named: Collection[object] = (), *, as_written: bool = False
 ) -> Labels:
-    """Read text as categories, in order of first appearance and each as first written.
+    """Read text as categories, in the order that the same column of a frame would have.
 
     A mark for missing is a category if it is ``named``; so is ``-`` beside ``+``, and ``None``
     beside other words. Where all categories are numbers or truth values, they take that type.
-    ``as_written`` merges no spellings, for rows that are only part of their column.
+    ``as_written`` merges no spellings: for identifiers, and for a part of a column.
     """
-    spellings, by_row = _factorize(cells)
-    marks = spellings.to_frame("cell").select(is_missing(tidy(pl.col("cell")))).to_series()
-    keys = list(map(written_key if as_written else key_for(spellings), spellings))
-    others = [key for key, is_mark in zip(keys, marks, strict=True) if not is_mark]
+    codes, spellings = factorize_texts(cells)
+    texts = pl.Series("cell", spellings, pl.String)
+    wholes = texts.cast(pl.Int64, strict=False)
+    if len(texts) > MOST_SPELLED and wholes.cast(pl.String).equals(texts):
+        return as_labels(cells.cast(pl.Int64).alias(name), name)
+    marks = texts.to_frame().select(is_missing(tidy(pl.col("cell")))).to_series()
+    key = written_key if as_written else key_for(spellings)
     real = set(map(label_key, named))
-    if words := [key for key in others if isinstance(key, str)]:
+    if marks.any() and (words := [w for w in map(key, texts.filter(~marks)) if isinstance(w, str)]):
         real.update(WORDS_FOR_NOTHING)
-    if any(map(_HAS_PLUS.fullmatch, words)):
-        real.update(("-", "--"))
-    first: dict[Any, str] = {}
-    for spelling, key, is_mark in zip(spellings, keys, marks, strict=True):
-        if not is_mark or label_key(spelling) in real:
-            first.setdefault(key, spelling.strip())
-    codes = {key: code for code, key in enumerate(first)}
-    recode = [codes.get(key, -1) for key in keys]
-    if recode != list(range(len(keys))) or cells.has_nulls():
-        by_row = np.array([*recode, -1], by_row.dtype)[by_row]
-    as_text = any(isinstance(key, str) for key in first)
-    return Labels(name, by_row, tuple(first.values() if as_text else first))
-
-
-def _factorize(cells: pl.Series) -> tuple[pl.Series, Ints]:
-    """Give the distinct texts and the place of each row's among them, or -1 for a null."""
-    spellings = cells.head(1000).drop_nulls().unique(maintain_order=True)
-    if len(spellings) == 2:  # as most outcomes are; comparing is faster than hashing
-        tests = [
-            pl.first().eq_missing(spelling).alias(str(n)) for n, spelling in enumerate(spellings)
-        ]
-        first, second = cells.to_frame().select(tests)
-        if (first | second).all():
-            return spellings, second.to_numpy().view(np.int8)
-    spellings = cells.drop_nulls().unique(maintain_order=True)
-    places = cells.cast(pl.Enum(spellings)).to_physical()
-    return spellings, places.cast(pl.Int32).fill_null(-1).to_numpy()
+        if any(map(_HAS_PLUS.fullmatch, words)):
+            real.update(("-", "--"))
+    for at in marks.arg_true():
+        if label_key(spellings[at]) not in real:
+            spellings[at] = ""
+    labels = merge_spellings(name, codes, spellings, as_written=as_written)
+    if any(isinstance(key(value), str) for value in labels.values):
+        return labels
+    return replace(labels, values=tuple(map(key, labels.values)))
 
 
 def label_codes(
@@ -71,12 +63,20 @@ def label_codes(
         texts.pop(code, None)
     spellings = [texts.get(label_key(value), str(value)) for value in labels.values]
     by_code = parse_labels(pl.Series(spellings, dtype=pl.String), labels.name, named)
-    return Labels(labels.name, np.append(by_code.codes, -1)[labels.codes], by_code.values)
+    values = by_code.in_row_order()  # the order of the codes
+    place = {value: at for at, value in enumerate(values)}
+    recode = np.array([*map(place.get, by_code.values), -1])[by_code.codes]
+    return Labels(labels.name, np.append(recode, -1)[labels.codes], values)
+
+
+def _means_no_answer(label: str) -> bool:
+    return bool(_NO_ANSWER.match(plain_text(label)))
 
 
 def label_numbers(numbers: Numbers, value_labels: Mapping[Any, str]) -> Numbers:
-    """Note the label of each code. A code labelled with a mark for missing is missing."""
+    """Note the label of each code. A code whose label says that it is missing is so."""
     marks = parse_labels(pl.Series(list(value_labels.values())), numbers.name).codes < 0
+    marks |= list(map(_means_no_answer, value_labels.values()))
     missing = np.isin(numbers.values, list(compress(value_labels, marks)))
     if numbers.missing is not None:
         missing |= numbers.missing

@@ -6,7 +6,7 @@ import numpy as np
 
 from rocwise.inputs.column import Labels
 from rocwise.inputs.outcome import KNOWN_PAIRS, listed
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import label_key, label_order
 
 
 def as_flags(labels: Labels, positive: Any, negative: Any) -> Labels:
@@ -35,4 +35,4 @@ def merge_counts(first: dict[Any, int], second: dict[Any, int]) -> dict[Any, int
         key = label_key(value)
         spelling[key] = max(spelling.get(key, value), value, key=str)
         totals[key] = totals.get(key, 0) + n
-    return {spelling[key]: n for key, n in totals.items()}
+    return {spelling[key]: totals[key] for key in sorted(totals, key=label_order)}

@@ -72,6 +72,10 @@ class Labels:
             counts = totals(present, len(self.values))
         return {value: int(n) for value, n in zip(self.values, counts, strict=True) if n}
 
+    def in_row_order(self) -> tuple[Any, ...]:
+        """List the values as the rows first show them."""
+        return tuple(self.values[at] for at in dict.fromkeys(self.codes.tolist()) if at >= 0)
+
     def take(self, rows: Ints | Bools) -> Self:
         """Keep some rows. Values keep their codes, even those that no longer occur."""
         return replace(self, codes=self.codes[rows])

@@ -49,17 +49,18 @@ def as_numbers(values: Any, name: str, *, copy: bool = False) -> Numbers:
 
 
 @may_need_polars
-def as_labels(values: Any, name: str) -> Labels:
+def as_labels(values: Any, name: str, *, as_written: bool = False) -> Labels:
     """Give a column as categories: numbers in rising order, text in order of its spelling.
 
     NaN, null, masked and blank cells are missing. ``name`` serves if the column has none.
+    ``as_written`` is for identifiers: 01 and 1, or A and a, then stay apart.
     """
     if isinstance(values, Labels):
         return values
     if type(values) is not np.ndarray and (series := _series(values)) is not None:
         name = _own_name(series, name)
         if not (series.dtype.is_numeric() or _is_boolean(series)):
-            return merge_spellings(name, *factorize_series(series))
+            return merge_spellings(name, *factorize_series(series), as_written=as_written)
         array, missing = _from_series(series)
     else:
         array, missing = _from_array(values, name)
@@ -67,9 +68,8 @@ def as_labels(values: Any, name: str) -> Labels:
         codes, found = factorize_numbers(array)
         return Labels(name, codes if missing is None else np.where(missing, -1, codes), found)
     codes, spellings = factorize_objects(array, name)
-    return merge_spellings(
-        name, codes if missing is None else np.where(missing, -1, codes), spellings
-    )
+    codes = codes if missing is None else np.where(missing, -1, codes)
+    return merge_spellings(name, codes, spellings, as_written=as_written)
 
 
 def check_aligned(*columns: Any) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from rocwise.errors import InputError
 from rocwise.forks import needs_polars
 from rocwise.inputs.column import Labels
-from rocwise.inputs.spelling import MOST_SPELLED, label_key
+from rocwise.inputs.spelling import MOST_SPELLED, label_key, label_order, written_key
 from rocwise.ranking.crosstab import dense_codes
 from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
@@ -54,6 +54,19 @@ def factorize_series(series: Any) -> tuple[Ints, list[Any]]:
         column = column.cast(pl.String)
     if column.dtype != pl.String:
         return factorize_objects(np.fromiter(column, object, len(column)), series.name)
+    return factorize_texts(column)
+
+
+def factorize_texts(column: Any) -> tuple[Ints, list[Any]]:
+    """Give the distinct texts of a polars column, and each row's place among them or -1."""
+    import polars as pl
+
+    texts = column.head(1000).drop_nulls().unique().to_list()
+    if len(texts) == 2:  # as most outcomes are; comparing is faster than hashing
+        tests = [pl.first().eq_missing(text).alias(str(n)) for n, text in enumerate(texts)]
+        first, second = column.to_frame().select(tests)
+        if (first | second).all():
+            return second.to_numpy().view(np.int8), texts
     coded = column.cast(pl.Categorical(pl.Categories.random()))
     codes = coded.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
     numbered = pl.int_range(codes.max(initial=-1) + 1, dtype=pl.UInt32, eager=True)
@@ -85,38 +98,47 @@ def _few_texts(array: Array) -> tuple[Ints, list[Any]] | None:
     return (codes, few.tolist()) if covered else None
 
 
-def merge_spellings(name: str, codes: Ints, spellings: Sequence[Any]) -> Labels:
-    """Give one code to all spellings of a label, and none to those that mean nothing."""
+def merge_spellings(
+    name: str, codes: Ints, spellings: Sequence[Any], *, as_written: bool = False
+) -> Labels:
+    """Give one code to all spellings of a label, and none to those that mean nothing.
+
+    The order of the labels and the spelling shown never depend on the order of the rows.
+    ``as_written`` is for identifiers, in which case and zeros matter.
+    """
     recode = np.full(len(spellings) + 1, -1, np.min_scalar_type(-len(spellings) - 1))
     if len(spellings) > MOST_SPELLED and set(map(type, spellings)) == {str}:
-        code, texts = _sorted_texts(spellings)
-        recode[code] = np.arange(len(code))
+        recode[:-1], texts = _sorted_texts(spellings)
         return Labels(name, recode.take(codes), tuple(texts))
-    keys, shown = _spelling_keys(spellings)
-    ordered = sorted(shown, key=lambda k: (0, k) if isinstance(k, int | float) else (1, str(k)))
+    written = [_trimmed(spelling) for spelling in spellings]
+    key = written_key if as_written else label_key
+    keys = [None if is_missing(each) else key(each) for each in written]
+    ordered = sorted(set(keys) - {None, ""}, key=label_order)
     place = {key: i for i, key in enumerate(ordered)}
     recode[:-1] = [place.get(key, -1) for key in keys]
+    is_merged = np.count_nonzero(recode >= 0) > len(ordered)
+    places = _by_use(codes, written) if is_merged else range(len(keys))
+    shown = {keys[at]: written[at] for at in places}
     return Labels(name, recode.take(codes), tuple(shown[key] for key in ordered))
 
 
 @needs_polars
 def _sorted_texts(texts: Sequence[str]) -> tuple[Ints, list[str]]:
-    """Give the texts that are not blank in order, and where each stood."""
+    """Give each text's place, or -1 if it is blank, and the distinct texts in order."""
     import polars as pl
 
-    frame = pl.DataFrame({"text": texts}).with_row_index("place")
-    place, text = frame.filter(pl.col("text").str.strip_chars() != "").sort("text")
-    return place.to_numpy(), text.to_list()
+    trimmed = pl.Series(texts).str.strip_chars().replace("", None)
+    places = trimmed.rank("dense").cast(pl.Int64).fill_null(0) - 1
+    return places.to_numpy(), trimmed.drop_nulls().unique().sort().to_list()
 
 
-def _spelling_keys(spellings: Sequence[Any]) -> tuple[list[Any], dict[Any, Any]]:
-    """Give the key of each spelling, and the spelling to show for each key."""
-    texts = [s.decode(errors="replace") if isinstance(s, bytes) else s for s in spellings]
-    keys = [None if is_missing(text) else label_key(text) for text in texts]
-    shown: dict[Any, Any] = {}
-    for key, text in zip(keys, texts, strict=True):
-        if key is not None and key != "":
-            value = text.strip() if isinstance(text, str) else text
-            # Of two spellings show the later in the alphabet, whatever the order of the rows.
-            shown[key] = max(shown.get(key, value), value, key=str)
-    return keys, shown
+def _trimmed(spelling: Any) -> Any:
+    text = spelling.decode(errors="replace") if isinstance(spelling, bytes) else spelling
+    return text.strip() if isinstance(text, str) else text
+
+
+def _by_use(codes: Ints, spellings: Sequence[Any]) -> list[int]:
+    """Order the places of the spellings so that the most used comes last."""
+    uses = np.bincount(codes[codes >= 0], minlength=len(spellings)).tolist()
+    texts = list(map(str, spellings))
+    return sorted(range(len(texts)), key=lambda at: (uses[at], -len(ascii(texts[at])), texts[at]))

@@ -60,7 +60,7 @@ def sample(
         check_choice("missing", missing, ("raise", "drop"))
     counts = None if count is None else as_numbers(count, "count", copy=True)
     weights = None if weight is None else as_numbers(weight, "weight", copy=True)
-    clusters = None if cluster is None else as_labels(cluster, "cluster")
+    clusters = None if cluster is None else as_labels(cluster, "cluster", as_written=True)
     every = [*columns, *(c for c in (counts, weights, clusters) if c is not None)]
     check_lengths([(column.name, len(column)) for column in every])
     gaps = [(column.name, gap) for column in every if (gap := column.missing) is not None]

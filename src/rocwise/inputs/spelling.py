@@ -42,6 +42,11 @@ def written_key(value: object) -> Any:
     return int(text) if _WHOLE.fullmatch(text) else text
 
 
+def label_order(key: object) -> tuple[int, Any]:
+    """Sort the keys of labels: numbers in rising order, then text by its spelling."""
+    return (0, key) if isinstance(key, int | float) else (1, str(key))
+
+
 def key_for(spellings: Sized) -> Callable[[object], Any]:
     """Give the rule for a column's distinct spellings: in identifiers, case and zeros matter."""
     return written_key if len(spellings) > MOST_SPELLED else label_key

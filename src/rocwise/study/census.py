@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 from rocwise.files import Table
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import label_key, label_order
 from rocwise.scale.dataset import Dataset
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
 from rocwise.study.complete import find_gaps
@@ -34,12 +34,12 @@ class Cells:
         return math.inf if self.crowded else len(self.totals("by"))
 
     def totals(self, role: str) -> dict[Any, int]:
-        """Count the subjects by the values of one column: numbers in order, text as met."""
+        """Count the subjects by the values of one column, in the order of labels."""
         found: Counter[Any] = Counter()
         for cell, n in self.subjects.items():
             found[getattr(cell, role)] += n
         del found[None]
-        return dict(found if any(isinstance(v, str) for v in found) else sorted(found.items()))
+        return {v: found[v] for v in sorted(found, key=lambda v: label_order(label_key(v)))}
 
     def where(self, role: str, value: Any) -> Self:
         kept = {cell: n for cell, n in self.subjects.items() if getattr(cell, role) == value}

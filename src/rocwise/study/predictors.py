@@ -153,7 +153,7 @@ def _numbers(table: Table, name: str, options: Options) -> Numbers:
     except InputError:
         if options.truth is not None or options.levels:
             raise
-    return table.numbers(name, levels=table.labels(name).values, about="scores")
+    return table.numbers(name, levels=table.labels(name).in_row_order(), about="scores")
 
 
 def _check_levels_used(columns: Iterable[Numbers], options: Options) -> None:
