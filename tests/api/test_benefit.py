@@ -100,9 +100,10 @@ def test_a_float32_score_lies_on_its_threshold():
 
 
 def test_useful_range_is_where_the_model_beats_both_plain_policies():
-    found = rw.roc([0, 0, 1, 1], [0.2, 0.2, 0.6, 0.6]).net_benefit()
+    found = rw.roc([0, 0, 1, 1], [0.2, 0.2, 0.6, 0.6], count=[50] * 4).net_benefit()
     assert found.useful == ((0.21, 0.6),)
     assert "0.21–0.6" in repr(found)
+    assert rw.roc([0, 1], [0.2, 0.6]).net_benefit().useful == ()
     assert rw.roc([0, 1], [0.5, 0.5]).net_benefit().useful == ()
 
 
@@ -114,3 +115,20 @@ def test_useful_range_is_where_the_model_beats_both_plain_policies():
 def test_bad_options_are_named(options):
     with pytest.raises(rw.InputError, match=next(iter(options)) + "="):
         rw.roc([0, 1], [0.2, 0.7]).net_benefit(**options)
+
+
+@pytest.mark.parametrize("prevalence", [None, 0.3])
+def test_the_lead_over_treating_all_is_the_net_benefit_of_the_mirrored_problem(prevalence):
+    rng = np.random.default_rng(0)
+    risk = rng.random(300)
+    truth, design = rng.random(300) < risk, {"weight": rng.uniform(1, 3, 300)}
+    found = rw.roc(truth, risk, **design).net_benefit([0.2], prevalence=prevalence)
+    mirrored = rw.roc(~truth, 1 - risk, **design)
+    mirrored = mirrored.net_benefit([0.8], prevalence=prevalence and 1 - prevalence)
+    assert found.above_all == pytest.approx(mirrored.low * 0.2 / 0.8)
+
+
+def test_noise_is_seldom_called_useful():
+    rng = np.random.default_rng(0)
+    noise = (rw.roc(rng.random(200) < 0.3, rng.beta(3, 7, 200)) for _ in range(200))
+    assert np.mean([bool(curve.net_benefit().useful) for curve in noise]) <= 0.065

@@ -28,6 +28,7 @@ from rocwise.stats.intervals import critical
 class NetBenefit(Plottable):
     """The net benefit at each threshold, with a pointwise band. Treating nobody has 0.
 
+    ``above_all`` is the lower limit of its lead over treating everyone.
     Undefined values are NaN, with a caution.
     """
 
@@ -36,6 +37,7 @@ class NetBenefit(Plottable):
     value: Floats
     low: Floats
     high: Floats
+    above_all: Floats
     prevalence: float
     harm: float
     level: float
@@ -55,8 +57,11 @@ class NetBenefit(Plottable):
 
     @property
     def useful(self) -> tuple[tuple[float, float], ...]:
-        """The ranges of thresholds in which the model beats treating everyone and nobody."""
-        better = self.value > np.maximum(self.treat_all, 0) + 1e-12
+        """The ranges of thresholds in which the model beats treating everyone and nobody.
+
+        It does so where the intervals of both leads lie above zero.
+        """
+        better = np.minimum(self.low, self.above_all) > 1e-12
         starts, stops = (
             np.flatnonzero(np.diff(better, prepend=False, append=False)).reshape(-1, 2).T
         )
@@ -70,7 +75,8 @@ class NetBenefit(Plottable):
     def to_dict(self) -> dict[str, Any]:
         """Give the fields as plain values, at full precision."""
         facts = {"prevalence": self.prevalence, "harm": self.harm, "level": self.level}
-        return facts | {"method": self.method.english} | as_lists(self._columns())
+        columns = self._columns() | {"above_all": self.above_all}
+        return facts | {"method": self.method.english} | as_lists(columns)
 
     def _columns(self) -> dict[str, Floats]:
         names = ("low", "high", "treat_all", "interventions_avoided")
@@ -80,12 +86,15 @@ class NetBenefit(Plottable):
     def __repr__(self) -> str:
         if ranges := [f"{a:g}" if a == b else f"{a:g}–{b:g}" for a, b in self.useful]:
             text = _(
-                "Net benefit of {name}: above treating all and none at thresholds {ranges}",
+                "Net benefit of {name}: significantly above treating all and none at thresholds "
+                "{ranges}",
                 name=self.name,
                 ranges=Listing(ranges),
             )
         else:
-            text = _("Net benefit of {name}: never above treating all and none", name=self.name)
+            text = _(
+                "Net benefit of {name}: not shown to be above treating all and none", name=self.name
+            )
         return with_cautions(text, self.cautions)
 
 
@@ -107,10 +116,10 @@ def decision_curve(
     require_probabilities(curve)
     rows, sizes = curve.source.rows, curve.source.sizes
     if not isinstance(rows, CensoredRows):
-        found = benefit.treated(curve.source, risks, prevalence)
+        found, spared = benefit.treated(curve.source, risks, prevalence)
         method = Message("Wilson limits combined by MOVER")
     elif prevalence is None:
-        found = benefit.treated_when_censored(rows, risks)
+        found, spared = benefit.treated_when_censored(rows, risks)
         method = Message("Kaplan-Meier, with Wilson limits combined by MOVER")
     else:
         raise UnsupportedError(
@@ -118,13 +127,17 @@ def decision_curve(
             option=Option("prevalence"),
             about="prevalence",
         )
-    value, low, high = benefit.net_benefit(found, _odds(risks), critical(level, sizes.df))
+    z = critical(level, sizes.df)
+    value, low, high = benefit.net_benefit(found, _odds(risks), z)
+    # Treating everyone adds to the model the net benefit of treating those whom it spares.
+    forgone = benefit.net_benefit(spared, _odds(risks), z)[2]
     return NetBenefit(
         name=curve.name,
         thresholds=risks,
         value=value - harm,
         low=low - harm,
         high=high - harm,
+        above_all=-forgone - harm,
         prevalence=float(found.prevalence),
         harm=float(harm),
         level=level,

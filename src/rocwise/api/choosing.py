@@ -8,7 +8,13 @@ from typing import Any
 from rocwise.api.areas import below_chance
 from rocwise.api.base import CurveBase
 from rocwise.api.cutoff import Cutoff, Evidence
-from rocwise.api.operating_point import Point, as_boundary, point_at
+from rocwise.api.operating_point import (
+    Point,
+    are_ratings,
+    as_boundary,
+    between_two_values,
+    point_at,
+)
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.options import check_choice, check_positive, check_share
@@ -18,7 +24,7 @@ from rocwise.results.later import Later
 from rocwise.stats.auc import AUC
 from rocwise.stats.bootstrap import Bootstrap
 from rocwise.stats.choice import Choices, choices
-from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, best, own_criterion
+from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, own_criterion
 from rocwise.stats.influence import too_few
 from rocwise.stats.large_bootstrap import is_large
 from rocwise.stats.rate_intervals import check_exact
@@ -91,11 +97,19 @@ class Request:
         stops = pick(curve.source, partial(last_called, boundary, rule), EVERY_SCORE)
         stops = stops.take([-1])
         point = point_at(stops, 0, curve.lower, words).given(boundary, rule, words, digits)
+        by_name = are_ratings(words) or getattr(threshold, "category", None) is not None
+        only = between_two_values(curve.source) if by_name else None
+        if only is not None and only.cells() == point.cells:
+            point = point.as_category()
         return self._cutoff(point, Message("given threshold"), stops, None)
 
     def _chosen(self, rule: Rule, criterion: Message) -> Cutoff:
         curve, source = self.curve, self.curve.source
-        optima = best(source, rule)
+        found = pick(source, rule.shortlist, rule.need)
+        optima = rule.settle(found)
+        if (only := self._nothing_to_choose(rule, optima, found.observed[0])) is not None:
+            point = point_at(only, 0, curve.lower, curve.reading.words).as_category()
+            return self._cutoff(point, Message("the score has only two values"), only, None)
         point = point_at(optima, 0, curve.lower, curve.reading.words)
         if not rule.holds(*point.cells):
             raise UndefinedError(
@@ -105,6 +119,16 @@ class Request:
                 about="cutoff",
             )
         return self._cutoff(point, criterion, optima, rule)
+
+    def _nothing_to_choose(self, rule: Rule, optima: Stops, top: Any) -> Stops | None:
+        """Give the point of a two-valued score, unless a cost or a floor rules that point out."""
+        # Checking takes a pass, so it is spared where an optimum lies deeper in the ranking.
+        if ((optima.observed != top) & (optima.observed != optima.following)).any():
+            return None
+        only = between_two_values(self.curve.source)
+        if only is None or rule == CRITERIA["youden"]:
+            return only
+        return only if len(optima) == 1 and optima.cells() == only.cells() else None
 
     def _choices(self, rule: Rule | None, point: Point) -> dict[bool, Later[Choices]]:
         source = self.curve.source

@@ -71,7 +71,7 @@ class Cutoff(Point):
 
     @property
     def chosen(self) -> bool:
-        """Whether the cut-off was chosen on these rows, rather than given."""
+        """Whether the cut-off was chosen on these rows, rather than given or the only one."""
         return self._evidence.optima is not None
 
     @cached_property
@@ -200,7 +200,9 @@ class Cutoff(Point):
         cells = (f"{cell:,.0f}" if cell >= 1e5 else f"{cell:,.6g}" for cell in self.cells)
         rule = {"name": self.name, "text": self.text, "criterion": self.criterion}
         lines = [
-            _("Positive if {name} {text} ({criterion})", **rule),
+            _("Positive if {name} is {text} ({criterion})", **rule)
+            if isinstance(self.category, str)
+            else _("Positive if {name} {text} ({criterion})", **rule),
             _("TP {tp}, FP {fp}, TN {tn}, FN {fn}", **dict(zip(CELLS, cells, strict=True))),
         ]
         shown = [self.rates[name] for name in _PRINTED if name in self.rates]

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
+import numpy as np
+
 from rocwise.api.base import CurveBase
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.spelling import label_key
-from rocwise.ranking.source import EVERY_SCORE
+from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally, reaching
 from rocwise.results.arrays import Array, Ints
 from rocwise.stats.stops import Stops, pick
@@ -29,7 +31,8 @@ class Point:
     ``threshold`` is the midpoint of the gap, or ``observed`` where no midpoint exists;
     ``observed`` is the last score called positive. Either may be the text of a rating or of a
     detection limit, and ``boundary`` is then the number that stands for the threshold.
-    ``digits`` spells it precisely enough to give this table.
+    ``digits`` spells it precisely enough to give this table. ``category`` is the positive one of a
+    score with only two values, which has no threshold to speak of.
     """
 
     threshold: Any
@@ -41,10 +44,13 @@ class Point:
     fp: Any
     tn: Any
     fn: Any
+    category: Any = None
 
     @property
     def text(self) -> str:
-        """The threshold as it should be printed, such as ``≥ 0.205``."""
+        """The threshold as it should be printed, such as ``≥ 0.205``, ``= 1`` or ``male``."""
+        if self.category is not None:
+            return self.category if isinstance(self.category, str) else f"= {spell(self.category)}"
         return f"{_SIGNS.get(self.rule, self.rule)} {self.digits}"
 
     @property
@@ -53,11 +59,15 @@ class Point:
 
     def to_dict(self) -> dict[str, Any]:
         """Give the fields as plain values."""
-        names = ("threshold", "observed", "rule", "text", *CELLS)
+        names = ("threshold", "observed", "rule", "text", "category", *CELLS)
         return {name: getattr(self, name) for name in names}
 
     def __repr__(self) -> str:
         return f"<{self.text}: tp {self.tp}, fp {self.fp}, tn {self.tn}, fn {self.fn}>"
+
+    def as_category(self) -> Self:
+        """Name the point by the only value that it calls positive."""
+        return replace(self, category=self.observed)
 
     def given(self, boundary: float, rule: str, words: Words, digits: str | None = None) -> Self:
         """Put the threshold that was asked for in place of the midpoint."""
@@ -98,7 +108,21 @@ def point_at(stops: Stops, at: int, lower: bool, words: Words) -> Point:
 def points_at(curve: CurveBase, tp: Array, fp: Array) -> list[Point]:
     """Describe rows of `Curve.points`, given their counts from the first row on."""
     stops = pick(curve.source, partial(_reaching, tp + fp), EVERY_SCORE)
-    return [point_at(stops, at, curve.lower, curve.reading.words) for at in range(len(stops))]
+    points = [point_at(stops, at, curve.lower, curve.reading.words) for at in range(len(stops))]
+    if len(points) == 3 and between_two_values(curve.source) is not None:
+        points[1] = points[1].as_category()
+    return points
+
+
+def between_two_values(source: Source) -> Stops | None:
+    """Give the one point that parts the subjects, if the score has exactly two values."""
+    if sum(source.map(len, EVERY_SCORE)) != 2:
+        return None
+    return pick(source, _every_entry, EVERY_SCORE).take([1])
+
+
+def _every_entry(block: Tally) -> Ints:
+    return np.arange(len(block))
 
 
 def _reaching(called: Array, block: Tally) -> Ints:

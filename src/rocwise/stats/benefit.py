@@ -29,33 +29,43 @@ class Treated(NamedTuple):
     scale: tuple[float, float] = (1, 1)
 
 
-def treated(source: Source, thresholds: Floats, prevalence: float | None) -> Treated:
-    """Count who reaches each rising threshold, in the sample or at a given prevalence."""
+def treated(
+    source: Source, thresholds: Floats, prevalence: float | None
+) -> tuple[Treated, Treated]:
+    """Count who reaches each rising threshold, and who does not.
+
+    The shares are those of the sample, or are restated at a given prevalence.
+    """
     coarse, sizes = coarsen(source, thresholds), source.sizes
     tally = whole(coarse, EVERY_SCORE)
     steps = np.arange(len(thresholds))
     points = np.count_nonzero(tally.observed > steps[:, None], axis=1)
     counts = np.column_stack([tally.tp[points], tally.fp[points]])
+    totals = np.array([tally.positives, tally.negatives])
     if prevalence is None:
         everyone = tally.positives + tally.negatives
-        rates, n = counts / everyone, sizes.effective
-        matrices = covariance(coarse, partial(_of_everyone, rates))
-        return Treated(tally.positives / everyone, rates, matrices, (n, n))
-    rates = counts / [tally.positives, tally.negatives]
-    return Treated(
+        n, share = sizes.effective, tally.positives / everyone
+        rates, rest = counts / everyone, (totals - counts) / everyone
+        return (
+            Treated(share, rates, covariance(coarse, partial(_of_everyone, rates, True)), (n, n)),
+            Treated(share, rest, covariance(coarse, partial(_of_everyone, rest, False)), (n, n)),
+        )
+    rates = counts / totals
+    found = Treated(
         prevalence,
         rates,
         covariance(coarse, partial(_of_each_class, rates)),
         (sizes.effective_positive, sizes.effective_negative),
         (prevalence, 1 - prevalence),
     )
+    return found, found._replace(rates=1 - rates)
 
 
-def _of_everyone(rates: Floats, block: Tally) -> tuple[Floats, Floats]:
-    reaches = block.observed > np.arange(len(rates))[:, None, None]
+def _of_everyone(rates: Floats, is_treated: bool, block: Tally) -> tuple[Floats, Floats]:
+    counted = (block.observed > np.arange(len(rates))[:, None, None]) == is_treated
     everyone = block.positives + block.negatives
     as_positive, as_negative = (
-        (reaches * own - rates[..., None]) / everyone for own in np.eye(2)[..., None]
+        (counted * own - rates[..., None]) / everyone for own in np.eye(2)[..., None]
     )
     return as_positive, as_negative
 
@@ -66,13 +76,14 @@ def _of_each_class(rates: Floats, block: Tally) -> tuple[Floats, Floats]:
     return excess * positive / block.positives, excess * negative / block.negatives
 
 
-def treated_when_censored(rows: CensoredRows, thresholds: Floats) -> Treated:
-    """Split the treated by their Kaplan-Meier risk.
+def treated_when_censored(rows: CensoredRows, thresholds: Floats) -> tuple[Treated, Treated]:
+    """Split the treated by their Kaplan-Meier risk. The others have the rest of the events.
 
     See Vickers, Cronin, Elkin and Gonen (2008), BMC Medical Informatics and Decision Making 8, 53.
     """
     follow_up, everyone = rows.follow_up, rows.follow_up.mass.sum()
-    rates, matrices = np.zeros((len(thresholds), 2)), np.zeros((len(thresholds), 2, 2))
+    rates, matrices = np.zeros((len(thresholds), 2)), np.zeros((2, len(thresholds), 2, 2))
+    of_all = follow_up.units(follow_up.risk(rows.at, np.ones(len(rows), bool))[1])
     for i, threshold in enumerate(thresholds.tolist()):
         reaches = calls(follow_up.subjects.score, threshold, ">=")
         if not reaches.any():
@@ -82,9 +93,15 @@ def treated_when_censored(rows: CensoredRows, thresholds: Floats) -> Treated:
         of_share = (reaches - share) / everyone
         of_right = risk * of_share + share * of_risk
         terms = np.stack([follow_up.units(of_right), follow_up.units(of_share - of_right)])
-        rates[i], matrices[i] = (share * risk, share * (1 - risk)), cross(terms, terms)
+        others = np.stack([of_all, -of_all]) - terms
+        rates[i] = share * risk, share * (1 - risk)
+        matrices[:, i] = cross(terms, terms), cross(others, others)
     n = rows.sizes.effective
-    return Treated(rows.risk, rates, matrices, (n, n))
+    rest = np.subtract([rows.risk, 1 - rows.risk], rates)
+    return (
+        Treated(rows.risk, rates, matrices[0], (n, n)),
+        Treated(rows.risk, rest, matrices[1], (n, n)),
+    )
 
 
 def net_benefit(found: Treated, odds: Floats, z: float) -> tuple[Floats, Floats, Floats]:

@@ -33,10 +33,12 @@ class Choices:
     ``cells`` has the rows ``tp, fp, tn, fn``. ``optimism`` is by how much a replicate's
     sensitivity and specificity exceed, on average, those of its cut-off on the original rows.
     ``limits`` holds the two points that bound the cut-off. An interval holds the central
-    ``share`` of each set of replicates in ``sets``.
+    ``share`` of each set of replicates in ``sets``. Under a floor, ``loosest`` has the cells of
+    the tied point nearest to it, which is where the best cut-off of the population may lie.
     """
 
     cells: Floats
+    loosest: Floats | None
     optimism: Floats
     limits: Stops
     sets: list[Bools]
@@ -58,6 +60,9 @@ class Choices:
         if fixed.low is None or fixed.high is None or not defined.any():
             return fixed
         parts = [values[wanted] for among in self.sets if (wanted := among & defined).any()]
+        if self.loosest is not None:
+            others = formula(*self.loosest)
+            parts += [others[wanted]] if (wanted := ~np.isnan(others)).any() else []
         held = np.array([(fixed.low, fixed.high), *(_tails(x, x, self.share) for x in parts)])
         values, se = values[defined], None
         if np.isfinite(values).all():
@@ -88,7 +93,7 @@ def choices(
         lambda generator, size: _choose(rule, *urn.replicates(generator, size)), urn.prepare(count)
     )
     tally, drawn = urn.tallies[0], found[:, :4].T
-    gaps, spans = np.hsplit(found[:, 4:].astype(np.intp), 2)
+    gaps, spans = np.hsplit(found[:, 8:].astype(np.intp), 2)
     tp, fp, tn, fn = drawn
     # The original rows in a replicate's gap fall on either side of its threshold alike.
     optimism = [
@@ -97,21 +102,31 @@ def choices(
     ]
     first, last = _tails(spans[:, 0], spans[:, 1], level)
     sets, share = [np.ones(count, bool)], level
-    if isinstance(rule, Criterion) and last - first > _FEW_STEPS:
-        share = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)
-    elif isinstance(rule, Criterion):
+    if last - first <= _FEW_STEPS:
         sets += [(gaps[:, 0] <= point) & (point <= gaps[:, 1]) for point in {first, last}]
+    elif isinstance(rule, Criterion):
+        share = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)
     limits = _stops(tally, [first, last])
-    return Choices(drawn, np.array(optimism), limits, sets, share, method)
+    loosest = None if isinstance(rule, Criterion) else found[:, 4:8].T
+    return Choices(drawn, loosest, np.array(optimism), limits, sets, share, method)
 
 
 def _choose(rule: Rule, batch: Tally) -> Floats:
-    """Give each replicate's best table, the points that have it, and those that do as well."""
+    """Give each replicate's best table, and that of the farthest point that does as well.
+
+    Then come the ends of the points that have the best table, and of those that do as well.
+    """
     m, n = batch.positives[:, None], batch.negatives[:, None]
     at, leads = rule.lead(batch.tp, batch.fp, m, n)
-    tp, fp = (np.take_along_axis(cell, at[:, None], 1) for cell in (batch.tp, batch.fp))
-    same = (batch.tp == tp) & (batch.fp == fp)
-    return np.column_stack([tp, fp, n - fp, m - tp, *ends(same), *ends(leads)])
+    first, last = ends(leads)
+
+    def table(place: Any) -> list[Floats]:
+        tp, fp = (np.take_along_axis(cell, place[:, None], 1) for cell in (batch.tp, batch.fp))
+        return [tp, fp, n - fp, m - tp]
+
+    best = table(at)
+    same = (batch.tp == best[0]) & (batch.fp == best[1])
+    return np.column_stack([*best, *table(first + last - at), *ends(same), first, last])
 
 
 def _tails(lower: Any, upper: Any, level: float) -> tuple[Any, Any]:

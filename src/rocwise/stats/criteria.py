@@ -10,11 +10,11 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_
-from rocwise.ranking.source import CORNERS, EVERY_SCORE, Need, Source
+from rocwise.ranking.source import CORNERS, EVERY_SCORE, Need
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Array, Bools, Ints
 from rocwise.stats import rates
-from rocwise.stats.stops import Stops, pick
+from rocwise.stats.stops import Stops
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,11 +105,6 @@ class Floor:
 
 
 Rule = Criterion | Floor
-
-
-def best(source: Source, rule: Rule) -> Stops:
-    """Give every optimum in one pass: each block names its own, and those are compared."""
-    return rule.settle(pick(source, rule.shortlist, rule.need))
 
 
 def ends(marks: Bools) -> tuple[Ints, Ints]:

@@ -2,9 +2,15 @@
 
 import numpy as np
 
+from rocwise.ranking.source import Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
+from rocwise.stats.fixed_rate import Heights, score_limits, simultaneous_critical
+from rocwise.stats.influence import too_few
+from rocwise.stats.intervals import critical
 from rocwise.stats.segments import ROUNDING, coordinates
+
+GRID = np.array([1, 2, *range(5, 100, 5)]) / 100  # the false positive rates that are judged
 
 
 def crossings(a: Tally, b: Tally) -> tuple[int, Floats]:
@@ -24,3 +30,27 @@ def crossings(a: Tally, b: Tally) -> tuple[int, Floats]:
     share = lead[last] / (lead[last] - lead[last + 1])
     place, y = (v[last] + share * (v[last + 1] - v[last]) for v in (along, height))
     return int(sides[0]) if len(sides) else 0, np.stack([place - y, y], axis=1).clip(0, 1)
+
+
+def reversals(a: Source, b: Source, level: float) -> list[tuple[float, float]]:
+    """Give the pairs of false positive rates at which first one curve leads, then the other.
+
+    A lead counts where the simultaneous interval of the difference leaves out zero. Its limits
+    come from those of the two curves, taken as independent (Zou and Donner 2008).
+    """
+    if too_few(a.sizes) or too_few(b.sizes):
+        return []
+    heights = Heights(GRID)
+    first, second = heights.of(a), heights.of(b)
+    lead = first - second
+    # Most pairs fail this far laxer test, which needs neither the limits nor SciPy.
+    binomial = first * (1 - first) / a.sizes.n_positive + second * (1 - second) / b.sizes.n_positive
+    least = critical(level) * np.sqrt(binomial.clip(0))
+    if not ((lead > least).any() and (-lead > least).any()):
+        return []
+    z = simultaneous_critical(GRID, min(a.sizes.smaller, b.sizes.smaller), level)
+    low_a, high_a = score_limits(a, heights, first, level, z) - first
+    low_b, high_b = score_limits(b, heights, second, level, z) - second
+    sides = (lead > np.hypot(low_a, high_b)).astype(int) - (-lead > np.hypot(high_a, low_b))
+    rates, turns = GRID[sides != 0], np.flatnonzero(np.diff(sides[sides != 0]))
+    return list(zip(rates[turns].tolist(), rates[turns + 1].tolist(), strict=True))

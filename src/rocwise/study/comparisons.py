@@ -134,7 +134,9 @@ class Tests:
                 metric=metric,
                 comparison=test,
                 p_holm=test.p_adjusted if several else None,
-                dominance=dominance(first.subject, second.subject) if has_shape else None,
+                dominance=dominance(first.subject, second.subject, level=options.level)
+                if has_shape
+                else None,
             )
             for (first, second), test in zip(combinations(family, 2), tests.pairs, strict=True)
         )

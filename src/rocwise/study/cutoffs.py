@@ -76,14 +76,25 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
         found["cutoffs"] += tuple(
             Operating(
                 cutoff=cutoff,
-                origin="chosen" if cutoff.chosen else "given",
+                origin=_origin(cutoff, keywords),
                 criterion=cutoff.criterion,
                 restated=_restated(job, cutoff),
             )
             for cutoff in cutoffs
-            if cutoff is not None
+            if cutoff is not None and not _is_repeat(cutoff, found["cutoffs"])
         )
     return found
+
+
+def _origin(cutoff: Any, keywords: dict[str, Any]) -> Any:
+    if cutoff.chosen:
+        return "chosen"
+    return "given" if "threshold" in keywords else "two-valued"
+
+
+def _is_repeat(cutoff: Any, earlier: Collection[Operating]) -> bool:
+    """Tell whether another rule has already given the one point of a two-valued score."""
+    return cutoff.category is not None and any(each.cutoff == cutoff for each in earlier)
 
 
 def _frozen(job: Job, curve: Curve, how: dict[str, Any]) -> tuple[Operating, ...]:
@@ -97,7 +108,7 @@ def _frozen(job: Job, curve: Curve, how: dict[str, Any]) -> tuple[Operating, ...
         found.append(
             Operating(
                 cutoff=cutoff,
-                origin="learnt" if was_chosen else "given",
+                origin="learnt" if was_chosen else earlier.origin,
                 criterion=earlier.criterion,
                 learnt_on=job.learnt.group if was_chosen else None,
                 restated=_restated(job, cutoff),

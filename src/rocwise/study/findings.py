@@ -94,11 +94,12 @@ class RowCounts:
 class Operating:
     """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``).
 
+    A ``two-valued`` score has only one.
     ``criterion`` is what first chose it. ``restated`` has its rates at the given prevalence.
     """
 
     cutoff: Any
-    origin: Literal["chosen", "given", "learnt"]
+    origin: Literal["chosen", "given", "learnt", "two-valued"]
     criterion: Message
     learnt_on: Group | None = None
     restated: Any = None

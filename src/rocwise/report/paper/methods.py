@@ -149,6 +149,8 @@ class _Methods:
             )
         if given := dict.fromkeys(each.cutoff.text for each in every if each.origin == "given"):
             yield _("Some cut-offs were specified in advance ({given}).", given=Listing(given))
+        if any(each.origin == "two-valued" for each in every):
+            yield _("For scores with only two values, no cut-off was chosen.")
         if any(cutoff.corrected is not None for cutoff in chosen):
             yield _(
                 "To allow for the data-driven choice, intervals for sensitivity and specificity "

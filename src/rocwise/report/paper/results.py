@@ -146,12 +146,20 @@ def _was(measure: str, value: object, first: bool) -> str:
 
 def _at_cutoff(report: Report, cutoff: Any, unit: str) -> Iterator[str]:
     keys = MAIN_RATES[:2]
+    fields = {key: report.phrase(cutoff.rates[key], key) for key in keys}
+    youden = cells.estimate(cutoff.rates["youden"], limits=False)
+    if cutoff.category is None:
+        form = N_(
+            "At a cut-off of {cutoff} (Youden index {youden}), sensitivity was {sensitivity} and "
+            "specificity {specificity}."
+        )
+    else:
+        form = N_(
+            "With “{cutoff}” taken as positive (Youden index {youden}), sensitivity was "
+            "{sensitivity} and specificity {specificity}."
+        )
     yield _(
-        "At a cut-off of {cutoff} (Youden index {youden}), sensitivity was {sensitivity} and "
-        "specificity {specificity}.",
-        cutoff=f"{cutoff.text} {unit}".strip(),
-        youden=cells.estimate(cutoff.rates["youden"], limits=False),
-        **{key: report.phrase(cutoff.rates[key], key) for key in keys},
+        form, cutoff=f"{cutoff.text.removeprefix('= ')} {unit}".strip(), youden=youden, **fields
     )
     if cutoff.corrected is not None:
         corrected = {key: cells.estimate(cutoff.corrected[key], key) for key in keys}
@@ -250,8 +258,8 @@ def _risk_models(report: Report) -> Iterator[str]:
             yield _measured(report, report.spoken(result), found, {})
         if result.net_benefit is not None and (spans := models.useful(result)):
             yield _(
-                "The net benefit of {name} exceeded that of treating all or none at risk "
-                "thresholds of {spans}.",
+                "The net benefit of {name} was significantly above that of treating all or none "
+                "at risk thresholds of {spans}.",
                 name=report.spoken(result),
                 spans=spans,
             )

@@ -18,7 +18,8 @@ _MOST_CROSSINGS = 12
 def comparisons(report: Report) -> Iterator[Block]:
     contrasts = [c for c in report.findings.comparisons if c.first.group.by is None]
     yield from tables(report, [c for c in contrasts if c.second.group.by is None])
-    crossings = [about(c.first.group, c.dominance.summary) for c in contrasts if c.dominance]
+    crossing = [c for c in contrasts if c.dominance and c.dominance.crossings]
+    crossings = [about(c.first.group, c.dominance.summary) for c in crossing]
     if 0 < len(crossings) <= _MOST_CROSSINGS:
         yield Items([sentences([text]) for text in crossings], detail=Detail.DOCUMENT)
 

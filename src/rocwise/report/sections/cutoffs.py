@@ -85,7 +85,7 @@ def _lines(report: Report, results: Sequence[Result]) -> list[_Line]:
 
 def threshold(cutoff: Any) -> Cell:
     """Give a cut-off with its operator, as a number where it is one."""
-    if isinstance(cutoff.threshold, str):
+    if isinstance(cutoff.threshold, str) or cutoff.category is not None:
         return str(cutoff.text)
     # Without a second section for negative numbers, Excel puts the minus before the operator.
     operator, digits = cutoff.text[0], cells.pattern_like(cutoff.text)
@@ -96,6 +96,8 @@ def origin(result: Result, operating: Operating) -> str:
     """Say where a cut-off came from."""
     if operating.origin == "given":
         return _("Cut-off given in advance.")
+    if operating.origin == "two-valued":
+        return _("A score with two values has no cut-off to choose; its positive value is shown.")
     if result.group.split is None:
         return _("Cut-off chosen on these rows ({criterion}).", criterion=operating.criterion)
     return _(

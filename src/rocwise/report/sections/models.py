@@ -104,14 +104,15 @@ def decision(report: Report) -> Iterator[Block]:
         for result in results
     ]
     caption = _("Where the model beats treating all and treating none")
-    yield table(_("Useful thresholds"), caption, ranges)
+    note = _("Listed where the {ci} of its lead over each lies above zero.", ci=report.ci)
+    yield table(_("Useful thresholds"), caption, ranges, [note])
     risks = report.options.risks or _RISKS
     yield _benefits(report, _("Net benefit"), results, risks, Detail.DOCUMENT)
     yield _benefits(report, _("Decision curves"), results, None, Detail.WORKBOOK)
 
 
 def useful(result: Result) -> str:
-    """List the ranges of risk threshold in which a model has the highest net benefit."""
+    """List the ranges of risk threshold in which a model is shown to have the most net benefit."""
     spans = (
         cells.span(percent(low), percent(high)) if low < high else percent(low)
         for low, high in result.net_benefit.useful
