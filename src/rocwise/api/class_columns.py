@@ -40,9 +40,9 @@ def read_classes(
     offered = offered or {0: scores}
     given = {key: columns.numbers(offered[key], "scores") for key in dict.fromkeys(keys.values())}
     extras = columns.amounts(**amounts)
-    check_aligned(*outcomes, *given.values(), *extras)
+    index = check_aligned(*outcomes, *given.values(), *extras)
     numbers = _named_numbers(given, keys, kind)
-    used = sample([*labels, *numbers], *extras, missing)
+    used = sample([*labels, *numbers], *extras, missing, index)
     codes = door.memberships(labels) if truths else door.class_codes(labels[0], list(keys))
     if block is None:
         dtype = np.result_type(*{column.values.dtype for column in numbers})

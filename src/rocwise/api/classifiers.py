@@ -155,11 +155,11 @@ def classifiers(
     given = [columns.labels(c, "predicted", positive, negative) for c in offered.values()]
     truth = columns.labels(truth, "truth", positive, negative)
     amounts = columns.amounts(count, weight, cluster)
-    check_aligned(truth, *given, *amounts)
+    index = check_aligned(truth, *given, *amounts)
     outcome, calls = as_labels(truth, "truth"), [as_labels(c, "predicted") for c in given]
     if None not in offered:
         calls = [replace(labels, name=str(key)) for key, labels in zip(offered, calls, strict=True)]
-    used = sample([outcome, *calls], *amounts, missing)
+    used = sample([outcome, *calls], *amounts, missing, index)
     naming = Naming(None, positive, negative, binary=True)
     found = {
         c.name: Confusion(*predicted_rows(outcome, c, used, naming), level, kind) for c in calls

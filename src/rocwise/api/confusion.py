@@ -185,9 +185,9 @@ def confusion(
     truth = columns.labels(truth, "truth", positive, negative, classes)
     predicted = columns.labels(predicted, "predicted", positive, negative, classes)
     amounts = columns.amounts(count, weight, cluster)
-    check_aligned(truth, predicted, *amounts)
+    index = check_aligned(truth, predicted, *amounts)
     labels = as_labels(truth, "truth"), as_labels(predicted, "predicted")
-    used = sample(labels, *amounts, missing)
+    used = sample(labels, *amounts, missing, index)
     checked = predicted_rows(*labels, used, Naming(classes, positive, negative))
     return Confusion(*checked, level, kind, tabulated)
 

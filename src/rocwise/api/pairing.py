@@ -47,6 +47,7 @@ def common_rows(every: Sequence[Rows]) -> tuple[Sequence[Rows], tuple[Caution, .
             option=Option("paired", False),
             about="paired",
         )
+    _check_same_index(every)
     cautions: tuple[Caution, ...] = ()
     if masks := [rows.kept for rows in every if rows.kept is not None]:
         common = np.logical_and.reduce(masks)
@@ -96,6 +97,18 @@ def _fewer_rows(n: int, rows: int) -> Caution:
         n=n,
         rows=rows,
     )
+
+
+def _check_same_index(every: Sequence[Rows]) -> None:
+    indexes = [rows.index for rows in every if rows.index is not None]
+    if not all(index.equals(indexes[0]) for index in indexes[1:]):
+        raise InputError(
+            "These results come from pandas data with different indexes, so their rows may not "
+            "be the same subjects. Put the data in one order with .sort_index(), pass "
+            ".to_numpy() to pair them by position, or use {option} for separate samples.",
+            option=Option("paired", False),
+            about="paired",
+        )
 
 
 def _check_same_subjects(a: Rows, b: Rows) -> None:

@@ -40,13 +40,13 @@ def binary_rows(
     missing: str = "raise",
 ) -> tuple[Rows, Reading]:
     """Check the columns and give their complete rows, which may all be of one class."""
-    check_aligned(truth, score, count, weight, cluster)
+    index = check_aligned(truth, score, count, weight, cluster)
     scores = as_numbers(score, "score", copy=True)
     if len(scores) > _MANY_ROWS and not soft and negative is None and getattr(truth, "shape", None):
         head = as_labels(truth[:1000], "truth")
         refuse_measurement(head.name, head.values)
     labels = as_numbers(truth, "truth") if soft else as_labels(truth, "truth")
-    used = sample((labels, scores), count, weight, cluster, missing)
+    used = sample((labels, scores), count, weight, cluster, missing, index)
     if isinstance(labels, Numbers):
         outcome = _shares(labels, positive is not None or negative is not None)
     else:

@@ -72,8 +72,8 @@ def as_labels(values: Any, name: str, *, as_written: bool = False) -> Labels:
     return merge_spellings(name, codes, spellings, as_written=as_written)
 
 
-def check_aligned(*columns: Any) -> None:
-    """Refuse pandas objects whose indexes differ: pairing them by position would mix up rows."""
+def check_aligned(*columns: Any) -> Any:
+    """Give the index that the pandas objects share, if any. Refuse those whose indexes differ."""
     indexed = [column for column in columns if hasattr(column, "iloc")]
     for other in indexed[1:]:
         if len(other) == len(indexed[0]) and not other.index.equals(indexed[0].index):
@@ -81,6 +81,7 @@ def check_aligned(*columns: Any) -> None:
                 "The pandas columns have different indexes, so their rows may not belong "
                 "together. Align them, or pass .to_numpy() to pair them by position."
             )
+    return indexed[0].index if indexed else None
 
 
 def library_of(value: Any) -> str:

@@ -58,7 +58,7 @@ def predicted_rows(
         first, second, classes = side[first], side[second], (negative, positive)
     elif not positives:
         cautions += _never_true(predicted.name, called, list(true_counts))
-    rows = Rows(first, second, used.count, used.weight, used.cluster, used.kept)
+    rows = Rows(first, second, used.count, used.weight, used.cluster, used.kept, used.index)
     return rows, classes, Reading(predicted.name, positive, negative, {}, used.dropped, cautions)
 
 

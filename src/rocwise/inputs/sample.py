@@ -33,6 +33,7 @@ class Sample:
     cluster: Ints | None = None
     dropped: int = 0
     cautions: tuple[Caution, ...] = ()
+    index: Any = None  # as in `Rows`
 
     def cut(self, values: Array) -> Array:
         """Keep the rows in use."""
@@ -40,9 +41,8 @@ class Sample:
 
     def rows(self, truth: Array, score: Array) -> Rows:
         """Give the rows in use of two whole columns, with their counts, weights and clusters."""
-        return Rows(
-            self.cut(truth), self.cut(score), self.count, self.weight, self.cluster, self.kept
-        )
+        design = self.count, self.weight, self.cluster
+        return Rows(self.cut(truth), self.cut(score), *design, self.kept, self.index)
 
 
 _WHOLE = Sample()
@@ -54,6 +54,7 @@ def sample(
     weight: Any = None,
     cluster: Any = None,
     missing: str = "raise",
+    index: Any = None,
 ) -> Sample:
     """Check columns that belong together, and choose the rows that are complete in all."""
     if missing != "raise":
@@ -65,7 +66,7 @@ def sample(
     check_lengths([(column.name, len(column)) for column in every])
     gaps = [(column.name, gap) for column in every if (gap := column.missing) is not None]
     if not gaps and len(every) == len(columns):
-        return _WHOLE
+        return _WHOLE if index is None else Sample(index=index)
     kept, dropped = None, 0
     cautions: tuple[Caution, ...] = ()
     if gaps:
@@ -84,6 +85,7 @@ def sample(
         None if clusters is None else cut(clusters.codes).astype(np.intp),
         dropped,
         cautions,
+        index,
     )
 
 

@@ -17,7 +17,8 @@ class Rows:
 
     ``truth`` is boolean, or a share for soft labels. ``count`` (int64) repeats a row, ``weight``
     (float64) is a sampling weight, and neither is zero. ``cluster`` holds codes from 0. ``kept``
-    marks these rows among the caller's, when some were left out.
+    marks these rows among the caller's, when some were left out. ``index`` is the pandas index of
+    all the caller's rows, if they had one.
     """
 
     truth: Array
@@ -26,6 +27,7 @@ class Rows:
     weight: Floats | None = None
     cluster: Ints | None = None
     kept: Bools | None = None
+    index: Any = None
 
     # Rows whose weights were estimated define a method here, so that a bootstrap estimates them
     # again: ``redraw(generator, size)`` gives each row's mass in each replicate.

@@ -8,6 +8,7 @@ added up before they are squared.
 import math
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -37,7 +38,7 @@ def class_source(rows: Rows, place: int, lower: bool = False) -> ArraySource:
     """Rank one class against the rest, on its own column or on the only one."""
     score = np.ascontiguousarray(rows.score[:, place % rows.score.shape[1]])
     truth = _members(rows, place)
-    return ArraySource(Rows(truth, score, rows.count, rows.weight, rows.cluster, rows.kept), lower)
+    return ArraySource(replace(rows, truth=truth, score=score), lower)
 
 
 def cell_source(rows: Rows, lower: bool = False) -> ArraySource:
