@@ -210,7 +210,7 @@ def test_the_suggested_command_reads_two_scales(rocwise_):
     ("flags", "advice"),
     [
         ("--truth y --cutoff sensitivity=90", "write --cutoff sensitivity=0.9"),
-        ("--truth y --where 'x>=60'", "takes no range"),
+        ("--truth y --where 'x>=60'", "No row matches"),
         ("--truth ticked", "never taken as negative"),
     ],
 )

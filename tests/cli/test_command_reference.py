@@ -5,7 +5,9 @@ import json
 import pytest
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
+import rocwise as rw
 from rocwise.cli import main
+from rocwise.errors import InputError
 from tests.reference import FOLDER, needs_third_party, table
 
 pytestmark = needs_third_party
@@ -53,17 +55,14 @@ def test_three_models_on_training_and_test_rows(analyze):
 
 def test_a_caret_table_needs_one_tuning_value(analyze):
     flags = "--truth obs --positive M --score M --fold Resample"
-    cautions = {
-        each["code"]: each["message"] for each in analyze("sonar_caret.csv", flags)["cautions"]
-    }
-    assert "--where mtry=2" in cautions["repeated-subjects"]
+    with pytest.raises(InputError, match="where='mtry=2'"):
+        rw.analyze(table("sonar_caret.csv"), truth="obs", positive="M", scores="M", fold="Resample")
     record = analyze("sonar_caret.csv", f"{flags} --where mtry=4")
     rows = table("sonar_caret.csv").filter(mtry=4)
     each = [roc_auc_score(fold["obs"] == "M", fold["M"]) for fold in rows.partition_by("Resample")]
     (result,) = record["results"]
     assert result["auc"]["value"] == pytest.approx(roc_auc_score(rows["obs"] == "M", rows["M"]))
     assert result["folds"]["mean"] == pytest.approx(sum(each) / 5)
-    assert "repeated-subjects" not in [each["code"] for each in record["cautions"]]
 
 
 def test_five_classifiers_as_scores_and_as_labels(analyze):

@@ -2,21 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 from rocwise.cli.printing import as_terminal_text, print_json
-from rocwise.files import Column, Table, open_table
+from rocwise.errors import InputError
+from rocwise.files import Column, Table
 from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.inputs.outcome import list_counts
 from rocwise.report import outline
 from rocwise.report.prose import bracketed
+from rocwise.study.conditions import filter_rows
+from rocwise.study.layouts import group_columns, group_sheets, open_rows
 from rocwise.study.options import Options
-from rocwise.study.reading import filter_rows, needed_columns
 from rocwise.study.record import SCHEMA, plain
 from rocwise.study.repeat import command_line
-from rocwise.study.suggest import count_table, needs_positive, outcomes, suggest
+from rocwise.study.suggest import (
+    count_table,
+    likely_positives,
+    needs_positive,
+    outcomes,
+    suggest,
+    usable_captions,
+)
 
 MOST_LISTED = 200
 MOST_OUTCOMES = 4
+
+Keywords = dict[str, Any]
 
 _KINDS = {
     "number": N_("numbers"),
@@ -32,13 +44,14 @@ _KINDS = {
 
 def describe(file: str, options: Options, as_json: bool) -> None:
     """Print what each column holds, and a command for each column that could be the outcome."""
-    needs = needed_columns(options)
-    table = open_table(file, sheet=options.sheet, encoding=options.encoding, needs=needs)
+    table, options = _open(file, options)
     table = filter_rows(table, options.where)
     columns = table.describe()
-    if len(table.origin.sheets) > 1:
-        options = replace(options, sheet=table.origin.sheet)
-    commands = _commands(file, columns, table.height, options)
+    kept = options.given()
+    commands = {
+        lead: f"{command_line(file, replace(options, **keywords | kept))} -o report.html"
+        for lead, keywords in _readings(table, columns, options).items()
+    }
     if as_json:
         record = {"rows": table.height, "columns": list(map(asdict, columns))}
         print_json(plain({"schema": SCHEMA, **record, "commands": list(commands.values())}))
@@ -59,13 +72,66 @@ def describe(file: str, options: Options, as_json: bool) -> None:
     print(as_terminal_text(sections))
 
 
-def _commands(
-    file: str, columns: Sequence[Column], height: int, options: Options
-) -> dict[str, str]:
-    """Give commands, each after the sentence that says when it is the right one."""
+def _open(file: str, options: Options) -> tuple[Table, Options]:
+    """Open the table, and add its sheet to the options; or its sheets, if each is a group."""
+    try:
+        table = open_rows(file, options)
+    except InputError as error:
+        first: Any = error.message.fields.get("option")
+        if options.sheet is not None or error.about != "sheet" or first is None:
+            raise
+        table = open_rows(file, replace(options, sheet=first.value))
+        if not (sheets := group_sheets(file, options, table)):
+            raise
+        if outcomes(table.describe()) and likely_positives(sheets) == sheets:
+            raise InputError(
+                "{error} If each sheet holds one group, give {option} and a score.",
+                error=error.message,
+                option=Option("group_sheet", sheets),
+                about="sheet",
+            ) from None
+        options = replace(options, group_sheet=tuple(sheets))
+        return open_rows(file, options), options
+    is_choice = len(table.origin.sheets) > 1
+    return table, replace(options, sheet=table.origin.sheet) if is_choice else options
+
+
+def _readings(table: Table, columns: Sequence[Column], options: Options) -> dict[str, Keywords]:
+    """Give the keywords of commands, each after the sentence that says when it is the right one."""
+    if sheets := options.group_sheet:
+        keywords = suggest(columns[1:])
+        if len(sheets) > 2:
+            return {
+                _("If each sheet holds one group, the mildest first:"): keywords
+                | {"classes": sheets}
+            }
+        lead = N_("If each sheet holds one group, and {name} has the condition:")
+        return _for_each_positive(lead, sheets, keywords)
+    if found := _by_outcome(columns, usable_captions(table)):
+        return found
+    if counts := count_table(columns, table.height):
+        lead = N_("If the column {name} counts those with the condition:")
+        found |= _for_each_positive(lead, counts["count"], counts)
+    if len(groups := group_columns(columns)) == 2:
+        lead = N_("If each column holds one group's measurements, and {name} has the condition:")
+        found |= _for_each_positive(lead, groups, {"group_column": groups})
+    elif groups:
+        lead = _("If each column holds one group's measurements, the mildest first:")
+        found[lead] = {"group_column": groups, "classes": groups}
+    if not found or likely_positives(groups) == groups != []:
+        lead = _(
+            "No column looks like an outcome. If there is one, put its name in place of OUTCOME. "
+            "For a grade or a measurement, add a comparison such as {positive}:",
+            positive=Option("positive", ">=3"),
+        )
+        found[lead] = suggest(columns) | {"truth": "OUTCOME"}
+    return found
+
+
+def _by_outcome(columns: Sequence[Column], captions: Mapping[str, str]) -> dict[str, Keywords]:
     found = {}
     for truth in outcomes(columns)[:MOST_OUTCOMES]:
-        keywords = suggest(columns, truth)
+        keywords = suggest(columns, truth, captions)
         if not needs_positive(truth):
             found[_("If {column} is the outcome:", column=truth.name)] = keywords
             continue
@@ -76,21 +142,11 @@ def _commands(
                 value=value,
             )
             found[lead] = keywords | {"positive": value}
-    if not found and (counts := count_table(columns, height)):
-        for name in counts["count"]:
-            lead = _("If the column {column} counts those with the condition:", column=name)
-            found[lead] = counts | {"positive": name}
-    if not found:
-        lead = _(
-            "No column looks like an outcome. The table needs a row for each subject and a column "
-            "that gives their group, not a column for each group. Put its name in place of OUTCOME:"
-        )
-        found[lead] = suggest(columns) | {"truth": "OUTCOME"}
-    kept = options.given()
-    return {
-        lead: f"{command_line(file, replace(options, **keywords | kept))} -o report.html"
-        for lead, keywords in found.items()
-    }
+    return found
+
+
+def _for_each_positive(lead: str, groups: Sequence[str], keywords: Keywords) -> dict[str, Keywords]:
+    return {_(lead, name=name): keywords | {"positive": name} for name in likely_positives(groups)}
 
 
 def _facts(table: Table) -> outline.Facts:
@@ -126,7 +182,7 @@ def _values(column: Column) -> str:
     if column.problems:
         cells = (Message("row {row}: {cell!r}", row=r, cell=cell) for r, cell in column.problems)
         return _("not all numbers: {cells}", cells=Listing(cells, most=3))
-    if column.levels:
+    if column.kind == "ordered":
         return " < ".join(map(str, column.levels))
     if column.kind == "labels":
         return str(list_counts(dict(column.counts)))

@@ -25,6 +25,9 @@ _EXCLUDES = {
     "total_positives": ("predicted", "soft", "weight", "cluster", "split", "fold"),
     "soft": ("positive", "negative", "classes", "predicted", "combine"),
     "combine": ("fold",),
+    "independent": ("cluster",),
+    "group_column": ("group_sheet", "count", "predicted", "soft"),
+    "group_sheet": ("sheet", "soft"),
 }
 # With the value "none", each option on the left leaves nothing for those on the right to do.
 _SWITCHED_OFF = {"cutoff": ("cost", "beta"), "compare": ("margin",)}

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from rocwise.errors import InputError
-from rocwise.i18n import Option
+from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.column import Labels
 from rocwise.inputs.outcome import list_counts
 from rocwise.inputs.spelling import label_key
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
-from rocwise.study.findings import Group
+from rocwise.study.findings import Group, RowCounts
 from rocwise.study.options import Options
 
 _TRAINING = {"train", "training", "derivation", "development", "训练", "训练集", "训练组", "建模组"}
@@ -35,6 +35,32 @@ def training_value(values: Iterable[Any], given: Any = None) -> Any:
     wanted = _TRAINING if given is None else {label_key(given)}
     found = [value for value in values if label_key(value) in wanted]
     return found[0] if len(found) == 1 else None
+
+
+def check_sets_left(read: Cohort, complete: Cohort, rows: RowCounts) -> None:
+    """Stop at a set of which no row is complete, such as test rows that await their outcome."""
+    if "split" not in read.roles or not rows.dropped or not rows.used:
+        return
+    split, left = read.roles["split"], set(map(label_key, complete.roles["split"].counts()))
+    for value, n in split.counts().items():
+        if label_key(value) in left:
+            continue
+        lacking = [each.column for each in rows.left_out if each.n >= n]
+        if lacking == [read.truth.name]:
+            cause = Message("have no outcome in {column}", column=lacking[0])
+        else:
+            columns = Listing(lacking or [each.column for each in rows.left_out])
+            cause = Message("each lack a value in one of the columns {columns}", columns=columns)
+        raise InputError(
+            "The {n:,} rows of the set {value!r} {cause}, so nothing can be judged on them. Fill "
+            "them in, or leave them out with {where}; if only one set remains, drop {split} too.",
+            n=n,
+            value=value,
+            cause=cause,
+            where=Option("where", f"{split.name}!={value}"),
+            split=Option("split"),
+            about="split",
+        )
 
 
 def _sets(cohort: Cohort, options: Options) -> Iterator[tuple[Group, Cohort]]:

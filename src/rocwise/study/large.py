@@ -9,9 +9,7 @@ from typing import Any, Self, cast
 import numpy as np
 
 from rocwise.api.large import needs_memory
-from rocwise.errors import InputError
 from rocwise.files import Table
-from rocwise.i18n import Option
 from rocwise.inputs.binary import check_class_sizes
 from rocwise.inputs.outcome import listed
 from rocwise.inputs.spelling import label_key
@@ -19,13 +17,17 @@ from rocwise.scale.dataset import Dataset
 from rocwise.scale.stream import Stream
 from rocwise.study.census import Cells, take_census
 from rocwise.study.cohort import Cohort
+from rocwise.study.conditions import RowFilter, no_row_matches, row_filters
+from rocwise.study.derived import derived_outcome
 from rocwise.study.findings import RowCounts
+from rocwise.study.grouping import check_sets_left
 from rocwise.study.options import Options
-from rocwise.study.reading import read_cohort, wanted_values
+from rocwise.study.reading import read_cohort
+from rocwise.study.subjects import check_large_subjects
 
 _NEED_ROWS = (
     *("predicted", "levels", "soft", "sheet", "cluster", "fold"),
-    *("combine", "nri", "time", "total_positives"),
+    *("combine", "nri", "time", "total_positives", "group_column", "group_sheet"),
 )
 
 
@@ -121,14 +123,18 @@ class LargeCohort(Cohort):
 
 
 def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCounts]:
-    """Do what `read_cohort` and `complete_rows` do, in two passes; three with ``where``."""
+    """Do what `read_cohort` and `complete_rows` do, in two passes, and one for each check."""
     given = options.given()
     for name in (*_NEED_ROWS, *(["count"] if options.truth is None else [])):
         if name in given:
             raise needs_memory(name)
     table, read = _filtered(NamingDataset(**vars(dataset)), options.where)
+    rule = derived_outcome(table, options)
+    if rule is not None and not table.stream([rule.name], rule.is_literal).fold(int):
+        table = replace(table, filters=(*table.filters, rule))
     cohort = read_cohort(cast(Table, table), options)
     cells, rows = take_census(table, cohort, options)
+    every_set = {"split": table.labels(options.split, about="split")} if options.split else {}
     for role in cohort.roles.keys() & {"by", "split"}:
         cohort.roles[role].count_labels = partial(cells.totals, role)
     kinds = {cohort.roles[role].name: "labels" for role in ("by", "split") if role in cohort.roles}
@@ -137,31 +143,34 @@ def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCoun
     gaps = [each.column for each in rows.left_out]
     required = tuple((name, kinds[name]) for name in gaps if name in kinds)
     large = LargeCohort(**vars(cohort), dataset=replace(table, required=required), cells=cells)
+    check_sets_left(replace(cohort, roles=every_set), large, rows)
+    check_large_subjects(large.dataset, cohort, options)
     return large, rows if read is None else replace(rows, read=read, filtered=read - rows.read)
 
 
 def _filtered(table: NamingDataset, where: Sequence[str]) -> tuple[NamingDataset, int | None]:
     """Apply ``where``, having checked that each value occurs. Also count the rows before it."""
-    wanted = wanted_values(table, where)
-    if not wanted:
+    filters = row_filters(table, where)
+    if not filters:
         return table, None
-    batches = table.stream(list(wanted), partial(_count_wanted, wanted))
+    batches = table.stream([each.name for each in filters], partial(_count_wanted, filters))
     found: Counter[Any] = batches.fold(Counter) or Counter()
-    for name, values in wanted.items():
-        for value in values:
-            if not found[name, value]:
-                raise InputError(
-                    "No row matches {option}.",
-                    option=Option("where", f"{name}={value}"),
-                    about="where",
-                )
-        table = table.where(name, values)
-    return table, found[None]
+    for each in filters:
+        for value in each.values:
+            if not found[each.name, value]:
+                raise no_row_matches([f"{each.name}={value}"])
+    filtered = replace(table, filters=(*table.filters, *filters))
+    if not found["kept"]:
+        raise no_row_matches(where)
+    return filtered, found["read"]
 
 
-def _count_wanted(wanted: Mapping[str, list[str]], table: Table) -> dict[Any, int]:
-    found: dict[Any, int] = {None: table.height}
-    for name, values in wanted.items():
-        keys = set(map(label_key, table.labels(name, named=values).counts()))
-        found |= {(name, value): 1 for value in values if label_key(value) in keys}
-    return found
+def _count_wanted(filters: Sequence[RowFilter], table: Table) -> dict[Any, int]:
+    found: dict[Any, int] = {"read": table.height}
+    kept = table
+    for each in filters:
+        if each.values:
+            keys = set(map(label_key, table.labels(each.name, named=each.values).counts()))
+            found |= {(each.name, value): 1 for value in each.values if label_key(value) in keys}
+        kept = each.apply(kept)
+    return found | {"kept": kept.height}

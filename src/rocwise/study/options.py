@@ -11,6 +11,7 @@ from rocwise.results.chart_style import FIGURE_KINDS, LEGEND_PLACES, Style
 from rocwise.stats.rates import RATES
 from rocwise.study.settings import (
     Setting,
+    condition,
     label,
     millimetres,
     number,
@@ -56,7 +57,11 @@ class Options:
         WHAT, "COL", N_("A column of predicted classes, or a pattern."), many=True
     )
     positive: tuple[Any, ...] = option(
-        WHAT, "VALUE", N_("The outcome that means 'has the condition'."), label, many=True
+        WHAT,
+        "VALUE",
+        N_("The outcome that means 'has the condition', or a comparison such as \">=3\"."),
+        label,
+        many=True,
     )
     negative: tuple[Any, ...] = option(
         WHAT, "VALUE", N_("An outcome that means 'does not have it'."), label, many=True
@@ -83,7 +88,11 @@ class Options:
     soft: bool = option(WHAT, "", N_("The outcome is each row's share of being positive."))
 
     where: tuple[str, ...] = option(
-        ROWS, "COL=VALUE", N_("Use only the rows with this value."), pair, many=True
+        ROWS,
+        "COL=VALUE",
+        N_('Use only the rows with this value, or that meet a comparison such as "age>=40".'),
+        condition,
+        many=True,
     )
     missing: str = option(
         ROWS,
@@ -100,6 +109,15 @@ class Options:
     )
     weight: str | None = option(ROWS, "COL", N_("Sampling weights."))
     cluster: str | None = option(ROWS, "COL", N_("The patient or site that several rows share."))
+    independent: bool = option(
+        ROWS, "", N_("Each row is a different subject, although a column of IDs repeats.")
+    )
+    group_column: tuple[str, ...] = option(
+        ROWS, "COL", N_("A column of one group's measurements. Give one per group."), many=True
+    )
+    group_sheet: tuple[str, ...] = option(
+        ROWS, "NAME", N_("A sheet of one group's subjects. Give one per group."), many=True
+    )
     sheet: str | int | None = option(ROWS, "NAME", N_("The sheet of a workbook."), label)
     encoding: str | None = option(ROWS, "NAME", N_("The encoding of a text file, such as gbk."))
     memory: str | None = option(

@@ -6,11 +6,13 @@ from typing import Any
 from rocwise.errors import InputError
 from rocwise.files import Table
 from rocwise.files.describe import is_id_name
+from rocwise.files.ratings import known_order, lacks_negative_grade
 from rocwise.i18n import Listing, Option, _
 from rocwise.inputs.class_names import namings, shared_words
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.names import named_columns
 from rocwise.inputs.outcome import list_counts
+from rocwise.inputs.spelling import label_key
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Kind
 from rocwise.study.options import Options
@@ -147,13 +149,55 @@ def _lower(table: Table, options: Options, scores: Collection[str]) -> set[str]:
 
 
 def _numbers(table: Table, name: str, options: Options) -> Numbers:
-    """Read a score. In a table with a count per class, text bands keep the order of the file."""
+    """Read a score. A table with a count per class needs no ``levels`` for its text bands."""
     try:
-        return table.numbers(name, levels=options.levels, about="scores")
+        numbers = table.numbers(name, levels=options.levels, about="scores")
     except InputError:
         if options.truth is not None or options.levels:
             raise
-    return table.numbers(name, levels=table.labels(name).in_row_order(), about="scores")
+        numbers = table.numbers(name, levels=_band_order(table, name), about="scores")
+    if options.levels and numbers.words and numbers.missing is not None:
+        _check_dashes(table, numbers)
+    return numbers
+
+
+def _band_order(table: Table, name: str) -> tuple[Any, ...]:
+    """Give the order of a well-known scale, or else that of the file.
+
+    Two rows show no order, since a 2 x 2 table usually has its positive row first.
+    """
+    bands = table.labels(name, named=["-"]).values
+    order = known_order(bands)
+    if not order and len(bands) == 2:
+        raise InputError(
+            "Say which of the two results in {column} points to the condition: {first} if it is "
+            "{one!r}, or {second} if it is {other!r}.",
+            column=name,
+            first=Option("levels", f"{bands[1]},{bands[0]}"),
+            one=bands[0],
+            second=Option("levels", f"{bands[0]},{bands[1]}"),
+            other=bands[1],
+            about="levels",
+        )
+    return order or bands
+
+
+def _check_dashes(table: Table, ratings: Numbers) -> None:
+    """Stop at a dash that was taken for missing, but may be the negative grade."""
+    scale = list(ratings.words.values())
+    if "-" in map(label_key, scale) or not lacks_negative_grade(scale):
+        return
+    counts = table.labels(ratings.name, named=["-"]).counts()
+    if n := sum(n for value, n in counts.items() if label_key(value) == "-"):
+        raise InputError(
+            "The column {column!r} holds '-' in {n:,} rows. If that is the negative grade, give "
+            "{levels}. If it means not tested, give {missing}.",
+            column=ratings.name,
+            n=n,
+            levels=Option("levels", ",".join(["-", *scale])),
+            missing=Option("missing_code", "-"),
+            about="levels",
+        )
 
 
 def _check_levels_used(columns: Iterable[Numbers], options: Options) -> None:

@@ -14,11 +14,11 @@ from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.follow_up import event_outcome
 from rocwise.inputs.outcome import list_counts, one_or_several, split_values
 from rocwise.study.cohort import Cohort, Predictor
+from rocwise.study.conditions import readings
 from rocwise.study.findings import Design
 from rocwise.study.job import blaming
 from rocwise.study.options import Options
 from rocwise.study.predictors import read_models, read_predicted, read_scores
-from rocwise.study.settings import sides
 
 NUMBER_ROLES = ("weight", "time")
 LABEL_ROLES = ("cluster", "by", "split", "fold")
@@ -27,30 +27,12 @@ LABEL_ROLES = ("cluster", "by", "split", "fold")
 def needed_columns(options: Options) -> list[str]:
     """List the names and patterns of every column that the options use."""
     single = (getattr(options, role) for role in ("truth", *NUMBER_ROLES, *LABEL_ROLES))
-    filters = (sides(each)[0] for each in options.where)
-    return [*filter(None, single), *options.scores, *options.predicted, *options.count, *filters]
-
-
-def wanted_values(table: Any, where: Sequence[str]) -> dict[str, list[str]]:
-    """Gather the values that ``where`` gives for each column, under its real name."""
-    wanted: dict[str, list[str]] = {}
-    for name, value in map(sides, where):
-        if name.endswith(("<", ">", "!")):
-            raise InputError(
-                "{option} keeps the rows that equal a value, and takes no range. Add a column of "
-                "groups to the table, and name a group.",
-                option=Option("where"),
-                about="where",
-            )
-        wanted.setdefault(table.find(name, "where"), []).append(value)
-    return wanted
-
-
-def filter_rows(table: Table, where: Sequence[str]) -> Table:
-    """Keep the rows that hold, in each column named, one of the values given for it."""
-    for name, values in wanted_values(table, where).items():
-        table = table.where(name, values, "where")
-    return table
+    filters = (name for each in options.where for name, _ in readings(each))
+    names = [*filter(None, single), *options.scores, *options.predicted, *options.count, *filters]
+    if not (groups := options.group_column) and not options.group_sheet:
+        return names
+    stacked = (options.truth, *(options.scores if groups else ()))
+    return [*groups, *(name for name in names if name not in stacked)]
 
 
 def read_cohort(table: Table, options: Options) -> Cohort:

@@ -1,36 +1,39 @@
 """A study from end to end: a table and options in, findings out."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from rocwise.errors import InputError, UndefinedError
-from rocwise.files import Origin, open_table
+from rocwise.files import Origin
 from rocwise.i18n import Option, _
-from rocwise.results.caution import Caution
 from rocwise.scale.opening import open_large
 from rocwise.study.applicable import check_applicable, check_options
 from rocwise.study.binary import score_result
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort, Predictor
 from rocwise.study.comparisons import Tests, check_metrics
 from rocwise.study.complete import check_gaps, complete_rows
+from rocwise.study.conditions import filter_rows
 from rocwise.study.cutoffs import check_rules
+from rocwise.study.derived import derive_outcome
 from rocwise.study.findings import Findings, Group, Result, RowCounts
-from rocwise.study.grouping import make_groups
-from rocwise.study.identity import id_cautions, repeat_cautions
+from rocwise.study.grouping import check_sets_left, make_groups
+from rocwise.study.identity import cluster_cautions, id_cautions, shares_clusters
 from rocwise.study.job import Job
+from rocwise.study.layouts import open_rows, with_stacked_names
 from rocwise.study.options import Options
 from rocwise.study.predictors import real_names
-from rocwise.study.reading import filter_rows, needed_columns, read_cohort
+from rocwise.study.reading import needed_columns, read_cohort
 from rocwise.study.risk import check_risks_found, reclassifications
+from rocwise.study.subjects import check_subjects
 
 
 def run(data: Any, options: Options) -> Findings:
     """Analyse anything that `rocwise.files.open_table` opens, or a table larger than memory."""
+    options = with_stacked_names(options)
     check_options(options)
-    origin, cohort, rows, noticed = _read(data, options)
+    origin, cohort, rows = _read(data, options)
     check_applicable(options, cohort)
-    general = [*check_gaps(rows, options.missing), *noticed, *id_cautions(cohort)]
+    general = [*check_gaps(rows, options.missing), *cluster_cautions(cohort), *id_cautions(cohort)]
     options = replace(options, names=real_names(options, cohort))
     cohort, planned = _complete_plan(cohort, options)
     groups = make_groups(cohort, planned)
@@ -46,7 +49,7 @@ def run(data: Any, options: Options) -> Findings:
         results=_results(groups, planned),
     )
     check_risks_found(options, findings.results)
-    tests = _tests(findings)
+    tests = _tests(findings, separate=not shares_clusters(cohort, "by"))
     return replace(
         findings,
         general=(*general, *tests.cautions),
@@ -56,17 +59,20 @@ def run(data: Any, options: Options) -> Findings:
     )
 
 
-def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts, Iterable[Caution]]:
-    """Give the complete rows, with an account of the others and what the other columns show."""
+def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts]:
+    """Give the complete rows, with an account of the others."""
     needs = needed_columns(options)
     if dataset := open_large(data, needs, options.memory, options.encoding):
         from rocwise.study.large import read_large
 
-        return dataset.origin, *read_large(dataset, options), ()
-    whole = open_table(data, sheet=options.sheet, encoding=options.encoding, needs=needs)
-    table = filter_rows(whole, options.where)
-    cohort, rows = complete_rows(read_cohort(table, options), table, whole.height, options.missing)
-    return whole.origin, cohort, rows, repeat_cautions(table, cohort)
+        return dataset.origin, *read_large(dataset, options)
+    whole = open_rows(data, options)
+    table = derive_outcome(filter_rows(whole, options.where), options)
+    read = read_cohort(table, options)
+    cohort, rows = complete_rows(read, table, whole.height, options.missing)
+    check_sets_left(read, cohort, rows)
+    check_subjects(table, read, options)
+    return whole.origin, cohort, rows
 
 
 def _complete_plan(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
@@ -141,7 +147,8 @@ def _in_group(error: UndefinedError, group: Group) -> UndefinedError:
     )
 
 
-def _tests(findings: Findings) -> Tests:
+def _tests(findings: Findings, *, separate: bool) -> Tests:
+    """Compare the scores in each set of rows, and subgroups that are ``separate`` samples."""
     tests = Tests(findings.options)
     if findings.design == "detections":
         return tests
@@ -152,7 +159,7 @@ def _tests(findings: Findings) -> Tests:
             continue
         for result in results:
             subgroups.setdefault((group.split, group.at, result.name), []).append(result)
-    for family in subgroups.values():
+    for family in subgroups.values() if separate else ():
         tests.add(family, paired=False)
     return tests
 

@@ -14,6 +14,9 @@ from rocwise.inputs.spelling import listed_in
 
 Reader = Callable[[str, Any], Any]
 
+# The sign of a condition, in either width.
+SIGN = "[<>!=＜＞！＝][=＝]|[<>=＜＞＝≥≤≠]"
+
 
 @dataclass(frozen=True, slots=True)
 class Setting:
@@ -123,14 +126,30 @@ def pair(name: str, given: Any) -> str:
     return given
 
 
-def sides(given: str) -> tuple[str, str]:
-    """Part ``NAME=VALUE`` at the first equals sign that follows a name.
+def condition(name: str, given: Any) -> str:
+    """Read a name, a sign and a value, or a dictionary with one entry."""
+    if isinstance(given, Mapping) and len(given) == 1:
+        return pair(name, given)
+    if not isinstance(given, str) or not re.search(SIGN, given[1:]):
+        raise InputError(
+            "{option} takes a column, a sign and a value, such as site=A or age>=40, not "
+            "{value!r}. In a terminal, put it in quotes.",
+            option=Option(name),
+            value=given,
+            about=name,
+        )
+    return given
 
-    >>> sides("age=>=65")
-    ('age', '>=65')
+
+def sides(given: str) -> tuple[str, str]:
+    """Part ``NAME=VALUE`` at the first equals sign that follows a name and its brackets.
+
+    >>> sides("age=>=65"), sides("sex (1=male)=Sex")
+    (('age', '>=65'), ('sex (1=male)', 'Sex'))
     """
-    name, _, value = given[1:].partition("=")
-    return (given[:1] + name).strip(), value.strip()
+    found = re.match(r"((?:[(（][^()（）]*[)）]|[^=]|^=)++)=(.*)", given, re.DOTALL)
+    name, value = found.groups() if found else given.partition("=")[::2]
+    return name.strip(), value.strip()
 
 
 def rule(name: str, given: Any) -> Any:

@@ -1,13 +1,15 @@
 """What to offer for a table of which only the columns are known. The outcome is never guessed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rocwise.errors import InputError
-from rocwise.files import Column
+from rocwise.files import Column, Table
+from rocwise.files.describe import is_id_name
 from rocwise.inputs.class_names import namings, shared_words
-from rocwise.inputs.outcome import split_values
+from rocwise.inputs.outcome import KNOWN_PAIRS, split_values
 from rocwise.inputs.spelling import label_key
 from rocwise.study.grouping import training_value
 
@@ -40,10 +42,14 @@ def outcomes(columns: Sequence[Column]) -> list[Column]:
     return sorted(found, key=lambda c: (not has_models(c), not _is_evident(c), len(c.counts)))
 
 
-def suggest(columns: Sequence[Column], truth: Column | None = None) -> dict[str, Any]:
+def suggest(
+    columns: Sequence[Column],
+    truth: Column | None = None,
+    captions: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
     """Give keywords of `Options` that fit the table, with ``truth`` as the outcome if given.
 
-    IDs, row numbers and folds are never offered as scores.
+    IDs, row numbers and folds are never offered as scores. ``captions`` rename the scores.
     """
     copies = [column for column in columns if _numbers_copies(column, columns)][:1]
     others = [column for column in columns if column is not truth and column not in copies]
@@ -58,14 +64,34 @@ def suggest(columns: Sequence[Column], truth: Column | None = None) -> dict[str,
     if truth is not None and len(truth.counts) > 2:
         if models := _models(truth, columns):
             return keywords | {"scores": models}
-        keywords["classes"] = truth.levels or list(truth.counts)
+        keywords["classes"] = class_order(truth)
     scores = [column for column in others if _is_score(column)][:MOST_SCORES]
+    if captions:
+        keywords["names"] = {c.name: captions[c.name] for c in scores if c.name in captions}
     if levels := levels_of(scores):
         keywords["levels"] = levels
     if scores or truth is None:
         return keywords | {"scores": [column.name for column in scores] or ["SCORE"]}
     alike = [c.name for c in others if c.counts and c.counts.keys() <= truth.counts.keys()]
     return keywords | ({"predicted": alike} if alike else {"scores": ["SCORE"]})
+
+
+def class_order(truth: Column) -> list[Any]:
+    """Give the values of an outcome in the order of their scale or their size, if they have one."""
+    values = list(truth.levels or truth.counts)
+    return values if any(isinstance(value, str) for value in values) else sorted(values)
+
+
+def likely_positives(groups: Sequence[str]) -> list[str]:
+    """List the groups that may have the condition: not "controls" or the like."""
+    healthy = {negative for _, negative in KNOWN_PAIRS}
+    return [name for name in groups if label_key(name) not in healthy] or list(groups)
+
+
+def usable_captions(table: Table) -> dict[str, str]:
+    """Give the variable labels that can stand for their columns, being unlike any other name."""
+    uses = Counter([*table.columns, *table.captions.values()])
+    return {name: text for name, text in table.captions.items() if text and uses[text] == 1}
 
 
 def levels_of(scores: Iterable[Any]) -> tuple[Any, ...]:
@@ -80,7 +106,10 @@ def count_table(columns: Sequence[Column], height: int) -> dict[str, Any]:
     are_counts = all(isinstance(c.low, int) and c.low >= 0 and not c.missing for c in counts)
     if len(counts) != 2 or not are_counts or not score.distinct == height <= MOST_BANDS:
         return {}
-    return {"scores": [score.name], "count": [column.name for column in counts]}
+    if is_id_name(score.name):
+        return {}
+    levels = score.levels or (tuple(score.counts) if score.low is None and height > 2 else ())
+    return {"levels": levels, "scores": [score.name], "count": [column.name for column in counts]}
 
 
 def _numbers_copies(column: Column, columns: Sequence[Column]) -> bool:

@@ -1,0 +1,72 @@
+"""Opening a study's table, with a row for each subject whichever way its groups are laid out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.files import Column, Table, open_table
+from rocwise.files.groups import shared_columns, stack_columns, stack_sheets
+from rocwise.i18n import Option
+from rocwise.study.options import Options
+from rocwise.study.reading import needed_columns
+
+# The names of the columns that stacking makes, unless ``truth`` and ``scores`` give others.
+GROUP, VALUE = "group", "value"
+MOST_GROUPS = 6  # that are offered unasked
+
+
+def with_stacked_names(options: Options) -> Options:
+    """Name the outcome that groups make, and the score of a column per group."""
+    if options.group_column and len(options.scores) > 1:
+        raise InputError(
+            "The columns of {option} hold one measurement, so {scores} can only give it a name.",
+            option=Option("group_column"),
+            scores=Option("scores"),
+            about="scores",
+        )
+    if options.group_column:
+        options = replace(options, scores=options.scores or (VALUE,))
+    if options.group_column or options.group_sheet:
+        options = replace(options, truth=options.truth or GROUP)
+    return options
+
+
+def open_rows(data: Any, options: Options) -> Table:
+    """Open the table that the options mean."""
+    options = with_stacked_names(options)
+    needs, group = needed_columns(options), options.truth or GROUP
+    if options.group_sheet:
+        sheets = [_open(data, options, sheet, needs) for sheet in options.group_sheet]
+        return stack_sheets(sheets, group)
+    table = _open(data, options, options.sheet, needs)
+    if options.group_column:
+        return stack_columns(table, options.group_column, group, options.scores[0])
+    return table
+
+
+def group_columns(columns: Sequence[Column]) -> list[str]:
+    """List the columns of measurements, if a table holds nothing else but IDs."""
+    filled = [column for column in columns if column.kind not in ("id", "empty")]
+    is_fit = 2 <= len(filled) <= MOST_GROUPS and all(each.kind == "number" for each in filled)
+    return [column.name for column in filled] if is_fit else []
+
+
+def group_sheets(data: Any, options: Options, table: Table) -> list[str]:
+    """List the sheets that have most of the columns of one, if it has such fellows."""
+
+    def is_alike(sheet: str) -> bool:
+        try:
+            other = _open(data, options, sheet, ())
+        except InputError:
+            return False
+        return 2 * len(shared_columns([table, other])) > len(table.columns)
+
+    origin = table.origin
+    sheets = origin.sheets if len(origin.sheets) <= MOST_GROUPS else ()
+    alike = [sheet for sheet in sheets if sheet == origin.sheet or is_alike(sheet)]
+    return alike if len(alike) > 1 else []
+
+
+def _open(data: Any, options: Options, sheet: str | int | None, needs: Sequence[str]) -> Table:
+    return open_table(data, sheet=sheet, encoding=options.encoding, needs=needs)
