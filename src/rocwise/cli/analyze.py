@@ -85,7 +85,7 @@ def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_
     check_outputs(outputs, [data] if isinstance(data, str) else [], force)
     analysis = Analysis(run(data, options))
     shown = analysis.to_dict() if as_json else str(analysis)
-    written = analysis.save(*outputs, force=force) if outputs else []
+    written = analysis.save(*outputs, force=bool(force)) if outputs else []
     if as_json:
         print_json(shown)
     else:
