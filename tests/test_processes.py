@@ -1,8 +1,11 @@
 """What a new process loads, and calls from threads and from forked and spawned workers."""
 
 import multiprocessing
+import os
+import signal
 import subprocess
 import sys
+from subprocess import PIPE
 
 import pytest
 
@@ -62,6 +65,59 @@ assert "forked worker" in large and "no column 't'" in unknown
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
 def test_tables_are_read_in_workers_forked_after_polars_started(tmp_path):
     subprocess.run([sys.executable, "-c", TABLES, tmp_path / "rows.csv"], check=True, timeout=300)
+
+
+SENT = """
+import multiprocessing, os, sys
+import numpy as np, polars as pl
+import rocwise as rw
+
+def work(curve):
+    try:
+        return curve.auc().value
+    except rw.InputError as error:
+        return str(error)
+
+if __name__ == "__main__":
+    frame = pl.DataFrame({"y": ["no", "yes"] * 1500, "s": np.arange(3000.0)})
+    frame.write_csv(csv := sys.argv[1] + ".csv")
+    frame.write_parquet(parquet := sys.argv[1] + ".parquet")
+    tables = csv, parquet, frame.lazy(), pl.scan_parquet(parquet)
+    curves = [rw.roc("y", "s", data=table, memory="50kB") for table in tables]
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        found = pool.map_async(work, curves).get(60)
+    assert all("forked worker" in answer for answer in found), found
+    os.remove(csv)  # these few scores were all tallied in the first pass
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        found = pool.map_async(work, curves).get(200)
+    assert found == [1501 / 3000] * 4, found
+"""
+
+SPILLING = """
+import sys, numpy as np, polars as pl, rocwise as rw
+from rocwise.scale import local, survey
+survey.FEW_SCORES = survey.RARE_POSITIVES = 30
+local.Spill.read = lambda *_: (print("spilt", flush=True), sys.stdin.read())
+frame = pl.LazyFrame({"y": [0, 1] * 1500, "s": np.arange(3000.0)})
+rw.roc("y", "s", data=frame, memory="50kB").auc()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks workers")
+def test_a_curve_outside_memory_never_hangs_a_pool(tmp_path):
+    (script := tmp_path / "sent.py").write_text(SENT)
+    subprocess.run([sys.executable, script, tmp_path / "rows"], check=True, timeout=300)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_signal_leaves_no_scores_on_disk(tmp_path, name):
+    env, pipes = os.environ | {"TMPDIR": str(tmp_path)}, {"stdin": PIPE, "stdout": PIPE}
+    with subprocess.Popen([sys.executable, "-c", SPILLING], env=env, **pipes) as process:
+        assert process.stdout.read(5) == b"spilt"
+        process.send_signal(getattr(signal, name))
+    assert process.returncode == -getattr(signal, name)
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
 def test_a_small_job_loads_only_numpy():

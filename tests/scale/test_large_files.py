@@ -126,13 +126,26 @@ def test_nothing_is_regrouped_for_rare_positives_or_few_scores(kind):
         assert curve.cutoff("youden").tp > 0
 
 
-def test_the_spill_is_removed_with_the_curve(spill_folder):
+@pytest.fixture
+def spills(monkeypatch):
+    """List the temporary files that are opened."""
+    files, opener = [], tempfile.TemporaryFile
+
+    def noted(**options):
+        files.append(opener(**options))
+        return files[-1]
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", noted)
+    return files
+
+
+def test_the_spill_is_removed_with_the_curve(spills):
     curve = rw.roc("truth", "score", data=table("distinct", 1200).lazy(), memory=SMALL)
     curve.auc()
-    assert list(spill_folder.glob("*/*.score"))
+    assert [file.closed for file in spills] == [False]
     del curve
     gc.collect()
-    assert not list(spill_folder.iterdir())
+    assert [file.closed for file in spills] == [True]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +155,7 @@ def test_the_spill_is_removed_with_the_curve(spill_folder):
         (KeyboardInterrupt, KeyboardInterrupt),
     ],
 )
-def test_the_spill_is_removed_after_a_full_disk_or_ctrl_c(spill_folder, stop, raised):
+def test_the_spill_is_removed_after_a_full_disk_or_ctrl_c(spills, stop, raised):
     frame, write = table("distinct", 1200), local.Spill._write
     curve = rw.roc("truth", "score", data=frame.lazy(), memory=SMALL)
 
@@ -153,7 +166,7 @@ def test_the_spill_is_removed_after_a_full_disk_or_ctrl_c(spill_folder, stop, ra
 
     with mock.patch.object(local.Spill, "_write", fail_midway), pytest.raises(raised):
         curve.auc()
-    assert not list(spill_folder.iterdir())
+    assert [file.closed for file in spills] == [True]
     assert curve.auc() == rw.roc("truth", "score", data=frame).auc()
 
 

@@ -87,6 +87,11 @@ class Source:
         except InputError:
             raise
         except errors as error:
+            if isinstance(self.data, Path) and not self.data.exists():
+                raise InputError(
+                    "{name} was moved or deleted while it was in use. Put it back, or start again.",
+                    name=self.name,
+                ) from error
             if "password" in str(error):
                 raise locked(self.name) from error
             raise InputError(

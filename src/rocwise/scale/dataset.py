@@ -15,6 +15,7 @@ from rocwise.files import Origin, Table
 from rocwise.inputs.batches import merge_counts
 from rocwise.inputs.names import find_column, match_columns
 from rocwise.inputs.spelling import key_for, label_key, written_key
+from rocwise.scale.queries import RowCheck
 from rocwise.scale.stream import Stream
 
 
@@ -24,7 +25,7 @@ class Dataset:
 
     ``scan`` gives a stream of ``(first row number or None, frame)`` with some of the columns.
     ``identity`` is equal for datasets that hold the same rows. ``filters`` are the labels that
-    a row must hold, by column. ``sample`` is as in `Table`.
+    a row must hold, by column. ``sample`` is as in `Table`. A query has a ``check``.
     """
 
     scan: Callable[[Sequence[str]], Stream]
@@ -34,6 +35,7 @@ class Dataset:
     identity: Any
     sample: pl.DataFrame | None = None
     filters: tuple["_Filter", ...] = ()
+    check: RowCheck | None = None
 
     def find(self, name: str, about: str | None = None) -> str:
         return find_column(name, self.columns, about=about)
@@ -49,7 +51,11 @@ class Dataset:
         return replace(self, filters=(*self.filters, wanted))
 
     def same_rows(self, other: "Dataset") -> bool:
-        return (self.identity, self.filters) == (other.identity, other.filters)
+        """Tell whether both have one origin. If so, later passes must give what either saw."""
+        same = (self.identity, self.filters) == (other.identity, other.filters)
+        if same and self.check and other.check:
+            self.check.agree(other.check.seen.copy())
+        return same
 
     def stream(self, names: Sequence[str], read: Callable[[Table], Any]) -> Stream:
         """Give the stream of ``read(table)`` for each batch, with only the named columns."""

@@ -1,7 +1,6 @@
-"""The engine for one machine: batches on threads, regrouped through temporary files."""
+"""The engine for one machine: batches on threads, regrouped through a temporary file."""
 
-import os
-import shutil
+import mmap
 import tempfile
 import weakref
 from collections import defaultdict
@@ -10,8 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from itertools import count, islice
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +17,7 @@ from rocwise.errors import RocwiseError
 from rocwise.i18n import N_
 from rocwise.ranking.progress import progress
 from rocwise.ranking.threads import each, thread_count
+from rocwise.results.arrays import Array
 from rocwise.scale.stream import Piece, Split, added, joined, through
 
 T = TypeVar("T")
@@ -62,31 +61,44 @@ class LocalStream:
             closing(self.batches()) as batches,
         ):
             while wave := list(islice(batches, 2 * thread_count())):
-                for result in each(run, wave):
+                try:
+                    results = each(run, wave)
+                except Exception as error:
+                    batches.throw(error)  # which raises it, or the change in the rows behind it
+                for result in results:
                     if result is not None:
                         yield result
                     advance()
+                del results
+
+
+class _Run(NamedTuple):
+    """Where some values of one column lie in the file, in bytes."""
+
+    start: int
+    size: int
+    dtype: np.dtype[Any]
 
 
 class Spill:
-    """Pieces by key. Once they outgrow ``limit`` bytes they move to a temporary folder.
+    """Pieces by key. Once they outgrow ``limit`` bytes they move to a temporary file.
 
-    Each column of each key is one file of bare values, to which pieces are appended. The folder
-    is removed when nothing refers to the spill any more, or when Python exits.
+    The file has no name (on Windows it is marked for deletion), so the system frees it however
+    the process ends, and no signal needs a handler. It is closed once nothing refers to the spill.
     """
 
     def __init__(self, limit: int) -> None:
         self._limit, self._size = limit, 0
         self._held: dict[int, list[Piece]] = defaultdict(list)
-        self._written: dict[int, dict[str, np.dtype[Any]]] = {}
-        self._folder: Path | None = None
+        self._written: dict[int, dict[str, list[_Run]]] = {}
+        self._file: Any = None
         self.remove: Callable[[], Any] = lambda: None
 
     def add(self, pieces: list[tuple[int, Piece]]) -> None:
         for key, piece in pieces:
             self._held[key].append(piece)
             self._size += sum([column.nbytes for column in piece.values()])
-        # Once spilling has begun, hold only as much as makes opening each file worth while.
+        # Once spilling has begun, hold only as much as makes each key's run worth a read.
         if self._size > (min(self._limit, len(self._held) << 18) if self._written else self._limit):
             self._flush()
 
@@ -99,19 +111,29 @@ class Spill:
     def read(self, key: int) -> Piece:
         if not self._written:
             return joined(self._held[key])
-        columns = self._written[key].items()
-        return {name: np.fromfile(self._path(key, name), dtype) for name, dtype in columns}
+        return {name: self._column(runs) for name, runs in self._written[key].items()}
 
-    def _path(self, key: int, name: str) -> Path:
-        assert self._folder is not None
-        return self._folder / f"{key}.{name}"
+    def _column(self, runs: list[_Run]) -> Array:
+        values = np.empty(sum([run.size for run in runs]), np.uint8)
+        filled = 0
+        for start, size, _ in runs:
+            # Mapped, since threads and forked workers would share the file's one position.
+            skip = start % mmap.ALLOCATIONGRANULARITY
+            with mmap.mmap(
+                self._file.fileno(), skip + size, access=mmap.ACCESS_READ, offset=start - skip
+            ) as mapped:
+                values[filled : filled + size] = np.frombuffer(mapped, np.uint8, size, skip)
+            filled += size
+        return values.view(runs[0].dtype)
 
     def _flush(self) -> None:
         try:
-            if self._folder is None:
-                self._folder = Path(tempfile.mkdtemp(prefix="rocwise-"))
-                self.remove = weakref.finalize(self, _remove, self._folder, os.getpid())
-            each(self._write, list(self._held))
+            if self._file is None:
+                self._file = tempfile.TemporaryFile(buffering=1 << 18, prefix="rocwise-")  # noqa: SIM115
+                self.remove = weakref.finalize(self, self._file.raw.close)
+            for key in self._held:
+                self._write(key)
+            self._file.flush()
         except OSError as error:
             raise RocwiseError(
                 "The temporary folder {folder} cannot hold the rows while they are sorted "
@@ -123,13 +145,9 @@ class Spill:
         self._size = 0
 
     def _write(self, key: int) -> None:
-        pieces = self._held[key]
-        self._written[key] = {name: column.dtype for name, column in pieces[0].items()}
-        for name in pieces[0]:
-            with self._path(key, name).open("ab", buffering=1 << 18) as file:
-                file.writelines(piece[name].data for piece in pieces)
-
-
-def _remove(folder: Path, owner: int) -> None:
-    if os.getpid() == owner:  # a forked worker must leave its parent's files alone
-        shutil.rmtree(folder, ignore_errors=True)
+        pieces, file = self._held[key], self._file
+        for name, column in pieces[0].items():
+            start = file.tell()
+            file.writelines(piece[name].data for piece in pieces)
+            run = _Run(start, file.tell() - start, column.dtype)
+            self._written.setdefault(key, {}).setdefault(name, []).append(run)

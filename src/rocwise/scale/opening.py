@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import polars as pl
 
-from rocwise.errors import InputError, UnsupportedError
+from rocwise.errors import InputError
 from rocwise.files import Origin
 from rocwise.i18n import Option
 from rocwise.inputs.convert import library_of
 from rocwise.ranking.threads import thread_count
 from rocwise.scale.dataset import Dataset
 from rocwise.scale.local import LocalStream
+from rocwise.scale.queries import DuckQuery, PolarsQuery, RowCheck, running_query
 from rocwise.scale.scans import BYTES_PER_CELL, Scan, fits, height_of, scan_files
 from rocwise.scale.spark import SparkTable
 
@@ -55,21 +55,24 @@ def open_large(
     if isinstance(data, str | os.PathLike):
         scan = scan_files(data, needs, encoding, bound)
     else:
-        scan = _scan_query(data)
+        with running_query():
+            scan = _scan_query(data)
         if scan is not None and fits(scan.height, scan.columns, needs, bound):
             scan = None
     if scan is None:
         return None
     stream = partial(_local_stream, scan, bound)
-    return Dataset(stream, scan.columns, scan.origin, bound, scan.identity, scan.sample)
+    return Dataset(
+        stream, scan.columns, scan.origin, bound, scan.identity, scan.sample, check=scan.check
+    )
 
 
 def _scan_query(data: Any) -> Scan | None:
     if isinstance(data, pl.LazyFrame):
         columns = tuple(data.collect_schema().names())
-        return Scan((_PolarsQuery(data),), columns, height_of(data), id(data))
+        return Scan((PolarsQuery(data),), columns, height_of(data), id(data), check=RowCheck())
     if library_of(data).lstrip("_") == "duckdb":
-        return Scan((_DuckQuery(data),), tuple(data.columns), len(data), id(data))
+        return Scan((DuckQuery(data),), tuple(data.columns), len(data), id(data), check=RowCheck())
     return None
 
 
@@ -77,26 +80,3 @@ def _local_stream(scan: Scan, memory: int, names: Sequence[str]) -> LocalStream:
     # Two batches a thread are in hand at a time, and take at most half of the memory.
     rows = max(8, min(1 << 20, memory // (4 * thread_count() * len(names) * BYTES_PER_CELL)))
     return LocalStream(partial(scan.batches, names, rows), -(-scan.height // rows), memory)
-
-
-@dataclass(frozen=True)
-class _PolarsQuery:
-    frame: pl.LazyFrame
-
-    def __call__(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        return self.frame.select(pl.selectors.by_name(names)).collect_batches()
-
-
-@dataclass(frozen=True)
-class _DuckQuery:
-    relation: Any
-
-    def __call__(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        quoted = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
-        return pl.scan_arrow_c_stream(self.relation.project(quoted)).collect_batches()
-
-    def __reduce__(self) -> Any:
-        raise UnsupportedError(
-            "A Curve on a DuckDB relation cannot be pickled, since its rows stay in the database. "
-            "Pickle its results, such as auc() or points(most=2000)."
-        )

@@ -1,7 +1,7 @@
 """Files and queries on this machine, read in batches of only the columns used."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from rocwise.files.stack import folder_keys
 from rocwise.files.typed import scan_columnar
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.names import fitting_columns
+from rocwise.scale.queries import RowCheck
 from rocwise.scale.stream import gathered
 
 BYTES_PER_CELL = 40  # to read one value, rank it and work on its tally
@@ -35,9 +36,14 @@ class Scan:
     origin: Origin = Origin(name="data", format="frame")  # noqa: RUF009
     sample: pl.DataFrame | None = None
     first_row: int = 1
+    check: RowCheck | None = None
 
     def batches(self, names: Sequence[str], rows: int) -> Iterator[tuple[int, pl.DataFrame]]:
         """Give each batch with the number of its first row."""
+        batches = self._numbered(names, rows)
+        return batches if self.check is None else self.check.one_pass(names, batches)
+
+    def _numbered(self, names: Sequence[str], rows: int) -> Iterator[tuple[int, pl.DataFrame]]:
         first = self.first_row
         for frame in gathered((frame for part in self.parts for frame in part(names)), rows):
             yield first, frame
@@ -91,7 +97,7 @@ def scan_files(place: Any, needs: Sequence[str], encoding: str | None, memory: i
         tuple(parts),
         columns,
         sum(part.height() for part in parts),
-        paths,
+        (paths, tuple(part.stamp for part in parts)),
         first.origin,
         first.sample,
     )
@@ -130,16 +136,30 @@ class _File:
                 columns=Listing(lacking, quoted=True),
             )
         from_folders = [pl.lit(self.keys[n]).alias(n) for n in names if n not in self.columns]
-        with self.source.reading():
-            if _stamp(self.source) != self.stamp:
-                raise InputError(
-                    "{name} has changed since it was first read.", name=self.source.name
-                )
+        with self._unchanged(), self.source.reading():
             for frame in self.frames([n for n in names if n in self.columns] or self.columns[:1]):
                 yield frame.with_columns(from_folders)
 
     def frames(self, names: Sequence[str]) -> Iterable[pl.DataFrame]:
         raise NotImplementedError
+
+    @contextmanager
+    def _unchanged(self) -> Iterator[None]:
+        """Look at the file before and after a pass, and before it is called damaged."""
+        self._check_stamp()
+        try:
+            yield
+        except Exception:
+            self._check_stamp()
+            raise
+        self._check_stamp()
+
+    def _check_stamp(self) -> None:
+        with self.source.reading():
+            if _stamp(self.source) != self.stamp:
+                raise InputError(
+                    "{name} has changed since it was first read.", name=self.source.name
+                )
 
 
 def _stamp(source: Source) -> tuple[int, int]:

@@ -49,8 +49,12 @@ class LargeSource:
         self._plans: dict[bool, Held | Ranged] = {}
         self._planning = threading.Lock()
 
-    def __reduce__(self) -> Any:
-        return LargeSource, (self.dataset, self.columns, self.lower, "drop")
+    def __getstate__(self) -> dict[str, Any]:
+        # Unpickling must read no rows: an error there ends a Pool's worker, and its caller waits.
+        return vars(self) | {"_plans": {}, "_planning": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _planning=threading.Lock())
 
     def map(self, work: Callable[[Tally], T], need: Need = COUNTS) -> list[T]:
         return self._plan(need).map(work, need)
