@@ -44,13 +44,14 @@ def _guarded(function: Callable[P, T], applies: Callable[[Any, Any], bool]) -> C
     @wraps(function)
     def call(*args: P.args, **options: P.kwargs) -> T:
         if polars_is_stuck and applies(args, options):
-            return _ask(call, args, options)
+            return in_new_process(call, *args, **options)
         return function(*args, **options)
 
     return call
 
 
-def _ask(function: Any, args: Any, options: Any) -> Any:
+def in_new_process(function: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+    """Call a function in a process of its own. If that dies, raise CalledProcessError."""
     # Not multiprocessing: it lets no worker of a Pool have children.
     import pickle
     import subprocess
@@ -59,7 +60,7 @@ def _ask(function: Any, args: Any, options: Any) -> Any:
 
     question = pickle.dumps((current_language(), function, args, options))
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    answer = subprocess.check_output([sys.executable, "-c", _ANSWER], input=question, env=env)
+    answer = subprocess.check_output([sys.executable, "-P", "-c", _ANSWER], input=question, env=env)
     result, error = pickle.loads(answer)
     if error is not None:
         raise error

@@ -15,6 +15,8 @@ MISSING_MARKS = (
     *WORDS_FOR_NOTHING,
 )
 SAMPLED_COLUMNS = 200  # enough to show how a table is laid out and written
+# The type of an ordered category whose file has not kept its order.
+LOST_ORDER = pl.Categorical(pl.Categories("order lost", "rocwise"))
 LIMIT = r"^(?:[<>]=?|[≤≥]) ?"
 
 # Unicode's compatibility forms would also turn 10² into 102, so only these are replaced.

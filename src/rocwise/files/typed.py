@@ -2,16 +2,21 @@
 
 import io
 import json
+import re
 from collections.abc import Mapping, Sized
+from subprocess import CalledProcessError
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
+from rocwise.files.categories import with_category_orders
 from rocwise.files.origin import Origin
 from rocwise.files.source import Source, empty
 from rocwise.files.table import Table
+from rocwise.forks import in_new_process
+from rocwise.i18n import Option
 from rocwise.inputs.convert import as_labels, as_numbers, library_of
 
 
@@ -32,10 +37,14 @@ def read_columnar(source: Source) -> Table:
 
 
 def scan_columnar(source: Source) -> pl.LazyFrame:
-    if source.format == "parquet":
-        return pl.scan_parquet(source.data, glob=False)
     if source.format == "jsonl":
         return _read_json_lines(source).lazy()
+    return with_category_orders(_scan_arrow_types(source), source)
+
+
+def _scan_arrow_types(source: Source) -> pl.LazyFrame:
+    if source.format == "parquet":
+        return pl.scan_parquet(source.data, glob=False)
     if source.head(6) == b"ARROW1":
         return pl.scan_ipc(source.data, glob=False)
     content = source.read()
@@ -45,8 +54,9 @@ def scan_columnar(source: Source) -> pl.LazyFrame:
 
 
 def _read_json_lines(source: Source) -> pl.DataFrame:
-    # Python's json module writes NaN, which is not JSON.
-    content = source.read().removeprefix(b"\xef\xbb\xbf").replace(b'": NaN', b'": null')
+    content = source.read().removeprefix(b"\xef\xbb\xbf")
+    if b"NaN" in content or b"Infinity" in content:
+        content = b"\n".join(map(_strict_json, content.splitlines()))
     try:
         return pl.read_ndjson(content, infer_schema_length=None)
     except pl.exceptions.PolarsError:
@@ -60,31 +70,64 @@ def _read_json_lines(source: Source) -> pl.DataFrame:
         raise
 
 
+def _strict_json(line: bytes) -> bytes:
+    """Rewrite the NaN and Infinity that Python's json module writes, which are not JSON."""
+    if b"NaN" not in line and b"Infinity" not in line:
+        return line
+    try:
+        record = json.loads(line, parse_constant={"Infinity": "inf", "-Infinity": "-inf"}.get)
+    except (ValueError, RecursionError):  # the caller names the line
+        return line
+    return json.dumps(record).encode()
+
+
 def read_statistical(source: Source, encoding: str | None) -> Table:
     """Read an SPSS, Stata or SAS file with its value labels. Declared missing codes are missing."""
-    import pyreadstat
-
-    options: dict[str, Any] = {"output_format": "polars", "encoding": encoding}
-    read = getattr(pyreadstat, "read_xport" if source.format == "xpt" else f"read_{source.format}")
-    with source.reading(pyreadstat.ReadstatError, pyreadstat.PyreadstatError, TypeError):
+    with source.reading():
         if source.format == "xpt" and source.size % 80:  # nothing else shows that rows are lost
             raise EOFError("a record is not whole")
-        frame, about = read(io.BytesIO(source.read()), **options)
-        labels = about.variable_value_labels
-        catalogue = source.path and source.path.with_suffix(".sas7bcat")
-        if source.format == "sas7bdat" and catalogue and catalogue.is_file():
-            formats = pyreadstat.read_sas7bcat(catalogue, **options)[1].value_labels
-            labels = {name: formats.get(kind, {}) for name, kind in about.variable_to_label.items()}
+        # A damaged file can crash ReadStat, and with it the process that it runs in.
+        try:
+            frame, labels, captions, declared = in_new_process(_read_stat, source, encoding)
+        except CalledProcessError as error:
+            raise EOFError("ReadStat crashed on it") from error
     if not frame.height:
         raise empty(source.name)
     return Table(
         frame.columns,
         lambda places, rows: [frame.to_series(place).head(rows) for place in places],
-        source.origin(encoding=encoding or about.file_encoding),
+        source.origin(encoding=encoding or declared),
         range(1, frame.height + 1),
         value_labels=labels,
-        captions={name: text for name, text in about.column_names_to_labels.items() if text},
+        captions={name: text for name, text in captions.items() if text},
     )
+
+
+def _read_stat(source: Source, encoding: str | None) -> tuple[pl.DataFrame, Any, Any, str | None]:
+    """Give the rows, the value labels, the variable labels and the declared encoding."""
+    import pyreadstat
+
+    options: dict[str, Any] = {"output_format": "polars", "encoding": encoding}
+    read = getattr(pyreadstat, "read_xport" if source.format == "xpt" else f"read_{source.format}")
+    with source.reading(pyreadstat.ReadstatError, pyreadstat.PyreadstatError, TypeError):
+        try:
+            frame, about = read(io.BytesIO(source.read()), **options)
+        except (pyreadstat.ReadstatError, UnicodeDecodeError) as error:
+            if not re.search("encoding|character set|codec", str(error)):
+                raise
+            raise InputError(
+                "The text in {name} is not in the encoding that was expected. Name the one that it "
+                "was saved in, such as {option} for simplified Chinese.",
+                name=source.name,
+                option=Option("encoding", "gb18030"),
+                about="encoding",
+            ) from error
+        labels = about.variable_value_labels
+        catalogue = source.path and source.path.with_suffix(".sas7bcat")
+        if source.format == "sas7bdat" and catalogue and catalogue.is_file():
+            formats = pyreadstat.read_sas7bcat(catalogue, **options)[1].value_labels
+            labels = {name: formats.get(kind, {}) for name, kind in about.variable_to_label.items()}
+    return frame, labels, about.column_names_to_labels, about.file_encoding
 
 
 def read_frame(data: Any) -> Table:
@@ -119,12 +162,13 @@ def _frame_columns(data: Any) -> dict[Any, Any]:
 
 
 def _series(column: Any, name: str) -> pl.Series:
-    if library_of(column) in ("polars", "pyarrow"):
+    is_ordered = getattr(getattr(column, "type", None), "ordered", False)  # polars would drop it
+    if library_of(column) in ("polars", "pyarrow") and not is_ordered:
         return pl.Series(column)
     try:
         numbers = as_numbers(column, name)
     except InputError:
-        labels = as_labels(column, name)
+        labels = as_labels(column, name, as_written=True)
         words = pl.Series([*map(str, labels.values), None], dtype=pl.String)
         return words.gather(labels.codes.astype(np.int64))
     series = pl.Series(numbers.values)
