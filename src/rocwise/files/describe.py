@@ -9,8 +9,9 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import as_text, classify, is_readable
+from rocwise.files.cells import as_text, is_readable
 from rocwise.files.ratings import known_order
+from rocwise.files.units import odd_ones, split_units
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.results.arrays import Array, Ints
 
@@ -114,11 +115,11 @@ def _counts_rows(values: Array) -> bool:
 def _with_text(column: Column, cells: pl.Series, rows: Ints) -> Column:
     if len(levels := known_order(column.counts)) > 2:
         return replace(column, kind="ordered", levels=levels)
-    filled = classify(cells).with_columns(row=rows).filter(~pl.col("missing"))
+    filled = split_units(cells).with_columns(row=rows).filter(~pl.col("missing"))
     column = replace(column, missing=len(cells) - filled.height) if not column.counts else column
     words = filled.filter(~(pl.col("point") | pl.col("comma")))
     if 2 * words.height < filled.height:
-        problems = words if words.height else filled.filter(pl.col("text").str.contains("[,%]"))
+        problems = words if words.height else _unlike_the_rest(filled)
         found = problems.select("row", "cell").head(MOST_PROBLEMS).rows()
         return replace(column, kind="number", problems=tuple(found))
     if 2 * words["text"].str.contains(_DATE).sum() > filled.height:
@@ -126,3 +127,13 @@ def _with_text(column: Column, cells: pl.Series, rows: Ints) -> Column:
     if column.distinct == filled.height >= 10:
         return replace(column, kind="id")
     return replace(column, kind="labels" if column.counts else "text")
+
+
+def _unlike_the_rest(numbers: pl.DataFrame) -> pl.DataFrame:
+    """Give the numbers whose unit, decimal mark or percent sign is not that of most."""
+    text, point, comma = pl.col("text"), pl.col("point"), pl.col("comma")
+    mark = pl.when(point != comma).then(point)
+    percent = pl.when(text.str.contains("[1-9]")).then(text.str.ends_with("%"))
+    odd = (odd_ones(numbers, kind) for kind in (pl.col("unit"), mark, percent))
+    in_doubt = numbers.filter(point & comma & text.str.contains("[.,]"))
+    return next((cells for cells in odd if cells.height), in_doubt)

@@ -16,6 +16,7 @@ from rocwise.errors import InputError
 from rocwise.files.cells import file_marks
 from rocwise.files.decoding import decode, find_separator
 from rocwise.files.layout import HEAD_ROWS, find_layout, is_note, unnamed
+from rocwise.files.numbers import may_be_thousands
 from rocwise.files.origin import Origin
 from rocwise.files.source import Source
 from rocwise.files.table import Table
@@ -115,18 +116,23 @@ def read_large(source: Source, encoding: str | None, needs: Sequence[str]) -> Ta
         dialect.origin,
         range(dialect.lines_before + 1, dialect.lines_before + 1 + height),
         sample=dialect.head,
+        load_text=partial(_load, source.data, dialect, typed=False),
         loaded={place: cells.head(height) for place, cells in loaded.items()},
     )
 
 
 def _load(
-    data: Path | bytes, dialect: Dialect, places: list[int], rows: int | None = None
+    data: Path | bytes,
+    dialect: Dialect,
+    places: list[int],
+    rows: int | None = None,
+    typed: bool = True,
 ) -> list[pl.Series]:
     def read(*, typed: bool) -> pl.DataFrame:
         return dialect.scan(data, typed=typed).select(pl.nth(places)).slice(0, rows).collect()
 
     try:
-        return read(typed=True).get_columns()
+        return read(typed=typed).get_columns()
     except pl.exceptions.ComputeError:
         return read(typed=False).get_columns()
 
@@ -135,6 +141,8 @@ def _plain_type(cells: pl.Series) -> type[pl.DataType]:
     filled = cells.filter(cells != "NA")
     if set(filled) == {"0", "1"}:  # most likely an outcome
         return pl.Int8
+    if may_be_thousands(filled):
+        return pl.String
     fitting = (t for t in (pl.Int64, pl.Float64) if not filled.cast(t, strict=False).has_nulls())
     return next(fitting, pl.String) if len(filled) else pl.String
 

@@ -13,6 +13,7 @@ from rocwise.files.cells import LIMIT, classify, decimal_marks, plain_number
 from rocwise.files.describe import MOST_CATEGORIES
 from rocwise.files.labels import parse_labels
 from rocwise.files.ratings import known_order
+from rocwise.files.units import odd_ones, split_units
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_numbers
@@ -28,13 +29,13 @@ _IS_NUMBER = pl.col("point") | pl.col("comma")
 class Place:
     """Where a column stands: for messages, and to settle what ``1,234`` means.
 
-    ``decimal`` is given a cell that reads both ways, and answers with the decimal mark that the
-    rest of the file points to, if any.
+    ``decimal`` is given a cell that reads both ways, and whether it stands among whole numbers
+    such as 767. It answers with the decimal mark that the rest of the file points to, if any.
     """
 
     name: str
     row_number: Callable[[int], int]
-    decimal: Callable[[str], str | None]
+    decimal: Callable[[str, bool], str | None]
     about: str | None = None
 
     def facts(self, cells: pl.DataFrame) -> dict[str, Any]:
@@ -46,10 +47,12 @@ class Place:
 def parse_numbers(cells: pl.Series, place: Place) -> Numbers:
     """Read text as numbers. Whole numbers stay integers, and text that is no number stops."""
     plain = cells.cast(pl.Float64, strict=False).fill_nan(None)
-    if plain.count() == cells.count() and not _may_be_thousands(cells):
+    if plain.count() == cells.count() and not may_be_thousands(cells):
         return _cast(cells, place.name)
     odd = _classify_rows(cells, plain.is_null() & cells.is_not_null()).filter(~pl.col("missing"))
     if (words := odd.filter(~_IS_NUMBER)).height:
+        if (annotated := _without_units(cells, place)) is not None:
+            return annotated
         raise _not_numbers(cells, words, plain.count() + odd.height - words.height, place)
     decimal, cautions = _decimal_mark(cells, plain, odd, place)
     if decimal == ",":  # 1.234 is then a thousand and more
@@ -92,6 +95,55 @@ def rank_levels(labels: Labels, levels: Sequence[object], place: Place) -> Numbe
     )
 
 
+def _without_units(cells: pl.Series, place: Place) -> Numbers | None:
+    """Read numbers that have one unit throughout, or arrows. Give ``None`` for other text."""
+    if known_order(_few_labels(cells, place)):
+        return None
+    split = split_units(cells).with_row_index("row")
+    filled = split.filter(~pl.col("missing"))
+    words = filled.filter(~_IS_NUMBER)
+    if 2 * words.height >= filled.height or (words.height and not _is_annotated(filled)):
+        return None
+    if words.height:
+        raise _not_a_number(words, place)
+    if (odd := odd_ones(filled, pl.col("unit"))).height:
+        usual = place.facts(filled.drop_nulls("unit").join(odd, "row", "anti").sort("row"))
+        raise InputError(
+            "The column {column!r} mixes units: row {row} holds {cell!r}, and row {other_row} "
+            "holds {other!r}. Give every cell in one unit, or leave the unit out of all.",
+            other_row=usual["row"],
+            other=usual["cell"],
+            **place.facts(odd),
+        )
+    numbers = parse_numbers(split["text"].alias(place.name), place)
+    cautions = list(numbers.cautions)
+    if (with_unit := filled.filter(pl.col("unit") != "")).height:
+        cautions.append(
+            Caution(
+                "unit-in-cells",
+                "In {column}, the cells share one unit, as in {cell}, and their numbers were used.",
+                column=place.name,
+                cell=place.facts(with_unit)["cell"],
+            )
+        )
+    if (with_arrow := filled.filter("arrow")).height:
+        cautions.append(
+            Caution(
+                "arrows",
+                "In {column}, the arrows beside numbers, as in {cell}, were ignored (cells: "
+                "{count:,}).",
+                column=place.name,
+                cell=place.facts(with_arrow)["cell"],
+                count=with_arrow.height,
+            )
+        )
+    return replace(numbers, cautions=tuple(cautions))
+
+
+def _is_annotated(filled: pl.DataFrame) -> bool:
+    return filled.select((pl.col("arrow") | (pl.col("unit") != "")).any()).item()
+
+
 def _cast(plain: pl.Series, name: str) -> Numbers:
     """Give plainly written numbers in the first type that holds them all."""
     for dtype in (pl.Int64, pl.UInt64):
@@ -105,7 +157,7 @@ def _thousands_like(cells: pl.Series) -> pl.Series:
     return cells.str.contains(r"^[+-]?[1-9][0-9]{0,2}\.[0-9]{3}$")
 
 
-def _may_be_thousands(plain: pl.Series) -> bool:
+def may_be_thousands(plain: pl.Series) -> bool:
     """Tell whether a column has points, and all of them stand as in 1.234."""
     dotted = plain.filter(plain.str.contains(".", literal=True))
     return (
@@ -119,9 +171,13 @@ def _classify_rows(cells: pl.Series, chosen: pl.Series) -> pl.DataFrame:
     return classify(cells.filter(chosen)).with_columns(row=chosen.arg_true())
 
 
-def _not_numbers(cells: pl.Series, words: pl.DataFrame, numbers: int, place: Place) -> InputError:
+def _few_labels(cells: pl.Series, place: Place) -> tuple[Any, ...]:
     is_few = cells.drop_nulls().n_unique() <= MOST_CATEGORIES
-    found = parse_labels(cells, place.name).values if is_few else ()
+    return parse_labels(cells, place.name).values if is_few else ()
+
+
+def _not_numbers(cells: pl.Series, words: pl.DataFrame, numbers: int, place: Place) -> InputError:
+    found = _few_labels(cells, place)
     if levels := known_order(found):
         return InputError(
             "The column {column!r} holds ratings, such as {cell!r} in row {row}. Give their "
@@ -130,18 +186,22 @@ def _not_numbers(cells: pl.Series, words: pl.DataFrame, numbers: int, place: Pla
             **place.facts(words),
         )
     signs = words["text"].str.contains(r"\+$").any()
-    if (numbers > words.height and not signs) or not is_few:
-        return InputError(
-            "Row {row} of the column {column!r} holds {cell!r}, which is not a number (cells "
-            "like that: {count:,}). Correct it, or leave it blank if the value is missing.",
-            count=words.height,
-            **place.facts(words),
-        )
+    if (numbers > words.height and not signs) or not found:
+        return _not_a_number(words, place)
     return InputError(
         "The column {column!r} holds text, such as {cell!r} in row {row}. If {found} are "
         "ratings, give them all in order, lowest first, with {option}.",
         found=Listing(found, quoted=True),
         option=Option("levels"),
+        **place.facts(words),
+    )
+
+
+def _not_a_number(words: pl.DataFrame, place: Place) -> InputError:
+    return InputError(
+        "Row {row} of the column {column!r} holds {cell!r}, which is not a number (cells "
+        "like that: {count:,}). Correct it, or leave it blank if the value is missing.",
+        count=words.height,
         **place.facts(words),
     )
 
@@ -163,9 +223,20 @@ def _decimal_mark(
     if not doubtful.height:
         return own or ".", ()
     text = doubtful["text"][0]
-    elsewhere = place.decimal(text) if " " not in text else own or "."
+    among_wholes = not own and cells.str.contains("^[+-]?[1-9][0-9]{1,2}$").any()
+    elsewhere = place.decimal(text, among_wholes) if " " not in text else own or "."
     decimal = own or elsewhere
-    if decimal is None or elsewhere not in (decimal, None):
+    if decimal is None:
+        as_decimal, as_thousands = ("point", "comma") if "." in text else ("comma", "point")
+        raise InputError(
+            "Row {row} of the column {column!r} holds {cell!r}, and it is not clear whether its "
+            "mark is for decimals or thousands. For decimals give {decimals}, and for thousands "
+            "give {thousands}.",
+            decimals=Option("decimal", as_decimal),
+            thousands=Option("decimal", as_thousands),
+            **place.facts(doubtful) | {"about": "decimal"},
+        )
+    if elsewhere not in (decimal, None):
         raise InputError(
             "Row {row} of the column {column!r} holds {cell!r}, and it is not clear whether its "
             "mark is for decimals or thousands. Save the column without thousands marks, and with "

@@ -1,5 +1,6 @@
 """Like files read as one table."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -25,28 +26,27 @@ def stack(parts: dict[Path, Table], paths: list[Path], name: str) -> Table:
         _check_alike(first, table)
     columns = [*first.columns, *(key for key in keys[0] if key not in first.columns)]
 
-    def part(table: Table, values: dict[str, str], name: str, rows: int) -> pl.Series:
-        if name in table.columns:
-            return table.head(rows).cells(name)
-        return pl.repeat(values.get(name), min(rows, table.height), dtype=pl.String, eager=True)
-
-    def column(name: str, rows: int) -> pl.Series:
+    def column(read: Callable[[Table, str], pl.Series], name: str, rows: int) -> pl.Series:
         pieces = []
         for table, values in zip(tables, keys, strict=True):
-            if rows > 0:
-                pieces.append(part(table, values, name, rows))
+            if rows > 0 and name in table.columns:
+                pieces.append(read(table.head(rows), name))
+            elif rows > 0:
+                height = min(rows, table.height)
+                pieces.append(pl.repeat(values.get(name), height, dtype=pl.String, eager=True))
             rows -= table.height
         return _join(pieces)
 
     read = tuple(path.absolute() for path in paths)
     return Table(
         columns,
-        lambda places, rows: [column(columns[at], rows) for at in places],
+        lambda places, rows: [column(Table.cells, columns[at], rows) for at in places],
         replace(first.origin, name=name, paths=read, header_row=None, skipped=()),
         range(1, sum(table.height for table in tables) + 1),
         sample=first.sample,
         value_labels=first.value_labels,
         captions=first.captions,
+        load_text=lambda places, rows: [column(Table.written, columns[at], rows) for at in places],
     )
 
 

@@ -10,21 +10,31 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import as_text, file_marks
-from rocwise.files.describe import Column, describe_column
+from rocwise.files.cells import LOST_ORDER, as_text, file_marks
+from rocwise.files.codes import (
+    NO_CODE,
+    Conventions,
+    drop_coded_labels,
+    drop_coded_numbers,
+    refuse_likely_codes,
+)
+from rocwise.files.describe import Column, describe_column, is_id_name
 from rocwise.files.labels import label_codes, label_numbers, parse_labels
 from rocwise.files.layout import HEAD_ROWS, Grid, Layout, unnamed
 from rocwise.files.numbers import Place, parse_numbers, rank_levels
 from rocwise.files.origin import Origin
 from rocwise.files.ratings import scale_for
-from rocwise.i18n import Listing
+from rocwise.i18n import Listing, Option
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers
 from rocwise.inputs.names import find_column, fitting_places, match_columns, named_columns
-from rocwise.inputs.spelling import key_for
+from rocwise.inputs.spelling import key_for, label_key
 from rocwise.results.arrays import Bools, Ints
 
 DESCRIBED_ROWS = 1_000_000
+
+# The options whose columns are checked for codes such as 999.
+_MEASUREMENTS = ("score", "scores", "time", "truth", "where")
 
 
 class Table:
@@ -33,6 +43,7 @@ class Table:
     ``load`` fetches the first so many rows of the columns at some positions, and ``loaded`` holds
     any that are at hand. ``sample`` holds the first rows as text, to show how decimals are written.
     ``captions`` are the variable labels of an SPSS, Stata or SAS file, by column.
+    ``load_text`` fetches columns as they are written, where ``load`` would parse them.
     """
 
     def __init__(
@@ -46,12 +57,14 @@ class Table:
         loaded: dict[int, pl.Series] | None = None,
         value_labels: Mapping[str, Mapping[Any, str]] | None = None,
         captions: Mapping[str, str] | None = None,
+        load_text: Callable[[list[int], int], list[pl.Series]] | None = None,
     ) -> None:
         self.columns, self.origin, self.value_labels = tuple(columns), origin, value_labels or {}
         self._load, self._row_numbers, self.sample = load, row_numbers, sample
         self._loaded, self.captions = loaded or {}, captions or {}
         self._rows_to_load = len(row_numbers)
         self._kept: Ints | None = None
+        self._load_text, self._conventions = load_text, Conventions()
 
     @property
     def height(self) -> int:
@@ -83,7 +96,14 @@ class Table:
         self, name: str, *, levels: Sequence[object] | None = None, about: str | None = None
     ) -> Numbers:
         """Read a column as numbers, or as ratings if ``levels`` lists its values, lowest first."""
-        return self._numbers(self.cells(name, about), levels, about)
+        numbers = self._numbers(self.cells(name, about), levels, about)
+        codes = self._conventions.codes_of(numbers.name, shared=about != "count")
+        numbers = drop_coded_numbers(numbers, codes) if codes else numbers
+        if about in _MEASUREMENTS and NO_CODE not in codes:
+            labelled = self.value_labels.get(numbers.name, {})
+            numeric = [code for code in labelled if not isinstance(code, str)]
+            refuse_likely_codes(numbers, numeric, self._place(numbers.name, about))
+        return numbers
 
     def labels(
         self,
@@ -93,8 +113,27 @@ class Table:
         about: str | None = None,
         as_written: bool = False,
     ) -> Labels:
-        """Read a column as categories. A ``named`` value is never taken as a mark for missing."""
-        return self._labels(self.cells(name, about), named, as_written)
+        """Read a column as categories. A ``named`` value is never taken as a mark for missing.
+
+        Clusters, and columns named like an ID, are read as written: 1.1 is not 1.10.
+        """
+        name = self.find(name, about)
+        is_id = about == "cluster" or is_id_name(name)
+        cells = self.written(name) if is_id else self.cells(name)
+        return self._labels(cells, named, as_written, is_id)
+
+    def written(self, name: str) -> pl.Series:
+        """Give a column as `cells` does, but that of a text file always as text."""
+        if self._load_text is None:
+            return self.cells(name)
+        (cells,) = self._load_text([self.columns.index(name)], self._rows_to_load)
+        return (cells if self._kept is None else cells[self._kept]).alias(name)
+
+    def following(self, conventions: Conventions) -> Self:
+        """Read the cells by what the user has said of them."""
+        table = copy.copy(self)
+        table._conventions = conventions
+        return table
 
     def take(self, rows: Ints | Bools) -> Self:
         """Keep some rows. The cells of the others are never parsed."""
@@ -161,19 +200,28 @@ class Table:
         return columns if self._kept is None else [cells[self._kept] for cells in columns]
 
     def _labels(
-        self, cells: pl.Series, named: Collection[object] = (), as_written: bool = False
+        self,
+        cells: pl.Series,
+        named: Collection[object] = (),
+        as_written: bool = False,
+        is_id: bool = False,
     ) -> Labels:
         if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
             labels = as_labels(cells, cells.name)
         else:
-            labels = parse_labels(as_text(cells), cells.name, named, as_written=as_written)
+            labels = parse_labels(as_text(cells), cells.name, named, as_written=as_written or is_id)
+        if codes := self._conventions.codes_of(cells.name, shared=not is_id):
+            labels = drop_coded_labels(labels, set(codes) - set(map(label_key, named)))
         value_labels = self.value_labels.get(cells.name)
         return label_codes(labels, value_labels, named) if value_labels else labels
+
+    def _place(self, name: str, about: str | None) -> Place:
+        return Place(name, lambda row: int(self._row_numbers[row]), self._decimal, about)
 
     def _numbers(
         self, cells: pl.Series, levels: Sequence[object] | None = None, about: str | None = None
     ) -> Numbers:
-        place = Place(cells.name, lambda row: int(self._row_numbers[row]), self._decimal, about)
+        place = self._place(cells.name, about)
         if levels and cells.head(100 * len(levels)).n_unique() <= 10 * len(levels):
             scale = scale_for(self._labels(cells, levels).values, levels)
             ranked = rank_levels(self._labels(cells, scale), scale, place)
@@ -183,14 +231,24 @@ class Table:
             numbers = as_numbers(cells, cells.name)
             value_labels = self.value_labels.get(cells.name)
             return label_numbers(numbers, value_labels) if value_labels else numbers
+        if cells.dtype == LOST_ORDER:
+            raise InputError(
+                "The column {column!r} was saved as an ordered category, but its order cannot be "
+                "read from the file. Give it, lowest first, as in {option}.",
+                column=cells.name,
+                option=Option("levels", ",".join(map(str, self._labels(cells).values[:20]))),
+                about="levels",
+            )
         return parse_numbers(as_text(cells), place)
 
     @cached_property
     def _marks(self) -> set[str]:
         return set() if self.sample is None else file_marks(self.sample)
 
-    def _decimal(self, cell: str) -> str | None:
+    def _decimal(self, cell: str, among_wholes: bool) -> str | None:
         """Give the decimal mark of a cell like ``1,234``, as far as the other columns show it."""
+        if self._conventions.decimal:
+            return self._conventions.decimal
         marks, separator = self._marks, self.origin.separator
         if marks == {","} and "." in cell and separator in (",", None):
             return None  # such files have decimal points, and those commas may only part a list
@@ -198,7 +256,7 @@ class Table:
             return "".join(marks)
         if "," in cell:
             return "." if separator == "," and not marks else None
-        return None if separator == ";" else "."
+        return None if separator == ";" or (separator and among_wholes) else "."
 
 
 def grid_table(grid: Grid, layout: Layout, origin: Origin) -> Table:

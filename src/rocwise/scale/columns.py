@@ -105,6 +105,14 @@ def _plain_numbers(table: Table, name: str) -> Numbers:
             option=Option("memory"),
             about="memory",
         )
+    if any(caution.code == "unit-in-cells" for caution in numbers.cautions):
+        raise UnsupportedError(
+            "{name} has units in its cells, which can be compared only in memory. Remove them, or "
+            "raise {option}.",
+            name=name,
+            option=Option("memory"),
+            about="memory",
+        )
     return numbers
 
 

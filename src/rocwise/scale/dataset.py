@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence, Sized
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +12,7 @@ import polars as pl
 from rocwise import forks
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.files import Origin, Table
+from rocwise.files.codes import Conventions
 from rocwise.inputs.batches import merge_counts
 from rocwise.inputs.names import find_column, match_columns
 from rocwise.inputs.spelling import key_for, label_key, written_key
@@ -25,7 +26,8 @@ class Dataset:
 
     ``scan`` gives a stream of ``(first row number or None, frame)`` with some of the columns.
     ``identity`` is equal for datasets that hold the same rows. ``filters`` are the labels that
-    a row must hold, by column. ``sample`` is as in `Table`. A query has a ``check``.
+    a row must hold, by column. ``sample`` and ``conventions`` are as in `Table`. A query has a
+    ``check``.
     """
 
     scan: Callable[[Sequence[str]], Stream]
@@ -34,6 +36,7 @@ class Dataset:
     memory: int
     identity: Any
     sample: pl.DataFrame | None = None
+    conventions: Conventions = field(default_factory=Conventions, kw_only=True)
     filters: tuple["_Filter", ...] = ()
     check: RowCheck | None = None
 
@@ -65,7 +68,8 @@ class Dataset:
                 "Start workers with 'spawn' or 'forkserver', or use threads."
             )
         wanted = list(dict.fromkeys([*names, *(wanted.name for wanted in self.filters)]))
-        return self.scan(wanted).map(partial(_read, read, self.origin, self.sample, self.filters))
+        how = self.origin, self.sample, self.conventions, self.filters
+        return self.scan(wanted).map(partial(_read, read, *how))
 
     def counts(self, name: str, named: Collection[Any] = ()) -> dict[Any, int]:
         """Count the rows of each label of a column, in one pass. ``None`` is a missing one."""
@@ -101,6 +105,7 @@ def _read(
     read: Callable[[Table], Any],
     origin: Origin,
     sample: pl.DataFrame | None,
+    conventions: Conventions,
     filters: Sequence[_Filter],
     batch: tuple[int | None, pl.DataFrame],
 ) -> Any:
@@ -112,7 +117,7 @@ def _read(
         origin,
         numbers,
         sample=sample,
-    )
+    ).following(conventions)
     for wanted in filters:
         table = wanted.apply(table)
     try:

@@ -9,7 +9,7 @@ from rocwise.files import Column, Table, open_table
 from rocwise.files.groups import shared_columns, stack_columns, stack_sheets
 from rocwise.i18n import Option
 from rocwise.study.options import Options
-from rocwise.study.reading import needed_columns
+from rocwise.study.reading import conventions, needed_columns
 
 # The names of the columns that stacking makes, unless ``truth`` and ``scores`` give others.
 GROUP, VALUE = "group", "value"
@@ -38,11 +38,12 @@ def open_rows(data: Any, options: Options) -> Table:
     needs, group = needed_columns(options), options.truth or GROUP
     if options.group_sheet:
         sheets = [_open(data, options, sheet, needs) for sheet in options.group_sheet]
-        return stack_sheets(sheets, group)
-    table = _open(data, options, options.sheet, needs)
+        table = stack_sheets(sheets, group)
+    else:
+        table = _open(data, options, options.sheet, needs)
     if options.group_column:
-        return stack_columns(table, options.group_column, group, options.scores[0])
-    return table
+        table = stack_columns(table, options.group_column, group, options.scores[0])
+    return table.following(conventions(table, options))
 
 
 def group_columns(columns: Sequence[Column]) -> list[str]:

@@ -11,6 +11,7 @@ from rocwise.results.chart_style import FIGURE_KINDS, LEGEND_PLACES, Style
 from rocwise.stats.rates import RATES
 from rocwise.study.settings import (
     Setting,
+    codes,
     condition,
     label,
     millimetres,
@@ -101,6 +102,16 @@ class Options:
         default="drop",
         choices=("drop", "each", "raise"),
     )
+    missing_code: tuple[str, ...] = option(
+        ROWS,
+        "CODE",
+        N_(
+            "A number that stands for a missing value, such as 999, or COL=999 for one column. "
+            "COL=none says that the column's values were all measured."
+        ),
+        codes,
+        many=True,
+    )
     count: tuple[str, ...] = option(
         ROWS,
         "COL",
@@ -120,6 +131,12 @@ class Options:
     )
     sheet: str | int | None = option(ROWS, "NAME", N_("The sheet of a workbook."), label)
     encoding: str | None = option(ROWS, "NAME", N_("The encoding of a text file, such as gbk."))
+    decimal: str | None = option(
+        ROWS,
+        "MARK",
+        N_("The decimal mark, where 1.234 or 1,234 can be read in two ways."),
+        choices=("point", "comma"),
+    )
     memory: str | None = option(
         ROWS, "SIZE", N_("A table that would need more is worked on in batches; 4GB by default.")
     )

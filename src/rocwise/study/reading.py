@@ -8,6 +8,7 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.files import Table
+from rocwise.files.codes import Conventions
 from rocwise.i18n import Option
 from rocwise.inputs.class_names import given_classes, places_among
 from rocwise.inputs.column import Labels, Numbers
@@ -19,6 +20,7 @@ from rocwise.study.findings import Design
 from rocwise.study.job import blaming
 from rocwise.study.options import Options
 from rocwise.study.predictors import read_models, read_predicted, read_scores
+from rocwise.study.settings import listed_codes
 
 NUMBER_ROLES = ("weight", "time")
 LABEL_ROLES = ("cluster", "by", "split", "fold")
@@ -33,6 +35,16 @@ def needed_columns(options: Options) -> list[str]:
         return names
     stacked = (options.truth, *(options.scores if groups else ()))
     return [*groups, *(name for name in names if name not in stacked)]
+
+
+def conventions(table: Any, options: Options) -> Conventions:
+    """Gather what the options say of how cells are written, by the real names of the columns."""
+    codes: dict[str | None, list[Any]] = {}
+    for entry in options.missing_code:
+        for pattern, code in listed_codes(entry):
+            for column in table.match(pattern, "missing_code") if pattern else [None]:
+                codes.setdefault(column, []).append(code)
+    return Conventions({"point": ".", "comma": ","}.get(options.decimal or ""), codes)
 
 
 def read_cohort(table: Table, options: Options) -> Cohort:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inputs.options import check_choice, check_flag, check_positive, check_share
 from rocwise.inputs.outcome import listed
-from rocwise.inputs.spelling import listed_in
+from rocwise.inputs.spelling import listed_in, plain_text
 
 Reader = Callable[[str, Any], Any]
 
@@ -150,6 +150,32 @@ def sides(given: str) -> tuple[str, str]:
     found = re.match(r"((?:[(（][^()（）]*[)）]|[^=]|^=)++)=(.*)", given, re.DOTALL)
     name, value = found.groups() if found else given.partition("=")[::2]
     return name.strip(), value.strip()
+
+
+def codes(name: str, given: Any) -> str:
+    """Read codes for missing values, or a dictionary with the code of one column."""
+    written = pair(name, given) if isinstance(given, Mapping) else str(given)
+    if any(code is None for _, code in listed_codes(written)):
+        raise InputError(
+            "{option} takes a number such as 999, or a column and a number such as CRP=999, or "
+            "none; not {value!r}.",
+            option=Option(name),
+            value=given,
+            about=name,
+        )
+    return written
+
+
+def listed_codes(given: str) -> Iterator[tuple[str | None, Any]]:
+    """Give each code with its column, if it has one. What is no code gives ``None``.
+
+    >>> list(listed_codes("99, 999; CRP=none"))
+    [(None, 99), (None, 999), ('CRP', 'none')]
+    """
+    for entry in re.split("[;；]", given):
+        column, _, values = entry.rpartition("=")
+        for code in map(plain_text, listed_in(values)):
+            yield column.strip() or None, code if code == "none" else as_number(code)
 
 
 def rule(name: str, given: Any) -> Any:
