@@ -37,7 +37,19 @@ def test_numbers_are_read_as_people_write_them(cells, expected):
 
 @pytest.mark.parametrize(
     "cell",
-    ["about 3", "120/80", "4a", "10²", "1.2.3", "12,34.5", "↑", "2024-01-02", "未检出", "<", "1e3%"],
+    [
+        "about 3",
+        "120/80",
+        "4a",
+        "10²",
+        "1.2.3",
+        "12,34.5",
+        "↑",
+        "2024-01-02",
+        "未检出",
+        "<",
+        "1e3%",
+    ],
 )
 def test_other_text_stops_and_names_its_cell(cell):
     with pytest.raises(InputError, match="Row 4 of the column 'x'") as raised:
