@@ -8,11 +8,12 @@ from scipy.spatial import ConvexHull
 from scipy.special import ndtr
 
 import rocwise as rw
-from benchmarks.coverage.scenarios import SCENARIOS, Scenario
-from benchmarks.coverage.study import Method, covers, rejects
+from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Scenario
+from benchmarks.coverage.study import Method, covers, rejects, width
 
+EVERY = (*SCENARIOS, *HARD, *HELD_OUT)
 CONTINUOUS = [scenario for scenario in SCENARIOS if not scenario.graded]
-PLAIN = [s for s in SCENARIOS if not (s.weighted or s.clusters)]
+PLAIN = [s for s in EVERY if not (s.weighted or s.clusters)]
 HOOKED = Scenario("hooked", 100, 100, 0.62, sd=3)  # its true curve is far from convex
 WEAKER = 0.1  # the AUC by which the second score of a difference falls short
 MIDDLES = (np.arange(200_000) + 0.5) / 200_000
@@ -33,7 +34,7 @@ def pr_auc(curve, method="step", prevalence=None):
         recall, fpr, widths = curve.sensitivity[1:], curve.fpr[1:], np.diff(curve.sensitivity)
     else:
         recall, fpr, widths = MIDDLES, np.interp(MIDDLES, curve.sensitivity, curve.fpr), None
-    return np.average(recall / (recall + odds * fpr), weights=widths)
+    return np.average(recall / np.maximum(recall + odds * fpr, 1e-300), weights=widths)
 
 
 TRUTHS = {
@@ -56,23 +57,45 @@ def true(scenario, metric, auc=None, **options):
     return TRUTHS[metric](scenario.population(auc), **options)
 
 
-def interval(name, metric, scenarios=SCENARIOS, **options):
+def standard(metric, for_auc):
+    """Give the name and the options of the method that other software would use."""
+    if metric == "auc":
+        return "DeLong", {"ci": for_auc}
+    return "bootstrap", {"ci": "bootstrap", "replicates": 400}
+
+
+def interval(name, metric, scenarios=EVERY, **options):
+    usual, how = standard(metric, "delong")
+
+    def widths(sample):
+        estimate = getattr(sample.curve(), metric)
+        return width(estimate(**options)), width(estimate(**options, **how))
+
     def trial(sample):
         estimate = getattr(sample.curve(), metric)(**options)
         return covers(estimate, true(sample.scenario, metric, **options))
 
-    return Method(name, trial, scenarios=scenarios)
+    return Method(name, trial, False, scenarios, widths, usual)
 
 
-def difference(name, metric, **options):
+def difference(name, metric, paired=True, **options):
+    usual, how = standard(metric, "wald")
+
+    def estimate(sample, **how):
+        other = (sample if paired else sample.another(1)).curve(1, sample.scenario.auc - WEAKER)
+        test = rw.compare(sample.curve(), other, paired=paired, metric=metric, **options, **how)
+        return test.difference
+
+    def widths(sample):
+        return width(estimate(sample)), width(estimate(sample, **how))
+
     def trial(sample):
         scenario, weaker = sample.scenario, sample.scenario.auc - WEAKER
-        curves = sample.curve(), sample.curve(1, weaker)
-        test = rw.compare(*curves, paired=True, metric=metric, **options)
         better, worse = (true(scenario, metric, auc, **options) for auc in (None, weaker))
-        return covers(test.difference, better - worse)
+        return covers(estimate(sample), better - worse)
 
-    return Method(f"Paired difference: {name}", trial)
+    design = "Paired" if paired else "Unpaired"
+    return Method(f"{design} difference: {name}", trial, False, EVERY, widths, usual)
 
 
 def alike(sample, paired, count=2):
@@ -87,7 +110,7 @@ def size(name, metric, **options):
                 rw.compare(*alike(sample, paired), paired=paired, metric=metric, **options)
             )
 
-        yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True)
+        yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True, EVERY)
 
 
 def kernel(sample):
@@ -158,24 +181,26 @@ METHODS = [
     interval("Partial AUC, sensitivity 0.9-1", "partial_auc", **HIGH_SENSITIVITY),
     interval("Average precision", "pr_auc"),
     interval("Average precision at 10% prevalence", "pr_auc", prevalence=0.1),
+    interval("Average precision at 2% prevalence", "pr_auc", prevalence=0.02),
     interval("PR integral", "pr_auc", method="integral"),
     interval(
         "PR Davis-Goadrich",
         "pr_auc",
-        [s for s in SCENARIOS if not s.weighted],
+        [s for s in EVERY if not s.weighted],
         method="davis-goadrich",
     ),
     interval("Equal error rate", "equal_error_rate"),
-    Method("Hull area", hull, scenarios=[*SCENARIOS, HOOKED]),
+    Method("Hull area", hull, scenarios=[*EVERY, HOOKED]),
     Method("Binormal area", binormal),
     Method("Kernel area", kernel, scenarios=CONTINUOUS),
     difference("AUC", "auc"),
+    difference("AUC", "auc", paired=False),
     difference("partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
     difference("average precision", "pr_auc"),
     difference("sensitivity at specificity 0.9", "sensitivity", specificity=0.9),
-    Method("AUC against 0.5", lambda sample: rejects(sample.curve(0, 0.5).auc_test()), True),
-    Method("AUC against its true value", one_auc, True),
-    *size("DeLong", "auc"),
+    Method("AUC against 0.5", lambda sample: rejects(sample.curve(0, 0.5).auc_test()), True, EVERY),
+    Method("AUC against its true value", one_auc, True, EVERY),
+    *size("AUC", "auc"),
     *size("Partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
     *size("Partial AUC, sensitivity 0.9-1", "partial_auc", **HIGH_SENSITIVITY),
     *size("Average precision", "pr_auc"),
@@ -187,8 +212,8 @@ METHODS = [
     Method("Venkatraman, paired", venkatraman(True), True, PLAIN),
     Method("Venkatraman, unpaired", venkatraman(False), True, PLAIN),
     Method("Sensitivity at a threshold, unpaired", two_shares, True),
-    Method("Non-inferiority at the margin", at_the_margin, True),
-    Method("Three AUCs, paired", omnibus(True), True),
-    Method("Three AUCs, unpaired", omnibus(False), True),
-    Method("Any of three pairs, Holm", any_pair, True),
+    Method("Non-inferiority at the margin", at_the_margin, True, EVERY),
+    Method("Three AUCs, paired", omnibus(True), True, EVERY),
+    Method("Three AUCs, unpaired", omnibus(False), True, EVERY),
+    Method("Any of three pairs, Holm", any_pair, True, EVERY),
 ]

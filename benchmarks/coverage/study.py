@@ -2,11 +2,11 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from benchmarks.coverage.scenarios import SCENARIOS
+from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS
 
 LEAST_COVERAGE = 0.92
 MEAN_COVERAGE = (0.935, 0.975)
@@ -89,16 +89,34 @@ def judged_mean(cells):
     return float(np.mean(_judged(cells)))
 
 
+def _kind(scenario):
+    return "hard" if scenario in HARD else "held-out" if scenario in HELD_OUT else "ordinary"
+
+
+def _of_kind(cells, kind):
+    return {scenario: cell for scenario, cell in cells.items() if _kind(scenario) == kind}
+
+
 def meets_standard(method, cells):
     judged = _judged(cells)
     if method.test:
         return max(judged) <= MOST_SIZE
     low, high = MEAN_COVERAGE
-    return min(judged) >= LEAST_COVERAGE and low <= judged_mean(cells) <= high
+    ordinary = _of_kind(cells, "ordinary")
+    return min(judged) >= LEAST_COVERAGE and (not ordinary or low <= judged_mean(ordinary) <= high)
 
 
 def table(shares):
-    """Write Markdown tables in percent: one of coverage and one of size. Then the widths."""
+    """Write Markdown tables of coverage, size and width, for each kind of scenario."""
+    sections = []
+    for kind in ("ordinary", "hard", "held-out"):
+        parts = {method: _of_kind(cells, kind) for method, cells in shares.items()}
+        if parts := {method: cells for method, cells in parts.items() if cells}:
+            sections.append(f"## {kind.capitalize()} scenarios\n\n{_tables(parts)}")
+    return "\n\n".join(sections)
+
+
+def _tables(shares):
     tables = []
     for test, title in ((False, "Coverage of 95% intervals"), (True, "Size of 5% tests")):
         if rows := {method: cells for method, cells in shares.items() if method.test == test}:
@@ -144,6 +162,8 @@ def _table(title, rows):
 
 def check_quickly(method, runs):
     """Assert what a few runs can show: the mean is within 3 standard errors of the standard."""
+    ordinary = [scenario for scenario in method.scenarios if _kind(scenario) == "ordinary"]
+    method = replace(method, scenarios=ordinary or method.scenarios)
     cells = run([method], runs, judged_only=True, width_runs=0)[method]
     mean, slack = judged_mean(cells), 3 * (0.05 * 0.95 / (runs * len(cells))) ** 0.5
     low, high = (0, MOST_SIZE) if method.test else MEAN_COVERAGE

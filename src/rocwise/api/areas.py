@@ -15,13 +15,13 @@ from rocwise.api.estimating import (
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import N_, Option
 from rocwise.inputs.options import check_choice, check_share
-from rocwise.ranking.source import Source
+from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.pr_estimate import PrEstimate
 from rocwise.stats import influence, intervals
-from rocwise.stats.auc import AUC, delong_interval
+from rocwise.stats.auc import AUC, INTERVALS, delong_interval
 from rocwise.stats.equal_error import EQUAL_ERROR
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class AreaMethods(CurveBase):
     def auc(
         self,
         *,
-        ci: str | None = "logit",
+        ci: str | None = "hybrid",
         level: float = 0.95,
         replicates: int = 2000,
         seed: int = 0,
@@ -47,14 +47,17 @@ class AreaMethods(CurveBase):
         Parameters
         ----------
         ci
-            ``"logit"`` is DeLong's variance on the logit scale, ``"delong"`` the symmetric
-            interval that pROC prints, ``"bootstrap"`` the percentile interval, and ``None`` none.
+            ``"logit"`` is DeLong's variance on the logit scale. ``"hybrid"`` extends that towards
+            0.5 to Newcombe's score limit, which small samples of good markers need. ``"delong"``
+            is the symmetric interval that pROC prints, ``"bootstrap"`` the percentile interval,
+            and ``None`` none.
         replicates, seed
             For the bootstrap.
 
         References
         ----------
         DeLong, DeLong and Clarke-Pearson (1988). Biometrics 44, 837-845.
+        Newcombe (2006). Statistics in Medicine 25, 559-573.
 
         Examples
         --------
@@ -62,14 +65,14 @@ class AreaMethods(CurveBase):
         >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).auc(ci="delong")
         AUC 0.938 (95% CI 0.764 to 1.000, DeLong)
         """
-        check_interval(ci, ("logit", "delong", "bootstrap", None), level, replicates, seed)
+        check_interval(ci, (*INTERVALS, "bootstrap", None), level, replicates, seed)
         source = self.source
         value = AUC.value(source)
 
         def interval() -> Interval:
             if ci is None or ci == "bootstrap":
                 return interval_of(source, AUC, value, ci, level, replicates, seed)
-            return delong_interval(value, _delong(source, value), source.sizes, level, ci)
+            return delong_interval(value, *_delong(source, value), level, ci)
 
         def cautions() -> tuple[Caution, ...]:
             return self.cautions + ((below_chance(),) if value < 0.5 else ())
@@ -85,22 +88,34 @@ class AreaMethods(CurveBase):
         """
         return scaled(self.auc(**interval), N_("Gini coefficient"), 2, -1)
 
-    def auc_test(self, null: float = 0.5, *, alternative: str = "two-sided") -> "Test":
-        """Test the AUC against ``null``, in agreement with its default interval.
+    def auc_test(
+        self,
+        null: float = 0.5,
+        *,
+        alternative: str = "two-sided",
+        ci: str = "hybrid",
+        replicates: int = 2000,
+        seed: int = 0,
+    ) -> "Test":
+        """Test the AUC against ``null``, by the method of the interval that ``ci`` names.
 
-        The statistic is ``(logit(AUC) - logit(null)) / se``, with DeLong's standard error on that
-        scale. Where that is zero, the variance is the one under the null.
+        The test rejects exactly the values that `auc`, with the same options, leaves out.
 
         >>> import rocwise as rw
-        >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).auc_test()
+        >>> rw.roc([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]).auc_test(ci="logit")
         p = 0.073, DeLong's test against 0.5, logit scale
         """
-        from rocwise.stats.one_auc import against
+        from rocwise.stats import one_auc
+        from rocwise.stats.bootstrap import Bootstrap
 
         check_share("null", null)
         check_choice("alternative", alternative, intervals.ALTERNATIVES)
-        source, auc = self.source, self.auc(ci=None)
-        test = against(auc.value, null, _delong(source, auc.value), source.sizes, alternative)
+        check_choice("ci", ci, (*INTERVALS, "bootstrap"))
+        source, auc, bootstrap = self.source, self.auc(ci=None), Bootstrap(replicates, seed)
+        if ci == "bootstrap":
+            test = one_auc.resampled(source, null, bootstrap, alternative)
+        else:
+            test = one_auc.against(auc.value, null, *_delong(source, auc.value), alternative, ci)
         return replace(test, cautions=auc.cautions + test.cautions)
 
     def partial_auc(
@@ -157,7 +172,7 @@ class AreaMethods(CurveBase):
         method: str = "step",
         *,
         prevalence: float | None = None,
-        ci: str | None = "logit",
+        ci: str | None = "auto",
         level: float = 0.95,
         replicates: int = 2000,
         seed: int = 0,
@@ -173,10 +188,12 @@ class AreaMethods(CurveBase):
         prevalence
             Restate the area for a population with this share of positives.
         ci
-            ``"logit"`` comes from the influence function. Or ``"bootstrap"``, or ``None``.
+            ``"auto"`` is the interval of Boyd, Eng and Page or, with weights or a ``prevalence``,
+            ``"logit"``, which comes from the influence function. Or ``"bootstrap"``, or ``None``.
 
         References
         ----------
+        Boyd, Eng and Page (2013). ECML PKDD, 451-466.
         Davis and Goadrich (2006). ICML 23, 233-240.
         Keilwagen, Grosse and Grau (2014). PLoS ONE 9, e92209.
 
@@ -258,8 +275,10 @@ def below_chance() -> Caution:
     )
 
 
-def _delong(source: Source, auc: float) -> influence.Spread:
-    return intervals.inside(auc, influence.spread(source, AUC.influence(source, auc)))
+def _delong(source: Source, auc: float) -> tuple[influence.Spread, Sizes]:
+    placements = AUC.influence(source, auc)
+    spread = intervals.inside(auc, influence.spread(source, placements))
+    return spread, influence.worth(source, placements, spread.se)
 
 
 def _prevalence(block: Tally) -> float:

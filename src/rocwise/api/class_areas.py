@@ -1,7 +1,7 @@
 """The areas of a Multiclass: averages over classes, pairs and cells."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
@@ -21,7 +21,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.stats import bounded, influence, intervals
 from rocwise.stats import multiclass_areas as areas
-from rocwise.stats.auc import AUC, delong_interval
+from rocwise.stats.auc import AUC, INTERVALS, delong_interval
 from rocwise.stats.average_precision import AVERAGE_PRECISION
 
 SMALL_CLASS = 30
@@ -104,7 +104,7 @@ class ClassAreas:
         return (*shared, why) if small.items else tuple(shared)
 
     def auc(
-        self, average: str | None = None, *, ci: str | None = "logit", level: float = 0.95
+        self, average: str | None = None, *, ci: str | None = "hybrid", level: float = 0.95
     ) -> Estimate:
         """Give an average of the areas under the classes' ROC curves; a tie counts half.
 
@@ -117,7 +117,7 @@ class ClassAreas:
             default for an ordered marker, and ``"ovo-weighted"`` weights each pair by its size.
         ci
             The variance is DeLong's, extended by summing each subject's influence over the
-            classes. ``"logit"`` uses it on the logit scale, ``"delong"`` symmetrically.
+            classes. ``"hybrid"``, ``"logit"`` and ``"delong"`` use it as `Curve.auc` does.
 
         References
         ----------
@@ -130,7 +130,7 @@ class ClassAreas:
         >>> round(model.auc("ovo"), 3)
         0.833
         """
-        check_choice("ci", ci, ("logit", "delong", None))
+        check_choice("ci", ci, (*INTERVALS, None))
         return self._measure("auc", level, average=average, ci=ci).estimate
 
     def pr_auc(self, average: str = "macro", *, level: float = 0.95) -> Estimate:
@@ -149,7 +149,7 @@ class ClassAreas:
             shares = np.zeros((len(classes), len(classes)))
             shares[j, i], shares[i, j] = (1, 0) if self.kind == "ordered" else (0.5, 0.5)
             mean = self._pair_areas.average(shares)
-            interval = _interval(mean, partial(self._sizes, (i, j)), level, "logit")
+            interval = _interval(mean, partial(self._sizes, (i, j)), level, "hybrid")
             found[classes[i], classes[j]] = Estimate(AUC.name, mean.value, interval, level)
         return found
 
@@ -206,8 +206,8 @@ class ClassAreas:
         else:
             mean = areas.over_classes(statistic, self._sources, average == "weighted")
         interval: Interval | Callable[[], Interval] = NO_INTERVAL
-        if (ci := options.get("ci", "logit")) is not None:
-            interval = _interval(mean, self._sizes, level, ci, metric == "auc")
+        if (ci := options.get("ci", "hybrid" if metric == "auc" else "logit")) is not None:
+            interval = _interval(mean, self._sizes, level, ci, metric == "auc", len(self.classes))
 
         def cautions() -> tuple[Caution, ...]:
             below = metric == "auc" and mean.value < 0.5
@@ -218,13 +218,29 @@ class ClassAreas:
 
 
 def _interval(
-    mean: areas.Average, smallest: Callable[[], Sizes], level: float, ci: str, is_auc: bool = True
+    mean: areas.Average,
+    smallest: Callable[[], Sizes],
+    level: float,
+    ci: str,
+    is_auc: bool = True,
+    classes: int = 2,
 ) -> Callable[[], Interval]:
     def interval() -> Interval:
         sizes = smallest()
         spread = influence.from_units(sizes, mean.units)
         if is_auc and spread.se == 0:
             return delong_interval(mean.value, spread, sizes, level, ci)
+        if ci == "hybrid":
+            # A mean over k classes rests on k / 2 times the subjects of a single AUC.
+            m, n = sizes.effective_positive, sizes.effective_negative
+            if sizes.clusters:
+                m, n = sizes.n_positive, sizes.n_negative
+            more = replace(
+                sizes, effective_positive=m * classes / 2, effective_negative=n * classes / 2
+            )
+            return delong_interval(
+                mean.value, intervals.inside(mean.value, spread), more, level, ci
+            )
         if ci == "logit":
             return bounded.analytic(mean.value, spread, sizes.smaller, level)
         return intervals.symmetric(mean.value, spread, level, Message("influence function"), (0, 1))

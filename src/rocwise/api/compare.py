@@ -35,7 +35,7 @@ def compare(
     metric: str | None = None,
     alternative: str = "two-sided",
     margin: float | None = None,
-    ci: str = "wald",
+    ci: str = "auto",
     level: float = 0.95,
     replicates: int = 2000,
     seed: int = 0,
@@ -63,7 +63,9 @@ def compare(
         whole interval lies on the good side of the margin.
     ci
         ``"wald"`` takes the standard error from the influence function, which for the AUC is
-        DeLong's method. ``"bootstrap"`` takes it from ``replicates`` resamples.
+        DeLong's test as pROC gives it. ``"auto"`` is the same, except where an AUC is too high
+        for its sample: the interval is then widened, and the test follows it.
+        ``"bootstrap"`` takes the standard error from ``replicates`` resamples.
 
     Examples
     --------
@@ -143,7 +145,7 @@ def _request(
     check_choice("metric", metric, metrics)
     check_choice("alternative", alternative, ALTERNATIVES)
     resamples = metrics is CURVE_METRICS and "thresholds" not in options
-    check_choice("ci", ci, ("wald", "bootstrap") if resamples else ("wald",))
+    check_choice("ci", ci, ("auto", "wald", "bootstrap") if resamples else ("auto", "wald"))
     check_share("level", level)
     _check_options(metric, options, metrics[metric], len(results))
     if metric == "venkatraman" and (margin is not None or alternative != "two-sided"):
@@ -157,7 +159,7 @@ def _request(
         check_share("margin", margin)
         alternative = "less" if alternative == "less" else "greater"
     bootstrap = Bootstrap(replicates, seed)
-    return Request(paired, metric, options, alternative, margin, level, ci != "wald", bootstrap)
+    return Request(paired, metric, options, alternative, margin, level, ci, bootstrap)
 
 
 def _metrics(results: Sequence[Any]) -> Mapping[str, tuple[str, ...]]:
@@ -233,9 +235,8 @@ def _wald(
 ) -> tuple[list[AtLevel], Omnibus]:
     curves = isinstance(results[0], Curve)
     of_curves = contrasts.of_rates if "thresholds" in request.options else contrasts.of_curves
-    estimates, sizes, spread, test, reach = (of_curves if curves else contrasts.of_results)(
-        results, request
-    )
+    contrast = of_curves if curves else contrasts.of_results
+    estimates, sizes, spread, test, reach, margins = contrast(results, request)
     if request.margin is not None and request.margin >= reach:
         raise InputError(
             "{option} must be under {most:g}, the largest difference that this metric allows.",
@@ -245,7 +246,7 @@ def _wald(
         )
     spreads = {pair: spread(*pair) for pair in pairs}
 
-    def one(i: int, j: int, level: float) -> Comparison:
+    def one(i: int, j: int, level: float, request: Request = request) -> Comparison:
         if not curves and request.paired:
             asked = request.metric, level, request.alternative, request.margin
             if exact := results[i]._exact(results[j], *asked, **request.options):
@@ -261,9 +262,15 @@ def _wald(
             level=level,
             margin=request.margin,
             reach=reach,
+            margins=margins(i, j, spreads[i, j]) if margins else None,
         )
 
     def omnibus() -> Test:
+        if margins and len(estimates) == 2 and margins(0, 1, spreads[0, 1]):
+            # One question must not get two answers.
+            pair = one(0, 1, request.level, replace(request, margin=None, alternative="two-sided"))
+            squared = None if pair.statistic is None else pair.statistic**2
+            return Test(test=pair.test, statistic=squared, df=1, p_value=pair.p_value)
         values = [estimate.value for estimate in estimates]
         return difference.omnibus(values, spreads, min(map(class_degrees, sizes)))
 

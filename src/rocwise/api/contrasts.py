@@ -1,5 +1,6 @@
 """A metric on several results, and the standard error of each difference between them."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -18,12 +19,13 @@ from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Estimate
 from rocwise.stats import influence
-from rocwise.stats.auc import AUC
+from rocwise.stats.auc import AUC, hybrid_margins
 from rocwise.stats.bootstrap import Bootstrap, resample
 from rocwise.stats.degrees import tail_degrees
-from rocwise.stats.difference import unpaired_spread
+from rocwise.stats.difference import unpaired_spread, widened
 from rocwise.stats.equal_error import EQUAL_ERROR
 from rocwise.stats.influence import Spread
+from rocwise.stats.intervals import Margins
 from rocwise.stats.ks import KS
 from rocwise.stats.statistic import Statistic
 
@@ -41,11 +43,12 @@ CURVE_METRICS = {
 }
 
 SpreadOf = Callable[[int, int], Spread]
+MarginsOf = Callable[[int, int, Spread], Margins | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """What is to be compared. ``resampled`` takes standard errors from the ``bootstrap``."""
+    """What is to be compared."""
 
     paired: bool
     metric: str
@@ -53,18 +56,26 @@ class Request:
     alternative: str
     margin: float | None
     level: float
-    resampled: bool
+    ci: str
     bootstrap: Bootstrap
+
+    @property
+    def resampled(self) -> bool:
+        return self.ci == "bootstrap"
 
 
 class Contrasts(NamedTuple):
-    """``spread(i, j)`` is that of estimate ``i`` minus estimate ``j``, at most ``reach``."""
+    """``spread(i, j)`` is that of estimate ``i`` minus estimate ``j``, at most ``reach``.
+
+    ``margins`` are given where the difference has more than the symmetric interval.
+    """
 
     estimates: Sequence[Estimate]
     sizes: Sequence[Sizes]
     spread: SpreadOf
     test: Message
     reach: float = 1.0
+    margins: MarginsOf | None = None
 
 
 def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
@@ -101,7 +112,35 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
         return replace(found, se=found.se and found.se * factor, df=min([found.df, *tails]))
 
     sizes = [source.sizes for source in sources]
-    return Contrasts(estimates, sizes, spread, _test(sources[0], statistic, request), factor)
+    is_hybrid = statistic is AUC and request.ci == "auto"
+    margins = _hybrid(sources, estimates, factor, offset) if is_hybrid else None
+    test = _test(sources[0], statistic, request)
+    return Contrasts(estimates, sizes, spread, test, factor, margins)
+
+
+def _hybrid(
+    sources: Sequence[Source], estimates: Sequence[Estimate], factor: float, offset: float
+) -> MarginsOf:
+    """Build the margins of each difference from the default intervals of its two AUCs."""
+    aucs = [(estimate.value - offset) / factor for estimate in estimates]
+    errors = [(estimate.se or 0.0) / factor for estimate in estimates]
+    sizes = [
+        influence.worth(source, AUC.influence(source, auc), se)
+        for source, auc, se in zip(sources, aucs, errors, strict=True)
+    ]
+
+    def alone(i: int, z: float) -> tuple[float, float]:
+        below, above = hybrid_margins(aucs[i], errors[i], sizes[i], z)
+        return factor * below, factor * above
+
+    def between(i: int, j: int, spread: Spread) -> Margins | None:
+        # Two scores that both separate the classes have no variance, yet may well differ.
+        if not spread.se and not {aucs[i], aucs[j]} <= {0, 1}:
+            return None
+        apart = factor * math.hypot(errors[i], errors[j])
+        return widened(partial(alone, i), partial(alone, j), spread.se or 0, apart)
+
+    return between
 
 
 def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:

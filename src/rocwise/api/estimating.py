@@ -10,7 +10,6 @@ from rocwise.ranking.source import Source
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.stats import average_precision, influence, intervals
-from rocwise.stats.equal_error import EQUAL_ERROR
 from rocwise.stats.statistic import Statistic
 
 if TYPE_CHECKING:
@@ -80,16 +79,20 @@ def interval_of(
         return NO_INTERVAL
     from rocwise.stats import bounded
     from rocwise.stats.bootstrap import Bootstrap
+    from rocwise.stats.partial_auc import PartialAuc
 
     if ci == "bootstrap":
         return bounded.resampled(source, statistic, Bootstrap(replicates, seed), level)
-    spread = influence.spread(source, statistic.influence(source, value))
-    interval = bounded.analytic(value, spread, source.sizes.smaller, level)
-    return (
-        interval
-        if statistic is EQUAL_ERROR
-        else bounded.allow_for_unseen(interval, source, statistic, value)
-    )
+    of_subjects = statistic.influence(source, value)
+    spread = influence.spread(source, of_subjects)
+    if not isinstance(statistic, PartialAuc | average_precision.PrArea):
+        return bounded.analytic(value, spread, source.sizes.smaller, level)
+    sizes = influence.worth(source, of_subjects, spread.se)
+    # Boyd's interval counts positives, so it does not hold once rows are weighted or restated.
+    as_sampled = isinstance(statistic, average_precision.PrArea) and statistic.prevalence is None
+    if ci == "auto" and as_sampled and not source.weighted:
+        return bounded.binomial(value, spread, sizes, level)
+    return bounded.of_tail(source, statistic, value, spread, sizes, level)
 
 
 def value_cautions(estimate: Estimate) -> tuple[Caution, ...]:
@@ -115,7 +118,8 @@ def estimate(
     curve: CurveBase, statistic: Statistic, ci: str | None, level: float, replicates: int, seed: int
 ) -> Estimate:
     """Give a statistic between 0 and 1, with an interval that is computed when first used."""
-    check_interval(ci, ("logit", "bootstrap", None), level, replicates, seed)
+    more = ("auto",) if isinstance(statistic, average_precision.PrArea) else ()
+    check_interval(ci, (*more, "logit", "bootstrap", None), level, replicates, seed)
     value = statistic.value(curve.source)
 
     def interval() -> Interval:

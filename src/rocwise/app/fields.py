@@ -56,7 +56,8 @@ _RULES = {
 }
 _MISSING = {"": N_("Only complete rows"), "each": N_("Each marker's own rows")}
 _INTERVALS = {
-    "": N_("DeLong, logit scale"),
+    "": N_("DeLong-Newcombe hybrid"),
+    "logit": N_("DeLong, logit scale"),
     "delong": N_("DeLong, symmetric"),
     "bootstrap": N_("Bootstrap"),
 }

@@ -1,4 +1,4 @@
-"""The area under the ROC curve, and DeLong's interval for it."""
+"""The area under the ROC curve, and the intervals that rest on DeLong's variance."""
 
 import math
 from functools import partial
@@ -12,6 +12,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.estimate import Interval
 from rocwise.stats import intervals
 from rocwise.stats.influence import Spread
+from rocwise.stats.proportion import wilson
 from rocwise.stats.statistic import Statistic
 
 
@@ -34,6 +35,7 @@ class Auc(Statistic):
 
 
 AUC = Auc()
+INTERVALS = ("hybrid", "logit", "delong")  # the choices of ``ci`` that need no resampling
 
 
 def _doubled_wins(block: Tally) -> tuple[Any, Any]:
@@ -57,7 +59,11 @@ def placements(auc: float, block: Tally) -> tuple[Floats, Floats]:
 
 
 def delong_interval(auc: float, spread: Spread, sizes: Sizes, level: float, ci: str) -> Interval:
-    """Give the interval on the logit scale or, for ``ci="delong"``, the symmetric one."""
+    """Give the one of `INTERVALS` that ``ci`` names."""
+    if spread.se and ci == "hybrid":
+        below, above = hybrid_margins(auc, spread.se, sizes, intervals.critical(level, spread.df))
+        method = Message("DeLong-Newcombe hybrid")
+        return Interval(auc - below, auc + above, spread.se, method, spread.cautions)
     if spread.se is None or spread.se > 0:
         if ci == "delong":
             return intervals.symmetric(auc, spread, level, Message("DeLong"), (0, 1))
@@ -72,30 +78,50 @@ def delong_interval(auc: float, spread: Spread, sizes: Sizes, level: float, ci: 
         why = Caution("zero-variance", "DeLong's variance is zero: the scores hardly vary.")
     if ci == "delong":
         return Interval(auc, auc, 0.0, Message("DeLong"), (why,))
-    low, high = score_limits(auc, sizes.effective_positive, sizes.effective_negative, level)
-    return Interval(low, high, 0.0, Message("Newcombe's score interval"), (why,))
+    below, above = hybrid_margins(auc, 0.0, sizes, intervals.critical(level))
+    return Interval(auc - below, auc + above, 0.0, Message("Newcombe's score interval"), (why,))
 
 
-def score_limits(auc: float, m: float, n: float, level: float) -> tuple[float, float]:
-    """Give the areas from which ``auc`` lies z standard errors away, each at its own variance.
+def hybrid_margins(auc: float, se: float, sizes: Sizes, z: float) -> tuple[float, float]:
+    """Give how far the default interval reaches below and above an AUC.
+
+    A small sample of a good marker often lacks the few positives that score low. Its AUC is then
+    too high and DeLong's variance too small. Newcombe's variance does not depend on that luck, so
+    the limit towards 0.5 is the further of his and the logit one.
+
+    His variance comes from a model, and is too large for tied scores and for some curves. So it
+    adds no more than unseen subjects could explain, which fades as the sample grows.
+    """
+    if auc < 0.5:
+        return hybrid_margins(1 - auc, se, sizes, z)[::-1]
+    m, n = sizes.effective_positive, sizes.effective_negative
+    if not se:
+        return auc - score_low(auc, m, n, z), 1 - auc - score_low(1 - auc, m, n, z)
+    low, high = intervals.logit_limits(auc, z * se)
+    unseen = z * z / (min(m, n) + z * z)  # Wilson's upper limit for a share when none was seen
+    most = math.hypot(auc - low, (2 * auc - 1) * unseen)
+    if z * z * score_variance(low, m, n) > (auc - low) ** 2:
+        low = max(score_low(auc, m, n, z), auc - most)
+    return auc - low, high - auc
+
+
+def score_low(auc: float, m: float, n: float, z: float) -> float:
+    """Give the area that lies z standard errors below ``auc``, by the variance at that area.
 
     The variance is Hanley and McNeil's with both class sizes replaced by their mean: method 5 of
-    Newcombe (2006), Statistics in Medicine 25, 559-573.
+    Newcombe (2006), Statistics in Medicine 25, 559-573. It is that of a share of a number of
+    subjects that hardly depends on the area, so repeating Wilson's formula converges quickly.
     """
-    from scipy.optimize import brentq
-
-    z = intervals.critical(level)
-
-    def upper(observed: float) -> float:
-        def excess(area: float) -> float:
-            return area - observed - z * math.sqrt(score_variance(area, m, n))
-
-        return 1.0 if observed == 1 else brentq(excess, max(observed, 1e-300), 1, xtol=1e-16)
-
-    return 1 - upper(1 - auc), upper(auc)
+    low, before = auc, math.inf
+    while z and abs(low - before) > 1e-14:
+        low, before = float(wilson(auc, _as_subjects(low, m, n), z)[0]), low
+    return low
 
 
 def score_variance(auc: float, m: float, n: float) -> float:
     """Give Newcombe's variance of an AUC from its true value; at 0.5 it is Mann and Whitney's."""
-    shape = 1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
-    return auc * (1 - auc) * shape / (m * n)
+    return auc * (1 - auc) / _as_subjects(auc, m, n)
+
+
+def _as_subjects(auc: float, m: float, n: float) -> float:
+    return m * n / (1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))

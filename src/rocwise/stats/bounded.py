@@ -10,8 +10,10 @@ from rocwise.ranking.tally import Tally
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Interval
 from rocwise.stats import intervals
+from rocwise.stats.average_precision import PrArea
 from rocwise.stats.bootstrap import Bootstrap, resample
 from rocwise.stats.influence import Spread, too_few
+from rocwise.stats.partial_auc import PartialAuc
 from rocwise.stats.proportion import proportion
 from rocwise.stats.statistic import Statistic
 
@@ -27,23 +29,59 @@ def analytic(value: float, spread: Spread, subjects: float, level: float) -> Int
     return replace(proportion(value, subjects, level), se=0.0, cautions=(why,))
 
 
-def allow_for_unseen(interval: Interval, source: Source, area: Statistic, value: float) -> Interval:
-    """Lower the limit of an area that rests on the few negatives with the highest scores.
+def binomial(value: float, spread: Spread, sizes: Sizes, level: float) -> Interval:
+    """Give the logit interval of a precision-recall area as if it were a share of the positives.
+
+    Boyd, Eng and Page (2013), Machine Learning and Knowledge Discovery in Databases, 451-466.
+    """
+    positives = sizes.effective_positive
+    if not intervals.inside(value, spread).se:
+        return analytic(value, spread, positives, level)
+    method = Message("Boyd's logit interval")
+    if sizes.clusters:
+        method = Message("Boyd's logit interval, effective sample size")
+    as_share = replace(spread, se=math.sqrt(value * (1 - value) / positives))
+    return replace(intervals.logit(value, as_share, level, method), se=spread.se)
+
+
+def of_tail(
+    source: Source,
+    area: PartialAuc | PrArea,
+    value: float,
+    spread: Spread,
+    sizes: Sizes,
+    level: float,
+) -> Interval:
+    """Give the interval of an area that rests on the few most extreme subjects of a class.
 
     A sample that happens to lack them has a high area and a small variance. So the loss from one
     more negative on top, and one more positive at the bottom, joins the lower margin in
     quadrature. It fades as ``1 / n``.
     """
+    m, n, negatives = sizes.effective_positive, sizes.effective_negative, 1.0
+    if isinstance(area, PartialAuc):
+        # The variance is estimated from the subjects in the range alone.
+        tail = m * (1 - area.low) if area.by_sensitivity else n * area.high
+        spread = replace(spread, df=min(spread.df, 2 + tail))
+    elif area.prevalence is not None:
+        # Each negative stands for many, and a top grade in which none was seen may be expected
+        # to hold three (Hanley and Lippman-Hand 1983, JAMA 249, 1743-1745).
+        stands_for = m / n * (1 / area.prevalence - 1)
+        negatives = max(1.0, min(stands_for, -math.log(1 - level)))
+    interval = analytic(value, spread, sizes.smaller, level)
     if interval.low is None:
         return interval
-    loss = value - sum(source.map(partial(_with_unseen, area, source.sizes)))
-    return replace(interval, low=max(0.0, value - math.hypot(value - interval.low, loss)))
+    margin = value - interval.low
+    loss = value - sum(source.map(partial(_with_unseen, area, 1 / m, negatives / n)))
+    if interval.se:
+        method = Message("influence function, logit scale, widened for the tail")
+        interval = replace(interval, method=method)
+    return replace(interval, low=max(0.0, value - math.hypot(margin, loss)))
 
 
-def _with_unseen(area: Statistic, sizes: Sizes, block: Tally) -> float:
-    negative = block.negatives / sizes.effective_negative
-    positives = block.positives * (1 + 1 / sizes.effective_positive)
-    return area.part(Tally(block.tp, block.fp + negative, positives, block.negatives + negative))
+def _with_unseen(area: Statistic, of_positives: float, of_negatives: float, block: Tally) -> float:
+    added, positives = block.negatives * of_negatives, block.positives * (1 + of_positives)
+    return area.part(Tally(block.tp, block.fp + added, positives, block.negatives + added))
 
 
 def resampled(source: Source, statistic: Statistic, bootstrap: Bootstrap, level: float) -> Interval:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from rocwise.stats import intervals
 from rocwise.stats.influence import Spread
 
 DIFFERENCE = N_("difference")
+_CLOSE_ENOUGH = 1.2  # in simulations, DeLong's interval covered when the wider one was this near
+_CERTAIN = 40.0  # a statistic beyond which the p-value is zero to double precision
 
 
 def unpaired_spread(a: Spread, sizes_a: Sizes, b: Spread, sizes_b: Sizes) -> Spread:
@@ -28,6 +31,32 @@ def unpaired_spread(a: Spread, sizes_a: Sizes, b: Spread, sizes_b: Sizes) -> Spr
     return Spread(math.sqrt(variance), df)
 
 
+def widened(
+    first: intervals.Margins, second: intervals.Margins, se: float, apart: float
+) -> intervals.Margins | None:
+    """Give the margins of a difference of AUCs, or ``None`` where DeLong's own will do.
+
+    The choice is made at 95% whatever the level, so that one test agrees with every interval.
+    """
+    margins, z = partial(_joint_margins, first, second, se, apart), intervals.critical(0.95)
+    return margins if max(margins(z)) > _CLOSE_ENOUGH * z * se else None
+
+
+def _joint_margins(
+    first: intervals.Margins, second: intervals.Margins, se: float, apart: float, z: float
+) -> tuple[float, float]:
+    """Give the margins of a difference from those of its two terms, or ``z * se`` if that is more.
+
+    They add in quadrature, as in Zou and Donner (2008), Statistics in Medicine 27, 1693-1702.
+    Pairing shrinks them as it shrinks the standard error from ``apart``, what it would be without
+    pairing. Their own term for the correlation leaves similar scores an interval far too wide.
+    """
+    (first_below, first_above), (second_below, second_above) = first(z), second(z)
+    shrink = se / apart if apart else 1.0
+    below, above = math.hypot(first_below, second_above), math.hypot(first_above, second_below)
+    return max(shrink * below, z * se), max(shrink * above, z * se)
+
+
 def wald_comparison(
     first: Estimate,
     second: Estimate,
@@ -40,17 +69,29 @@ def wald_comparison(
     level: float,
     margin: float | None = None,
     reach: float = 1.0,
+    margins: intervals.Margins | None = None,
 ) -> Comparison:
     """Refer the difference over its standard error to the normal or the t distribution.
 
-    ``reach`` is the largest difference that the metric allows.
+    ``reach`` is the largest difference that the metric allows. ``margins`` widen the interval of
+    a difference of AUCs, and the test follows it.
     """
     difference = first.value - second.value
     statistic = p_value = None
     method = Message("Wald")
     interval = intervals.symmetric(difference, spread, level, method, (-reach, reach))
-    if spread.se:
-        statistic = (difference - null_difference(margin, alternative)) / spread.se
+    distance = difference - null_difference(margin, alternative)
+    if margins and spread.se is not None:
+        below, above = margins(intervals.critical(level, spread.df))
+        low, high = max(-reach, difference - below), min(reach, difference + above)
+        interval = Interval(low, high, spread.se, Message("DeLong-Newcombe hybrid"))
+        test = Message("{test}, widened by Newcombe's score limits", test=test)
+        statistic = intervals.inverted(
+            margins, distance, distance / spread.se if spread.se else _CERTAIN
+        )
+        p_value = intervals.p_value(statistic, alternative, spread.df)
+    elif spread.se:
+        statistic = distance / spread.se
         p_value = intervals.p_value(statistic, alternative, spread.df)
     elif spread.se is not None and paired and margin is None and abs(difference) < 1e-15:
         statistic, p_value = 0.0, 1.0

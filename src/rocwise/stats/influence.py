@@ -7,7 +7,7 @@ with clusters it is Obuchowski's up to those factors.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
@@ -81,6 +81,24 @@ def spread(source: Source, influence: Influence, need: Need = COUNTS) -> Spread:
         return from_variance(variance(units(source, influence)), sizes)
     squares = partial(_squares, influence, sizes.corrections)
     return from_variance(sum(source.map(squares, need._replace(squares=True))), sizes)
+
+
+def worth(source: Source, influence: Influence, se: float | None) -> Sizes:
+    """Give sizes whose effective ones say how many independent subjects the clusters are worth.
+
+    Each class is divided by the statistic's design effect, as Korn and Graubard (1998) do for a
+    share: Survey Methodology 24, 193-201. It is worth at least its clusters, at most its rows.
+    """
+    sizes = source.sizes
+    if not sizes.clusters or not se:
+        return sizes
+    squares = source.map(partial(_squares, influence, sizes.corrections), Need(squares=True))
+    share = min(1.0, sum(squares) / se**2)
+    return replace(
+        sizes,
+        effective_positive=max(sizes.effective_positive, sizes.n_positive * share),
+        effective_negative=max(sizes.effective_negative, sizes.n_negative * share),
+    )
 
 
 def units(source: Source, influence: Influence) -> Any:

@@ -1,6 +1,7 @@
 """From a standard error or from replicates to an interval or a p-value."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,9 @@ from rocwise.results.estimate import Interval
 from rocwise.stats.influence import Spread
 
 ALTERNATIVES = ("two-sided", "greater", "less")
+
+# How far an interval reaches below and above its value, at any critical value.
+Margins = Callable[[float], tuple[float, float]]
 
 
 def critical(level: float, df: float = math.inf) -> float:
@@ -34,6 +38,25 @@ def p_value(statistic: float, alternative: str = "two-sided", df: float = math.i
 
         tail = float(stdtr(df, -beyond))
     return 2 * tail if alternative == "two-sided" else tail
+
+
+def inverted(margins: Margins, distance: float, most: float) -> float:
+    """Give the critical value at which a limit meets a null ``distance`` below the estimate.
+
+    As a test statistic, it rejects exactly the values that the interval leaves out. It has the
+    sign of the distance, and its size is at most that of ``most``.
+    """
+    side, goal = int(distance < 0), abs(distance)
+    near, short, far = 0.0, -goal, abs(most)
+    over = margins(far)[side] - goal
+    for _ in range(100):  # false position, with the Illinois rule
+        if abs(over) <= 1e-12 * goal or short * over >= 0:
+            break
+        z = far - over * (far - near) / (over - short)
+        excess = margins(z)[side] - goal
+        near, short = (far, over) if excess * over < 0 else (near, short / 2)
+        far, over = z, excess
+    return math.copysign(far, distance)
 
 
 def joint_p_value(statistic: float, rank: int, df: float = math.inf) -> float:
@@ -69,11 +92,14 @@ def logit(value: float, spread: Spread, level: float, method: Message) -> Interv
     """Give the interval that is symmetric in the log-odds of a value strictly within 0 and 1."""
     if spread.se is None:
         return Interval(cautions=spread.cautions)
-    margin = critical(level, spread.df) * spread.se / (value * (1 - value))
-    shrink = math.exp(-margin)
-    low = value * shrink / (value * shrink + 1 - value)
-    high = value / (value + (1 - value) * shrink)
+    low, high = logit_limits(value, critical(level, spread.df) * spread.se)
     return Interval(low, high, spread.se, method, spread.cautions)
+
+
+def logit_limits(value: float, margin: float) -> tuple[float, float]:
+    """Give the limits when a symmetric ``margin`` is carried to the log-odds and back."""
+    shrink = math.exp(-margin / (value * (1 - value)))
+    return value * shrink / (value * shrink + 1 - value), value / (value + (1 - value) * shrink)
 
 
 def logarithmic(

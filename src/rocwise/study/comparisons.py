@@ -115,6 +115,8 @@ class Tests:
         keywords |= options.resampling | {"alternative": options.alternative}
         if options.ci == "bootstrap" and metric == "auc":
             keywords["ci"] = "bootstrap"
+        elif options.ci in ("logit", "delong"):
+            keywords["ci"] = "wald"
         subjects = {str(r.name if paired else r.group): r.subject for r in family}
         tests = attempt(
             options,

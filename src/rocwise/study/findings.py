@@ -126,7 +126,7 @@ class Result:
     counts: Mapping[Any, float] = field(default_factory=dict)
     measures: Mapping[str, Estimate] = field(default_factory=dict)
     baselines: Mapping[str, float] = field(default_factory=dict)
-    alternative: str = "two-sided"
+    test_options: Mapping[str, Any] = field(default_factory=dict)  # those of `Curve.auc_test`
     cutoffs: tuple[Operating, ...] = ()
     grey_zone: Any = None
     classes: tuple[Result, ...] = ()
@@ -157,10 +157,10 @@ class Result:
 
     @cached_property
     def chance(self) -> Test | None:
-        """The test of the AUC against 0.5, where DeLong's variance applies."""
+        """The test of the AUC against 0.5, by the method of its interval."""
         if self.auc_delong is None:
             return None
-        return self.subject.auc_test(alternative=self.alternative)
+        return self.subject.auc_test(**self.test_options)
 
     @cached_property
     def distributions(self) -> tuple[Distribution, ...]:

@@ -34,7 +34,10 @@ class Job:
             "group": self.group,
             "columns": tuple(column.name for column in predictor.columns),
             "lower": predictor.lower,
-            "alternative": self.options.alternative,
+            "test_options": {
+                name: getattr(self.options, name)
+                for name in ("alternative", "ci", "replicates", "seed")
+            },
             "cautions": tuple(self.cautions),
         }
         if subject is None:

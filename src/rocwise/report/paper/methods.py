@@ -119,6 +119,9 @@ class _Methods:
         if others:
             names = series(self._measure(key, found[key]) for key in others)
             yield _("We also calculated the {measures}.", measures=names)
+        areas = (found[key] for key in others if key.startswith(("pr_auc", "partial_auc")))
+        if named := self._intervals(areas):
+            yield _("Intervals for these areas were obtained with {methods}.", methods=named)
         if "c_index" in found:
             yield _(
                 "Concordance over the whole follow-up was measured by Harrell's C {cited}.",

@@ -2,6 +2,10 @@
 
 from rocwise.i18n import N_, Message, _
 
+_NEWCOMBE = (
+    "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney "
+    "statistic. Part 2: asymptotic methods and evaluation. Stat Med. 2006;25(4):559-573."
+)
 # A method whose English name holds one of these keys cites that source.
 _SOURCES = {
     "Blanche": "Blanche P, Dartigues JF, Jacqmin-Gadda H. Estimating and comparing time-dependent "
@@ -9,6 +13,9 @@ _SOURCES = {
     "risks. Stat Med. 2013;32(30):5381-5397.",
     "bootstrap": "Efron B, Tibshirani RJ. An Introduction to the Bootstrap. New York: "
     "Chapman & Hall; 1993.",
+    "Boyd": "Boyd K, Eng KH, Page CD. Area under the precision-recall curve: point estimates and "
+    "confidence intervals. In: Machine Learning and Knowledge Discovery in Databases. Berlin: "
+    "Springer; 2013:451-466.",
     "Clopper": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in "
     "the case of the binomial. Biometrika. 1934;26(4):404-413.",
     "Davis": "Davis J, Goadrich M. The relationship between precision-recall and ROC curves. In: "
@@ -18,6 +25,7 @@ _SOURCES = {
     "1988;44(3):837-845.",
     "Fay's melded": "Fay MP, Lumbard K. Confidence intervals for difference in proportions for "
     "matched pairs compatible with exact McNemar's or sign tests. Stat Med. 2021;40(5):1147-1159.",
+    "DeLong-Newcombe": _NEWCOMBE,
     "Firth": "Firth D. Bias reduction of maximum likelihood estimates. Biometrika. "
     "1993;80(1):27-38.",
     "Hand": "Hand DJ, Till RJ. A simple generalisation of the area under the ROC curve for "
@@ -34,9 +42,7 @@ _SOURCES = {
     "1989;9(3):190-195.",
     "McNemar": "McNemar Q. Note on the sampling error of the difference between correlated "
     "proportions or percentages. Psychometrika. 1947;12(2):153-157.",
-    "Newcombe's score": "Newcombe RG. Confidence intervals for an effect size measure based on "
-    "the Mann-Whitney statistic. Part 2: asymptotic methods and evaluation. Stat Med. "
-    "2006;25(4):559-573.",
+    "Newcombe's score": _NEWCOMBE,
     "Obuchowski": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics. "
     "1997;53(2):567-578.",
     "Pencina": "Pencina MJ, D'Agostino RB Sr, D'Agostino RB Jr, Vasan RS. Evaluating the added "
@@ -61,6 +67,21 @@ _SOURCES = {
 _IN_PROSE = {
     "DeLong": N_("DeLong's method"),
     "DeLong, logit scale": N_("DeLong's method on the logit scale"),
+    "DeLong-Newcombe hybrid": N_(
+        "DeLong's method on the logit scale, extending the limit on the side of 0.5 towards "
+        "Newcombe's score limit where that was wider"
+    ),
+    "{test}, widened by Newcombe's score limits": N_(
+        "{test} with the interval widened by each AUC's logit and Newcombe limits, and the "
+        "p value derived from that interval"
+    ),
+    "Boyd's logit interval": N_("Boyd, Eng and Page's logit method"),
+    "Boyd's logit interval, effective sample size": N_(
+        "Boyd, Eng and Page's logit method at the effective sample size"
+    ),
+    "influence function, logit scale, widened for the tail": N_(
+        "the influence function on the logit scale, widened for the few subjects in the tail"
+    ),
     "Wilson": N_("Wilson's score method"),
     "bootstrap of the choice, {n:,} replicates": N_(
         "a bootstrap that repeated the choice in each of {n:,} replicates"
@@ -93,7 +114,7 @@ class References:
 
     def cite(self, *keys: str) -> str:
         numbers = (self._numbers.setdefault(_SOURCES[key], len(self._numbers) + 1) for key in keys)
-        return f"[{','.join(map(str, sorted(numbers)))}]"
+        return f"[{','.join(map(str, sorted(set(numbers))))}]"
 
     def named(self, method: Message) -> str:
         """Name a method, with the sources that its name points to."""
