@@ -89,7 +89,7 @@ def roc(
     Examples
     --------
     >>> roc(["no", "no", "yes", "no", "yes", "yes"], [1, 2, 3, 4, 5, 6])
-    ROC curve of score: AUC 0.889 (95% CI 0.261 to 0.995, DeLong, logit scale)
+    ROC curve of score: AUC 0.889 (95% CI 0.261 to 0.995, DeLong-Newcombe hybrid)
     3 positive ('yes') and 3 negative; higher means positive
     """
     check_flag("lower", lower)

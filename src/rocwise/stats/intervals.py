@@ -46,6 +46,8 @@ def inverted(margins: Margins, distance: float, most: float) -> float:
     As a test statistic, it rejects exactly the values that the interval leaves out. It has the
     sign of the distance, and its size is at most that of ``most``.
     """
+    if not distance:
+        return 0.0
     side, goal = int(distance < 0), abs(distance)
     near, short, far = 0.0, -goal, abs(most)
     over = margins(far)[side] - goal

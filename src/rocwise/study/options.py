@@ -215,8 +215,8 @@ class Options:
         TESTS,
         "METHOD",
         N_("The interval of the AUC."),
-        default="logit",
-        choices=("logit", "delong", "bootstrap"),
+        default="hybrid",
+        choices=("hybrid", "logit", "delong", "bootstrap"),
     )
     level: float = option(TESTS, "SHARE", N_("The confidence level."), share, 0.95)
     compare: tuple[str, ...] = option(
