@@ -16,6 +16,7 @@ import rocwise as rw
 from rocwise.ranking.rows import Rows
 from rocwise.stats import cross_validation
 from rocwise.stats.combination import standardise
+from rocwise.stats.refitting import Subjects
 from tests.oracles import wins
 from tests.reference import SAMPLES
 
@@ -102,7 +103,7 @@ def test_cross_validation_compares_held_out_subjects_within_folds(cluster):
     truth, markers = patients()
     fold = np.arange(120) // 30
     rows = Rows(truth, np.zeros(120), cluster=cluster)
-    found = cross_validation._repeat(standardise(markers.T)[0], rows, np.zeros(4), fold)
+    found = cross_validation._repeat(Subjects(standardise(markers.T)[0], rows, np.zeros(4)), fold)
     held_out = np.concatenate(
         [
             logit_fit(truth[fold != k], markers[fold != k]).predict(sm.add_constant(markers))[

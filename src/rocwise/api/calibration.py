@@ -24,6 +24,7 @@ from rocwise.stats import calibration, intervals
 from rocwise.stats.calibration import Groups, Recalibration, Smooth
 from rocwise.stats.influence import NO_VARIANCE, Spread, spread_of
 from rocwise.stats.intervals import critical
+from rocwise.stats.model_source import ModelSource
 
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
@@ -43,6 +44,7 @@ class Calibration(Plottable):
         require_probabilities(curve)
         self.name, self.level = curve.name, level
         self._curve, self._source, self._bins, self._binning = curve, curve.source, bins, binning
+        self._model = curve.source if isinstance(curve.source, ModelSource) else None
 
     @property
     def slope(self) -> Estimate | None:
@@ -118,18 +120,25 @@ class Calibration(Plottable):
 
     @cached_property
     def _averages(self) -> calibration.Averages:
+        if self._model is not None:
+            return calibration.averages(self._model.log_odds, logits=True)
         return calibration.averages(self._source)
 
     @cached_property
     def _shift(self) -> Recalibration | None:
-        return calibration.recalibrate(self._source, calibration.level)
+        return self._recalibrate(calibration.level)
 
     @cached_property
     def _line(self) -> Recalibration | None:
-        return calibration.recalibrate(self._source, partial(calibration.spline, np.empty(0)))
+        return self._recalibrate(partial(calibration.spline, np.empty(0)))
+
+    def _recalibrate(self, basis: calibration.Basis) -> Recalibration | None:
+        if self._model is not None:
+            return calibration.recalibrate(self._model.log_odds, basis, within=None)
+        return calibration.recalibrate(self._source, basis)
 
     def _about_predictions(self) -> Iterator[Caution]:
-        certain, wrong = calibration.certainties(self._source)
+        certain, wrong = calibration.certainties(self._source) if self._model is None else (0, 0)
         if certain:
             yield Caution(
                 "certain-predictions",
@@ -161,8 +170,12 @@ class Calibration(Plottable):
     ) -> Estimate | None:
         if fit is None:
             return None
-        value, spread = ideal + fit.coefficients[at], self._spread(fit.covariance[at, at])
-        interval = intervals.symmetric(value, spread, self.level, Message("robust Wald"))
+        value, variance = ideal + fit.coefficients[at], fit.covariance[at, at]
+        method, model = Message("robust Wald"), self._model
+        if model is not None and model.instability is not None and fit is self._line:
+            variance *= 1 + model.instability
+            method = Message("{method}, allowing for refitting", method=method)
+        interval = intervals.symmetric(value, self._spread(variance), self.level, method)
         return Estimate(name, value, interval, self.level)
 
 

@@ -1,5 +1,6 @@
 """From the options of `Curve.cutoff` to a Cutoff."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
@@ -27,6 +28,7 @@ from rocwise.stats.choice import Choices, choices
 from rocwise.stats.criteria import CRITERIA, Floor, Rule, as_typed, own_criterion
 from rocwise.stats.influence import too_few
 from rocwise.stats.large_bootstrap import is_large
+from rocwise.stats.model_source import ModelSource
 from rocwise.stats.rate_intervals import check_exact
 from rocwise.stats.rates import RATES
 from rocwise.stats.stops import Stops, last_called, pick, tables_at
@@ -135,7 +137,12 @@ class Request:
         if rule is None or self.ci is None or too_few(source.sizes):
             return {}
         grouped = self.ci != "bootstrap" and is_large(source)
-        run = partial(choices, source, rule, point.cells, self.bootstrap, self.level, grouped)
+        resample: Callable[..., Choices] = choices
+        if isinstance(source, ModelSource) and source.subjects is not None:
+            from rocwise.stats.refitted_choice import refitted_choices
+
+            resample = partial(refitted_choices, source.subjects)
+        run = partial(resample, source, rule, point.cells, self.bootstrap, self.level, grouped)
         free = Later(partial(run, stratified=False))
         alike = grouped or rule.mixed or source.sizes.clusters is not None
         return {True: free, False: free if alike else Later(partial(run, stratified=True))}

@@ -1,5 +1,6 @@
 """Several markers combined into one probability by logistic regression."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -7,12 +8,21 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from rocwise.api.categories import Coding
 from rocwise.api.curve import Curve, roc
 from rocwise.api.frames import Columns, frame_kind, make_table
-from rocwise.api.markers import about_fit, as_floats, read_markers, stand_ins
+from rocwise.api.markers import (
+    MOST_MARKERS,
+    Marker,
+    about_bends,
+    about_fit,
+    marker_named,
+    read_markers,
+    stand_ins,
+)
 from rocwise.api.several import names_in
 from rocwise.api.table_columns import estimate_columns
-from rocwise.api.terms import Term, equation, term
+from rocwise.api.terms import Term, equation, marker_terms
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Listing, Message, Option, _
@@ -20,17 +30,19 @@ from rocwise.inputs.binary import Reading, require_both_classes
 from rocwise.inputs.column import Numbers
 from rocwise.inputs.convert import as_labels
 from rocwise.inputs.options import check_share, check_whole
-from rocwise.inputs.outcome import binary_outcome
+from rocwise.inputs.outcome import binary_outcome, listed
 from rocwise.inputs.sample import sample
-from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate
 from rocwise.stats import cross_validation, logistic
+from rocwise.stats.added_value import bend
 from rocwise.stats.auc import delong_interval
 from rocwise.stats.combination import Regression, independent, standardise
+from rocwise.stats.model_source import ModelSource
+from rocwise.stats.refitting import Subjects
 
 MOST_SUBJECTS = 2_000_000
 
@@ -61,13 +73,19 @@ class Combination:
     def __init__(
         self,
         rows: Rows,
-        markers: list[Numbers],
+        markers: list[Marker],
+        reference: Mapping[str, Any],
         reading: Reading,
         kind: str,
         plan: tuple[int, int, int],
         level: float,
     ) -> None:
-        values = as_floats(markers)[:, slice(None) if rows.kept is None else rows.kept]
+        self._codings = [Coding.of(m, rows.kept, reference.get(m.name)) for m in markers]
+        offered = [(coding, level) for coding in self._codings for level in coding.terms]
+        _check_terms(self._codings)
+        values = self._encode(
+            markers if rows.kept is None else [m.take(rows.kept) for m in markers]
+        )
         design, back = standardise(values)
         kept = independent(design)
         if len(kept) == 1:
@@ -76,22 +94,40 @@ class Combination:
         self.level, self._reading, self._kind = level, reading, kind
         self._model, self._back = Regression(design[kept], rows), back[np.ix_(kept, kept)]
         self._offered, self._used = [marker.name for marker in markers], kept[1:] - 1
+        self._terms = [offered[place] for place in self._used]
         self._coefficients = self._back @ self._model.fit.coefficients
         self._largest = abs(values[self._used]).max(axis=1)
-        self.curve = self._curve(rows, self._risks(values))
+        fitted = ModelSource(rows, self._log_odds(values), self._subjects)
+        self.curve = CombinedCurve(fitted, reading, kind)
         self.n, self.penalised = self.curve.n, self._model.penalised
         self.n_positive, self.n_negative = self.curve.n_positive, self.curve.n_negative
-        left_out = [name for name in self._offered if name not in self.markers]
-        self.cautions = (
+        left_out = [c.term_name(v) for c, v in offered if (c, v) not in self._terms]
+        left_out += [coding.name for coding in self._codings if len(coding.levels) == 1]
+        self._cautions = (
             *reading.cautions,
             *stand_ins(markers),
-            *about_fit(self._model, self.markers, left_out),
+            *about_fit(self._model, self._term_names, left_out),
         )
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        """What to know before trusting the model."""
+        return (*self._cautions, *about_bends(self.non_linear))
 
     @property
     def markers(self) -> list[str]:
         """The names of the markers in the model."""
-        return [self._offered[place] for place in self._used]
+        return list(dict.fromkeys(coding.name for coding, _level in self._terms))
+
+    @property
+    def reference(self) -> dict[str, Any]:
+        """The reference level of each marker that is a category."""
+        return {coding.name: coding.levels[0] for coding, _level in self._terms if coding.levels}
+
+    @property
+    def non_linear(self) -> list[str]:
+        """The markers that a straight line was found not to fit."""
+        return [self._term_names[place - 1] for place in self._bends]
 
     @property
     def fit(self) -> Message:
@@ -103,7 +139,7 @@ class Combination:
     @cached_property
     def auc(self) -> Estimate:
         """The mean AUC on held-out folds, with an interval that allows for the refitting."""
-        value, spread, _log_odds = self._validation
+        value, spread = self._validation[:2]
         interval = delong_interval(value, spread, self._model.rows.sizes, self.level, "logit")
         if interval.se:
             interval = replace(interval, method=Message("allowing for refitting, logit scale"))
@@ -118,7 +154,9 @@ class Combination:
     @cached_property
     def validated_curve(self) -> Curve:
         """The Curve of out-of-fold probabilities, for calibration and net benefit."""
-        return self._curve(self._subjects[1], expit(self._validation.log_odds))
+        log_odds, instability = self._validation[2:]
+        source = ModelSource(self._subjects.rows, log_odds, instability=instability)
+        return CombinedCurve(source, self._reading, self._kind)
 
     @cached_property
     def intercept(self) -> Estimate:
@@ -129,9 +167,13 @@ class Combination:
     @cached_property
     def terms(self) -> tuple[Term, ...]:
         """Each marker's coefficient, odds ratio and tests."""
+        places: dict[Coding, dict[int, Any]] = {}
+        for place, (coding, level) in enumerate(self._terms, 1):
+            places.setdefault(coding, {})[place] = level
         return tuple(
-            term(self._model, place, name, self._back[place], self.level)
-            for place, name in enumerate(self.markers, 1)
+            term
+            for coding, own in places.items()
+            for term in marker_terms(self._model, coding, own, self._bends, self._back, self.level)
         )
 
     @cached_property
@@ -142,7 +184,8 @@ class Combination:
     @property
     def equation(self) -> str:
         """The model, with enough digits to give every log-odds to within 0.005."""
-        return equation(self._coefficients, self.markers, self._largest)
+        names = [c.name if v is None else f"[{c.term_name(v)}]" for c, v in self._terms]
+        return equation(self._coefficients, names, self._largest)
 
     def predict(self, scores: Any = None, *, data: Any = None) -> Floats:
         """Give the probability of being positive for new rows; NaN where a marker is missing.
@@ -150,7 +193,7 @@ class Combination:
         ``scores`` takes the forms that `combine` does. With ``data`` it may be left out.
         """
         scores = self._offered if scores is None else scores
-        return self._predict(scores, Columns(data, *names_in(scores)))
+        return expit(self._predict(scores, Columns(data, *names_in(scores))))
 
     def evaluate(
         self,
@@ -169,11 +212,11 @@ class Combination:
         positive, negative = self._reading.positive, self._reading.negative
         truth = columns.labels(truth, "truth", positive, negative)
         count, weight, cluster = columns.amounts(count, weight, cluster)
-        risks = self._predict(scores, columns, truth)
-        gaps = np.isnan(risks)
+        log_odds = self._predict(scores, columns, truth)
+        gaps = np.isnan(log_odds)
         curve = roc(
             truth,
-            Numbers(self._reading.name, risks, gaps if gaps.any() else None),
+            Numbers(self._reading.name, log_odds, gaps if gaps.any() else None),
             positive=positive,
             negative=negative,
             count=count,
@@ -181,11 +224,15 @@ class Combination:
             cluster=cluster,
             missing=missing,
         )
-        return CombinedCurve(curve.source, curve.reading, frame_kind(data, scores, truth))
+        rows = curve.source.rows
+        assert rows is not None
+        return CombinedCurve(
+            ModelSource(rows, rows.score), curve.reading, frame_kind(data, scores, truth)
+        )
 
     def table(self) -> Any:
-        """Give a table with a row for each marker."""
-        columns: dict[str, Any] = {"marker": self.markers}
+        """Give a table with a row for each term."""
+        columns: dict[str, Any] = {"marker": self._term_names}
         for name in ("coefficient", "odds_ratio"):
             columns |= estimate_columns(name, (getattr(one, name) for one in self.terms))
         columns["p_value"] = [one.p_value for one in self.terms]
@@ -197,6 +244,7 @@ class Combination:
         parts = ("auc", "apparent_auc", "intercept", "test")
         return (
             {name: getattr(self, name) for name in ("equation", "n", "folds", "repeats")}
+            | {"reference": self.reference, "non_linear": self.non_linear}
             | {name: getattr(self, name).to_dict() for name in parts}
             | {"fit": self.fit.english, "terms": [one.to_dict() for one in self.terms]}
         )
@@ -207,33 +255,41 @@ class Combination:
             "\n".join(lines), self.cautions + self.auc.cautions + self.test.cautions
         )
 
+    @property
+    def _term_names(self) -> list[str]:
+        return [coding.term_name(level) for coding, level in self._terms]
+
     @cached_property
-    def _subjects(self) -> tuple[Floats, Rows]:
+    def _bends(self) -> dict[int, Floats]:
+        found = {place: bend(self._model, place) for place in range(1, len(self._coefficients))}
+        return {place: rows for place, rows in found.items() if rows is not None}
+
+    @cached_property
+    def _subjects(self) -> Subjects:
         """The design and the rows, with a row for each subject so that folds can part them."""
         design, rows = self._model.design, self._model.rows
-        if rows.count is None:
-            return design, rows
-        each = np.arange(len(rows)).repeat(rows.count)
-        weight = None if rows.weight is None else rows.weight[each]
-        cluster = None if rows.cluster is None else rows.cluster[each]
-        return design[:, each], Rows(rows.truth[each], each, None, weight, cluster)
+        if rows.count is not None:
+            each = np.arange(len(rows)).repeat(rows.count)
+            weight = None if rows.weight is None else rows.weight[each]
+            cluster = None if rows.cluster is None else rows.cluster[each]
+            design, rows = design[:, each], Rows(rows.truth[each], each, None, weight, cluster)
+        return Subjects(design, rows, self._model.fit.coefficients)
 
     @cached_property
     def _validation(self) -> cross_validation.Validation:
-        start = self._model.fit.coefficients
-        return cross_validation.validate(
-            *self._subjects, start, self.folds, self.repeats, self._seed
-        )
+        return cross_validation.validate(self._subjects, self.folds, self.repeats, self._seed)
 
-    def _curve(self, rows: Rows, risks: Floats) -> Curve:
-        return CombinedCurve(ArraySource(replace(rows, score=risks)), self._reading, self._kind)
+    def _encode(self, markers: Sequence[Marker]) -> Floats:
+        return np.vstack([c.encode(m) for c, m in zip(self._codings, markers, strict=True)])
 
-    def _risks(self, values: Floats) -> Floats:
-        slopes = self._coefficients[1:]
-        return expit(self._coefficients[0] + logistic.linear(slopes, values[self._used]))
+    def _log_odds(self, values: Floats) -> Floats:
+        return self._coefficients[0] + logistic.linear(self._coefficients[1:], values[self._used])
 
     def _predict(self, scores: Any, columns: Columns, *beside: Any) -> Floats:
-        found = {m.name: m for m in read_markers(scores, columns, beside, self._offered)}
+        """Give the log-odds of new rows."""
+        categorical = [coding.name for coding in self._codings if coding.levels]
+        markers = read_markers(scores, columns, beside, categorical, self._offered)
+        found = {marker.name: marker for marker in markers}
         if lacking := [name for name in self._offered if name not in found]:
             raise InputError(
                 "The model needs the markers {names}, but was given {found}.",
@@ -241,7 +297,7 @@ class Combination:
                 found=Listing(found, quoted=True),
                 about="scores",
             )
-        return self._risks(as_floats([found[name] for name in self._offered]))
+        return self._log_odds(self._encode([found[name] for name in self._offered]))
 
 
 @may_need_polars
@@ -252,6 +308,8 @@ def combine(
     positive: Any = None,
     negative: Any = None,
     data: Any = None,
+    categorical: str | Sequence[str] = (),
+    reference: Mapping[str, Any] | None = None,
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
@@ -268,6 +326,10 @@ def combine(
     scores
         The markers: names or a pattern with ``data``, or a frame, a dictionary of columns or a
         matrix. Their directions are fitted.
+    categorical, reference
+        The markers whose numbers are only codes, and the level of each against which the others
+        are measured, by default the commonest. Text, unordered categoricals and labelled codes
+        are recognised. Each other level gets a term, such as ``race=black``.
     folds, repeats, seed
         The stratified cross-validation. A small class gets fewer folds, and a cluster is never
         split.
@@ -289,19 +351,45 @@ def combine(
     check_whole("repeats", repeats, 1)
     check_whole("seed", seed, 0)
     check_share("level", level)
-    columns = Columns(data, *names_in(truth, scores, count, weight, cluster))
+    if not isinstance(reference := reference or {}, Mapping):
+        raise InputError(
+            "{option} takes a level for each marker, as in {example}.",
+            option=Option("reference"),
+            example=Option("reference", {"race": "white"}),
+            about="reference",
+        )
+    declared = [*map(str, listed(categorical)), *map(str, reference)]
+    columns = Columns(data, *names_in(truth, scores, declared, count, weight, cluster))
     outcomes = columns.labels(truth, "truth", positive, negative)
     amounts = columns.amounts(count, weight, cluster)
-    markers = read_markers(scores, columns, [outcomes, *amounts])
+    markers = read_markers(scores, columns, [outcomes, *amounts], declared)
+    for name in listed(categorical):
+        marker_named(name, markers, "categorical")
+    reference = {marker_named(name, markers, "reference"): v for name, v in reference.items()}
     labels = as_labels(outcomes, "truth")
     used = sample([labels, *markers], *amounts, missing)
     outcome = binary_outcome(labels, positive, negative)
     rows = used.rows(outcome.is_positive, np.zeros(len(labels)))
     require_both_classes(rows)
     plan = min(folds, _most_folds(rows)), repeats, seed
-    cautions = (*(why for marker in markers for why in marker.cautions), *used.cautions)
+    cautions = (*(why for m in markers for why in getattr(m, "cautions", ())), *used.cautions)
     reading = Reading(_("Combination"), *outcome[1:], dropped=used.dropped, cautions=cautions)
-    return Combination(rows, markers, reading, frame_kind(data, scores, truth), plan, level)
+    kind = frame_kind(data, scores, truth)
+    return Combination(rows, markers, reference, reading, kind, plan, level)
+
+
+def _check_terms(codings: Sequence[Coding]) -> None:
+    if (n := sum(len(coding.terms) for coding in codings)) > MOST_MARKERS:
+        widest = max(codings, key=lambda coding: len(coding.levels))
+        raise InputError(
+            "A combination takes at most {most} terms, and these are {n:,}: {name} has {levels:,} "
+            "levels. Merge its rare levels.",
+            most=MOST_MARKERS,
+            n=n,
+            name=widest.name,
+            levels=len(widest.levels),
+            about="categorical",
+        )
 
 
 def _most_folds(rows: Rows) -> int:

@@ -60,6 +60,15 @@ class Columns:
             return self._table.labels(given, named=values, about=about)
         return self._from_frame(given, about, as_labels)
 
+    @property
+    def table(self) -> Any:
+        """The opened file, if ``data`` is one."""
+        return self._table
+
+    def as_given(self, given: Any, about: str) -> Any:
+        """Give the column of a frame that an argument stands for, in its own type."""
+        return self._from_frame(given, about, lambda values, _name: values)
+
     def amounts(self, count: Any, weight: Any, cluster: Any) -> tuple[Any, Any, Any]:
         """Look up the arguments that say how much each row counts, and with which others."""
         numbers = self.numbers(count, "count"), self.numbers(weight, "weight")

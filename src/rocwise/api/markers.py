@@ -1,18 +1,17 @@
 """The markers of a combination: reading them, and what to know about them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
+from rocwise.api.categories import is_category, is_category_in
 from rocwise.api.frames import Columns
 from rocwise.api.several import several
 from rocwise.errors import InputError
-from rocwise.i18n import Listing
-from rocwise.inputs.column import Numbers
-from rocwise.inputs.convert import as_numbers, check_aligned
-from rocwise.results.arrays import Floats
+from rocwise.i18n import Listing, Option
+from rocwise.inputs.column import Labels, Numbers
+from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
+from rocwise.inputs.names import named_columns
 from rocwise.results.caution import Caution
 from rocwise.stats.combination import Regression, inflation
 
@@ -21,14 +20,28 @@ MOST_INFLATION = 10
 EVENTS_PER_MARKER = 10
 
 
-def read_markers(
-    scores: Any, columns: Columns, beside: Sequence[Any], names: Sequence[str] = ()
-) -> list[Numbers]:
-    """Give the markers as finite numbers, checked to line up with the columns ``beside`` them.
+Marker = Labels | Numbers
 
-    Those that have only a position take ``names``, if there are as many, or else x1, x2 and so on.
+
+def read_markers(
+    scores: Any,
+    columns: Columns,
+    beside: Sequence[Any],
+    categorical: Collection[str],
+    names: Sequence[str] = (),
+) -> list[Marker]:
+    """Give the markers as finite numbers or as categories, lined up with the columns ``beside``.
+
+    ``names`` are those of a fitted model, whose only categories are ``categorical``. Markers that
+    have only a position take them, if there are as many, or else x1, x2 and so on.
     """
-    offered = several(scores, columns, "scores") or {}
+    offered = several(scores, columns, "scores")
+    if offered is None:
+        offered = {scores: scores} if columns and isinstance(scores, str) else {}
+    known = names if len(names) == len(offered) else [f"x{n + 1}" for n in range(len(offered))]
+    offered = {key if isinstance(key, str) else known[key]: v for key, v in offered.items()}
+    if columns and not names:
+        offered |= {name: name for name in categorical if not named_columns(name, list(offered))}
     if not 2 <= len(offered) <= MOST_MARKERS:
         raise InputError(
             "A combination takes from 2 to {most} markers, one in each column, not {n:,}.",
@@ -36,15 +49,40 @@ def read_markers(
             n=max(1, len(offered)),
             about="scores",
         )
-    given = {key: columns.numbers(column, "scores") for key, column in offered.items()}
+    declared = {found for name in categorical for found in named_columns(name, list(offered))}
+    if not names:
+        declared |= {name for name, given in offered.items() if _is_category(given, columns)}
+    given = {
+        name: (columns.labels if name in declared else columns.numbers)(column, "scores")
+        for name, column in offered.items()
+    }
     check_aligned(*beside, *given.values())
-    if len(names) != len(given):
-        names = [f"x{place + 1}" for place in range(len(given))]
-    markers = []
-    for key, column in given.items():
-        name = key if isinstance(key, str) else names[key]
-        markers.append(_finite(replace(as_numbers(column, name), name=name)))
-    return markers
+    return [
+        replace(as_labels(column, name), name=name)
+        if name in declared
+        else _finite(replace(as_numbers(column, name), name=name))
+        for name, column in given.items()
+    ]
+
+
+def marker_named(name: Any, markers: Sequence[Marker], option: str) -> str:
+    """Give the name of the marker that an option means."""
+    names = [marker.name for marker in markers]
+    if not (found := named_columns(str(name), names)):
+        raise InputError(
+            "{option} names {name!r}, which is none of the markers: {markers}.",
+            option=Option(option),
+            name=name,
+            markers=Listing(names, quoted=True),
+            about=option,
+        )
+    return found[0]
+
+
+def _is_category(given: Any, columns: Columns) -> bool:
+    if columns.table is not None and isinstance(given, str):
+        return is_category_in(columns.table, given)
+    return is_category(columns.as_given(given, "scores"))
 
 
 def _finite(marker: Numbers) -> Numbers:
@@ -59,24 +97,28 @@ def _finite(marker: Numbers) -> Numbers:
     return marker
 
 
-def as_floats(markers: Sequence[Numbers]) -> Floats:
-    """Give a row for each marker, with NaN where it is missing."""
-    return np.stack(
-        [m.values if m.missing is None else np.where(m.missing, np.nan, m.values) for m in markers],
-        dtype=float,
-    )
-
-
-def stand_ins(markers: Sequence[Numbers]) -> Iterator[Caution]:
+def stand_ins(markers: Sequence[Marker]) -> Iterator[Caution]:
     """Say which number entered the model for each text, such as ``<0.01`` or a rating."""
     for marker in markers:
-        if marker.words:
+        if isinstance(marker, Numbers) and marker.words:
             yield Caution(
                 "stand-in",
                 "In the model, numbers stand in for the text in {name}: {pairs}.",
                 name=marker.name,
                 pairs=Listing(f"{text} → {value:.12g}" for value, text in marker.words.items()),
             )
+
+
+def about_bends(names: Sequence[str]) -> Iterator[Caution]:
+    """Say which markers a straight line does not fit."""
+    if names:
+        yield Caution(
+            "non-linear",
+            "The log-odds of the outcome do not seem to follow a straight line in {names}. The "
+            "tests of fit allow for that; the equation does not, so another marker's odds ratio "
+            "may only make up for the bend. A logarithm often straightens a skewed marker.",
+            names=Listing(names),
+        )
 
 
 def about_fit(model: Regression, used: Sequence[str], left_out: Sequence[str]) -> Iterator[Caution]:

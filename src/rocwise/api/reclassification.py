@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import logit
 
 from rocwise.api.base import CurveBase
 from rocwise.api.frames import make_table
@@ -12,8 +13,9 @@ from rocwise.api.risk import require_probabilities
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import N_, Message, _
 from rocwise.inputs.grid import as_risks
-from rocwise.inputs.options import check_share
+from rocwise.inputs.options import check_flag, check_share
 from rocwise.ranking.rows import Rows
+from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import p_text
@@ -22,6 +24,7 @@ from rocwise.results.lists import as_lists
 from rocwise.stats import intervals
 from rocwise.stats.coarse import reached
 from rocwise.stats.influence import NO_VARIANCE, row_spread
+from rocwise.stats.model_source import ModelSource
 
 _NAMES = {
     "nri_events": N_("NRI for events"),
@@ -29,6 +32,12 @@ _NAMES = {
     "nri": N_("NRI"),
     "idi": N_("IDI"),
 }
+_FITTED_HERE = Caution(
+    "fitted-here",
+    "These probabilities come from a model fitted to the same rows, where even a useless marker "
+    "raises the NRI and the IDI. So they have no interval or p value: use the likelihood-ratio "
+    "test, or other rows.",
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
@@ -70,13 +79,18 @@ class Reclassification:
 
 
 def reclassification(
-    new: CurveBase, old: CurveBase, *, thresholds: Any = None, level: float = 0.95
+    new: CurveBase,
+    old: CurveBase,
+    *,
+    thresholds: Any = None,
+    fitted_here: bool | None = None,
+    level: float = 0.95,
 ) -> Reclassification:
     """Give the net reclassification improvement and the integrated discrimination improvement.
 
     The NRI for events is the share of them moved up, less the share moved down; for non-events
     it is the reverse. The IDI is the mean rise in probability among events, less that among
-    non-events. The intervals hold for models that were fitted on other rows.
+    non-events. Only models that were fitted on other rows get intervals and p values.
 
     Parameters
     ----------
@@ -84,6 +98,9 @@ def reclassification(
         Curves of two models' probabilities, on the same rows.
     thresholds
         The risks at which a higher category starts. Without them any change is a move.
+    fitted_here
+        Whether either model was fitted to these rows. By default that is known of a
+        `Combination`, and recognised in the probabilities of any other logistic regression.
 
     References
     ----------
@@ -99,6 +116,10 @@ def reclassification(
     """
     check_share("level", level)
     risks = None if thresholds is None else as_risks("thresholds", thresholds)
+    if fitted_here is not None:
+        check_flag("fitted_here", fitted_here)
+    elif any(isinstance(c.source, ModelSource) and c.source.fitted_here for c in (new, old)):
+        fitted_here = True
     (new, old), cautions = on_common_rows([new, old])
     rows, before = new.source.rows, old.source.rows
     if rows is None or before is None:
@@ -121,6 +142,12 @@ def reclassification(
             ("idi", rise, (1, -1)),
         )
     }
+    if _look_fitted(rows, before) if fitted_here is None else fitted_here:
+        withheld = Interval(cautions=(_FITTED_HERE,))
+        found = {
+            name: (Estimate(estimate.name, estimate.value, withheld, level), None)
+            for name, (estimate, _p) in found.items()
+        }
     cautions += new.reading.cautions + old.reading.cautions
     cautions += tuple(why for estimate, _p in found.values() for why in estimate.cautions)
     return Reclassification(
@@ -134,6 +161,30 @@ def reclassification(
         cautions=tuple(dict.fromkeys(cautions)),
         frame_kind=new.frame_kind,
     )
+
+
+def _look_fitted(*models: Rows) -> bool:
+    """Tell whether probabilities match their rows too closely to have been fitted elsewhere.
+
+    On its own rows a logistic regression has a calibration intercept of 0 and a slope of 1, and a
+    penalised one still has the intercept. The limits leave room for rounded probabilities, and are
+    met by chance about once in 400 times by models that are perfectly calibrated.
+    """
+    level, line = np.array([_misfit(rows) for rows in models]).T
+    return bool(level.max() < 4e-4 or line.min() < 2e-3)
+
+
+def _misfit(rows: Rows) -> tuple[float, float]:
+    """Give the score statistics of the calibration intercept, and of the whole line."""
+    p = rows.score.astype(float)
+    mass = np.ones(len(p)) if rows.mass is None else rows.mass
+    design = np.stack([np.ones(len(p)), logit(p.clip(1e-3 * (p == 0), 1 - 1e-3 * (p == 1)))])
+    score = dot(design, mass * (rows.truth - p))
+    variance = mass * p * (1 - p) * (1 if rows.weight is None else rows.weight)
+    information = (design * variance) @ design.T
+    if np.linalg.matrix_rank(information) < 2:  # a constant has only the intercept
+        return (score[0] ** 2 / information[0, 0] if information[0, 0] else np.inf), np.inf
+    return score[0] ** 2 / information[0, 0], score @ np.linalg.solve(information, score)
 
 
 def _contrast(

@@ -1,25 +1,29 @@
 """A fitted logistic model, told marker by marker and as an equation."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from rocwise.i18n import N_
+from rocwise.api.categories import Coding
+from rocwise.i18n import N_, _
 from rocwise.results.arrays import Floats
 from rocwise.results.comparison import Test, p_text
 from rocwise.results.estimate import Estimate
+from rocwise.stats.added_value import added
 from rocwise.stats.combination import Regression
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Term:
-    """One marker in the model. Its odds ratio is per unit, with the other markers held fixed.
+    """One marker in the model, or one ``level`` of a category against its ``reference``.
 
-    ``p_value`` goes with the intervals. ``test`` asks whether this marker adds to the others, and
-    ``gain`` whether the others add to it: whether the combination beats this marker alone.
+    The odds ratio is per unit, with the other markers held fixed, and ``p_value`` goes with its
+    interval. The tests are of fit, not of AUCs, and of the whole ``marker``: ``test`` asks whether
+    it improves the fit of the others, and ``gain`` whether they improve its own. Both allow for
+    any non-linearity that was found; ``linear_test`` is ``test`` without that.
     """
 
     name: str
@@ -28,34 +32,61 @@ class Term:
     p_value: float | None
     test: Test
     gain: Test
+    linear_test: Test
+    marker: str
+    level: Any = None
+    reference: Any = None
 
     def to_dict(self) -> dict[str, Any]:
         """Give the fields as plain values, at full precision."""
-        parts = ("coefficient", "odds_ratio", "test", "gain")
-        plain = {"name": self.name, "p_value": self.p_value}
+        parts = ("coefficient", "odds_ratio", "test", "gain", "linear_test")
+        plain = {k: getattr(self, k) for k in ("name", "p_value", "marker", "level", "reference")}
         return plain | {part: getattr(self, part).to_dict() for part in parts}
 
     def __repr__(self) -> str:
-        return f"{self.name}: {self.odds_ratio}; {p_text(self.p_value)}"
+        name = self.name
+        if self.level is not None:
+            name = _("{first} vs {second}", first=name, second=self.reference)
+        return f"{name}: {self.odds_ratio}; {p_text(self.p_value)}"
 
 
-def term(model: Regression, place: int, name: str, contrast: Floats, level: float) -> Term:
-    """Describe the marker at a place in the design; ``contrast`` gives its own units back."""
-    value = float(contrast @ model.fit.coefficients)
-    interval, p_value = model.interval(contrast, level)
-    ratio = interval
-    if interval.low is not None and interval.high is not None:
-        ratio = replace(interval, low=_exp(interval.low), high=_exp(interval.high), se=None)
-    others = [other for other in range(1, len(contrast)) if other != place]
-    test = model.test([place])
-    return Term(
-        name,
-        Estimate(N_("Coefficient"), value, interval, level),
-        Estimate(N_("Odds ratio"), _exp(value), ratio, level),
-        p_value,
-        test,
-        model.test(others) if others else Test(test=test.test),
-    )
+def marker_terms(
+    model: Regression,
+    coding: Coding,
+    places: Mapping[int, Any],
+    bends: Mapping[int, Floats],
+    back: Floats,
+    level: float,
+) -> Iterator[Term]:
+    """Describe one marker, given the level at each of its places in the design.
+
+    ``back`` gives the markers' own units back, and ``bends`` are those of the whole model.
+    """
+    own, others = list(places), [p for p in range(1, len(back)) if p not in places]
+    linear = model.test(own)
+    of_others = [bends[place] for place in others if place in bends]
+    test = added(model, own, of_others) if of_others else linear
+    gain = Test(test=linear.test)
+    if others:
+        gain = added(model, others, [bends[place] for place in own if place in bends])
+    for place, category in places.items():
+        value = float(back[place] @ model.fit.coefficients)
+        interval, p_value = model.interval(back[place], level)
+        ratio = interval
+        if interval.low is not None and interval.high is not None:
+            ratio = replace(interval, low=_exp(interval.low), high=_exp(interval.high), se=None)
+        yield Term(
+            coding.term_name(category),
+            Estimate(N_("Coefficient"), value, interval, level),
+            Estimate(N_("Odds ratio"), _exp(value), ratio, level),
+            p_value,
+            test,
+            gain,
+            linear,
+            coding.name,
+            category,
+            coding.levels[0] if coding.levels else None,
+        )
 
 
 def equation(coefficients: Floats, names: Sequence[str], largest: Floats) -> str:

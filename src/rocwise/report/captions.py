@@ -61,11 +61,23 @@ def caption(kind: str, charts: Charts, chart: Chart) -> Message:
         more.append(Message("Shown for: {group}.", group=charts.sets[0]))
     if charts.crowded:
         more.append(Message("Only the scores with the largest areas are drawn."))
-    if any("auc_apparent" in result.measures for result in charts.leading) and kind in _WITH_AUC:
-        more.append(Message("The combination is drawn as fitted; its AUC is cross-validated."))
+    if kind in (*_WITH_AUC, "forest"):
+        more += _about_combination(kind, charts)
     for sentence in more:
         text = Message("{sentence} {next}", sentence=text, next=sentence)
     return text
+
+
+def _about_combination(kind: str, charts: Charts) -> Iterator[Message]:
+    for result in charts.leading:
+        if "auc_apparent" in result.measures and kind == "forest":
+            yield Message("The AUC of the combination is cross-validated.")
+        elif "auc_apparent" in result.measures:
+            yield Message(
+                "The combination is drawn as fitted to these rows, which flatters it; its "
+                "cross-validated AUC is {auc:.3f}.",
+                auc=result.measures["auc"].value,
+            )
 
 
 def _entry(kind: str, charts: Charts) -> tuple[str, str]:

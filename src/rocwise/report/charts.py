@@ -93,11 +93,11 @@ class Charts:
 
     def _trace(self, result: Result) -> Trace:
         options, measures = self.findings.options, result.measures
-        if "auc_apparent" in measures:  # the caption says which AUC this is
-            measures = {**measures, "auc": renamed(measures["auc"], N_("AUC"))}
+        if "auc_apparent" in measures:  # a legend gives the area of the curve that is drawn
+            measures = {**measures, "auc": renamed(measures["auc_apparent"], N_("AUC"))}
         return Trace(
             result.subject,
-            text_of(result.name),
+            drawn_name(result, text_of(result.name)),
             level=options.level,
             measures=measures,
             parts=tuple(self._trace(part) for part in result.classes if part.measures),
@@ -153,7 +153,9 @@ class Charts:
             scores = _best(
                 [r for r in self.findings.leading if r.auc is not None], groups.MOST_ROWS
             )
-            return groups.forest([self._trace(result) for result in scores])
+            return groups.forest_of(
+                [groups.row(text_of(r.name), r.subject, r.auc, 0) for r in scores]
+            )
         rows = []
         for color, score in enumerate(self.leading):
             rows.append(Row(text_of(score.name), look="heading"))
@@ -166,6 +168,11 @@ class Charts:
     def _subgroups_of(self, score: Result) -> Iterable[Result]:
         results = self.findings.results
         return (r for r in results if r.name == score.name and r.group in self.subgroups)
+
+
+def drawn_name(result: Result, name: Text) -> Text:
+    """Mark the curve of a model on the rows that fitted it, wherever it is drawn or exported."""
+    return Message("{name} (apparent)", name=name) if "auc_apparent" in result.measures else name
 
 
 def _best(results: Sequence[Result], most: int) -> list[Result]:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from rocwise.i18n import _, current_language
 from rocwise.plot.inline import InlineSvg, inline_svg
+from rocwise.report.charts import drawn_name
 from rocwise.report.figures import Figure
 from rocwise.report.outline import Detail, Outline, Picture, printable, with_symbols
 from rocwise.report.slider import RATES, slider_points
@@ -110,7 +111,8 @@ def _result(report: Report, curve: Any) -> Any:
 
 def _name(report: Report, curve: Any) -> str:
     result = _result(report, curve)
-    return printable(report.renamed(curve.name) if result is None else report.name(result))
+    name = report.renamed(curve.name) if result is None else drawn_name(result, report.name(result))
+    return printable(str(name))
 
 
 def _cutoffs(report: Report, curve: Any) -> list[Any]:

@@ -28,9 +28,10 @@ class Averages(NamedTuple):
     covariance: Floats
 
 
-def averages(source: Source) -> Averages:
-    means = np.sum(source.map(_sums, EVERY_SCORE), axis=0)
-    return Averages(means, covariance(source, partial(_about_means, means)))
+def averages(source: Source, logits: bool = False) -> Averages:
+    """If ``logits``, the scores are log-odds."""
+    means = np.sum(source.map(partial(_sums, logits), EVERY_SCORE), axis=0)
+    return Averages(means, covariance(source, partial(_about_means, logits, means)))
 
 
 def losses(probability: Array) -> Floats:
@@ -38,21 +39,23 @@ def losses(probability: Array) -> Floats:
     return -np.log(np.maximum(probability, SMALLEST_PROBABILITY, dtype=float))
 
 
-def _values(block: Tally) -> tuple[Floats, Floats]:
-    p = block.observed.astype(float)
-    as_positive = np.stack([np.ones(len(p)), p, (1 - p) ** 2, losses(p)])
-    return as_positive, np.stack([np.zeros(len(p)), p, p**2, losses(1 - p)])
+def _values(logits: bool, block: Tally) -> tuple[Floats, Floats]:
+    score = block.observed.astype(float)
+    p = expit(score) if logits else score
+    lost = np.logaddexp(0, [-score, score]) if logits else (losses(p), losses(1 - p))
+    as_positive = np.stack([np.ones(len(p)), p, (1 - p) ** 2, lost[0]])
+    return as_positive, np.stack([np.zeros(len(p)), p, p**2, lost[1]])
 
 
-def _sums(block: Tally) -> Floats:
-    as_positive, as_negative = _values(block)
+def _sums(logits: bool, block: Tally) -> Floats:
+    as_positive, as_negative = _values(logits, block)
     everyone = block.positives + block.negatives
     return (dot(as_positive, block.pos) + dot(as_negative, block.neg)) / everyone
 
 
-def _about_means(means: Floats, block: Tally) -> tuple[Floats, Floats]:
+def _about_means(logits: bool, means: Floats, block: Tally) -> tuple[Floats, Floats]:
     everyone = block.positives + block.negatives
-    as_positive, as_negative = ((v - means[:, None]) / everyone for v in _values(block))
+    as_positive, as_negative = ((v - means[:, None]) / everyone for v in _values(logits, block))
     return as_positive, as_negative
 
 
@@ -147,11 +150,14 @@ def spline(knots: Floats, log_odds: Floats) -> Floats:
     return np.vstack([line, cubes[:-2] - reach * cubes[-2] + (reach - 1) * cubes[-1]])
 
 
-def recalibrate(source: Source, basis: Basis, within: Range = (0, 1)) -> Recalibration | None:
+def recalibrate(
+    source: Source, basis: Basis, within: Range | None = (0, 1)
+) -> Recalibration | None:
     """Regress the outcome on a basis, with the log-odds as an offset, and give the sandwich.
 
-    Only probabilities strictly ``within`` the range are used: 0 and 1 have no log-odds. There is
-    no result if they vary too little, or separate the classes.
+    Only probabilities strictly ``within`` the range are used: 0 and 1 have no log-odds. Without
+    a range the scores are log-odds already, and all are used. There is no result if they vary too
+    little, or separate the classes.
     """
 
     def evaluate(coefficients: Floats) -> logistic.Likelihood:
@@ -172,24 +178,27 @@ def _smaller_class(block: Tally) -> float:
 
 
 def _model(
-    basis: Basis, within: Range, coefficients: Floats, block: Tally
+    basis: Basis, within: Range | None, coefficients: Floats, block: Tally
 ) -> tuple[Floats, Floats, Array]:
     """Give the design, the recalibrated log-odds, and which entries have any."""
-    usable = (block.observed > within[0]) & (block.observed < within[1])
-    log_odds = logit(np.where(usable, block.observed, 0.5), dtype=float)
+    if within is None:
+        usable, log_odds = np.ones(len(block), bool), block.observed
+    else:
+        usable = (block.observed > within[0]) & (block.observed < within[1])
+        log_odds = logit(np.where(usable, block.observed, 0.5), dtype=float)
     design = basis(log_odds)
     return design, log_odds + logistic.linear(coefficients, design), usable
 
 
 def _likelihood(
-    basis: Basis, within: Range, coefficients: Floats, block: Tally
+    basis: Basis, within: Range | None, coefficients: Floats, block: Tally
 ) -> logistic.Likelihood:
     design, log_odds, usable = _model(basis, within, coefficients, block)
     return logistic.likelihood(design, block.pos * usable, block.neg * usable, log_odds)
 
 
 def _scores(
-    basis: Basis, within: Range, coefficients: Floats, block: Tally
+    basis: Basis, within: Range | None, coefficients: Floats, block: Tally
 ) -> tuple[Floats, Floats]:
     design, log_odds, usable = _model(basis, within, coefficients, block)
     risk = expit(log_odds)

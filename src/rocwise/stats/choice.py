@@ -63,7 +63,7 @@ class Choices:
         if self.loosest is not None:
             others = formula(*self.loosest)
             parts += [others[wanted]] if (wanted := ~np.isnan(others)).any() else []
-        held = np.array([(fixed.low, fixed.high), *(_tails(x, x, self.share) for x in parts)])
+        held = np.array([(fixed.low, fixed.high), *(tails(x, x, self.share) for x in parts)])
         values, se = values[defined], None
         if np.isfinite(values).all():
             se = max(float(values.std()), fixed.se or 0.0)
@@ -90,7 +90,8 @@ def choices(
         urn = Cells([source], rule.need if source.sizes.n > LARGE else EVERY_SCORE, stratified)
         method = Message("bootstrap of the choice, {n:,} replicates", n=count)
     found = bootstrap.run(
-        lambda generator, size: _choose(rule, *urn.replicates(generator, size)), urn.prepare(count)
+        lambda generator, size: choose_in(rule, *urn.replicates(generator, size)),
+        urn.prepare(count),
     )
     tally, drawn = urn.tallies[0], found[:, :4].T
     gaps, spans = np.hsplit(found[:, 8:].astype(np.intp), 2)
@@ -100,18 +101,18 @@ def choices(
         np.mean(tp / (tp + fn) - tally.tp[gaps].mean(axis=1) / tally.positives),
         np.mean(tally.fp[gaps].mean(axis=1) / tally.negatives - fp / (fp + tn)),
     ]
-    first, last = _tails(spans[:, 0], spans[:, 1], level)
+    first, last = tails(spans[:, 0], spans[:, 1], level)
     sets, share = [np.ones(count, bool)], level
     if last - first <= _FEW_STEPS:
         sets += [(gaps[:, 0] <= point) & (point <= gaps[:, 1]) for point in {first, last}]
     elif isinstance(rule, Criterion):
         share = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)
-    limits = _stops(tally, [first, last])
+    limits = stops_at(tally, [first, last])
     loosest = None if isinstance(rule, Criterion) else found[:, 4:8].T
     return Choices(drawn, loosest, np.array(optimism), limits, sets, share, method)
 
 
-def _choose(rule: Rule, batch: Tally) -> Floats:
+def choose_in(rule: Rule, batch: Tally) -> Floats:
     """Give each replicate's best table, and that of the farthest point that does as well.
 
     Then come the ends of the points that have the best table, and of those that do as well.
@@ -129,13 +130,13 @@ def _choose(rule: Rule, batch: Tally) -> Floats:
     return np.column_stack([*best, *table(first + last - at), *ends(same), first, last])
 
 
-def _tails(lower: Any, upper: Any, level: float) -> tuple[Any, Any]:
+def tails(lower: Any, upper: Any, level: float) -> tuple[Any, Any]:
     """Give a low and a high quantile without interpolating, since values may be infinite."""
     tail = (1 - level) / 2
     return np.quantile(lower, tail, method="lower"), np.quantile(upper, 1 - tail, method="higher")
 
 
-def _stops(tally: Tally, points: Any) -> Stops:
+def stops_at(tally: Tally, points: Any) -> Stops:
     observed = np.concatenate([tally.leading[:1], tally.observed])[points]
     following = np.concatenate([tally.leading, tally.observed[-1:]])[points]
     totals = tally.positives, tally.negatives

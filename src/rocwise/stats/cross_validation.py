@@ -12,17 +12,21 @@ from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Floats, Ints
 from rocwise.stats import influence
 from rocwise.stats.auc import AUC
-from rocwise.stats.combination import Regression, independent
 from rocwise.stats.groups import ranked_wins
 from rocwise.stats.influence import Spread, spread_of
+from rocwise.stats.refitting import Subjects, refit
 
 
 class Validation(NamedTuple):
-    """The AUC on held-out folds, and each subject's mean log-odds when held out."""
+    """The AUC on held-out folds, and each subject's mean log-odds when held out.
+
+    ``instability`` is the share by which the refitting adds to a variance; see `validate`.
+    """
 
     auc: float
     spread: Spread
     log_odds: Floats
+    instability: float
 
 
 class _Repeat(NamedTuple):
@@ -41,9 +45,7 @@ def most_folds(rows: Rows) -> int:
     return min(*holding, sizes.clusters // 2)
 
 
-def validate(
-    design: Floats, rows: Rows, start: Floats, folds: int, repeats: int, seed: int
-) -> Validation:
+def validate(subjects: Subjects, folds: int, repeats: int, seed: int) -> Validation:
     """Cross-validate on rows that each hold one subject.
 
     Only subjects of one fold are compared, since pooling the folds' scores biases the AUC down.
@@ -51,33 +53,25 @@ def validate(
     ignores. That adds a share of it equal to the sampling variance of the standardised fitted
     score, which is read from the folds' models as a jackknife. docs/methods/clinical.md derives it.
     """
-    if rows.cluster is None:  # number the subjects by their values, so that row order is moot
-        weight = [] if rows.weight is None else [rows.weight]
-        unit = np.lexsort([*weight, *design, rows.truth]).argsort()
-    else:
-        unit = np.unique(rows.cluster, return_inverse=True)[1]
+    rows, unit = subjects.rows, subjects.units()
     share = np.bincount(unit, rows.truth) / np.bincount(unit)
 
     def repeat(index: int) -> _Repeat:
         shuffled = np.random.default_rng([seed, index]).permutation(len(share))
         dealt = shuffled[share[shuffled].argsort(kind="stable")].argsort() % folds
-        return _repeat(design, rows, start, dealt[unit])
+        return _repeat(subjects, dealt[unit])
 
     results = each_with_progress(repeat, range(repeats), N_("Cross-validating"))
     auc, log_odds, units, instability = (
         np.mean(part, axis=0) for part in zip(*results, strict=True)
     )
     variance = dot(units, units) * (1 + instability) if 0 < auc < 1 else 0
-    return Validation(float(auc), spread_of(variance, rows.sizes), log_odds)
+    return Validation(float(auc), spread_of(variance, rows.sizes), log_odds, float(instability))
 
 
-def _repeat(design: Floats, rows: Rows, start: Floats, fold: Ints) -> _Repeat:
-    models = np.zeros((fold.max() + 1, len(design)))
-    for held_out, model in enumerate(models):
-        training = design[:, fold != held_out]
-        kept = independent(training)
-        fitted = Regression(training[kept], rows.take(fold != held_out), start[kept])
-        model[kept] = fitted.fit.coefficients
+def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:
+    design, rows, _start = subjects
+    models = refit(subjects, fold != np.arange(fold.max() + 1)[:, None])
     log_odds = np.einsum("ni,in->n", models[fold], design)
     source = ArraySource(Rows(rows.truth, log_odds, None, rows.weight, rows.cluster))
     units = np.zeros(1)

@@ -245,8 +245,8 @@ def _risk_models(report: Report) -> Iterator[str]:
     leading = report.findings.leading
     if (model := models.fitted_model(report)) is not None:
         gains = (
-            bracketed(report.renamed(term.name), cells.p_phrase(term.gain.p_value))
-            for term in model.terms
+            bracketed(report.renamed(term.marker), cells.p_phrase(term.gain.p_value))
+            for term in models.marker_tests(model)
         )
         yield _("The combined model was {equation}.", equation=model.equation)
         yield _(

@@ -106,7 +106,9 @@ def _name(report: Report, result: Result) -> str:
 
 def _reading(report: Report, result: Result) -> str:
     if result.kind == "combination":
-        return _("logistic regression on the scores above")
+        return _(
+            "logistic regression on {names}", names=Listing(map(report.renamed, result.columns))
+        )
     if result.kind == "model":
         columns = _("columns {columns}", columns=Listing(result.columns))
         return clauses([columns, *[_("lower means positive")] * result.lower])

@@ -34,25 +34,61 @@ def combination(report: Report) -> Iterator[Block]:
             Column(_("Odds ratio"), report.ci): cells.estimate(each.odds_ratio),
             Column(_("p")): cells.p_value(each.p_value),
         }
-        rows.append(({term: report.renamed(each.name)}, row))
+        rows.append(({term: _term_name(report, each)}, row))
     rows.append(({term: _("Intercept")}, {coefficient: cells.estimate(model.intercept)}))
     notes = [
         _("Fitted by {fit} on {n:,} subjects; odds ratios are per unit.", fit=model.fit, n=model.n),
+        reference_levels(report),
         _("The model as a whole: {outcome}.", outcome=outcome(model.test)),
     ]
     yield table(_("Combination"), _("The logistic combination"), rows, [sentences(notes)])
     gains = [
         (
-            {Column(_("Score")): report.renamed(each.name)},
+            {Column(_("Marker")): report.renamed(each.marker)},
             {
-                Column(_("Combination beats it alone, p")): cells.p_value(each.gain.p_value),
-                Column(_("It adds to the others, p")): cells.p_value(each.test.p_value),
+                Column(_("The others improve its fit, p")): cells.p_value(each.gain.p_value),
+                Column(_("It improves the others' fit, p")): cells.p_value(each.test.p_value),
             },
         )
-        for each in model.terms
+        for each in marker_tests(model)
     ]
-    note = _("{text}.", text=heading(str(model.test.test)))
-    yield table(_("Added value"), _("What combining the scores adds"), gains, [note])
+    notes = [
+        _("{text}.", text=heading(str(model.test.test))),
+        _("These tests compare how well models fit; they do not compare AUCs."),
+        non_linearity(report),
+    ]
+    yield table(_("Tests of fit"), _("What each marker adds to the fit"), gains, [sentences(notes)])
+
+
+def marker_tests(model: Any) -> list[Any]:
+    """Give one term of each marker: those of a category share their tests."""
+    return list({each.marker: each for each in model.terms}.values())
+
+
+def reference_levels(report: Report) -> str:
+    """Say against which level each category of the combination is measured, if it has any."""
+    levels = [f"{report.renamed(k)}={v}" for k, v in fitted_model(report).reference.items()]
+    text = _(
+        "Categories were entered as 0/1 indicators, against the reference {levels}.",
+        levels=Listing(levels, most=len(levels)),
+    )
+    return text if levels else ""
+
+
+def non_linearity(report: Report) -> str:
+    """Say which markers the tests of fit gave a spline, if any."""
+    names = [report.renamed(name) for name in fitted_model(report).non_linear]
+    text = _(
+        "A straight line did not fit {names}, so in these tests a restricted cubic spline in the "
+        "normal scores was added to it.",
+        names=Listing(names, most=len(names)),
+    )
+    return text if names else ""
+
+
+def _term_name(report: Report, term: Any) -> str:
+    name = report.renamed(term.marker)
+    return name if term.level is None else f"{name}={term.level}"
 
 
 def calibrated(report: Report) -> Iterator[tuple[Result, Row, Any]]:
@@ -149,10 +185,9 @@ def reclassification(report: Report) -> Iterator[Block]:
         pair = _("{first} vs {second}", first=report.name(new), second=report.name(old))
         for key, estimate in estimates_of(found, RECLASSIFICATION).items():
             stub = {Column(_("Comparison")): pair, Column(_("Measure")): _(estimate.name)}
-            row = {
-                Column(_("Estimate"), report.ci): cells.estimate(estimate),
-                Column(_("p")): cells.p_value(found.p_values[key]),
-            }
+            row = {Column(_("Estimate"), report.ci): cells.estimate(estimate)}
+            if found.p_values[key] is not None:
+                row[Column(_("p"))] = cells.p_value(found.p_values[key])
             rows.append((report.group_stub(new) | stub, row))
             used.append({key: estimate})
     notes = [

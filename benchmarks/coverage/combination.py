@@ -1,0 +1,127 @@
+"""A combination of markers, judged by what the fitted model does in a large new population."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.special import expit, ndtri
+
+import rocwise as rw
+from benchmarks.coverage.cutoffs import once
+from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario, _noise
+from benchmarks.coverage.study import Method, covers, rejects, width
+from rocwise.ranking.rows import Rows
+from rocwise.stats.refitting import Subjects, refit
+
+NEW_SUBJECTS = 10_000  # of each class
+REPLICATES = 400
+SEEN = [s for s in SCENARIOS if s.judged and s.name not in ("rare", "large")]
+EVERY = [*SEEN, Scenario("weak", 40, 60, 0.58), *HARD, *HELD_OUT]
+
+
+def markers(sample):
+    """Give the scenario's score, a weaker one, and four of noise."""
+    noise = sample.rng.standard_normal((len(sample.truth), 4))
+    weaker = sample.score(1, auc=(0.5 + sample.scenario.auc) / 2)
+    return np.column_stack([sample.score(), weaker, noise])
+
+
+@cache
+def population(scenario):
+    rng, truth = np.random.default_rng(0), np.arange(2 * NEW_SUBJECTS) < NEW_SUBJECTS
+    weight = np.where(truth, scenario.prevalence, 1 - scenario.prevalence)
+    return truth, markers(Sample(scenario, rng, truth, _noise(rng, len(truth)))), weight
+
+
+@dataclass
+class Fitted:
+    model: object
+    log_odds: np.ndarray  # in the population
+    calibration: object
+
+
+@once
+def fitted(sample):
+    model = rw.combine(sample.truth, markers(sample), **sample.design)
+    values = model._encode(population_markers(sample.scenario))
+    return Fitted(model, model._log_odds(values), model.validated_curve.calibration())
+
+
+@cache
+def population_markers(scenario):
+    from rocwise.inputs.column import Numbers
+
+    return [Numbers("", column.copy()) for column in population(scenario)[1].T]
+
+
+def validated_auc(sample):
+    found = fitted(sample)
+    true = rw.roc(population(sample.scenario)[0], found.log_odds).auc(ci=None).value
+    return covers(found.model.auc, true)
+
+
+def slope(sample):
+    found, (truth, _markers, weight) = fitted(sample), population(sample.scenario)
+    if (estimate := found.calibration.slope) is None or estimate.low is None:
+        return None
+    design = np.stack([np.ones(len(truth)), found.log_odds])
+    new = Subjects(design, Rows(truth, truth), np.zeros(2))
+    return covers(estimate, refit(new, weight[None])[0, 1])
+
+
+cutoff = once(lambda sample: fitted(sample).model.curve.cutoff(replicates=REPLICATES))
+
+
+def true_rates(sample):
+    """Give the rates of the fitted model, at its chosen threshold, in the population."""
+    called = expit(fitted(sample).log_odds) >= cutoff(sample).threshold
+    sensitivity, specificity = called[:NEW_SUBJECTS].mean(), 1 - called[NEW_SUBJECTS:].mean()
+    youden = sensitivity + specificity - 1
+    return {"sensitivity": sensitivity, "specificity": specificity, "youden": youden}
+
+
+def rate(name, label):
+    return Method(
+        label,
+        lambda sample: covers(cutoff(sample).rates[name], true_rates(sample)[name]),
+        scenarios=EVERY,
+        widths=lambda s: (width(cutoff(s).rates[name]), width(cutoff(s).fixed[name])),
+        standard="Fixed threshold",
+    )
+
+
+@once
+def beside_useless(sample):
+    """Combine a score with a marker that follows its ranks, and says nothing more."""
+    scenario = sample.scenario
+    true, score = scenario.population(), sample.score()
+    above = true.prevalence * true.sensitivity + (1 - true.prevalence) * true.fpr
+    share = np.interp(score, true.threshold[-2:0:-1], above[-2:0:-1]).clip(1e-4, 1 - 1e-4)
+    useless = -0.7 * ndtri(share) + 0.7 * sample.rng.standard_normal(len(score))
+    return rw.combine(sample.truth, {"score": score, "useless": useless}, **sample.design).terms[1]
+
+
+def adds(test):
+    def trial(sample):
+        found = getattr(beside_useless(sample), test)
+        return None if found.p_value is None else rejects(found)
+
+    return trial
+
+
+def plain_slope(sample):
+    curve = fitted(sample).model.validated_curve
+    rows = curve.source.rows
+    plain = rw.roc(rows.truth, rows.score, **sample.design).calibration().slope
+    ours = fitted(sample).calibration.slope
+    return (width(ours), width(plain)) if ours and plain else (np.nan, np.nan)
+
+
+METHODS = [
+    Method("Cross-validated AUC", validated_auc, scenarios=EVERY),
+    Method("Calibration slope", slope, False, EVERY, plain_slope, "Sandwich"),
+    rate("sensitivity", "Sensitivity at the cut-off"),
+    rate("specificity", "Specificity at the cut-off"),
+    rate("youden", "Youden index at the cut-off"),
+    Method("A useless marker improves the fit", adds("test"), True, EVERY),
+]
