@@ -253,8 +253,8 @@ def test_crossing_curves_are_noticed_and_curves_that_merely_touch_are_not(table)
 def test_repeated_subjects_and_ids_are_noticed(table):
     data = table | {"patient_id": np.arange(240) // 2 + (np.arange(240) == 0) * 999}
     how = {"truth": "y", "cutoff": "none"}
-    (note,) = study(data, scores="a", **how).notes
-    assert "cluster='patient_id'" in str(note)
+    with pytest.raises(rw.InputError, match="cluster='patient_id'"):
+        study(data, scores="a", **how)
     assert not study(data, scores="a", cluster="patient_id", **how).notes
     assert "shared-clusters" in codes(
         study(data, scores="a", cluster="patient_id", by="site", **how)

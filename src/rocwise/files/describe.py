@@ -10,7 +10,7 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.files.cells import as_text, is_readable
-from rocwise.files.ratings import known_order
+from rocwise.files.ratings import known_order, lacks_negative_grade
 from rocwise.files.units import odd_ones, split_units
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.results.arrays import Array, Ints
@@ -54,7 +54,7 @@ def describe_column(
     cells: pl.Series,
     rows: Ints,
     read_numbers: Callable[[pl.Series], Numbers],
-    read_labels: Callable[[pl.Series], Labels],
+    read_labels: Callable[..., Labels],
 ) -> Column:
     column = Column(name=cells.name, kind="text", missing=cells.null_count())
     if cells.dtype.is_temporal():
@@ -63,7 +63,7 @@ def describe_column(
         return column
     column = replace(column, distinct=cells.drop_nulls().n_unique())
     if column.distinct <= 5 * MOST_CATEGORIES:
-        counts = read_labels(cells).counts()
+        counts = _count_values(cells, read_labels)
         missing = len(cells) - sum(counts.values())
         few = counts if len(counts) <= MOST_CATEGORIES else {}
         column = replace(column, missing=missing, distinct=len(counts), counts=few)
@@ -73,7 +73,7 @@ def describe_column(
         column = _with_numbers(column, read_numbers(cells), cells.dtype == pl.String)
     except InputError:
         column = _with_text(column, as_text(cells), rows)
-    if _FOLD.search(cells.name) and column.distinct <= 100:
+    if _FOLD.search(cells.name) and _numbers_parts(column):
         return replace(column, kind="fold")
     return replace(column, kind="id") if is_id_name(cells.name) else column
 
@@ -81,6 +81,22 @@ def describe_column(
 def is_id_name(name: str) -> bool:
     """Tell whether a column is named as IDs and row numbers are."""
     return bool(_ID.search(name))
+
+
+def _count_values(cells: pl.Series, read_labels: Callable[..., Labels]) -> dict[Any, int]:
+    """Count each value. A dash is one where it is the negative grade of a well-known scale."""
+    counts = read_labels(cells).counts()
+    if counts and known_order(["-", *counts]) and lacks_negative_grade(counts):
+        return read_labels(cells, ["-"]).counts()
+    return counts
+
+
+def _numbers_parts(column: Column) -> bool:
+    """Tell folds, which are words or count up from 0 or 1, from a fold change or a skin fold."""
+    if column.low is None or column.high is None:
+        return column.distinct <= 100 and not column.problems
+    are_whole = all(isinstance(value, str) or value % 1 == 0 for value in column.counts)
+    return are_whole and column.low in (0, 1) and column.high - column.low < column.distinct <= 100
 
 
 def _with_numbers(column: Column, numbers: Numbers, from_text: bool) -> Column:
@@ -113,8 +129,8 @@ def _counts_rows(values: Array) -> bool:
 
 
 def _with_text(column: Column, cells: pl.Series, rows: Ints) -> Column:
-    if len(levels := known_order(column.counts)) > 2:
-        return replace(column, kind="ordered", levels=levels)
+    if len(levels := known_order(column.counts)) > 1:
+        return replace(column, kind="ordered" if len(levels) > 2 else "labels", levels=levels)
     filled = split_units(cells).with_columns(row=rows).filter(~pl.col("missing"))
     column = replace(column, missing=len(cells) - filled.height) if not column.counts else column
     words = filled.filter(~(pl.col("point") | pl.col("comma")))

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.stack import _join as join_cells
+from rocwise.files.stack import join_cells
 from rocwise.files.table import Table
 from rocwise.i18n import Listing, Option
 from rocwise.inputs.names import named_columns

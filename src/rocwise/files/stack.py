@@ -35,7 +35,7 @@ def stack(parts: dict[Path, Table], paths: list[Path], name: str) -> Table:
                 height = min(rows, table.height)
                 pieces.append(pl.repeat(values.get(name), height, dtype=pl.String, eager=True))
             rows -= table.height
-        return _join(pieces)
+        return join_cells(pieces)
 
     read = tuple(path.absolute() for path in paths)
     return Table(
@@ -72,7 +72,8 @@ def folder_keys(path: Path) -> dict[str, str]:
     }
 
 
-def _join(pieces: list[pl.Series]) -> pl.Series:
+def join_cells(pieces: list[pl.Series]) -> pl.Series:
+    """Put columns end to end, as text if their types differ."""
     dtypes = {piece.dtype for piece in pieces} - {pl.Null}
     if len(dtypes) > 1 and not all(dtype.is_numeric() for dtype in dtypes):
         pieces = [piece.cast(pl.String) for piece in pieces]

@@ -129,6 +129,10 @@ class Table:
         (cells,) = self._load_text([self.columns.index(name)], self._rows_to_load)
         return (cells if self._kept is None else cells[self._kept]).alias(name)
 
+    def missing_codes(self, name: str) -> Collection[Any]:
+        """Give the codes that the user has said mean "missing" in a column."""
+        return self._conventions.codes_of(name, shared=True)
+
     def following(self, conventions: Conventions) -> Self:
         """Read the cells by what the user has said of them."""
         table = copy.copy(self)
@@ -141,6 +145,15 @@ class Table:
         table = copy.copy(self)
         table._row_numbers = self.row_numbers[positions]
         table._kept = positions if self._kept is None else self._kept[positions]
+        return table
+
+    def with_cells(self, cells: pl.Series) -> Self:
+        """Put other cells in the column that has their name."""
+        if self._kept is not None:
+            cells = cells.clear(self._rows_to_load).scatter(self._kept, cells)
+        table = copy.copy(self)
+        table._loaded = self._loaded | {self.columns.index(cells.name): cells}
+        table.value_labels = {c: v for c, v in self.value_labels.items() if c != cells.name}
         return table
 
     def head(self, n: int) -> Self:
