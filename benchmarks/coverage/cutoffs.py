@@ -1,21 +1,24 @@
 """Coverage of the intervals at cut-offs and along bands, and the size of their tests."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 import rocwise as rw
-from benchmarks.coverage.scenarios import SCENARIOS, Scenario
-from benchmarks.coverage.study import Method, covers, rejects
+from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Scenario
+from benchmarks.coverage.study import Method, covers, rejects, width
+from rocwise.stats.intervals import critical
 from rocwise.stats.rates import rate
 
 REPLICATES = 400  # of the default 2,000, to save time
+BOOTSTRAP = "Percentile bootstrap"
 SHARES = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
 SUMMARIES = ("youden", "f_score", "g_score", "mcc", "kappa")
 RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
 
 HUGE = Scenario("grouped", 1500, 4500, 0.8)  # takes the large-sample form
-CHOSEN = (*SCENARIOS, HUGE)
+EVERY = (*SCENARIOS, *HARD, *HELD_OUT)
+CHOSEN = (*EVERY, HUGE)
 
 
 @cache
@@ -41,14 +44,23 @@ def once(work):
 def share_covered(rates, names, cells, prevalence=None):
     """Judge the rates that are defined on the sample."""
     true = {name: rate(name, *cells, prevalence=prevalence) for name in names if name in rates}
-    return np.mean([covers(rates[name], value) for name, value in true.items()] or [0.0])
+    return np.mean([covers(rates[name], value) for name, value in true.items()]) if true else None
+
+
+def mean_width(rates, names):
+    return np.mean([width(rates[name]) if name in rates else np.nan for name in names])
+
+
+def place(true, total):
+    """Give the point of a true curve whose sensitivity and false positive rate add up to this."""
+    return np.abs(true.sensitivity + true.fpr - total)[:-1].argmin()
 
 
 @once
 def given(sample):
     """Draw the threshold anew in each run, so that a discrete interval is judged over rates."""
     true = sample.scenario.population()
-    at = np.abs(true.sensitivity + true.fpr - sample.rng.uniform(0.6, 1.4)).argmin()
+    at = place(true, sample.rng.uniform(0.6, 1.4))
     return sample.curve().cutoff(threshold=true.threshold[at]), true_cells(sample.scenario)[:, at]
 
 
@@ -58,7 +70,15 @@ def at_given(label, names, prevalence=None):
         rates = cutoff.at_prevalence(prevalence) if prevalence else cutoff.rates
         return share_covered(rates, names, cells, prevalence)
 
-    return Method(f"Given threshold: {label}", trial)
+    def widths(sample):
+        cutoff = given(sample)[0]
+        shares = (cutoff.sensitivity.value, cutoff.specificity.value)
+        sizes = np.bincount(sample.truth)[::-1]
+        wald = 2 * critical(0.95) * np.sqrt(np.multiply(shares, np.subtract(1, shares)) / sizes)
+        return mean_width(cutoff.rates, names), wald.mean()
+
+    beside = (widths, "Wald") if names == SHARES[:2] else ()
+    return Method(f"Given threshold: {label}", trial, False, EVERY, *beside)
 
 
 def at_chosen(title, options, merit, rows, scenarios=CHOSEN):
@@ -80,12 +100,16 @@ def at_chosen(title, options, merit, rows, scenarios=CHOSEN):
             if names is None:
                 return covers(cutoff(sample).threshold_interval, threshold)
             if "delivered" in label:
-                limits = sample.scenario.population().threshold
-                at = np.abs(limits - np.clip(cutoff(sample).threshold, -99, 99)).argmin()
+                limits = sample.scenario.population().threshold.clip(-1e12, 1e12)
+                at = np.abs(limits - np.clip(cutoff(sample).threshold, -1e12, 1e12)).argmin()
                 cells = true_cells(sample.scenario)[:, at]
             return share_covered(cutoff(sample).rates, names, cells)
 
-        return Method(f"{title}: {label}", trial, scenarios=scenarios)
+        def widths(sample):
+            return mean_width(cutoff(sample).rates, names), mean_width(cutoff(sample).fixed, names)
+
+        beside = (widths, "Fixed threshold") if names not in (None, RATIOS) else ()
+        return Method(f"{title}: {label}", trial, False, scenarios, *beside)
 
     return [method(label, names) for label, names in rows.items()]
 
@@ -103,19 +127,39 @@ def interpolated(fixed):
             value = 1 - np.interp(at, true.sensitivity, true.fpr)
         return covers(sample.curve().interpolate(**{fixed: at}), value)
 
-    return Method(f"Interpolated, at a {fixed}", trial)
+    def widths(sample):
+        found = partial(sample.curve().interpolate, **{fixed: 0.9}, replicates=REPLICATES)
+        return width(found()), width(found(ci="bootstrap"))
+
+    return Method(f"Interpolated, at a {fixed}", trial, False, EVERY, widths, BOOTSTRAP)
 
 
 def in_band(simultaneous):
+    grid = None if simultaneous else np.arange(1, 50, 6) / 50
+
+    @once
+    def band(sample):
+        try:
+            return sample.curve().band(fpr=grid, simultaneous=simultaneous)
+        except rw.UndefinedError:
+            return None
+
     def trial(sample):
-        true = sample.scenario.population()
-        grid = None if simultaneous else np.arange(1, 50, 6) / 50
-        band = sample.curve().band(fpr=grid, simultaneous=simultaneous)
-        height = np.interp(band.fpr, true.fpr, true.sensitivity)
-        inside = (band.low <= height) & (height <= band.high)
+        true, found = sample.scenario.population(), band(sample)
+        if found is None:
+            return None
+        height = np.interp(found.fpr, true.fpr, true.sensitivity)
+        inside = (found.low <= height + 1e-12) & (height - 1e-12 <= found.high)
         return inside.all() if simultaneous else inside.mean()
 
-    return Method("Simultaneous band" if simultaneous else "Pointwise band", trial)
+    def widths(sample):
+        if band(sample) is None:
+            return np.nan, np.nan
+        usual = sample.curve().band(fpr=grid, ci="bootstrap", replicates=REPLICATES)
+        return [np.mean(each.high - each.low) for each in (band(sample), usual)]
+
+    name = "Simultaneous band" if simultaneous else "Pointwise band"
+    return Method(name, trial, False, EVERY, widths, f"{BOOTSTRAP}, pointwise")
 
 
 def paired(sample, auc=None, **options):
@@ -123,25 +167,41 @@ def paired(sample, auc=None, **options):
     return rw.compare(sample.curve(1), sample.curve(2, auc), paired=True, **options)
 
 
-def at_middle(sample):
-    return 1.5 if sample.scenario.graded else sample.scenario.shift / 2
-
-
 def mcnemar_rejects(sample):
-    return rejects(paired(sample, metric="sensitivity", thresholds=[at_middle(sample)] * 2))
+    true = sample.scenario.population()
+    return rejects(
+        paired(sample, metric="sensitivity", thresholds=[true.threshold[place(true, 1)]] * 2)
+    )
 
 
-def tango_covers(sample):
-    scenario, threshold = sample.scenario, at_middle(sample)
-    at = np.abs(scenario.population().threshold - threshold).argmin()
-    other = at - 1 if scenario.graded else at - 400
-    true = scenario.population()
-    found = paired(sample, metric="sensitivity", thresholds=true.threshold[[at, other]].tolist())
-    return covers(found.difference, true.sensitivity[at] - true.sensitivity[other])
+@once
+def at_two_cutoffs(sample):
+    true = sample.scenario.population()
+    at = place(true, 1)
+    places = [at, min(place(true, 0.8), at - 1)]
+    found = paired(sample, metric="sensitivity", thresholds=true.threshold[places].tolist())
+    return found.difference, np.subtract(*true.sensitivity[places])
+
+
+def paired_widths(sample):
+    found = at_two_cutoffs(sample)[0]
+    return width(found), 2 * critical(0.95) * (found.se or np.nan)
 
 
 def fixed_rate_rejects(sample):
     return rejects(paired(sample, metric="sensitivity", specificity=0.9))
+
+
+def said_to_cross(sample):
+    """Equal curves are the hardest case of curves that do not cross."""
+    return bool(rw.dominance(sample.curve(1), sample.curve(2)).crossings)
+
+
+def said_to_be_useful(sample):
+    """Risks that are noise beat neither plain policy at any threshold."""
+    share = sample.scenario.prevalence
+    risks = sample.rng.beta(10 * share, 10 * (1 - share), len(sample.truth))
+    return bool(rw.roc(sample.truth, risks, **sample.design).net_benefit().useful)
 
 
 PREDICTIVE = {"PPV, NPV": ["ppv", "npv"], "ratios": RATIOS}
@@ -155,9 +215,18 @@ FAST = [
     interpolated("sensitivity"),
     in_band(simultaneous=False),
     in_band(simultaneous=True),
-    Method("Paired difference at cut-offs", tango_covers),
-    Method("McNemar", mcnemar_rejects, test=True),
-    Method("Paired, sensitivity at specificity 0.9", fixed_rate_rejects, test=True),
+    Method(
+        "Paired difference at cut-offs",
+        lambda sample: covers(*at_two_cutoffs(sample)),
+        False,
+        EVERY,
+        paired_widths,
+        "Wald",
+    ),
+    Method("McNemar", mcnemar_rejects, True, EVERY),
+    Method("Paired, sensitivity at specificity 0.9", fixed_rate_rejects, True, EVERY),
+    Method("Equal curves said to cross", said_to_cross, True, EVERY),
+    Method("Noise said to have net benefit", said_to_be_useful, True, EVERY),
 ]
 YOUDEN = at_chosen(
     "Youden's cut-off",

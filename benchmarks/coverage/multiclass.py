@@ -8,10 +8,19 @@ import numpy as np
 from scipy.special import ndtr, ndtri, softmax
 
 import rocwise as rw
-from benchmarks.coverage.study import Method, covers, rejects
+from benchmarks.coverage.study import Method, covers, rejects, width
+from rocwise.stats.intervals import critical
 
 SHARES = np.array([0.6, 0.3, 0.1])
 POPULATION = 2_000_000  # subjects; their areas are within about 0.0003 of the true ones
+# Each gives the features from their normal noise and the signal of the true class.
+SHAPES = {
+    "normal": lambda noise, signal, rng: noise + signal,
+    "skewed": lambda noise, signal, rng: np.log(-np.log(ndtr(-noise))) / 1.28 + signal,
+    "mixed": lambda noise, signal, rng: noise + signal * (rng.random((2, len(signal), 1)) < 0.8),
+    "zeros": lambda noise, signal, rng: np.maximum(noise + signal, 0.5),
+    "ratings": lambda noise, signal, rng: np.round(noise + signal).clip(-1, 3),
+}
 
 
 @dataclass(frozen=True)
@@ -19,7 +28,8 @@ class Classes:
     """Three classes, and two equally good models that give each class its posterior probability.
 
     A subject has a normal feature per class, raised by ``shift`` for its own. The features of the
-    two models have a correlation of 0.5.
+    two models have a correlation of 0.5. With another ``shape``, one of `SHAPES`, the models see
+    the features so distorted.
     """
 
     name: str
@@ -28,6 +38,7 @@ class Classes:
     weighted: bool = False
     clusters: int = 0
     judged: bool = True
+    shape: str = "normal"
 
     def draw(self, rng, subjects=None):
         """Draw a sample with at least two subjects of each class."""
@@ -40,18 +51,19 @@ class Classes:
             design["cluster"] = rng.integers(self.clusters, size=n)
             shared = rng.standard_normal((3, self.clusters, 3))[:, design["cluster"]]
             noise = 0.3**0.5 * shared + 0.7**0.5 * noise
-        features = (noise[0] + noise[1:]) * 0.5**0.5 + self.shift * np.eye(3)[truth]
+        signal = self.shift * np.eye(3)[truth]
+        features = SHAPES[self.shape]((noise[0] + noise[1:]) * 0.5**0.5, signal, rng)
         scores = softmax(self.shift * features + np.log(SHARES), axis=-1)
         if self.weighted:  # half of the commonest class is sampled
             kept = (truth > 0) | (rng.random(n) < 0.5)
             truth, scores = truth[kept], scores[:, kept]
             design["weight"] = np.where(truth == 0, 2.0, 1.0)
-        return Study(self.shift, truth, scores, design)
+        return Study((self.shift, self.shape), truth, scores, design)
 
 
 @dataclass
 class Study:
-    shift: float
+    model: tuple[float, str]
     truth: np.ndarray
     scores: np.ndarray
     design: dict
@@ -65,9 +77,15 @@ class Study:
         return [model.confusion() for model in self.models]
 
 
+def population(shift, shape):
+    return Classes("population", POPULATION, shift, shape=shape).draw(np.random.default_rng(1))
+
+
 @cache
-def population(shift):
-    return Classes("population", POPULATION, shift).draw(np.random.default_rng(1))
+def true_values(model):
+    """Give every method's true value at once, so that one population is in memory at a time."""
+    study = population(*model)
+    return {name: of(getattr(study, results)[0]).value for name, (results, of) in _TRUE.items()}
 
 
 CLASSES = (
@@ -77,22 +95,41 @@ CLASSES = (
     Classes("3,000", 3000, 1.39),
     Classes("weights", 450, 0.93, weighted=True),
     Classes("clusters", 450, 0.93, clusters=100),
+    Classes("skewed", 300, 1.39, shape="skewed"),
+    Classes("mixed", 300, 1.8, shape="mixed"),
+    Classes("zeros", 300, 1.39, shape="zeros"),
+    Classes("ratings", 300, 1.39, shape="ratings"),
+    Classes("200, 0.97", 200, 2.1),
+    Classes("skewed 0.97", 200, 2.2, shape="skewed"),
+    Classes("12 clusters", 300, 0.93, clusters=12),
+    Classes("20 clusters", 300, 1.39, clusters=20),
+    # The next two only check a method: none was adjusted on them.
+    Classes("zeros 0.97", 240, 2.2, shape="zeros"),
+    Classes("16 clusters", 400, 1.39, clusters=16, shape="skewed"),
     Classes("100, 0.9", 100, 1.39, judged=False),
 )
 # With a weaker model the rarest class is often never predicted, and its precision is undefined.
 PREDICTED = CLASSES[1:]
+_TRUE = {}  # what each interval estimates
 
 
 def interval(name, results, estimate, scenarios=CLASSES):
-    true = cache(lambda shift: estimate(getattr(population(shift), results)[0]).value)
+    _TRUE[name] = results, estimate
 
     def trial(study):
         try:
-            return covers(estimate(getattr(study, results)[0]), true(study.shift))
+            return covers(estimate(getattr(study, results)[0]), true_values(study.model)[name])
         except rw.UndefinedError:
-            return False
+            return None
 
-    return Method(name, trial, scenarios=scenarios)
+    def widths(study):
+        try:
+            found = estimate(getattr(study, results)[0])
+        except rw.UndefinedError:
+            return np.nan, np.nan
+        return width(found), 2 * critical(0.95) * (found.se or np.nan)
+
+    return Method(name, trial, False, scenarios, widths, "Wald")
 
 
 def paired(name, results, scenarios=CLASSES, **options):

@@ -112,7 +112,7 @@ class Interpolation:
             low, high, method = self._resampled(heights, simultaneous)
         elif simultaneous:
             z = simultaneous_critical(grid, curve.source.sizes.smaller, level)
-            low, high = score_limits(curve.source, heights, values, level, z)
+            low, high = score_limits(curve.source, heights, values, level, z, simultaneous=True)
             # A curve that lies within the limits everywhere also rises within them.
             low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
             method = Message("hybrid score band of equal precision")

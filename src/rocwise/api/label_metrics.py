@@ -234,7 +234,7 @@ class LabelMetrics:
                 )
             if (chosen, metric) in _ACCURACIES:
                 return limits.accuracy_interval(self._sample, level)
-            return limits.delta_interval(formula, self.counts, self._sample, level, 0)
+            return limits.average_interval(formula, self.counts, self._sample, level)
 
         label = labels[0 if isinstance(chosen, int) else _AVERAGES.index(chosen)]
         return Estimate(label, value, interval, level, self.cautions), formula

@@ -16,6 +16,7 @@ from rocwise.stats.confusion import Metric
 from rocwise.stats.proportion import proportion
 from rocwise.stats.rate_intervals import fixed_interval
 from rocwise.stats.table import Table
+from rocwise.stats.widening import widened
 
 
 def class_table(rows: Rows, place: int) -> Table:
@@ -43,7 +44,7 @@ def units(metric: Metric, counts: Array, rows: Rows, sizes: Sizes) -> Floats:
 
 
 def delta_interval(
-    metric: Metric, counts: Array, rows: Rows, level: float, least: float
+    metric: Metric, counts: Array, rows: Rows, level: float, least: float, most_df: float = math.inf
 ) -> Interval:
     """Give the delta method's interval, symmetric in the log-odds of a metric from ``least`` to 1.
 
@@ -54,6 +55,7 @@ def delta_interval(
         return Interval(cautions=undefined.cautions)
     terms = units(metric, counts, rows, sizes) / width
     spread = influence.from_variance(dot(terms, terms), sizes)
+    spread = replace(spread, df=min(spread.df, most_df))
     share = min(max((metric(counts) - least) / width, 0), 1)
     if spread.se and 0 < share < 1:
         found = intervals.logit(share, spread, level, Message("delta method, logit scale"))
@@ -63,6 +65,26 @@ def delta_interval(
         method = Message("Wilson, at the size of the smallest class")
         found = replace(proportion(share, smallest, level), method=method)
     return intervals.scaled(found, width, least)
+
+
+def average_interval(metric: Metric, counts: Array, rows: Rows, level: float) -> Interval:
+    """Give the same for an average over classes, which a few subjects of one class can sway.
+
+    A sample that lacks them has a small variance, so each margin is joined by the most that one
+    more subject could move the average. That fades as ``1 / n``.
+    """
+    n = rows.sizes.n
+    moves = np.nan_to_num(metric.influence(counts, n)) * counts.sum() / n
+    found = delta_interval(metric, counts, rows, level, 0, 2 * _fewest_clusters(rows))
+    return widened(found, metric(counts), moves.min(), moves.max())
+
+
+def _fewest_clusters(rows: Rows) -> float:
+    """Give the least effective number of clusters over which a predicted class is spread."""
+    if rows.cluster is None:
+        return math.inf
+    spreads = (rows.per_unit((rows.score == place) * 1.0) for place in np.unique(rows.score))
+    return min(float(sums.sum() ** 2 / dot(sums, sums)) for sums in spreads)
 
 
 def _one_class(rows: Rows) -> Rows:

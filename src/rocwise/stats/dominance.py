@@ -49,8 +49,8 @@ def reversals(a: Source, b: Source, level: float) -> list[tuple[float, float]]:
     if not ((lead > least).any() and (-lead > least).any()):
         return []
     z = simultaneous_critical(GRID, min(a.sizes.smaller, b.sizes.smaller), level)
-    low_a, high_a = score_limits(a, heights, first, level, z) - first
-    low_b, high_b = score_limits(b, heights, second, level, z) - second
+    low_a, high_a = score_limits(a, heights, first, level, z, simultaneous=True) - first
+    low_b, high_b = score_limits(b, heights, second, level, z, simultaneous=True) - second
     sides = (lead > np.hypot(low_a, high_b)).astype(int) - (-lead > np.hypot(high_a, low_b))
     rates, turns = GRID[sides != 0], np.flatnonzero(np.diff(sides[sides != 0]))
     return list(zip(rates[turns].tolist(), rates[turns + 1].tolist(), strict=True))

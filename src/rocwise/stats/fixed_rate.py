@@ -88,7 +88,12 @@ class Heights:
 
 
 def score_limits(
-    source: Source, heights: Heights, values: Floats, level: float, z: float
+    source: Source,
+    heights: Heights,
+    values: Floats,
+    level: float,
+    z: float,
+    simultaneous: bool = False,
 ) -> tuple[Floats, Floats]:
     """Give limits for the heights of a rising grid that are ``z`` standard errors away.
 
@@ -98,6 +103,10 @@ def score_limits(
     estimate of the curve's slope.
     """
     own, other, correlation = _design(source, heights, level)
+    if simultaneous:
+        # Among so many rates, a few clusters give some a correlation near -1 by chance, and the
+        # two margins would cancel there.
+        correlation = np.maximum(correlation, 0)
     limits = []
     moved = heights.around(source, other, z)
     for side, fixed, shifted in zip((-1, 1), jeffreys(values, own, z), moved, strict=True):
