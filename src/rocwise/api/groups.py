@@ -51,7 +51,7 @@ class Groups(Parts):
             )
             return Interval(cautions=(why,))
 
-        return Estimate(N_("GAUC"), mean, interval, level, self.cautions)
+        return Estimate(N_("GAUC"), mean, interval(), level, self.cautions)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the mean and the number of groups behind it; `table` has each group."""
