@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
+from rocwise.api.backlog import holding
 from rocwise.api.base import CurveBase
 from rocwise.api.estimating import (
     check_interval,
@@ -77,7 +78,7 @@ class AreaMethods(CurveBase):
         def cautions() -> tuple[Caution, ...]:
             return self.cautions + ((below_chance(),) if value < 0.5 else ())
 
-        return Estimate(AUC.name, value, interval, level, cautions)
+        return holding(Estimate(AUC.name, value, interval, level, cautions), source)
 
     def gini(self, **interval: Any) -> Estimate:
         """Give the Gini coefficient or Somers' D, ``2 * AUC - 1``. The options are `auc`'s.
@@ -214,9 +215,10 @@ class AreaMethods(CurveBase):
             )
         area = estimate(self, statistic, ci, level, replicates, seed)
         baseline = prevalence or (lambda: source.map(_prevalence)[0])
-        return PrEstimate(
+        found = PrEstimate(
             baseline, area.name, area.value, lambda: area.interval, level, lambda: self.cautions
         )
+        return holding(found, source)
 
     def ks(
         self, *, ci: str | None = "auto", level: float = 0.95, replicates: int = 2000, seed: int = 0
@@ -244,7 +246,8 @@ class AreaMethods(CurveBase):
             found = intervals.scaled(youden.interval, side)
             return replace(found, low=found.low and max(0.0, found.low))
 
-        return Estimate(KS.name, abs(youden.value), limits, level, lambda: self.cautions)
+        found = Estimate(KS.name, abs(youden.value), limits, level, lambda: self.cautions)
+        return found if ci else holding(found, self.source)  # a value never costs a bootstrap
 
     def equal_error_rate(
         self,

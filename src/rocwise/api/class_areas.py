@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rocwise.api.backlog import holding
 from rocwise.api.comparable import Measure
 from rocwise.api.curve import Curve
 from rocwise.errors import UnsupportedError
@@ -214,7 +215,7 @@ class ClassAreas:
             return self.cautions + ((_below_chance(),) if below else ())
 
         estimate = Estimate(_NAMES[metric][average], mean.value, interval, level, cautions)
-        return Measure(estimate, self._sizes(), mean.units)
+        return Measure(holding(estimate, self._sources[0]), self._sizes(), mean.units)
 
 
 def _interval(

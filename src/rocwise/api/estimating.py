@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from rocwise.api.backlog import holding
 from rocwise.api.base import CurveBase
 from rocwise.errors import InputError
 from rocwise.i18n import Option
@@ -125,4 +126,5 @@ def estimate(
     def interval() -> Interval:
         return interval_of(curve.source, statistic, value, ci, level, replicates, seed)
 
-    return Estimate(statistic.name, value, interval, level, lambda: curve.cautions)
+    found = Estimate(statistic.name, value, interval, level, lambda: curve.cautions)
+    return holding(found, curve.source)

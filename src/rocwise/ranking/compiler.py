@@ -41,7 +41,7 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(function, error_model="numpy", forceinline=True)
 
 
-class KernelCache(NullCache):  # type: ignore[misc]
+class KernelCache(NullCache):
     """Compiled kernels on disk, each in one file that proves what it was compiled from and for.
 
     numba's own cache numbers its files in an index, which it writes first and without a lock, so
@@ -91,5 +91,5 @@ class KernelCache(NullCache):  # type: ignore[misc]
         purpose = self._source, signature, sys.version, context.codegen().magic_tuple()
         name = f"{self._name}-{sha256(ascii(purpose).encode()).hexdigest()[:32]}.kernel"
         usual = [self._source.parent / "__pycache__", user_cache_dir("rocwise", appauthor=False)]
-        chosen = numba.config.CACHE_DIR
+        chosen = numba.config.CACHE_DIR  # type: ignore[attr-defined]
         return [Path(folder, name) for folder in ([chosen] if chosen else usual)]

@@ -37,7 +37,7 @@ class Estimate:
     '73.1%'
     """
 
-    __slots__ = ("_cautions", "_interval", "_level", "_name", "_value")
+    __slots__ = ("__weakref__", "_cautions", "_interval", "_level", "_name", "_value")
 
     def __init__(
         self,
@@ -102,6 +102,10 @@ class Estimate:
         """Give the fields as plain values, at full precision."""
         names = ("value", "low", "high", "se", "level", "method")
         return {name: getattr(self, name) for name in names}
+
+    def complete(self) -> None:
+        """Compute now whatever was put off, and so let go of the rows."""
+        self.__reduce__()
 
     def _own_cautions(self) -> tuple[Caution, ...]:
         cautions = self._cautions
