@@ -5,7 +5,7 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from rocwise.errors import InputError, UnsupportedError
+from rocwise.errors import InputError
 from rocwise.files import Upload, open_table
 from tests.files.helpers import values, workbook
 from tests.reference import DATA, SAMPLES
@@ -89,9 +89,10 @@ def test_a_chart_sheet_is_passed_over():
     assert open_table(made_by(add)).height == 2
 
 
-def test_a_far_value_is_refused_but_a_far_format_is_not():
-    with pytest.raises(UnsupportedError, match="spans 17,179,869,184 cells"):
-        open_table(made_by(lambda book, sheet: sheet.write("XFD1048576", 1)))
+def test_a_far_value_or_format_does_no_harm():
+    far = open_table(made_by(lambda book, sheet: sheet.write("XFD1048576", 1)))
+    assert far.row_numbers.tolist() == [2, 3, 1048576]
+    assert values(far.numbers("x")) == [0.5, 0.25, None]
     bold = {"bold": True}
     formatted = made_by(lambda book, sheet: sheet.write("XFD1048576", None, book.add_format(bold)))
     assert open_table(formatted).height == 2

@@ -14,7 +14,7 @@ from rocwise.study.options import LOOK, Options, settings
 from rocwise.study.settings import Setting
 
 # With none but these, there is nothing to analyse yet, and the columns are described.
-_DESCRIBING = {"where", "sheet", "encoding", "lang"}
+_DESCRIBING = {"where", "sheet", "header_row", "rows", "encoding", "lang"}
 _OF_LOOK = {name for name, each, _default in settings() if each.topic == LOOK}
 _ONLY_DRAWN = _OF_LOOK - {"lang", "names"}
 

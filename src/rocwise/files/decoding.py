@@ -16,7 +16,7 @@ _ENCODINGS = {
     "cp950": "big5",
     "cp1252": "windows-1252",
 }
-_OTHER_FORMAT = re.compile(r"\s*(%PDF|<\?xml|<!|<html|<table|<meta|\[\s*\{)", re.IGNORECASE)
+_OTHER_FORMAT = re.compile(r"\s*(%PDF|\[\s*\{)", re.IGNORECASE)
 # Text whose commas are followed by a space, or a number with a decimal comma.
 _ONE_CELL = re.compile(r"(?:[^,;\t|]|, )*|[^,;\t|]*[0-9],[0-9][^,;\t|]*")
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\ufffd]")
@@ -70,7 +70,7 @@ def _refuse_broken_utf8(content: bytes, name: str) -> None:
 
 
 def _check_is_table(head: str, name: str) -> None:
-    """Refuse binary files, and text that is a document or a page."""
+    """Refuse binary files, and text that is a document."""
     if 20 * len(_CONTROL.findall(head)) > len(head) or _OTHER_FORMAT.match(head):
         raise _not_a_table(name)
 

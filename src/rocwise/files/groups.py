@@ -43,7 +43,10 @@ def stack_sheets(sheets: Sequence[Table], group: str) -> Table:
     _check_new([group], shared, "group_sheet")
     sources = {name: dict(zip(shared, shared, strict=True)) for name in names}
     table = _stack(dict(zip(names, sheets, strict=True)), sources, group)
-    table.origin = replace(table.origin, sheet=", ".join(names), header_row=None)
+    hidden = sum(sheet.origin.hidden_rows for sheet in sheets)
+    table.origin = replace(
+        table.origin, sheet=", ".join(names), header_row=None, hidden_rows=hidden
+    )
     return table
 
 

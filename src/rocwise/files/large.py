@@ -62,7 +62,9 @@ class Dialect:
         )
 
 
-def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect | None:
+def sniff(
+    source: Source, encoding: str | None, needs: Sequence[str], header_row: int | None = None
+) -> Dialect | None:
     """Study the first lines. Give ``None`` if polars could not read the file as it stands."""
     lines = source.head(LARGE_BYTES).split(b"\n", HEAD_ROWS)[:-1]
     content = b"\n".join([*lines, b""])
@@ -70,9 +72,9 @@ def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect
         text, encoding = decode(content, encoding or "utf-8", source.name)
         separator = find_separator(text)
         grid, widths = read_records(text, separator, source.name)
-    except InputError:  # another encoding, or these lines end inside a quoted cell
+        layout = find_layout(grid, needs, header_row)
+    except InputError:  # another encoding, or these lines end inside a quoted cell or too soon
         return None
-    layout = find_layout(grid, needs)
     if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig") or _BEYOND_POLARS.search(text):
         return None
     if not len(layout.body) or min(widths[layout.header :]) < max(widths):
@@ -90,9 +92,11 @@ def sniff(source: Source, encoding: str | None, needs: Sequence[str]) -> Dialect
     return Dialect(origin, separator, names, lines_before, grid.cells[layout.body])
 
 
-def read_large(source: Source, encoding: str | None, needs: Sequence[str]) -> Table | None:
+def read_large(
+    source: Source, encoding: str | None, needs: Sequence[str], header_row: int | None = None
+) -> Table | None:
     """Read a large and regular file. Give ``None`` for one that must be read as text."""
-    dialect = sniff(source, encoding, needs)
+    dialect = sniff(source, encoding, needs, header_row)
     if dialect is None:
         return None
     places = fitting_places(needs, dialect.names) or [0]

@@ -1,7 +1,6 @@
 """Finding the table in a grid of text: the header, the data, and the notes around them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files.cells import MISSING_MARKS, SAMPLED_COLUMNS, classify
+from rocwise.files.cells import SAMPLED_COLUMNS, classify
+from rocwise.files.header import Head
 from rocwise.files.source import empty
-from rocwise.inputs.names import fitting_columns
+from rocwise.files.summaries import summary_rows
+from rocwise.i18n import Option
 from rocwise.results.arrays import Ints
 
 HEAD_ROWS = 200  # the header is sought among these
@@ -20,12 +21,6 @@ _FOOTNOTE = re.compile(
     r"[#*] |```|(notes?|source|abbreviations?|[备備]?[注註]|说明|(数据|资料)?来源) ?\d?[:：]", re.I
 )
 _TOTAL = re.compile(r"((grand |sub)?totals?|[合总總小] *[计計]|总和) ?([:：]|[(（].*)?", re.I)
-_SUMMARY = re.compile(
-    r"(sum|mean|average|median|sd|std|min|max|n|count|平均[值数]?|均[值数]|中位数|标准差|最[大小]值)"
-    r"[.:：]?",
-    re.I,
-)
-_UNIT = re.compile(r"[(（\[].*|.*[/%℃°].*|[mµμnpk]?[glm]|cm|mmhg|years?|days?|岁|天", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +42,7 @@ class Layout:
     header: int
     body: Ints
     skipped: tuple[tuple[int, str], ...]
+    is_named: bool
 
 
 def make_grid(cells: pl.DataFrame, numbers: Ints) -> Grid:
@@ -58,55 +54,64 @@ def make_grid(cells: pl.DataFrame, numbers: Ints) -> Grid:
     return Grid(cells.filter(filled), numbers[filled.to_numpy()])
 
 
-def find_layout(grid: Grid, needs: Sequence[str]) -> Layout:
-    """Find the header and the data of a grid that has some rows."""
-    head = _Head(grid.cells.head(HEAD_ROWS))
-    header = head.find_header(needs)
-    start = header + 1 + head.holds_units(header + 1)
-    end = grid.cells.height
-    while end > max(start, grid.cells.height - HEAD_ROWS) and is_note(grid.cells, end - 1):
-        end -= 1
+def find_layout(grid: Grid, needs: Sequence[str], header_row: int | None = None) -> Layout:
+    """Find the header, unless its number is given, and the data of a grid that has some rows."""
+    if header_row is not None and header_row not in grid.numbers:
+        raise InputError(
+            "Row {row} is blank, so it cannot hold the column names. Change or leave out {option}.",
+            about="header_row",
+            row=header_row,
+            option=Option("header_row"),
+        )
+    given = 0 if header_row is None else int(np.searchsorted(grid.numbers, header_row))
+    top = max(given - 1, 0)
+    head = Head(grid.cells.slice(top, HEAD_ROWS), needs)
+    row = head.find_header() if header_row is None else given - top
+    header, names = top + row, head.names(row)
+    start = header + 1 + head.holds_units(row + 1)
     # Files joined end to end, and sheets laid out for printing, repeat the header.
-    same = list(zip(grid.cells.columns, head.rows[header], strict=True))[:SAMPLED_COLUMNS]
+    same = list(zip(grid.cells.columns, head.rows[row], strict=True))[:SAMPLED_COLUMNS]
     repeats = grid.cells.select(pl.all_horizontal(pl.col(a).eq_missing(b) for a, b in same))
     in_body = ~repeats.to_series().to_numpy()
-    in_body[:start] = in_body[end:] = False
-    skipped = [int(row) for row in np.flatnonzero(~in_body) if row != header]
-    return Layout(
-        head.names(header), header, np.flatnonzero(in_body), tuple(map(grid.text, skipped))
-    )
+    in_body[:start] = False
+    in_body[in_body] = ~summary_rows(grid.cells.filter(in_body))
+    for last in range(grid.cells.height - 1, max(start, grid.cells.height - HEAD_ROWS) - 1, -1):
+        if in_body[last] and not _is_footnote(grid.cells, last):
+            break
+        in_body[last] = False
+    skipped = tuple(grid.text(int(at)) for at in np.flatnonzero(~in_body) if at != header)
+    is_named = header_row is not None or not _are_numbers(names)
+    return Layout(names, header, np.flatnonzero(in_body), skipped, is_named)
 
 
 def is_note(cells: pl.DataFrame, row: int) -> bool:
-    """Tell whether a row at the foot of a table is a footnote or a total, not a subject."""
+    """Tell whether a row at the foot of a table is a footnote or a summary, not a subject."""
+    return _is_footnote(cells, row) or bool(summary_rows(cells)[row])
+
+
+def _is_footnote(cells: pl.DataFrame, row: int) -> bool:
     filled = [(place, cell) for place, cell in enumerate(cells.row(row)) if cell]
     place, first = filled[0]
-    column = cells.to_series(place)
-    if _SUMMARY.fullmatch(first):
-        # In a column of labels, SD or N is one of them; and beside a label, Min is a patient.
-        words = (
-            (at, cell)
-            for at, cell in filled
-            if cell[0].isalpha() and cell.lower() not in MISSING_MARKS
-        )
-        if any((cells.to_series(at) == cell).sum() > 1 for at, cell in words):
-            return False
-        others = column.head(HEAD_ROWS).drop_nulls()
-        return bool(others.filter(others.str.contains(r"^\p{L}")).is_unique().all())
     lone_word = len(filled) == 1 < cells.width and any(map(str.isalpha, first))
     is_marked = lone_word or _FOOTNOTE.match(first) or _TOTAL.fullmatch(first)
-    return bool(is_marked) and (column == first).sum() == 1
+    return bool(is_marked) and (cells.to_series(place) == first).sum() == 1
+
+
+def _are_numbers(names: list[str]) -> bool:
+    # A number that occurs twice has been told apart, as in "1 (2)".
+    kinds = classify(pl.Series([name.split(" (")[0] for name in names if name], dtype=pl.String))
+    return bool((kinds["point"] | kinds["comma"]).all())
 
 
 def check_layout(layout: Layout, grid: Grid, name: str) -> None:
     """Stop at a table with no names or no data."""
-    names = classify(pl.Series([name for name in layout.names if name], dtype=pl.String))
-    if (names["point"] | names["comma"]).all():
+    if not layout.is_named:
         raise InputError(
             "Row {row} of {name} holds numbers where the column names should be. "
-            "Add a row of names above the data.",
+            "Add a row of names above the data, or give its number with {option}.",
             row=int(grid.numbers[layout.header]),
             name=name,
+            option=Option("header_row"),
         )
     if not len(layout.body):
         raise empty(name)
@@ -114,81 +119,3 @@ def check_layout(layout: Layout, grid: Grid, name: str) -> None:
 
 def unnamed(place: int) -> str:
     return f"column_{place + 1}"
-
-
-class _Head:
-    """The first rows of a grid, with the numbers and the words among them told apart."""
-
-    def __init__(self, cells: pl.DataFrame) -> None:
-        self.rows = cells.rows()
-        cells = cells[:, :SAMPLED_COLUMNS]
-        kinds = classify(pl.concat(cells.get_columns()))
-        shape = cells.width, cells.height
-        self.number = (kinds["point"] | kinds["comma"]).to_numpy().reshape(shape).T
-        self.word = ~kinds["missing"].to_numpy().reshape(shape).T & ~self.number
-        lower = slice(cells.height // 2, None)
-        self.numeric = self.number[lower].sum(axis=0) > self.word[lower].sum(axis=0)
-        self.counts = [Counter(column) for column in cells]
-
-    def find_header(self, needs: Sequence[str]) -> int:
-        """Take the first wide row with the names needed, or else the one above the data."""
-        filled = [sum(map(bool, self.merged(row))) for row in range(len(self.rows))]
-        usual = sorted(filled)[len(filled) // 2]
-        wide = [row for row, n in enumerate(filled) if 2 * n > usual]
-        if needs:
-            for row in wide:
-                names = self.names(row)
-                if all(fitting_columns(need, names) for need in needs):
-                    return row
-        header = wide[0]
-        for row in wide[1:]:
-            if self.is_heading(row) and not self.holds_units(row, strictly=True):
-                header = row
-            elif self.is_heading(header) or self.number[row, self.numeric].all():
-                break
-        return header
-
-    def is_heading(self, row: int) -> bool:
-        """Tell whether a row has words above the numbers, no number, and no label of the data."""
-        labels = (
-            self.counts[place][self.rows[row][place]] for place in np.flatnonzero(self.word[row])
-        )
-        return (
-            bool(self.word[row, self.numeric].any())
-            and not self.number[row].any()
-            and max(labels) == 1
-        )
-
-    def holds_units(self, row: int, *, strictly: bool = False) -> bool:
-        """Tell whether a row holds units or, less strictly, a second set of names."""
-        if row + 1 >= len(self.rows):
-            return False
-        if not self.is_heading(row):
-            return set(self.rows[row]) <= {"-", None} and bool(self.numeric.any())
-        words = [self.rows[row][place] for place in np.flatnonzero(self.word[row] & self.numeric)]
-        units = [word for word in words if len(word) < 16 and _is_unit(word)]
-        return 2 * len(units) > len(words) or (not strictly and len(set(words)) > 1)
-
-    def merged(self, row: int) -> list[str | None]:
-        """Give a row in which each blank takes the cell above, from which it may be merged."""
-        above = self.rows[row - 1]
-        if not row or sum(map(bool, above)) < 2:
-            return list(self.rows[row])
-        return [cell or upper for cell, upper in zip(self.rows[row], above, strict=True)]
-
-    def names(self, row: int) -> list[str]:
-        """Give a row as names. Those that occur twice start with the heading of their group."""
-        names = [" ".join((cell or "").split()) for cell in self.merged(row)]
-        if not row or sum(map(bool, self.rows[row - 1])) < 2:
-            return names
-        counts = Counter(filter(None, names))
-        groups = pl.Series(self.rows[row - 1], dtype=pl.String).forward_fill()
-        return [
-            f"{group} {name}" if group and counts[name] > 1 else name
-            for group, name in zip(groups, names, strict=True)
-        ]
-
-
-def _is_unit(word: str) -> bool:
-    is_name_with_unit = re.match(r"[^(（\[]+[(（\[]", word)
-    return not is_name_with_unit and bool(_UNIT.fullmatch(word))

@@ -9,7 +9,10 @@ from pathlib import Path
 
 @dataclass(frozen=True, kw_only=True)
 class Origin:
-    """``skipped`` holds the number and text of each title, row of units, total and footnote."""
+    """``skipped`` holds the number and text of each title, row of units, total and footnote.
+
+    ``hidden_rows`` counts the rows of data that the sheet hides, whether or not they were read.
+    """
 
     name: str
     format: str
@@ -19,6 +22,7 @@ class Origin:
     encoding: str | None = None
     separator: str | None = None
     skipped: tuple[tuple[int, str], ...] = ()
+    hidden_rows: int = 0
     paths: tuple[Path, ...] = ()
     upload_sha256: str | None = field(default=None, repr=False)
     stamps: tuple[tuple[int, int], ...] = field(init=False, repr=False, compare=False)

@@ -32,6 +32,10 @@ _MAGIC = {
     b"\xd0\xcf\x11\xe0": "xls",
     b"PK\x03\x04": "xlsx",
 }
+_MARKUP = re.compile(
+    rb"\s*<(\?xml|!|(\w+:)?(html|head|meta|style|title|body|div|center|table|workbook)\b)", re.I
+)
+_SPREADSHEET_XML = re.compile(rb"<(\w+:)?Workbook\s")
 # For formats with no mark at the start, and so that a damaged file is called damaged.
 _SUFFIXES = {".parquet": "parquet", ".dta": "dta", ".sav": "sav", ".sas7bdat": "sas7bdat"}
 
@@ -64,6 +68,8 @@ class Source:
             return "ods"
         if head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b'{"', b"{ ")):
             return "jsonl"
+        if _MARKUP.match(head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")):
+            return "xml" if _SPREADSHEET_XML.search(self.head(2048).replace(b"\0", b"")) else "html"
         marked = (format for magic, format in _MAGIC.items() if head.startswith(magic))
         return next(marked, None) or _SUFFIXES.get(Path(self.name).suffix.lower(), "csv")
 

@@ -21,12 +21,14 @@ MOST_COLUMNS = 100_000
 _BATCH_CELLS = 2**20
 
 
-def read_text(source: Source, encoding: str | None, needs: Sequence[str]) -> Table:
+def read_text(
+    source: Source, encoding: str | None, needs: Sequence[str], header_row: int | None = None
+) -> Table:
     """Read a file of any encoding and layout, whole and as text."""
     text, encoding = decode(source.read(), encoding, source.name)
     separator = find_separator(text)
     grid, widths = read_records(text, separator, source.name)
-    layout = find_layout(grid, needs)
+    layout = find_layout(grid, needs, header_row)
     check_layout(layout, grid, source.name)
     if _has_row_names(grid, layout, widths) and (separator != "," or text.startswith('"')):
         layout.names.insert(0, layout.names.pop())

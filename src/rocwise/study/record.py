@@ -12,7 +12,16 @@ from rocwise.study.findings import Contrast, Findings, Group, Operating, Overall
 
 SCHEMA = 1
 
-_ORIGIN = ("name", "format", "sheet", "header_row", "encoding", "separator", "sha256")
+_ORIGIN = (
+    "name",
+    "format",
+    "sheet",
+    "header_row",
+    "hidden_rows",
+    "encoding",
+    "separator",
+    "sha256",
+)
 _PARTS = (
     *("baselines", "auc_delong", "chance", "distributions", "grey_zone", "hull", "smooth", "band"),
     *("confusion", "folds", "over_time", "combination", "calibration", "net_benefit"),

@@ -8,7 +8,13 @@ from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
-from rocwise.inputs.options import check_choice, check_flag, check_positive, check_share
+from rocwise.inputs.options import (
+    check_choice,
+    check_flag,
+    check_positive,
+    check_share,
+    check_whole,
+)
 from rocwise.inputs.outcome import listed
 from rocwise.inputs.spelling import listed_in, plain_text
 
@@ -103,6 +109,12 @@ def as_number(given: Any) -> float | None:
     if not math.isfinite(value):
         return None
     return int(given) if re.fullmatch(r"\s*[-+]?[0-9]+\s*", str(given)) else value
+
+
+def row_number(name: str, given: Any) -> int:
+    value = number(name, given)
+    check_whole(name, value, 1)
+    return int(value)
 
 
 def share(name: str, given: Any) -> float:
