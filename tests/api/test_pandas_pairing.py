@@ -17,6 +17,7 @@ MAKERS = {
     "missing": lambda data, name: rw.roc(
         data.y, data[name].drop(3).reindex(data.index), missing="drop"
     ),
+    "combination": lambda data, name: rw.combine("y", [name, "time"], data=data).curve,
     "confusion": lambda data, name: rw.confusion(data.y, data[name] > 0.5),
     "marker": lambda data, name: rw.multiclass(data.y * 1, data[name], classes=[0, 1]),
 }

@@ -8,6 +8,7 @@ import rocwise as rw
 from rocwise.report.compose import compose
 from rocwise.report.outline import Detail
 from rocwise.report.terminal import as_text
+from rocwise.study.demo import demo_table
 from tests.api.test_compare import METRICS
 
 SIDES = [
@@ -105,6 +106,16 @@ def test_the_report_tests_at_the_level_of_its_intervals(options):
     p_value = told(**options)[0][0].comparison.p_value
     assert "did not differ significantly" in told(**options, level=1 - p_value / 2)[1]
     assert "was significantly" in told(**options, level=1 - p_value * 1.05)[1]
+
+
+def test_the_demo_is_not_called_non_inferior_past_its_margin():
+    with rw.language("en"):
+        scores = {"scores": ["CRP", "albumin"], "lower": "albumin", "cutoff": "none"}
+        found = rw.analyze(demo_table(), truth="sepsis", margin=0.16, **scores).findings
+    test = found.comparisons[0].comparison
+    assert test.difference.low < -0.16
+    assert 0.025 < test.p_value < 0.05
+    assert test.passed is False
 
 
 def test_a_sentence_has_the_interval_of_its_adjusted_p_value():

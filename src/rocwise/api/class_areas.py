@@ -1,5 +1,6 @@
 """The areas of a Multiclass: averages over classes, pairs and cells."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -24,6 +25,7 @@ from rocwise.stats import bounded, influence, intervals
 from rocwise.stats import multiclass_areas as areas
 from rocwise.stats.auc import AUC, INTERVALS, delong_interval
 from rocwise.stats.average_precision import AVERAGE_PRECISION
+from rocwise.stats.widening import widened
 
 SMALL_CLASS = 30
 
@@ -209,13 +211,22 @@ class ClassAreas:
         interval: Interval | Callable[[], Interval] = NO_INTERVAL
         if (ci := options.get("ci", "hybrid" if metric == "auc" else "logit")) is not None:
             interval = _interval(mean, self._sizes, level, ci, metric == "auc", len(self.classes))
+        most_df = math.inf
+        if (metric, average) == ("pr_auc", "macro"):
+            # The smallest class has a full share, and its precision rests on its few best scores.
+            most_df = max(1, self._sizes().n_positive / 2)
+            interval = partial(
+                _macro_precision, mean, self._sizes(), len(self.classes), most_df, level
+            )
 
         def cautions() -> tuple[Caution, ...]:
             below = metric == "auc" and mean.value < 0.5
             return self.cautions + ((_below_chance(),) if below else ())
 
         estimate = Estimate(_NAMES[metric][average], mean.value, interval, level, cautions)
-        return Measure(holding(estimate, self._sources[0]), self._sizes(), mean.units)
+        return Measure(
+            holding(estimate, self._sources[0]), self._sizes(), mean.units, most_df=most_df
+        )
 
 
 def _interval(
@@ -247,6 +258,15 @@ def _interval(
         return intervals.symmetric(mean.value, spread, level, Message("influence function"), (0, 1))
 
     return interval
+
+
+def _macro_precision(
+    mean: areas.Average, smallest: Sizes, classes: int, most_df: float, level: float
+) -> Interval:
+    spread = influence.from_units(smallest, mean.units)
+    spread = replace(spread, df=min(spread.df, most_df))
+    found = bounded.analytic(mean.value, spread, smallest.smaller, level)
+    return widened(found, mean.value, 1 / (classes * (smallest.n_positive + 1)))
 
 
 def _below_chance() -> Caution:

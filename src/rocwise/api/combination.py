@@ -28,7 +28,7 @@ from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.inputs.binary import Reading, require_both_classes
 from rocwise.inputs.column import Numbers
-from rocwise.inputs.convert import as_labels
+from rocwise.inputs.convert import as_labels, check_aligned
 from rocwise.inputs.options import check_share, check_whole
 from rocwise.inputs.outcome import binary_outcome, listed
 from rocwise.inputs.sample import sample
@@ -367,7 +367,7 @@ def combine(
         marker_named(name, markers, "categorical")
     reference = {marker_named(name, markers, "reference"): v for name, v in reference.items()}
     labels = as_labels(outcomes, "truth")
-    used = sample([labels, *markers], *amounts, missing)
+    used = sample([labels, *markers], *amounts, missing, check_aligned(outcomes, scores))
     outcome = binary_outcome(labels, positive, negative)
     rows = used.rows(outcome.is_positive, np.zeros(len(labels)))
     require_both_classes(rows)

@@ -1,5 +1,6 @@
 """What `compare` asks of a result other than a Curve."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -12,13 +13,15 @@ from rocwise.results.estimate import Estimate
 class Measure(NamedTuple):
     """A metric's value, and each independent unit's influence on it as `influence.units` gives.
 
-    ``reach`` is the largest difference that two values can have.
+    ``reach`` is the largest difference that two values can have. ``most_df`` limits the degrees of
+    freedom of a variance that rests on few subjects.
     """
 
     estimate: Estimate
     sizes: Sizes
     units: Callable[[], Any]
     reach: float = 1.0
+    most_df: float = math.inf
 
 
 class Comparable:

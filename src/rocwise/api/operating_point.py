@@ -10,7 +10,7 @@ import numpy as np
 
 from rocwise.api.base import CurveBase
 from rocwise.errors import InputError
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import Listing, Message, Option
 from rocwise.inputs.spelling import label_key
 from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally, reaching
@@ -52,6 +52,13 @@ class Point:
         if self.category is not None:
             return self.category if isinstance(self.category, str) else f"= {spell(self.category)}"
         return f"{_SIGNS.get(self.rule, self.rule)} {self.digits}"
+
+    @property
+    def caption(self) -> Message:
+        """The same as a figure labels it."""
+        if self.category is None:
+            return Message("Cut-off {cutoff}", cutoff=self.text)
+        return Message("Positive: {value}", value=self.text.removeprefix("= "))
 
     @property
     def cells(self) -> tuple[Any, Any, Any, Any]:

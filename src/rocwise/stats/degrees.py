@@ -28,7 +28,7 @@ def tail_degrees(statistic: Statistic, sizes: Sizes) -> float:
         )
         return 2 + own * share * (1 + min(1, own / other))
     if isinstance(statistic, AtRate):
-        return 2 + 4 * (m if statistic.heights.mirrored else n) * statistic.heights.grid.item()
+        return 1 + 4 * (m if statistic.heights.mirrored else n) * statistic.heights.grid.item()
     if isinstance(statistic, PrArea):
         # Precision is one half once the negatives called weigh as much as all the positives.
         tail = n / (1 / statistic.prevalence - 1) if statistic.prevalence else math.inf

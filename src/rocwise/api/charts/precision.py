@@ -88,8 +88,8 @@ def _marks(cutoffs: Sequence[Any], *, alone: bool) -> Iterable[Mark]:
         if "ppv" in cutoff.rates:
             x, y = cutoff.sensitivity.value, cutoff.ppv.value
             label = Message(
-                "Cut-off {cutoff}\nRecall {recall:.1%}\nPrecision {precision:.1%}",
-                cutoff=cutoff.text,
+                "{cutoff}\nRecall {recall:.1%}\nPrecision {precision:.1%}",
+                cutoff=cutoff.caption,
                 recall=x,
                 precision=y,
             )

@@ -115,8 +115,8 @@ def _series(trace: Trace, *, alone: bool) -> Iterator[Series]:
 
 def _mark(cutoff: Any, alone: bool) -> Mark:
     label = Message(
-        "Cut-off {cutoff}\nSensitivity {sensitivity:.1%}\nSpecificity {specificity:.1%}",
-        cutoff=cutoff.text,
+        "{cutoff}\nSensitivity {sensitivity:.1%}\nSpecificity {specificity:.1%}",
+        cutoff=cutoff.caption,
         sensitivity=cutoff.sensitivity.value,
         specificity=cutoff.specificity.value,
     )

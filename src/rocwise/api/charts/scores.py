@@ -135,7 +135,7 @@ def _rules(trace: Trace, axis: Axis, inset: float = 0) -> tuple[tuple[float, Tex
             if axis.levels:
                 below = _distinct(trace).searchsorted(place, "right" if lower else "left")
                 place = below - 0.5 + (-inset if lower else inset)
-            rules.append((place, Message("Cut-off {cutoff}", cutoff=cutoff.text)))
+            rules.append((place, cutoff.caption))
     return tuple(rules)
 
 
