@@ -38,7 +38,14 @@ class Opened:
 
     def __init__(self, upload: Upload, sheet: str | None, encoding: str | None) -> None:
         self.upload, self.encoding = upload, encoding
-        self.table = _open(upload, sheet, encoding)
+        try:
+            self.table = _open(upload, sheet, encoding)
+        except InputError as error:  # try the encoding that is offered; the page shows it
+            offered: Any = error.message.fields.get("option")
+            if encoding is not None or error.about != "encoding" or offered is None:
+                raise
+            self.encoding = offered.value
+            self.table = _open(upload, sheet, self.encoding)
         if len(self.table.columns) > MOST_COLUMNS:
             raise UnsupportedError(
                 "{name} has {n:,} columns, and the page takes {most:,}. Delete some, or use the "

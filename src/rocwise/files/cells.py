@@ -22,7 +22,7 @@ LIMIT = r"^(?:[<>]=?|[≤≥]) ?"
 # Unicode's compatibility forms would also turn 10² into 102, so only these are replaced.
 _PLAIN = (
     {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
-    | dict.fromkeys("−–—‐‑", "-")
+    | dict.fromkeys("−–—―‐‑", "-")
     | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
     | dict.fromkeys("\0\u200b\u200e\u200f\ufeff", "")
     | {"≦": "≤", "⩽": "≤", "﹤": "<", "≧": "≥", "⩾": "≥", "﹥": ">", "’": "'", "∞": "inf"}

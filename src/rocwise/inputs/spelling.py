@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,7 @@ MOST_SPELLED = 1000  # more distinct texts are identifiers, not categories
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,30}")
 _BOOLEANS = {"true": True, "false": False}
-_PLAIN = str.maketrans("−–—‐", "----", "\0\u200b\u200e\u200f\ufeff")
+_PLAIN = str.maketrans("−–—―‐", "-----", "\0\u200b\u200e\u200f\ufeff")
 
 
 def label_key(value: object) -> Any:
@@ -50,6 +50,16 @@ def label_order(key: object) -> tuple[int, Any]:
 def key_for(spellings: Sized) -> Callable[[object], Any]:
     """Give the rule for a column's distinct spellings: in identifiers, case and zeros matter."""
     return written_key if len(spellings) > MOST_SPELLED else label_key
+
+
+def meant_by(given: object, labels: Sequence[object]) -> list[bool]:
+    """Mark the label that is written as given, or failing that any spelling of it.
+
+    >>> meant_by("1.10", ["1.1", "1.10"]), meant_by("A", ["a", "b"])
+    ([False, True], [True, False])
+    """
+    exact = [written_key(label) == written_key(given) for label in labels]
+    return exact if any(exact) else [label_key(label) == label_key(given) for label in labels]
 
 
 def listed_in(text: str) -> list[str]:

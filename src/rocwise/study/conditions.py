@@ -13,7 +13,7 @@ from rocwise.errors import InputError
 from rocwise.files import Table
 from rocwise.i18n import Option
 from rocwise.inputs.column import Numbers
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.spelling import meant_by
 from rocwise.results.arrays import Bools
 from rocwise.study.settings import SIGN, as_number
 
@@ -41,7 +41,7 @@ class Condition(NamedTuple):
         """Mark the rows that meet the condition in a column."""
         if self.sign not in _ORDERS:
             labels = table.labels(name, named=[self.value], about=about)
-            same = [label_key(value) == label_key(self.value) for value in labels.values]
+            same = meant_by(self.value, labels.values)
             return np.array([*(each == (self.sign == "=") for each in same), False])[labels.codes]
         bound = as_number(self.value)
         if bound is None:
