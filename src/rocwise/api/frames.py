@@ -1,7 +1,8 @@
 """Tables going in through ``data=``, and coming back as the same kind of frame."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -50,7 +51,8 @@ class Columns:
     def numbers(self, given: Any, about: str) -> Any:
         """Give the values that the argument ``about`` stands for, which should be numbers."""
         if self._table is not None and isinstance(given, str):
-            return self._table.numbers(given, about=about)
+            with _options_of_analyze():
+                return self._table.numbers(given, about=about)
         return self._from_frame(given, about, partial(as_numbers, copy=True))
 
     def labels(self, given: Any, about: str, *named: Any) -> Any:
@@ -97,6 +99,22 @@ class Columns:
             )
         # A pandas column keeps its index, to be checked against any that is passed as values.
         return values if hasattr(values, "iloc") else convert(values, name)
+
+
+@contextmanager
+def _options_of_analyze() -> Iterator[None]:
+    """Say where to give an option for reading cells, which only `analyze` takes."""
+    try:
+        yield
+    except InputError as error:
+        if error.about not in ("missing_code", "decimal"):
+            raise
+        raise InputError(
+            "{error} That is an option of analyze(). For this function, read the file into a data "
+            "frame and pass that.",
+            error=error.message,
+            about="data",
+        ) from None
 
 
 def _collect(data: Any, names: list[str]) -> Any:

@@ -12,10 +12,13 @@ from rocwise.i18n import Option
 _ENCODINGS = {
     "utf_8": "utf-8",
     "utf_16": "utf-16",
+    "gb2312": "gb2312",
     "gb18030": "gb18030",
     "cp950": "big5",
     "cp1252": "windows-1252",
 }
+# Bytes seldom fit these by chance, and a few signs such as ± or ≥ are too little to judge by.
+_PREFERRED = ("utf_8", "gb2312")
 _OTHER_FORMAT = re.compile(r"\s*(%PDF|\[\s*\{)", re.IGNORECASE)
 # Text whose commas are followed by a space, or a number with a decimal comma.
 _ONE_CELL = re.compile(r"(?:[^,;\t|]|, )*|[^,;\t|]*[0-9],[0-9][^,;\t|]*")
@@ -48,7 +51,9 @@ def _recognise(content: bytes, name: str) -> tuple[str, str]:
     readings = from_bytes(
         content, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
     )
-    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    best = max(
+        readings, key=lambda r: [e in r.could_be_from_charset for e in _PREFERRED], default=None
+    )
     if best is None or not best.encoding.startswith("utf"):
         _refuse_broken_utf8(content, name)
     if best is None:

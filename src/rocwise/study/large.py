@@ -22,7 +22,7 @@ from rocwise.study.derived import derived_outcome
 from rocwise.study.findings import RowCounts
 from rocwise.study.grouping import check_sets_left
 from rocwise.study.options import Options
-from rocwise.study.reading import read_cohort
+from rocwise.study.reading import conventions, read_cohort
 from rocwise.study.subjects import check_large_subjects
 
 _NEED_ROWS = (
@@ -128,6 +128,7 @@ def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCoun
     for name in (*_NEED_ROWS, *(["count"] if options.truth is None else [])):
         if name in given:
             raise needs_memory(name)
+    dataset = replace(dataset, conventions=conventions(dataset, options))
     table, read = _filtered(NamingDataset(**vars(dataset)), options.where)
     rule = derived_outcome(table, options)
     if rule is not None and not table.stream([rule.name], rule.is_literal).fold(int):
