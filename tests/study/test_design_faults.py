@@ -125,6 +125,7 @@ def test_a_two_by_two_table_ranks_by_meaning(suggested, command, tmp_path):
 def test_a_dash_among_ratings_is_not_dropped_unasked(command, suggested):
     flags = "dash3.xlsx --truth 结局 --score 尿蛋白"
     assert "-,弱阳性,阳性,强阳性" in command(f"{flags} --levels 弱阳性,阳性,强阳性", stops=True)
+    assert auc_and_n(command(f"{flags} --levels 弱阳性,阳性,强阳性 --missing-code -"))[1] == 68
     auc, n = auc_and_n(suggested("dash3.xlsx"))
     assert (round(auc, 3), n) == (0.741, 90)
 

@@ -185,7 +185,8 @@ def _band_order(table: Table, name: str) -> tuple[Any, ...]:
 def _check_dashes(table: Table, ratings: Numbers) -> None:
     """Stop at a dash that was taken for missing, but may be the negative grade."""
     scale = list(ratings.words.values())
-    if "-" in map(label_key, scale) or not lacks_negative_grade(scale):
+    explained = (*scale, *table.missing_codes(ratings.name))
+    if "-" in map(label_key, explained) or not lacks_negative_grade(scale):
         return
     counts = table.labels(ratings.name, named=["-"]).counts()
     if n := sum(n for value, n in counts.items() if label_key(value) == "-"):
