@@ -157,7 +157,7 @@ def test_words_and_a_named_code_serve_as_events():
 @pytest.mark.parametrize(
     ("change", "error", "words"),
     [
-        ({"event": [0, 1, 2, 1]}, rw.InputError, r"2 \(n = 1\).*competing risks"),
+        ({"event": [0, 1, 2, 1]}, rw.InputError, r"2 \(n = 1\).*competing=2"),
         ({"event": [1, 2, 2, 1]}, rw.InputError, r"2 \(n = 2\).*positive="),
         ({"event": [1, -1, 1, 1]}, rw.InputError, r"-1 \(n = 1\)"),
         ({"event": [0, 0, 0, 0]}, rw.UndefinedError, "every row is censored"),

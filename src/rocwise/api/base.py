@@ -1,6 +1,6 @@
 """What every part of a Curve shares: its source and how the input was understood."""
 
-from typing import Any
+from typing import Any, Self
 
 from rocwise.inputs.binary import Reading
 from rocwise.ranking.source import Need, Source
@@ -61,6 +61,10 @@ class CurveBase:
     def cautions(self) -> tuple[Caution, ...]:
         """What to know about the input before trusting any result from it."""
         return self.reading.cautions + _few_scores(self.source)
+
+    def _as_risk(self) -> Self:
+        """Give the curve on which the scores are judged as predicted risks."""
+        return self
 
 
 def _few_scores(source: Source) -> tuple[Caution, ...]:

@@ -118,15 +118,20 @@ def decision_curve(
     if not isinstance(rows, CensoredRows):
         found, spared = benefit.treated(curve.source, risks, prevalence)
         method = Message("Wilson limits combined by MOVER")
-    elif prevalence is None:
-        found, spared = benefit.treated_when_censored(rows, risks)
-        method = Message("Kaplan-Meier, with Wilson limits combined by MOVER")
-    else:
+    elif prevalence is not None:
         raise UnsupportedError(
             "With follow-up times the risk comes from the cohort itself, so leave out {option}.",
             option=Option("prevalence"),
             about="prevalence",
         )
+    elif rows.model.markers:
+        found, spared = benefit.treated(curve.source, risks, None)
+        method = Message("censoring weights from a Cox model, with Wilson limits combined by MOVER")
+    else:
+        found, spared = benefit.treated_when_censored(rows, risks)
+        method = Message("Kaplan-Meier, with Wilson limits combined by MOVER")
+        if rows.follow_up.competing.any():
+            method = Message("Aalen-Johansen, with Wilson limits combined by MOVER")
     z = critical(level, sizes.df)
     value, low, high = benefit.net_benefit(found, _odds(risks), z)
     # Treating everyone adds to the model the net benefit of treating those whom it spares.

@@ -55,6 +55,7 @@ def common_rows(every: Sequence[Rows]) -> tuple[Sequence[Rows], tuple[Caution, .
         if any(len(rows) > n for rows in every):
             every = [rows if len(rows) == n else rows.take(rows.cut(common)) for rows in every]
             cautions = (_fewer_rows(n, len(common)),)
+    every = every[0].together(every)
     for rows in every[1:]:
         _check_same_subjects(every[0], rows)
     return every, cautions

@@ -120,7 +120,7 @@ def reclassification(
         check_flag("fitted_here", fitted_here)
     elif any(isinstance(c.source, ModelSource) and c.source.fitted_here for c in (new, old)):
         fitted_here = True
-    (new, old), cautions = on_common_rows([new, old])
+    (new, old), cautions = on_common_rows([new._as_risk(), old._as_risk()])
     rows, before = new.source.rows, old.source.rows
     if rows is None or before is None:
         raise UnsupportedError("NRI and IDI need the rows of both curves in memory.")

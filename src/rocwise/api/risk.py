@@ -19,8 +19,9 @@ class RiskMethods(CurveBase):
     @property
     def is_probability(self) -> bool:
         """Whether the scores could be probabilities of being positive: all from 0 to 1."""
-        lowest, highest = _score_range(self)
-        return not self.lower and lowest >= 0 and highest <= 1
+        curve = self._as_risk()
+        lowest, highest = _score_range(curve)
+        return not curve.lower and lowest >= 0 and highest <= 1
 
     def calibration(
         self, *, bins: int = 10, binning: str = "quantile", level: float = 0.95
@@ -49,7 +50,7 @@ class RiskMethods(CurveBase):
         """
         from rocwise.api.calibration import Calibration
 
-        return Calibration(self, bins, binning, level)
+        return Calibration(self._as_risk(), bins, binning, level)
 
     def net_benefit(
         self,
@@ -86,20 +87,21 @@ class RiskMethods(CurveBase):
         """
         from rocwise.api.benefit import decision_curve
 
-        return decision_curve(self, thresholds, prevalence, harm, level)
+        return decision_curve(self._as_risk(), thresholds, prevalence, harm, level)
 
 
 def require_probabilities(curve: CurveBase) -> None:
     """Refuse scores that cannot be the probability of being positive."""
-    if curve.lower:
+    lowest, highest = _score_range(curve)
+    if curve.lower and lowest >= 0 and highest <= 1:
         raise InputError(
             "This needs the probability of being positive, but {name} was given with {option}. "
-            "If it is the probability of being negative, use 1 minus it.",
+            "If it is the probability of being negative, use 1 minus it. Where events compete, "
+            "give the predicted cumulative incidence of this event.",
             name=curve.name,
             option=Option("lower"),
             about="score",
         )
-    lowest, highest = _score_range(curve)
     if lowest < 0 or highest > 1:
         raise InputError(
             "This needs probabilities from 0 to 1, but {name} runs from {lowest:g} to {highest:g}. "

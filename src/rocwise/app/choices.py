@@ -48,7 +48,12 @@ class Choices:
 
     @property
     def multiclass(self) -> bool:
-        return len(self.values) > 2 and self.form.get("design") == "classes"
+        return len(self.values) > 2 and self.form.get("design") == "classes" and not self.timed
+
+    @property
+    def timed(self) -> bool:
+        """Whether there is follow-up, so that each of several values is an event or censoring."""
+        return bool(self.form.get("time"))
 
     @cached_property
     def classes(self) -> tuple[Values, ...]:
@@ -58,6 +63,8 @@ class Choices:
             is_whole = len(given) == len(self.values) and set(given) == set(self.values.values())
             return tuple((value,) for value in (given if is_whole else self.values.values()))
         sides = self._side("positive"), self._side("negative")
+        if self.timed and len(self.values) > 2:
+            sides = sides[0], self._side("censored") + self._side("competing")
         return sides if all(sides) else ()
 
     @cached_property
@@ -148,7 +155,14 @@ class Choices:
 
     def _sides(self, truth: Column, where: str | None) -> dict[str, Any]:
         left_out = self._side("out") if len(self.values) > 2 else ()
-        if not self.classes or sum(map(len, (*self.classes, left_out))) < len(self.values):
+        unmarked = sum(map(len, (*self.classes, left_out))) < len(self.values)
+        if unmarked and self.timed and len(self.values) > 2:
+            raise InputError(
+                "Mark each value of {name} as the event, censoring or a competing event.",
+                name=truth.name,
+                about="positive",
+            )
+        if not self.classes or unmarked:
             raise InputError(
                 "Mark which values of {name} are positive (have the condition) and which are not.",
                 name=truth.name,
@@ -158,9 +172,11 @@ class Choices:
         if len(self.values) == 2:
             return {"positive": positive}
         kept = [f"{truth.name}={value}" for value in positive + negative if left_out]
+        competing = self._side("competing") if self.timed else ()
         return {
             "positive": positive,
-            "negative": negative,
+            "negative": tuple(value for value in negative if value not in competing),
+            "competing": competing,
             "where": [*filter(None, [where]), *kept],
         }
 

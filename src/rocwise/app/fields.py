@@ -62,6 +62,12 @@ _INTERVALS = {
     "bootstrap": N_("Bootstrap"),
 }
 _BANDS = {"": N_("None"), "pointwise": N_("Pointwise"), "simultaneous": N_("Simultaneous")}
+_CONTROLS = {"": N_("All without the event"), "event-free": N_("Only those free of any event")}
+_CENSORING = {
+    "": N_("Chosen from the data"),
+    "kaplan-meier": N_("Kaplan-Meier"),
+    "cox": N_("Cox model on the markers"),
+}
 
 TOPICS = {
     N_("Combining and cut-offs"): {
@@ -88,6 +94,8 @@ TOPICS = {
         "levels": Field(N_("Text ratings, lowest first"), "text", example="-, +, ++"),
         "time": Field(N_("Follow-up time"), "menu", offer=_numbers),
         "at": Field(N_("Time points"), "text", example="12, 36"),
+        "controls": Field(N_("Controls, if events compete"), "menu", _CONTROLS),
+        "censoring": Field(N_("Censoring weights"), "menu", _CENSORING),
         "predicted": Field(N_("Predicted classes"), "boxes", offer=_categories),
     },
 }
@@ -99,6 +107,7 @@ _LABELS = {name: field.label for name, field in FIELDS.items()} | {
     "truth": N_("Outcome"),
     "positive": N_("Positive"),
     "negative": N_("Negative"),
+    "competing": N_("Competing event"),
     "classes": N_("Order of the classes"),
     "scores": N_("Markers"),
     "lower": N_("Low"),

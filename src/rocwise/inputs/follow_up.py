@@ -1,6 +1,7 @@
-"""The door for follow-up times, events and one score."""
+"""The door for follow-up times, events and scores."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,36 +10,52 @@ from rocwise.i18n import Option
 from rocwise.inputs.binary import Reading
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.convert import as_labels, as_numbers, check_aligned
-from rocwise.inputs.outcome import Outcome, binary_outcome, list_counts
+from rocwise.inputs.outcome import list_counts, listed, one_or_several, split_values
 from rocwise.inputs.sample import sample
+from rocwise.inputs.spelling import label_key
 from rocwise.ranking.rows import Rows
-from rocwise.results.arrays import Floats
+from rocwise.results.arrays import Array, Bools, Floats
+
+
+class Followed(NamedTuple):
+    """The complete rows, whose truth is the event. ``markers`` has names and values."""
+
+    subjects: Rows
+    time: Floats
+    competing: Bools
+    markers: list[tuple[str, Array]]
+    reading: Reading
 
 
 def followed_rows(
     time: Any,
     event: Any,
-    score: Any,
-    named: tuple[Any, Any],
+    scores: Sequence[Any],
+    named: tuple[Any, Any, Any],
     design: tuple[Any, Any, Any],
     missing: str,
-) -> tuple[Rows, Floats, Reading]:
-    """Give the complete rows, whose truth is the event, and their times.
+) -> Followed:
+    """Check the columns. The first of ``scores`` is judged, and censoring may depend on any.
 
-    ``named`` holds the values for the event and for censoring, and ``design`` the counts, weights
-    and clusters.
+    ``named`` holds the values for the event, for censoring and for competing events, and
+    ``design`` the counts, weights and clusters.
     """
-    check_aligned(time, event, score, *design)
+    index = check_aligned(time, event, *scores, *design)
     times, events = as_numbers(time, "time"), as_labels(event, "event")
-    scores = as_numbers(score, "score", copy=True)
-    used = sample((times, events, scores), *design, missing)
+    score = as_numbers(scores[0], "score", copy=True)
+    others = [as_numbers(other, "censoring_by", copy=True) for other in scores[1:]]
+    used = sample((times, events, score, *others), *design, missing, index)
     _check_times(times)
-    outcome = event_outcome(events, *named)
-    cautions = times.cautions + scores.cautions + used.cautions
-    return (
-        used.rows(outcome.is_positive, scores.values),
+    positive, negative, competing = event_outcome(events, *named)
+    subjects = used.rows(_holds(events, positive), score.values)
+    classes = one_or_several(positive), one_or_several(negative)
+    cautions = times.cautions + score.cautions + used.cautions
+    return Followed(
+        subjects,
         used.cut(times.values).astype(float),
-        Reading(scores.name, *outcome[1:], scores.words, used.dropped, cautions),
+        used.cut(_holds(events, competing)),
+        [(score.name, subjects.score), *((other.name, used.cut(other.values)) for other in others)],
+        Reading(score.name, *classes, score.words, used.dropped, cautions),
     )
 
 
@@ -52,27 +69,74 @@ def _check_times(times: Numbers) -> None:
         )
 
 
-def event_outcome(events: Labels, positive: Any, negative: Any) -> Outcome:
-    """Tell events from censorings. A code other than 0 and 1 is refused unless it is named."""
-    if events.values == (0, 1):
-        return binary_outcome(events, positive, negative)
-    counts = events.counts()
-    if len(counts) > 2:
-        raise InputError(
-            "The event column {name} has the codes {found}. Use 1 for the event and 0 for "
-            "censoring: competing risks are not supported.",
-            name=events.name,
-            found=list_counts(counts),
-            about="event",
-        )
-    coded = any(not isinstance(value, str) and value not in (0, 1) for value in counts)
-    if coded and positive is None and negative is None:
+def event_outcome(
+    events: Labels, positive: Any, negative: Any, competing: Any
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """Sort the codes into those of the event, of censoring and of competing events.
+
+    A code other than 0 and 1 is refused unless the options leave it only one meaning.
+    """
+    found = events.counts()
+    rivals = _competing_codes(events, competing, [*listed(positive), *listed(negative)])
+    named = {label_key(value) for value in (*listed(positive), *listed(negative))}
+    # A part of the rows, such as a subgroup, may lack a code that the column has.
+    counts = {
+        value: found.get(value, 0)
+        for value in events.values
+        if value not in rivals and (value in found or label_key(value) in named)
+    }
+    unnamed = [value for value in counts if label_key(value) not in named]
+    if len(counts) > 2 and len(unnamed) > (positive is None or negative is None):
+        raise _third_code(events, max(unnamed, key=lambda value: value not in (0, 1)))
+    if not named and any(not isinstance(value, str) and value not in (0, 1) for value in counts):
         raise InputError(
             "The event column {name} has the codes {found}. Use 1 for the event and 0 for "
             "censoring, or name the event's code with {option}.",
             name=events.name,
-            found=list_counts(counts),
+            found=list_counts(found),
             option=Option("positive"),
             about="positive",
         )
-    return binary_outcome(events, positive, negative)
+    return *split_values(events.name, counts, positive, negative), rivals
+
+
+def _competing_codes(events: Labels, competing: Any, taken: list[Any]) -> list[Any]:
+    spelling = {label_key(value): value for value in events.values}
+    for value in listed(competing):
+        if label_key(value) not in spelling:
+            raise InputError(
+                "No row has the outcome {value!r}; {name} has the values {found}. "
+                "Give one of them to {option}.",
+                value=value,
+                name=events.name,
+                found=list_counts(events.counts()),
+                option=Option("competing"),
+                about="competing",
+            )
+        if label_key(value) in map(label_key, taken):
+            raise InputError(
+                "{value!r} is named as a competing event, and also as the event or as censoring.",
+                value=value,
+                about="competing",
+            )
+    return list(dict.fromkeys(spelling[label_key(value)] for value in listed(competing)))
+
+
+def _third_code(events: Labels, code: Any) -> InputError:
+    return InputError(
+        "The event column {name} has the codes {found}. Name the event's code with {positive}, "
+        "and say what the others mean. An event that rules it out, such as death from another "
+        "cause, is a competing risk: give it as in {competing}. If several codes count as the "
+        "event, give them all to {positive}. If several only mean that follow-up ended, give "
+        "them all to {negative}.",
+        name=events.name,
+        found=list_counts(events.counts()),
+        positive=Option("positive"),
+        competing=Option("competing", code),
+        negative=Option("negative"),
+        about="event",
+    )
+
+
+def _holds(events: Labels, values: list[Any]) -> Bools:
+    return np.array([*(value in values for value in events.values), False])[events.codes]

@@ -1,5 +1,6 @@
 """Checked rows, and how they form the independent units of a sample."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -83,6 +84,11 @@ class Rows:
         return replace(
             self, kept=kept, **{k: v[wanted] for k, v in columns.items() if v is not None}
         )
+
+    @classmethod
+    def together(cls, every: Sequence["Rows"]) -> Sequence["Rows"]:
+        """Prepare scores of the same subjects to be compared. Estimated weights must be shared."""
+        return every
 
     def per_unit(self, values: Array) -> Array:
         """Turn a value per subject of each row into terms whose squares add up over the units.

@@ -47,6 +47,7 @@ class Sizes:
     effective_positive: float
     effective_negative: float
     clusters: int | None = None
+    most_df: float = math.inf  # where a few large estimated weights make most of a variance
 
     @property
     def smaller(self) -> float:
@@ -61,7 +62,7 @@ class Sizes:
     @property
     def df(self) -> float:
         """The degrees of freedom of a variance: with clusters, one less than there are."""
-        return self.clusters - 1 if self.clusters else math.inf
+        return min(self.clusters - 1 if self.clusters else math.inf, self.most_df)
 
     @property
     def correction(self) -> float:

@@ -77,7 +77,7 @@ def _of_each_class(rates: Floats, block: Tally) -> tuple[Floats, Floats]:
 
 
 def treated_when_censored(rows: CensoredRows, thresholds: Floats) -> tuple[Treated, Treated]:
-    """Split the treated by their Kaplan-Meier risk. The others have the rest of the events.
+    """Split the treated by their cumulative incidence. The others have the rest of the events.
 
     See Vickers, Cronin, Elkin and Gonen (2008), BMC Medical Informatics and Decision Making 8, 53.
     """
@@ -85,7 +85,7 @@ def treated_when_censored(rows: CensoredRows, thresholds: Floats) -> tuple[Treat
     rates, matrices = np.zeros((len(thresholds), 2)), np.zeros((2, len(thresholds), 2, 2))
     of_all = follow_up.units(follow_up.risk(rows.at, np.ones(len(rows), bool))[1])
     for i, threshold in enumerate(thresholds.tolist()):
-        reaches = calls(follow_up.subjects.score, threshold, ">=")
+        reaches = calls(rows.own_score, threshold, ">=")
         if not reaches.any():
             break
         share = follow_up.mass[reaches].sum() / everyone

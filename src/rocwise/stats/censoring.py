@@ -1,9 +1,6 @@
-"""Censored follow-up, and the weighted rows that it gives at one horizon.
+"""The weighted rows that censored follow-up gives at one horizon."""
 
-An event comes before a censoring at the same time.
-"""
-
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -13,93 +10,13 @@ import numpy as np
 from rocwise.inputs.binary import check_class_sizes
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
-from rocwise.ranking.tally import running
 from rocwise.ranking.urn import Urn
 from rocwise.results.arrays import Array, Bools, Floats
+from rocwise.stats.censoring_choice import Censoring, Marker
+from rocwise.stats.censoring_weights import CensoringWeights
+from rocwise.stats.follow_up import FollowUp
 
-
-class FollowUp:
-    """Subjects, whose ``truth`` says that they had the event, and when each was last seen.
-
-    ``times`` are the distinct times, and ``slot`` places each subject among them.
-    """
-
-    def __init__(self, subjects: Rows, time: Floats) -> None:
-        self.subjects, self.time = subjects, time
-        self.times, self.slot = np.unique(time, return_inverse=True)
-        mass = subjects.mass
-        self.mass = np.ones(len(time)) if mass is None else mass.astype(float)
-        self.censoring = self.censorings(self.mass)
-
-    def by_time(self, amounts: Floats) -> Array:
-        """Sum an amount per subject at each distinct time, along the last axis."""
-        if amounts.ndim > 1:
-            return np.stack([self.by_time(row) for row in amounts])
-        return np.bincount(self.slot, amounts, len(self.times))
-
-    def censorings(self, mass: Floats) -> "Departures":
-        """Give the product-limit curve of staying uncensored, when subjects have this mass."""
-        return Departures(self.by_time(mass * ~self.subjects.truth), _later(self.by_time(mass)))
-
-    def reached(self, at: float) -> int:
-        """Count the distinct times up to and including the horizon."""
-        return int(self.times.searchsorted(at, side="right"))
-
-    def weights(self, at: float, censoring: "Departures") -> Floats:
-        """Give 1 over the chance of staying uncensored for as long as the outcome took to know."""
-        stayed = censoring.stayed.take(np.minimum(self.slot, self.reached(at)), axis=-1)
-        known = (self.subjects.truth | (self.time > at)) & (stayed > 0)
-        return np.divide(1, stayed, out=np.zeros(stayed.shape), where=known)
-
-    def through_censoring(self, at: float, weighted: Floats) -> Floats:
-        """Give each subject's influence on a sum of ``weighted`` terms by way of the weights.
-
-        See Blanche, Dartigues and Jacqmin-Gadda (2013), Statistics in Medicine 32, 5381-5397.
-        """
-        at_risk, hazard = self._nelson_aalen
-        effect = _later(self.by_time(weighted * self.mass)) / at_risk
-        effect[self.reached(at) :] = 0
-        return effect[self.slot] * ~self.subjects.truth - np.cumsum(effect * hazard)[self.slot]
-
-    @cached_property
-    def _nelson_aalen(self) -> tuple[Floats, Floats]:
-        """Everyone still there at each time, and the share of them who are censored then."""
-        at_risk = self.by_time(self.mass) + self.censoring.spared
-        return at_risk, self.censoring.left / at_risk
-
-    def units(self, values: Floats) -> Floats:
-        """Turn an influence per subject into terms whose squares add up to the variance."""
-        return self.subjects.per_unit(values) * math.sqrt(self.subjects.sizes.correction)
-
-    def risk(self, at: float, among: Bools) -> tuple[float, Floats]:
-        """Give the Kaplan-Meier risk of some subjects by a time, and each subject's influence.
-
-        The risk is NaN if the last of them was censored before that time.
-        """
-        event, mass, reached = self.subjects.truth, self.mass * among, self.reached(at)
-        spared = _later(self.by_time(mass)) + self.by_time(mass * ~event)
-        events = Departures(self.by_time(mass * event), spared)
-        free = events.stayed[reached]
-        if free and not (among & (self.time >= at)).any():
-            return math.nan, np.full(len(among), math.nan)
-        effect = np.divide(free, spared, out=np.zeros(len(spared)), where=spared > 0)
-        effect[reached:] = 0
-        expected = np.cumsum(effect * events.hazard)[self.slot]
-        return 1 - free, among * (effect[self.slot] * event - expected)
-
-
-class Departures:
-    """A product-limit curve: who ``left`` at each time, and who could have but was ``spared``."""
-
-    def __init__(self, left: Floats, spared: Floats) -> None:
-        self.left, self.spared = left, spared
-        self.hazard = np.divide(left, left + spared, out=np.zeros(left.shape), where=left > 0)
-        self.stayed = np.ones((*left.shape[:-1], left.shape[-1] + 1))  # until just before each time
-        np.cumprod(1 - self.hazard, axis=-1, out=self.stayed[..., 1:])
-
-
-def _later(amounts: Floats) -> Floats:
-    return running(amounts[..., :0:-1])[..., ::-1]
+LEAST_DF = 5.0  # one weight at its limit would otherwise leave about 1
 
 
 @dataclass(eq=False)
@@ -107,29 +24,86 @@ class CensoredRows(Rows):
     """Who had the event by the horizon, weighted to stand in for those censored before it.
 
     Those have weight zero, and borrow the score of a subject still followed so that they add no
-    point to the curve. They stay among the rows because the weights were estimated from them.
+    point to the curve. They stay among the rows because the weights were estimated from them. So
+    do those with a competing event by then, if ``controls`` is ``"event-free"`` and not ``"all"``.
     """
 
-    follow_up: FollowUp = field(kw_only=True)
+    censoring: Censoring = field(kw_only=True)
+    model: CensoringWeights = field(kw_only=True)
     at: float = field(kw_only=True)
+    controls: str = field(kw_only=True)
+    own_score: Array = field(kw_only=True)
     censoring_weight: Floats = field(kw_only=True)
     censored = True
 
     @classmethod
-    def of(cls, follow_up: FollowUp, at: float) -> Self:
+    def of(
+        cls,
+        censoring: Censoring,
+        score: Array,
+        at: float,
+        controls: str,
+        model: CensoringWeights | None = None,
+    ) -> Self:
+        follow_up, model = censoring.follow_up, model or censoring.model(at)
         subjects, followed = follow_up.subjects, follow_up.time > at
-        weight = follow_up.weights(at, follow_up.censoring)
+        weight = model.weights()
+        if controls == "event-free":
+            weight *= followed | ~follow_up.competing
         return cls(
             subjects.truth & ~followed,
-            np.where(weight > 0, subjects.score, subjects.score[followed.argmax()]),
+            np.where(weight > 0, score, score[followed.argmax()]),
             subjects.count,
             weight if subjects.weight is None else weight * subjects.weight,
             subjects.cluster,
             subjects.kept,
-            follow_up=follow_up,
+            subjects.index,
+            censoring=censoring,
+            model=model,
             at=at,
+            controls=controls,
+            own_score=score,
             censoring_weight=weight,
         )
+
+    @classmethod
+    def together(cls, every: Sequence[Rows]) -> Sequence[Rows]:
+        """Weight scores of the same subjects alike, by a model of censoring on all of them."""
+        head = every[0]
+        assert isinstance(head, CensoredRows)
+        alike = [rows for rows in every if isinstance(rows, CensoredRows) and head._matches(rows)]
+        if len(alike) < len(every):
+            return every
+        markers: list[Marker] = []
+        for marker in (marker for rows in alike for marker in rows.censoring.markers):
+            if not any(np.array_equal(marker.values, known.values) for known in markers):
+                markers.append(marker)
+        if len(markers) == len(head.censoring.markers):
+            censoring, model = head.censoring, head.model
+        else:
+            censoring = Censoring(head.follow_up, markers, head.censoring.method)
+            model = censoring.model(head.at)
+        return [
+            rows
+            if np.array_equal(rows.model.weights(), model.weights())
+            else cls.of(censoring, rows.own_score, rows.at, rows.controls, model)
+            for rows in alike
+        ]
+
+    def _matches(self, other: "CensoredRows") -> bool:
+        ours, theirs = (
+            (r.at, r.censoring.method, f.time, f.competing, f.censored, f.mass, r.cluster)
+            for r, f in ((self, self.follow_up), (other, other.follow_up))
+        )
+        return all(map(np.array_equal, ours, theirs))
+
+    def with_everyone(self, score: Array) -> Self:
+        """Give another score of these subjects, with everyone who is no case as a control."""
+        return self.of(self.censoring, score, self.at, "all", self.model)
+
+    @property
+    def follow_up(self) -> FollowUp:
+        return self.censoring.follow_up
 
     @property
     def independent(self) -> bool:
@@ -137,8 +111,8 @@ class CensoredRows(Rows):
 
     @property
     def risk(self) -> float:
-        """The Kaplan-Meier risk by the horizon, which the weighted share of cases equals."""
-        return float(np.average(self.truth, weights=self.mass))
+        """The cumulative incidence by the horizon: the weighted share of cases among everyone."""
+        return float(np.average(self.truth, weights=self.follow_up.mass * self.model.weights()))
 
     @property
     def corrections(self) -> tuple[float, float]:
@@ -146,19 +120,23 @@ class CensoredRows(Rows):
 
     @cached_property
     def sizes(self) -> Sizes:
-        followed = self.follow_up.time > self.at
-        controls = followed.sum() if self.count is None else self.count[followed].sum()
-        return replace(super().sizes, n_negative=int(controls))
+        controls = self.follow_up.count((self.censoring_weight > 0) & ~self.truth)
+        sizes = replace(super().sizes, n_negative=controls)
+        if not self.model.markers:
+            return sizes
+        # Satterthwaite (1946), Biometrics Bulletin 2, 110-114, for a sum of weighted squares.
+        squares, count = self.censoring_weight**2, 1 if self.count is None else self.count
+        df = (count * squares).sum() ** 2 / (count * squares**2).sum()
+        return replace(sizes, most_df=max(float(df), LEAST_DF))
 
     def take(self, wanted: Bools) -> Self:
-        follow_up = self.follow_up
-        rows = self.of(FollowUp(follow_up.subjects.take(wanted), follow_up.time[wanted]), self.at)
+        rows = self.of(self.censoring.take(wanted), self.own_score[wanted], self.at, self.controls)
         check_class_sizes(rows.sizes.n_positive, rows.sizes.n_negative)
         return rows
 
     def unit_influence(self, values: Floats) -> Floats:
         weighted = values * self.censoring_weight
-        return self.follow_up.units(weighted + self.follow_up.through_censoring(self.at, weighted))
+        return self.follow_up.units(weighted + self.model.influence(weighted))
 
     def redraw(self, generator: "np.random.Generator", size: int) -> Floats:
         """Give each row's mass in bootstrap replicates, with the weights estimated afresh."""
@@ -170,4 +148,4 @@ class CensoredRows(Rows):
             found, cluster = np.unique(self.cluster, return_inverse=True)
             drawn = Urn(np.ones(len(found), np.int64)).draw(generator, size)
             mass = drawn[:, cluster] * follow_up.mass
-        return mass * follow_up.weights(self.at, follow_up.censorings(mass))
+        return mass * self.model.weights(mass) * (self.censoring_weight > 0)

@@ -5,16 +5,19 @@ import numpy as np
 from rocwise.errors import UndefinedError
 from rocwise.ranking.tally import dot, running
 from rocwise.results.arrays import Floats, Ints
-from rocwise.stats.censoring import FollowUp
+from rocwise.stats.follow_up import FollowUp
 
 
-def concordance(follow_up: FollowUp, rank: Ints) -> tuple[float, Floats]:
+def concordance(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[float, Floats]:
     """Give the share of comparable pairs in which the earlier event has the higher ``rank``.
 
-    Also give each subject's influence on it.
+    Also give each subject's influence on it. With ``controls="all"`` a competing event outlasts
+    every event, as in Wolbers, Koller, Witteman and Steyerberg (2009), Epidemiology 20, 555-561.
     """
     event = follow_up.subjects.truth
     leaves = 2 * follow_up.slot + ~event  # a censoring comes after the events of its time
+    if controls == "all":
+        leaves[follow_up.competing] = 2 * len(follow_up.times)
     order = leaves.argsort()
     leaves, event, rank, mass = leaves[order], event[order], rank[order], follow_up.mass[order]
     earlier, later = leaves.searchsorted(leaves), len(leaves) - leaves.searchsorted(leaves, "right")

@@ -1,42 +1,58 @@
 """The time-dependent AUC at many horizons, from one ranking of the scores."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.tally import Tally, running
 from rocwise.results.arrays import Floats
 from rocwise.stats.auc import AUC, placements
-from rocwise.stats.censoring import CensoredRows, FollowUp
+from rocwise.stats.censoring import CensoredRows
+from rocwise.stats.censoring_choice import class_tally
+from rocwise.stats.censoring_weights import CensoringWeights
+from rocwise.stats.follow_up import FollowUp
 from rocwise.stats.influence import Spread, row_spread
 
 
 class Horizons:
     """Subjects ranked once. A horizon only changes how much each adds to either class."""
 
-    def __init__(self, follow_up: FollowUp, lower: bool) -> None:
-        tally, self._entry = ArraySource(follow_up.subjects, lower).locate()
-        self._follow_up, self._entries = follow_up, len(tally)
-        events = np.flatnonzero(follow_up.subjects.truth)
-        self._event_time, self._event_entry = follow_up.time[events], self._entry[events]
-        self._event_mass = (
-            follow_up.mass[events] / follow_up.censoring.stayed[follow_up.slot[events]]
-        )
+    def __init__(self, rows: CensoredRows, lower: bool) -> None:
+        self._rows, follow_up = rows, rows.follow_up
+        subjects = replace(follow_up.subjects, score=rows.own_score)
+        tally, self._entry = ArraySource(subjects, lower).locate()
+        self._entries = len(tally)
+        ended = np.flatnonzero(~follow_up.censored if rows.controls == "all" else subjects.truth)
+        self._end_time, self._is_event = follow_up.time[ended], subjects.truth[ended]
+        self._end_entry = self._entry[ended]
+        self._end_mass = follow_up.mass[ended] / follow_up.censoring.stayed[follow_up.slot[ended]]
 
     def auc(self, at: float) -> float:
-        return min(1.0, float(AUC.part(self._tally(at))))
+        model = self._rows.censoring.cox_model(at)
+        tally = self._tally(self.rows(at, model)) if model else self._kaplan_meier_tally(at)
+        return min(1.0, float(AUC.part(tally)))
+
+    def rows(self, at: float, model: CensoringWeights | None = None) -> CensoredRows:
+        rows = self._rows
+        return CensoredRows.of(rows.censoring, rows.own_score, at, rows.controls, model)
 
     def spread(self, rows: CensoredRows, auc: float) -> Spread:
-        tally = self._tally(rows.at)
-        as_positive, as_negative = placements(auc, tally)
-        # The controls share one censoring weight, which the tally leaves out since it cancels.
-        as_negative *= self._follow_up.censoring.stayed[self._follow_up.reached(rows.at)]
+        as_positive, as_negative = placements(auc, self._tally(rows))
         return row_spread(rows, as_positive[self._entry], as_negative[self._entry])
 
-    def _tally(self, at: float) -> Tally:
-        cases = self._event_mass * (self._event_time <= at)
-        controls = self._follow_up.mass * (self._follow_up.time > at)
-        tp = running(np.bincount(self._event_entry, cases, self._entries))
-        fp = running(np.bincount(self._entry, controls, self._entries))
+    def _tally(self, rows: CensoredRows) -> Tally:
+        return class_tally(self._entry, *rows.split(rows.mass))
+
+    def _kaplan_meier_tally(self, at: float) -> Tally:
+        """Give the same more quickly, since these weights do not change with the horizon."""
+        follow_up, ended = self._rows.follow_up, self._end_mass * (self._end_time <= at)
+        cases = np.bincount(self._end_entry, ended * self._is_event, self._entries)
+        controls = np.bincount(self._entry, follow_up.mass * (follow_up.time > at), self._entries)
+        if not self._is_event.all():
+            controls /= follow_up.censoring.stayed[follow_up.reached(at)]
+            controls += np.bincount(self._end_entry, ended * ~self._is_event, self._entries)
+        tp, fp = running(cases), running(controls)
         return Tally(tp, fp, tp[-1], fp[-1])
 
 

@@ -132,6 +132,7 @@ class Result:
     classes: tuple[Result, ...] = ()
     confusion: Any = None
     over_time: Any = None
+    follow_up: Any = None
     hull: Any = None
     smooth: Any = None
     band: Any = None

@@ -261,6 +261,29 @@ class Options:
     at: tuple[float, ...] = option(
         KINDS, "TIME", N_("A horizon for the time-dependent ROC."), number, many=True, commas=True
     )
+    competing: tuple[Any, ...] = option(
+        KINDS,
+        "VALUE",
+        N_(
+            "With follow-up, an outcome that rules out the event, such as death from another cause."
+        ),
+        label,
+        many=True,
+    )
+    controls: str = option(
+        KINDS,
+        "WHO",
+        N_("Whether the controls are all without the event, or only those free of any event."),
+        default="all",
+        choices=("all", "event-free"),
+    )
+    censoring: str = option(
+        KINDS,
+        "MODEL",
+        N_("The censoring weights; by default a Cox model if censoring depends on the scores."),
+        default="auto",
+        choices=("auto", "kaplan-meier", "cox"),
+    )
     total_positives: int | None = option(
         KINDS, "N", N_("The number of objects, when a missed one has no row."), number
     )

@@ -73,7 +73,7 @@ def read_truth(table: Table, options: Options) -> Any:
     name = options.truth or ""
     if options.soft:
         return table.numbers(name, about="truth")
-    named = (*options.positive, *options.negative, *options.classes)
+    named = (*options.positive, *options.negative, *options.classes, *options.competing)
     return table.labels(name, named=named, about="truth")
 
 
@@ -150,9 +150,10 @@ def _with_outcome(cohort: Cohort, options: Options) -> Cohort:
         )
     if cohort.design == "survival":
         with blaming("truth"):
-            event_outcome(truth, *named)  # refuses the codes of competing risks
-    both = split_values(truth.name, truth.counts(), *named)
-    classes = tuple(map(one_or_several, both))
+            *both, competing = event_outcome(truth, *named, options.competing)
+    else:
+        both, competing = list(split_values(truth.name, truth.counts(), *named)), []
+    classes = (*map(one_or_several, both), *competing)
     merged = [side for side in classes if isinstance(side, tuple)]
     if merged and isinstance(truth, Labels):
         predictors = tuple(_merge_predicted(each, merged) for each in cohort.predictors)

@@ -24,7 +24,7 @@ _ORIGIN = (
 )
 _PARTS = (
     *("baselines", "auc_delong", "chance", "distributions", "grey_zone", "hull", "smooth", "band"),
-    *("confusion", "folds", "over_time", "combination", "calibration", "net_benefit"),
+    *("confusion", "folds", "over_time", "follow_up", "combination", "calibration", "net_benefit"),
 )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.api.curve import Curve
+from rocwise.api.risk import require_probabilities
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.results.arrays import Floats
@@ -64,6 +65,10 @@ def check_risks_found(options: Options, results: Sequence[Result]) -> None:
     """Refuse to leave out a check that was asked for because no score is a probability."""
     for option, part in (("calibration", "calibration"), ("decision", "net_benefit")):
         if getattr(options, option) and not any(getattr(r, part) for r in results):
+            for result in results:
+                if result.lower and isinstance(result.subject, Curve):
+                    with blaming(option):
+                        require_probabilities(result.subject)  # says why its direction matters
             raise InputError(
                 "{option} needs predicted probabilities, from 0 to 1, and no score is one. "
                 "To turn markers into probabilities, use {combine}.",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import rocwise
 from rocwise.i18n import Listing, Message, _
+from rocwise.report.paper.follow_up import follow_up_methods
 from rocwise.report.paper.references import References
 from rocwise.report.prose import bracketed, percent, sentences, series
 from rocwise.report.sections.comparisons import hypothesis
@@ -50,6 +51,7 @@ class _Methods:
                 times=series(dict.fromkeys(f"{group.at:g}" for group in findings.groups)),
                 cited=self.cite("Blanche"),
             )
+            yield from follow_up_methods(self.report, self.sources)
         elif findings.design == "detections":
             yield _(
                 "The detections of {names} were ranked by score and judged against all {n:,} "

@@ -8,6 +8,8 @@ _NEWCOMBE = (
 )
 # A method whose English name holds one of these keys cites that source.
 _SOURCES = {
+    "Aalen": "Aalen OO, Johansen S. An empirical transition matrix for non-homogeneous Markov "
+    "chains based on censored observations. Scand J Stat. 1978;5(3):141-150.",
     "Blanche": "Blanche P, Dartigues JF, Jacqmin-Gadda H. Estimating and comparing time-dependent "
     "areas under receiver operating characteristic curves for censored event times with competing "
     "risks. Stat Med. 2013;32(30):5381-5397.",
@@ -38,6 +40,10 @@ _SOURCES = {
     "1979;6(2):65-70.",
     "Keilwagen": "Keilwagen J, Grosse I, Grau J. Area under precision-recall curves for weighted "
     "and unweighted data. PLoS One. 2014;9(3):e92209.",
+    "logit-Newcombe": _NEWCOMBE,
+    "marker-dependent": "Blanche P, Dartigues JF, Jacqmin-Gadda H. Review and comparison of ROC "
+    "curve estimators for a time-dependent outcome with marker-dependent censoring. Biom J. "
+    "2013;55(5):687-704.",
     "McClish": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making. "
     "1989;9(3):190-195.",
     "McNemar": "McNemar Q. Note on the sampling error of the difference between correlated "
@@ -61,6 +67,9 @@ _SOURCES = {
     "prediction models. Med Decis Making. 2006;26(6):565-574.",
     "Wilson": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
     "J Am Stat Assoc. 1927;22(158):209-212.",
+    "Wolbers": "Wolbers M, Koller MT, Witteman JCM, Steyerberg EW. Prognostic models with "
+    "competing risks: methods and application to coronary risk prediction. Epidemiology. "
+    "2009;20(4):555-561.",
     "Youden": "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3(1):32-35.",
 }
 # The short names of the usual methods, as a sentence has them.
@@ -89,7 +98,11 @@ _IN_PROSE = {
     "large-sample bootstrap of the choice, {n:,} replicates": N_(
         "a large-sample bootstrap that repeated the choice in each of {n:,} replicates"
     ),
-    "censoring weights, logit scale": N_("the influence function on the logit scale"),
+    "{weights}, logit scale": N_("the influence function on the logit scale"),
+    "{weights}, logit-Newcombe hybrid": N_(
+        "the influence function on the logit scale, extended towards Newcombe's score limit on "
+        "the side of 0.5"
+    ),
     "influence function, logit scale": N_("the influence function on the logit scale"),
     "likelihood-ratio test": N_("the likelihood-ratio test"),
     "maximum Youden index": N_("maximising the Youden index"),

@@ -79,6 +79,9 @@ def _outcome(findings: Findings) -> str:
             "detections": N_("a hit is {positive}; a false positive is {negative}"),
         }.get(findings.design, N_("positive is {positive}; negative is {negative}"))
         meaning = _(form, positive=positive, negative=negative)
+        competing = findings.classes[2:] if findings.options.competing else ()
+        rivals = (_("a competing event is {value}", value=_sized(v, sizes)) for v in competing)
+        meaning = clauses([meaning, *rivals])
     name = findings.columns.get("truth")
     return about(name, meaning)
 

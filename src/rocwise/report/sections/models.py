@@ -6,7 +6,7 @@ from typing import Any
 from rocwise.i18n import Listing, _
 from rocwise.report import cells
 from rocwise.report.outline import Block, Cell, Column, Detail, Paragraph, Table
-from rocwise.report.prose import heading, percent, sentences
+from rocwise.report.prose import clauses, heading, percent, sentences
 from rocwise.report.sections.comparisons import outcome
 from rocwise.report.wording import Report, Row, table
 from rocwise.results.estimate import Estimate
@@ -211,11 +211,17 @@ def follow_up(report: Report) -> Iterator[Block]:
     for group, results in report.findings.groups.items():
         curve = results[0].subject
         if group.at is not None and curve is not None:
-            row = {
-                Column(_("Events by then")): cells.count(curve.n_positive),
+            competes = bool(report.options.competing)
+            risk = _("Cumulative incidence") if competes else _("Kaplan-Meier risk")
+            weights = {str(r.subject.censoring_method): None for r in results if r.subject}
+            row = {Column(_("Events by then")): cells.count(curve.n_positive)}
+            if competes:
+                row[Column(_("Competing events"))] = cells.count(curve.n_competing)
+            row |= {
                 Column(_("Censored before")): cells.count(curve.n_censored),
-                Column(_("Still followed")): cells.count(curve.n_negative),
-                Column(_("Kaplan-Meier risk")): cells.measure(float(curve.risk)),
+                Column(_("Still followed")): cells.count(curve.n_followed),
+                Column(risk): cells.measure(float(curve.risk)),
+                Column(_("Censoring weights")): clauses(weights),
             }
             rows.append((report.group_stub(results[0]), row))
     yield table(_("Follow-up"), _("The subjects at each horizon"), rows)

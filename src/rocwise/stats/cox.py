@@ -1,0 +1,126 @@
+"""Cox's proportional hazards regression, with Efron's correction for tied times.
+
+See Cox (1972), Journal of the Royal Statistical Society B 34, 187-220, and Efron (1977), Journal
+of the American Statistical Association 72, 557-565.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Array, Bools, Floats, Ints
+
+_MOST_ITERATIONS = 50
+_MOST_HALVINGS = 30
+_CONVERGED = 1e-14  # twice the gain that a further step promises, per event
+_MOST_STEPS = 1000  # of Efron's sum over a tie that a few rows with large counts make
+
+
+class CoxFit(NamedTuple):
+    """The partial likelihood at some coefficients.
+
+    ``residuals`` (predictors, rows) are the derivatives of the score by each row's mass.
+    """
+
+    coefficients: Floats
+    log_likelihood: float
+    score: Floats
+    information: Floats
+    residuals: Floats
+
+    @property
+    def covariance(self) -> Floats:
+        """The inverse of the information. A predictor that repeats others adds nothing to it."""
+        scale = np.sqrt(abs(self.information.diagonal()))
+        scales = np.outer(scale, scale)
+        scales[scales == 0] = np.inf
+        return np.linalg.pinv(self.information / scales, 1e-10, hermitian=True) / scales
+
+    @property
+    def influence(self) -> Floats:
+        """The derivative of each coefficient by each row's mass."""
+        return np.einsum("pq,qn->pn", self.covariance, self.residuals)
+
+
+def fit_cox(
+    time: Array, event: Bools, predictors: Floats, mass: Floats, count: Ints | None = None
+) -> CoxFit:
+    """Maximise the partial likelihood by Newton's method, halving any step that lowers it.
+
+    ``predictors`` has the shape (predictors, rows). A row stands for ``count`` subjects, who
+    together weigh ``mass``. Where a coefficient is infinite the likelihood still levels off, and
+    the fit stops there.
+    """
+    likelihood = PartialLikelihood(time, event, predictors, mass, count)
+    fit, enough = likelihood(np.zeros(len(predictors))), _CONVERGED * mass[event].sum()
+    for _iteration in range(_MOST_ITERATIONS):
+        step = fit.covariance @ fit.score
+        if step @ fit.score <= enough:
+            break
+        trials = (likelihood(fit.coefficients + step / 2**k) for k in range(_MOST_HALVINGS))
+        least = fit.log_likelihood - 1e-13 * abs(fit.log_likelihood)
+        better = next((trial for trial in trials if least <= trial.log_likelihood < np.inf), None)
+        if better is None:
+            break
+        fit = better
+    return fit
+
+
+class PartialLikelihood:
+    """Efron's likelihood: d tied events are d steps, in which they leave the risk set evenly."""
+
+    def __init__(
+        self, time: Array, event: Bools, predictors: Floats, mass: Floats, count: Ints | None
+    ) -> None:
+        self._event, self._mass = event, mass
+        self._x = predictors - np.average(predictors, axis=1, weights=mass)[:, None]
+        event_times = np.unique(time[event])
+        self._slot = event_times.searchsorted(time, side="right")  # 0 is before the first event
+        self._slots = len(event_times) + 1
+        tied = np.bincount(self._slot[event], minlength=self._slots)
+        if count is not None:
+            subjects = self._by_slot(count * event).astype(np.int64)
+            tied = np.minimum(subjects, np.maximum(tied, _MOST_STEPS))
+        self._tied = np.maximum(tied, 1)
+        self._step_slot = np.repeat(np.arange(self._slots), tied)
+        place = np.arange(tied.sum()) - (tied.cumsum() - tied)[self._step_slot]
+        self._gone = place / tied[self._step_slot]
+        self._step_mass = (self._by_slot(mass * event) / self._tied)[self._step_slot]
+
+    def __call__(self, coefficients: Floats) -> CoxFit:
+        x, event, mass = self._x, self._event, self._mass
+        linear = np.einsum("p,pn->n", coefficients, x)
+        linear -= linear.max()
+        ratio = np.exp(linear)
+        with np.errstate(all="ignore"):  # a step that goes too far is refused by its likelihood
+            at_risk = self._at_risk(mass * ratio)
+            means = np.stack([self._at_risk(mass * ratio * column) for column in x]) / at_risk
+            hazard = self._step_mass / at_risk
+            expected = ratio * self._while_at_risk(hazard)
+            residuals = x * (event - expected)
+            for residual, mean in zip(residuals, means, strict=True):
+                residual -= event * (self._over_steps(mean) / self._tied)[self._slot]
+                residual += ratio * self._while_at_risk(hazard * mean)
+            value = dot(mass * event, linear) - dot(self._step_mass, np.log(at_risk))
+            information = np.einsum("pn,qn->pq", x * (mass * expected), x)
+            information -= np.einsum("ps,qs->pq", means * self._step_mass, means)
+            score = np.einsum("pn,n->p", residuals, mass)
+        return CoxFit(coefficients, float(value), score, information, residuals)
+
+    def _by_slot(self, amounts: Array) -> Array:
+        return np.bincount(self._slot, amounts, self._slots)
+
+    def _over_steps(self, amounts: Floats) -> Array:
+        return np.bincount(self._step_slot, amounts, self._slots)
+
+    def _at_risk(self, amounts: Floats) -> Floats:
+        """Sum an amount per row over the risk set of each step."""
+        present = self._by_slot(amounts)[::-1].cumsum()[::-1]
+        leaving = self._by_slot(amounts * self._event)
+        return present[self._step_slot] - self._gone * leaving[self._step_slot]
+
+    def _while_at_risk(self, amounts: Floats) -> Floats:
+        """Sum an amount per step over the steps at which each row is at risk."""
+        missed = self._over_steps(amounts * self._gone)[self._slot]
+        return self._over_steps(amounts).cumsum()[self._slot] - self._event * missed

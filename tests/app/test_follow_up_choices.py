@@ -1,0 +1,15 @@
+"""On the page, each of several outcome values is the event, censoring or a competing event."""
+
+from tests.study.test_follow_up import table
+
+
+def test_with_follow_up_a_third_value_is_asked_about_afresh(client):
+    client.open(table().write_csv())
+    client.choose({"truth": "status"})
+    sides = {"side:0": "negative", "side:1": "positive", "side:2": "negative"}
+    client.choose({"design": "sides", "scores": "marker"} | sides)
+    client.choose({"time": "years", "at": "1", "cutoff": "none"})
+    assert "Competing event" in client.texts(".side label")
+    assert "competing event" in str(client.analyse())
+    assert client.analyse({"side:0": "censored", "side:2": "competing"}) is None
+    assert "Cumulative incidence" in client.page.text
