@@ -38,16 +38,11 @@ def holding(estimate: E, source: Source) -> E:
     if id(source) != _latest:
         _rows_so_far, _latest = _rows_so_far + rows, id(source)
     _waiting.append((_rows_so_far + max(rows, FEW_ROWS), weakref.ref(estimate)))
-    while _first_is_due():
-        # An interval that fails here fails again when it is read, which is where that belongs.
-        with suppress(Exception):
-            if (kept := _waiting.popleft()[1]()) is not None:
-                kept.complete()
-    return estimate
-
-
-def _first_is_due() -> bool:
     try:
-        return _waiting[0][0] < _rows_so_far or len(_waiting) > MOST_WAITING
+        while len(_waiting) > MOST_WAITING or _waiting[0][0] < _rows_so_far:
+            if (kept := _waiting.popleft()[1]()) is not None:
+                with suppress(Exception):  # it fails again when it is read, where that belongs
+                    kept.complete()
     except IndexError:  # another thread has taken the last
-        return False
+        pass
+    return estimate

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rocwise.api.backlog import holding
 from rocwise.api.base import CurveBase
 from rocwise.api.frames import make_table
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
@@ -98,7 +99,8 @@ class Interpolation:
             )
             return Interval(low, high, (high - low) / (2 * z), _SCORE)
 
-        return Estimate(statistic.name, values.item(), interval, level, lambda: self.curve.cautions)
+        rate = Estimate(statistic.name, values.item(), interval, level, lambda: self.curve.cautions)
+        return holding(rate, source)
 
     def band(self, grid: Floats, simultaneous: bool) -> Band:
         check_flag("simultaneous", simultaneous)
