@@ -187,7 +187,7 @@ def listed_codes(given: str) -> Iterator[tuple[str | None, Any]]:
     for entry in re.split("[;；]", given):
         column, _, values = entry.rpartition("=")
         for code in map(plain_text, listed_in(values)):
-            yield column.strip() or None, code if code == "none" else as_number(code)
+            yield column.strip() or None, code if code in ("none", "-") else as_number(code)
 
 
 def rule(name: str, given: Any) -> Any:
