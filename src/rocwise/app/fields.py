@@ -103,6 +103,8 @@ FIELDS = {name: field for fields in TOPICS.values() for name, field in fields.it
 
 _LABELS = {name: field.label for name, field in FIELDS.items()} | {
     "sheet": N_("Sheet"),
+    "header_row": N_("Header row"),
+    "rows": N_("Hidden rows"),
     "encoding": N_("Encoding"),
     "truth": N_("Outcome"),
     "positive": N_("Positive"),

@@ -38,10 +38,13 @@ def stack(parts: dict[Path, Table], paths: list[Path], name: str) -> Table:
         return join_cells(pieces)
 
     read = tuple(path.absolute() for path in paths)
+    hidden = sum(table.origin.hidden_rows for table in tables)
     return Table(
         columns,
         lambda places, rows: [column(Table.cells, columns[at], rows) for at in places],
-        replace(first.origin, name=name, paths=read, header_row=None, skipped=()),
+        replace(
+            first.origin, name=name, paths=read, header_row=None, skipped=(), hidden_rows=hidden
+        ),
         range(1, sum(table.height for table in tables) + 1),
         sample=first.sample,
         value_labels=first.value_labels,

@@ -26,7 +26,7 @@ from rocwise.study.reading import conventions, read_cohort
 from rocwise.study.subjects import check_large_subjects
 
 _NEED_ROWS = (
-    *("predicted", "levels", "soft", "sheet", "cluster", "fold"),
+    *("predicted", "levels", "soft", "sheet", "header_row", "cluster", "fold"),
     *("combine", "nri", "time", "total_positives", "group_column", "group_sheet"),
 )
 

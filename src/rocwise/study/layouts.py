@@ -70,4 +70,11 @@ def group_sheets(data: Any, options: Options, table: Table) -> list[str]:
 
 
 def _open(data: Any, options: Options, sheet: str | int | None, needs: Sequence[str]) -> Table:
-    return open_table(data, sheet=sheet, encoding=options.encoding, needs=needs)
+    return open_table(
+        data,
+        sheet=sheet,
+        header_row=options.header_row,
+        rows=options.rows,
+        encoding=options.encoding,
+        needs=needs,
+    )

@@ -20,6 +20,7 @@ from rocwise.study.settings import (
     pair,
     positive_number,
     rate_range,
+    row_number,
     rule,
     share,
     sides,
@@ -130,6 +131,15 @@ class Options:
         ROWS, "NAME", N_("A sheet of one group's subjects. Give one per group."), many=True
     )
     sheet: str | int | None = option(ROWS, "NAME", N_("The sheet of a workbook."), label)
+    header_row: int | None = option(
+        ROWS, "N", N_("The row of the column names, if it is not found rightly."), row_number
+    )
+    rows: str | None = option(
+        ROWS,
+        "WHICH",
+        N_("Of a sheet with filtered or hidden rows, use the visible ones or all."),
+        choices=("visible", "all"),
+    )
     encoding: str | None = option(ROWS, "NAME", N_("The encoding of a text file, such as gbk."))
     decimal: str | None = option(
         ROWS,

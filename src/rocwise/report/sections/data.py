@@ -60,6 +60,10 @@ def _source(findings: Findings) -> str:
     if origin.separator:
         mark = _SEPARATORS.get(origin.separator)
         parts.append(_("separated by {mark}", mark=_(mark) if mark else f"“{origin.separator}”"))
+    if origin.hidden_rows and findings.options.rows == "visible":
+        parts.append(_("hidden rows left out: {n:,}", n=origin.hidden_rows))
+    elif origin.hidden_rows:
+        parts.append(_("hidden rows included: {n:,}", n=origin.hidden_rows))
     if origin.skipped:
         rows = _rows_named([row for row, _text in origin.skipped], len(origin.skipped))
         parts.append(_("{rows} skipped as titles or notes", rows=rows))
