@@ -18,6 +18,7 @@ MAKERS = {
         data.y, data[name].drop(3).reindex(data.index), missing="drop"
     ),
     "combination": lambda data, name: rw.combine("y", [name, "time"], data=data).curve,
+    "survival": lambda data, name: rw.time_roc("time", "y", name, at=0.7, data=data),
     "confusion": lambda data, name: rw.confusion(data.y, data[name] > 0.5),
     "marker": lambda data, name: rw.multiclass(data.y * 1, data[name], classes=[0, 1]),
 }

@@ -88,8 +88,13 @@ def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
 
     alone = map(influence.from_units, sizes, units)
     between = paired if request.paired else _separate(list(alone), sizes)
+
+    def spread(i: int, j: int) -> Spread:
+        found = between(i, j)
+        return replace(found, df=min(found.df, measures[i].most_df, measures[j].most_df))
+
     estimates = [measure.estimate for measure in measures]
-    return Contrasts(estimates, sizes, between, _wald(request), measures[0].reach)
+    return Contrasts(estimates, sizes, spread, _wald(request), measures[0].reach)
 
 
 def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
