@@ -20,6 +20,8 @@ _NEEDS = {
     "train": ("split",),
     "gauc": ("by",),
     "partial_scale": ("partial_auc",),
+    "categorical": ("combine",),
+    "reference": ("combine",),
     "risks": ("decision", "nri"),
 }
 # Each option on the left cannot go with any of those on the right.
@@ -87,7 +89,7 @@ def check_applicable(options: Options, cohort: Cohort) -> None:
     given = options.given()
     by_design = {"binary": "curve", "survival": "timed", "detections": "detections"}
     subjects = Counter(
-        by_design[cohort.design] if each.kind == "score" else each.kind
+        by_design[cohort.design] if each.kind in ("score", "category") else each.kind
         for each in cohort.predictors
     )
     for users, names in _APPLIES.items():

@@ -8,6 +8,7 @@ from rocwise.study.binary import curve_result
 from rocwise.study.findings import Result
 from rocwise.study.job import Job, blaming
 from rocwise.study.risk import risk_checks
+from rocwise.study.settings import sides
 
 
 def combination_result(job: Job, fitted: Result | None) -> Result:
@@ -17,8 +18,8 @@ def combination_result(job: Job, fitted: Result | None) -> Result:
     if not job.group.held_out:
         why = Caution(
             "apparent-combination",
-            "These rows also fitted the combination. Its curve, cut-off and every measure that is "
-            "not cross-validated are optimistic, even where corrected for the choice of cut-off.",
+            "These rows also fitted the combination. Its curve, its cut-off and every measure that "
+            "is neither cross-validated nor corrected are optimistic.",
         )
         job.cautions.append(why)
     if fitted is None:
@@ -26,6 +27,7 @@ def combination_result(job: Job, fitted: Result | None) -> Result:
             model = combine(
                 cohort.truth,
                 scores,
+                reference=dict(map(sides, options.reference)),
                 **cohort.outcome,
                 **cohort.sampling,
                 level=options.level,

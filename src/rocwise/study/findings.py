@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Name = Any  # a text, a Message or a Group: anything that str() puts into words
 Design = Literal["binary", "multiclass", "detections", "survival"]
-Kind = Literal["score", "combination", "labels", "model", "marker"]
+Kind = Literal["score", "category", "combination", "labels", "model", "marker"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -253,6 +253,16 @@ class Options:
     seed: int = option(TESTS, "N", N_("The seed of all resampling."), number, 0)
 
     combine: bool = option(MODELS, "", N_("Combine the scores by logistic regression."))
+    categorical: tuple[str, ...] = option(
+        MODELS, "COL", N_("A category to combine with the scores, such as race 1, 2, 3."), many=True
+    )
+    reference: tuple[str, ...] = option(
+        MODELS,
+        "COL=LEVEL",
+        N_("The level of a category that the others are set against; by default the commonest."),
+        pair,
+        many=True,
+    )
     calibration: bool = option(MODELS, "", N_("Check the calibration of predicted risks."))
     decision: bool = option(MODELS, "", N_("Decision curves: the net benefit of predicted risks."))
     nri: bool = option(MODELS, "", N_("NRI and IDI of each later score against the first."))

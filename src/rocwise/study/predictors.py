@@ -11,8 +11,8 @@ from rocwise.i18n import Listing, Option, _
 from rocwise.inputs.class_names import namings, shared_words
 from rocwise.inputs.column import Labels, Numbers
 from rocwise.inputs.names import named_columns
-from rocwise.inputs.outcome import list_counts
-from rocwise.inputs.spelling import label_key
+from rocwise.inputs.outcome import list_counts, listed
+from rocwise.inputs.spelling import label_key, listed_in
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Kind
 from rocwise.study.options import Options
@@ -20,12 +20,48 @@ from rocwise.study.settings import sides
 
 
 def read_scores(table: Table, options: Options, taken: Collection[str]) -> tuple[Predictor, ...]:
-    """Read each column as a score of its own. Patterns pass over IDs and ``taken`` columns."""
+    """Read each column as a score of its own. Patterns pass over IDs and ``taken`` columns.
+
+    In a combination, a column may be a category instead, which has no curve.
+    """
     names = _matching(table, options.scores, taken, "scores")
+    categories = _read_categories(table, options, names, taken) if options.combine else {}
+    order = dict.fromkeys([*names, *categories])
+    names = [name for name in names if name not in categories]
     lower = _lower(table, options, names)
     columns = [_numbers(table, name, options) for name in names]
     _check_levels_used(columns, options)
-    return tuple(Predictor(each.name, "score", (each,), each.name in lower) for each in columns)
+    found = {
+        each.name: Predictor(each.name, "score", (each,), each.name in lower) for each in columns
+    }
+    return tuple((found | categories)[name] for name in order)
+
+
+def declared_categories(options: Options) -> list[str]:
+    """List the columns that the options call categories."""
+    return [*options.categorical, *(sides(each)[0] for each in options.reference)]
+
+
+def _read_categories(
+    table: Table, options: Options, scores: Collection[str], taken: Collection[str]
+) -> dict[str, Predictor]:
+    """Read the categories that are declared, and the scores that ``levels`` does not rank."""
+    from rocwise.api.categories import is_category_in
+
+    references = {table.find(name, "reference"): v for name, v in map(sides, options.reference)}
+    declared = _matching(table, options.categorical, taken, "categorical")
+    declared += _matching(table, references, taken, "reference")
+    ratings = {label_key(part) for level in options.levels for part in listed_in(str(level))}
+    found = [
+        name
+        for name in scores
+        if is_category_in(table, name)
+        and not ratings.issuperset(map(label_key, table.labels(name, named=ratings).counts()))
+    ]
+    return {
+        name: Predictor(name, "category", (table.labels(name, named=listed(references.get(name))),))
+        for name in (*declared, *found)
+    }
 
 
 def read_predicted(

@@ -19,7 +19,7 @@ from rocwise.study.conditions import readings
 from rocwise.study.findings import Design
 from rocwise.study.job import blaming
 from rocwise.study.options import Options
-from rocwise.study.predictors import read_models, read_predicted, read_scores
+from rocwise.study.predictors import declared_categories, read_models, read_predicted, read_scores
 from rocwise.study.settings import listed_codes
 
 NUMBER_ROLES = ("weight", "time")
@@ -31,6 +31,7 @@ def needed_columns(options: Options) -> list[str]:
     single = (getattr(options, role) for role in ("truth", *NUMBER_ROLES, *LABEL_ROLES))
     filters = (name for each in options.where for name, _ in readings(each))
     names = [*filter(None, single), *options.scores, *options.predicted, *options.count, *filters]
+    names += declared_categories(options)
     if not (groups := options.group_column) and not options.group_sheet:
         return names
     stacked = (options.truth, *(options.scores if groups else ()))

@@ -77,10 +77,11 @@ def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts]:
 
 def _complete_plan(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
     """Add what the options imply, and check the rules and metrics against the predictors."""
-    scores = [each for each in cohort.predictors if each.kind == "score"]
+    scores = [each for each in cohort.predictors if each.kind in ("score", "category")]
     if options.combine:
         both = Predictor(_("Combination"), "combination", tuple(each.columns[0] for each in scores))
-        cohort = replace(cohort, predictors=(*cohort.predictors, both))
+        ranked = (each for each in cohort.predictors if each.kind != "category")
+        cohort = replace(cohort, predictors=(*ranked, both))
     check_rules(options, [each.name for each in cohort.predictors])
     check_metrics(options, {each.kind for each in cohort.predictors} - {"combination"})
     if cohort.n_subgroups() > MOST_SUBGROUPS:

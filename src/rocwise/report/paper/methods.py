@@ -10,7 +10,7 @@ from rocwise.report.prose import bracketed, percent, sentences, series
 from rocwise.report.sections.comparisons import hypothesis
 from rocwise.report.sections.cutoffs import MAIN_RATES
 from rocwise.report.sections.data import label
-from rocwise.report.sections.models import categories, fitted_model
+from rocwise.report.sections.models import categories, fitted_model, non_linearity, reference_levels
 from rocwise.report.wording import Report
 from rocwise.results.estimate import Estimate
 
@@ -207,17 +207,18 @@ class _Methods:
             return
         fit = self.sources.named(model.fit)
         yield _("The scores were combined by logistic regression, fitted by {fit}.", fit=fit)
+        yield reference_levels(self.report)
         if "split" in self.findings.columns:
             yield _("The model was fitted to the training set only.")
         yield _(
             "Its AUC was estimated by stratified {folds}-fold cross-validation repeated "
-            "{repeats} times, with an interval that allows for refitting. Its gain over each "
-            "score alone was assessed with {test}.",
+            "{repeats} times, with an interval that allows for refitting. Its fit was compared "
+            "with that of each score alone by {test}.",
             folds=model.folds,
             repeats=model.repeats,
             test=self.sources.named(model.test.test),
         )
-
+        yield non_linearity(self.report)
         if any(r.combination is not None and r.calibration is not None for r in self.results):
             yield _("Its calibration and net benefit used out-of-fold predictions.")
 
