@@ -13,18 +13,48 @@ from sklearn.linear_model import LogisticRegression
 
 import rocwise as rw
 from benchmarks.coverage.cutoffs import once
-from benchmarks.coverage.scenarios import CORRELATION, SCENARIOS, SCORES
+from benchmarks.coverage.scenarios import CORRELATION, HARD, HELD_OUT, SCENARIOS, SCORES
 from benchmarks.coverage.study import Method, covers, rejects
 
 THRESHOLDS = np.array([0.5, 0.75, 1, 1.25, 1.5])  # times the prevalence
 BETWEEN_MARKERS = CORRELATION + (1 - CORRELATION) * np.eye(SCORES)
+EVERY = [*SCENARIOS, *HARD, *HELD_OUT]
 CONTINUOUS = [s for s in SCENARIOS if not s.graded]
 LOGISTIC = [s for s in CONTINUOUS if s.sd == 1 and s.name != "20, 0.9"]
 REFITTED = [s for s in LOGISTIC if s.judged and s.name != "rare"]
 
 
+@cache
+def best_line(scenario):
+    """Fit a skewed score's risk to its logarithm: give the intercept, slope and centre."""
+    score, pos, neg = scores(scenario)
+    logged = np.log(score + 0.1)
+    centre = (pos + neg) @ logged
+    line = fit_line(logged - centre, pos, neg)
+    return line.intercept_.item(), line.coef_.item(), centre
+
+
+def fit_line(values, pos, neg):
+    return LogisticRegression(C=np.inf, tol=1e-10).fit(
+        np.tile(values, 2)[:, None], np.repeat([1, 0], len(values)), np.append(pos, neg) * 1e4
+    )
+
+
+def scores(scenario):
+    """Give each score, with the shares of everyone who have it as positives and negatives."""
+    true = scenario.population()
+    score = np.arange(5)[::-1] if scenario.graded else true.threshold[1:].clip(-8) + 0.0005
+    if scenario.shape != "normal":
+        score = true.threshold[1:].clip(0) * 1.0025
+    pos, neg = np.diff(true.sensitivity), np.diff(true.fpr)
+    return score, pos * true.prevalence, neg * (1 - true.prevalence)
+
+
 def probability(scenario, score):
     """Turn scores into the probabilities of a model that is somewhat too sure and too high."""
+    if scenario.shape != "normal":
+        intercept, slope, centre = best_line(scenario)
+        return expit(intercept + 0.2 + 1.2 * slope * (np.log(score + 0.1) - centre))
     centre = 2 if scenario.graded else scenario.shift / 2
     slope = 1.2 * scenario.shift / scenario.sd**2 * (0.8 if scenario.graded else 1)
     return expit(logit(scenario.prevalence) + 0.2 + slope * (score - centre))
@@ -32,20 +62,15 @@ def probability(scenario, score):
 
 @cache
 def population(scenario):
-    """Give each probability, with the shares of everyone who have it as positives and negatives."""
-    true = scenario.population()
-    score = np.arange(5)[::-1] if scenario.graded else true.threshold[1:].clip(-8) + 0.0005
-    pos, neg = np.diff(true.sensitivity), np.diff(true.fpr)
-    return probability(scenario, score), pos * true.prevalence, neg * (1 - true.prevalence)
+    score, pos, neg = scores(scenario)
+    return probability(scenario, score), pos, neg
 
 
 @cache
 def true_calibration(scenario):
     p, pos, neg = population(scenario)
     p = p.clip(1e-15, 1 - 1e-15)
-    line = LogisticRegression(C=np.inf, tol=1e-10).fit(
-        np.tile(logit(p), 2)[:, None], np.repeat([1, 0], len(p)), np.append(pos, neg) * 1e4
-    )
+    line = fit_line(logit(p), pos, neg)
     return {
         "slope": line.coef_.item(),
         "intercept": brentq(lambda a: pos.sum() - (pos + neg) @ expit(a + logit(p)), -9, 9),
@@ -63,10 +88,15 @@ first_curve = once(risk_curve)
 calibration = once(lambda sample: first_curve(sample).calibration(binning="uniform", bins=5))
 
 
+def given(estimate, true):
+    """Tell whether an interval covers, or give ``None`` if there is none."""
+    return None if estimate is None or estimate.low is None else covers(estimate, true)
+
+
 def calibrated(name):
     def trial(sample):
         estimate = getattr(calibration(sample), name)
-        return estimate is not None and covers(estimate, true_calibration(sample.scenario)[name])
+        return given(estimate, true_calibration(sample.scenario)[name])
 
     return trial
 
@@ -104,11 +134,11 @@ def true_benefit(scenario):
     return treated @ pos - treated @ neg * risks / (1 - risks)
 
 
-def benefit(given):
+def benefit(restated):
     def trial(sample):
         prevalence = sample.scenario.prevalence
         found = first_curve(sample).net_benefit(
-            THRESHOLDS * prevalence, prevalence=prevalence if given else None
+            THRESHOLDS * prevalence, prevalence=prevalence if restated else None
         )
         return share_inside(found, true_benefit(sample.scenario))
 
@@ -151,20 +181,22 @@ def odds_ratios(sample):
 
 
 METHODS = [
-    Method("Calibration slope", calibrated("slope")),
-    Method("Calibration intercept", calibrated("intercept")),
-    Method("Observed / expected", calibrated("observed_expected")),
-    Method("Brier score", calibrated("brier")),
-    Method("Log loss", calibrated("log_loss")),
+    Method("Calibration slope", calibrated("slope"), scenarios=EVERY),
+    Method("Calibration intercept", calibrated("intercept"), scenarios=EVERY),
+    Method("Observed / expected", calibrated("observed_expected"), scenarios=EVERY),
+    Method("Brier score", calibrated("brier"), scenarios=EVERY),
+    Method("Log loss", calibrated("log_loss"), scenarios=EVERY),
     Method("Calibration band", smooth_band, scenarios=CONTINUOUS),
-    Method("Calibration groups", grouped_points),
-    Method("Net benefit", benefit(given=False)),
-    Method("Net benefit at a prevalence", benefit(given=True)),
-    Method("NRI for events", lambda s: covers(reclassified(s)[1].nri_events, 0)),
-    Method("NRI for non-events", lambda s: covers(reclassified(s)[1].nri_non_events, 0)),
-    Method("NRI", lambda s: covers(reclassified(s)[1].nri, 0)),
-    Method("NRI, category-free", lambda s: covers(reclassified(s)[0].nri, 0)),
-    Method("IDI", lambda s: covers(reclassified(s)[0].idi, 0)),
+    Method("Calibration groups", grouped_points, scenarios=EVERY),
+    Method("Net benefit", benefit(restated=False), scenarios=EVERY),
+    Method("Net benefit at a prevalence", benefit(restated=True), scenarios=EVERY),
+    Method("NRI for events", lambda s: given(reclassified(s)[1].nri_events, 0), scenarios=EVERY),
+    Method(
+        "NRI for non-events", lambda s: given(reclassified(s)[1].nri_non_events, 0), scenarios=EVERY
+    ),
+    Method("NRI", lambda s: given(reclassified(s)[1].nri, 0), scenarios=EVERY),
+    Method("NRI, category-free", lambda s: given(reclassified(s)[0].nri, 0), scenarios=EVERY),
+    Method("IDI", lambda s: given(reclassified(s)[0].idi, 0), scenarios=EVERY),
     Method("Cross-validated AUC", validated_auc, scenarios=REFITTED),
     Method("Odds ratios", odds_ratios, scenarios=LOGISTIC),
     Method("A marker adds", lambda s: rejects(combination(s).terms[2].test), True, LOGISTIC),

@@ -13,8 +13,8 @@ from benchmarks.coverage.study import Method, covers, rejects, width
 from rocwise.ranking.rows import Rows
 from rocwise.stats.refitting import Subjects, refit
 
-NEW_SUBJECTS = 10_000  # of each class
-REPLICATES = 400
+NEW_SUBJECTS = 5_000  # of each class
+REPLICATES = 200
 SEEN = [s for s in SCENARIOS if s.judged and s.name not in ("rare", "large")]
 EVERY = [*SEEN, Scenario("weak", 40, 60, 0.58), *HARD, *HELD_OUT]
 
@@ -43,15 +43,8 @@ class Fitted:
 @once
 def fitted(sample):
     model = rw.combine(sample.truth, markers(sample), **sample.design)
-    values = model._encode(population_markers(sample.scenario))
-    return Fitted(model, model._log_odds(values), model.validated_curve.calibration())
-
-
-@cache
-def population_markers(scenario):
-    from rocwise.inputs.column import Numbers
-
-    return [Numbers("", column.copy()) for column in population(scenario)[1].T]
+    new = model.evaluate(*population(sample.scenario)[:2]).source.log_odds.rows.score
+    return Fitted(model, new, model.validated_curve.calibration())
 
 
 def validated_auc(sample):
@@ -67,6 +60,12 @@ def slope(sample):
     design = np.stack([np.ones(len(truth)), found.log_odds])
     new = Subjects(design, Rows(truth, truth), np.zeros(2))
     return covers(estimate, refit(new, weight[None])[0, 1])
+
+
+def brier(sample):
+    found, (truth, _markers, weight) = fitted(sample), population(sample.scenario)
+    true = np.average((truth - expit(found.log_odds)) ** 2, weights=weight)
+    return None if found.calibration.brier.low is None else covers(found.calibration.brier, true)
 
 
 cutoff = once(lambda sample: fitted(sample).model.curve.cutoff(replicates=REPLICATES))
@@ -120,6 +119,7 @@ def plain_slope(sample):
 METHODS = [
     Method("Cross-validated AUC", validated_auc, scenarios=EVERY),
     Method("Calibration slope", slope, False, EVERY, plain_slope, "Sandwich"),
+    Method("Brier score", brier, scenarios=EVERY),
     rate("sensitivity", "Sensitivity at the cut-off"),
     rate("specificity", "Specificity at the cut-off"),
     rate("youden", "Youden index at the cut-off"),

@@ -25,6 +25,7 @@ from rocwise.stats.calibration import Groups, Recalibration, Smooth
 from rocwise.stats.influence import NO_VARIANCE, Spread, spread_of
 from rocwise.stats.intervals import critical
 from rocwise.stats.model_source import ModelSource
+from rocwise.stats.validated_slope import slope_interval
 
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
@@ -99,7 +100,7 @@ class Calibration(Plottable):
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
         own = self._spread(0).cautions + tuple(self._about_predictions())
-        return self._curve.reading.cautions + own
+        return self._curve.reading.cautions + tuple(dict.fromkeys(own))
 
     def points(self) -> Any:
         """Give the groups as a table."""
@@ -154,7 +155,9 @@ class Calibration(Plottable):
                 "then infinite; the value shown takes that probability as 2.2e-16.",
                 name=self.name,
             )
-        if self._line is None:
+        if self.slope is not None:
+            yield from self.slope.cautions
+        else:
             yield Caution(
                 "no-calibration-slope",
                 "The calibration slope of {name} is undefined: its probabilities do not vary, or "
@@ -170,12 +173,10 @@ class Calibration(Plottable):
     ) -> Estimate | None:
         if fit is None:
             return None
-        value, variance = ideal + fit.coefficients[at], fit.covariance[at, at]
-        method, model = Message("robust Wald"), self._model
-        if model is not None and model.instability is not None and fit is self._line:
-            variance *= 1 + model.instability
-            method = Message("{method}, allowing for refitting", method=method)
-        interval = intervals.symmetric(value, self._spread(variance), self.level, method)
+        value, spread = ideal + fit.coefficients[at], self._spread(fit.covariance[at, at])
+        interval = intervals.symmetric(value, spread, self.level, Message("robust Wald"))
+        if at == 1 and self._model is not None and self._model.out_of_fold is not None:
+            interval = slope_interval(value, spread, *self._model.out_of_fold, self.level)
         return Estimate(name, value, interval, self.level)
 
 

@@ -41,7 +41,7 @@ from rocwise.stats import cross_validation, logistic
 from rocwise.stats.added_value import bend
 from rocwise.stats.auc import delong_interval
 from rocwise.stats.combination import Regression, independent, standardise
-from rocwise.stats.model_source import ModelSource
+from rocwise.stats.model_source import ModelSource, OutOfFold
 from rocwise.stats.refitting import Subjects
 
 MOST_SUBJECTS = 2_000_000
@@ -140,9 +140,11 @@ class Combination:
     def auc(self) -> Estimate:
         """The mean AUC on held-out folds, with an interval that allows for the refitting."""
         value, spread = self._validation[:2]
-        interval = delong_interval(value, spread, self._model.rows.sizes, self.level, "logit")
+        interval = delong_interval(value, spread, self._model.rows.sizes, self.level, "hybrid")
         if interval.se:
-            interval = replace(interval, method=Message("allowing for refitting, logit scale"))
+            interval = replace(
+                interval, method=Message("{method}, allowing for refitting", method=interval.method)
+            )
         return Estimate(N_("Cross-validated AUC"), value, interval, self.level, _about_area(value))
 
     @property
@@ -155,7 +157,9 @@ class Combination:
     def validated_curve(self) -> Curve:
         """The Curve of out-of-fold probabilities, for calibration and net benefit."""
         log_odds, instability = self._validation[2:]
-        source = ModelSource(self._subjects.rows, log_odds, instability=instability)
+        design, rows, coefficients = self._subjects
+        fitted = replace(rows, score=logistic.linear(coefficients, design))
+        source = ModelSource(rows, log_odds, out_of_fold=OutOfFold(fitted, instability))
         return CombinedCurve(source, self._reading, self._kind)
 
     @cached_property

@@ -161,6 +161,12 @@ def _frame_columns(data: Any) -> dict[Any, Any]:
     return {column.name: column.to_native() for column in eager.iter_columns()}
 
 
+def _words(column: Any, name: str) -> pl.Series:
+    labels = as_labels(column, name, as_written=True)
+    words = pl.Series([*map(str, labels.values), None], dtype=pl.String)
+    return words.gather(labels.codes.astype(np.int64))
+
+
 def _series(column: Any, name: str) -> pl.Series:
     is_ordered = getattr(getattr(column, "type", None), "ordered", False)  # polars would drop it
     if library_of(column) in ("polars", "pyarrow") and not is_ordered:
@@ -168,9 +174,9 @@ def _series(column: Any, name: str) -> pl.Series:
     try:
         numbers = as_numbers(column, name)
     except InputError:
-        labels = as_labels(column, name, as_written=True)
-        words = pl.Series([*map(str, labels.values), None], dtype=pl.String)
-        return words.gather(labels.codes.astype(np.int64))
+        return _words(column, name)
+    if getattr(getattr(column, "dtype", None), "ordered", None) is False:  # codes in no order
+        return _words(column, name).cast(pl.Categorical)
     series = pl.Series(numbers.values)
     if numbers.missing is not None:
         series = series.set(pl.Series(numbers.missing), None)

@@ -1,6 +1,7 @@
 """The ranking of a model's probabilities, with what is known of them beyond their values."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
@@ -8,11 +9,18 @@ from rocwise.results.arrays import Floats
 from rocwise.stats.refitting import Subjects
 
 
+class OutOfFold(NamedTuple):
+    """The log-odds of the whole model, and the share by which refitting adds to a variance."""
+
+    fitted: Rows
+    instability: float
+
+
 class ModelSource(ArraySource):
     """``log_odds`` ranks the same rows, and stays apart where probabilities round to 0 or 1.
 
     Probabilities that were fitted to these rows have the ``subjects`` to fit again, and
-    out-of-fold ones the ``instability`` of the fit. Those of new rows have neither.
+    cross-validated ones ``out_of_fold``. Those of new rows have neither.
     """
 
     def __init__(
@@ -20,14 +28,14 @@ class ModelSource(ArraySource):
         rows: Rows,
         log_odds: Floats,
         subjects: Subjects | None = None,
-        instability: float | None = None,
+        out_of_fold: OutOfFold | None = None,
     ) -> None:
         from scipy.special import expit
 
         super().__init__(replace(rows, score=expit(log_odds)))
         self.log_odds = ArraySource(replace(rows, score=log_odds))
-        self.subjects, self.instability = subjects, instability
+        self.subjects, self.out_of_fold = subjects, out_of_fold
 
     @property
     def fitted_here(self) -> bool:
-        return self.subjects is not None or self.instability is not None
+        return self.subjects is not None or self.out_of_fold is not None
