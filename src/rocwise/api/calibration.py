@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -29,6 +30,9 @@ from rocwise.stats.validated_slope import slope_interval
 
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
+# The intervals were found not to cover where the squared errors add up to less than both of these:
+# a number, and a share of the smaller class.
+_LEAST_ERRORS, _LEAST_ERROR_SHARE = 8, 0.3
 _ROUNDING = 0.005  # of a probability with two decimals
 
 
@@ -166,7 +170,19 @@ class Calibration(Plottable):
             )
 
     def _spread(self, variance: float) -> Spread:
-        return spread_of(variance, self._source.sizes)
+        """Give the spread, without a standard error if it would rest on too few mistakes."""
+        sizes = self._source.sizes
+        spread, errors = spread_of(variance, sizes), sizes.n * self._averages.means[2]
+        smaller = min(sizes.n_positive, sizes.n_negative)
+        if spread.se is None or errors >= min(_LEAST_ERRORS, _LEAST_ERROR_SHARE * smaller):
+            return spread
+        why = Caution(
+            "few-errors",
+            "{name} is wrong about so few subjects that a new sample could differ greatly. Its "
+            "calibration measures have no intervals: those need more subjects.",
+            name=self.name,
+        )
+        return replace(spread, se=None, cautions=(why,))
 
     def _coefficient(
         self, name: str, fit: Recalibration | None, at: int, ideal: float = 0

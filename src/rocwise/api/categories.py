@@ -34,7 +34,7 @@ class Coding:
         if isinstance(marker, Numbers):
             return cls(marker.name)
         counts = (marker if kept is None else marker.take(kept)).counts()
-        levels = sorted(counts, key=lambda level: (isinstance(level, str), label_key(level)))
+        levels = sorted(counts, key=lambda v: (isinstance(key := label_key(v), str), key))
         if reference is None:
             first = max(levels, key=counts.__getitem__)
         elif (first := {label_key(v): v for v in levels}.get(label_key(reference))) is None:

@@ -1,7 +1,7 @@
 """The ranking of a model's probabilities, with what is known of them beyond their values."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
@@ -35,6 +35,10 @@ class ModelSource(ArraySource):
         super().__init__(replace(rows, score=expit(log_odds)))
         self.log_odds = ArraySource(replace(rows, score=log_odds))
         self.subjects, self.out_of_fold = subjects, out_of_fold
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rows = self.log_odds.rows
+        return type(self), (rows, rows.score, self.subjects, self.out_of_fold)
 
     @property
     def fitted_here(self) -> bool:
