@@ -166,6 +166,13 @@ def test_paired_curves_share_a_model_of_censoring_on_both_scores():
         assert found == pytest.approx(joint[0].auc().value - joint[1].auc().value)
 
 
+def test_paired_curves_must_share_their_index():
+    data = pd.DataFrame(dict(zip("tex", cohort(competing=0), strict=False)))
+    other = data.set_axis(data.index[::-1])
+    with pytest.raises(rw.InputError, match="index"):
+        rw.compare(*(rw.time_roc(d.t, d.e, d.x, at=1) for d in (data, other)), paired=True)
+
+
 def test_censoring_that_one_grade_alone_suffers_has_finite_weights():
     time, event, marker, _ = cohort(competing=0)
     grade = (marker > 0).astype(int)

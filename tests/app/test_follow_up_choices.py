@@ -12,4 +12,4 @@ def test_with_follow_up_a_third_value_is_asked_about_afresh(client):
     assert "Competing event" in client.texts(".side label")
     assert "competing event" in str(client.analyse())
     assert client.analyse({"side:0": "censored", "side:2": "competing"}) is None
-    assert "Cumulative incidence" in client.page.text
+    assert "competing=[2]" in client.texts("#python")[0]

@@ -65,7 +65,7 @@ class CoxWeights:
 
     def __init__(self, follow_up: FollowUp, at: float, names: Sequence[str], terms: Floats) -> None:
         self.markers = tuple(names)
-        self.method = Message("Cox model on {names}", names=Listing(names))
+        self.method = Message("Cox model on {names}", names=Listing(sorted(names)))
         self._follow_up, self._terms = follow_up, terms
         self._lost = follow_up.censored & (follow_up.time <= at)
         self._until = np.minimum(follow_up.slot, follow_up.reached(at))
