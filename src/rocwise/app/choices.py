@@ -1,6 +1,7 @@
 """What the form holds, read against its table: what to offer, and the options that it means."""
 
 import hashlib
+import re
 from functools import cached_property
 from typing import Any
 
@@ -11,40 +12,82 @@ from rocwise.app.opened import Opened, Profile, Values
 from rocwise.errors import InputError
 from rocwise.files import Column
 from rocwise.files.describe import is_id_name
+from rocwise.i18n import N_, _
 from rocwise.inputs.outcome import split_values
 from rocwise.inputs.spelling import label_key
+from rocwise.study.conditions import Condition, comparison
 from rocwise.study.options import Options
 from rocwise.study.settings import as_number
-from rocwise.study.suggest import levels_of, needs_positive, outcomes, suggest
+from rocwise.study.suggest import (
+    class_order,
+    levels_of,
+    likely_positives,
+    needs_positive,
+    outcomes,
+    suggest,
+)
 
 # The controls that belong to one outcome, and start afresh with another.
-_OF_OUTCOME = ("positive", "side:", "design", "classes", "scores", "predicted")
+_OF_OUTCOME = ("positive", "side:", "design", "rule-", "classes", "scores", "predicted")
+_NOT_RANKED = {
+    "labels": N_("categories in no known order"),
+    "text": N_("mostly text, not numbers"),
+    "date": N_("dates"),
+    "fold": N_("folds"),
+    "empty": N_("empty"),
+}
 
 
 class Choices:
     """A form, with suggestions filled in if its columns or its outcome are new.
 
     Two outcome values need one named ``positive``. More are either kept as ``classes``, or each
-    put on a side (``side:VALUE``). The outcome and a marker's direction are never guessed.
+    put on a side (``side:VALUE``), or cut by a ``rule`` if they are numbers. The outcome and a
+    marker's direction are never guessed.
     """
 
     def __init__(self, opened: Opened, form: MultiDict[str, str]) -> None:
+        self.layouts = opened.layouts
+        if (layout := form.get("layout")) in self.layouts:
+            opened = opened.stacked(layout)
+            form = form.copy()
+            form["truth"] = opened.table.columns[0]
         self.opened, self.form = opened, form
         truth = opened.columns.get(form.get("truth", ""))
-        self.truth = truth if truth and len(truth.counts) > 1 else None
+        self.truth = truth if truth and (len(truth.counts) > 1 or _can_be_cut(truth)) else None
         self.others = [column for column in opened.columns.values() if column is not self.truth]
-        self.values = {str(value): value for value in self.truth.counts} if self.truth else {}
+        self.values = {str(value): value for value in class_order(self.truth)} if self.truth else {}
         named = repr((list(opened.columns), form.get("truth")))
         self.signature = hashlib.sha256(named.encode()).hexdigest()
         if self.truth and form.get("signature") != self.signature:
             self.form = self._suggested_form(self.truth)
 
     @cached_property
-    def outcomes(self) -> tuple[list[Column], list[Column]]:
-        """The columns that are likely to be an outcome, and the others that could be."""
+    def outcomes(self) -> tuple[list[Column], list[Column], list[Column]]:
+        """The likely outcomes, the other columns of a few values, and the measurements."""
         columns = list(self.opened.columns.values())
+        if self.opened.stacking:
+            return columns[:1], [], []
         likely = outcomes(columns)
-        return likely, [each for each in columns if is_category(each) and each not in likely]
+        others = [each for each in columns if each not in likely]
+        measurements = [each for each in others if _can_be_cut(each) and not is_category(each)]
+        return likely, list(filter(is_category, others)), measurements
+
+    @property
+    def can_cut(self) -> bool:
+        return self.truth is not None and _can_be_cut(self.truth)
+
+    @property
+    def by_rule(self) -> bool:
+        is_chosen = self.form.get("design") == "rule" and not self.timed
+        return self.can_cut and (is_chosen or not self.values)
+
+    @property
+    def rule(self) -> Condition | None:
+        """The comparison that makes an outcome positive, once its number is typed."""
+        number = self.form.get("rule-number", "").strip()
+        is_typed = self.by_rule and as_number(number) is not None
+        return comparison(self.form.get("rule-sign", ">=") + number) if is_typed else None
 
     @property
     def multiclass(self) -> bool:
@@ -58,6 +101,8 @@ class Choices:
     @cached_property
     def classes(self) -> tuple[Values, ...]:
         """The values of each class, the positive first; none until the form settles them."""
+        if self.by_rule:
+            return ((str(self.rule),), (str(self.rule.opposite),)) if self.rule else ()
         if self.multiclass:
             given = [self.values.get(text) for text in self.form.getlist("classes")]
             is_whole = len(given) == len(self.values) and set(given) == set(self.values.values())
@@ -81,11 +126,19 @@ class Choices:
         return [each for each in self.others if each.name not in in_models and self._ranks(each)]
 
     @cached_property
+    def unlisted(self) -> dict[str, str]:
+        """Why each column that is neither a marker nor an ID cannot be ranked."""
+        listed = {marker.name for marker in self.markers}.union(*self.models.values())
+        columns = (each for each in self.others if each.name not in listed and each.kind != "id")
+        return {column.name: _(_NOT_RANKED[column.kind]) for column in columns}
+
+    @cached_property
     def profiles(self) -> dict[str, Profile]:
         if not (self.truth and self.classes):
             return {}
         names = [marker.name for marker in self.markers]
-        return self.opened.profiles(names, self.truth.name, self.classes, self._levels)
+        rule = self.rule and str(self.rule)
+        return self.opened.profiles(names, self.truth.name, self.classes, self._levels, rule)
 
     def options(self) -> Options:
         """Give the options of the analysis, all but its title, names and language."""
@@ -98,16 +151,19 @@ class Choices:
             raise InputError("Tick at least one marker.", about="scores")
         if levels := levels_of(markers):
             keywords.setdefault("levels", levels)
-        if not self.multiclass:
-            keywords |= self._sides(self.truth, keywords.get("where"))
+        if self.by_rule:
+            if self.rule is None:
+                raise InputError("Type the number at which to cut the outcome.", about="positive")
+            keywords["positive"] = str(self.rule)
+        elif not self.multiclass:
+            keywords |= self._sides(self.truth, keywords.get("where", []))
         elif markers:
             keywords["classes"] = [self.values.get(c, c) for c in self.form.getlist("classes")]
         return Options(
             truth=self.truth.name,
             scores=tuple(scores),
             lower=tuple(name for name in scores if self.form.get(f"direction:{name}") == "low"),
-            sheet=self.opened.sheet,
-            encoding=self.opened.encoding,
+            **self.opened.reading,
             **keywords,
         )
 
@@ -126,6 +182,8 @@ class Choices:
         for name in self._suggestions.keys() & {"scores", "predicted", "classes", "split"}:
             value = self._suggestions[name]
             form.setlist(name, [value] if isinstance(value, str) else map(str, value))
+        if groups := next(iter(self.opened.stacking.values()), ()):
+            form["positive"] = likely[0] if len(likely := likely_positives(groups)) == 1 else ""
         if form.get("split") == truth.name:
             del form["split"]
         if len(self.values) == 2 and not needs_positive(truth):
@@ -135,7 +193,7 @@ class Choices:
         return form
 
     def _ranks(self, column: Column) -> bool:
-        if column.kind in ("number", "ordered"):
+        if column.kind in ("number", "ordered") or column.levels:
             return True
         if column.low is not None:
             return column.kind != "fold" and not is_id_name(column.name)
@@ -153,7 +211,7 @@ class Choices:
             v for text, v in self.values.items() if (text == positive) == (side == "positive")
         )
 
-    def _sides(self, truth: Column, where: str | None) -> dict[str, Any]:
+    def _sides(self, truth: Column, where: list[str]) -> dict[str, Any]:
         left_out = self._side("out") if len(self.values) > 2 else ()
         unmarked = sum(map(len, (*self.classes, left_out))) < len(self.values)
         if unmarked and self.timed and len(self.values) > 2:
@@ -177,7 +235,7 @@ class Choices:
             "positive": positive,
             "negative": tuple(value for value in negative if value not in competing),
             "competing": competing,
-            "where": [*filter(None, [where]), *kept],
+            "where": [*where, *kept],
         }
 
     def _further(self) -> dict[str, Any]:
@@ -185,9 +243,15 @@ class Choices:
         for name, field in FIELDS.items():
             if values := [value for value in self.form.getlist(name) if value.strip()]:
                 given[name] = {"switch": True, "boxes": values}.get(field.kind, values[0])
+        if "where" in given:
+            given["where"] = [each for each in re.split("[;；]", given["where"]) if each.strip()]
         if given.get("cutoff", "").endswith("="):
             typed = as_number(self.form.get("cutoff-number"))
             if typed is None:
                 raise InputError("Type the number for this rule, such as 0.9.", about="cutoff")
             given["cutoff"] = typed if given["cutoff"] == THRESHOLD else f"{given['cutoff']}{typed}"
         return given
+
+
+def _can_be_cut(column: Column) -> bool:
+    return column.kind == "number" and column.low is not None and column.distinct > 2

@@ -11,7 +11,8 @@ Offer = Callable[[Collection[Column]], list[str]]
 
 class Field(NamedTuple):
     """A control for the option of the same name. A menu lists ``choices``, or what ``offer`` finds
-    in the table. Its first choice, like an empty box, leaves the option at its default.
+    in the table. Its first choice, like an empty box, leaves the option at its default. A text box
+    suggests what ``offer`` finds.
     """
 
     label: str
@@ -79,8 +80,9 @@ TOPICS = {
         "split": Field(N_("Training and test sets"), "menu", offer=_categories),
         "train": Field(N_("Value of the training rows"), "text"),
         "by": Field(N_("Subgroups"), "menu", offer=_categories),
-        "where": Field(N_("Only rows with"), "menu", {"": N_("All rows")}, _values),
+        "where": Field(N_("Only rows with"), "text", offer=_values, example="age>=40; sex=F"),
         "cluster": Field(N_("Patient, if rows repeat"), "menu", offer=_all),
+        "independent": Field(N_("Each row is a different subject"), "switch"),
         "count": Field(N_("Subjects per row"), "menu", offer=_numbers),
     },
     N_("Intervals and missing values"): {
@@ -106,6 +108,8 @@ _LABELS = {name: field.label for name, field in FIELDS.items()} | {
     "header_row": N_("Header row"),
     "rows": N_("Hidden rows"),
     "encoding": N_("Encoding"),
+    "group_column": N_("A column for each group"),
+    "group_sheet": N_("A sheet for each group"),
     "truth": N_("Outcome"),
     "positive": N_("Positive"),
     "negative": N_("Negative"),

@@ -1,5 +1,6 @@
 """An uploaded table, and what the page shows of it before any analysis."""
 
+import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,8 +10,14 @@ from rocwise.api.curve import roc
 from rocwise.api.distribution import distributions
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.files import Table, Upload, open_table
+from rocwise.i18n import _
 from rocwise.report.cells import UNDEFINED
+from rocwise.report.prose import bracketed
 from rocwise.results.arrays import Bools
+from rocwise.study.derived import derive_outcome
+from rocwise.study.layouts import free_name, group_columns, group_sheets, open_rows
+from rocwise.study.options import Options
+from rocwise.study.suggest import usable_captions
 
 MOST_COLUMNS = 1000
 _FIRST_ROWS, _PROBLEM_ROWS = 12, 20
@@ -55,6 +62,8 @@ class Opened:
                 most=MOST_COLUMNS,
             )
         self.columns = {column.name: column for column in self.table.describe()}
+        self.stacking: dict[str, list[str]] = {}
+        self._stacked: dict[str, Opened] = {}
         self._profiles: dict[Values, Profile] = {}
 
     @property
@@ -62,6 +71,43 @@ class Opened:
         """The sheet that was read, if there was a choice."""
         origin = self.table.origin
         return origin.sheet if len(origin.sheets) > 1 else None
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The options that give this table from the upload."""
+        sheet = None if "group_sheet" in self.stacking else self.sheet
+        return {"sheet": sheet, "encoding": self.encoding, **self.stacking}
+
+    @cached_property
+    def captions(self) -> dict[str, str]:
+        """The variable labels of an SPSS, Stata or SAS file, by column."""
+        return usable_captions(self.table)
+
+    def heading(self, name: str) -> str:
+        """Name a column by its variable label too, if it has one."""
+        return bracketed(self.captions[name], name) if name in self.captions else name
+
+    @cached_property
+    def layouts(self) -> dict[str, list[str]]:
+        """The columns or the sheets that could each be a group, under the option for them."""
+        found = {
+            "group_column": group_columns(list(self.columns.values()), self.table.height),
+            "group_sheet": group_sheets(self.upload, Options(**self.reading), self.table),
+        }
+        return {layout: groups for layout, groups in found.items() if groups}
+
+    def stacked(self, layout: str) -> "Opened":
+        """Give the table with one of the `layouts` put end to end. Its first column is new."""
+        if layout not in self._stacked:
+            other = copy.copy(self)
+            other.stacking, other._profiles = {layout: self.layouts[layout]}, {}
+            names = {"truth": free_name(_("Group"), self.table)}
+            if layout == "group_column":
+                names["scores"] = free_name(_("Value"), self.table)
+            other.table = open_rows(self.upload, Options(**other.reading, **names))
+            other.columns = {column.name: column for column in other.table.describe()}
+            self._stacked[layout] = other
+        return self._stacked[layout]
 
     @cached_property
     def preview(self) -> list[Row]:
@@ -79,10 +125,22 @@ class Opened:
         ]
 
     def profiles(
-        self, names: list[str], truth: str, classes: tuple[Values, ...], levels: Values
+        self,
+        names: list[str],
+        truth: str,
+        classes: tuple[Values, ...],
+        levels: Values,
+        rule: str | None,
     ) -> dict[str, Profile]:
-        """Profile some markers, each on all its rows. A class is one or more outcome values."""
-        labels = self.table.labels(truth)
+        """Profile some markers, each on all its rows. A class is one or more outcome values.
+
+        ``rule`` is a comparison that makes the classes.
+        """
+        cut = Options(truth=truth, positive=(rule,) if rule else ())
+        try:
+            labels = derive_outcome(self.table, cut).labels(truth)
+        except InputError:  # the analysis will say why
+            return dict.fromkeys(names, Profile([UNDEFINED] * len(classes)))
         members = [
             np.isin(labels.codes, [code for code, v in enumerate(labels.values) if v in values])
             for values in classes

@@ -4,6 +4,7 @@ import io
 import mimetypes
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, Flask, Response, current_app, render_template, request
@@ -63,7 +64,12 @@ def open_upload() -> str:
     """Open the file that is the request's body. Unlike a multipart form, it is never spooled."""
     tab, given = _tab(), request.args
     upload = Upload(given["name"], request.get_data())
-    tab.opened, tab.shown = Opened(upload, given.get("sheet"), given.get("encoding") or None), None
+    opened = None
+    if "sheet" not in given and tab.opened and tab.opened.sheet:
+        with suppress(InputError):  # a corrected workbook stays on its sheet, if it still has it
+            opened = Opened(upload, tab.opened.sheet, None)
+    tab.opened = opened or Opened(upload, given.get("sheet"), given.get("encoding") or None)
+    tab.shown = None
     return ""
 
 
@@ -79,10 +85,11 @@ def analyse() -> str:
         raise InputError("Open a table first.")
     analysis = tab.analysis_of(tab.opened, Choices(tab.opened, request.form).options())
     typed = {name: request.form.get(key, "").strip() for key, name in _curves(analysis).items()}
+    names = {old: new or tab.opened.captions.get(old) for old, new in typed.items()}
     tab.show(
         analysis,
         title=request.form.get("title", "").strip() or None,
-        names={old: new for old, new in typed.items() if new},
+        names={old: new for old, new in names.items() if new},
         lang=current_language(),
     )
     return _render(tab)

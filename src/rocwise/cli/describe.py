@@ -12,7 +12,7 @@ from rocwise.inputs.outcome import list_counts
 from rocwise.report import outline
 from rocwise.report.prose import bracketed
 from rocwise.study.conditions import filter_rows
-from rocwise.study.layouts import group_columns, group_sheets, open_rows
+from rocwise.study.layouts import GROUP, free_name, group_columns, group_sheets, open_rows
 from rocwise.study.options import Options
 from rocwise.study.record import SCHEMA, plain
 from rocwise.study.repeat import command_line
@@ -90,7 +90,7 @@ def _open(file: str, options: Options) -> tuple[Table, Options]:
                 option=Option("group_sheet", sheets),
                 about="sheet",
             ) from None
-        options = replace(options, group_sheet=tuple(sheets))
+        options = replace(options, group_sheet=tuple(sheets), truth=free_name(GROUP, table))
         return open_rows(file, options), options
     is_choice = len(table.origin.sheets) > 1
     return table, replace(options, sheet=table.origin.sheet) if is_choice else options
@@ -112,7 +112,7 @@ def _readings(table: Table, columns: Sequence[Column], options: Options) -> dict
     if counts := count_table(columns, table.height):
         lead = N_("If the column {name} counts those with the condition:")
         found |= _for_each_positive(lead, counts["count"], counts)
-    if len(groups := group_columns(columns)) == 2:
+    if len(groups := group_columns(columns, table.height)) == 2:
         lead = N_("If each column holds one group's measurements, and {name} has the condition:")
         found |= _for_each_positive(lead, groups, {"group_column": groups})
     elif groups:

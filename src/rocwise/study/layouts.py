@@ -46,11 +46,20 @@ def open_rows(data: Any, options: Options) -> Table:
     return table.following(conventions(table, options))
 
 
-def group_columns(columns: Sequence[Column]) -> list[str]:
-    """List the columns of measurements, if a table holds nothing else but IDs."""
+def free_name(name: str, table: Table) -> str:
+    """Give a name for a new column that none of the table's has."""
+    return free_name(f"{name}_", table) if name in table.columns else name
+
+
+def group_columns(columns: Sequence[Column], height: int) -> list[str]:
+    """List the columns of one kind of number, if a table holds nothing else but IDs.
+
+    A grade beside a measurement is more likely its outcome.
+    """
     filled = [column for column in columns if column.kind not in ("id", "empty")]
-    is_fit = 2 <= len(filled) <= MOST_GROUPS and all(each.kind == "number" for each in filled)
-    return [column.name for column in filled] if is_fit else []
+    are_grades = {each.distinct <= min(10, (height - each.missing) / 3) for each in filled}
+    is_alike = len(are_grades) == 1 and all(each.kind == "number" for each in filled)
+    return [each.name for each in filled] if is_alike and 2 <= len(filled) <= MOST_GROUPS else []
 
 
 def group_sheets(data: Any, options: Options, table: Table) -> list[str]:
