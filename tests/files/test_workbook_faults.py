@@ -1,6 +1,7 @@
 """Workbooks and layouts that could be misread without an error."""
 
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -217,6 +218,29 @@ def test_a_bare_fraction_among_percentages_is_read_only_if_it_is_their_size():
         table.numbers("b")
 
 
+def rewritten(content, pattern, replacement):
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(out, "w") as new:
+        for name in old.namelist():
+            part = old.read(name)
+            new.writestr(name, re.sub(pattern, replacement, part) if "sheet1" in name else part)
+    return Upload("t.xlsx", out.getvalue())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        (rb' r="[A-Z]*\d+"', b""),
+        (rb' r="[A-Z]+\d+"', b""),
+        (rb"<(/?)(?=\w)", rb"<\1x:"),
+    ],
+)
+def test_xlsx_from_programs_that_omit_places_or_add_prefixes(change):
+    content = as_xlsx([HEADER, ["a", 1, Percent(0.2)], ["b", 0, Percent(0.5)]], [2], {})
+    table = open_table(rewritten(content, *change), rows="visible")
+    assert [cells for _, cells in table.preview()] == [("a", "1", "20%")]
+
+
 def test_formulas_with_results_are_read_and_new_errors_are_missing():
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
@@ -225,11 +249,7 @@ def test_formulas_with_results_are_read_and_new_errors_are_missing():
         for row, result in enumerate([0, 2.5, "#NUM!", 4], 1):
             sheet.write(row, 0, row % 2)
             sheet.write_formula(row, 1, "=A1", value=result)
-    patched = io.BytesIO()
-    with zipfile.ZipFile(out) as old, zipfile.ZipFile(patched, "w") as new:
-        for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b"#NUM!", b"#CALC!"))
-    table = open_table(Upload("t.xlsx", patched.getvalue()))
+    table = open_table(rewritten(out.getvalue(), rb"#NUM!", rb"#CALC!"))
     assert values(table.numbers("x")) == [0, 2.5, None, 4]
 
 
@@ -296,6 +316,11 @@ def test_columns_are_named_in_full(name, sheet, last):
     assert columns[-len(last) :] == last
     named = open_table(FAULTS / name, needs=["脓毒症", *last])
     assert (named.columns, named.height) == (columns, 90)
+
+
+def test_an_unknown_unit_does_not_replace_a_name():
+    table = text_table("y,PCT,Walk,Dose\n,ng/mL,steps,tablets\n1,2,3,4\n0,5,6,7\n")
+    assert table.columns == ("y", "PCT (ng/mL)", "Walk steps", "Dose tablets")
 
 
 def test_a_short_name_finds_its_column_unless_there_are_two():

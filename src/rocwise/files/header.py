@@ -12,7 +12,7 @@ from rocwise.inputs.names import fitting_columns, name_key
 
 _UNIT = re.compile(
     r"[(（\[].*|.*[/%℃°].*|[mµμnpkfd]?[glm]|cm|[cm]m[23²³]|mmhg|kpa|bpm|i?u|ms|sec|points?"
-    r"|years?|months?|weeks?|days?|hours?|minutes|岁|天|分|秒|次|个|周|个?月|小时|分钟",
+    r"|scores?|yrs?|years?|months?|weeks?|days?|hours?|minutes|岁|天|分|秒|次|个|周|个?月|小时|分钟",
     re.IGNORECASE,
 )
 # When or where something was measured, which means nothing without the heading above it.
@@ -21,7 +21,7 @@ _OCCASION = re.compile(
     r"|([dtwmv]|pod|day|week|month|visit) ?\d+|第.{1,4}|.{0,4}[前后後]([\d一二三].{0,4})?"
     r"|(入院|入科|出院|基线|术中).{0,4}|[左右][侧眼]?|首次|末次|峰值|结果|数值"
     r"|baseline|(at |on )?(admission|discharge)|before|after|(pre|post)([- ].*|op.*)?|left|right"
-    r"|first|last|peak|min|max|mean|value|result",
+    r"|first|last|peak|min|max|mean|value|result|serum|plasma|urine|csf|血清|血浆|尿液",
     re.IGNORECASE,
 )
 
@@ -105,10 +105,14 @@ class Head:
             return names
         above, counts = _tidied(self.rows[row - 1]), Counter(names)
         has_groups = sum(map(bool, above)) > 1
+        own = _tidied(self.rows[row])
+        # Beside a unit, any word that has a heading to itself is a unit too.
+        has_units = names != own and any(map(_is_unit, own))
         group, is_qualified = "", False
-        for place, (heading, cell) in enumerate(zip(above, _tidied(self.rows[row]), strict=True)):
+        for place, (heading, cell) in enumerate(zip(above, own, strict=True)):
             if heading:  # one in the first column may be a title
-                group, is_qualified = heading, bool(place and _qualifies(cell))
+                is_unit = has_units and all(above[place + 1 : place + 2])
+                group, is_qualified = heading, bool(place and (is_unit or _qualifies(cell)))
             is_twice = has_groups and counts[cell] > 1
             if group and cell and (is_twice or (is_qualified and not self._is_needed(cell))):
                 names[place] = _joined(group, cell)

@@ -25,6 +25,9 @@ class SheetXml:
     """The XML of one sheet. Cells are given as their rows, by column."""
 
     def __init__(self, content: bytes) -> None:
+        first = re.search(rf"{_TAG}c[\s>][^>]*".encode(), content)
+        if first and not re.search(_PLACE.encode(), first[0]):
+            content = _with_places(content)
         self._text = pl.Series([content], dtype=pl.Binary).cast(pl.String)
         self.content = content
 
@@ -98,6 +101,23 @@ class SheetXml:
         numbers = {letters: _number(letters) for letters in places["1"].unique()}
         column = pl.col("1").replace_strict(numbers, return_dtype=pl.Int64)
         return places.select("xml", row=pl.col("2").cast(pl.Int64), column=column)
+
+
+def _with_places(content: bytes) -> bytes:
+    """Write out the place of each row and cell, which a program may leave to their order."""
+    row = column = 0
+
+    def placed(tag: re.Match[bytes]) -> bytes:
+        nonlocal row, column
+        given = re.search(_PLACE.encode(), tag[0])
+        if tag[1].endswith(b"row"):
+            row, column = int(given[2]) if given else row + 1, 0
+        else:
+            column = _number(given[1].decode()) if given else column + 1
+        place = b"%s%d" % (_letters(column) if column else b"", row)
+        return tag[0] if given else b'%s r="%s"%s' % (tag[1], place, tag[2])
+
+    return re.sub(rf"({_TAG}(?:row|c))([\s/][^>]*>|>)".encode(), placed, content)
 
 
 def _by_column(cells: pl.DataFrame) -> dict[int, list[int]]:
