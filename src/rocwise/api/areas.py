@@ -189,8 +189,9 @@ class AreaMethods(CurveBase):
         prevalence
             Restate the area for a population with this share of positives.
         ci
-            ``"auto"`` is the interval of Boyd, Eng and Page or, with weights or a ``prevalence``,
-            ``"logit"``, which comes from the influence function. Or ``"bootstrap"``, or ``None``.
+            ``"auto"`` is the interval of Boyd, Eng and Page or, with weights, clusters or a
+            ``prevalence``, ``"logit"``, which comes from the influence function. Or
+            ``"bootstrap"``, or ``None``.
 
         References
         ----------

@@ -63,8 +63,8 @@ def compare(
         whole interval lies on the good side of the margin.
     ci
         ``"wald"`` takes the standard error from the influence function, which for the AUC is
-        DeLong's test as pROC gives it. ``"auto"`` is the same, except where an AUC is too high
-        for its sample: the interval is then widened, and the test follows it.
+        DeLong's test as pROC gives it. ``"auto"`` is the same, except where the two
+        estimates' own intervals call for a much wider one. The test then follows that interval.
         ``"bootstrap"`` takes the standard error from ``replicates`` resamples.
 
     Examples

@@ -20,12 +20,14 @@ from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Estimate
 from rocwise.stats import influence
 from rocwise.stats.auc import AUC, hybrid_margins
+from rocwise.stats.average_precision import PrArea
 from rocwise.stats.bootstrap import Bootstrap, resample
 from rocwise.stats.degrees import tail_degrees
 from rocwise.stats.difference import unpaired_spread, widened
 from rocwise.stats.equal_error import EQUAL_ERROR
+from rocwise.stats.fixed_rate import AtRate
 from rocwise.stats.influence import Spread
-from rocwise.stats.intervals import Margins
+from rocwise.stats.intervals import Margins, critical
 from rocwise.stats.ks import KS
 from rocwise.stats.statistic import Statistic
 
@@ -117,8 +119,15 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
         return replace(found, se=found.se and found.se * factor, df=min([found.df, *tails]))
 
     sizes = [source.sizes for source in sources]
-    is_hybrid = statistic is AUC and request.ci == "auto"
-    margins = _hybrid(sources, estimates, factor, offset) if is_hybrid else None
+    margins = None
+    if request.ci == "auto" and statistic is AUC:
+        margins = _hybrid(sources, estimates, factor, offset)
+    elif request.ci == "auto" and isinstance(statistic, AtRate):
+        margins = _from_limits(estimates, sources, statistic)
+    elif request.ci == "auto" and isinstance(statistic, PrArea) and statistic.prevalence is None:
+        # Boyd's interval stays too wide in large samples to test by.
+        areas = [c.pr_auc(**request.options, ci="logit", level=request.level) for c in curves]
+        margins = _from_limits(areas, sources, statistic)
     test = _test(sources[0], statistic, request)
     return Contrasts(estimates, sizes, spread, test, factor, margins)
 
@@ -144,6 +153,29 @@ def _hybrid(
             return None
         apart = factor * math.hypot(errors[i], errors[j])
         return widened(partial(alone, i), partial(alone, j), spread.se or 0, apart)
+
+    return between
+
+
+def _from_limits(
+    estimates: Sequence[Estimate], sources: Sequence[Source], statistic: Statistic
+) -> MarginsOf:
+    """Build the margins of each difference from its two intervals, scaled to any level."""
+    errors = [
+        influence.spread(source, statistic.influence(source, estimate.value)).se or 0.0
+        for source, estimate in zip(sources, estimates, strict=True)
+    ]
+
+    def alone(one: Estimate, df: float, z: float) -> tuple[float, float]:
+        assert one.low is not None and one.high is not None
+        scale = z / critical(one.level, df)
+        return scale * (one.value - one.low), scale * (one.high - one.value)
+
+    def between(i: int, j: int, spread: Spread) -> Margins | None:
+        if not spread.se:
+            return None
+        first, second = (partial(alone, estimates[k], spread.df) for k in (i, j))
+        return widened(first, second, spread.se, math.hypot(errors[i], errors[j]))
 
     return between
 

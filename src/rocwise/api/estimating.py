@@ -86,13 +86,13 @@ def interval_of(
         return bounded.resampled(source, statistic, Bootstrap(replicates, seed), level)
     of_subjects = statistic.influence(source, value)
     spread = influence.spread(source, of_subjects)
-    if not isinstance(statistic, PartialAuc | average_precision.PrArea):
-        return bounded.analytic(value, spread, source.sizes.smaller, level)
     sizes = influence.worth(source, of_subjects, spread.se)
-    # Boyd's interval counts positives, so it does not hold once rows are weighted or restated.
+    if not isinstance(statistic, PartialAuc | average_precision.PrArea):
+        return bounded.of_errors(value, spread, sizes, level)
+    # Boyd's interval counts positives, so it is for independent rows that all weigh the same.
     as_sampled = isinstance(statistic, average_precision.PrArea) and statistic.prevalence is None
-    if ci == "auto" and as_sampled and not source.weighted:
-        return bounded.binomial(value, spread, sizes, level)
+    if ci == "auto" and as_sampled and not (source.weighted or sizes.clusters):
+        return bounded.binomial(value, spread, sizes.n_positive, level)
     return bounded.of_tail(source, statistic, value, spread, sizes, level)
 
 

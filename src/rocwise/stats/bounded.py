@@ -14,7 +14,7 @@ from rocwise.stats.average_precision import PrArea
 from rocwise.stats.bootstrap import Bootstrap, resample
 from rocwise.stats.influence import Spread, too_few
 from rocwise.stats.partial_auc import PartialAuc
-from rocwise.stats.proportion import proportion
+from rocwise.stats.proportion import proportion, wilson
 from rocwise.stats.statistic import Statistic
 
 
@@ -29,19 +29,33 @@ def analytic(value: float, spread: Spread, subjects: float, level: float) -> Int
     return replace(proportion(value, subjects, level), se=0.0, cautions=(why,))
 
 
-def binomial(value: float, spread: Spread, sizes: Sizes, level: float) -> Interval:
+def binomial(value: float, spread: Spread, positives: float, level: float) -> Interval:
     """Give the logit interval of a precision-recall area as if it were a share of the positives.
 
     Boyd, Eng and Page (2013), Machine Learning and Knowledge Discovery in Databases, 451-466.
     """
-    positives = sizes.effective_positive
     if not intervals.inside(value, spread).se:
         return analytic(value, spread, positives, level)
     method = Message("Boyd's logit interval")
-    if sizes.clusters:
-        method = Message("Boyd's logit interval, effective sample size")
     as_share = replace(spread, se=math.sqrt(value * (1 - value) / positives))
     return replace(intervals.logit(value, as_share, level, method), se=spread.se)
+
+
+def of_errors(value: float, spread: Spread, sizes: Sizes, level: float) -> Interval:
+    """Give the logit interval of an error rate of both classes, extended towards 0.5 to Wilson's.
+
+    A sample with few errors shows too little variance. Wilson's limit is for twice the smaller
+    class, whose variance is the least that the rate can have when the classes are of one size.
+    """
+    interval = analytic(value, spread, sizes.smaller, level)
+    if not interval.se or interval.low is None or interval.high is None:
+        return interval
+    subjects = 2 * sizes.smaller
+    low, high = map(float, wilson(value, subjects, intervals.critical(level)))
+    method = Message("influence function, logit scale, allowing for the tail")
+    if value < 0.5:
+        return replace(interval, high=max(high, interval.high), method=method)
+    return replace(interval, low=min(low, interval.low), method=method)
 
 
 def of_tail(
@@ -74,7 +88,7 @@ def of_tail(
     margin = value - interval.low
     loss = value - sum(source.map(partial(_with_unseen, area, 1 / m, negatives / n)))
     if interval.se:
-        method = Message("influence function, logit scale, widened for the tail")
+        method = Message("influence function, logit scale, allowing for the tail")
         interval = replace(interval, method=method)
     return replace(interval, low=max(0.0, value - math.hypot(margin, loss)))
 

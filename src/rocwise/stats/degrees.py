@@ -4,8 +4,9 @@ import math
 
 from rocwise.ranking.source import Sizes
 from rocwise.stats.average_precision import PrArea
-from rocwise.stats.equal_error import EqualError
+from rocwise.stats.equal_error import EQUAL_ERROR
 from rocwise.stats.fixed_rate import AtRate
+from rocwise.stats.ks import KS
 from rocwise.stats.partial_auc import PartialAuc
 from rocwise.stats.statistic import Statistic
 
@@ -19,18 +20,18 @@ def class_degrees(sizes: Sizes) -> float:
 def tail_degrees(statistic: Statistic, sizes: Sizes) -> float:
     """Give a multiple of the subjects in the tail that decides a statistic, if there is one.
 
-    The multiples were set by simulation, to hold the size of the tests at 50 subjects per class.
+    The multiples were set by simulation, to hold the size of the tests from 15 subjects per class.
     """
     m, n = sizes.effective_positive, sizes.effective_negative
     if isinstance(statistic, PartialAuc):
         own, other, share = (
             (m, n, 1 - statistic.low) if statistic.by_sensitivity else (n, m, statistic.high)
         )
-        return 2 + own * share * (1 + min(1, own / other))
+        return max(1, own * share * (1 + min(1, own / other)))
     if isinstance(statistic, AtRate):
         return 1 + 4 * (m if statistic.heights.mirrored else n) * statistic.heights.grid.item()
     if isinstance(statistic, PrArea):
         # Precision is one half once the negatives called weigh as much as all the positives.
         tail = n / (1 / statistic.prevalence - 1) if statistic.prevalence else math.inf
         return max(1, min(2 * m, 2 * tail / 3))
-    return sizes.smaller if isinstance(statistic, EqualError) else math.inf
+    return max(1, sizes.smaller / 2) if statistic in (EQUAL_ERROR, KS) else math.inf

@@ -15,7 +15,7 @@ from rocwise.stats import intervals
 from rocwise.stats.influence import Spread
 
 DIFFERENCE = N_("difference")
-_CLOSE_ENOUGH = 1.2  # in simulations, DeLong's interval covered when the wider one was this near
+_CLOSE_ENOUGH = 1.2  # in simulations, the symmetric interval covered when this near the other
 _CERTAIN = 40.0  # a statistic beyond which the p-value is zero to double precision
 
 
@@ -34,7 +34,7 @@ def unpaired_spread(a: Spread, sizes_a: Sizes, b: Spread, sizes_b: Sizes) -> Spr
 def widened(
     first: intervals.Margins, second: intervals.Margins, se: float, apart: float
 ) -> intervals.Margins | None:
-    """Give the margins of a difference of AUCs, or ``None`` where DeLong's own will do.
+    """Give the margins of a difference, or ``None`` where the symmetric interval will do.
 
     The choice is made at 95% whatever the level, so that one test agrees with every interval.
     """
@@ -73,8 +73,8 @@ def wald_comparison(
 ) -> Comparison:
     """Refer the difference over its standard error to the normal or the t distribution.
 
-    ``reach`` is the largest difference that the metric allows. ``margins`` widen the interval of
-    a difference of AUCs, and the test follows it.
+    ``reach`` is the largest difference that the metric allows. ``margins`` widen the interval,
+    and the test follows it.
     """
     difference = first.value - second.value
     statistic = p_value = None
@@ -84,8 +84,8 @@ def wald_comparison(
     if margins and spread.se is not None:
         below, above = margins(intervals.critical(level, spread.df))
         low, high = max(-reach, difference - below), min(reach, difference + above)
-        interval = Interval(low, high, spread.se, Message("DeLong-Newcombe hybrid"))
-        test = Message("{test}, widened by Newcombe's score limits", test=test)
+        interval = Interval(low, high, spread.se, Message("combined from both intervals"))
+        test = Message("{test}, widened", test=test)
         statistic = intervals.inverted(
             margins, distance, distance / spread.se if spread.se else _CERTAIN
         )

@@ -11,8 +11,8 @@ from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.results.estimate import Interval
-from rocwise.stats import bounded, influence
-from rocwise.stats.auc import AUC, placements
+from rocwise.stats import bounded, influence, intervals
+from rocwise.stats.auc import AUC, delong_interval, placements
 from rocwise.stats.segments import ROUNDING, coordinates
 
 
@@ -50,14 +50,19 @@ def _block_hull(block: Tally) -> Array:
 
 
 def hull_interval(source: Source, segments: Tally, level: float) -> Interval:
-    """Give a logit interval whose lower limit is moved down by what the hull gains by chance.
+    """Give the AUC's interval, with its lower limit moved down by what a hull gains by chance.
 
     The variance is DeLong's with the segments of the hull as tied scores.
     """
     area, sizes = min(1.0, AUC.part(segments)), source.sizes
     of_segments = placements(area, segments)
-    spread = influence.spread(source, partial(_look_up, segments.tp + segments.fp, *of_segments))
-    interval = bounded.analytic(area, spread, sizes.smaller, level)
+    of_subjects = partial(_look_up, segments.tp + segments.fp, *of_segments)
+    spread = intervals.inside(area, influence.spread(source, of_subjects))
+    if spread.se:
+        worth = influence.worth(source, of_subjects, spread.se)
+        interval = delong_interval(area, spread, worth, level, "hybrid")
+    else:
+        interval = bounded.analytic(area, spread, sizes.smaller, level)
     if not interval.se or not interval.low:
         return interval
     corrected = max(AUC.value(source), area - _chance_gain(segments, sizes), 0.5)

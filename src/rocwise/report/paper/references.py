@@ -65,6 +65,8 @@ _SOURCES = {
     "1996;83(4):835-848.",
     "Vickers": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating "
     "prediction models. Med Decis Making. 2006;26(6):565-574.",
+    ", widened": "Zou GY, Donner A. Construction of confidence limits about effect measures: a "
+    "general approach. Stat Med. 2008;27(10):1693-1702.",
     "Wilson": "Wilson EB. Probable inference, the law of succession, and statistical inference. "
     "J Am Stat Assoc. 1927;22(158):209-212.",
     "Wolbers": "Wolbers M, Koller MT, Witteman JCM, Steyerberg EW. Prognostic models with "
@@ -80,15 +82,12 @@ _IN_PROSE = {
         "DeLong's method on the logit scale, extending the limit on the side of 0.5 towards "
         "Newcombe's score limit where that was wider"
     ),
-    "{test}, widened by Newcombe's score limits": N_(
-        "{test} with the interval widened by each AUC's logit and Newcombe limits, and the "
-        "p value derived from that interval"
+    "{test}, widened": N_(
+        "{test}, with the interval widened by combining the confidence limits of both estimates "
+        "and the p value derived from that interval"
     ),
     "Boyd's logit interval": N_("Boyd, Eng and Page's logit method"),
-    "Boyd's logit interval, effective sample size": N_(
-        "Boyd, Eng and Page's logit method at the effective sample size"
-    ),
-    "influence function, logit scale, widened for the tail": N_(
+    "influence function, logit scale, allowing for the tail": N_(
         "the influence function on the logit scale, widened for the few subjects in the tail"
     ),
     "Wilson": N_("Wilson's score method"),
@@ -114,6 +113,13 @@ _IN_PROSE = {
 }
 
 
+def _in_prose(method: Message) -> str:
+    fields = {
+        key: _in_prose(part) if key == "test" else part for key, part in method.fields.items()
+    }
+    return _(_IN_PROSE.get(method.template, method.template), **fields)
+
+
 class References:
     """The sources cited so far.
 
@@ -132,7 +138,7 @@ class References:
     def named(self, method: Message) -> str:
         """Name a method, with the sources that its name points to."""
         keys = [key for key in _SOURCES if key in method.english]
-        name = _(_IN_PROSE.get(method.template, method.template), **method.fields)
+        name = _in_prose(method)
         return f"{name} {self.cite(*keys)}" if keys else name
 
     @property
