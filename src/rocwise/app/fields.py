@@ -62,6 +62,7 @@ _INTERVALS = {
     "delong": N_("DeLong, symmetric"),
     "bootstrap": N_("Bootstrap"),
 }
+_DECIMALS = {"": N_("Automatic"), "point": N_("Point (1.5)"), "comma": N_("Comma (1,5)")}
 _BANDS = {"": N_("None"), "pointwise": N_("Pointwise"), "simultaneous": N_("Simultaneous")}
 _CONTROLS = {"": N_("All without the event"), "event-free": N_("Only those free of any event")}
 _CENSORING = {
@@ -89,6 +90,8 @@ TOPICS = {
         "ci": Field(N_("Interval of the AUC"), "menu", _INTERVALS),
         "band": Field(N_("Confidence band"), "menu", _BANDS),
         "missing": Field(N_("Missing values"), "menu", _MISSING),
+        "missing_code": Field(N_("Codes for missing values"), "text", example="999; CRP=-9"),
+        "decimal": Field(N_("Decimal mark"), "menu", _DECIMALS),
     },
     N_("Other kinds of data"): {
         "calibration": Field(N_("Calibration of predicted risks"), "switch"),

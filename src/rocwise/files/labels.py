@@ -33,11 +33,11 @@ def parse_labels(
     beside other words. Where all categories are numbers or truth values, they take that type.
     ``as_written`` merges no spellings: for identifiers, and for a part of a column.
     """
+    may_be_many = as_written or cells.head(10 * MOST_SPELLED).n_unique() > MOST_SPELLED
+    if may_be_many and _are_whole(cells.head(100)) and _are_whole(cells):
+        return as_labels(cells.cast(pl.Int64).alias(name), name)  # much quicker than text
     codes, spellings = factorize_texts(cells)
     texts = pl.Series("cell", spellings, pl.String)
-    wholes = texts.cast(pl.Int64, strict=False)
-    if len(texts) > MOST_SPELLED and wholes.cast(pl.String).equals(texts):
-        return as_labels(cells.cast(pl.Int64).alias(name), name)
     marks = texts.to_frame().select(is_missing(tidy(pl.col("cell")))).to_series()
     key = written_key if as_written else key_for(spellings)
     real = set(map(label_key, named))
@@ -52,6 +52,11 @@ def parse_labels(
     if any(isinstance(key(value), str) for value in labels.values):
         return labels
     return replace(labels, values=tuple(map(key, labels.values)))
+
+
+def _are_whole(cells: pl.Series) -> bool:
+    """Tell whether a column holds whole numbers, each written in the plainest way."""
+    return cells.count() > 0 and cells.cast(pl.Int64, strict=False).cast(pl.String).equals(cells)
 
 
 def label_codes(
