@@ -112,7 +112,7 @@ def test_an_outcome_and_a_filter_from_comparisons(page, analysed):
 def test_a_repeated_id_stops_until_the_rows_are_explained(page, analysed):
     page.open_fault("readers_long.csv")
     page.choose({"truth": "truth"})
-    refusal = page.analyse({"scores": ["rating"]})
+    refusal = page.analyse()
     assert refusal["about"] == "cluster"
     assert "“Each row is a different subject”" in refusal["error"]
     assert analysed({"independent": "on"})[0][1] == 1200

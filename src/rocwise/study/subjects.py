@@ -43,6 +43,11 @@ _COUNTER = re.compile(
 _FEWEST_SUBJECTS = 3  # a column "case" with two values is a yes or a no
 
 
+def may_identify(name: str) -> bool:
+    """Tell whether a column is named as an ID is, or just "patient", "case" or the like."""
+    return is_id_name(name) or bool(_SUBJECT.fullmatch(name))
+
+
 def check_subjects(table: Table, cohort: Cohort, options: Options) -> None:
     """Stop if the rows to be analysed repeat an ID. ``cohort`` has all the rows of ``table``."""
     repeating = [name for name in _id_columns(table, cohort, options) if _may_repeat(table, name)]
@@ -85,7 +90,7 @@ def _id_columns(table: Any, cohort: Cohort, options: Options) -> list[str]:
     names = [
         name
         for name in table.columns
-        if (is_id_name(name) or _SUBJECT.fullmatch(name)) and not _SHARED.search(name)
+        if may_identify(name) and not _SHARED.search(name)
         if name not in used and table.columns.count(name) == 1
     ]
     # Two people may share a name, so a number that is theirs alone overrules it.

@@ -12,6 +12,7 @@ from rocwise.inputs.class_names import namings, shared_words
 from rocwise.inputs.outcome import KNOWN_PAIRS, split_values
 from rocwise.inputs.spelling import label_key
 from rocwise.study.grouping import training_value
+from rocwise.study.subjects import may_identify
 
 MOST_CLASSES = 10
 MOST_SCORES = 12
@@ -120,7 +121,8 @@ def _numbers_copies(column: Column, columns: Sequence[Column]) -> bool:
 
 
 def _is_score(column: Column) -> bool:
-    return column.kind in ("number", "ordered") and not column.problems
+    is_ranked = column.kind in ("number", "ordered") and not column.problems
+    return is_ranked and not may_identify(column.name)
 
 
 def needs_positive(truth: Column) -> bool:
