@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 from scipy.special import expit, ndtri
+from scipy.stats import mannwhitneyu
+from sklearn.linear_model import LogisticRegression
 
 import rocwise as rw
 from benchmarks.coverage.cutoffs import once
 from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario, _noise
 from benchmarks.coverage.study import Method, covers, rejects, width
-from rocwise.ranking.rows import Rows
-from rocwise.stats.refitting import Subjects, refit
 
 NEW_SUBJECTS = 5_000  # of each class
 REPLICATES = 200
@@ -43,13 +43,14 @@ class Fitted:
 @once
 def fitted(sample):
     model = rw.combine(sample.truth, markers(sample), **sample.design)
-    new = model.evaluate(*population(sample.scenario)[:2]).source.log_odds.rows.score
+    slopes = [term.coefficient.value for term in model.terms]
+    new = model.intercept.value + population(sample.scenario)[1] @ slopes
     return Fitted(model, new, model.validated_curve.calibration())
 
 
 def validated_auc(sample):
     found = fitted(sample)
-    true = rw.roc(population(sample.scenario)[0], found.log_odds).auc(ci=None).value
+    true = mannwhitneyu(*np.split(found.log_odds, 2)).statistic / NEW_SUBJECTS**2
     return covers(found.model.auc, true)
 
 
@@ -57,9 +58,8 @@ def slope(sample):
     found, (truth, _markers, weight) = fitted(sample), population(sample.scenario)
     if (estimate := found.calibration.slope) is None or estimate.low is None:
         return None
-    design = np.stack([np.ones(len(truth)), found.log_odds])
-    new = Subjects(design, Rows(truth, truth), np.zeros(2))
-    return covers(estimate, refit(new, weight[None])[0, 1])
+    line = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-6)
+    return covers(estimate, line.fit(found.log_odds[:, None], truth, weight).coef_.item())
 
 
 def brier(sample):

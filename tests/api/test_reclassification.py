@@ -75,3 +75,11 @@ def test_curves_without_rows_or_probabilities_are_refused():
         rw.reclassification(in_blocks(rw.roc(truth, new), 3), rw.roc(truth, old))
     with pytest.raises(rw.InputError, match="probabilities"):
         rw.reclassification(rw.roc(truth, new), rw.roc(truth, 100 * old))
+
+
+@pytest.mark.parametrize("clusters", [20, 40])
+def test_few_clusters_get_no_interval(clusters):
+    truth, *both = models()
+    curves = (rw.roc(truth, risks, cluster=np.arange(80) % clusters) for risks in both)
+    found = rw.reclassification(*curves)
+    assert (found.idi.low is None) == (found.p_values["nri"] is None) == (clusters == 20)

@@ -32,6 +32,12 @@ _NAMES = {
     "nri": N_("NRI"),
     "idi": N_("IDI"),
 }
+LEAST_CLUSTERS = 30  # with 20, the IDI of a skewed score was covered 87% of the time
+_FEW_CLUSTERS = Caution(
+    "few-clusters",
+    "With under {n} clusters the NRI and the IDI have no interval or p value: none would hold.",
+    n=LEAST_CLUSTERS,
+)
 _FITTED_HERE = Caution(
     "fitted-here",
     "These probabilities come from a model fitted to the same rows, where even a useless marker "
@@ -142,8 +148,10 @@ def reclassification(
             ("idi", rise, (1, -1)),
         )
     }
-    if _look_fitted(rows, before) if fitted_here is None else fitted_here:
-        withheld = Interval(cautions=(_FITTED_HERE,))
+    if fitted_here is None:
+        fitted_here = _look_fitted(rows, before)
+    if fitted_here or 1 < (rows.sizes.clusters or 0) < LEAST_CLUSTERS:
+        withheld = Interval(cautions=(_FITTED_HERE if fitted_here else _FEW_CLUSTERS,))
         found = {
             name: (Estimate(estimate.name, estimate.value, withheld, level), None)
             for name, (estimate, _p) in found.items()

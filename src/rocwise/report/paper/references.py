@@ -44,6 +44,8 @@ _SOURCES = {
     "marker-dependent": "Blanche P, Dartigues JF, Jacqmin-Gadda H. Review and comparison of ROC "
     "curve estimators for a time-dependent outcome with marker-dependent censoring. Biom J. "
     "2013;55(5):687-704.",
+    ".632+": "Efron B, Tibshirani R. Improvements on cross-validation: the .632+ bootstrap method. "
+    "J Am Stat Assoc. 1997;92(438):548-560.",
     "McClish": "McClish DK. Analyzing a portion of the ROC curve. Med Decis Making. "
     "1989;9(3):190-195.",
     "McNemar": "McNemar Q. Note on the sampling error of the difference between correlated "
@@ -93,6 +95,9 @@ _IN_PROSE = {
     "Wilson": N_("Wilson's score method"),
     "bootstrap of the choice, {n:,} replicates": N_(
         "a bootstrap that repeated the choice in each of {n:,} replicates"
+    ),
+    ".632+ bootstrap of the fit and the choice, {n:,} replicates": N_(
+        "a .632+ bootstrap that fitted the model and chose again in each of {n:,} replicates"
     ),
     "large-sample bootstrap of the choice, {n:,} replicates": N_(
         "a large-sample bootstrap that repeated the choice in each of {n:,} replicates"
