@@ -123,6 +123,7 @@ _LABELS = {name: field.label for name, field in FIELDS.items()} | {
     "title": N_("Title"),
     "names": N_("Curve names"),
 }
+_CHOICES = {"rows": {"visible": N_("Leave them out"), "all": N_("Include them")}}
 
 
 def spell(option: Option) -> str:
@@ -139,7 +140,9 @@ def spell(option: Option) -> str:
     label = _(_LABELS[option.name])
     if option.value is None or option.value is True:
         return f"“{label}”"
-    choices = FIELDS[option.name].choices if option.name in FIELDS else {}
+    choices = (
+        FIELDS[option.name].choices if option.name in FIELDS else _CHOICES.get(option.name, {})
+    )
     value = str(option.value)
     return _(
         "“{label}: {value}”", label=label, value=_(choices[value]) if value in choices else value

@@ -1,6 +1,7 @@
 """An uploaded table, and what the page shows of it before any analysis."""
 
 import copy
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -43,16 +44,23 @@ class Profile(NamedTuple):
 class Opened:
     """A table with its columns described."""
 
-    def __init__(self, upload: Upload, sheet: str | None, encoding: str | None) -> None:
-        self.upload, self.encoding = upload, encoding
+    def __init__(
+        self,
+        upload: Upload,
+        sheet: str | None,
+        encoding: str | None,
+        header_row: int | None = None,
+        rows: str | None = None,
+    ) -> None:
+        self.upload, self.encoding, self.header_row, self.rows = upload, encoding, header_row, rows
         try:
-            self.table = _open(upload, sheet, encoding)
+            self.table = self._open(sheet)
         except InputError as error:  # try the encoding that is offered; the page shows it
             offered: Any = error.message.fields.get("option")
             if encoding is not None or error.about != "encoding" or offered is None:
                 raise
             self.encoding = offered.value
-            self.table = _open(upload, sheet, self.encoding)
+            self.table = self._open(sheet)
         if len(self.table.columns) > MOST_COLUMNS:
             raise UnsupportedError(
                 "{name} has {n:,} columns, and the page takes {most:,}. Delete some, or use the "
@@ -76,7 +84,21 @@ class Opened:
     def reading(self) -> dict[str, Any]:
         """The options that give this table from the upload."""
         sheet = None if "group_sheet" in self.stacking else self.sheet
-        return {"sheet": sheet, "encoding": self.encoding, **self.stacking}
+        how = {"header_row": self.header_row, "rows": self.rows, "encoding": self.encoding}
+        return {"sheet": sheet, **how, **self.stacking}
+
+    @property
+    def _showing(self) -> dict[str, Any]:
+        """Hidden rows are shown until the user chooses, which the analysis then asks for."""
+        return self.reading | {"rows": self.rows or "all"}
+
+    @cached_property
+    def hidden_rows(self) -> int:
+        """Count the rows that this sheet hides, or else those that could be stacked with it."""
+        if not self.table.origin.hidden_rows and self.sheet and "group_sheet" in self.layouts:
+            with suppress(InputError):
+                return self.stacked("group_sheet").table.origin.hidden_rows
+        return self.table.origin.hidden_rows
 
     @cached_property
     def captions(self) -> dict[str, str]:
@@ -92,7 +114,7 @@ class Opened:
         """The columns or the sheets that could each be a group, under the option for them."""
         found = {
             "group_column": group_columns(list(self.columns.values()), self.table.height),
-            "group_sheet": group_sheets(self.upload, Options(**self.reading), self.table),
+            "group_sheet": group_sheets(self.upload, Options(**self._showing), self.table),
         }
         return {layout: groups for layout, groups in found.items() if groups}
 
@@ -104,7 +126,7 @@ class Opened:
             names = {"truth": free_name(_("Group"), self.table)}
             if layout == "group_column":
                 names["scores"] = free_name(_("Value"), self.table)
-            other.table = open_rows(self.upload, Options(**other.reading, **names))
+            other.table = open_rows(self.upload, Options(**other._showing, **names))
             other.columns = {column.name: column for column in other.table.describe()}
             self._stacked[layout] = other
         return self._stacked[layout]
@@ -151,6 +173,22 @@ class Opened:
                 self._profiles[key] = self._profile(name, members, levels)
         return {name: self._profiles[key] for name, key in keys.items()}
 
+    def _open(self, sheet: str | None) -> Table:
+        """Of several sheets that fit, open the first: the page shows which, and offers the rest."""
+        try:
+            return open_table(
+                self.upload,
+                sheet=sheet,
+                header_row=self.header_row,
+                rows=self.rows or "all",
+                encoding=self.encoding,
+            )
+        except InputError as error:
+            if sheet is not None or error.about != "sheet":
+                raise
+            first: Any = error.message.fields["option"]
+        return self._open(first.value)
+
     def _profile(self, name: str, members: list[Bools], levels: Values) -> Profile:
         rows = np.any(members, axis=0)
         try:
@@ -169,14 +207,3 @@ def _figure(median: float | str) -> str:
     if isinstance(median, str):
         return median
     return f"{median:,.0f}" if 1000 <= abs(median) < 1e9 else f"{median:.4g}"
-
-
-def _open(upload: Upload, sheet: str | None, encoding: str | None) -> Table:
-    """Of several sheets that fit, open the first: the page shows which, and offers the others."""
-    try:
-        return open_table(upload, sheet=sheet, encoding=encoding)
-    except InputError as error:
-        if sheet is not None or error.about != "sheet":
-            raise
-        first: Any = error.message.fields["option"]
-    return open_table(upload, sheet=first.value)

@@ -22,6 +22,7 @@ from rocwise.i18n import Message, _, current_language
 from rocwise.report.analysis import Analysis
 from rocwise.report.saving import STEM
 from rocwise.study.demo import demo_table
+from rocwise.study.options import Options
 from rocwise.study.repeat import command_line, python_call
 
 MOST_BYTES = 100 * 2**20
@@ -34,6 +35,8 @@ _HEADERS = {
 }
 # The report brings its own policy. The sandbox keeps its script from reaching the page.
 _REPORT_POLICY = "sandbox allow-scripts; frame-ancestors 'self'"
+
+_READING = ("encoding", "header_row", "rows")
 
 page = Blueprint("page", __name__)
 
@@ -68,7 +71,11 @@ def open_upload() -> str:
     if "sheet" not in given and tab.opened and tab.opened.sheet:
         with suppress(InputError):  # a corrected workbook stays on its sheet, if it still has it
             opened = Opened(upload, tab.opened.sheet, None)
-    tab.opened = opened or Opened(upload, given.get("sheet"), given.get("encoding") or None)
+    chosen: dict[str, Any] = {name: given.get(name) or None for name in _READING}
+    how = Options(**chosen)
+    tab.opened = opened or Opened(
+        upload, given.get("sheet"), how.encoding, how.header_row, how.rows
+    )
     tab.shown = None
     return ""
 

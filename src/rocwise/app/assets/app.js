@@ -111,8 +111,10 @@ async function load(file, how = {}) {
 }
 
 async function reload(menu) {
+  // Each sheet has its own header and hidden rows.
+  const menus = all(menu.id === "sheet" ? "#sheet, #encoding" : "#source select");
   try {
-    await load(table, { [menu.id]: menu.value });
+    await load(table, Object.fromEntries(menus.map(({ id, value }) => [id, value])));
   } catch (failure) { // the menu goes back to what is really open
     for (const option of menu.options) option.selected = option.defaultSelected;
     throw { ...failure, about: menu.id };
