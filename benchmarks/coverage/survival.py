@@ -136,7 +136,9 @@ def rates(study):
 
 def benefit(study):
     found, value = study.first.net_benefit(THRESHOLDS), true(study.cohort)["benefit"]
-    return np.mean((found.low <= value) & (value <= found.high))
+    # It is withheld at a threshold if follow-up of those treated ends before the horizon.
+    given = ~np.isnan(found.value)
+    return np.mean(((found.low <= value) & (value <= found.high))[given]) if given.any() else None
 
 
 def auc_widths(study):

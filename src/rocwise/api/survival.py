@@ -328,7 +328,7 @@ def time_roc(
 
 def _complement(probabilities: Array) -> Array:
     """Subtract from 1, and round so that 0.8 gives a risk that reaches a threshold of 0.2."""
-    kind = probabilities.dtype if probabilities.dtype.kind == "f" else np.dtype(float)
+    kind: Any = probabilities.dtype if probabilities.dtype.kind == "f" else np.dtype(float)
     return (1 - probabilities.astype(float)).round(np.finfo(kind).precision).astype(kind)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -91,11 +91,12 @@ class CensoredRows(Rows):
         ]
 
     def _matches(self, other: "CensoredRows") -> bool:
-        ours, theirs = (
-            (r.at, r.censoring.method, f.time, f.competing, f.censored, f.mass, r.cluster)
-            for r, f in ((self, self.follow_up), (other, other.follow_up))
-        )
-        return all(map(np.array_equal, ours, theirs))
+        def facts(rows: CensoredRows) -> tuple[Any, ...]:
+            subjects = rows.follow_up
+            outcomes = subjects.time, subjects.competing, subjects.censored
+            return rows.at, rows.censoring.method, *outcomes, subjects.mass, rows.cluster
+
+        return all(map(np.array_equal, facts(self), facts(other)))
 
     def with_everyone(self, score: Array) -> Self:
         """Give another score of these subjects, with everyone who is no case as a control."""

@@ -96,8 +96,8 @@ class Censoring:
             auc = AUC.part(old)
             as_case, as_control = placements(auc, old)
             moves.append((AUC.part(new) - auc, np.where(case, as_case[entry], as_control[entry])))
-        errors = (np.linalg.norm(subjects.per_unit(plain * influence)) for _, influence in moves)
-        return max(abs(move) / max(se, 1e-12) for (move, _), se in zip(moves, errors, strict=True))
+        terms = ((move, subjects.per_unit(plain * influence)) for move, influence in moves)
+        return max(float(abs(move)) / (math.sqrt(dot(t, t)) + 1e-12) for move, t in terms)
 
     @cached_property
     def _entries(self) -> list[Ints]:
@@ -148,7 +148,7 @@ def _chi_square(score: Floats, information: Floats) -> float:
     return u * u / uu + ((v - u * uv / uu) ** 2 / rest if rest > 1e-9 * uu else 0)
 
 
-def _normal_scores(tied: Floats) -> Floats:
+def _normal_scores(tied: Array) -> Floats:
     """Give the normal quantile of each mid-rank, so that no rescaling changes the weights.
 
     The quantile is Tukey's lambda approximation, which needs only NumPy: Joiner and Rosenblatt

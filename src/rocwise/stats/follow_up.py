@@ -92,7 +92,7 @@ class Departures:
         np.cumprod(1 - self.hazard, axis=-1, out=self.stayed[..., 1:])
 
 
-def later(amounts: Floats) -> Floats:
+def later(amounts: Array) -> Floats:
     """Sum, for each time, the amounts at all later times."""
     return running(amounts[..., :0:-1])[..., ::-1]
 

@@ -50,7 +50,7 @@ class Horizons:
         cases = np.bincount(self._end_entry, ended * self._is_event, self._entries)
         controls = np.bincount(self._entry, follow_up.mass * (follow_up.time > at), self._entries)
         if not self._is_event.all():
-            controls /= follow_up.censoring.stayed[follow_up.reached(at)]
+            controls = controls / follow_up.censoring.stayed[follow_up.reached(at)]
             controls += np.bincount(self._end_entry, ended * ~self._is_event, self._entries)
         tp, fp = running(cases), running(controls)
         return Tally(tp, fp, tp[-1], fp[-1])

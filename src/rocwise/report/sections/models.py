@@ -214,7 +214,7 @@ def follow_up(report: Report) -> Iterator[Block]:
             competes = bool(report.options.competing)
             risk = _("Cumulative incidence") if competes else _("Kaplan-Meier risk")
             weights = {str(r.subject.censoring_method): None for r in results if r.subject}
-            row = {Column(_("Events by then")): cells.count(curve.n_positive)}
+            row: dict[Column, Cell] = {Column(_("Events by then")): cells.count(curve.n_positive)}
             if competes:
                 row[Column(_("Competing events"))] = cells.count(curve.n_competing)
             row |= {
