@@ -34,3 +34,10 @@ def test_counts_repeat_rows_and_a_repeated_predictor_adds_nothing():
     np.testing.assert_allclose(fit.covariance, peer.cov_params(), rtol=1e-6)
     twice = fit_cox(time, event, x[[0, 1, 0]], count.astype(float), count)
     assert twice.log_likelihood == pytest.approx(fit.log_likelihood)
+
+
+def test_a_predictor_that_orders_the_events_perfectly_gives_a_finite_fit():
+    time = np.arange(12.0)
+    fit = fit_cox(time, np.ones(12, bool), np.stack([-(time**3), time % 2]), np.ones(12))
+    assert np.isfinite(fit.influence).all()
+    assert -np.log(2) * 12 < fit.log_likelihood <= 0

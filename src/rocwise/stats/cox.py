@@ -60,7 +60,8 @@ def fit_cox(
             break
         trials = (likelihood(fit.coefficients + step / 2**k) for k in range(_MOST_HALVINGS))
         least = fit.log_likelihood - 1e-13 * abs(fit.log_likelihood)
-        better = next((trial for trial in trials if least <= trial.log_likelihood < np.inf), None)
+        finite = (trial for trial in trials if np.isfinite(trial.information + trial.score).all())
+        better = next((trial for trial in finite if trial.log_likelihood >= least), None)
         if better is None:
             break
         fit = better
@@ -93,7 +94,7 @@ class PartialLikelihood:
         linear = np.einsum("p,pn->n", coefficients, x)
         linear -= linear.max()
         ratio = np.exp(linear)
-        with np.errstate(all="ignore"):  # a step that goes too far is refused by its likelihood
+        with np.errstate(all="ignore"):  # a step that goes too far overflows, and is then halved
             at_risk = self._at_risk(mass * ratio)
             means = np.stack([self._at_risk(mass * ratio * column) for column in x]) / at_risk
             hazard = self._step_mass / at_risk
