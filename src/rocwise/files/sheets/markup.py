@@ -79,7 +79,8 @@ def read_xml(text: str, file: str) -> Book:
 
 def _xml_cells(sheet: ElementTree.Element, percent_styles: set[str | None]) -> Cells:
     cells = Cells(shown="Hidden" not in sheet.findtext(".//{*}Visible", ""))
-    column_styles, column, row = {}, 0, 0
+    column_styles: dict[int, str | None] = {}
+    column = row = 0
     for each in sheet.iter(_SS + "Column"):
         first = int(each.get(_SS + "Index", column + 1))
         column = min(first + int(each.get(_SS + "Span", 0)), 2**14)

@@ -24,7 +24,8 @@ _SPACES = (_TEXT + "s", _TEXT + "tab", _TEXT + "line-break")
 
 
 def read_ods(source: Source) -> Book:
-    sheets, cells, row, hiding_styles = {}, Cells(), 1, set()
+    sheets: dict[str, Cells] = {}
+    cells, row, hiding_styles = Cells(), 1, set()
     with source.open() as file, zipfile.ZipFile(file) as archive:
         manifests = (name for name in archive.namelist() if name == "META-INF/manifest.xml")
         if any(b"encryption-data" in archive.read(name) for name in manifests):
