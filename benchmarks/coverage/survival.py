@@ -1,6 +1,6 @@
 """Curves for censored outcomes. True values come from a large cohort with every event seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -40,6 +40,7 @@ class Cohort:
     weighted: bool = False
     clusters: int = 0
     judged: bool = True
+    kind: str = "ordinary"
 
     def follow(self, rng, hidden):
         """Give when the event and the competing one happen, when follow-up ends, and the scores."""
@@ -176,7 +177,11 @@ HELD_OUT = (
     Cohort("competing, leave", 500, dependence=-0.7, competing=0.5),
     Cohort("ties, clusters, leave", 400, dependence=-0.6, tied=True, clusters=80),
 )
-COHORTS = INDEPENDENT + DEPENDENT + HELD_OUT
+COHORTS = (
+    *INDEPENDENT,
+    *(replace(cohort, kind="hard") for cohort in DEPENDENT),
+    *(replace(cohort, kind="held-out") for cohort in HELD_OUT),
+)
 
 
 def method(name, estimate, key, cohorts=COHORTS, **widths):
