@@ -44,6 +44,9 @@ CURVE_METRICS = {
     "venkatraman": (),
 }
 
+# With so many misplaced subjects in the smaller class, an AUC's interval is all but symmetric.
+_PLENTY = 100
+
 SpreadOf = Callable[[int, int], Spread]
 MarginsOf = Callable[[int, int, Spread], Margins | None]
 
@@ -137,21 +140,23 @@ def _hybrid(
 ) -> MarginsOf:
     """Build the margins of each difference from the default intervals of its two AUCs."""
     aucs = [(estimate.value - offset) / factor for estimate in estimates]
-    errors = [(estimate.se or 0.0) / factor for estimate in estimates]
-    sizes = [
-        influence.worth(source, AUC.influence(source, auc), se)
-        for source, auc, se in zip(sources, aucs, errors, strict=True)
-    ]
+
+    @cache
+    def evidence(i: int) -> tuple[float, Sizes]:
+        se = (estimates[i].se or 0.0) / factor
+        return se, influence.worth(sources[i], AUC.influence(sources[i], aucs[i]), se)
 
     def alone(i: int, z: float) -> tuple[float, float]:
-        below, above = hybrid_margins(aucs[i], errors[i], sizes[i], z)
+        below, above = hybrid_margins(aucs[i], *evidence(i), z)
         return factor * below, factor * above
 
     def between(i: int, j: int, spread: Spread) -> Margins | None:
+        if all(min(aucs[k], 1 - aucs[k]) * sources[k].sizes.smaller > _PLENTY for k in (i, j)):
+            return None
         # Two scores that both separate the classes have no variance, yet may well differ.
         if not spread.se and not {aucs[i], aucs[j]} <= {0, 1}:
             return None
-        apart = factor * math.hypot(errors[i], errors[j])
+        apart = factor * math.hypot(evidence(i)[0], evidence(j)[0])
         return widened(partial(alone, i), partial(alone, j), spread.se or 0, apart)
 
     return between
