@@ -12,6 +12,8 @@ import rocwise as rw
 from benchmarks.coverage.cutoffs import once
 from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario, _noise
 from benchmarks.coverage.study import Method, covers, rejects, width
+from rocwise.stats.added_value import added, bend
+from rocwise.stats.combination import Regression, standardise
 
 NEW_SUBJECTS = 5_000  # of each class
 REPLICATES = 200
@@ -43,8 +45,7 @@ class Fitted:
 @once
 def fitted(sample):
     model = rw.combine(sample.truth, markers(sample), **sample.design)
-    slopes = [term.coefficient.value for term in model.terms]
-    new = model.intercept.value + population(sample.scenario)[1] @ slopes
+    new = model.evaluate(*population(sample.scenario)[:2]).source.log_odds.rows.score
     return Fitted(model, new, model.validated_curve.calibration())
 
 
@@ -89,23 +90,17 @@ def rate(name, label):
     )
 
 
-@once
-def beside_useless(sample):
-    """Combine a score with a marker that follows its ranks, and says nothing more."""
+def useless_adds(sample):
+    """Test a marker that follows the ranks of the score, and says nothing more."""
     scenario = sample.scenario
     true, score = scenario.population(), sample.score()
     above = true.prevalence * true.sensitivity + (1 - true.prevalence) * true.fpr
     share = np.interp(score, true.threshold[-2:0:-1], above[-2:0:-1]).clip(1e-4, 1 - 1e-4)
     useless = -0.7 * ndtri(share) + 0.7 * sample.rng.standard_normal(len(score))
-    return rw.combine(sample.truth, {"score": score, "useless": useless}, **sample.design).terms[1]
-
-
-def adds(test):
-    def trial(sample):
-        found = getattr(beside_useless(sample), test)
-        return None if found.p_value is None else rejects(found)
-
-    return trial
+    # This is `Term.test`, without the intervals of the terms, which are slow under separation.
+    model = Regression(standardise(np.stack([score, useless]))[0], sample.curve().source.rows)
+    found = added(model, [2], [] if (rows := bend(model, 1)) is None else [rows])
+    return None if found.p_value is None else rejects(found)
 
 
 def plain_slope(sample):
@@ -123,5 +118,5 @@ METHODS = [
     rate("sensitivity", "Sensitivity at the cut-off"),
     rate("specificity", "Specificity at the cut-off"),
     rate("youden", "Youden index at the cut-off"),
-    Method("A useless marker improves the fit", adds("test"), True, EVERY),
+    Method("A useless marker improves the fit", useless_adds, True, EVERY),
 ]
