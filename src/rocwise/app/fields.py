@@ -44,6 +44,10 @@ def _values(columns: Collection[Column]) -> list[str]:
     return [f"{column.name}={value}" for column in labels for value in column.counts]
 
 
+def _levels(columns: Collection[Column]) -> list[str]:
+    return [f"{c.name}={value}" for c in columns if is_category(c) for value in c.counts]
+
+
 # A rule that ends in "=" is completed by the number typed beside it.
 THRESHOLD = "="
 _RULES = {
@@ -74,6 +78,8 @@ _CENSORING = {
 TOPICS = {
     N_("Combining and cut-offs"): {
         "combine": Field(N_("Combine the markers by logistic regression"), "switch"),
+        "categorical": Field(N_("Categories to combine with them"), "boxes", offer=_categories),
+        "reference": Field(N_("Reference level"), "menu", {"": N_("The commonest")}, _levels),
         "cutoff": Field(N_("Cut-off rule"), "menu", _RULES, example="0.9"),
         "prevalence": Field(N_("Prevalence, for predictive values"), "text", example="0.05"),
     },
