@@ -123,7 +123,7 @@ class Opened:
         if layout not in self._stacked:
             other = copy.copy(self)
             other.stacking, other._profiles = {layout: self.layouts[layout]}, {}
-            names = {"truth": free_name(_("Group"), self.table)}
+            names: dict[str, Any] = {"truth": free_name(_("Group"), self.table)}
             if layout == "group_column":
                 names["scores"] = free_name(_("Value"), self.table)
             other.table = open_rows(self.upload, Options(**other._showing, **names))

@@ -5,6 +5,7 @@ import mimetypes
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, Flask, Response, current_app, render_template, request
@@ -67,16 +68,16 @@ def open_upload() -> str:
     """Open the file that is the request's body. Unlike a multipart form, it is never spooled."""
     tab, given = _tab(), request.args
     upload = Upload(given["name"], request.get_data())
+    chosen: dict[str, Any] = {name: given.get(name) or None for name in _READING}
+    how = Options(**chosen)
+    open_sheet = partial(
+        Opened, upload, encoding=how.encoding, header_row=how.header_row, rows=how.rows
+    )
     opened = None
     if "sheet" not in given and tab.opened and tab.opened.sheet:
         with suppress(InputError):  # a corrected workbook stays on its sheet, if it still has it
-            opened = Opened(upload, tab.opened.sheet, None)
-    chosen: dict[str, Any] = {name: given.get(name) or None for name in _READING}
-    how = Options(**chosen)
-    tab.opened = opened or Opened(
-        upload, given.get("sheet"), how.encoding, how.header_row, how.rows
-    )
-    tab.shown = None
+            opened = open_sheet(tab.opened.sheet)
+    tab.opened, tab.shown = opened or open_sheet(given.get("sheet")), None
     return ""
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 import polars as pl
@@ -20,13 +20,22 @@ from rocwise.scale.queries import RowCheck
 from rocwise.scale.stream import Stream
 
 
+class Filter(Protocol):
+    """A step that selects or rewrites the rows of each batch by one column. It must pickle."""
+
+    @property
+    def name(self) -> str: ...
+
+    def apply(self, table: Table) -> Table: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Rows that stay where they are: in files, behind a query or on a cluster.
 
     ``scan`` gives a stream of ``(first row number or None, frame)`` with some of the columns.
-    ``identity`` is equal for datasets that hold the same rows. ``filters`` are the labels that
-    a row must hold, by column. ``sample`` and ``conventions`` are as in `Table`. A query has a
+    ``identity`` is equal for datasets that hold the same rows. ``filters`` are applied to each
+    batch in turn. ``sample`` and ``conventions`` are as in `Table`. A query has a
     ``check``.
     """
 
@@ -37,7 +46,7 @@ class Dataset:
     identity: Any
     sample: pl.DataFrame | None = None
     conventions: Conventions = field(default_factory=Conventions, kw_only=True)
-    filters: tuple["_Filter", ...] = ()
+    filters: tuple[Filter, ...] = ()
     check: RowCheck | None = None
 
     def find(self, name: str, about: str | None = None) -> str:
@@ -106,7 +115,7 @@ def _read(
     origin: Origin,
     sample: pl.DataFrame | None,
     conventions: Conventions,
-    filters: Sequence[_Filter],
+    filters: Sequence[Filter],
     batch: tuple[int | None, pl.DataFrame],
 ) -> Any:
     first, frame = batch
