@@ -26,7 +26,7 @@ def test_the_question_stands_beside_its_control(client, name, option, answer, au
     assert client.page.select(f"[data-about={option}]")
     assert client.analyse()["about"] == option
     assert client.analyse({option: [answer]}) is None
-    assert auc in str(client.page)
+    assert auc in client.send("report")[1].decode()
 
 
 def test_spss_text_in_gbk_opens_with_its_encoding_shown(client):
@@ -34,4 +34,4 @@ def test_spss_text_in_gbk_opens_with_its_encoding_shown(client):
     assert "门诊复查" in str(client.page)
     assert client.texts("#encoding [selected]") == ["GB18030"]
     assert client.analyse() is None
-    assert "0.875" in str(client.page)
+    assert b"0.875" in client.send("report")[1]

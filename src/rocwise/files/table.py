@@ -99,7 +99,7 @@ class Table:
         numbers = self._numbers(self.cells(name, about), levels, about)
         codes = self._conventions.codes_of(numbers.name, shared=about != "count")
         numbers = drop_coded_numbers(numbers, codes) if codes else numbers
-        if about in _MEASUREMENTS and NO_CODE not in codes:
+        if about in _MEASUREMENTS and NO_CODE not in codes and not is_id_name(numbers.name):
             labelled = self.value_labels.get(numbers.name, {})
             numeric = [code for code in labelled if not isinstance(code, str)]
             refuse_likely_codes(numbers, numeric, self._place(numbers.name, about))
