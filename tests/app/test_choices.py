@@ -106,6 +106,13 @@ def test_further_options_reach_the_analysis(chosen):
     assert "by='look', cutoff=['specificity=0.8'], combine=True" in call(chosen)
 
 
+def test_a_category_joins_the_combination_with_its_reference(chosen):
+    further = {"combine": "on", "categorical": ["look"], "reference": "look=dark"}
+    assert chosen.analyse(further) is None
+    report = chosen.send("report")[1].decode()
+    assert "[look=pale]" in report and "reference look=dark" in report
+
+
 @pytest.mark.parametrize(
     ("change", "about", "words"),
     [

@@ -80,13 +80,14 @@ class Calibration(Plottable):
     def brier(self) -> Estimate:
         """The mean squared difference between outcome and probability."""
         means, matrix = self._averages
-        return _brier(means[2], self._spread(matrix[2, 2]), self.level)
+        return _brier(means[2], self._spread(matrix[2, 2] * self._refitting), self.level)
 
     @property
     def log_loss(self) -> Estimate:
         """The mean of minus the natural log of the probability given to what happened."""
         means, matrix = self._averages
-        return _positive_estimate(N_("Log loss"), means[3], self._spread(matrix[3, 3]), self.level)
+        spread = self._spread(matrix[3, 3] * self._refitting)
+        return _positive_estimate(N_("Log loss"), means[3], spread, self.level)
 
     @cached_property
     def smooth(self) -> Smooth | None:
@@ -122,6 +123,12 @@ class Calibration(Plottable):
         estimates = filter(None, (getattr(self, name) for name in _ESTIMATES))
         lines = [_("Calibration of {name}", name=self.name), *map(format, estimates)]
         return with_cautions("\n".join(lines), self.cautions)
+
+    @property
+    def _refitting(self) -> float:
+        """The factor on the variance of a mean loss, if its subjects also trained other folds."""
+        out_of_fold = self._model and self._model.out_of_fold
+        return 1 + out_of_fold.instability if out_of_fold else 1
 
     @cached_property
     def _averages(self) -> calibration.Averages:

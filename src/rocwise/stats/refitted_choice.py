@@ -46,7 +46,7 @@ def refitted_choices(
     batch = partial(_replicates, subjects, subjects.units(), rule, stratified)
     found = replace(bootstrap, replicates=count).run(batch, n).T
     drawn, loosest, left_out, (thresholds,) = np.split(found, [4, 8, 12])
-    optimism = _optimism(cells, left_out.sum(axis=1))
+    optimism = _optimism(cells, drawn.sum(axis=1), left_out.sum(axis=1))
     if grouped:
         fixed = choices(source, rule, cells, bootstrap, level, grouped, stratified)
         method = Message("{method}; .632+ optimism from {n:,} refits", method=fixed.method, n=count)
@@ -59,16 +59,21 @@ def refitted_choices(
     return Choices(drawn, beside, optimism, limits, [np.ones(count, bool)], level, method)
 
 
-def _optimism(apparent: Any, left_out: Floats) -> Floats:
-    """Give the optimism of sensitivity and specificity, from two tables of ``tp, fp, tn, fn``."""
-    tp, fp, tn, fn = np.array([apparent, left_out], float).T
+def _optimism(apparent: Any, drawn: Floats, left_out: Floats) -> Floats:
+    """Give the optimism of sensitivity and specificity, from three tables of ``tp, fp, tn, fn``.
+
+    That of their sum is shared out as the replicates lose them on the subjects left out. Taking
+    each rate alone would mistake the replicates' other thresholds for optimism.
+    """
+    tp, fp, tn, fn = np.array([apparent, drawn, left_out], float).T
     if not ((tp + fn) * (tn + fp)).all():
         return np.zeros(2)
-    here, there = np.array([tp / (tp + fn), tn / (tn + fp)]).T
+    here, inside, outside = np.array([tp / (tp + fn), tn / (tn + fp)]).T
     # Without information the Youden index is 0, so overfitting is the share of it that is lost.
-    youden, lost = here.sum() - 1, (here - there).sum()
-    overfitting = np.clip(lost / youden, 0, 1) if youden > 0 else 0
-    return (here - there) * 0.632 / (1 - 0.368 * overfitting)
+    youden, lost = here.sum() - 1, max((here - outside).sum(), 0)
+    overfitting = min(lost / youden, 1) if youden > 0 else 0
+    shares = (inside - outside).clip(1e-12)
+    return lost * 0.632 / (1 - 0.368 * overfitting) * shares / shares.sum()
 
 
 def _replicates(

@@ -207,7 +207,6 @@ class _Methods:
             return
         fit = self.sources.named(model.fit)
         yield _("The scores were combined by logistic regression, fitted by {fit}.", fit=fit)
-        yield reference_levels(self.report)
         if "split" in self.findings.columns:
             yield _("The model was fitted to the training set only.")
         yield _(
@@ -218,9 +217,11 @@ class _Methods:
             repeats=model.repeats,
             test=self.sources.named(model.test.test),
         )
-        yield non_linearity(self.report)
         if any(r.combination is not None and r.calibration is not None for r in self.results):
             yield _("Its calibration and net benefit used out-of-fold predictions.")
+            yield _("The intervals of its slope and Brier score were widened for the refitting.")
+        yield reference_levels(self.report)
+        yield non_linearity(self.report)
 
     def risks(self) -> Iterator[str]:
         if any(result.calibration is not None for result in self.results):
