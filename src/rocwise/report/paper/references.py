@@ -120,7 +120,8 @@ _IN_PROSE = {
 
 def _in_prose(method: Message) -> str:
     fields = {
-        key: _in_prose(part) if key == "test" else part for key, part in method.fields.items()
+        key: _in_prose(part) if key == "test" and isinstance(part, Message) else part
+        for key, part in method.fields.items()
     }
     return _(_IN_PROSE.get(method.template, method.template), **fields)
 
