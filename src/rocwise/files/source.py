@@ -127,9 +127,9 @@ def open_source(data: Upload | Path | str) -> Source:
     if isinstance(data, Upload):
         source = Source(data.name, data.content, None, hashlib.sha256(data.content).hexdigest())
     elif Path(data).is_file() and re.search("[\ud800-\udfff]", str(data)):
-        with Path(data).open("rb") as file:  # polars opens no path that is not UTF-8
+        with Path(data).open("rb") as named:  # polars opens no path that is not UTF-8
             name = Path(data).name.encode(errors="replace").decode()
-            source = Source(name, _read_all(name, file), path=Path(data).absolute())
+            source = Source(name, _read_all(name, named), path=Path(data).absolute())
     elif Path(data).is_file():
         source = Source(Path(data).name, Path(data), path=Path(data).absolute())
     else:  # a pipe, which can be read only once
