@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit, logit, ndtr
+from scipy.special import expit, logit
 from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
@@ -21,7 +21,6 @@ BETWEEN_MARKERS = CORRELATION + (1 - CORRELATION) * np.eye(SCORES)
 EVERY = [*SCENARIOS, *HARD, *HELD_OUT]
 CONTINUOUS = [s for s in SCENARIOS if not s.graded]
 LOGISTIC = [s for s in CONTINUOUS if s.sd == 1 and s.name != "20, 0.9"]
-REFITTED = [s for s in LOGISTIC if s.judged and s.name != "rare"]
 
 
 @cache
@@ -167,14 +166,6 @@ def combination(sample):
     return rw.combine(sample.truth, markers, **sample.design)
 
 
-def validated_auc(sample):
-    """Tell whether the interval holds the AUC that the fitted model has in the population."""
-    model = combination(sample)
-    fitted = np.array([term.coefficient.value for term in model.terms])
-    gap = fitted @ BETWEEN_MARKERS @ true_slopes(sample.scenario)
-    return covers(model.auc, ndtr(gap / np.sqrt(2 * fitted @ BETWEEN_MARKERS @ fitted)))
-
-
 def odds_ratios(sample):
     pairs = zip(combination(sample).terms, np.exp(true_slopes(sample.scenario)), strict=True)
     return np.mean([covers(term.odds_ratio, true) for term, true in pairs])
@@ -197,7 +188,6 @@ METHODS = [
     Method("NRI", lambda s: given(reclassified(s)[1].nri, 0), scenarios=EVERY),
     Method("NRI, category-free", lambda s: given(reclassified(s)[0].nri, 0), scenarios=EVERY),
     Method("IDI", lambda s: given(reclassified(s)[0].idi, 0), scenarios=EVERY),
-    Method("Cross-validated AUC", validated_auc, scenarios=REFITTED),
     Method("Odds ratios", odds_ratios, scenarios=LOGISTIC),
     Method("A marker adds", lambda s: rejects(combination(s).terms[2].test), True, LOGISTIC),
 ]

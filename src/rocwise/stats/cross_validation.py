@@ -16,6 +16,8 @@ from rocwise.stats.groups import ranked_wins
 from rocwise.stats.influence import Spread, spread_of
 from rocwise.stats.refitting import Subjects, refit
 
+_RANKED = 2000  # subjects are enough to tell how far the folds' models disagree
+
 
 class Validation(NamedTuple):
     """The AUC on held-out folds, and each subject's mean log-odds when held out.
@@ -81,7 +83,9 @@ def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:
     if rows.cluster is not None:
         contests -= _contests(source.rows, rows.cluster)
     auc = float(np.clip(np.round(contests[0] / contests[1], 12), 0, 1))
-    return _Repeat(auc, log_odds, units, _instability(models[:, 1:], design[1:]))
+    spaced = design[:, log_odds.argsort()[:: 1 + len(rows) // _RANKED]]
+    instability = max(_instability(models[:, 1:], design[1:]), _rank_instability(models, spaced))
+    return _Repeat(auc, log_odds, units, instability)
 
 
 def _contests(rows: Rows, group: Ints) -> Floats:
@@ -99,3 +103,13 @@ def _instability(slopes: Floats, markers: Floats) -> float:
 
     scaled = slopes / np.sqrt(variance(slopes).clip(1e-300))[:, None]
     return float(variance(scaled - scaled.mean(axis=0)).mean() * (len(slopes) - 1))
+
+
+def _rank_instability(models: Floats, design: Floats) -> float:
+    """Give the same for ranks, since a skewed marker's tail can hide what the others reorder."""
+    ranks = []
+    for scores in np.einsum("fi,in->fn", models, design).round(9):
+        ordered = np.sort(scores)
+        centred = ordered.searchsorted(scores) + ordered.searchsorted(scores, "right") - len(scores)
+        ranks.append(centred / (centred.std() or 1))
+    return float(np.var(ranks, axis=0).mean() * (len(models) - 1))
