@@ -90,7 +90,8 @@ def judged_mean(cells):
 
 
 def _kind(scenario):
-    return "hard" if scenario in HARD else "held-out" if scenario in HELD_OUT else "ordinary"
+    shared = "hard" if scenario in HARD else "held-out" if scenario in HELD_OUT else "ordinary"
+    return getattr(scenario, "kind", shared)
 
 
 def _of_kind(cells, kind):
