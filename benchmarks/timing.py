@@ -37,7 +37,7 @@ def best(call, repeats=5, budget=3.0, least=1):
 
 def warm(call):
     """Give `best` for one of our calls, with the kernels loaded as in a long process."""
-    from rocwise.ranking import effort
+    from rocwise.ranking import jit_policy as effort
 
     effort.worth_compiling(effort.REPAID_AFTER)
     call()

@@ -22,7 +22,7 @@ import rocwise as rw
 from benchmarks.__main__ import duration
 from benchmarks.timing import best
 from rocwise import metrics
-from rocwise.ranking import effort
+from rocwise.ranking import jit_policy as effort
 
 SIZES = (10**2, 10**4, 10**5, 10**6, 10**7)
 

@@ -6,7 +6,7 @@ from unittest import mock
 
 import numpy as np
 
-from rocwise.ranking import effort
+from rocwise.ranking import jit_policy as effort
 from rocwise.ranking.source import COUNTS, EVERY_SCORE, whole
 from rocwise.ranking.tally import pool
 

@@ -11,7 +11,7 @@ import pytest
 
 import rocwise as rw
 from rocwise.cli import main
-from rocwise.inputs.outcome import KNOWN_PAIRS
+from rocwise.validation.outcome import KNOWN_PAIRS
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")])

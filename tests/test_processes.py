@@ -95,7 +95,7 @@ if __name__ == "__main__":
 
 SPILLING = """
 import sys, numpy as np, polars as pl, rocwise as rw
-from rocwise.scale import local, survey
+from rocwise.io.out_of_core import local, survey
 survey.FEW_SCORES = survey.RARE_POSITIVES = 30
 local.Spill.read = lambda *_: (print("spilt", flush=True), sys.stdin.read())
 frame = pl.LazyFrame({"y": [0, 1] * 1500, "s": np.arange(3000.0)})

@@ -12,8 +12,8 @@ import rocwise as rw
 from benchmarks.coverage.cutoffs import once
 from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario, _noise
 from benchmarks.coverage.study import Method, covers, rejects, width
-from rocwise.stats.added_value import added, bend
-from rocwise.stats.combination import Regression, standardise
+from rocwise.analyses.models.added_value import added, bend
+from rocwise.analyses.models.logistic import Regression, standardise
 
 NEW_SUBJECTS = 5_000  # of each class
 REPLICATES = 200

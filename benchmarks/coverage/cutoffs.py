@@ -7,8 +7,8 @@ import numpy as np
 import rocwise as rw
 from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Scenario
 from benchmarks.coverage.study import Method, covers, rejects, width
-from rocwise.stats.intervals import critical
-from rocwise.stats.rates import rate
+from rocwise.inference.intervals import critical
+from rocwise.points.rates import rate
 
 REPLICATES = 400  # of the default 2,000, to save time
 BOOTSTRAP = "Percentile bootstrap"

@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri, softmax
 
 import rocwise as rw
 from benchmarks.coverage.study import Method, covers, rejects, width
-from rocwise.stats.intervals import critical
+from rocwise.inference.intervals import critical
 
 SHARES = np.array([0.6, 0.3, 0.1])
 POPULATION = 2_000_000  # subjects; their areas are within about 0.0003 of the true ones

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rocwise.api.curve import roc
+from rocwise.curve import roc
 from rocwise.errors import missing_extra
-from rocwise.inputs.options import check_choice
+from rocwise.validation.options import check_choice
 
 try:
     from pyspark.ml import evaluation

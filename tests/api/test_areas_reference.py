@@ -5,7 +5,7 @@ import pytest
 from scipy.special import ndtr, ndtri
 
 import rocwise as rw
-from rocwise.stats.power import two_aucs
+from rocwise.analyses.power.compute import two_aucs
 from tests.reference import cases, check, curve, rows
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rocwise as rw
-from rocwise.stats import influence
+from rocwise.inference import influence
 
 N = 60_000
 TRUTH = np.arange(N) % 2

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from statsmodels.stats.proportion import proportion_confint
 
 import rocwise as rw
-from rocwise.api.calibration import MulticlassCalibration
+from rocwise.measures.calibration.result import MulticlassCalibration
 from tests import reference
 from tests.oracles import in_blocks
 

@@ -6,9 +6,9 @@ import pytest
 from statsmodels.duration.survfunc import CumIncidenceRight
 
 import rocwise as rw
+from rocwise.analyses.survival.censoring_weights import CoxWeights, KaplanMeierWeights
+from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.ranking.rows import Rows
-from rocwise.stats.censoring_weights import CoxWeights, KaplanMeierWeights
-from rocwise.stats.follow_up import FollowUp
 from tests import reference
 from tests.oracles import pair_auc
 

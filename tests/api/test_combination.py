@@ -13,10 +13,10 @@ from scipy.special import expit
 from scipy.stats import chi2
 
 import rocwise as rw
+from rocwise.analyses.models import cross_validation
+from rocwise.analyses.models.logistic import standardise
+from rocwise.inference.regression.refitting import Subjects
 from rocwise.ranking.rows import Rows
-from rocwise.stats import cross_validation
-from rocwise.stats.combination import standardise
-from rocwise.stats.refitting import Subjects
 from tests.oracles import wins
 from tests.reference import SAMPLES
 

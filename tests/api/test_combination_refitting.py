@@ -8,10 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
+from rocwise.analyses.curves.figures import Charts
+from rocwise.analyses.models.logistic import Regression
+from rocwise.inference.regression.refitting import Subjects, refit
 from rocwise.ranking.rows import Rows
-from rocwise.report.charts import Charts
-from rocwise.stats.combination import Regression
-from rocwise.stats.refitting import Subjects, refit
 
 TRUTH = np.arange(100) < 50
 
@@ -48,7 +48,7 @@ def test_a_separated_resample_gets_firths_fit_and_a_constant_marker_none():
 @pytest.mark.parametrize("ci", ["auto", "large"])
 def test_the_corrected_youden_index_is_that_of_new_subjects(ci, monkeypatch):
     if ci == "large":
-        monkeypatch.setattr("rocwise.api.choosing.is_large", lambda source: True)
+        monkeypatch.setattr("rocwise.measures.cutoffs.selection.is_large", lambda source: True)
     found = []
     for seed in range(60):
         model = rw.combine(TRUTH, six_markers(seed))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from statsmodels.duration.hazard_regression import PHReg
 
-from rocwise.stats.cox import fit_cox
+from rocwise.inference.regression.cox import fit_cox
 from tests import reference
 
 

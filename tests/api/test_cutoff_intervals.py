@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from sklearn import metrics
 
 import rocwise as rw
-from rocwise.stats.bootstrap import Bootstrap
+from rocwise.inference.bootstrap import Bootstrap
 from tests.oracles import in_blocks
 
 Z = 1.959963984540054

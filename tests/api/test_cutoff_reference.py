@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import rocwise as rw
-from rocwise.stats.rates import rate
+from rocwise.points.rates import rate
 from tests import reference
 from tests.reference import TRAPS, cases, check
 

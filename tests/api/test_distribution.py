@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rocwise as rw
-from rocwise.api.distribution import distributions
-from rocwise.inputs.column import Numbers
+from rocwise.measures.distributions.result import distributions
+from rocwise.validation.column import Numbers
 from tests.oracles import in_blocks
 
 QUANTILES = [0, 0.25, 0.5, 0.75, 1]

@@ -10,10 +10,10 @@ from scipy.special import softmax
 from sklearn import metrics
 
 import rocwise as rw
-from rocwise.api.charts.kinds import kinds_of
-from rocwise.api.plotting import _prepare
+from rocwise.charts.drawing import _prepare
+from rocwise.charts.kinds import kinds_of
 from rocwise.plot.export import render
-from rocwise.stats.histogram import histogram
+from rocwise.points.histogram import histogram
 from tests.oracles import in_blocks
 
 RNG = np.random.default_rng(3)

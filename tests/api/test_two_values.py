@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import binomtest
 
 import rocwise as rw
-from rocwise.report.compose import compose
-from rocwise.report.outline import Detail
-from rocwise.report.terminal import as_text
+from rocwise.document.outline import Detail
+from rocwise.document.terminal import as_text
+from rocwise.study.compose import compose
 from tests.oracles import in_blocks
 
 COUNTS = [20, 21, 22, 50]

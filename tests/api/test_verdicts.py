@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 
 import rocwise as rw
-from rocwise.report.compose import compose
-from rocwise.report.outline import Detail
-from rocwise.report.terminal import as_text
+from rocwise.document.outline import Detail
+from rocwise.document.terminal import as_text
+from rocwise.study.compose import compose
 from rocwise.study.demo import demo_table
 from tests.api.test_compare import METRICS
 

@@ -6,7 +6,7 @@ import io
 import numpy as np
 import xlsxwriter
 
-from rocwise.files import Upload, open_table
+from rocwise.io.files import Upload, open_table
 
 
 def text_table(text, encoding="utf-8", **options):

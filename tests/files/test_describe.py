@@ -3,7 +3,7 @@ import datetime
 import polars as pl
 import pytest
 
-from rocwise.files import open_table
+from rocwise.io.files import open_table
 from tests.reference import SAMPLES
 
 

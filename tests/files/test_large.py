@@ -6,7 +6,7 @@ import random
 import pytest
 
 from rocwise.errors import InputError
-from rocwise.files import large, open_table, opening
+from rocwise.io.files import large, open_table, opening
 from tests.files.helpers import values
 
 ROWS = 600

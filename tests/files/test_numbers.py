@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocwise.errors import InputError
-from rocwise.files import open_table
+from rocwise.io.files import open_table
 from tests.files.helpers import column, text_table, values, workbook
 
 seeded = settings(max_examples=60, deadline=None, derandomize=True, database=None)

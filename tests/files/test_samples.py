@@ -5,7 +5,7 @@ import pyreadstat
 import pytest
 
 from rocwise.errors import InputError
-from rocwise.files import open_table
+from rocwise.io.files import open_table
 from tests.files.helpers import csv_text, text_table, values
 from tests.reference import SAMPLES, TRAPS
 

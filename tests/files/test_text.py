@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files import Upload, open_table, source, text
+from rocwise.io.files import Upload, open_table, source, text
 from tests.files.helpers import csv_text, text_table, values
 from tests.reference import SAMPLES
 

@@ -8,7 +8,7 @@ import pyreadstat
 import pytest
 
 from rocwise.errors import InputError
-from rocwise.files import Upload, open_table
+from rocwise.io.files import Upload, open_table
 from tests.files.helpers import values
 
 FRAME = pl.DataFrame(

@@ -16,8 +16,8 @@ from sklearn.metrics import roc_auc_score
 import rocwise as rw
 from rocwise.cli import main
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files import Upload, categories, open_table, opening
-from rocwise.inputs.convert import as_labels
+from rocwise.io.files import Upload, categories, open_table, opening
+from rocwise.validation.convert import as_labels
 from tests.files.helpers import column, text_table, values
 from tests.reference import SAMPLES
 

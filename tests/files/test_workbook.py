@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 
 from rocwise.errors import InputError
-from rocwise.files import Upload, open_table
+from rocwise.io.files import Upload, open_table
 from tests.files.helpers import values, workbook
 from tests.reference import DATA, SAMPLES
 

@@ -11,8 +11,8 @@ import xlwt
 from sklearn.metrics import roc_auc_score
 
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files import Upload, open_table
-from rocwise.files.sheets import sheet as sheets
+from rocwise.io.files import Upload, open_table
+from rocwise.io.files.sheets import sheet as sheets
 from tests.files.helpers import csv_text, text_table, values, workbook
 from tests.reference import DATA
 

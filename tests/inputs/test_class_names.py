@@ -1,7 +1,7 @@
 import pytest
 
 from rocwise.errors import InputError
-from rocwise.inputs.class_names import match_classes
+from rocwise.validation.class_names import match_classes
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 import rocwise as rw
-from rocwise.inputs.outcome import KNOWN_PAIRS
+from rocwise.validation.outcome import KNOWN_PAIRS
 
 TRUTH, SCORE = [0, 1, 0, 1, 1, 0], [1, 2, 3, 4, 5, 2]
 AUC = 7.5 / 9  # by hand: the positives 2, 4 and 5 win 1.5, 3 and 3 of their pairs

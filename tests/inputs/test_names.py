@@ -1,7 +1,7 @@
 import pytest
 
 from rocwise.errors import InputError
-from rocwise.inputs.names import find_column, match_columns
+from rocwise.validation.names import find_column, match_columns
 
 COLUMNS = ["ID", "id", "Outcome ", "降钙素原（ng/mL）", "CRP [mg/L]", "Lr Mild", "p[1]", "p1", "p2"]
 

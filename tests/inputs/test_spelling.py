@@ -1,6 +1,6 @@
 import pytest
 
-from rocwise.inputs.spelling import label_key
+from rocwise.validation.spelling import label_key
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rocwise as rw
-from rocwise.stats.auc import AUC
-from rocwise.stats.bootstrap import Bootstrap, resample
+from rocwise.inference.bootstrap import Bootstrap, resample
+from rocwise.measures.areas.auc import AUC
 from tests import oracles
 
 DESIGNS = ["plain", "count", "weight", "cluster"]

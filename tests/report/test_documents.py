@@ -13,8 +13,8 @@ from docx.oxml.ns import qn
 from rich.cells import cell_len
 
 import rocwise as rw
-from rocwise.report.outline import Outline, Paragraph, Section
-from rocwise.report.workbook import as_workbook
+from rocwise.document.outline import Outline, Paragraph, Section
+from rocwise.document.workbook import as_workbook
 
 # From scikit-learn, on the sample cleaned in pandas.
 SEPSIS_AUCS = (0.812214, 0.696647, 0.776030)

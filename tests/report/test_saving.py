@@ -20,9 +20,9 @@ from PIL import Image
 
 import rocwise as rw
 from rocwise.cli import main
-from rocwise.output.writing import write_all
+from rocwise.document.saving import DOCUMENTS, check_outputs
+from rocwise.io.output.writing import write_all
 from rocwise.plot.formats import PICTURES
-from rocwise.report.saving import DOCUMENTS, check_outputs
 
 TABLE = "ill,crp\n0,2\n0,5\n0,9\n1,7\n1,12\n1,30\n"
 

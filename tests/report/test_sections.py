@@ -9,11 +9,11 @@ import pytest
 from rich.cells import cell_len
 
 import rocwise as rw
-from rocwise.report import cells
-from rocwise.report.compose import compose
-from rocwise.report.outline import Column, Detail, Paragraph, Table
-from rocwise.report.terminal import as_text
-from rocwise.report.typeset import fit
+from rocwise.document import cells
+from rocwise.document.outline import Column, Detail, Paragraph, Table
+from rocwise.document.terminal import as_text
+from rocwise.document.typeset import fit
+from rocwise.study.compose import compose
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
 ALWAYS = {"understood", "summary", "subjects", "areas", "paper", "repeat"}

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
-from rocwise.scale import survey
+from rocwise.io.out_of_core import survey
 
 SMALL = "20kB"
 RNG = np.random.default_rng(0)

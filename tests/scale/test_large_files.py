@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 import rocwise as rw
-from rocwise.scale import local, survey
+from rocwise.io.out_of_core import local, survey
 from tests import oracles
 from tests.scale.same import KINDS, assert_same, table
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import rocwise as rw
-from rocwise.scale import survey
+from rocwise.io.out_of_core import survey
 from tests.scale.same import numbers
 
 SMALL = {"memory": "70kB"}

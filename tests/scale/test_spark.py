@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import rocwise as rw
-from rocwise.scale import source, survey
+from rocwise.io.out_of_core import source, survey
 from tests.scale.same import assert_same, table
 
 if not os.environ.get("CI"):
@@ -71,7 +71,7 @@ def test_ranges_are_shuffled_and_ranked_on_the_executors(spark, tmp_path):
 @pytest.mark.parametrize("kind", ["rare positives", "few scores"])
 def test_no_shuffle_is_needed(spark, tmp_path, kind):
     frame = table(kind, 2 * survey.FEW_SCORES)
-    with mock.patch("rocwise.scale.spark.SparkStream.regroup", side_effect=AssertionError):
+    with mock.patch("rocwise.io.out_of_core.spark.SparkStream.regroup", side_effect=AssertionError):
         found = rw.roc(
             "truth", "score", data=on_spark(spark, frame, tmp_path), weight="weight"
         ).auc()

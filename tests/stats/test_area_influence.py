@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import rocwise as rw
+from rocwise.measures.areas.average_precision import PrArea
+from rocwise.measures.areas.ks import KS
+from rocwise.measures.areas.partial_auc import PartialAuc
+from rocwise.measures.shapes.binormal import binormal
+from rocwise.measures.shapes.kernel import kernel
 from rocwise.ranking.source import COUNTS, EVERY_SCORE
-from rocwise.stats.average_precision import PrArea
-from rocwise.stats.binormal import binormal
-from rocwise.stats.kernel import kernel
-from rocwise.stats.ks import KS
-from rocwise.stats.partial_auc import PartialAuc
 
 STATISTICS = [
     PartialAuc(0, 0.23),

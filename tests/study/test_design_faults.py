@@ -14,8 +14,8 @@ from sklearn.metrics import roc_auc_score
 import rocwise as rw
 from rocwise.cli import main
 from rocwise.errors import InputError
-from rocwise.files import open_table
 from rocwise.i18n import shell
+from rocwise.io.files import open_table
 
 FAULTS = Path(__file__).parents[1] / "data" / "faults"
 SIGNS = {

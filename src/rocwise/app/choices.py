@@ -10,11 +10,9 @@ from werkzeug.datastructures import MultiDict
 from rocwise.app.fields import FIELDS, THRESHOLD, is_category
 from rocwise.app.opened import Opened, Profile, Values
 from rocwise.errors import InputError
-from rocwise.files import Column
-from rocwise.files.describe import is_id_name
 from rocwise.i18n import N_, _
-from rocwise.inputs.outcome import split_values
-from rocwise.inputs.spelling import label_key
+from rocwise.io.files import Column
+from rocwise.io.files.describe import is_id_name
 from rocwise.study.conditions import Condition, comparison
 from rocwise.study.options import Options
 from rocwise.study.settings import as_number
@@ -26,6 +24,8 @@ from rocwise.study.suggest import (
     outcomes,
     suggest,
 )
+from rocwise.validation.outcome import split_values
+from rocwise.validation.spelling import label_key
 
 # The controls that belong to one outcome, and start afresh with another.
 _OF_OUTCOME = ("positive", "side:", "design", "rule-", "classes", "scores", "predicted")

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Literal, NamedTuple
 
-from rocwise.files import Column
 from rocwise.i18n import N_, Option, _, interface
+from rocwise.io.files import Column
 
 Offer = Callable[[Collection[Column]], list[str]]
 

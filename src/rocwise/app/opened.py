@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.api.curve import roc
-from rocwise.api.distribution import distributions
+from rocwise.curve import roc
+from rocwise.document.cells import UNDEFINED
+from rocwise.document.prose import bracketed
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.files import Table, Upload, open_table
 from rocwise.i18n import _
-from rocwise.report.cells import UNDEFINED
-from rocwise.report.prose import bracketed
+from rocwise.io.files import Table, Upload, open_table
+from rocwise.measures.distributions.result import distributions
 from rocwise.results.arrays import Bools
 from rocwise.study.derived import derive_outcome
 from rocwise.study.layouts import free_name, group_columns, group_sheets, open_rows

@@ -13,15 +13,15 @@ from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import InternalServerError
 
 from rocwise import __version__
+from rocwise.analysis import Analysis
 from rocwise.app.choices import Choices
 from rocwise.app.fields import TOPICS
 from rocwise.app.opened import Opened
 from rocwise.app.tabs import Shown, Tab, Tabs
+from rocwise.document.saving import STEM
 from rocwise.errors import InputError, RocwiseError
-from rocwise.files import Upload
 from rocwise.i18n import Message, _, current_language
-from rocwise.report.analysis import Analysis
-from rocwise.report.saving import STEM
+from rocwise.io.files import Upload
 from rocwise.study.demo import demo_table
 from rocwise.study.options import Options
 from rocwise.study.repeat import command_line, python_call

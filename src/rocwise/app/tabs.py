@@ -6,9 +6,9 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rocwise.analysis import Analysis
 from rocwise.app.opened import Opened
 from rocwise.errors import InputError
-from rocwise.report.analysis import Analysis
 from rocwise.study.options import Options
 from rocwise.study.run import run
 

@@ -76,9 +76,9 @@ def _analyze(
 
 def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_json: bool) -> None:
     """Analyse, save and then print, so that a closed pipe loses no file."""
-    from rocwise.ranking.effort import expect_one_job
-    from rocwise.report.analysis import Analysis
-    from rocwise.report.saving import check_outputs
+    from rocwise.analysis import Analysis
+    from rocwise.document.saving import check_outputs
+    from rocwise.ranking.jit_policy import expect_one_job
     from rocwise.study.run import run
 
     expect_one_job()

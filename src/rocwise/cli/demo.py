@@ -18,7 +18,7 @@ def command() -> Command:
 
 
 def _demo(output: Sequence[str] | None, force: bool, json: bool, lang: str | None) -> None:
-    from rocwise.output.writing import write_all
+    from rocwise.io.output.writing import write_all
     from rocwise.study.demo import demo_options, demo_table
 
     table, options = demo_table(), demo_options(lang)

@@ -5,12 +5,11 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from rocwise.cli.printing import as_terminal_text, print_json
+from rocwise.document import outline
+from rocwise.document.prose import bracketed
 from rocwise.errors import InputError
-from rocwise.files import Column, Table
 from rocwise.i18n import N_, Listing, Message, Option, _
-from rocwise.inputs.outcome import list_counts
-from rocwise.report import outline
-from rocwise.report.prose import bracketed
+from rocwise.io.files import Column, Table
 from rocwise.study.conditions import filter_rows
 from rocwise.study.layouts import GROUP, free_name, group_columns, group_sheets, open_rows
 from rocwise.study.options import Options
@@ -24,6 +23,7 @@ from rocwise.study.suggest import (
     suggest,
     usable_captions,
 )
+from rocwise.validation.outcome import list_counts
 
 MOST_LISTED = 200
 MOST_OUTCOMES = 4

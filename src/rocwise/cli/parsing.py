@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from rocwise.document.prose import sentences
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, _
-from rocwise.report.prose import sentences
 from rocwise.study.options import settings
 from rocwise.study.repeat import flag
 from rocwise.study.settings import Setting
@@ -107,7 +107,7 @@ class Command(click.Command):
 
     def get_help(self, ctx: click.Context) -> str:
         from rocwise.cli.printing import as_terminal_text
-        from rocwise.report.outline import Facts, Paragraph
+        from rocwise.document.outline import Facts, Paragraph
 
         usage = Paragraph(f"{ctx.command_path} {self.usage}", "command")
         examples = [Paragraph(line, "command") for line in self.examples]

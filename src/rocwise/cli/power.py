@@ -54,7 +54,7 @@ def command() -> Command:
 
 
 def _power(json: bool, lang: str | None, **given: Any) -> None:
-    from rocwise.api.power import power
+    from rocwise.analyses.power.planning import power
     from rocwise.study.record import SCHEMA, plain
 
     found = power(**{name: value for name, value in given.items() if value is not None})

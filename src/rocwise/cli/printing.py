@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
-from rocwise.report.outline import Block, Outline, Section
+from rocwise.document.outline import Block, Outline, Section
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def _flush() -> None:
 
 def as_terminal_text(sections: Mapping[str, Sequence[Block]]) -> str:
     """Lay out blocks under their headings, as the results of an analysis are."""
-    from rocwise.report.terminal import as_text, terminal_width
+    from rocwise.document.terminal import as_text, terminal_width
 
     outline = Outline("", [Section("", title, blocks) for title, blocks in sections.items()])
     return as_text(outline, terminal_width())

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from rocwise.analyses.labels import compute as confusion
 from rocwise.errors import InputError
 from rocwise.i18n import _
-from rocwise.inputs.options import check_choice, check_flag
 from rocwise.metrics.targets import one_column, read_pair
 from rocwise.metrics.warning import warn, warn_undefined
 from rocwise.ranking.crosstab import crosstab
 from rocwise.results.arrays import Array
-from rocwise.stats import confusion
+from rocwise.validation.options import check_choice, check_flag
 
 _AXES = {"true": 1, "pred": 0, "all": None}
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, _
-from rocwise.inputs.options import check_choice
+from rocwise.measures.areas.auc import AUC
 from rocwise.metrics.curves import ranked
 from rocwise.metrics.targets import (
     Target,
@@ -25,7 +25,7 @@ from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.crosstab import totals
 from rocwise.ranking.transpose import transposed
 from rocwise.results.arrays import Array, Bools
-from rocwise.stats.auc import AUC
+from rocwise.validation.options import check_choice
 
 AVERAGES = ("macro", "micro", "weighted", "samples", None)
 
@@ -101,7 +101,7 @@ def _roc_area(max_fpr: float | None, source: ArraySource) -> float:
         return math.nan
     if max_fpr is None:
         return AUC.value(source)
-    from rocwise.stats.partial_auc import PartialAuc
+    from rocwise.measures.areas.partial_auc import PartialAuc
 
     area = PartialAuc(0.0, float(max_fpr))
     factor, offset = area.scaling("mcclish")
@@ -109,7 +109,7 @@ def _roc_area(max_fpr: float | None, source: ArraySource) -> float:
 
 
 def _pr_area(source: ArraySource) -> float:
-    from rocwise.stats.average_precision import PrArea
+    from rocwise.measures.areas.average_precision import PrArea
 
     if source.rows.truth.any():
         return PrArea().value(source)
@@ -172,7 +172,7 @@ def _over_labels(
 
 
 def _over_pairs(target: Target, score: Array, weight: Array | None, average: str | None) -> float:
-    from rocwise.stats.multiclass_areas import one_vs_one
+    from rocwise.analyses.multiclass.compute import one_vs_one
 
     if average is None:
         raise NotImplementedError(_("With multi_class='ovo', average cannot be None."))

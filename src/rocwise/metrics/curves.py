@@ -6,9 +6,6 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, _
-from rocwise.inputs.column import Numbers
-from rocwise.inputs.options import check_flag
-from rocwise.inputs.sample import check_amounts
 from rocwise.metrics.targets import one_column, read_scores, read_target, read_weight, same_lengths
 from rocwise.metrics.warning import warn, warn_undefined
 from rocwise.ranking.arrays import ArraySource
@@ -16,6 +13,9 @@ from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import EVERY_SCORE, whole
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Array, Bools, Floats
+from rocwise.validation.column import Numbers
+from rocwise.validation.options import check_flag
+from rocwise.validation.sample import check_amounts
 
 
 def auc(x: Any, y: Any) -> float:

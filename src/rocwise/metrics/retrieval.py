@@ -8,12 +8,12 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import _
-from rocwise.inputs.options import check_choice
 from rocwise.metrics.targets import Target, check_positive_label, read_pair
 from rocwise.metrics.warning import warn, warn_undefined
+from rocwise.points.rates import rate
 from rocwise.ranking.crosstab import totals
 from rocwise.results.arrays import Array, Floats
-from rocwise.stats.rates import rate
+from rocwise.validation.options import check_choice
 
 _AVERAGES = ("binary", "micro", "macro", "weighted", "samples", None)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing
-from rocwise.inputs.convert import as_labels, as_numbers
-from rocwise.inputs.factorize import factorize_objects
-from rocwise.inputs.sample import check_lengths
 from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
+from rocwise.validation.convert import as_labels, as_numbers
+from rocwise.validation.factorize import factorize_objects
+from rocwise.validation.sample import check_lengths
 
 
 class WrongTypeError(InputError, TypeError):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.i18n import _
-from rocwise.plot.pen import Pen
+from rocwise.plot.theme import Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Axis, Chart, Forest, Lines, Matrix, Series, panels_of
 from rocwise.results.chart_style import Style
@@ -19,7 +19,7 @@ Record = dict[str, Any]
 
 def as_csv(chart: Chart, style: Style) -> bytes:
     """Write one row a point, as UTF-8 that Excel recognises and in which text stays text."""
-    pen, panels, records = Pen(style), panels_of(chart), []
+    pen, panels, records = Theme(style), panels_of(chart), []
     for panel in panels:
         first = {_("Panel"): pen.plain(panel.title)} if len(panels) > 1 and panel.title else {}
         records += [first | record for record in _records(panel, pen)]
@@ -37,7 +37,7 @@ def _cell(value: Any) -> Any:
     return None if value is None or math.isnan(value) else float(value)
 
 
-def _records(panel: Lines | Matrix | Forest, pen: Pen) -> Iterator[Record]:
+def _records(panel: Lines | Matrix | Forest, pen: Theme) -> Iterator[Record]:
     if isinstance(panel, Lines):
         for series in panel.series:
             if series.name or series.look != "guide":
@@ -56,7 +56,7 @@ def _records(panel: Lines | Matrix | Forest, pen: Pen) -> Iterator[Record]:
                 yield section | {_("Group"): pen.plain(row.name)} | values
 
 
-def _points(series: Series, panel: Lines, pen: Pen) -> Iterator[Record]:
+def _points(series: Series, panel: Lines, pen: Theme) -> Iterator[Record]:
     line = _column(panel.x, series.x, pen) | _column(panel.y, series.y, pen)
     if series.thresholds is not None:
         line |= _column(panel.thresholds, series.thresholds, pen)
@@ -69,7 +69,7 @@ def _points(series: Series, panel: Lines, pen: Pen) -> Iterator[Record]:
             yield name | dict(zip(table, values, strict=True))
 
 
-def _column(axis: Axis, values: Floats, pen: Pen) -> Record:
+def _column(axis: Axis, values: Floats, pen: Theme) -> Record:
     levels = dict(enumerate(map(pen.plain, axis.levels)))
     return {pen.plain(axis.label): [levels.get(value, value) for value in values.tolist()]}
 

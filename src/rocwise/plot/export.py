@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
-from rocwise.output.fingerprint import with_fingerprint
+from rocwise.io.output.fingerprint import with_fingerprint
 from rocwise.plot.coordinates import as_csv
 from rocwise.plot.formats import PICTURES
 from rocwise.plot.layout import lay_out

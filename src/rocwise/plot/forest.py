@@ -7,18 +7,18 @@ from matplotlib.axes import Axes
 
 from rocwise.plot.frame import RULE, set_axis, set_frame, size_of
 from rocwise.plot.legend import figures, heading
-from rocwise.plot.pen import GREY, INK, Pen
+from rocwise.plot.theme import GREY, INK, Theme
 from rocwise.results.chart import Forest, Row
 
 _GAP = 10  # points between columns
 
 
-def forest_height(chart: Forest, pen: Pen) -> float:
+def forest_height(chart: Forest, pen: Theme) -> float:
     """Give the height, in points, that the rows need."""
     return sum(_heights(_cells(chart, pen))) * pen.small
 
 
-def draw_forest(ax: Axes, chart: Forest, pen: Pen) -> None:
+def draw_forest(ax: Axes, chart: Forest, pen: Theme) -> None:
     cells = _cells(chart, pen)
     heights = np.array(_heights(cells))
     middles = heights.cumsum() - heights / 2
@@ -51,7 +51,7 @@ def draw_forest(ax: Axes, chart: Forest, pen: Pen) -> None:
     rule.set_xdata([name_at / width, 1 + (_GAP + widths[2]) / width])
 
 
-def _cells(chart: Forest, pen: Pen) -> list[tuple[str, str, str]]:
+def _cells(chart: Forest, pen: Theme) -> list[tuple[str, str, str]]:
     """Give the name, size and estimate of each row as text, after those of the heading."""
     estimates = [row.estimate for row in chart.rows if row.estimate is not None]
     size = pen.small
@@ -68,7 +68,7 @@ def _heights(cells: list[tuple[str, str, str]]) -> list[float]:
     return [1.9 + 1.25 * max(text.count("\n") for text in row) for row in cells]
 
 
-def _add_interval(ax: Axes, row: Row, y: float, pen: Pen) -> None:
+def _add_interval(ax: Axes, row: Row, y: float, pen: Theme) -> None:
     if row.estimate is None:
         return
     value, low, high = row.estimate.value, row.estimate.low, row.estimate.high
@@ -81,7 +81,7 @@ def _add_interval(ax: Axes, row: Row, y: float, pen: Pen) -> None:
     ax.plot(value, y, marker="s", markersize=4.5, color=color, clip_on=False)
 
 
-def _write(ax: Axes, text: str, at: Any, shift: float, align: str, pen: Pen) -> None:
+def _write(ax: Axes, text: str, at: Any, shift: float, align: str, pen: Theme) -> None:
     ax.annotate(
         text,
         at,

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from rocwise.plot.pen import FAINT, INK, Pen
+from rocwise.plot.theme import FAINT, INK, Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Axis, Text
 
@@ -25,7 +25,7 @@ def size_of(ax: Axes) -> tuple[float, float]:
     return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
 
 
-def set_frame(ax: Axes, title: Text, pen: Pen) -> None:
+def set_frame(ax: Axes, title: Text, pen: Theme) -> None:
     """Give the axes their plain look and their title."""
     ax.set_facecolor("white")
     ax.set_axisbelow(True)
@@ -36,20 +36,20 @@ def set_frame(ax: Axes, title: Text, pen: Pen) -> None:
         ax.set_title(text, pad=6, y=1, **pen.lettering(text, pen.large))
 
 
-def set_label(ax: Axes, side: str, label: Text, pen: Pen) -> None:
+def set_label(ax: Axes, side: str, label: Text, pen: Theme) -> None:
     text = pen.wrap(label, pen.normal, size_of(ax)[side == "y"])
     getattr(ax, f"set_{side}label")(text, labelpad=4, **pen.lettering(text, pen.normal))
 
 
 def set_ticks(
-    ax: Axes, side: str, places: Any, labels: Sequence[str], pen: Pen, **look: Any
+    ax: Axes, side: str, places: Any, labels: Sequence[str], pen: Theme, **look: Any
 ) -> None:
     axis = getattr(ax, f"{side}axis")
     axis.set_minor_locator(NullLocator())
     axis.set_ticks(places, labels, **pen.lettering("".join(labels), pen.small), **look)
 
 
-def set_axis(ax: Axes, side: str, axis: Axis, values: Floats, pen: Pen) -> None:
+def set_axis(ax: Axes, side: str, axis: Axis, values: Floats, pen: Theme) -> None:
     """Set the scale, limits, ticks, grid and label of the ``"x"`` or ``"y"`` axis."""
     if axis.scale == "probit":
         from scipy.special import ndtr, ndtri
@@ -111,7 +111,7 @@ def _extent(values: Floats, axis: Axis) -> tuple[float, float]:
     return low - spare, high + spare
 
 
-def _ticks(axis: Axis, low: float, high: float, pen: Pen, length: float) -> tuple[Any, list[str]]:
+def _ticks(axis: Axis, low: float, high: float, pen: Theme, length: float) -> tuple[Any, list[str]]:
     if axis.levels:
         room = max(length / len(axis.levels) - 5, 4 * pen.small)
         return range(len(axis.levels)), [pen.wrap(name, pen.small, room) for name in axis.levels]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 
 from rocwise.plot.export import as_svg, compose
-from rocwise.plot.pen import Pen
+from rocwise.plot.theme import Theme
 from rocwise.results.chart import Chart, Lines, panels_of
 from rocwise.results.chart_style import Style
 
@@ -49,7 +49,7 @@ def inline_svg(chart: Chart, style: Style, *, prefix: str) -> InlineSvg:
         width=width,
         height=height,
         frames=tuple(_frame(ax, width, height) for ax in axes),
-        colors={group: Pen(style).color(group) for group in groups if group is not None},
+        colors={group: Theme(style).color(group) for group in groups if group is not None},
     )
 
 

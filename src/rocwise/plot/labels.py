@@ -10,8 +10,8 @@ from matplotlib.transforms import Bbox
 
 from rocwise.plot.frame import OVER_GRID, size_of
 from rocwise.plot.legend import Entry, tag
-from rocwise.plot.pen import GREY, INK, Pen
-from rocwise.plot.room import Room, points_of
+from rocwise.plot.occupancy import OccupancyGrid, points_of
+from rocwise.plot.theme import GREY, INK, Theme
 
 _PAD = 2.0  # points kept clear around a label
 _DOT = 3.0  # the radius of a marked point
@@ -19,7 +19,9 @@ _BLANK: Any = {"bbox": {"color": "white", "linewidth": 0, "pad": 1}, "zorder": O
 _TOUCHING = 8.0  # a label farther than this from its point gets a line to it
 
 
-def add_labels(ax: Axes, marks: Sequence[Entry], room: Room, pen: Pen) -> list[Annotation] | None:
+def add_labels(
+    ax: Axes, marks: Sequence[Entry], room: OccupancyGrid, pen: Theme
+) -> list[Annotation] | None:
     """Label the points, which are the handles of ``marks``: all of them, or else none."""
     side = size_of(ax)[0]
     spots = np.array([points_of(ax, *mark.handle.get_data())[0] for mark in marks])
@@ -48,7 +50,7 @@ def add_labels(ax: Axes, marks: Sequence[Entry], room: Room, pen: Pen) -> list[A
     return artists
 
 
-def add_note(ax: Axes, text: str, room: Room, pen: Pen) -> bool:
+def add_note(ax: Axes, text: str, room: OccupancyGrid, pen: Theme) -> bool:
     """Write a text in the lower right corner, and say whether there was room for it."""
     place: Any = {"transform": ax.transAxes, "ha": "right", "va": "bottom", "linespacing": 1.4}
     note = ax.text(0.97, 0.03, text, **place, **_BLANK, **pen.lettering(text, pen.small))

@@ -15,7 +15,7 @@ from rocwise.plot.forest import draw_forest, forest_height
 from rocwise.plot.frame import size_of
 from rocwise.plot.lines import draw_lines
 from rocwise.plot.matrix import draw_matrix, matrix_size
-from rocwise.plot.pen import Pen
+from rocwise.plot.theme import Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Chart, Forest, Grid, Lines, Matrix, Panel, panels_of
 from rocwise.results.chart_style import Style
@@ -28,7 +28,7 @@ _EDGE, _BETWEEN, _SMALLEST = 4.0, 10.0, 15 * _MM
 
 def draw_on(ax: Any, chart: Chart, style: Style) -> Any:
     """Draw on the given Axes (one for each panel), or on a new pyplot figure, and return them."""
-    pen = Pen(style)
+    pen = Theme(style)
     if ax is None:
         from matplotlib import pyplot
 
@@ -57,19 +57,19 @@ def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
     chart, columns = _titled(chart, style), _columns(chart)
     if columns > 2 and style.legend == "auto":  # few legends would fit inside such small panels
         style = replace(style, legend="below")
-    pen = Pen(style)
+    pen = Theme(style)
     sizes = np.array([_natural_size(panel, columns, pen) for panel in panels_of(chart)])
     if style.size is None:
         return _arrange(figure, chart, sizes, pen)[0]
     wanted = np.atleast_1d(style.size) * _MM
     shape = np.array([columns, math.ceil(len(sizes) / columns)])[: len(wanted)]
-    pen = Pen(style, cell=tuple(wanted / shape))
+    pen = Theme(style, cell=tuple(wanted / shape))
     sizes, whole = _fit(figure, chart, sizes, pen, wanted, shape)
     return _arrange(figure, chart, sizes, pen, np.r_[wanted, whole[len(wanted) :]])[0]
 
 
 def _fit(
-    figure: Figure, chart: Chart, sizes: Floats, pen: Pen, wanted: Floats, shape: Floats
+    figure: Figure, chart: Chart, sizes: Floats, pen: Theme, wanted: Floats, shape: Floats
 ) -> tuple[Floats, Floats]:
     """Resize the panels until the whole just fits. It takes turns, as words wrap and move."""
     fitting = []
@@ -105,7 +105,7 @@ def _columns(chart: Chart) -> int:
     return (chart.columns if isinstance(chart, Grid) else 1) or (2 if n == 4 else min(n, 3))
 
 
-def _natural_size(panel: Panel, columns: int, pen: Pen) -> tuple[float, float]:
+def _natural_size(panel: Panel, columns: int, pen: Theme) -> tuple[float, float]:
     side = _SIDES[min(columns, 3)] * max(1, pen.normal / 9)
     if isinstance(panel, Forest):
         return 0.75 * side, forest_height(panel, pen)
@@ -124,7 +124,7 @@ def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
     return size + spare if len(spare) == 2 else size * (1 + spare[0] / size[0])
 
 
-def _draw(ax: Axes, panel: Panel, pen: Pen) -> None:
+def _draw(ax: Axes, panel: Panel, pen: Theme) -> None:
     if isinstance(panel, Lines):
         draw_lines(ax, panel, pen)
     elif isinstance(panel, Matrix):
@@ -140,7 +140,7 @@ def _margins(ax: Axes) -> Floats:
 
 
 def _arrange(
-    figure: Figure, chart: Chart, sizes: Floats, pen: Pen, canvas: Floats | None = None
+    figure: Figure, chart: Chart, sizes: Floats, pen: Theme, canvas: Floats | None = None
 ) -> tuple[list[Axes], Floats]:
     """Draw the panels at their sizes, then line them up. Give their Axes and the size needed."""
     figure.clear()
@@ -182,7 +182,7 @@ def _line_up(sizes: Floats, margins: Floats, columns: int) -> tuple[Floats, Floa
     return corners, whole
 
 
-def _add_letters(axes: Sequence[Axes], margins: Floats, pen: Pen) -> None:
+def _add_letters(axes: Sequence[Axes], margins: Floats, pen: Theme) -> None:
     size = pen.large * 1.1
     margins[:, 3] = margins[:, 3].clip(min=6 + size)
     for i, (ax, left) in enumerate(zip(axes, margins[:, 0], strict=True)):

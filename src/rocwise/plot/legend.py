@@ -12,8 +12,8 @@ from matplotlib.transforms import Bbox, offset_copy
 
 from rocwise.i18n import N_, _
 from rocwise.plot.frame import OVER_GRID, size_of
-from rocwise.plot.pen import Pen
-from rocwise.plot.room import Room
+from rocwise.plot.occupancy import OccupancyGrid
+from rocwise.plot.theme import Theme
 from rocwise.results.estimate import Estimate
 
 _CORNERS = ("lower right", "upper right", "lower left", "upper left")
@@ -59,7 +59,9 @@ def heading(estimates: Sequence[Estimate]) -> str:
     return _(estimates[0].name) + (f" ({levels[0]})" if levels else "")
 
 
-def add_legend(ax: Axes, entries: Sequence[Entry], corner: str, room: Room, pen: Pen) -> None:
+def add_legend(
+    ax: Axes, entries: Sequence[Entry], corner: str, room: OccupancyGrid, pen: Theme
+) -> None:
     """Draw the legend, and mark the room that it takes."""
     place = pen.style.legend
     if ax.legend_ is not None:
@@ -82,7 +84,7 @@ def add_legend(ax: Axes, entries: Sequence[Entry], corner: str, room: Room, pen:
     _add_outside(ax, entries, place, room.box(ax.get_tightbbox() or ax.bbox), pen)
 
 
-def _is_wide(ax: Axes, pen: Pen) -> bool:
+def _is_wide(ax: Axes, pen: Theme) -> bool:
     """Say whether there is more room to the right of the axes than below them."""
     if len(pen.cell) == 2:
         return pen.cell[0] > 1.35 * pen.cell[1]
@@ -90,7 +92,7 @@ def _is_wide(ax: Axes, pen: Pen) -> bool:
     return given.width > 1.25 * ax.bbox.width
 
 
-def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen: Pen) -> None:
+def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen: Theme) -> None:
     width = size_of(ax)[0]
     anchor: tuple[float, float]
     shift: tuple[float, float]
@@ -107,7 +109,7 @@ def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen
     )
 
 
-def _legend(ax: Axes, entries: Sequence[Entry], pen: Pen, width: float, **look: Any) -> Legend:
+def _legend(ax: Axes, entries: Sequence[Entry], pen: Theme, width: float, **look: Any) -> Legend:
     size = pen.small
     estimates = [entry.estimate for entry in entries if entry.estimate is not None]
     tabular = len(estimates) > 1 and len({estimate.name for estimate in estimates}) == 1
@@ -151,7 +153,7 @@ def tag(group: int | None, part: str) -> Any:
     return None if group is None else f"group-{group}-{part}"
 
 
-def _one_entry(entry: Entry, pen: Pen, space: float) -> str:
+def _one_entry(entry: Entry, pen: Theme, space: float) -> str:
     if (
         entry.name
         and entry.estimate is not None
@@ -161,7 +163,7 @@ def _one_entry(entry: Entry, pen: Pen, space: float) -> str:
     return pen.wrap(entry.label, pen.small, space)
 
 
-def _add_column(legend: Any, notes: Sequence[str], title: str, pen: Pen) -> None:
+def _add_column(legend: Any, notes: Sequence[str], title: str, pen: Theme) -> None:
     """Line the notes up to the right of the names."""
     size = pen.small
     pairs = zip(legend.texts, notes, strict=True)

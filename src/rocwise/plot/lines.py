@@ -11,10 +11,10 @@ from rocwise.i18n import _
 from rocwise.plot.frame import set_axis, set_frame
 from rocwise.plot.labels import add_labels, add_note
 from rocwise.plot.legend import Entry, add_legend, figures, tag
-from rocwise.plot.pen import GREY, INK, Pen
-from rocwise.plot.room import Room
+from rocwise.plot.occupancy import OccupancyGrid
 from rocwise.plot.shading import ThresholdColors
 from rocwise.plot.strokes import draw_band, draw_line, draw_mark, draw_points
+from rocwise.plot.theme import GREY, INK, Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Lines, Series
 
@@ -33,7 +33,7 @@ class _Drawn:
     labels: list[Any] = field(default_factory=list)
 
 
-def draw_lines(ax: Axes, chart: Lines, pen: Pen) -> None:
+def draw_lines(ax: Axes, chart: Lines, pen: Theme) -> None:
     drawn = vars(ax).get("_rocwise")
     if drawn is None or drawn.witness is not ax.title:
         drawn = vars(ax)["_rocwise"] = _Drawn(ax.title)
@@ -58,7 +58,7 @@ def draw_lines(ax: Axes, chart: Lines, pen: Pen) -> None:
     _add_words(ax, drawn, chart, pen)
 
 
-def _following(chart: Lines, earlier: list[Series], pen: Pen) -> tuple[list[Series], Pen]:
+def _following(chart: Lines, earlier: list[Series], pen: Theme) -> tuple[list[Series], Theme]:
     """Rename the series, give them colours not yet in use, and drop guides already drawn."""
     first = max((series.group + 1 for series in earlier if series.group is not None), default=0)
     names = {} if isinstance(pen.style.names, Mapping) else dict(enumerate(pen.style.names))
@@ -70,8 +70,8 @@ def _following(chart: Lines, earlier: list[Series], pen: Pen) -> tuple[list[Seri
             fresh.append(replace(series, group=first + (series.group or 0)))
         elif not any(_same(series, other) for other in earlier):
             fresh.append(series)
-    colors = [*map(Pen(replace(pen.style, colors=())).color, range(first)), *pen.style.colors]
-    return fresh, Pen(replace(pen.style, colors=colors), pen.cell)
+    colors = [*map(Theme(replace(pen.style, colors=())).color, range(first)), *pen.style.colors]
+    return fresh, Theme(replace(pen.style, colors=colors), pen.cell)
 
 
 def _same(a: Series, b: Series) -> bool:
@@ -85,7 +85,7 @@ def _values(series: Series, side: str) -> Floats:
 
 
 def _add_series(
-    ax: Axes, series: Series, drawn: _Drawn, colors: ThresholdColors | None, pen: Pen
+    ax: Axes, series: Series, drawn: _Drawn, colors: ThresholdColors | None, pen: Theme
 ) -> None:
     group = series.group
     crowd = sum(other.look in ("line", "mean") for other in drawn.series)
@@ -116,7 +116,7 @@ def _add_series(
         drawn.marks += [Entry(dot, pen.words(mark.label), None, group)] if mark.label else []
 
 
-def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Pen) -> None:
+def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Theme) -> None:
     """Place the legend, then the labels. Labels that find no room join the legend."""
     for label in drawn.labels:
         label.remove()
@@ -130,7 +130,7 @@ def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Pen) -> None:
     first = {e.group for e in drawn.entries if e.estimate is not None} - {None}
     entries = sorted(drawn.entries, key=lambda e: e.estimate is None and e.group not in first)
     entries += [Entry(handle, name) for handle, name in theirs]
-    room = Room(ax, drawn.covered)
+    room = OccupancyGrid(ax, drawn.covered)
     notes = "\n".join(f"{_(note.name)} {figures(note)}" for note in chart.notes)
     if notes and not add_note(ax, notes, room, pen):
         entries.append(Entry(None, notes))

@@ -8,20 +8,20 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 from rocwise.i18n import Message
 from rocwise.plot.frame import set_frame, set_label, set_ticks, size_of
-from rocwise.plot.pen import INK, Pen
 from rocwise.plot.shading import add_color_bar
+from rocwise.plot.theme import INK, Theme
 from rocwise.results.chart import Matrix
 
 _LEGIBLE = 4.5  # points
 _LUMINANCE = (0.299, 0.587, 0.114)
 
 
-def matrix_size(chart: Matrix, least: float, pen: Pen) -> float:
+def matrix_size(chart: Matrix, least: float, pen: Theme) -> float:
     """Give the side, in points, at which the counts can be read."""
     return float(np.clip(len(chart.classes) * 3 * pen.normal, least, 400))
 
 
-def draw_matrix(ax: Axes, chart: Matrix, pen: Pen) -> None:
+def draw_matrix(ax: Axes, chart: Matrix, pen: Theme) -> None:
     n = len(chart.classes)
     ax.set_box_aspect(1)
     set_frame(ax, chart.title, pen)
@@ -56,7 +56,7 @@ def draw_matrix(ax: Axes, chart: Matrix, pen: Pen) -> None:
         ax.text(column, row, text, ha="center", va="center", **pen.lettering(text, size, color))
 
 
-def _add_classes(ax: Axes, chart: Matrix, pen: Pen) -> None:
+def _add_classes(ax: Axes, chart: Matrix, pen: Theme) -> None:
     side, size = size_of(ax)[0], pen.small
     cell = side / len(chart.classes)
     places = range(0, len(chart.classes), math.ceil(1.3 * size / cell))

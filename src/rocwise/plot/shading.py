@@ -10,7 +10,7 @@ from matplotlib.colors import Colormap
 from matplotlib.ticker import MaxNLocator
 
 from rocwise.plot.frame import RULE, number_labels, set_label, set_ticks, short_labels
-from rocwise.plot.pen import INK, Pen
+from rocwise.plot.theme import INK, Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Axis, Series, Text
 
@@ -24,7 +24,7 @@ class ThresholdColors:
     Then colours follow the order of the thresholds, and the bar is labelled accordingly.
     """
 
-    def __init__(self, series: Sequence[Series], axis: Axis, pen: Pen) -> None:
+    def __init__(self, series: Sequence[Series], axis: Axis, pen: Theme) -> None:
         self.axis, self.pen = axis, pen
         values = np.concatenate([s.thresholds for s in series if s.thresholds is not None])
         values = (
@@ -64,7 +64,7 @@ class ThresholdColors:
 
 
 def add_color_bar(
-    ax: Axes, colormap: Colormap, shares: Any, labels: Sequence[str], label: Text, pen: Pen
+    ax: Axes, colormap: Colormap, shares: Any, labels: Sequence[str], label: Text, pen: Theme
 ) -> None:
     """Draw a bar to the right of the axes, with ticks at shares of its height."""
     bar = ax.inset_axes((1.035, 0, 0.04, 1), xticks=[])

@@ -8,9 +8,9 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 
 from rocwise.plot.legend import tag
-from rocwise.plot.pen import GREY, Pen
-from rocwise.plot.room import points_of
+from rocwise.plot.occupancy import points_of
 from rocwise.plot.shading import ThresholdColors
+from rocwise.plot.theme import GREY, Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Band, Mark, Series
 
@@ -38,7 +38,7 @@ _LAYERS = {look: 2 + i / 10 for i, look in enumerate([*_WIDTHS, "points"])}
 
 
 def draw_line(
-    ax: Axes, series: Series, pen: Pen, colors: ThresholdColors | None, crowd: int
+    ax: Axes, series: Series, pen: Theme, colors: ThresholdColors | None, crowd: int
 ) -> tuple[Any, Floats]:
     """Draw a series as one of ``crowd`` lines. Give its artist and the points drawn."""
     group, look = series.group, series.look
@@ -76,7 +76,7 @@ def draw_line(
     return artist, line
 
 
-def draw_points(ax: Axes, series: Series, pen: Pen) -> tuple[Line2D, list[Floats]]:
+def draw_points(ax: Axes, series: Series, pen: Theme) -> tuple[Line2D, list[Floats]]:
     """Draw points with their intervals. Give their artist and the lines that they cover."""
     x, y = series.x, series.y
     bars = [np.array([[a, b], [a, b]]) for a, b in zip(x, y, strict=True)]
@@ -96,11 +96,11 @@ def draw_band(ax: Axes, band: Band, color: str, alpha: float, gid: Any) -> Any:
     return ax.fill_between(x, low, high, color=to_rgba(color, alpha), linewidth=0, gid=gid)
 
 
-def draw_mark(ax: Axes, mark: Mark, group: int | None, pen: Pen) -> Line2D:
+def draw_mark(ax: Axes, mark: Mark, group: int | None, pen: Theme) -> Line2D:
     return _dots(ax, [mark.x], [mark.y], group, pen, "mark")
 
 
-def _dots(ax: Axes, x: Any, y: Any, group: int | None, pen: Pen, part: str) -> Line2D:
+def _dots(ax: Axes, x: Any, y: Any, group: int | None, pen: Theme, part: str) -> Line2D:
     (dots,) = ax.plot(
         x,
         y,

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rocwise.ranking.effort import worth_compiling
+from rocwise.ranking.jit_policy import worth_compiling
 from rocwise.ranking.library_sort import LibraryRanking
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import COUNTS, Influence, Need, Sizes, Source

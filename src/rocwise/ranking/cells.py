@@ -12,11 +12,11 @@ import numpy as np
 
 from rocwise.errors import UnsupportedError
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.effort import worth_compiling
+from rocwise.ranking.jit_policy import worth_compiling
+from rocwise.ranking.multinomial import MultinomialSampler
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Need, Source, whole
 from rocwise.ranking.tally import Tally, pool, running
-from rocwise.ranking.urn import Urn
 from rocwise.results.arrays import Array, Ints
 
 MOST_ENTRIES = 50_000_000  # of a tally that is gathered from a source without rows
@@ -63,14 +63,14 @@ class Cells:
         elif rows.cluster is not None:
             cell = np.unique(rows.cluster, return_inverse=True)[1]
             amounts = rows.split(rows.mass)
-            self._urns = [Urn(np.ones(cell.max() + 1, np.int64))]
+            self._urns = [MultinomialSampler(np.ones(cell.max() + 1, np.int64))]
         else:
             example, sizes = _exchangeable(rows, entries)
             cell, entries = np.arange(len(sizes)), [entry[example] for entry in entries]
             positive, negative = rows.split(rows.weight)
             amounts = positive[example], negative[example]
             negatives = [np.count_nonzero(amounts[1])] if stratified and not rows.soft else []
-            self._urns = [Urn(part) for part in np.split(sizes, negatives)]
+            self._urns = [MultinomialSampler(part) for part in np.split(sizes, negatives)]
         self._shares = [
             [_Share.of(cell, amount, entry, len(tally)) for amount in amounts]
             for tally, entry in zip(self.tallies, entries, strict=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.ranking.effort import worth_compiling
+from rocwise.ranking.jit_policy import worth_compiling
 from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rocwise.ranking.effort import worth_compiling
+from rocwise.ranking.jit_policy import worth_compiling
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import running
 from rocwise.results.arrays import Array, Bools, Ints

@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.outcome import listed
 from rocwise.results.arrays import Bools, Ints
 from rocwise.study.findings import Design, Kind
+from rocwise.validation.column import Labels, Numbers
+from rocwise.validation.outcome import listed
 
 SAMPLING = ("count", "weight", "cluster")
 MOST_SUBGROUPS = 30

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rocwise.files import Table
-from rocwise.inputs.sample import missing_values
+from rocwise.io.files import Table
 from rocwise.results.arrays import Bools
 from rocwise.results.caution import Caution
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import LeftOut, RowCounts
+from rocwise.validation.sample import missing_values
 
 LISTED_ROWS = 1000
 

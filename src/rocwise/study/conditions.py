@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files import Table
 from rocwise.i18n import Option
-from rocwise.inputs.column import Numbers
-from rocwise.inputs.spelling import meant_by
+from rocwise.io.files import Table
 from rocwise.results.arrays import Bools
 from rocwise.study.settings import SIGN, as_number
+from rocwise.validation.column import Numbers
+from rocwise.validation.spelling import meant_by
 
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _OPPOSITES = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "=": "!=", "!=": "="}

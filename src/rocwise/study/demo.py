@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from rocwise.files import Upload
 from rocwise.i18n import current_language
+from rocwise.io.files import Upload
 from rocwise.study.options import Options
 
 # The outcome and the three markers, in the table of each language. Low albumin means disease.

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files import Table
 from rocwise.i18n import Option
-from rocwise.inputs.spelling import label_key
+from rocwise.io.files import Table
 from rocwise.results.arrays import Bools
 from rocwise.study.conditions import Condition, comparison
 from rocwise.study.options import Options
+from rocwise.validation.spelling import label_key
 
 
 class DerivedOutcome(NamedTuple):

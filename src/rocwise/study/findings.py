@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal
 
-from rocwise.api.curve import Curve
-from rocwise.api.distribution import Distribution, distributions
+from rocwise.curve import Curve
 from rocwise.i18n import Listing, Message
+from rocwise.measures.distributions.result import Distribution, distributions
 
 if TYPE_CHECKING:
-    from rocwise.files import Origin
+    from rocwise.io.files import Origin
     from rocwise.results.caution import Caution
     from rocwise.results.comparison import Comparison, Test
     from rocwise.results.estimate import Estimate

@@ -6,12 +6,12 @@ from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Message, Option
-from rocwise.inputs.column import Labels
-from rocwise.inputs.outcome import list_counts
-from rocwise.inputs.spelling import label_key
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
 from rocwise.study.findings import Group, RowCounts
 from rocwise.study.options import Options
+from rocwise.validation.column import Labels
+from rocwise.validation.outcome import list_counts
+from rocwise.validation.spelling import label_key
 
 _TRAINING = {"train", "training", "derivation", "development", "训练", "训练集", "训练组", "建模组"}
 _TEST = {"test", "testing", "测试", "测试集", "测试组"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rocwise.files.describe import is_id_name
+from rocwise.io.files.describe import is_id_name
 from rocwise.results.caution import Caution
 from rocwise.study.cohort import Cohort
 

@@ -8,14 +8,10 @@ from typing import Any, Self, cast
 
 import numpy as np
 
-from rocwise.api.large import needs_memory
-from rocwise.files import Table
-from rocwise.inputs.binary import check_class_sizes
-from rocwise.inputs.outcome import listed
-from rocwise.inputs.spelling import label_key
-from rocwise.scale.dataset import Dataset
-from rocwise.scale.stream import Stream
-from rocwise.study.census import Cells, take_census
+from rocwise.io.files import Table
+from rocwise.io.large import needs_memory
+from rocwise.io.out_of_core.dataset import Dataset
+from rocwise.io.out_of_core.stream import Stream
 from rocwise.study.cohort import Cohort
 from rocwise.study.conditions import RowFilter, no_row_matches, row_filters
 from rocwise.study.derived import derived_outcome
@@ -23,7 +19,11 @@ from rocwise.study.findings import RowCounts
 from rocwise.study.grouping import check_sets_left
 from rocwise.study.options import Options
 from rocwise.study.reading import conventions, read_cohort
+from rocwise.study.row_counts import Cells, count_rows
 from rocwise.study.subjects import check_large_subjects
+from rocwise.validation.binary import check_class_sizes
+from rocwise.validation.outcome import listed
+from rocwise.validation.spelling import label_key
 
 _NEED_ROWS = (
     *("predicted", "levels", "soft", "sheet", "header_row", "cluster", "fold"),
@@ -134,7 +134,7 @@ def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCoun
     if rule is not None and not table.stream([rule.name], rule.is_literal).fold(int):
         table = replace(table, filters=(*table.filters, rule))
     cohort = read_cohort(cast(Table, table), options)
-    cells, rows = take_census(table, cohort, options)
+    cells, rows = count_rows(table, cohort, options)
     every_set = {"split": table.labels(options.split, about="split")} if options.split else {}
     for role in cohort.roles.keys() & {"by", "split"}:
         cohort.roles[role].count_labels = partial(cells.totals, role)

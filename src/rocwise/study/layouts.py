@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from rocwise.errors import InputError
-from rocwise.files import Column, Table, open_table
-from rocwise.files.groups import shared_columns, stack_columns, stack_sheets
 from rocwise.i18n import Option
+from rocwise.io.files import Column, Table, open_table
+from rocwise.io.files.groups import shared_columns, stack_columns, stack_sheets
 from rocwise.study.options import Options
 from rocwise.study.reading import conventions, needed_columns
 

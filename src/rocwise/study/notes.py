@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from rocwise.api.curve import Curve
+from rocwise.curve import Curve
 from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.results.caution import Caution

@@ -6,9 +6,8 @@ from typing import Any, Self
 
 from rocwise.errors import InputError
 from rocwise.i18n import LANGUAGES, N_, Option
-from rocwise.inputs.options import check_whole
+from rocwise.points.rates import RATES
 from rocwise.results.chart_style import FIGURE_KINDS, LEGEND_PLACES, Style
-from rocwise.stats.rates import RATES
 from rocwise.study.settings import (
     Setting,
     codes,
@@ -25,6 +24,7 @@ from rocwise.study.settings import (
     share,
     sides,
 )
+from rocwise.validation.options import check_whole
 
 WHAT = N_("What to analyse")
 ROWS = N_("Rows and the file")

@@ -4,19 +4,19 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from rocwise.errors import InputError
-from rocwise.files import Table
-from rocwise.files.describe import is_id_name
-from rocwise.files.ratings import known_order, lacks_negative_grade
 from rocwise.i18n import Listing, Option, _
-from rocwise.inputs.class_names import namings, shared_words
-from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.names import named_columns
-from rocwise.inputs.outcome import list_counts, listed
-from rocwise.inputs.spelling import label_key, listed_in
+from rocwise.io.files import Table
+from rocwise.io.files.describe import is_id_name
+from rocwise.io.files.ratings import known_order, lacks_negative_grade
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Kind
 from rocwise.study.options import Options
 from rocwise.study.settings import sides
+from rocwise.validation.class_names import namings, shared_words
+from rocwise.validation.column import Labels, Numbers
+from rocwise.validation.names import named_columns
+from rocwise.validation.outcome import list_counts, listed
+from rocwise.validation.spelling import label_key, listed_in
 
 
 def read_scores(table: Table, options: Options, taken: Collection[str]) -> tuple[Predictor, ...]:
@@ -46,7 +46,7 @@ def _read_categories(
     table: Table, options: Options, scores: Collection[str], taken: Collection[str]
 ) -> dict[str, Predictor]:
     """Read the categories that are declared, and the scores that ``levels`` does not rank."""
-    from rocwise.api.categories import is_category_in
+    from rocwise.study.categories import is_category_in
 
     references = {table.find(name, "reference"): v for name, v in map(sides, options.reference)}
     declared = _matching(table, options.categorical, taken, "categorical")

@@ -7,13 +7,9 @@ from typing import Any
 import numpy as np
 
 from rocwise.errors import InputError
-from rocwise.files import Table
-from rocwise.files.codes import Conventions
 from rocwise.i18n import Option
-from rocwise.inputs.class_names import given_classes, places_among
-from rocwise.inputs.column import Labels, Numbers
-from rocwise.inputs.follow_up import event_outcome
-from rocwise.inputs.outcome import list_counts, one_or_several, split_values
+from rocwise.io.files import Table
+from rocwise.io.files.codes import Conventions
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.conditions import readings
 from rocwise.study.findings import Design
@@ -21,6 +17,10 @@ from rocwise.study.job import blaming
 from rocwise.study.options import Options
 from rocwise.study.predictors import declared_categories, read_models, read_predicted, read_scores
 from rocwise.study.settings import listed_codes
+from rocwise.validation.class_names import given_classes, places_among
+from rocwise.validation.column import Labels, Numbers
+from rocwise.validation.follow_up import event_outcome
+from rocwise.validation.outcome import list_counts, one_or_several, split_values
 
 NUMBER_ROLES = ("weight", "time")
 LABEL_ROLES = ("cluster", "by", "split", "fold")

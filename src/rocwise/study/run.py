@@ -3,17 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
+from rocwise.analyses.comparison.tests import Tests, check_metrics
+from rocwise.analyses.curves.spec import score_result
 from rocwise.errors import InputError, UndefinedError
-from rocwise.files import Origin
 from rocwise.i18n import Option, _
-from rocwise.scale.opening import open_large
+from rocwise.io.files import Origin
+from rocwise.io.out_of_core.opening import open_large
+from rocwise.measures.calibration.spec import check_risks_found, reclassifications
+from rocwise.measures.cutoffs.spec import check_rules
 from rocwise.study.applicable import check_applicable, check_options
-from rocwise.study.binary import score_result
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort, Predictor
-from rocwise.study.comparisons import Tests, check_metrics
 from rocwise.study.complete import check_gaps, complete_rows
 from rocwise.study.conditions import filter_rows
-from rocwise.study.cutoffs import check_rules
 from rocwise.study.derived import derive_outcome
 from rocwise.study.findings import Findings, Group, Result, RowCounts
 from rocwise.study.grouping import check_sets_left, make_groups
@@ -23,12 +24,11 @@ from rocwise.study.layouts import open_rows, with_stacked_names
 from rocwise.study.options import Options
 from rocwise.study.predictors import real_names
 from rocwise.study.reading import needed_columns, read_cohort
-from rocwise.study.risk import check_risks_found, reclassifications
 from rocwise.study.subjects import check_subjects
 
 
 def run(data: Any, options: Options) -> Findings:
-    """Analyse anything that `rocwise.files.open_table` opens, or a table larger than memory."""
+    """Analyse anything that `rocwise.io.files.open_table` opens, or a table larger than memory."""
     options = with_stacked_names(options)
     check_options(options)
     origin, cohort, rows = _read(data, options)
@@ -99,7 +99,7 @@ def _complete_plan(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
 def _results(groups: dict[Group, Cohort], options: Options) -> tuple[Result, ...]:
     """Work through the training rows first, since the other sets use what is learnt there."""
     if options.total_positives is not None:
-        from rocwise.study.detections import detector_results
+        from rocwise.analyses.detections.spec import detector_results
 
         return detector_results(groups, options)
     found: dict[Group, list[Result]] = {group: [] for group in groups}
@@ -126,15 +126,15 @@ def _result(job: Job, fitted: Result | None) -> Result:
     """Do one job. Each kind of study is imported only when it is met."""
     kind, design = job.predictor.kind, job.cohort.design
     if kind == "combination":
-        from rocwise.study.combination import combination_result
+        from rocwise.analyses.models.spec import combination_result
 
         return combination_result(job, fitted)
     if kind != "score":
-        from rocwise.study.classes import labels_result, model_result
+        from rocwise.analyses.multiclass.spec import labels_result, model_result
 
         return labels_result(job) if kind == "labels" else model_result(job)
     if design == "survival":
-        from rocwise.study.survival import timed_result
+        from rocwise.analyses.survival.spec import timed_result
 
         return timed_result(job)
     return score_result(job)
@@ -171,7 +171,7 @@ def _across_scores(findings: Findings, groups: dict[Group, Cohort]) -> dict[str,
     sets = {group: results for group, results in findings.groups.items() if group.by is None}
     found: dict[str, Any] = {}
     if options.predicted and findings.design == "binary":
-        from rocwise.study.classes import classifier_hull
+        from rocwise.analyses.multiclass.spec import classifier_hull
 
         found["hulls"] = {group: classifier_hull(groups[group]) for group in sets}
     if options.nri:

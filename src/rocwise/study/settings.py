@@ -8,15 +8,15 @@ from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
-from rocwise.inputs.options import (
+from rocwise.validation.options import (
     check_choice,
     check_flag,
     check_positive,
     check_share,
     check_whole,
 )
-from rocwise.inputs.outcome import listed
-from rocwise.inputs.spelling import listed_in, plain_text
+from rocwise.validation.outcome import listed
+from rocwise.validation.spelling import listed_in, plain_text
 
 Reader = Callable[[str, Any], Any]
 

@@ -10,15 +10,15 @@ import numpy as np
 import polars as pl
 
 from rocwise.errors import InputError
-from rocwise.files import Table
-from rocwise.files.cells import MISSING_MARKS, as_text, is_readable
-from rocwise.files.describe import is_id_name
 from rocwise.i18n import Option
-from rocwise.inputs.column import Labels
+from rocwise.io.files import Table
+from rocwise.io.files.cells import MISSING_MARKS, as_text, is_readable
+from rocwise.io.files.describe import is_id_name
 from rocwise.results.arrays import Array
 from rocwise.study.cohort import Cohort
 from rocwise.study.complete import find_gaps
 from rocwise.study.options import Options
+from rocwise.validation.column import Labels
 
 MOST_COLUMNS = 100  # that are searched for the one which tells a subject's rows apart
 SAMPLED_IDS = 100_000  # of a table outside memory

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rocwise.errors import InputError
-from rocwise.files import Column, Table
-from rocwise.files.describe import is_id_name
-from rocwise.inputs.class_names import namings, shared_words
-from rocwise.inputs.outcome import KNOWN_PAIRS, split_values
-from rocwise.inputs.spelling import label_key
+from rocwise.io.files import Column, Table
+from rocwise.io.files.describe import is_id_name
 from rocwise.study.grouping import training_value
 from rocwise.study.subjects import may_identify
+from rocwise.validation.class_names import namings, shared_words
+from rocwise.validation.outcome import KNOWN_PAIRS, split_values
+from rocwise.validation.spelling import label_key
 
 MOST_CLASSES = 10
 MOST_SCORES = 12

@@ -1,0 +1,1 @@
+"""Exact curves from a stream of batches."""

@@ -1,0 +1,1 @@
+"""Tests between scores, and between groups."""

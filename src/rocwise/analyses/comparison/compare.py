@@ -1,0 +1,306 @@
+"""Comparing two results, or several."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from rocwise.analyses.comparison import contrasts
+from rocwise.analyses.comparison.contrasts import CURVE_METRICS, Request
+from rocwise.analyses.comparison.degrees import class_degrees
+from rocwise.curve import Curve
+from rocwise.errors import InputError, UnsupportedError
+from rocwise.i18n import Listing, Message, Option
+from rocwise.inference import difference
+from rocwise.inference.bootstrap import Bootstrap
+from rocwise.inference.comparable import Comparable
+from rocwise.inference.intervals import ALTERNATIVES
+from rocwise.inference.pairing import on_common_rows
+from rocwise.results.caution import Caution
+from rocwise.results.comparison import Comparison, Comparisons, Test
+from rocwise.results.estimate import Estimate
+from rocwise.validation.options import check_choice, check_flag, check_share
+
+Pair = tuple[int, int]
+Omnibus = Callable[[], Test]
+AtLevel = Callable[[float], Comparison]  # one pair, with its interval at any confidence level
+
+
+def compare(
+    a: Any,
+    b: Any,
+    *,
+    paired: bool,
+    metric: str | None = None,
+    alternative: str = "two-sided",
+    margin: float | None = None,
+    ci: str = "auto",
+    level: float = 0.95,
+    replicates: int = 2000,
+    seed: int = 0,
+    **options: Any,
+) -> Comparison:
+    """Test whether two results differ in a metric. The difference is ``a`` minus ``b``.
+
+    Parameters
+    ----------
+    a, b
+        Two Curves, two Multiclass results or two Confusions.
+    paired
+        Whether both scored the same subjects. Their common rows are then used.
+    metric, options
+        For Curves: ``"auc"`` (the default), ``"partial_auc"``, ``"pr_auc"``, ``"gini"``, ``"ks"``
+        or ``"equal_error_rate"``, with the options of that method; ``"sensitivity"`` at a
+        ``specificity`` or ``fpr``, or the reverse; either of those or ``"accuracy"`` at two
+        ``thresholds`` (McNemar's test if paired); or ``"venkatraman"``, of the whole curves.
+    alternative
+        ``"greater"`` and ``"less"`` are one-sided tests that ``a`` is so. The interval stays
+        two-sided, so beside a 95% one the test is ``significant`` under 0.025.
+    margin
+        Test non-inferiority: reject that ``a`` is below ``b`` by this much or more. With
+        ``alternative="less"``, reject that it is above by this much. It has ``passed`` when the
+        whole interval lies on the good side of the margin.
+    ci
+        ``"wald"`` takes the standard error from the influence function, which for the AUC is
+        DeLong's test as pROC gives it. ``"auto"`` is the same, except where the two
+        estimates' own intervals call for a much wider one. The test then follows that interval.
+        ``"bootstrap"`` takes the standard error from ``replicates`` resamples.
+
+    Examples
+    --------
+    >>> import rocwise as rw
+    >>> truth = [0, 0, 0, 0, 1, 1, 1, 1]
+    >>> new, old = rw.roc(truth, [1, 2, 3, 5, 4, 6, 7, 8]), rw.roc(truth, [1, 6, 3, 7, 4, 2, 5, 8])
+    >>> test = rw.compare(new, old, paired=True)
+    >>> test.difference.value, round(test.p_value, 3), test.method
+    (0.375, 0.1, "DeLong's paired test")
+    """
+    request = _request(
+        [a, b], options, paired, metric, alternative, margin, ci, level, replicates, seed
+    )
+    return _pairs([a, b], [_name(a), _name(b)], request)[0][0](level)
+
+
+def compare_all(
+    results: Sequence[Any] | Mapping[Any, Any], *, paired: bool, **options: Any
+) -> Comparisons:
+    """Test that several results are all equal, and each pair with Holm's adjustment.
+
+    ``results`` is a list, or a dictionary that names them. The options are those of `compare`;
+    ``thresholds`` has one entry for each result. Paired results use the rows common to all.
+
+    References
+    ----------
+    Holm (1979). Scandinavian Journal of Statistics 6, 65-70.
+
+    Examples
+    --------
+    >>> import rocwise as rw
+    >>> sites = {"A": [40, 10], "B": [30, 20], "C": [28, 22]}
+    >>> curves = {name: rw.roc_from_counts([2, 1], n, n[::-1]) for name, n in sites.items()}
+    >>> tests = rw.compare_all(curves, paired=False)
+    >>> round(tests.omnibus.p_value, 4), [round(pair.p_adjusted, 3) for pair in tests.pairs]
+    (0.0004, [0.004, 0.001, 0.571])
+    """
+    if not isinstance(results, Mapping | list | tuple) or len(results) < 2:
+        raise InputError("Give a list or a dictionary of at least two results to compare.")
+    if isinstance(results, Mapping):
+        names, results = [str(name) for name in results], list(results.values())
+    else:
+        names = [_name(result) for result in results]
+        if len(set(names)) < len(names):
+            names = [f"{name} {place}".strip() for place, name in enumerate(names, 1)]
+    defaults = compare.__kwdefaults__ or {}
+    settings = {name: options.pop(name, default) for name, default in defaults.items()}
+    request = _request(results, options, paired, **settings)
+    at_level, omnibus = _pairs(results, names, request)
+    pairs = [pair(request.level) for pair in at_level]
+    adjusted = difference.holm([pair.p_value for pair in pairs])
+    for place, level in enumerate(difference.holm_levels(pairs)):
+        wider = at_level[place](level).difference if len(pairs) > 1 else None
+        pairs[place] = replace(pairs[place], p_adjusted=adjusted[place], difference_adjusted=wider)
+    return Comparisons(omnibus() if omnibus else None, tuple(pairs))
+
+
+def _name(result: Any) -> str:
+    return getattr(result, "name", "")
+
+
+def _request(
+    results: Sequence[Any],
+    options: dict[str, Any],
+    paired: bool,
+    metric: str | None,
+    alternative: str,
+    margin: float | None,
+    ci: str,
+    level: float,
+    replicates: int,
+    seed: int,
+) -> Request:
+    metrics = _metrics(results)
+    metric = next(iter(metrics)) if metric is None else metric
+    check_flag("paired", paired)
+    check_choice("metric", metric, metrics)
+    check_choice("alternative", alternative, ALTERNATIVES)
+    resamples = metrics is CURVE_METRICS and "thresholds" not in options
+    check_choice("ci", ci, ("auto", "wald", "bootstrap") if resamples else ("auto", "wald"))
+    check_share("level", level)
+    _check_options(metric, options, metrics[metric], len(results))
+    if metric == "venkatraman" and (margin is not None or alternative != "two-sided"):
+        raise UnsupportedError(
+            "Venkatraman's test has no direction, so it takes neither {margin} nor {alternative}.",
+            margin=Option("margin"),
+            alternative=Option("alternative"),
+            about="metric",
+        )
+    if margin is not None:
+        check_share("margin", margin)
+        alternative = "less" if alternative == "less" else "greater"
+    bootstrap = Bootstrap(replicates, seed)
+    return Request(paired, metric, options, alternative, margin, level, ci, bootstrap)
+
+
+def _metrics(results: Sequence[Any]) -> Mapping[str, tuple[str, ...]]:
+    head = results[0]
+    if all(isinstance(result, Curve) for result in results):
+        return CURVE_METRICS
+    if isinstance(head, Comparable) and all(type(result) is type(head) for result in results):
+        return head._metrics
+    raise InputError(
+        "Compare results of one kind: Curves from roc(), or those of multiclass() or confusion(). "
+        "These are {kinds}.",
+        kinds=Listing([type(result).__name__ for result in results]),
+    )
+
+
+def _check_options(metric: str, options: dict[str, Any], known: Sequence[str], count: int) -> None:
+    for name in options:
+        if name not in known:
+            raise InputError(
+                "{metric} has no option {name!r}. It takes: {known}.",
+                metric=Option("metric", metric),
+                name=name,
+                known=Listing(map(Option, known)) if known else Message("no options"),
+                about=name,
+            )
+    if "thresholds" in known and not options:
+        raise InputError(
+            "Say where to compare: {metric} needs one of {known}.",
+            metric=Option("metric", metric),
+            known=Listing(map(Option, known)),
+            about="metric",
+        )
+    if "thresholds" in options:
+        given = options["thresholds"]
+        if len(options) > 1 or not isinstance(given, list | tuple) or len(given) != count:
+            raise InputError(
+                "{option} must list a threshold or a Cutoff for each of the {count} curves, "
+                "and goes with no fixed rate.",
+                option=Option("thresholds"),
+                count=count,
+                about="thresholds",
+            )
+
+
+def _pairs(
+    results: Sequence[Any], names: Sequence[str], request: Request
+) -> tuple[list[AtLevel], Omnibus | None]:
+    """Compare every pair. Also give the means to test them all at once, where there is one."""
+    head = results[0]
+    cautions: tuple[Caution, ...] = ()
+    if request.paired and isinstance(head, Curve):
+        results, cautions = on_common_rows(results)
+    elif request.paired:
+        results, cautions = head._paired(results[1:])
+    pairs = list(combinations(range(len(results)), 2))
+    omnibus = None
+    if request.metric == "venkatraman":
+        found = [_venkatraman(results[i], results[j], request) for i, j in pairs]
+    elif request.paired and "thresholds" in request.options:
+        found = [partial(_mcnemar, results, pair, request) for pair in pairs]
+    else:
+        found, omnibus = _wald(results, pairs, request)
+
+    def named(at_level: AtLevel, i: int, j: int, level: float) -> Comparison:
+        one = at_level(level)
+        return replace(one, names=(names[i], names[j]), cautions=cautions + one.cautions)
+
+    return [partial(named, one, *pair) for one, pair in zip(found, pairs, strict=True)], omnibus
+
+
+def _wald(
+    results: Sequence[Any], pairs: Sequence[Pair], request: Request
+) -> tuple[list[AtLevel], Omnibus]:
+    curves = isinstance(results[0], Curve)
+    of_curves = contrasts.of_rates if "thresholds" in request.options else contrasts.of_curves
+    contrast = of_curves if curves else contrasts.of_results
+    estimates, sizes, spread, test, reach, margins = contrast(results, request)
+    if request.margin is not None and request.margin >= reach:
+        raise InputError(
+            "{option} must be under {most:g}, the largest difference that this metric allows.",
+            option=Option("margin"),
+            most=reach,
+            about="margin",
+        )
+    spreads = {pair: spread(*pair) for pair in pairs}
+
+    def one(i: int, j: int, level: float, request: Request = request) -> Comparison:
+        if not curves and request.paired:
+            asked = request.metric, level, request.alternative, request.margin
+            if exact := results[i]._exact(results[j], *asked, **request.options):
+                return exact
+        return difference.wald_comparison(
+            estimates[i],
+            estimates[j],
+            spreads[i, j],
+            test,
+            n=sizes[i].n + (0 if request.paired else sizes[j].n),
+            paired=request.paired,
+            alternative=request.alternative,
+            level=level,
+            margin=request.margin,
+            reach=reach,
+            margins=margins(i, j, spreads[i, j]) if margins else None,
+        )
+
+    def omnibus() -> Test:
+        if margins and len(estimates) == 2 and margins(0, 1, spreads[0, 1]):
+            # One question must not get two answers.
+            pair = one(0, 1, request.level, replace(request, margin=None, alternative="two-sided"))
+            squared = None if pair.statistic is None else pair.statistic**2
+            return Test(test=pair.test, statistic=squared, df=1, p_value=pair.p_value)
+        values = [estimate.value for estimate in estimates]
+        return difference.omnibus(values, spreads, min(map(class_degrees, sizes)))
+
+    return [partial(one, *pair) for pair in pairs], omnibus
+
+
+def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request, level: float) -> Comparison:
+    from rocwise.analyses.comparison.at_cutoffs import compare_cutoffs
+
+    return compare_cutoffs(
+        *(curves[i] for i in pair),
+        cutoffs=tuple(request.options["thresholds"][i] for i in pair),
+        rate=request.metric,
+        alternative=request.alternative,
+        level=level,
+        margin=request.margin,
+    )
+
+
+def _venkatraman(a: Curve, b: Curve, request: Request) -> AtLevel:
+    from rocwise.analyses.comparison.venkatraman import venkatraman
+
+    statistic, p_value = venkatraman(a.source, b.source, request.paired, request.bootstrap)
+    areas = _wald([a, b], [(0, 1)], replace(request, metric="auc"))[0][0](request.level)
+    n = request.bootstrap.replicates
+    if request.paired:
+        test = Message("Venkatraman's paired test, {n:,} permutations", n=n)
+    else:
+        test = Message("Venkatraman's unpaired test, {n:,} permutations", n=n)
+    found = replace(areas, statistic=statistic, df=None, p_value=p_value, test=test, cautions=())
+    # The test is not of the areas, so an interval of their difference could contradict it.
+    gap = areas.difference
+    return lambda level: replace(found, difference=Estimate(gap.name, gap.value, level=level))

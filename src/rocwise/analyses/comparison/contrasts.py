@@ -1,0 +1,265 @@
+"""A metric on several results, and the standard error of each difference between them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocwise.analyses.comparison.degrees import tail_degrees
+from rocwise.curve import Curve
+from rocwise.i18n import Message
+from rocwise.inference import influence
+from rocwise.inference.bootstrap import Bootstrap, resample
+from rocwise.inference.comparable import Comparable
+from rocwise.inference.difference import unpaired_spread, widened
+from rocwise.inference.influence import StandardError
+from rocwise.inference.intervals import Margins, critical
+from rocwise.inference.statistic import Statistic
+from rocwise.measures.areas.auc import AUC, hybrid_margins
+from rocwise.measures.areas.average_precision import PrArea
+from rocwise.measures.areas.equal_error import EQUAL_ERROR
+from rocwise.measures.areas.estimating import partial_statistic, pr_statistic
+from rocwise.measures.areas.ks import KS
+from rocwise.measures.bands.compute import AtRate
+from rocwise.measures.bands.result import fixed_rate
+from rocwise.ranking.arrays import rank_with_rows
+from rocwise.ranking.source import Sizes, Source
+from rocwise.ranking.tally import Tally
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Estimate
+
+CURVE_METRICS = {
+    "auc": (),
+    "partial_auc": ("fpr", "sensitivity", "specificity", "scale"),
+    "pr_auc": ("method", "prevalence"),
+    "gini": (),
+    "ks": (),
+    "equal_error_rate": (),
+    "sensitivity": ("specificity", "fpr", "thresholds"),
+    "specificity": ("sensitivity", "thresholds"),
+    "accuracy": ("thresholds",),
+    "venkatraman": (),
+}
+
+# With so many misplaced subjects in the smaller class, an AUC's interval is all but symmetric.
+_PLENTY = 100
+
+SpreadOf = Callable[[int, int], StandardError]
+MarginsOf = Callable[[int, int, StandardError], Margins | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What is to be compared."""
+
+    paired: bool
+    metric: str
+    options: dict[str, Any]
+    alternative: str
+    margin: float | None
+    level: float
+    ci: str
+    bootstrap: Bootstrap
+
+    @property
+    def resampled(self) -> bool:
+        return self.ci == "bootstrap"
+
+
+class Contrasts(NamedTuple):
+    """``spread(i, j)`` is that of estimate ``i`` minus estimate ``j``, at most ``reach``.
+
+    ``margins`` are given where the difference has more than the symmetric interval.
+    """
+
+    estimates: Sequence[Estimate]
+    sizes: Sequence[Sizes]
+    spread: SpreadOf
+    test: Message
+    reach: float = 1.0
+    margins: MarginsOf | None = None
+
+
+def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
+    """Contrast results that give the influence of each unit themselves."""
+    measures = [r._measure(request.metric, request.level, **request.options) for r in results]
+    sizes, units = [m.sizes for m in measures], [cache(m.units) for m in measures]
+
+    def paired(i: int, j: int) -> StandardError:
+        return influence.from_units(sizes[i], lambda: units[i]() - units[j]())
+
+    alone = map(influence.from_units, sizes, units)
+    between = paired if request.paired else _separate(list(alone), sizes)
+
+    def spread(i: int, j: int) -> StandardError:
+        found = between(i, j)
+        return replace(found, df=min(found.df, measures[i].most_df, measures[j].most_df))
+
+    estimates = [measure.estimate for measure in measures]
+    return Contrasts(estimates, sizes, spread, _wald(request), measures[0].reach)
+
+
+def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
+    """Contrast a statistic of the tally, by its influence or by the bootstrap."""
+    sources = [curve.source for curve in curves]
+    if request.paired:
+        rank_with_rows(sources)
+    method = "interpolate" if request.metric in ("sensitivity", "specificity") else request.metric
+    estimates = [getattr(c, method)(**request.options, level=request.level) for c in curves]
+    statistic, factor, offset = _statistic(request.metric, request.options)
+    if request.resampled:
+        unscaled = _by_bootstrap(sources, statistic, request)
+    else:
+        values = [(estimate.value - offset) / factor for estimate in estimates]
+        unscaled = _by_influence(sources, statistic, values, request.paired)
+
+    def spread(i: int, j: int) -> StandardError:
+        found = unscaled(i, j)
+        tails = () if request.resampled else (tail_degrees(statistic, sizes[k]) for k in (i, j))
+        return replace(found, se=found.se and found.se * factor, df=min([found.df, *tails]))
+
+    sizes = [source.sizes for source in sources]
+    margins = None
+    if request.ci == "auto" and statistic is AUC:
+        margins = _hybrid(sources, estimates, factor, offset)
+    elif request.ci == "auto" and isinstance(statistic, AtRate):
+        margins = _from_limits(estimates, sources, statistic)
+    elif request.ci == "auto" and isinstance(statistic, PrArea) and statistic.prevalence is None:
+        # Boyd's interval stays too wide in large samples to test by.
+        areas = [c.pr_auc(**request.options, ci="logit", level=request.level) for c in curves]
+        margins = _from_limits(areas, sources, statistic)
+    test = _test(sources[0], statistic, request)
+    return Contrasts(estimates, sizes, spread, test, factor, margins)
+
+
+def _hybrid(
+    sources: Sequence[Source], estimates: Sequence[Estimate], factor: float, offset: float
+) -> MarginsOf:
+    """Build the margins of each difference from the default intervals of its two AUCs."""
+    aucs = [(estimate.value - offset) / factor for estimate in estimates]
+
+    @cache
+    def evidence(i: int) -> tuple[float, Sizes]:
+        se = (estimates[i].se or 0.0) / factor
+        return se, influence.worth(sources[i], AUC.influence(sources[i], aucs[i]), se)
+
+    def alone(i: int, z: float) -> tuple[float, float]:
+        below, above = hybrid_margins(aucs[i], *evidence(i), z)
+        return factor * below, factor * above
+
+    def between(i: int, j: int, spread: StandardError) -> Margins | None:
+        if all(min(aucs[k], 1 - aucs[k]) * sources[k].sizes.smaller > _PLENTY for k in (i, j)):
+            return None
+        # Two scores that both separate the classes have no variance, yet may well differ.
+        if not spread.se and not {aucs[i], aucs[j]} <= {0, 1}:
+            return None
+        apart = factor * math.hypot(evidence(i)[0], evidence(j)[0])
+        return widened(partial(alone, i), partial(alone, j), spread.se or 0, apart)
+
+    return between
+
+
+def _from_limits(
+    estimates: Sequence[Estimate], sources: Sequence[Source], statistic: Statistic
+) -> MarginsOf:
+    """Build the margins of each difference from its two intervals, scaled to any level."""
+    errors = [
+        influence.spread(source, statistic.influence(source, estimate.value)).se or 0.0
+        for source, estimate in zip(sources, estimates, strict=True)
+    ]
+
+    def alone(one: Estimate, df: float, z: float) -> tuple[float, float]:
+        assert one.low is not None and one.high is not None
+        scale = z / critical(one.level, df)
+        return scale * (one.value - one.low), scale * (one.high - one.value)
+
+    def between(i: int, j: int, spread: StandardError) -> Margins | None:
+        if not spread.se:
+            return None
+        first, second = (partial(alone, estimates[k], spread.df) for k in (i, j))
+        return widened(first, second, spread.se, math.hypot(errors[i], errors[j]))
+
+    return between
+
+
+def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:
+    """Contrast a rate of separate samples, each at its own threshold."""
+    estimates = [
+        curve.cutoff(threshold=threshold, level=request.level).rates[request.metric]
+        for curve, threshold in zip(curves, request.options["thresholds"], strict=True)
+    ]
+    sizes = [curve.source.sizes for curve in curves]
+    spreads = [
+        influence.spread_of((estimate.se or 0) ** 2, size)
+        for estimate, size in zip(estimates, sizes, strict=True)
+    ]
+    return Contrasts(estimates, sizes, _separate(spreads, sizes), _wald(request))
+
+
+def _statistic(metric: str, options: dict[str, Any]) -> tuple[Statistic, float, float]:
+    """Give the statistic behind a metric, and the factor and offset that turn it into that."""
+    if metric in ("auc", "gini"):
+        return (AUC, 1, 0) if metric == "auc" else (AUC, 2, -1)
+    if metric == "partial_auc":
+        area = partial_statistic(*map(options.get, ("fpr", "sensitivity", "specificity")))
+        return area, *area.scaling(options.get("scale", "mcclish"))
+    if metric == "pr_auc":
+        return pr_statistic(options.get("method", "step"), options.get("prevalence")), 1, 0
+    if metric in ("ks", "equal_error_rate"):
+        return KS if metric == "ks" else EQUAL_ERROR, 1, 0
+    return fixed_rate(**options), 1, 0
+
+
+def _by_influence(
+    sources: Sequence[Source], statistic: Statistic, values: Sequence[float], paired: bool
+) -> SpreadOf:
+    each = [(s, statistic.influence(s, value)) for s, value in zip(sources, values, strict=True)]
+    if paired:
+        return lambda i, j: influence.paired_spread(*each[i], *each[j])
+    return _separate([influence.spread(*one) for one in each], [s.sizes for s in sources])
+
+
+def _by_bootstrap(sources: Sequence[Source], statistic: Statistic, request: Request) -> SpreadOf:
+    def replicates(together: Sequence[Source], stream: int) -> Floats:
+        bootstrap = replace(request.bootstrap, seed=request.bootstrap.seed + stream)
+        work = partial(_side_by_side, statistic)
+        return resample(together, work, bootstrap, stratified=statistic.stratified)
+
+    def spread(values: Floats, sizes: Sizes) -> StandardError:
+        return influence.spread_of(values.var(ddof=1), sizes)
+
+    sizes = [source.sizes for source in sources]
+    if request.paired:
+        values = replicates(sources, 0)
+        return lambda i, j: spread(values[:, i] - values[:, j], sizes[0])
+    return _separate([spread(replicates([s], i), s.sizes) for i, s in enumerate(sources)], sizes)
+
+
+def _side_by_side(statistic: Statistic, *tallies: Tally) -> Floats:
+    return np.stack([statistic.part(tally) for tally in tallies], axis=1)
+
+
+def _separate(spreads: Sequence[StandardError], sizes: Sequence[Sizes]) -> SpreadOf:
+    return lambda i, j: unpaired_spread(spreads[i], sizes[i], spreads[j], sizes[j])
+
+
+def _test(source: Source, statistic: Statistic, request: Request) -> Message:
+    paired, n = request.paired, request.bootstrap.replicates
+    if request.resampled and paired:
+        return Message("paired bootstrap test, {n:,} replicates", n=n)
+    if request.resampled:
+        return Message("unpaired bootstrap test, {n:,} replicates", n=n)
+    if getattr(source.rows, "censored", False):
+        if paired:
+            return Message("paired test with censoring weights")
+        return Message("unpaired test with censoring weights")
+    if statistic is AUC:
+        return Message("DeLong's paired test") if paired else Message("DeLong's unpaired test")
+    return _wald(request)
+
+
+def _wald(request: Request) -> Message:
+    return Message("paired Wald test") if request.paired else Message("unpaired Wald test")

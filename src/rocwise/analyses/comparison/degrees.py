@@ -1,0 +1,37 @@
+"""Degrees of freedom for differences whose variance rests on few subjects."""
+
+import math
+
+from rocwise.inference.statistic import Statistic
+from rocwise.measures.areas.average_precision import PrArea
+from rocwise.measures.areas.equal_error import EQUAL_ERROR
+from rocwise.measures.areas.ks import KS
+from rocwise.measures.areas.partial_auc import PartialAuc
+from rocwise.measures.bands.compute import AtRate
+from rocwise.ranking.source import Sizes
+
+
+def class_degrees(sizes: Sizes) -> float:
+    """Give Satterthwaite's degrees of freedom if subjects of both classes vary alike."""
+    m, n = sizes.effective_positive, sizes.effective_negative
+    return (1 / m + 1 / n) ** 2 / (m**-3 + n**-3)
+
+
+def tail_degrees(statistic: Statistic, sizes: Sizes) -> float:
+    """Give a multiple of the subjects in the tail that decides a statistic, if there is one.
+
+    The multiples were set by simulation, to hold the size of the tests from 15 subjects per class.
+    """
+    m, n = sizes.effective_positive, sizes.effective_negative
+    if isinstance(statistic, PartialAuc):
+        own, other, share = (
+            (m, n, 1 - statistic.low) if statistic.by_sensitivity else (n, m, statistic.high)
+        )
+        return max(1, own * share * (1 + min(1, own / other)))
+    if isinstance(statistic, AtRate):
+        return 1 + 4 * (m if statistic.heights.mirrored else n) * statistic.heights.grid.item()
+    if isinstance(statistic, PrArea):
+        # Precision is one half once the negatives called weigh as much as all the positives.
+        tail = n / (1 / statistic.prevalence - 1) if statistic.prevalence else math.inf
+        return max(1, min(2 * m, 2 * tail / 3))
+    return max(1, sizes.smaller / 2) if statistic in (EQUAL_ERROR, KS) else math.inf

@@ -1,0 +1,174 @@
+"""Tests between the scores of a group, and between the subgroups of a score."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, Option
+from rocwise.results.caution import Caution
+from rocwise.study.findings import Contrast, Overall, Result
+from rocwise.study.job import attempt
+from rocwise.study.options import Options
+from rocwise.study.settings import share, sides
+
+MOST_COMPARED = 30
+MOST_FOR_CROSSINGS = 100_000  # longer curves that run close cross thousands of times
+
+_AT_CUTOFF = ("sensitivity", "specificity", "accuracy")
+_AVERAGES = ("auc_micro", "auc_weighted", "auc_ovo", "auc_ovo_weighted")
+_SPELT_OUT = {"eer": "equal_error_rate"}
+# What can be compared for each kind of result; the first is the default.
+_METRICS = {
+    "score": (
+        *("auc", "partial_auc", "pr_auc", "gini", "ks", "eer", "venkatraman", "mcnemar"),
+        *("specificity=0.9", "sensitivity=0.9", "fpr=0.1"),
+    ),
+    "model": ("auc", *_AVERAGES, "pr_auc"),
+    "marker": ("auc",),
+    "labels": (
+        *("accuracy", "sensitivity", "specificity", "mcnemar"),
+        *("balanced_accuracy", "f_score", "kappa", "mcc"),
+    ),
+}
+
+
+def check_metrics(options: Options, kinds: Collection[str]) -> None:
+    """Refuse a metric that no kind of result in the study has."""
+    if "partial_auc" in options.compare and options.partial_auc is None:
+        raise InputError(
+            "{option} needs {needed} as well.",
+            option=Option("compare", "partial_auc"),
+            needed=Option("partial_auc"),
+            about="partial_auc",
+        )
+    for metric in options.compare:
+        if metric != "none" and not any(_applies(metric, kind) for kind in kinds):
+            known = dict.fromkeys(name for kind in sorted(kinds) for name in _METRICS[kind])
+            raise InputError(
+                "{metric!r} cannot be compared here. {option} takes {choices}.",
+                metric=metric,
+                option=Option("compare"),
+                choices=Listing([*known, "none"], most=30),
+                about="compare",
+            )
+
+
+@dataclass(slots=True)
+class Tests:
+    """The tests of a study, gathered family by family. Holm's adjustment is within a family."""
+
+    options: Options
+    contrasts: list[Contrast] = field(default_factory=list)
+    overall: list[Overall] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
+
+    def add(self, results: Sequence[Result], *, paired: bool) -> None:
+        """Compare results with the others of their kind."""
+        families: dict[str, list[Result]] = {}
+        for result in results:
+            # On the rows that fitted it, a combination is tested by likelihood ratios instead.
+            is_fair = result.kind != "combination" or result.group.held_out
+            if result.subject is not None and is_fair:
+                families.setdefault(result.kind.replace("combination", "score"), []).append(result)
+        for kind, family in families.items():
+            if len(family) > MOST_COMPARED and not self.options.compare:
+                self.cautions.append(_too_many(len(family)))
+            elif len(family) > 1:
+                for metric in self.options.compare or _METRICS[kind][:1]:
+                    for name, keywords in self._keywords(metric, kind, family):
+                        self._add_family(family, name, keywords | {"paired": paired})
+
+    def _keywords(
+        self, metric: Any, kind: str, family: Sequence[Result]
+    ) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Give the name and the keywords of `compare` for each test that a metric stands for."""
+        options = self.options
+        if not _applies(metric, kind):
+            return
+        rate, fixed = sides(metric)
+        if metric == "mcnemar":
+            how = {} if kind == "labels" else {"thresholds": _leading_cutoffs(family)}
+            yield from ((name, {"metric": name} | how) for name in _AT_CUTOFF)
+        elif fixed:
+            other = "specificity" if rate == "sensitivity" else "sensitivity"
+            value = share("compare", fixed)
+            held = {"specificity": round(1 - value, 15)} if rate == "fpr" else {rate: value}
+            yield f"{other}_at_{metric}", {"metric": other} | held
+        elif metric in _AVERAGES:
+            yield metric, {"average": metric.removeprefix("auc_").replace("_", "-")}
+        elif metric == "partial_auc":
+            yield metric, {"metric": metric, "scale": options.partial_scale} | options.partial
+        elif metric == "pr_auc" and kind == "score":
+            yield metric, {"metric": metric, "method": (*options.pr_area, "step")[0]}
+        elif metric == "f_score":
+            yield metric, {"metric": metric, "beta": options.beta or 1}
+        else:
+            yield metric, {"metric": _SPELT_OUT.get(metric, metric)}
+
+    def _add_family(self, family: Sequence[Result], metric: str, keywords: dict[str, Any]) -> None:
+        from rocwise.analyses.comparison.compare import compare_all
+        from rocwise.analyses.comparison.dominance import dominance
+
+        options, paired = self.options, keywords["paired"]
+        keywords |= options.resampling | {"alternative": options.alternative}
+        if options.ci == "bootstrap" and metric == "auc":
+            keywords["ci"] = "bootstrap"
+        elif options.ci in ("logit", "delong"):
+            keywords["ci"] = "wald"
+        subjects = {str(r.name if paired else r.group): r.subject for r in family}
+        tests = attempt(
+            options,
+            self.cautions,
+            "compare",
+            lambda: compare_all(subjects, margin=options.margin, **keywords),
+        )
+        if tests is None:
+            return
+        several = len(family) > 2
+        is_small = family[0].n <= MOST_FOR_CROSSINGS
+        has_shape = paired and metric == "auc" and family[0].kind == "score" and is_small
+        self.contrasts += (
+            Contrast(
+                first=first,
+                second=second,
+                metric=metric,
+                comparison=test,
+                p_holm=test.p_adjusted if several else None,
+                dominance=dominance(first.subject, second.subject, level=options.level)
+                if has_shape
+                else None,
+            )
+            for (first, second), test in zip(combinations(family, 2), tests.pairs, strict=True)
+        )
+        if several and tests.omnibus is not None:
+            self.overall.append(Overall(results=tuple(family), metric=metric, test=tests.omnibus))
+
+
+def _applies(metric: Any, kind: str) -> bool:
+    """Tell whether a kind has a metric, whatever the number that follows its equals sign."""
+    name, fixed = sides(str(metric))
+    return (name, bool(fixed)) in {(sides(known)[0], "=" in known) for known in _METRICS[kind]}
+
+
+def _leading_cutoffs(family: Sequence[Result]) -> tuple[Any, ...]:
+    if lacking := [result.name for result in family if not result.cutoffs]:
+        raise InputError(
+            "McNemar's test needs a cut-off for every score, and {names} has none. "
+            "Give one with {option}.",
+            names=Listing(lacking),
+            option=Option("cutoff"),
+            about="compare",
+        )
+    return tuple(result.cutoffs[0].cutoff for result in family)
+
+
+def _too_many(n: int) -> Caution:
+    return Caution(
+        "many-scores",
+        "The {n:,} scores were not tested in pairs; ask for that with {option}. The best of so "
+        "many looks better here than it will on new rows.",
+        n=n,
+        option=Option("compare", "auc"),
+    )

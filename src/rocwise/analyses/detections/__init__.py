@@ -1,0 +1,1 @@
+"""Detections, among which a missed object has no row."""

@@ -1,0 +1,1 @@
+"""Subgroups and cross-validation folds."""

@@ -1,0 +1,1 @@
+"""Regression models that combine several markers into one risk."""

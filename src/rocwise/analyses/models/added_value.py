@@ -1,0 +1,70 @@
+"""Tests of fit that ask whether some markers add to others, whose risk need not follow a line.
+
+Where a straight line misses part of a marker, anything correlated with it takes up the rest, and
+seems to add to it. So a marker that is found to bend gets a spline in the models that hold it.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import ndtri
+
+from rocwise.analyses.models.logistic import Regression, independent
+from rocwise.i18n import Message
+from rocwise.measures.calibration.compute import spline
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Floats
+from rocwise.results.comparison import Test
+
+# A skewed marker is likely to bend, so weak evidence of that will do. It counts as skewed when
+# its correlation with its normal scores is under _SYMMETRIC.
+_SYMMETRIC, _LEVEL_IF_SKEWED, _LEVEL = 0.97, 0.1, 0.005
+# Harrell's (2015) quantiles for the knots, and the size of the smaller class that earns them.
+_KNOTS = (
+    (250, (0.05, 0.275, 0.5, 0.725, 0.95)),
+    (100, (0.05, 0.35, 0.65, 0.95)),
+    (0, (0.1, 0.5, 0.9)),
+)
+
+
+def bend(model: Regression, place: int) -> Floats | None:
+    """Give further rows of the design for one marker, if alone it fits better with them.
+
+    They are a restricted cubic spline in its normal scores, which no extreme value can sway.
+    """
+    marker, rows = model.design[place], model.rows
+    mass = np.ones(len(rows)) if rows.mass is None else rows.mass
+    _values, rank = np.unique(marker, return_inverse=True)
+    shares = np.bincount(rank, mass) / mass.sum()
+    if len(shares) < 3:
+        return None
+    scores = ndtri((shares.cumsum() - shares / 2).clip(1e-9, 1 - 1e-9))
+    quantiles = next(q for least, q in _KNOTS if rows.sizes.smaller >= least)
+    # Knots go among the distinct values, of which one may hold most of the subjects.
+    knots = np.unique(np.quantile(scores, quantiles, method="nearest"))
+    design = np.vstack([model.design[[0, place]], spline(knots, scores[rank])[1:]])
+    design = design[independent(design)]
+    if len(design) == 2:
+        return None
+    p_value = Regression(design, rows).test(range(2, len(design))).p_value
+    level = _LEVEL if _correlation(marker, scores[rank], mass) > _SYMMETRIC else _LEVEL_IF_SKEWED
+    return design[2:] if p_value is not None and p_value < level else None
+
+
+def added(model: Regression, dropped: Sequence[int], bends: Collection[Floats]) -> Test:
+    """Test some coefficients, once the ``bends`` of the markers that stay have been allowed for."""
+    if not bends:
+        return model.test(dropped)
+    staying = np.vstack([np.delete(model.design, dropped, axis=0), *bends])
+    design = np.vstack([staying, model.design[list(dropped)]])
+    kept = independent(design)
+    tested = np.flatnonzero(kept >= len(staying)).tolist()
+    found = Regression(design[kept], model.rows).test(tested) if tested else None
+    found = found or Test(test=model.test(dropped).test)
+    return replace(found, test=Message("{test}, allowing for non-linearity", test=found.test))
+
+
+def _correlation(first: Floats, second: Floats, mass: Floats) -> float:
+    a, b = (x - np.average(x, weights=mass) for x in (first, second))
+    return float(dot(a * mass, b) / np.sqrt(dot(a * mass, a) * dot(b * mass, b)))

@@ -1,0 +1,115 @@
+"""The cross-validated AUC of a logistic regression, and a variance that allows for refitting."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.i18n import N_
+from rocwise.inference import influence
+from rocwise.inference.influence import StandardError, spread_of
+from rocwise.inference.regression.refitting import Subjects, refit
+from rocwise.measures.areas.auc import AUC
+from rocwise.measures.areas.grouped import ranked_wins
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.progress import each_with_progress
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Floats, Ints
+
+_RANKED = 2000  # subjects are enough to tell how far the folds' models disagree
+
+
+class Validation(NamedTuple):
+    """The AUC on held-out folds, and each subject's mean log-odds when held out.
+
+    ``instability`` is the share by which the refitting adds to a variance; see `validate`.
+    """
+
+    auc: float
+    spread: StandardError
+    log_odds: Floats
+    instability: float
+
+
+class _Repeat(NamedTuple):
+    auc: float
+    log_odds: Floats
+    units: Floats
+    instability: float
+
+
+def most_folds(rows: Rows) -> int:
+    """Give the number of folds that can each hold both classes, in different clusters."""
+    sizes = rows.sizes
+    if rows.cluster is None or sizes.clusters is None:
+        return int(min(sizes.n_positive, sizes.n_negative))
+    holding = (len(np.unique(rows.cluster[members])) for members in rows.split(None))
+    return min(*holding, sizes.clusters // 2)
+
+
+def validate(subjects: Subjects, folds: int, repeats: int, seed: int) -> Validation:
+    """Cross-validate on rows that each hold one subject.
+
+    Only subjects of one fold are compared, since pooling the folds' scores biases the AUC down.
+    Each subject is tested once but also trains the other folds' models, which DeLong's variance
+    ignores. That adds a share of it equal to the sampling variance of the standardised fitted
+    score, which is read from the folds' models as a jackknife. docs/methods/clinical.md derives it.
+    """
+    rows, unit = subjects.rows, subjects.units()
+    share = np.bincount(unit, rows.truth) / np.bincount(unit)
+
+    def repeat(index: int) -> _Repeat:
+        shuffled = np.random.default_rng([seed, index]).permutation(len(share))
+        dealt = shuffled[share[shuffled].argsort(kind="stable")].argsort() % folds
+        return _repeat(subjects, dealt[unit])
+
+    results = each_with_progress(repeat, range(repeats), N_("Cross-validating"))
+    auc, log_odds, units, instability = (
+        np.mean(part, axis=0) for part in zip(*results, strict=True)
+    )
+    variance = dot(units, units) * (1 + instability) if 0 < auc < 1 else 0
+    return Validation(float(auc), spread_of(variance, rows.sizes), log_odds, float(instability))
+
+
+def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:
+    design, rows, _start = subjects
+    models = refit(subjects, fold != np.arange(fold.max() + 1)[:, None])
+    log_odds = np.einsum("ni,in->n", models[fold], design)
+    source = ArraySource(Rows(rows.truth, log_odds, None, rows.weight, rows.cluster))
+    units = np.zeros(1)
+    if not influence.too_few(rows.sizes):
+        units = influence.units(source, AUC.influence(source, AUC.value(source)))
+    contests = _contests(source.rows, fold)
+    if rows.cluster is not None:
+        contests -= _contests(source.rows, rows.cluster)
+    auc = float(np.clip(np.round(contests[0] / contests[1], 12), 0, 1))
+    spaced = design[:, log_odds.argsort()[:: 1 + len(rows) // _RANKED]]
+    instability = max(_instability(models[:, 1:], design[1:]), _rank_instability(models, spaced))
+    return _Repeat(auc, log_odds, units, instability)
+
+
+def _contests(rows: Rows, group: Ints) -> Floats:
+    """Give the wins of positives over negatives of their own group, and the number of pairs."""
+    wins, positives, negatives = ranked_wins(rows, group, int(group.max()) + 1)
+    return np.array([wins.sum(), dot(positives, negatives)])
+
+
+def _instability(slopes: Floats, markers: Floats) -> float:
+    """Give the jackknife variance of the fitted score, each model's being scaled to variance 1."""
+    between = np.atleast_2d(np.cov(markers))
+
+    def variance(rows: Floats) -> Floats:
+        return np.einsum("fi,ij,fj->f", rows, between, rows)
+
+    scaled = slopes / np.sqrt(variance(slopes).clip(1e-300))[:, None]
+    return float(variance(scaled - scaled.mean(axis=0)).mean() * (len(slopes) - 1))
+
+
+def _rank_instability(models: Floats, design: Floats) -> float:
+    """Give the same for ranks, since a skewed marker's tail can hide what the others reorder."""
+    ranks = []
+    for scores in np.einsum("fi,in->fn", models, design).round(9):
+        ordered = np.sort(scores)
+        centred = ordered.searchsorted(scores) + ordered.searchsorted(scores, "right") - len(scores)
+        ranks.append(centred / (centred.std() or 1))
+    return float(np.var(ranks, axis=0).mean() * (len(models) - 1))

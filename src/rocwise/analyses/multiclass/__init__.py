@@ -1,0 +1,1 @@
+"""Models and markers for three or more classes."""

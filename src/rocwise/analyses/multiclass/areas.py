@@ -1,0 +1,280 @@
+"""The areas of a Multiclass: averages over classes, pairs and cells."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from rocwise.analyses.multiclass import compute as areas
+from rocwise.curve import Curve
+from rocwise.errors import UnsupportedError
+from rocwise.i18n import N_, Listing, Message, Option
+from rocwise.inference import influence, intervals
+from rocwise.inference.backlog import holding
+from rocwise.inference.comparable import Measure
+from rocwise.inference.widening import widened
+from rocwise.measures.areas import bounded
+from rocwise.measures.areas.auc import AUC, INTERVALS, delong_interval
+from rocwise.measures.areas.average_precision import AVERAGE_PRECISION
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.source import Sizes
+from rocwise.results.caution import Caution
+from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
+from rocwise.validation.multiclass import ClassReading
+from rocwise.validation.options import check_choice, check_share
+
+SMALL_CLASS = 30
+
+_NAMES = {
+    "auc": {
+        "macro": N_("Macro AUC"),
+        "weighted": N_("Weighted AUC"),
+        "micro": N_("Micro AUC"),
+        "ovo": N_("Hand-Till AUC"),
+        "ovo-weighted": N_("Weighted one-vs-one AUC"),
+    },
+    "pr_auc": {
+        "macro": N_("Macro average precision"),
+        "weighted": N_("Weighted average precision"),
+        "micro": N_("Micro average precision"),
+    },
+}
+_AVERAGES = {
+    "classes": ("macro", "weighted", "micro", "ovo", "ovo-weighted"),
+    "multilabel": ("macro", "weighted", "micro"),
+    "ordered": ("ovo", "ovo-weighted"),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassAreas:
+    """Each class ranked against the rest, with the rows if they are in memory."""
+
+    reading: ClassReading
+    rankings: Mapping[Any, Curve]
+    rows: Rows | None = None
+
+    @property
+    def kind(self) -> str:
+        """``"classes"``, ``"multilabel"``, or ``"ordered"`` for one marker."""
+        return self.reading.kind
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return tuple(self.rankings)
+
+    @property
+    def class_sizes(self) -> dict[Any, int]:
+        """The number of subjects in each class."""
+        return {label: int(curve.n_positive) for label, curve in self.rankings.items()}
+
+    @property
+    def lower(self) -> bool:
+        return self._sources[0].lower
+
+    @property
+    def averages(self) -> tuple[str, ...]:
+        """The averages that this kind of input has, the leading one first."""
+        return ("macro", "weighted") if self.rows is None else _AVERAGES[self.kind]
+
+    @property
+    def no_skill(self) -> float:
+        """The micro AUC of a model that knows only how common each class is."""
+        return areas.no_skill(self._sources)
+
+    @cached_property
+    def cautions(self) -> tuple[Caution, ...]:
+        """What to know about the input before trusting any result from it."""
+        first, *others = (curve.cautions for curve in self.rankings.values())
+        shared = [why for why in first if all(why in cautions for cautions in others)]
+        sizes = self.class_sizes.items()
+        small = Listing(
+            Message("{value!r} (n = {n:,})", value=label, n=n)
+            for label, n in sizes
+            if n < SMALL_CLASS
+        )
+        why = Caution(
+            "small-class",
+            "Fewer than {least} subjects are in class {classes}, so the averages rest heavily on "
+            "a few and their intervals may be too narrow.",
+            least=SMALL_CLASS,
+            classes=small,
+        )
+        return (*shared, why) if small.items else tuple(shared)
+
+    def auc(
+        self, average: str | None = None, *, ci: str | None = "hybrid", level: float = 0.95
+    ) -> Estimate:
+        """Give an average of the areas under the classes' ROC curves; a tie counts half.
+
+        Parameters
+        ----------
+        average
+            ``"macro"``, the default, is the mean AUC of each class against the rest, and
+            ``"weighted"`` weights it by class size. ``"micro"`` ranks all cells together: read
+            it beside `no_skill`. ``"ovo"`` is Hand and Till's mean over pairs of classes, the
+            default for an ordered marker, and ``"ovo-weighted"`` weights each pair by its size.
+        ci
+            The variance is DeLong's, extended by summing each subject's influence over the
+            classes. ``"hybrid"``, ``"logit"`` and ``"delong"`` use it as `Curve.auc` does.
+
+        References
+        ----------
+        Hand and Till (2001). Machine Learning 45, 171-186.
+
+        Examples
+        --------
+        >>> import rocwise as rw
+        >>> model = rw.multiclass([0, 0, 1, 1, 2, 2], [1, 3, 2, 5, 4, 6])
+        >>> round(model.auc("ovo"), 3)
+        0.833
+        """
+        check_choice("ci", ci, (*INTERVALS, None))
+        return self._measure("auc", level, average=average, ci=ci).estimate
+
+    def pr_auc(self, average: str = "macro", *, level: float = 0.95) -> Estimate:
+        """Give the ``"macro"``, ``"weighted"`` or ``"micro"`` mean of average precision."""
+        return self._measure("pr_auc", level, average=average).estimate
+
+    def pairs(self, *, level: float = 0.95) -> dict[tuple[Any, Any], Estimate]:
+        """Give each pair of classes its AUC: the mean of both directions, as Hand and Till's.
+
+        For an ordered marker it is the AUC of the later class against the earlier.
+        """
+        self._checked("ovo")
+        check_share("level", level)
+        classes, found = self.classes, {}
+        for i, j in combinations(range(len(classes)), 2):
+            shares = np.zeros((len(classes), len(classes)))
+            shares[j, i], shares[i, j] = (1, 0) if self.kind == "ordered" else (0.5, 0.5)
+            mean = self._pair_areas.average(shares)
+            interval = _interval(mean, partial(self._sizes, (i, j)), level, "hybrid")
+            found[classes[i], classes[j]] = Estimate(AUC.name, mean.value, interval, level)
+        return found
+
+    @cached_property
+    def _sources(self) -> list[Any]:
+        return [curve.source for curve in self.rankings.values()]
+
+    @property
+    def _rows(self) -> Rows:
+        if self.rows is None:
+            raise UnsupportedError(
+                "Micro and one-vs-one averages, calibration and the confusion matrix need all "
+                "classes' scores in memory. Load a sample, or for files raise {option}.",
+                option=Option("memory"),
+                about="memory",
+            )
+        return self.rows
+
+    @cached_property
+    def _cells(self) -> ArraySource:
+        return areas.cell_source(self._rows, self.lower)
+
+    @cached_property
+    def _pair_areas(self) -> areas.PairAreas:
+        return areas.PairAreas(self._rows, self._sources)
+
+    def _sizes(self, places: Sequence[int] | None = None) -> Sizes:
+        """Give the sizes of the smallest class and its rest, which limit what can be inferred."""
+        sources = self._sources if places is None else [self._sources[i] for i in places]
+        return min((source.sizes for source in sources), key=lambda sizes: sizes.smaller)
+
+    def _checked(self, average: str | None, metric: str = "auc") -> str:
+        choices = [name for name in _AVERAGES[self.kind] if name in _NAMES[metric]]
+        if not choices:
+            raise UnsupportedError(
+                "Average precision needs a score for each class. For one ordered marker, "
+                "take it from the curve of a pair of classes."
+            )
+        check_choice("average", choices[0] if average is None else average, choices)
+        return average or choices[0]
+
+    def _pair_shares(self, average: str) -> Any:
+        sizes, ordered = areas.class_totals(self._sources)[0], self.kind == "ordered"
+        return areas.pair_shares(sizes, weighted=average != "ovo", ordered=ordered)
+
+    def _measure(self, metric: str, level: float, **options: Any) -> Measure:
+        check_share("level", level)
+        average = self._checked(options.get("average"), metric)
+        statistic = AUC if metric == "auc" else AVERAGE_PRECISION
+        if average == "micro":
+            mean = areas.over_cells(statistic, self._cells, self._rows, self._sizes())
+        elif average.startswith("ovo"):
+            mean = self._pair_areas.average(self._pair_shares(average), average != "ovo")
+        else:
+            mean = areas.over_classes(statistic, self._sources, average == "weighted")
+        interval: Interval | Callable[[], Interval] = NO_INTERVAL
+        if (ci := options.get("ci", "hybrid" if metric == "auc" else "logit")) is not None:
+            interval = _interval(mean, self._sizes, level, ci, metric == "auc", len(self.classes))
+        most_df = math.inf
+        if (metric, average) == ("pr_auc", "macro"):
+            # The smallest class has a full share, and its precision rests on its few best scores.
+            most_df = max(1, self._sizes().n_positive / 2)
+            interval = partial(
+                _macro_precision, mean, self._sizes(), len(self.classes), most_df, level
+            )
+
+        def cautions() -> tuple[Caution, ...]:
+            below = metric == "auc" and mean.value < 0.5
+            return self.cautions + ((_below_chance(),) if below else ())
+
+        estimate = Estimate(_NAMES[metric][average], mean.value, interval, level, cautions)
+        return Measure(
+            holding(estimate, self._sources[0]), self._sizes(), mean.units, most_df=most_df
+        )
+
+
+def _interval(
+    mean: areas.Average,
+    smallest: Callable[[], Sizes],
+    level: float,
+    ci: str,
+    is_auc: bool = True,
+    classes: int = 2,
+) -> Callable[[], Interval]:
+    def interval() -> Interval:
+        sizes = smallest()
+        spread = influence.from_units(sizes, mean.units)
+        if is_auc and spread.se == 0:
+            return delong_interval(mean.value, spread, sizes, level, ci)
+        if ci == "hybrid":
+            # A mean over k classes rests on k / 2 times the subjects of a single AUC.
+            m, n = sizes.effective_positive, sizes.effective_negative
+            if sizes.clusters:
+                m, n = sizes.n_positive, sizes.n_negative
+            more = replace(
+                sizes, effective_positive=m * classes / 2, effective_negative=n * classes / 2
+            )
+            return delong_interval(
+                mean.value, intervals.inside(mean.value, spread), more, level, ci
+            )
+        if ci == "logit":
+            return bounded.analytic(mean.value, spread, sizes.smaller, level)
+        return intervals.symmetric(mean.value, spread, level, Message("influence function"), (0, 1))
+
+    return interval
+
+
+def _macro_precision(
+    mean: areas.Average, smallest: Sizes, classes: int, most_df: float, level: float
+) -> Interval:
+    spread = influence.from_units(smallest, mean.units)
+    spread = replace(spread, df=min(spread.df, most_df))
+    found = bounded.analytic(mean.value, spread, smallest.smaller, level)
+    return widened(found, mean.value, 1 / (classes * (smallest.n_positive + 1)))
+
+
+def _below_chance() -> Caution:
+    return Caution(
+        "below-chance",
+        "The AUC is below 0.5. Check the direction ({lower}) and the order of the classes "
+        "({classes}); neither is ever changed to fit the data.",
+        lower=Option("lower"),
+        classes=Option("classes"),
+    )

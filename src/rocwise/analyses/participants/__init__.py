@@ -1,0 +1,1 @@
+"""Who was analysed, and who was left out."""

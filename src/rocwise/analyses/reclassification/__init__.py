@@ -1,0 +1,1 @@
+"""How a new model moves predicted risks: NRI and IDI."""

@@ -1,0 +1,1 @@
+"""The main findings, in a table and a few sentences."""

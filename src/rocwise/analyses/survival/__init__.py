@@ -1,0 +1,1 @@
+"""Outcomes that are followed over time and may be censored."""

@@ -1,0 +1,152 @@
+"""The weighted rows that censored follow-up gives at one horizon."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from rocwise.analyses.survival.censoring_selection import Censoring, Marker
+from rocwise.analyses.survival.censoring_weights import CensoringWeights
+from rocwise.analyses.survival.follow_up import FollowUp
+from rocwise.ranking.multinomial import MultinomialSampler
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.source import Sizes
+from rocwise.results.arrays import Array, Bools, Floats
+from rocwise.validation.binary import check_class_sizes
+
+LEAST_DF = 5.0  # one weight at its limit would otherwise leave about 1
+
+
+@dataclass(eq=False)
+class CensoredRows(Rows):
+    """Who had the event by the horizon, weighted to stand in for those censored before it.
+
+    Those have weight zero, and borrow the score of a subject still followed so that they add no
+    point to the curve. They stay among the rows because the weights were estimated from them. So
+    do those with a competing event by then, if ``controls`` is ``"event-free"`` and not ``"all"``.
+    """
+
+    censoring: Censoring = field(kw_only=True)
+    model: CensoringWeights = field(kw_only=True)
+    at: float = field(kw_only=True)
+    controls: str = field(kw_only=True)
+    own_score: Array = field(kw_only=True)
+    censoring_weight: Floats = field(kw_only=True)
+    censored = True
+
+    @classmethod
+    def of(
+        cls,
+        censoring: Censoring,
+        score: Array,
+        at: float,
+        controls: str,
+        model: CensoringWeights | None = None,
+    ) -> Self:
+        follow_up, model = censoring.follow_up, model or censoring.model(at)
+        subjects, followed = follow_up.subjects, follow_up.time > at
+        weight = model.weights()
+        if controls == "event-free":
+            weight *= followed | ~follow_up.competing
+        return cls(
+            subjects.truth & ~followed,
+            np.where(weight > 0, score, score[followed.argmax()]),
+            subjects.count,
+            weight if subjects.weight is None else weight * subjects.weight,
+            subjects.cluster,
+            subjects.kept,
+            subjects.index,
+            censoring=censoring,
+            model=model,
+            at=at,
+            controls=controls,
+            own_score=score,
+            censoring_weight=weight,
+        )
+
+    @classmethod
+    def together(cls, every: Sequence[Rows]) -> Sequence[Rows]:
+        """Weight scores of the same subjects alike, by a model of censoring on all of them."""
+        head = every[0]
+        assert isinstance(head, CensoredRows)
+        alike = [rows for rows in every if isinstance(rows, CensoredRows) and head._matches(rows)]
+        if len(alike) < len(every):
+            return every
+        markers: list[Marker] = []
+        for marker in (marker for rows in alike for marker in rows.censoring.markers):
+            if not any(np.array_equal(marker.values, known.values) for known in markers):
+                markers.append(marker)
+        if len(markers) == len(head.censoring.markers):
+            censoring, model = head.censoring, head.model
+        else:
+            censoring = Censoring(head.follow_up, markers, head.censoring.method)
+            model = censoring.model(head.at)
+        return [
+            rows
+            if np.array_equal(rows.model.weights(), model.weights())
+            else cls.of(censoring, rows.own_score, rows.at, rows.controls, model)
+            for rows in alike
+        ]
+
+    def _matches(self, other: "CensoredRows") -> bool:
+        def facts(rows: CensoredRows) -> tuple[Any, ...]:
+            subjects = rows.follow_up
+            outcomes = subjects.time, subjects.competing, subjects.censored
+            return rows.at, rows.censoring.method, *outcomes, subjects.mass, rows.cluster
+
+        return all(map(np.array_equal, facts(self), facts(other)))
+
+    def with_everyone(self, score: Array) -> Self:
+        """Give another score of these subjects, with everyone who is no case as a control."""
+        return self.of(self.censoring, score, self.at, "all", self.model)
+
+    @property
+    def follow_up(self) -> FollowUp:
+        return self.censoring.follow_up
+
+    @property
+    def independent(self) -> bool:
+        return False
+
+    @property
+    def risk(self) -> float:
+        """The cumulative incidence by the horizon: the weighted share of cases among everyone."""
+        return float(np.average(self.truth, weights=self.follow_up.mass * self.model.weights()))
+
+    @property
+    def corrections(self) -> tuple[float, float]:
+        return 1, 1
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        controls = self.follow_up.count((self.censoring_weight > 0) & ~self.truth)
+        sizes = replace(super().sizes, n_negative=controls)
+        if not self.model.markers:
+            return sizes
+        # Satterthwaite (1946), Biometrics Bulletin 2, 110-114, for a sum of weighted squares.
+        squares, count = self.censoring_weight**2, 1 if self.count is None else self.count
+        df = (count * squares).sum() ** 2 / (count * squares**2).sum()
+        return replace(sizes, most_df=max(float(df), LEAST_DF))
+
+    def take(self, wanted: Bools) -> Self:
+        rows = self.of(self.censoring.take(wanted), self.own_score[wanted], self.at, self.controls)
+        check_class_sizes(rows.sizes.n_positive, rows.sizes.n_negative)
+        return rows
+
+    def unit_influence(self, values: Floats) -> Floats:
+        weighted = values * self.censoring_weight
+        return self.follow_up.units(weighted + self.model.influence(weighted))
+
+    def redraw(self, generator: "np.random.Generator", size: int) -> Floats:
+        """Give each row's mass in bootstrap replicates, with the weights estimated afresh."""
+        follow_up = self.follow_up
+        count = np.ones(len(self), np.int64) if self.count is None else self.count
+        if self.cluster is None:
+            mass = MultinomialSampler(count).draw(generator, size) * (follow_up.mass / count)
+        else:
+            found, cluster = np.unique(self.cluster, return_inverse=True)
+            drawn = MultinomialSampler(np.ones(len(found), np.int64)).draw(generator, size)
+            mass = drawn[:, cluster] * follow_up.mass
+        return mass * self.model.weights(mass) * (self.censoring_weight > 0)

@@ -1,0 +1,55 @@
+"""Harrell's C, with each subject's influence, in n log n steps."""
+
+import numpy as np
+
+from rocwise.analyses.survival.follow_up import FollowUp
+from rocwise.errors import UndefinedError
+from rocwise.ranking.tally import dot, running
+from rocwise.results.arrays import Floats, Ints
+
+
+def concordance(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[float, Floats]:
+    """Give the share of comparable pairs in which the earlier event has the higher ``rank``.
+
+    Also give each subject's influence on it. With ``controls="all"`` a competing event outlasts
+    every event, as in Wolbers, Koller, Witteman and Steyerberg (2009), Epidemiology 20, 555-561.
+    """
+    event = follow_up.subjects.truth
+    leaves = 2 * follow_up.slot + ~event  # a censoring comes after the events of its time
+    if controls == "all":
+        leaves[follow_up.competing] = 2 * len(follow_up.times)
+    order = leaves.argsort()
+    leaves, event, rank, mass = leaves[order], event[order], rank[order], follow_up.mass[order]
+    earlier, later = leaves.searchsorted(leaves), len(leaves) - leaves.searchsorted(leaves, "right")
+    # A subject is in a pair with each earlier event and, if an event itself, with everyone later.
+    as_later = _outranked(rank.max() - rank, mass * event, earlier)
+    as_earlier = _outranked(rank[::-1], mass[::-1], later[::-1])[::-1]
+    right = as_later + event * as_earlier
+    pairs = running(mass * event)[earlier] + event * running(mass[::-1])[later]
+    total = dot(mass, pairs)
+    if not total:
+        raise UndefinedError("Nobody was followed beyond an event, so no pair can be compared.")
+    value = float(dot(mass, right) / total)
+    influence = np.empty(len(order))
+    influence[order] = 2 * (right - value * pairs) / total
+    return min(value, 1.0), influence
+
+
+def _outranked(rank: Ints, mass: Floats, first: Ints) -> Floats:
+    """For each item, sum the mass of lower rank among the ``first`` so many; a tie counts half.
+
+    The items are split stably by one bit of the rank after another, from the highest. Those that
+    have matched an item's rank so far then stay together, between ``start`` and ``stop``.
+    """
+    own, start, stop, total = rank, np.zeros_like(first), first, np.zeros(len(rank))
+    for bit in reversed(range(int(rank.max()).bit_length())):
+        clear, is_set = rank & (1 << bit) == 0, own & (1 << bit) != 0
+        clears, clear_mass = running(clear), running(mass * clear)
+        total += is_set * (clear_mass[stop] - clear_mass[start])
+        start, stop = (
+            np.where(is_set, clears[-1] + p - clears[p], clears[p]) for p in (start, stop)
+        )
+        order = np.argsort(~clear, kind="stable")
+        rank, mass = rank[order], mass[order]
+    tied = running(mass)
+    return total + (tied[stop] - tied[start]) / 2

@@ -1,0 +1,371 @@
+"""Curves for an event that may be censored."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from rocwise.analyses.survival.censoring import CensoredRows
+from rocwise.analyses.survival.censoring_selection import METHODS, Censoring, Marker
+from rocwise.analyses.survival.concordance import concordance
+from rocwise.analyses.survival.follow_up import FollowUp
+from rocwise.analyses.survival.time_auc import Horizons, usual_times
+from rocwise.charts.plottable import Plottable
+from rocwise.curve import Curve
+from rocwise.errors import InputError, UndefinedError
+from rocwise.forks import may_need_polars
+from rocwise.i18n import N_, Message, Option, _
+from rocwise.inference.influence import spread_of
+from rocwise.io.frames import Columns, frame_kind, make_table
+from rocwise.measures.areas.auc import delong_interval
+from rocwise.measures.areas.estimating import value_cautions
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.source import EVERY_SCORE
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Array, Floats
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.estimate import Estimate, Interval
+from rocwise.validation.follow_up import followed_rows
+from rocwise.validation.grid import as_grid
+from rocwise.validation.options import check_choice, check_flag, check_share
+
+FEW_SUBJECTS = 10
+_TIME_AUC = N_("Time-dependent AUC")
+
+
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
+class TimeAuc(Plottable):
+    """The time-dependent AUC at each of several times, with pointwise intervals."""
+
+    name: str
+    times: Floats
+    aucs: tuple[Estimate, ...]
+    cautions: tuple[Caution, ...]
+    frame_kind: str
+
+    def points(self) -> Any:
+        """Give a table with a row for each time."""
+        return make_table(self.to_dict(), self.frame_kind)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the columns of `points` as plain values, at full precision."""
+        columns = {"time": self.times.tolist(), "auc": [auc.value for auc in self.aucs]}
+        return columns | {k: [getattr(auc, k) for auc in self.aucs] for k in ("low", "high", "se")}
+
+    def __repr__(self) -> str:
+        lines = [f"t = {at:g}: {auc}" for at, auc in zip(self.times, self.aucs, strict=True)]
+        return with_cautions("\n".join(lines), self.cautions)
+
+
+class TimeCurve(Curve):
+    """A Curve at one horizon. Make it with `time_roc`.
+
+    Its 2x2 tables estimate what would have been counted had nobody been censored.
+    """
+
+    __slots__ = ()
+
+    @property
+    def at(self) -> float:
+        """The horizon."""
+        return self._rows.at
+
+    @property
+    def n_censored(self) -> int:
+        """The number of subjects lost by the horizon without an event."""
+        follow_up = self._rows.follow_up
+        return follow_up.count(follow_up.censored & (follow_up.time <= self.at))
+
+    @property
+    def n_competing(self) -> int:
+        """The number of subjects with a competing event by the horizon."""
+        follow_up = self._rows.follow_up
+        return follow_up.count(follow_up.competing & (follow_up.time <= self.at))
+
+    @property
+    def n_followed(self) -> int:
+        """The number of subjects still followed after the horizon."""
+        follow_up = self._rows.follow_up
+        return follow_up.count(follow_up.time > self.at)
+
+    @property
+    def controls(self) -> str:
+        """Whether the controls are ``"all"`` who are no case, or the ``"event-free"``."""
+        return self._rows.controls
+
+    @property
+    def censoring(self) -> str:
+        """What the weights come from: ``"kaplan-meier"`` or ``"cox"``."""
+        return "cox" if self.censoring_by else "kaplan-meier"
+
+    @property
+    def censoring_method(self) -> Message:
+        """The same in words, with the columns of a Cox model."""
+        return self._rows.model.method
+
+    @property
+    def censoring_by(self) -> tuple[str, ...]:
+        """The names of the columns in the Cox model of censoring, if there is one."""
+        return self._rows.model.markers
+
+    @property
+    def risk(self) -> float:
+        """The cumulative incidence of the event by the horizon."""
+        return self._rows.risk
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        if min(self.n_positive, self.n_negative) >= FEW_SUBJECTS:
+            return super().cautions
+        why = Caution(
+            "few-at-horizon",
+            "At time {at:g} the curve rests on {cases:,} events and {controls:,} controls. "
+            "With so few, its intervals may be too narrow.",
+            at=self.at,
+            cases=self.n_positive,
+            controls=self.n_negative,
+        )
+        return (*super().cautions, why)
+
+    def follow_up(self) -> dict[str, Any]:
+        """Give the counts, the risk and the weights at the horizon as plain values."""
+        names = ("n_positive", "n_competing", "n_censored", "n_followed", "risk", "controls")
+        return {name: getattr(self, name) for name in (*names, "censoring", "censoring_by")}
+
+    def auc(self, *, ci: str | None = "hybrid", **options: Any) -> Estimate:
+        """Give the time-dependent AUC. The options are those of `Curve.auc`."""
+        plain = super().auc(ci=ci, **options)
+
+        def interval() -> Interval:
+            if ci in (None, "bootstrap"):
+                return plain.interval
+            return _named(plain.interval, ci, self._rows)
+
+        cautions = partial(value_cautions, plain)
+        return Estimate(_TIME_AUC, plain.value, interval, plain.level, cautions)
+
+    def auc_over_time(self, times: Any = None, *, level: float = 0.95) -> TimeAuc:
+        """Give the AUC at several horizons; by default at 20 across the follow-up.
+
+        The scores are ranked once, and an interval is computed when first used.
+        """
+        check_share("level", level)
+        follow_up = self._rows.follow_up
+        grid = usual_times(follow_up) if times is None else as_grid("times", times)
+        for at in grid[[0, -1]].tolist():
+            _check_horizon(follow_up, at, "times")
+        horizons = Horizons(self._rows, self.lower)
+
+        def interval(at: float, auc: float) -> Interval:
+            rows = horizons.rows(at)
+            if rows.cluster is not None:
+                curve = TimeCurve(ArraySource(rows, self.lower), self.reading)
+                return curve.auc(level=level).interval
+            found = delong_interval(auc, horizons.spread(rows, auc), rows.sizes, level, "hybrid")
+            return _named(found, "hybrid", rows)
+
+        values = [(at, horizons.auc(at)) for at in grid.tolist()]
+        aucs = (Estimate(_TIME_AUC, v, partial(interval, at, v), level) for at, v in values)
+        return TimeAuc(self.name, grid, tuple(aucs), self.reading.cautions, self.frame_kind)
+
+    def concordance(self, *, level: float = 0.95) -> Estimate:
+        """Give Harrell's C over the whole follow-up.
+
+        Of the pairs in which one subject is known to have had the event first, it is the share
+        in which that subject has the more positive score. Tied scores count half. Two events at
+        one time are no pair, and an event comes before a censoring at its time. A subject with a
+        competing event never has the event, or with ``controls="event-free"`` is censored.
+
+        References
+        ----------
+        Harrell, Califf, Pryor, Lee and Rosati (1982). JAMA 247, 2543-2546.
+
+        Examples
+        --------
+        >>> curve = time_roc([1, 2, 3, 4], [1, 1, 0, 1], [4, 2, 3, 1], at=2)
+        >>> curve.concordance().value
+        0.8
+        """
+        check_share("level", level)
+        follow_up = self._rows.follow_up
+        subjects = replace(follow_up.subjects, score=self._rows.own_score)
+        tally, entry = ArraySource(subjects, self.lower).locate(EVERY_SCORE)
+        value, influence = concordance(follow_up, len(tally) - 1 - entry, self.controls)
+        terms, sizes = follow_up.units(influence), self.source.sizes
+        spread = spread_of(dot(terms, terms), sizes)
+        interval = delong_interval(value, spread, sizes, level, "logit")
+        if spread.se:
+            interval = replace(interval, method=Message("influence function, logit scale"))
+        return Estimate(N_("Harrell's C"), value, interval, level, self.reading.cautions)
+
+    def _as_risk(self) -> Self:
+        """Give the curve on which predicted risks are judged, against the cumulative incidence.
+
+        It has everyone, whatever the ``controls``. Probabilities given with ``lower`` are those
+        of survival, and become 1 minus them; where events compete, that is not this event's risk.
+        """
+        rows, reading, lower = self._rows, self.reading, self.lower
+        score, competes = rows.own_score, rows.follow_up.competing.any()
+        if lower and not competes and score.min() >= 0 and score.max() <= 1:
+            score, lower = _complement(score), False
+            why = Caution(
+                "survival-probability",
+                "{name} was read as the probability of survival, so calibration, decision curves "
+                "and reclassification judge 1 minus it.",
+                name=self.name,
+            )
+            reading = reading._replace(name=f"1 − {self.name}", cautions=(*reading.cautions, why))
+        elif rows.controls == "all" or not competes:
+            return self
+        return type(self)(ArraySource(rows.with_everyone(score), lower), reading, self.frame_kind)
+
+    @property
+    def _rows(self) -> CensoredRows:
+        assert isinstance(self.source.rows, CensoredRows)
+        return self.source.rows
+
+    def __repr__(self) -> str:
+        auc = self.auc()
+        text = _(
+            "ROC curve of {name} at time {at:g}: {auc}\n"
+            "{cases:,} events, {controls:,} still followed and {censored:,} censored; {rule}",
+            name=self.name,
+            at=self.at,
+            auc=auc,
+            cases=self.n_positive,
+            controls=self.n_followed,
+            censored=self.n_censored,
+            rule=_("lower means positive") if self.lower else _("higher means positive"),
+        )
+        lines = [text]
+        if self.n_competing and self.controls == "all":
+            lines.append(_("{n:,} with a competing event are controls too", n=self.n_competing))
+        elif self.n_competing:
+            lines.append(_("{n:,} with a competing event are left out", n=self.n_competing))
+        lines.append(_("Censoring weights: {method}", method=self.censoring_method))
+        return with_cautions("\n".join(lines), auc.cautions)
+
+
+@may_need_polars
+def time_roc(
+    time: Any,
+    event: Any,
+    score: Any,
+    *,
+    at: float,
+    positive: Any = None,
+    negative: Any = None,
+    competing: Any = None,
+    controls: str = "all",
+    censoring: str = "auto",
+    censoring_by: Sequence[Any] = (),
+    lower: bool = False,
+    data: Any = None,
+    count: Any = None,
+    weight: Any = None,
+    cluster: Any = None,
+    missing: str = "raise",
+) -> TimeCurve:
+    """Rank a score against having had an event by the horizon ``at``.
+
+    Cases had the event at or before the horizon, and controls are still followed after it. Each
+    is weighted by 1 over the chance of not having been censored, which a case reads just before
+    its event.
+
+    Parameters
+    ----------
+    time, event
+        When each subject was last seen, and 1 if with the event or 0 if censored.
+    positive, negative
+        The values that mean the event and censoring, in a column of other values.
+    competing
+        The value, or a list of them, for events that rule this one out.
+    controls
+        Whether ``"all"`` who are no case are controls, those with a competing event included, or
+        only the ``"event-free"``.
+    censoring
+        ``"kaplan-meier"`` takes censoring to be unrelated to the score, and ``"cox"`` models it on
+        the score. ``"auto"`` takes the model if the data show a dependence that changes the result.
+    censoring_by
+        A list of further columns of numbers on which censoring may depend.
+
+    The other options are those of `roc`.
+
+    References
+    ----------
+    Blanche, Dartigues and Jacqmin-Gadda (2013). Statistics in Medicine 32, 5381-5397.
+    Blanche, Dartigues and Jacqmin-Gadda (2013). Biometrical Journal 55, 687-704.
+
+    Examples
+    --------
+    >>> curve = time_roc([1, 2, 3, 5, 6], [1, 0, 1, 0, 1], [9, 5, 4, 6, 1], at=4)
+    >>> round(curve.auc(), 3), curve.n_censored
+    (0.714, 1)
+    """
+    check_flag("lower", lower)
+    check_choice("controls", controls, ("all", "event-free"))
+    check_choice("censoring", censoring, METHODS)
+    scores = [score, *(censoring_by if isinstance(censoring_by, list | tuple) else [censoring_by])]
+    columns = Columns(data, time, event, *scores, count, weight, cluster)
+    found = followed_rows(
+        columns.numbers(time, "time"),
+        columns.labels(event, "event", positive, negative, competing),
+        [columns.numbers(one, "score" if one is score else "censoring_by") for one in scores],
+        (positive, negative, competing),
+        columns.amounts(count, weight, cluster),
+        missing,
+    )
+    follow_up = FollowUp(found.subjects, found.time, found.competing)
+    _check_horizon(follow_up, at, "at")
+    weights = Censoring(follow_up, [Marker(*each) for each in found.markers], censoring)
+    rows = CensoredRows.of(weights, found.subjects.score, float(at), controls)
+    return TimeCurve(ArraySource(rows, bool(lower)), found.reading, frame_kind(data, score, time))
+
+
+def _complement(probabilities: Array) -> Array:
+    """Subtract from 1, and round so that 0.8 gives a risk that reaches a threshold of 0.2."""
+    kind: Any = probabilities.dtype if probabilities.dtype.kind == "f" else np.dtype(float)
+    return (1 - probabilities.astype(float)).round(np.finfo(kind).precision).astype(kind)
+
+
+def _check_horizon(follow_up: FollowUp, at: Any, option: str) -> None:
+    if not isinstance(at, Real) or isinstance(at, bool) or math.isnan(at):
+        raise InputError(
+            "{option} must be one time, in the unit of the follow-up, not {value!r}.",
+            option=Option(option),
+            value=at,
+            about=option,
+        )
+    event, last = follow_up.subjects.truth, follow_up.times[-1]
+    if not event.any():
+        raise UndefinedError("Nobody had the event: every row is censored.", about="event")
+    first = np.where(event, follow_up.time, np.inf).min()
+    if not first <= float(at) < last:
+        raise UndefinedError(
+            "A curve at time {at:g} needs events by then and subjects followed beyond it. The "
+            "first event is at {first:g} and follow-up ends at {last:g}: give {option} a time "
+            "between them, in the same unit.",
+            at=float(at),
+            first=first,
+            last=last,
+            option=Option(option),
+            about=option,
+        )
+
+
+def _named(interval: Interval, ci: str | None, rows: CensoredRows) -> Interval:
+    """Name an analytic interval for what it is here: DeLong's knows nothing of censoring."""
+    if not interval.se:
+        return interval
+    method = Message("censoring weights")
+    if rows.model.markers:
+        method = Message("censoring weights from a Cox model")
+    if ci == "hybrid":
+        method = Message("{weights}, logit-Newcombe hybrid", weights=method)
+    elif ci == "logit":
+        method = Message("{weights}, logit scale", weights=method)
+    return replace(interval, method=method)

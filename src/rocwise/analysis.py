@@ -1,0 +1,207 @@
+"""`analyze`, and the `Analysis` that it returns."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rocwise.document.outline import Detail
+from rocwise.document.saving import DOCUMENTS, STEM, check_outputs, format_of
+from rocwise.document.terminal import as_text, terminal_width
+from rocwise.errors import InputError
+from rocwise.forks import needs_polars
+from rocwise.i18n import Listing, current_language, language
+from rocwise.io.output.fingerprint import with_fingerprint
+from rocwise.io.output.writing import PathLike, write_all
+from rocwise.plot.formats import PICTURES
+from rocwise.study.compose import compose
+from rocwise.study.findings import Findings
+from rocwise.study.options import LOOK, Options, settings
+from rocwise.validation.options import check_choice, check_flag
+
+if TYPE_CHECKING:
+    from rocwise.study.figures import Figure
+
+_HASHED_AT_ONCE = 50_000_000  # bytes; a larger input is read again only if a report needs it
+
+
+@needs_polars
+def analyze(data: Any, **options: Any) -> "Analysis":
+    """Analyse a table: areas, cut-offs, comparisons and cautions, ready to print or save.
+
+    Parameters
+    ----------
+    data
+        The path of a table (Excel, CSV, SPSS, Parquet and others), or a data frame of any kind.
+    **options
+        ``truth`` names the outcome column and ``scores`` the markers. Every flag of
+        ``rocwise analyze`` is a keyword of the same name; `rocwise.study.options.Options`
+        lists them.
+
+    Examples
+    --------
+    >>> table = {"ill": [0, 0, 0, 1, 1, 1], "crp": [2, 5, 9, 7, 12, 30]}
+    >>> analysis = analyze(table, truth="ill", scores=["crp"])
+    >>> round(analysis.results[0].auc, 3)  # 8 of the 9 pairs are in order
+    0.889
+    """
+    from rocwise.study.run import run
+
+    chosen = Options(**options)
+    with language(chosen.lang):
+        findings = run(data, chosen)
+    if findings.origin.size < _HASHED_AT_ONCE:
+        findings.origin.sha256  # noqa: B018 (kept from now on: the file may be edited before a save)
+    return Analysis(findings)
+
+
+class Analysis:
+    """The findings of `analyze`. Print it, read its numbers, or `save` it in any format."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self._drawn: dict[tuple[str, str, str], bytes] = {}
+
+    @property
+    def results(self) -> tuple[Any, ...]:
+        """A result for each score and group, with its ``auc``, ``cutoffs`` and ``measures``."""
+        return self.findings.results
+
+    @property
+    def comparisons(self) -> tuple[Any, ...]:
+        """The tests between scores and between groups."""
+        return self.findings.comparisons
+
+    @property
+    def cautions(self) -> tuple[Any, ...]:
+        """What to know before trusting the results. Each has a stable ``code``."""
+        return tuple(note.caution for note in self.findings.notes)
+
+    @cached_property
+    def figures(self) -> "dict[str, Figure]":
+        """The figures of the report, by name, the leading one first."""
+        from rocwise.study.figures import figures
+
+        return {figure.name: figure for figure in figures(self.findings)} | self._asked_for
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give every number at full precision, as ``--json`` prints it."""
+        from rocwise.study.record import to_dict
+
+        with language(self.findings.options.lang):
+            return to_dict(self.findings)
+
+    def to_text(self, width: int = 80) -> str:
+        """Give what was understood, the results and the cautions, as the command prints them."""
+        with language(self.findings.options.lang):
+            return as_text(compose(self.findings, Detail.TERMINAL), width)
+
+    def to_bytes(self, format: str, *, figure: str | None = None) -> bytes:
+        """Give the content of one file. For a picture, ``figure`` is one of `figures`."""
+        check_choice("format", format, DOCUMENTS + PICTURES)
+        with language(self.findings.options.lang):
+            if format in DOCUMENTS:
+                return with_fingerprint(self._document(format), format)
+            name = self._main_figures()[0] if figure is None else figure
+            check_choice("figure", name, tuple(self.figures))
+            return self._picture(name, format)
+
+    def files(self) -> dict[str, bytes]:
+        """Give the name and content of every file that `save` puts in a folder."""
+        documents = {f"{STEM}.{format}": self.to_bytes(format) for format in DOCUMENTS}
+        return documents | {
+            f"{name}.{format}": self.to_bytes(format, figure=name)
+            for name in self.figures
+            for format in PICTURES
+        }
+
+    def save(self, path: PathLike, *more: PathLike, force: bool = False) -> list[Path]:
+        """Write the report or a figure, by the path's ending, and give the paths written.
+
+        ``.html``, ``.docx``, ``.xlsx`` and ``.json`` hold the whole analysis. ``.png``, ``.tiff``,
+        ``.svg``, ``.pdf`` and ``.csv`` (coordinates) hold the leading figure, or those asked for
+        with ``figure=``. A folder gets everything. If anything fails, nothing is written.
+
+        Only our own outputs are replaced, and only while they are unchanged. ``force`` replaces
+        any file but the input.
+        """
+        check_flag("force", force)
+        inputs = self.findings.origin.paths
+        files: dict[Path, bytes] = {}
+        with language(self.findings.options.lang):
+            check_outputs((path, *more), inputs, force)
+            for given in (path, *more):
+                files |= self._files_at(Path(given).expanduser(), format_of(given))
+            write_all(files, inputs, force)
+        return list(files)
+
+    def restyle(self, **look: Any) -> "Analysis":
+        """Give the same findings with another ``title``, ``names``, ``colors``, ``lang``, etc."""
+        allowed = [name for name, setting, _ in settings() if setting.topic == LOOK]
+        if refused := [name for name in look if name not in allowed]:
+            raise InputError(
+                "{refused} cannot be changed without a new analysis. These can: {allowed}.",
+                refused=Listing(refused),
+                allowed=Listing(allowed),
+            )
+        return Analysis(replace(self.findings, options=replace(self.findings.options, **look)))
+
+    @cached_property
+    def _asked_for(self) -> "dict[str, Figure]":
+        from rocwise.study.figures import figures
+
+        kinds = self.findings.options.figure
+        return {figure.name: figure for figure in figures(self.findings, kinds)} if kinds else {}
+
+    def _main_figures(self) -> list[str]:
+        return list(self._asked_for) or list(self.figures)[:1]
+
+    def _files_at(self, path: Path, format: str | None) -> dict[Path, bytes]:
+        if format is None:
+            return {path / name: content for name, content in self.files().items()}
+        if format in DOCUMENTS:
+            return {path: self.to_bytes(format)}
+        first, *others = self._main_figures()
+        places = {first: path} | {name: path.with_stem(f"{path.stem}-{name}") for name in others}
+        return {place: self.to_bytes(format, figure=name) for name, place in places.items()}
+
+    def _document(self, format: str) -> bytes:
+        if format == "json":
+            from rocwise.study.record import as_json
+
+            return as_json(self.to_dict())
+        if format == "xlsx":
+            from rocwise.document.workbook import as_workbook
+
+            return as_workbook(compose(self.findings, Detail.WORKBOOK))
+        outline = compose(self.findings, Detail.DOCUMENT, list(self.figures.values()))
+        if format == "docx":
+            from rocwise.document.word import as_word
+
+            return as_word(outline, lambda figure: self._picture(figure.name, "png"))
+        from rocwise.document.page import as_page
+
+        return as_page(outline, self.findings).encode()
+
+    def _picture(self, name: str, format: str) -> bytes:
+        from rocwise.plot.export import render
+
+        key = name, format, current_language()
+        if key not in self._drawn:
+            self._drawn[key] = render(self.figures[name].chart, format, self.findings.options.style)
+        return self._drawn[key]
+
+    def __repr__(self) -> str:
+        return self.to_text(terminal_width())
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        # A frame keeps the report's styles and script apart from the notebook's.
+        page = escape(self.to_bytes("html").decode())
+        look = "width:100%;height:46rem;border:0;resize:vertical"
+        attributes = f'title="rocwise" sandbox="allow-scripts" style="{look}"'
+        return f'<iframe {attributes} srcdoc="{page}"></iframe>'
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Analysis, (self.findings,)

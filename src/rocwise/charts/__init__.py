@@ -1,0 +1,1 @@
+"""Turning results into descriptions of charts, which `rocwise.plot` draws."""

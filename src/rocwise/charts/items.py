@@ -1,0 +1,116 @@
+"""A result that is about to be drawn, with what is to be shown beside it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rocwise.errors import UndefinedError, UnsupportedError
+from rocwise.i18n import Message
+from rocwise.points.listing import point_columns
+from rocwise.points.rates import rate
+from rocwise.results.arrays import Array
+from rocwise.results.chart import Chart, Grid, Panel, Text, panels_of
+from rocwise.results.estimate import Estimate
+
+MOST_CURVES = 12  # as many as there are colours and line styles
+_MOST_PANELS = 36
+_MOST_WHOLE = 50_000  # up to this many subjects, a chart holds every point of the curve
+_THINNED = 4_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PlotItem:
+    """A Curve or another result, under a name and in the colour of ``group``.
+
+    ``measures`` and ``parts`` are the estimates and the traces of its classes that are already
+    known; what is not there is computed. ``partial`` holds the options of a partial AUC.
+    """
+
+    subject: Any
+    name: Text = ""
+    group: int = 0
+    level: float = 0.95
+    measures: Mapping[str, Estimate] = field(default_factory=dict)
+    parts: tuple["PlotItem", ...] = ()
+    cutoffs: tuple[Any, ...] = ()
+    band: Any = None
+    shapes: tuple[Any, ...] = ()
+    partial: Mapping[str, Any] = field(default_factory=dict)
+    rates: Sequence[str] = ()
+    _points: dict[str, Array] = field(default_factory=dict)
+
+    @property
+    def most(self) -> int | None:
+        """The number of points to which the curve is thinned, if it is."""
+        return None if self.subject.n <= _MOST_WHOLE else _THINNED
+
+    @property
+    def points(self) -> Mapping[str, Array]:
+        if not self._points:
+            self._points.update(point_columns(self.subject, self.most))
+        return self._points
+
+    def rate(self, name: str) -> Array:
+        found = self.points
+        return rate(name, found["tp"], found["fp"], found["tn"], found["fn"])
+
+    def measure(self, key: str, method: str | None = None, **options: Any) -> Estimate:
+        """Give a known estimate, or else get it from the subject's method, by default ``key``."""
+        if key in self.measures:
+            return self.measures[key]
+        return getattr(self.subject, method or key)(level=self.level, **options)
+
+    def of(self, subjects: Mapping[Any, Any]) -> list["PlotItem"]:
+        """Give traces of named parts of the subject, each in its own colour."""
+        return in_turn(
+            [PlotItem(part, text_of(name), 0, self.level) for name, part in subjects.items()]
+        )
+
+
+Builder = Callable[[Sequence[PlotItem]], Chart]
+
+
+def text_of(name: Any) -> Text:
+    return name if isinstance(name, Text) else str(name)
+
+
+def renamed(estimate: Estimate, name: str) -> Estimate:
+    """Give an estimate a shorter name, where the chart says the rest."""
+    return Estimate(name, estimate.value, estimate.interval, estimate.level)
+
+
+def in_turn(traces: Sequence[PlotItem]) -> list[PlotItem]:
+    """Give each trace the next colour."""
+    return [replace(trace, group=group) for group, trace in enumerate(traces)]
+
+
+def side_by_side(panels: Sequence[Panel], columns: int | None = None) -> Chart:
+    if not panels:
+        raise UndefinedError("There is nothing to draw.")
+    if len(panels) > _MOST_PANELS:
+        raise UnsupportedError(
+            "A figure holds at most {most} panels, not {n:,}. Draw fewer models or classes.",
+            most=_MOST_PANELS,
+            n=len(panels),
+        )
+    return panels[0] if len(panels) == 1 else Grid(tuple(panels), columns)
+
+
+def apart(build: Callable[[PlotItem], Chart]) -> Builder:
+    """Make a builder that gives each trace its own panels, under its name if there are several."""
+
+    def build_each(traces: Sequence[PlotItem]) -> Chart:
+        if len(traces) == 1:
+            return build(traces[0])
+        return side_by_side([p for t in traces for p in titled(build(replace(t, name="")), t.name)])
+
+    return build_each
+
+
+def titled(chart: Chart, name: Text) -> list[Panel]:
+    """Put a name in the title of each panel, before what is there."""
+    return [replace(panel, title=within(name, panel.title)) for panel in panels_of(chart)]
+
+
+def within(whole: Text, part: Text) -> Text:
+    return Message("{whole}: {part}", whole=whole, part=part) if whole and part else whole or part

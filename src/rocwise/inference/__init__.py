@@ -1,0 +1,1 @@
+"""From a statistic to its standard error, interval and test."""

@@ -1,0 +1,62 @@
+"""Intervals for a share of ``n`` subjects, where ``n`` may be an effective size."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.inference.intervals import critical
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Interval
+
+
+def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
+    """Give the shares from which ``p`` lies ``z`` of their own standard errors away.
+
+    Wilson (1927), Journal of the American Statistical Association 22, 209-212.
+
+    >>> np.round(wilson(26 / 41, 41, 1.959964), 4).tolist()
+    [0.4812, 0.7641]
+    """
+    pull = z * z / (2 * n)
+    root = np.sqrt(pull * (2 * p * (1 - p) + pull))
+    # In this form the limits are exactly 0 and 1 where the share is.
+    return p * p / (p + pull + root), 1 - (1 - p) ** 2 / (1 - p + pull + root)
+
+
+def share_limits(share: Floats, variance: Floats, n: Any, z: float) -> tuple[Floats, Floats]:
+    """Give Wilson's limits at the sample size that would have this variance, or at ``n`` if 0."""
+    binomial = share * (1 - share)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        n = np.where((binomial < 1e-15) | (variance == 0), n, binomial / variance)
+        return wilson(share.clip(0, 1), n, z)
+
+
+def jeffreys(p: Any, n: Any, z: float) -> tuple[Any, Any]:
+    """Give the quantiles of Jeffreys's posterior that leave the tails of a normal ``z``.
+
+    Far out in the tails, as in a simultaneous band, they hold where Wilson's limits do not.
+    """
+    from scipy.special import betaincinv, ndtr
+
+    low, rest = (
+        np.minimum(betaincinv(q * n + 0.5, (1 - q) * n + 0.5, ndtr(-z)), q) for q in (p, 1 - p)
+    )
+    return low, 1 - rest
+
+
+def clopper_pearson(p: float, n: float, level: float) -> tuple[float, float]:
+    """Give the shares at which the binomial tail beyond ``p`` is half of ``1 - level``."""
+    from scipy.special import betaincinv
+
+    hits, misses, tail = p * n, (1 - p) * n, (1 - level) / 2
+    low = betaincinv(hits, misses + 1, tail) if hits else 0.0
+    return low, betaincinv(hits + 1, misses, 1 - tail) if misses else 1.0
+
+
+def proportion(p: float, n: float, level: float, exact: bool = False) -> Interval:
+    """Give Wilson's interval or, if ``exact``, Clopper and Pearson's."""
+    low, high = clopper_pearson(p, n, level) if exact else wilson(p, n, critical(level))
+    method = Message("Clopper-Pearson") if exact else Message("Wilson")
+    return Interval(float(low), float(high), math.sqrt(p * (1 - p) / n), method)

@@ -1,0 +1,1 @@
+"""Fitting logistic and Cox regressions."""

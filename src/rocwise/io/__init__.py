@@ -1,0 +1,1 @@
+"""Tables in and files out: frames, files, and data larger than memory."""

@@ -1,0 +1,1 @@
+"""What is read from one ranked score. One folder each."""

@@ -1,0 +1,1 @@
+"""The areas under a curve, and its other one-number summaries."""

@@ -1,0 +1,67 @@
+"""Testing one AUC against a fixed value, by the method of its interval."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from rocwise.i18n import Message
+from rocwise.inference import intervals
+from rocwise.inference.bootstrap import Bootstrap, resample
+from rocwise.inference.influence import StandardError, too_few
+from rocwise.measures.areas.auc import AUC, hybrid_margins, score_variance
+from rocwise.ranking.source import Sizes, Source
+from rocwise.results.caution import Caution
+from rocwise.results.comparison import Test
+
+_NO_VARIANCE = Caution("zero-variance", "The variance is zero, so this test is undefined.")
+
+
+def against(
+    auc: float, null: float, spread: StandardError, sizes: Sizes, alternative: str, ci: str
+) -> Test:
+    """Give the test that rejects ``null`` exactly when the interval ``ci`` leaves it out."""
+    name = {
+        "hybrid": Message("DeLong-Newcombe test against {null:g}", null=null),
+        "logit": Message("DeLong's test against {null:g}, logit scale", null=null),
+        "delong": Message("DeLong's test against {null:g}", null=null),
+    }[ci]
+    if spread.se is None or (ci == "delong" and not spread.se):
+        return Test(test=name, alternative=alternative, cautions=spread.cautions or (_NO_VARIANCE,))
+    df = spread.df
+    if not spread.se:
+        name = Message("Newcombe's score test against {null:g}", null=null)
+        variance = score_variance(null, sizes.effective_positive, sizes.effective_negative)
+        statistic, df = (auc - null) / math.sqrt(variance), math.inf
+    elif ci == "delong":
+        statistic = (auc - null) / spread.se
+    else:
+        log_odds_ratio = math.log(auc * (1 - null) / (null * (1 - auc)))
+        statistic = log_odds_ratio * auc * (1 - auc) / spread.se
+        if ci == "hybrid":
+            margins = partial(hybrid_margins, auc, spread.se, sizes)
+            statistic = intervals.inverted(margins, auc - null, statistic)
+    return Test(
+        test=name,
+        statistic=statistic,
+        df=None if math.isinf(df) else df,
+        p_value=intervals.p_value(statistic, alternative, df),
+        alternative=alternative,
+    )
+
+
+def resampled(source: Source, null: float, bootstrap: Bootstrap, alternative: str) -> Test:
+    """Give the test that rejects ``null`` exactly when the percentile interval leaves it out."""
+    n = bootstrap.replicates
+    name = Message("bootstrap test against {null:g}, {n:,} replicates", null=null, n=n)
+    if undefined := too_few(source.sizes):
+        return Test(test=name, alternative=alternative, cautions=undefined.cautions)
+    values = np.sort(resample([source], AUC.part, bootstrap, stratified=AUC.stratified))
+    if values[-1] - values[0] <= 1e-12:
+        return Test(test=name, alternative=alternative, cautions=(_NO_VARIANCE,))
+    # This inverts NumPy's quantile. No tail can be shown to be smaller than one replicate.
+    shares = np.linspace(0, 1, n)
+    below, above = np.interp(null, values, shares), np.interp(-null, -values[::-1], shares)
+    tail = {"greater": below, "less": above, "two-sided": min(below, above)}[alternative]
+    p_value = max(float(tail), 1 / (n + 1)) * (2 if alternative == "two-sided" else 1)
+    return Test(test=name, p_value=min(1.0, p_value), alternative=alternative)

@@ -1,0 +1,1 @@
+"""Confidence bands, and the curve read at a fixed rate."""

@@ -1,0 +1,1 @@
+"""How well predicted risks match the outcomes."""

@@ -1,0 +1,278 @@
+"""The calibration of predicted probabilities, for two classes and for several."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from rocwise.charts.plottable import Plottable
+from rocwise.errors import InputError
+from rocwise.i18n import N_, Message, _
+from rocwise.inference import intervals
+from rocwise.inference.influence import NO_VARIANCE, StandardError, spread_of
+from rocwise.inference.intervals import critical
+from rocwise.inference.regression.model_source import ModelSource
+from rocwise.io.frames import make_table
+from rocwise.measures.calibration import compute as calibration
+from rocwise.measures.calibration.compute import Groups, Recalibration, Smooth
+from rocwise.measures.calibration.risks import require_probabilities
+from rocwise.measures.calibration.validated_slope import slope_interval
+from rocwise.points.base import CurveBase
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Floats
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.lists import as_lists
+from rocwise.validation.options import check_choice, check_share, check_whole
+
+MOST_BINS = 1000
+_ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
+# The intervals were found not to cover where the squared errors add up to less than both of these:
+# a number, and a share of the smaller class.
+_LEAST_ERRORS, _LEAST_ERROR_SHARE = 8, 0.3
+_ROUNDING = 0.005  # of a probability with two decimals
+
+
+class Calibration(Plottable):
+    """How well one column of probabilities matches the outcomes. See `Curve.calibration`.
+
+    Each part is computed when first used. One that is undefined is ``None``, with a caution.
+    """
+
+    def __init__(self, curve: CurveBase, bins: int, binning: str, level: float) -> None:
+        check_whole("bins", bins, 1, MOST_BINS)
+        check_choice("binning", binning, ("quantile", "uniform"))
+        check_share("level", level)
+        require_probabilities(curve)
+        self.name, self.level = curve.name, level
+        self._curve, self._source, self._bins, self._binning = curve, curve.source, bins, binning
+        self._model = curve.source if isinstance(curve.source, ModelSource) else None
+
+    @property
+    def slope(self) -> Estimate | None:
+        """Under 1 the probabilities are too extreme, and over 1 too modest."""
+        return self._coefficient(N_("Calibration slope"), self._line, 1, ideal=1)
+
+    @property
+    def intercept(self) -> Estimate | None:
+        """With the slope fixed at 1: under 0 the probabilities are too high, over 0 too low."""
+        return self._coefficient(N_("Calibration intercept"), self._shift, 0)
+
+    @property
+    def line_intercept(self) -> Estimate | None:
+        """The intercept that is fitted together with `slope`."""
+        return self._coefficient(N_("Intercept of the calibration line"), self._line, 0)
+
+    @property
+    def observed_expected(self) -> Estimate | None:
+        """The number of positives over the number that the probabilities predict."""
+        observed, expected = self._averages.means[:2]
+        if not expected:
+            return None
+        ratio, slopes = observed / expected, np.array([1, -observed / expected]) / expected
+        spread = self._spread(slopes @ self._averages.covariance[:2, :2] @ slopes)
+        return _positive_estimate(N_("Observed / expected"), ratio, spread, self.level)
+
+    @property
+    def brier(self) -> Estimate:
+        """The mean squared difference between outcome and probability."""
+        means, matrix = self._averages
+        return _brier(means[2], self._spread(matrix[2, 2] * self._refitting), self.level)
+
+    @property
+    def log_loss(self) -> Estimate:
+        """The mean of minus the natural log of the probability given to what happened."""
+        means, matrix = self._averages
+        spread = self._spread(matrix[3, 3] * self._refitting)
+        return _positive_estimate(N_("Log loss"), means[3], spread, self.level)
+
+    @cached_property
+    def smooth(self) -> Smooth | None:
+        """The observed risk as a spline in the log-odds, with a pointwise band."""
+        return calibration.smooth(self._source, critical(self.level, self._source.sizes.df))
+
+    @cached_property
+    def groups(self) -> Groups:
+        """The mean probability and the share positive in each group, with Wilson's limits."""
+        tops = np.linspace(0, 1, self._bins + 1)[1:-1]
+        if self._binning == "quantile":
+            tops = np.unique(calibration.quantiles(self._source, tops))
+        return calibration.groups(self._source, tops, critical(self.level, self._source.sizes.df))
+
+    @cached_property
+    def cautions(self) -> tuple[Caution, ...]:
+        own = self._spread(0).cautions + tuple(self._about_predictions())
+        return self._curve.reading.cautions + tuple(dict.fromkeys(own))
+
+    def points(self) -> Any:
+        """Give the groups as a table."""
+        return make_table(self.groups._asdict(), self._curve.frame_kind)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        estimates = {name: getattr(self, name) for name in (*_ESTIMATES, "line_intercept")}
+        return {name: estimate and estimate.to_dict() for name, estimate in estimates.items()} | {
+            "groups": as_lists(self.groups._asdict()),
+            "smooth": self.smooth and as_lists(self.smooth._asdict()),
+        }
+
+    def __repr__(self) -> str:
+        estimates = filter(None, (getattr(self, name) for name in _ESTIMATES))
+        lines = [_("Calibration of {name}", name=self.name), *map(format, estimates)]
+        return with_cautions("\n".join(lines), self.cautions)
+
+    @property
+    def _refitting(self) -> float:
+        """The factor on the variance of a mean loss, if its subjects also trained other folds."""
+        out_of_fold = self._model and self._model.out_of_fold
+        return 1 + out_of_fold.instability if out_of_fold else 1
+
+    @cached_property
+    def _averages(self) -> calibration.Averages:
+        if self._model is not None:
+            return calibration.averages(self._model.log_odds, logits=True)
+        return calibration.averages(self._source)
+
+    @cached_property
+    def _shift(self) -> Recalibration | None:
+        return self._recalibrate(calibration.level)
+
+    @cached_property
+    def _line(self) -> Recalibration | None:
+        return self._recalibrate(partial(calibration.spline, np.empty(0)))
+
+    def _recalibrate(self, basis: calibration.Basis) -> Recalibration | None:
+        if self._model is not None:
+            return calibration.recalibrate(self._model.log_odds, basis, within=None)
+        return calibration.recalibrate(self._source, basis)
+
+    def _about_predictions(self) -> Iterator[Caution]:
+        certain, wrong = calibration.certainties(self._source) if self._model is None else (0, 0)
+        if certain:
+            yield Caution(
+                "certain-predictions",
+                "In {name}, {share:.3g}% of the probabilities are exactly 0 or 1. They have no "
+                "log-odds, so the slope, the intercept and the smooth curve leave them out.",
+                name=self.name,
+                share=100 * certain,
+            )
+        if wrong:
+            yield Caution(
+                "impossible-outcome",
+                "{name} gives a probability of 0 to some outcomes that happened. The log loss is "
+                "then infinite; the value shown takes that probability as 2.2e-16.",
+                name=self.name,
+            )
+        if self.slope is not None:
+            yield from self.slope.cautions
+        else:
+            yield Caution(
+                "no-calibration-slope",
+                "The calibration slope of {name} is undefined: its probabilities do not vary, or "
+                "those of the two classes do not overlap.",
+                name=self.name,
+            )
+
+    def _spread(self, variance: float) -> StandardError:
+        """Give the spread, without a standard error if it would rest on too few mistakes."""
+        sizes = self._source.sizes
+        spread, errors = spread_of(variance, sizes), sizes.n * self._averages.means[2]
+        smaller = min(sizes.n_positive, sizes.n_negative)
+        if spread.se is None or errors >= min(_LEAST_ERRORS, _LEAST_ERROR_SHARE * smaller):
+            return spread
+        why = Caution(
+            "few-errors",
+            "{name} is wrong about so few subjects that a new sample could differ greatly. Its "
+            "calibration measures have no intervals: those need more subjects.",
+            name=self.name,
+        )
+        return replace(spread, se=None, cautions=(why,))
+
+    def _coefficient(
+        self, name: str, fit: Recalibration | None, at: int, ideal: float = 0
+    ) -> Estimate | None:
+        if fit is None:
+            return None
+        value, spread = ideal + fit.coefficients[at], self._spread(fit.covariance[at, at])
+        interval = intervals.symmetric(value, spread, self.level, Message("robust Wald"))
+        if at == 1 and self._model is not None and self._model.out_of_fold is not None:
+            interval = slope_interval(value, spread, *self._model.out_of_fold, self.level)
+        return Estimate(name, value, interval, self.level)
+
+
+class MulticlassCalibration(Plottable):
+    """The `Calibration` of each of ``classes`` against the rest, and two scores over them all.
+
+    ``brier`` is summed over the classes, so it runs from 0 to 2.
+    """
+
+    def __init__(
+        self,
+        curves: Mapping[Any, CurveBase],
+        bins: int = 10,
+        binning: str = "quantile",
+        level: float = 0.95,
+    ) -> None:
+        self.classes = {k: Calibration(curve, bins, binning, level) for k, curve in curves.items()}
+        every = [rows for curve in curves.values() if (rows := curve.source.rows) is not None]
+        scores = [rows.score.astype(float) for rows in every]
+        _check_sums(np.sum(scores, axis=0), _ROUNDING * len(scores))
+        errors = np.sum([(r.truth - p) ** 2 for r, p in zip(every, scores, strict=True)], axis=0)
+        given = np.select([rows.truth for rows in every], scores)
+        self.brier = _brier(*_mean(every[0], errors), level, most=2)
+        self.log_loss = _positive_estimate(
+            N_("Log loss"), *_mean(every[0], calibration.losses(given)), level
+        )
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        return tuple(dict.fromkeys(c for one in self.classes.values() for c in one.cautions))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values, at full precision."""
+        return {
+            "brier": self.brier.to_dict(),
+            "log_loss": self.log_loss.to_dict(),
+            "classes": {str(name): one.to_dict() for name, one in self.classes.items()},
+        }
+
+    def __repr__(self) -> str:
+        slopes = [f"{name}: {one.slope}" for name, one in self.classes.items() if one.slope]
+        return with_cautions(
+            "\n".join([f"{self.brier}", f"{self.log_loss}", *slopes]), self.cautions
+        )
+
+
+def _check_sums(sums: Floats, tolerance: float) -> None:
+    row = int(abs(sums - 1).argmax())
+    if abs(sums[row] - 1) > tolerance + 1e-9:
+        raise InputError(
+            "Calibration needs class probabilities that add up to 1, but those of one row add up "
+            "to {total:g}. Scores are never rescaled.",
+            total=sums[row],
+            about="scores",
+        )
+
+
+def _mean(rows: Rows, values: Floats) -> tuple[float, StandardError]:
+    sizes, mass = rows.sizes, rows.mass
+    mean = float(np.average(values, weights=mass))
+    terms = rows.per_unit(values - mean) / (len(rows) if mass is None else mass.sum())
+    return mean, spread_of(dot(terms, terms) * sizes.correction, sizes)
+
+
+def _brier(value: float, spread: StandardError, level: float, most: float = 1) -> Estimate:
+    return _positive_estimate(N_("Brier score"), value, spread, level, most)
+
+
+def _positive_estimate(
+    name: str, value: float, spread: StandardError, level: float, most: float = math.inf
+) -> Estimate:
+    if spread.se == 0:
+        return Estimate(name, value, Interval(se=0.0, cautions=(NO_VARIANCE,)), level)
+    method = Message("influence function, log scale")
+    return Estimate(name, value, intervals.logarithmic(value, spread, level, method, most), level)

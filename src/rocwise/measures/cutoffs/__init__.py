@@ -1,0 +1,1 @@
+"""Choosing a cut-off, and measuring one."""

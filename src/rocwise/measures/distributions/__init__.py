@@ -1,0 +1,1 @@
+"""The distribution of a score in each class."""

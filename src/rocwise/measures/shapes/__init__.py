@@ -1,0 +1,1 @@
+"""The convex hull of a curve, and its smoothed forms."""

@@ -1,0 +1,140 @@
+"""The points of a Curve, as a table."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.i18n import Option
+from rocwise.io.frames import make_table
+from rocwise.points.base import CurveBase
+from rocwise.results.arrays import Array
+from rocwise.validation.options import check_choice, check_share, check_whole
+
+RATE_COLUMNS = ("sensitivity", "specificity", "fpr", "ppv", "npv", "accuracy")
+_OTHER_NAMES = {
+    "tpr": "sensitivity",
+    "recall": "sensitivity",
+    "tnr": "specificity",
+    "precision": "ppv",
+    "f1": "f_score",
+}
+
+
+class PointMethods(CurveBase):
+    __slots__ = ()
+
+    def points(
+        self,
+        *rates: str,
+        most: int | None = None,
+        prevalence: float | None = None,
+        costs: tuple[float, float] | None = None,
+    ) -> Any:
+        """Give a row for each possible cut-off, from nobody positive to everybody.
+
+        ``threshold`` is the midpoint of the gap and ``observed`` the last score called positive.
+        ``tp``, ``fp``, ``tn`` and ``fn`` follow, then the rates; one that is 0/0 is NaN.
+
+        Parameters
+        ----------
+        rates
+            Any rates of a `Cutoff`, ``"positive_rate"`` and ``"lift"``. By default sensitivity,
+            specificity, fpr, ppv, npv and accuracy.
+        most
+            Thin a longer curve to at most this many exact points, evenly on linear and
+            logarithmic axes.
+        prevalence
+            Restate the rates and the cost for a population with this share of positives.
+        costs
+            The cost of a false positive and of a false negative. Adds ``cost``, the mean per row.
+
+        Examples
+        --------
+        >>> import rocwise as rw
+        >>> rw.roc([0, 1, 0, 1], [1, 2, 3, 4]).points().select("threshold", "tp", "fp").rows()
+        [(inf, 0, 0), (3.5, 1, 0), (2.5, 1, 1), (1.5, 2, 1), (-inf, 2, 2)]
+        """
+        columns = _columns(self, most, rates, prevalence, costs)
+        return make_table(columns | _readable(columns, self.reading.words), self.frame_kind)
+
+
+def point_columns(
+    curve: CurveBase,
+    most: int | None = None,
+    rates: Sequence[str] = (),
+    prevalence: float | None = None,
+    costs: tuple[float, float] | None = None,
+) -> dict[str, Array]:
+    """Give the columns of `PointMethods.points` as arrays, with all scores as floats."""
+    columns = _columns(curve, most, rates, prevalence, costs)
+    return columns | {"observed": _as_floats(columns)}
+
+
+def _columns(
+    curve: CurveBase, most: int | None, rates: Sequence[str], prevalence: float | None, costs: Any
+) -> dict[str, Array]:
+    from rocwise.points.coordinates import points, rate_columns
+    from rocwise.points.rates import RATES
+
+    for name in rates:
+        if name in tuple(_OTHER_NAMES):
+            raise InputError(
+                "The rate {given!r} is called {name!r} here.",
+                given=name,
+                name=_OTHER_NAMES[name],
+                about="rates",
+            )
+        check_choice("rates", name, RATES)
+    if most is not None:
+        check_whole("most", most, 20)
+    if prevalence is not None:
+        check_share("prevalence", prevalence)
+    if costs is not None:
+        _check_costs(costs)
+    wanted = partial(rate_columns, rates or RATE_COLUMNS, prevalence, costs)
+    return points(curve.source, curve.reading.words, most, wanted)
+
+
+def _check_costs(costs: Any) -> None:
+    try:
+        false_positive, false_negative = costs
+        valid = 0 <= false_positive < math.inf and 0 <= false_negative < math.inf
+    except (TypeError, ValueError):
+        valid = False
+    if not valid:
+        raise InputError(
+            "{option} must be two numbers from 0 up, the costs of a false positive and of a false "
+            "negative, not {value!r}.",
+            option=Option("costs"),
+            value=costs,
+            about="costs",
+        )
+
+
+def _as_floats(columns: dict[str, Array]) -> Array:
+    observed = columns["observed"].astype(float, copy=False)
+    observed[0] = columns["threshold"][0]
+    return observed
+
+
+def _readable(columns: dict[str, Array], words: Mapping[Any, str]) -> dict[str, Any]:
+    """Give ``observed``, and if need be ``threshold``, in a type that loses nothing."""
+    observed, nobody = columns["observed"], columns["threshold"][0]
+    if words:
+        scores = observed[1:].tolist()
+        text = [str(nobody), *(words.get(score, str(score)) for score in scores)]
+        is_rating = all(score in words for score in scores)
+        return {"observed": text, "threshold": text} if is_rating else {"observed": text}
+    if observed.dtype.kind == "f" or max(abs(int(observed[1])), abs(int(observed[-1]))) <= 2**53:
+        return {"observed": _as_floats(columns)}
+    # Floats cannot tell these integers apart. The next integer stands in for the infinity.
+    beyond, limits = int(observed[1]) + (1 if nobody > 0 else -1), np.iinfo(observed.dtype)
+    if limits.min <= beyond <= limits.max:
+        observed[0] = beyond
+        return {"observed": observed, "threshold": observed.copy()}
+    text = [str(nobody), *map(str, observed[1:].tolist())]
+    return {"observed": text, "threshold": text}

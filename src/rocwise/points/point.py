@@ -1,0 +1,181 @@
+"""One point of a curve, and how its threshold is written and applied."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, Message, Option
+from rocwise.points.base import CurveBase
+from rocwise.points.operating_points import OperatingPoints, pick
+from rocwise.points.thresholds import between, spell
+from rocwise.ranking.source import EVERY_SCORE, Source
+from rocwise.ranking.tally import Tally, reaching
+from rocwise.results.arrays import Array, Ints
+from rocwise.validation.spelling import label_key
+
+Words = Mapping[Any, str]
+
+CELLS = ("tp", "fp", "tn", "fn")
+_SIGNS = {">=": "≥", "<=": "≤"}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Point:
+    """A threshold with its 2x2 table.
+
+    ``threshold`` is the midpoint of the gap, or ``observed`` where no midpoint exists;
+    ``observed`` is the last score called positive. Either may be the text of a rating or of a
+    detection limit, and ``boundary`` is then the number that stands for the threshold.
+    ``digits`` spells it precisely enough to give this table. ``category`` is the positive one of a
+    score with only two values, which has no threshold to speak of.
+    """
+
+    threshold: Any
+    observed: Any
+    rule: str
+    boundary: float
+    digits: str
+    tp: Any
+    fp: Any
+    tn: Any
+    fn: Any
+    category: Any = None
+
+    @property
+    def text(self) -> str:
+        """The threshold as it should be printed, such as ``≥ 0.205``, ``= 1`` or ``male``."""
+        if self.category is not None:
+            return self.category if isinstance(self.category, str) else f"= {spell(self.category)}"
+        return f"{_SIGNS.get(self.rule, self.rule)} {self.digits}"
+
+    @property
+    def caption(self) -> Message:
+        """The same as a figure labels it."""
+        if self.category is None:
+            return Message("Cut-off {cutoff}", cutoff=self.text)
+        return Message("Positive: {value}", value=self.text.removeprefix("= "))
+
+    @property
+    def cells(self) -> tuple[Any, Any, Any, Any]:
+        return self.tp, self.fp, self.tn, self.fn
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the fields as plain values."""
+        names = ("threshold", "observed", "rule", "text", "category", *CELLS)
+        return {name: getattr(self, name) for name in names}
+
+    def __repr__(self) -> str:
+        return f"<{self.text}: tp {self.tp}, fp {self.fp}, tn {self.tn}, fn {self.fn}>"
+
+    def as_category(self) -> Self:
+        """Name the point by the only value that it calls positive."""
+        return replace(self, category=self.observed)
+
+    def given(self, boundary: float, rule: str, words: Words, digits: str | None = None) -> Self:
+        """Put the threshold that was asked for in place of the midpoint."""
+        threshold, spelt = _worded(boundary, spell(boundary), words)
+        return replace(
+            self, threshold=threshold, boundary=boundary, rule=rule, digits=digits or spelt
+        )
+
+
+def point_at(stops: OperatingPoints, at: int, lower: bool, words: Words) -> Point:
+    """Describe one of the stops."""
+    tp, fp, tn, fn = stops.cells(at)
+    last, following = stops.observed[at : at + 1], stops.following[at : at + 1]
+    observed, rule, top = last.item(), "<=" if lower else ">=", -math.inf if lower else math.inf
+    if last != following:
+        boundary, digits = between(last, following, words)
+    elif tp + fp:
+        boundary = observed if are_ratings(words) else -top
+        digits = spell(boundary)
+    else:
+        # Nobody is positive. If a score is infinite, only a strict rule leaves it out.
+        rule = rule[0] if observed == top else rule
+        boundary, observed, digits = top, top, spell(top)
+    threshold, digits = _worded(boundary, digits, words)
+    return Point(
+        threshold=threshold,
+        observed=words.get(observed, observed),
+        rule=rule,
+        boundary=boundary,
+        digits=digits,
+        tp=tp,
+        fp=fp,
+        tn=tn,
+        fn=fn,
+    )
+
+
+def points_at(curve: CurveBase, tp: Array, fp: Array) -> list[Point]:
+    """Describe rows of `Curve.points`, given their counts from the first row on."""
+    stops = pick(curve.source, partial(_reaching, tp + fp), EVERY_SCORE)
+    points = [point_at(stops, at, curve.lower, curve.reading.words) for at in range(len(stops))]
+    if len(points) == 3 and between_two_values(curve.source) is not None:
+        points[1] = points[1].as_category()
+    return points
+
+
+def between_two_values(source: Source) -> OperatingPoints | None:
+    """Give the one point that parts the subjects, if the score has exactly two values."""
+    if sum(source.map(len, EVERY_SCORE)) != 2:
+        return None
+    return pick(source, _every_entry, EVERY_SCORE).take([1])
+
+
+def _every_entry(block: Tally) -> Ints:
+    return np.arange(len(block))
+
+
+def _reaching(called: Array, block: Tally) -> Ints:
+    return reaching(block.tp + block.fp, called)
+
+
+def are_ratings(words: Words) -> bool:
+    """Tell ordered text, which is ranked by whole codes, from detection limits among floats."""
+    return isinstance(next(iter(words), None), int)
+
+
+def code_of(text: Any, words: Words) -> Any:
+    """Give the number that stands for a rating or a detection limit."""
+    for code, word in words.items():
+        if label_key(word) == label_key(text):
+            return code
+    raise InputError(
+        "{value!r} is not among the ratings of this score: {ratings}.",
+        value=text,
+        ratings=Listing(words.values(), quoted=True),
+        about="threshold",
+    )
+
+
+def as_boundary(threshold: Any, words: Words) -> float:
+    """Give the number for a threshold that a user typed, or for that of another Point."""
+    typed = threshold.threshold if isinstance(threshold, Point) else threshold
+    typed = typed.item() if hasattr(typed, "item") and not getattr(typed, "ndim", 0) else typed
+    if isinstance(typed, float) and math.isinf(typed):
+        return typed
+    if are_ratings(words) or (words and isinstance(threshold, str)):
+        return code_of(typed, words)
+    if isinstance(threshold, Point) and isinstance(threshold.boundary, float):
+        return threshold.boundary
+    if not isinstance(typed, int | float) or typed != typed:
+        raise InputError(
+            "{option} must be a number in the units of the score, not {value!r}.",
+            option=Option("threshold"),
+            value=typed,
+            about="threshold",
+        )
+    return typed
+
+
+def _worded(boundary: float, digits: str, words: Words) -> tuple[Any, str]:
+    if boundary not in words:
+        return boundary, digits
+    word = words[boundary]
+    return word, word if are_ratings(words) else f"“{word}”"

@@ -1,1 +1,0 @@
-"""One outline, rendered in several formats."""

@@ -1,1 +1,0 @@
-"""The methods and results of a paper, written from what really ran."""

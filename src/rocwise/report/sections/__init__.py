@@ -1,1 +1,0 @@
-"""The sections of a report. Each is a function from a `Report` to its blocks."""

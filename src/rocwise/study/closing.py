@@ -1,0 +1,40 @@
+"""The end of a report: cautions, text for a paper, and how to repeat the analysis."""
+
+from collections.abc import Iterator
+
+import rocwise
+from rocwise.analyses.summary.sentences import results
+from rocwise.document.bibliography import References
+from rocwise.document.outline import Block, Facts, Items, Paragraph
+from rocwise.document.prose import sentences
+from rocwise.i18n import _
+from rocwise.study.paper import methods
+from rocwise.study.repeat import command_line, python_call
+from rocwise.study.wording import Report
+
+
+def cautions(report: Report) -> Iterator[Block]:
+    if notes := report.findings.notes:
+        yield Items([sentences([str(note)]) for note in notes], "cautions")
+
+
+def paper(report: Report) -> Iterator[Block]:
+    sources = References()
+    for title, texts in ((_("Methods"), methods(report, sources)), (_("Results"), results(report))):
+        yield Paragraph(title, "heading")
+        yield from map(Paragraph, filter(None, texts))
+    if sources.texts:
+        yield Paragraph(_("References"), "heading")
+        yield Items(sources.texts, "references")
+
+
+def repeat(report: Report) -> Iterator[Block]:
+    origin, options = report.findings.origin, report.options
+    facts = [(_("Software"), f"rocwise {rocwise.__version__}"), (_("Seed"), str(options.seed))]
+    if origin.sha256 is not None:
+        facts.append((_("SHA-256 of the input"), origin.sha256))
+    yield Facts(facts)
+    data = "-" if origin.name == "stdin" and not origin.paths else origin.name
+    if origin.format != "frame":
+        yield Paragraph(command_line(data, options), "command")
+    yield Paragraph(python_call(data, options), "command")
