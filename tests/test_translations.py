@@ -16,6 +16,7 @@ MARKERS = {
     "_": 0,
     "N_": 0,
     "Message": 0,
+    "Method": 0,
     "Estimate": 0,
     "Caution": 1,
     "RocwiseError": 0,
