@@ -23,11 +23,11 @@ from .analyses.reclassification.result import reclassification as reclassificati
 from .analyses.survival.result import time_roc as time_roc
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
+from .binary import roc as roc
+from .binary import roc_from_counts as roc_from_counts
 from .charts.drawing import draw as draw
 from .charts.drawing import save_figure as save_figure
 from .curve import Curve as Curve
-from .curve import roc as roc
-from .curve import roc_from_counts as roc_from_counts
 from .errors import InputError as InputError
 from .errors import RocwiseError as RocwiseError
 from .errors import UndefinedError as UndefinedError

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rocwise.curve import roc
+from rocwise.binary import roc
 from rocwise.errors import missing_extra
 from rocwise.validation.options import check_choice
 

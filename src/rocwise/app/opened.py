@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise.curve import roc
+from rocwise.binary import roc
 from rocwise.document.cells import UNDEFINED
 from rocwise.document.prose import bracketed
 from rocwise.errors import InputError, UnsupportedError

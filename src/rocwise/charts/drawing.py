@@ -11,7 +11,6 @@ from rocwise.charts.kinds import chart_of
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
 from rocwise.plot.formats import ending_of
-from rocwise.points.base import CurveBase
 from rocwise.points.rates import RATES
 from rocwise.results.chart import Chart
 from rocwise.results.chart_style import Style
@@ -90,7 +89,7 @@ def _prepare(
     results: Any, kind: str | None, level: float = 0.95, **options: Any
 ) -> tuple[Chart, Style]:
     named = _named(results)
-    curves = all(isinstance(subject, CurveBase) for _, subject in named)
+    curves = all(hasattr(subject, "band") and hasattr(subject, "smooth") for _, subject in named)
     known = (*(_EXTRAS if curves else ()), "level", *_STYLE)
     if unknown := [name for name in options if name not in known]:
         raise InputError(

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.inference.influence import Pairable
-from rocwise.points.base import CurveBase
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array
@@ -17,7 +16,10 @@ from rocwise.results.caution import Caution
 from rocwise.validation.binary import require_both_classes
 from rocwise.validation.class_names import places_among
 
-C = TypeVar("C", bound=CurveBase)
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
+
+C = TypeVar("C", bound="Curve")
 
 
 def on_common_rows(curves: Sequence[C]) -> tuple[list[C], tuple[Caution, ...]]:

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.io.frames import make_table
-from rocwise.points.base import CurveBase
 from rocwise.results.arrays import Array
 from rocwise.validation.options import check_choice, check_share, check_whole
+
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
 
 RATE_COLUMNS = ("sensitivity", "specificity", "fpr", "ppv", "npv", "accuracy")
 _OTHER_NAMES = {
@@ -24,58 +26,28 @@ _OTHER_NAMES = {
 }
 
 
-class PointMethods(CurveBase):
-    __slots__ = ()
-
-    def points(
-        self,
-        *rates: str,
-        most: int | None = None,
-        prevalence: float | None = None,
-        costs: tuple[float, float] | None = None,
-    ) -> Any:
-        """Give a row for each possible cut-off, from nobody positive to everybody.
-
-        ``threshold`` is the midpoint of the gap and ``observed`` the last score called positive.
-        ``tp``, ``fp``, ``tn`` and ``fn`` follow, then the rates; one that is 0/0 is NaN.
-
-        Parameters
-        ----------
-        rates
-            Any rates of a `Cutoff`, ``"positive_rate"`` and ``"lift"``. By default sensitivity,
-            specificity, fpr, ppv, npv and accuracy.
-        most
-            Thin a longer curve to at most this many exact points, evenly on linear and
-            logarithmic axes.
-        prevalence
-            Restate the rates and the cost for a population with this share of positives.
-        costs
-            The cost of a false positive and of a false negative. Adds ``cost``, the mean per row.
-
-        Examples
-        --------
-        >>> import rocwise as rw
-        >>> rw.roc([0, 1, 0, 1], [1, 2, 3, 4]).points().select("threshold", "tp", "fp").rows()
-        [(inf, 0, 0), (3.5, 1, 0), (2.5, 1, 1), (1.5, 2, 1), (-inf, 2, 2)]
-        """
-        columns = _columns(self, most, rates, prevalence, costs)
-        return make_table(columns | _readable(columns, self.reading.words), self.frame_kind)
+def point_table(
+    curve: "Curve", rates: Sequence[str], most: int | None, prevalence: float | None, costs: Any
+) -> Any:
+    """Give the table of `Curve.points`, in the kind of frame that the data came in."""
+    columns = _columns(curve, most, rates, prevalence, costs)
+    return make_table(columns | _readable(columns, curve.reading.words), curve.frame_kind)
 
 
 def point_columns(
-    curve: CurveBase,
+    curve: "Curve",
     most: int | None = None,
     rates: Sequence[str] = (),
     prevalence: float | None = None,
     costs: tuple[float, float] | None = None,
 ) -> dict[str, Array]:
-    """Give the columns of `PointMethods.points` as arrays, with all scores as floats."""
+    """Give the columns of `Curve.points` as arrays, with all scores as floats."""
     columns = _columns(curve, most, rates, prevalence, costs)
     return columns | {"observed": _as_floats(columns)}
 
 
 def _columns(
-    curve: CurveBase, most: int | None, rates: Sequence[str], prevalence: float | None, costs: Any
+    curve: "Curve", most: int | None, rates: Sequence[str], prevalence: float | None, costs: Any
 ) -> dict[str, Array]:
     from rocwise.points.coordinates import points, rate_columns
     from rocwise.points.rates import RATES

@@ -4,19 +4,21 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Message, Option
-from rocwise.points.base import CurveBase
 from rocwise.points.operating_points import OperatingPoints, pick
 from rocwise.points.thresholds import between, spell
 from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally, reaching
 from rocwise.results.arrays import Array, Ints
 from rocwise.validation.spelling import label_key
+
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
 
 Words = Mapping[Any, str]
 
@@ -112,7 +114,7 @@ def point_at(stops: OperatingPoints, at: int, lower: bool, words: Words) -> Poin
     )
 
 
-def points_at(curve: CurveBase, tp: Array, fp: Array) -> list[Point]:
+def points_at(curve: "Curve", tp: Array, fp: Array) -> list[Point]:
     """Describe rows of `Curve.points`, given their counts from the first row on."""
     stops = pick(curve.source, partial(_reaching, tp + fp), EVERY_SCORE)
     points = [point_at(stops, at, curve.lower, curve.reading.words) for at in range(len(stops))]

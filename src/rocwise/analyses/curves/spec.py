@@ -3,7 +3,8 @@
 from typing import Any
 
 from rocwise.analyses.groups.spec import partitions
-from rocwise.curve import Curve, roc
+from rocwise.binary import roc
+from rocwise.curve import Curve
 from rocwise.measures.calibration.spec import risk_checks
 from rocwise.measures.cutoffs.spec import find_cutoffs
 from rocwise.results.estimate import Estimate

@@ -8,13 +8,13 @@ from typing import Any, NoReturn
 
 from rocwise.analyses.detections import compute as stats
 from rocwise.charts.plottable import Plottable
+from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Option, _
 from rocwise.inference.proportion import proportion
 from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.measures.areas.average_precision import AVERAGE_PRECISION
-from rocwise.points.base import CurveBase
 from rocwise.points.listing import point_columns
 from rocwise.points.table_columns import threshold_column
 from rocwise.ranking.arrays import ArraySource
@@ -29,7 +29,7 @@ from rocwise.validation.options import check_flag, check_share, check_whole
 class Detections(Plottable):
     """A detector's hits and false positives, ranked. Make it with `detections`."""
 
-    ranking: CurveBase
+    ranking: Curve
     total_positives: int
     images: int | None = None
 
@@ -207,5 +207,5 @@ def detections(
             option=Option("total_positives"),
             about="total_positives",
         )
-    ranking = CurveBase(ArraySource(rows, bool(lower)), reading, frame_kind(data, score, hit))
+    ranking = Curve(ArraySource(rows, bool(lower)), reading, frame_kind(data, score, hit))
     return Detections(ranking, int(total_positives), images and int(images))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocwise.analyses.multiclass.result import Multiclass, multiclass
-from rocwise.curve import Curve, roc
+from rocwise.binary import roc
+from rocwise.curve import Curve
 from rocwise.io.frames import Columns
 from rocwise.io.large import large_table, needs_memory
 from rocwise.io.several import names_in, several

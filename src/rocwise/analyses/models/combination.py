@@ -21,7 +21,8 @@ from rocwise.analyses.models.markers import (
     stand_ins,
 )
 from rocwise.analyses.models.terms import Term, equation, marker_terms
-from rocwise.curve import Curve, roc
+from rocwise.binary import roc
+from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Listing, Message, Option, _

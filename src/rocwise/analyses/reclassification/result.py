@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
+from rocwise.curve import Curve
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
@@ -14,7 +15,6 @@ from rocwise.inference.pairing import on_common_rows
 from rocwise.inference.regression.model_source import ModelSource
 from rocwise.io.frames import make_table
 from rocwise.measures.calibration.risks import require_probabilities
-from rocwise.points.base import CurveBase
 from rocwise.points.coarse import reached
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
@@ -85,8 +85,8 @@ class Reclassification:
 
 
 def reclassification(
-    new: CurveBase,
-    old: CurveBase,
+    new: Curve,
+    old: Curve,
     *,
     thresholds: Any = None,
     fitted_here: bool | None = None,

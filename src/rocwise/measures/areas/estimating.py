@@ -8,13 +8,13 @@ from rocwise.inference import influence, intervals
 from rocwise.inference.backlog import holding
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas import average_precision
-from rocwise.points.base import CurveBase
 from rocwise.ranking.source import Source
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.options import check_choice, check_share, only_one
 
 if TYPE_CHECKING:
+    from rocwise.curve import Curve
     from rocwise.measures.areas.partial_auc import PartialAuc
 
 
@@ -117,7 +117,7 @@ def scaled(
 
 
 def estimate(
-    curve: CurveBase, statistic: Statistic, ci: str | None, level: float, replicates: int, seed: int
+    curve: "Curve", statistic: Statistic, ci: str | None, level: float, replicates: int, seed: int
 ) -> Estimate:
     """Give a statistic between 0 and 1, with an interval that is computed when first used."""
     more = ("auto",) if isinstance(statistic, average_precision.PrArea) else ()

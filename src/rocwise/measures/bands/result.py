@@ -1,7 +1,7 @@
 """The Band, and the limits that it shares with an interpolated rate."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.influence import too_few
 from rocwise.io.frames import make_table
 from rocwise.measures.bands.compute import AtRate, Heights, score_limits, simultaneous_critical
-from rocwise.points.base import CurveBase
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.convert import as_numbers
 from rocwise.validation.options import check_choice, check_flag, check_share, only_one
+
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
 
 MOST_RATES = 2001
 
@@ -74,7 +76,7 @@ class Band:
 class Interpolation:
     """A curve, and how the limits of its heights are to be found."""
 
-    curve: CurveBase
+    curve: "Curve"
     ci: str | None
     level: float
     bootstrap: Bootstrap

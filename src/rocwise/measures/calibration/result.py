@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from rocwise.measures.calibration import compute as calibration
 from rocwise.measures.calibration.compute import Groups, Recalibration, Smooth
 from rocwise.measures.calibration.risks import require_probabilities
 from rocwise.measures.calibration.validated_slope import slope_interval
-from rocwise.points.base import CurveBase
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Floats
@@ -28,6 +27,9 @@ from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lists import as_lists
 from rocwise.validation.options import check_choice, check_share, check_whole
+
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
 
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
@@ -43,7 +45,7 @@ class Calibration(Plottable):
     Each part is computed when first used. One that is undefined is ``None``, with a caution.
     """
 
-    def __init__(self, curve: CurveBase, bins: int, binning: str, level: float) -> None:
+    def __init__(self, curve: "Curve", bins: int, binning: str, level: float) -> None:
         check_whole("bins", bins, 1, MOST_BINS)
         check_choice("binning", binning, ("quantile", "uniform"))
         check_share("level", level)
@@ -212,7 +214,7 @@ class MulticlassCalibration(Plottable):
 
     def __init__(
         self,
-        curves: Mapping[Any, CurveBase],
+        curves: Mapping[Any, "Curve"],
         bins: int = 10,
         binning: str = "quantile",
         level: float = 0.95,

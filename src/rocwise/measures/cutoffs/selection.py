@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Message, Option
@@ -17,7 +17,6 @@ from rocwise.measures.cutoffs.bootstrap import Choices, choices
 from rocwise.measures.cutoffs.criteria import CRITERIA, Floor, Rule, as_typed, own_criterion
 from rocwise.measures.cutoffs.large_bootstrap import is_large
 from rocwise.measures.cutoffs.result import Cutoff, Evidence
-from rocwise.points.base import CurveBase
 from rocwise.points.operating_points import OperatingPoints, last_called, pick, tables_at
 from rocwise.points.point import (
     Point,
@@ -33,6 +32,9 @@ from rocwise.results.caution import Caution
 from rocwise.results.lazy import Lazy
 from rocwise.validation.options import check_choice, check_positive, check_share
 
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
+
 _TAKES = {"cost": ("youden", "top-left", "cost"), "prevalence": ("youden", "top-left")}
 
 
@@ -40,7 +42,7 @@ _TAKES = {"cost": ("youden", "top-left", "cost"), "prevalence": ("youden", "top-
 class Request:
     """A curve, and how the rates at its cut-off are to be reported."""
 
-    curve: CurveBase
+    curve: "Curve"
     beta: float
     ci: str | None
     level: float
@@ -222,7 +224,7 @@ def _floor(name: str, target: Any) -> tuple[Rule, Message]:
 
 
 def _cautions(
-    curve: CurveBase, point: Point, optima: OperatingPoints | None, unallowed: bool
+    curve: "Curve", point: Point, optima: OperatingPoints | None, unallowed: bool
 ) -> tuple[Caution, ...]:
     found = list(curve.cautions)
     if AUC.value(curve.source) < 0.5:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,12 +16,14 @@ from rocwise.inference.intervals import critical
 from rocwise.io.frames import make_table
 from rocwise.measures.calibration.risks import require_probabilities
 from rocwise.measures.decision import compute as benefit
-from rocwise.points.base import CurveBase
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.lists import as_lists
 from rocwise.validation.grid import as_risks
 from rocwise.validation.options import check_share
+
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
@@ -99,7 +101,7 @@ class NetBenefit(Plottable):
 
 
 def decision_curve(
-    curve: CurveBase, thresholds: Any, prevalence: float | None, harm: float, level: float
+    curve: "Curve", thresholds: Any, prevalence: float | None, harm: float, level: float
 ) -> NetBenefit:
     """Check the options of `Curve.net_benefit`, and compute it."""
     risks = np.arange(1, 100) / 100 if thresholds is None else as_risks("thresholds", thresholds)

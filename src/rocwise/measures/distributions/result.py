@@ -1,10 +1,12 @@
 """The scores of each class of a Curve, summarised."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.measures.distributions.compute import summarise
-from rocwise.points.base import CurveBase
+
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +24,7 @@ class Distribution:
     sd: float | None
 
 
-def distributions(curve: CurveBase) -> tuple[Distribution, ...]:
+def distributions(curve: "Curve") -> tuple[Distribution, ...]:
     """Give the range, quartiles, mean and SD of the positives, then of the negatives.
 
     Quartiles interpolate as R and NumPy do (Hyndman and Fan's type 7); with weights they invert

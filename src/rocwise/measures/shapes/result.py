@@ -3,17 +3,20 @@
 import math
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from rocwise.charts.plottable import Plottable
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Message, Option, _
 from rocwise.io.frames import make_table
-from rocwise.points.base import CurveBase
+from rocwise.measures.choices import Smoothing
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.validation.options import check_choice, check_share
+
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
 
 _LABELS = {
     "hull": N_("convex hull"),
@@ -61,79 +64,43 @@ class Shape(Plottable):
         return with_cautions(text, self.cautions)
 
 
-class ShapeMethods(CurveBase):
-    __slots__ = ()
+def convex_hull(curve: "Curve", level: float) -> Shape:
+    """Give the convex hull of a curve (Provost and Fawcett 2001), with its area."""
+    from rocwise.measures.areas.auc import AUC
+    from rocwise.measures.shapes.hull import hull, hull_interval
+    from rocwise.points.segments import coordinates
 
-    def hull(self, *, level: float = 0.95) -> Shape:
-        """Give the convex hull: the cut-offs that are best for some costs and prevalence.
+    check_share("level", level)
+    segments = hull(curve.source)
+    area = Estimate(
+        _AREA,
+        min(1, AUC.part(segments)),
+        lambda: hull_interval(curve.source, segments, level),
+        level,
+        lambda: curve.cautions,
+    )
+    return Shape(curve.name, "hull", *coordinates(segments), area, curve.frame_kind)
 
-        Its area is the AUC of the score after isotonic recalibration on these same rows, so it is
-        optimistic. The interval allows for that, and so reaches further down than up.
 
-        References
-        ----------
-        Provost and Fawcett (2001). Machine Learning 42, 203-231.
+def smoothed(curve: "Curve", method: Smoothing, bandwidth: float | None, level: float) -> Shape:
+    """Give the binormal or the kernel estimate of a curve, with its area."""
+    from rocwise.measures.areas import bounded
+    from rocwise.measures.shapes.binormal import binormal
+    from rocwise.measures.shapes.kernel import kernel
 
-        Examples
-        --------
-        >>> import rocwise as rw
-        >>> hull = rw.roc([0, 1, 0, 1], [1, 2, 3, 4]).hull()
-        >>> hull.area.value, hull.points().select("fpr", "sensitivity").rows()
-        (0.875, [(0.0, 0.0), (0.0, 0.5), (0.5, 1.0), (1.0, 1.0)])
-        """
-        from rocwise.measures.areas.auc import AUC
-        from rocwise.measures.shapes.hull import hull, hull_interval
-        from rocwise.points.segments import coordinates
+    check_choice("method", method, get_args(Smoothing))
+    check_share("level", level)
+    if bandwidth is not None:
+        _check_bandwidth(bandwidth, method)
+    source = curve.source
+    fit = binormal(source) if method == "binormal" else kernel(source, bandwidth)
 
-        check_share("level", level)
-        segments = hull(self.source)
-        area = Estimate(
-            _AREA,
-            min(1, AUC.part(segments)),
-            lambda: hull_interval(self.source, segments, level),
-            level,
-            lambda: self.cautions,
-        )
-        return Shape(self.name, "hull", *coordinates(segments), area, self.frame_kind)
+    def interval() -> Interval:
+        return bounded.analytic(fit.area, fit.spread(source), source.sizes.smaller, level)
 
-    def smooth(
-        self, method: str = "binormal", *, bandwidth: float | None = None, level: float = 0.95
-    ) -> Shape:
-        """Give a smooth curve, whose area has an interval from its own influence function.
-
-        Parameters
-        ----------
-        method
-            ``"binormal"`` fits ``probit(sensitivity) = a + b * probit(fpr)`` to the points by
-            least squares. ``"kernel"`` spreads each score over a normal density.
-        bandwidth
-            That density's standard deviation. By default it is
-            ``0.9 * min(sd, IQR / 1.34) * n ** -0.2`` of both classes together.
-
-        Examples
-        --------
-        >>> import rocwise as rw
-        >>> curve = rw.roc_from_counts([1, 2, 3, 4], [1, 4, 10, 15], negatives=[15, 10, 4, 1])
-        >>> round(curve.smooth().area, 3)
-        0.907
-        """
-        from rocwise.measures.areas import bounded
-        from rocwise.measures.shapes.binormal import binormal
-        from rocwise.measures.shapes.kernel import kernel
-
-        check_choice("method", method, ("binormal", "kernel"))
-        check_share("level", level)
-        if bandwidth is not None:
-            _check_bandwidth(bandwidth, method)
-        source = self.source
-        fit = binormal(source) if method == "binormal" else kernel(source, bandwidth)
-
-        def interval() -> Interval:
-            return bounded.analytic(fit.area, fit.spread(source), source.sizes.smaller, level)
-
-        area = Estimate(_AREA, fit.area, interval, level, lambda: self.cautions)
-        points = fit.fpr, fit.sensitivity
-        return Shape(self.name, method, *points, area, self.frame_kind, fit.parameters)
+    area = Estimate(_AREA, fit.area, interval, level, lambda: curve.cautions)
+    points = fit.fpr, fit.sensitivity
+    return Shape(curve.name, method, *points, area, curve.frame_kind, fit.parameters)
 
 
 def _check_bandwidth(bandwidth: Any, method: str) -> None:
