@@ -9,10 +9,12 @@ import numpy as np
 from rocwise.i18n import N_, Message
 from rocwise.inference import intervals
 from rocwise.inference.influence import StandardError
+from rocwise.inference.references import ZOU_2008
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Test, null_difference
 from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.method import Method
 
 DIFFERENCE = N_("difference")
 _CLOSE_ENOUGH = 1.2  # in simulations, the symmetric interval covered when this near the other
@@ -87,7 +89,15 @@ def wald_comparison(
         below, above = margins(intervals.critical(level, spread.df))
         low, high = max(-reach, difference - below), min(reach, difference + above)
         interval = Interval(low, high, spread.se, Message("combined from both intervals"))
-        test = Message("{test}, widened", test=test)
+        test = Method(
+            "{test}, widened",
+            cites=[ZOU_2008],
+            prose=N_(
+                "{test}, with the interval widened by combining the confidence limits of both "
+                "estimates and the p value derived from that interval"
+            ),
+            test=test,
+        )
         statistic = intervals.inverted(
             margins, distance, distance / spread.se if spread.se else _CERTAIN
         )

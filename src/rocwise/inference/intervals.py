@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 from rocwise.inference.influence import StandardError
+from rocwise.inference.references import EFRON_1993
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
 
 ALTERNATIVES = ("two-sided", "greater", "less")
 
@@ -119,7 +121,13 @@ def logarithmic(
 def percentile_limits(replicates: Floats, level: float) -> tuple[Floats, Floats, Message]:
     """Give the central share of bootstrap replicates along the first axis, and the method."""
     low, high = np.quantile(replicates, [0.5 - level / 2, 0.5 + level / 2], axis=0)
-    return low, high, Message("percentile bootstrap, {n:,} replicates", n=len(replicates))
+    method = Method(
+        "percentile bootstrap, {n:,} replicates",
+        cites=[EFRON_1993],
+        prose=N_("a percentile bootstrap of {n:,} replicates"),
+        n=len(replicates),
+    )
+    return low, high, method
 
 
 def percentile(replicates: Floats, level: float) -> Interval:

@@ -10,11 +10,14 @@ from rocwise.i18n import Message
 from rocwise.inference import intervals
 from rocwise.inference.difference import DIFFERENCE
 from rocwise.inference.influence import TOO_FEW_CLUSTERS
+from rocwise.inference.proportion import at_effective_size
+from rocwise.inference.references import FAY_2021, MCNEMAR_1947
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array
 from rocwise.results.comparison import Comparison, null_difference
 from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.method import Method
 
 MOST_FOR_EXACT = 25  # discordant pairs
 
@@ -92,17 +95,25 @@ def mcnemar(
     ``margin``, are then those of Tango (1998), Statistics in Medicine 17, 891-908.
     """
     null, statistic, p_value = null_difference(margin, alternative), None, None
-    test = Message("McNemar's test") if margin is None else Message("Tango's score test")
+    test = (
+        Method("McNemar's test", cites=[MCNEMAR_1947])
+        if margin is None
+        else Message("Tango's score test")
+    )
     if found.df <= 0:
         interval = Interval(cautions=(TOO_FEW_CLUSTERS,))
     elif math.isinf(found.df) and round(found.first + found.second) <= MOST_FOR_EXACT:
-        test = Message("McNemar's exact test") if margin is None else Message("Fay's melded test")
+        test = (
+            Method("McNemar's exact test", cites=[MCNEMAR_1947])
+            if margin is None
+            else Method("Fay's melded test", cites=[FAY_2021])
+        )
         statistic, (p_value, interval) = found.first, _exact(found, null, alternative, level)
     else:
         statistic, interval = found.z(null), _tango(found, level)
         p_value = intervals.p_value(statistic, alternative, found.df)
     if found.adjusted:
-        test = Message("{method}, effective sample size", method=test)
+        test = at_effective_size(test)
     return Comparison(
         difference=Estimate(DIFFERENCE, found.difference, interval, level),
         first=first,
@@ -152,7 +163,7 @@ def _exact(found: Pairs, null: float, alternative: str, level: float) -> tuple[f
     less = _melded_tail(found.second, found.first, found.n)
     sides = {"greater": greater(null), "less": less(-null)}
     p_value = min(1.0, sides.get(alternative, 2 * min(sides.values())))
-    method = Message("Fay's melded interval")
+    method = Method("Fay's melded interval", cites=[FAY_2021])
     return p_value, Interval(lower_limit(greater), -lower_limit(less), found.se, method)
 
 

@@ -5,10 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 from rocwise.inference.intervals import critical
+from rocwise.inference.references import CLOPPER_1934, WILSON_1927
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
+
+_WILSON = Method("Wilson", cites=[WILSON_1927], prose=N_("Wilson's score method"))
 
 
 def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
@@ -58,5 +62,11 @@ def clopper_pearson(p: float, n: float, level: float) -> tuple[float, float]:
 def proportion(p: float, n: float, level: float, exact: bool = False) -> Interval:
     """Give Wilson's interval or, if ``exact``, Clopper and Pearson's."""
     low, high = clopper_pearson(p, n, level) if exact else wilson(p, n, critical(level))
-    method = Message("Clopper-Pearson") if exact else Message("Wilson")
+    method = Method("Clopper-Pearson", cites=[CLOPPER_1934]) if exact else _WILSON
     return Interval(float(low), float(high), math.sqrt(p * (1 - p) / n), method)
+
+
+def at_effective_size(method: Message | None) -> Method:
+    """Name a method for counts that was applied to weighted or clustered rows."""
+    prose = N_("the {method} method at the effective sample size")
+    return Method("{method}, effective sample size", prose=prose, method=method)

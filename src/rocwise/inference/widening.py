@@ -3,8 +3,9 @@
 import math
 from dataclasses import replace
 
-from rocwise.i18n import Message
+from rocwise.inference.references import ZOU_2008
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
 
 
 def widened(interval: Interval, value: float, down: float, up: float = 0.0) -> Interval:
@@ -13,5 +14,5 @@ def widened(interval: Interval, value: float, down: float, up: float = 0.0) -> I
         return interval
     low = max(0.0, value - math.hypot(value - interval.low, down))
     high = min(1.0, value + math.hypot(interval.high - value, up))
-    method = Message("{method}, widened by one subject", method=interval.method)
+    method = Method("{method}, widened by one subject", cites=[ZOU_2008], method=interval.method)
     return replace(interval, low=low, high=high, method=method)

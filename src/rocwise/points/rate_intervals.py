@@ -12,7 +12,7 @@ from rocwise.errors import UnsupportedError
 from rocwise.i18n import Message, Option
 from rocwise.inference import intervals
 from rocwise.inference.influence import StandardError
-from rocwise.inference.proportion import proportion
+from rocwise.inference.proportion import at_effective_size, proportion
 from rocwise.points.rates import RATES, rate
 from rocwise.points.two_by_two import Table
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
@@ -96,7 +96,7 @@ def _share(table: Table, name: str, level: float, exact: bool) -> Interval:
     found = proportion(float(rate(name, *table.cells)), n, level, exact)
     if table.sizes is None:
         return found
-    method = Message("{method}, effective sample size", method=found.method)
+    method = at_effective_size(found.method)
     return replace(found, se=table.spread(table.gradient(partial(rate, name))).se, method=method)
 
 

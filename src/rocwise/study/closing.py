@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import rocwise
 from rocwise.analyses.summary.sentences import results
-from rocwise.document.bibliography import References
+from rocwise.document.bibliography import Bibliography
 from rocwise.document.outline import Block, Facts, Items, Paragraph
 from rocwise.document.prose import sentences
 from rocwise.i18n import _
@@ -19,7 +19,7 @@ def cautions(report: Report) -> Iterator[Block]:
 
 
 def paper(report: Report) -> Iterator[Block]:
-    sources = References()
+    sources = Bibliography()
     for title, texts in ((_("Methods"), methods(report, sources)), (_("Results"), results(report))):
         yield Paragraph(title, "heading")
         yield from map(Paragraph, filter(None, texts))

@@ -4,21 +4,29 @@ from collections.abc import Iterable, Iterator
 
 import rocwise
 from rocwise.analyses.comparison.report import hypothesis
+from rocwise.analyses.labels.references import PROVOST_2001
 from rocwise.analyses.models.report import categories, fitted_model, non_linearity, reference_levels
+from rocwise.analyses.multiclass.references import HAND_2001
 from rocwise.analyses.participants.report import label
+from rocwise.analyses.reclassification.references import PENCINA_2008
+from rocwise.analyses.survival.references import BLANCHE_2013, HARRELL_1982
 from rocwise.analyses.survival.report import follow_up_methods
-from rocwise.document.bibliography import References
+from rocwise.document.bibliography import Bibliography
 from rocwise.document.prose import bracketed, percent, sentences, series
 from rocwise.i18n import Listing, Message, _
+from rocwise.inference.references import HOLM_1979, OBUCHOWSKI_1997
+from rocwise.measures.areas.references import DAVIS_2006, HANLEY_1982, KEILWAGEN_2014, MCCLISH_1989
+from rocwise.measures.calibration.references import VAN_CALSTER
 from rocwise.measures.cutoffs.report import MAIN_RATES
+from rocwise.measures.decision.references import VICKERS_2006
 from rocwise.results.estimate import Estimate
 from rocwise.study.wording import Report
 
 _MOST_NAMED = 6
-_MEASURE_SOURCES = {"partial": "McClish", "integral": "Keilwagen", "davis": "Davis"}
+_MEASURE_SOURCES = {"partial": MCCLISH_1989, "integral": KEILWAGEN_2014, "davis": DAVIS_2006}
 
 
-def methods(report: Report, sources: References) -> Iterator[str]:
+def methods(report: Report, sources: Bibliography) -> Iterator[str]:
     """Give the paragraphs."""
     steps = _Methods(report, sources)
     yield sentences([*steps.design(), *steps.data(), *steps.areas(), *steps.other_measures()])
@@ -32,7 +40,7 @@ def methods(report: Report, sources: References) -> Iterator[str]:
 
 
 class _Methods:
-    def __init__(self, report: Report, sources: References) -> None:
+    def __init__(self, report: Report, sources: Bibliography) -> None:
         self.report, self.sources, self.cite = report, sources, sources.cite
         self.findings, self.results = report.findings, report.overall
         self.scored = [r for r in self.findings.leading if r.kind not in ("labels", "combination")]
@@ -49,7 +57,7 @@ class _Methods:
                 "using inverse probability of censoring weights {cited}.",
                 names=named,
                 times=series(dict.fromkeys(f"{group.at:g}" for group in findings.groups)),
-                cited=self.cite("Blanche"),
+                cited=self.cite(BLANCHE_2013),
             )
             yield from follow_up_methods(self.report, self.sources)
         elif findings.design == "detections":
@@ -86,7 +94,7 @@ class _Methods:
             yield _(
                 "Intervals and tests allowed for the clustering of observations by {name} {cited}.",
                 name=columns["cluster"],
-                cited=self.cite("Obuchowski"),
+                cited=self.cite(OBUCHOWSKI_1997),
             )
 
     def areas(self) -> Iterator[str]:
@@ -96,17 +104,17 @@ class _Methods:
                 "The area under the curve (AUC) was computed for each class against the rest. "
                 "Its macro average was the main measure; we also report the weighted and micro "
                 "averages and the one-vs-one average of Hand and Till {cited}.",
-                cited=self.cite("Hand"),
+                cited=self.cite(HAND_2001),
             )
         elif "marker" in kinds:
             yield _(
                 "The area under the curve (AUC) was averaged over all pairs of classes {cited}.",
-                cited=self.cite("Hand"),
+                cited=self.cite(HAND_2001),
             )
         elif kinds and self.findings.design == "binary":
             yield _(
                 "The area under the curve (AUC) was estimated nonparametrically {cited}.",
-                cited=self.cite("Hanley"),
+                cited=self.cite(HANLEY_1982),
             )
         if named := self._intervals(r.auc for r in self.results if r.kind in kinds):
             yield _(
@@ -127,7 +135,7 @@ class _Methods:
         if "c_index" in found:
             yield _(
                 "Concordance over the whole follow-up was measured by Harrell's C {cited}.",
-                cited=self.cite("Harrell"),
+                cited=self.cite(HARRELL_1982),
             )
         if any(result.kind == "labels" for result in self.results):
             yield _(
@@ -138,7 +146,7 @@ class _Methods:
         if self.findings.hulls:
             yield _(
                 "The ROC convex hull identified the best classifier at each cost ratio {cited}.",
-                cited=self.cite("Provost"),
+                cited=self.cite(PROVOST_2001),
             )
 
     def cutoffs(self) -> Iterator[str]:
@@ -183,7 +191,7 @@ class _Methods:
         if self.findings.overall:
             yield _("A Wald test assessed the overall difference.")
         if any(each.p_holm is not None for each in contrasts):
-            cited = self.cite("Holm")
+            cited = self.cite(HOLM_1979)
             yield _("Pairwise p values were adjusted by Holm's method {cited}.", cited=cited)
             yield _("Each adjusted interval has the level of the step that decided its pair.")
         if contrasts:
@@ -228,18 +236,18 @@ class _Methods:
             yield _(
                 "Calibration was assessed with the calibration curve, its slope and intercept, "
                 "the observed-to-expected ratio and the Brier score {cited}.",
-                cited=self.cite("Van Calster"),
+                cited=self.cite(VAN_CALSTER),
             )
         if any(result.net_benefit is not None for result in self.results):
             yield _(
                 "Clinical usefulness was assessed by decision curve analysis {cited}.",
-                cited=self.cite("Vickers"),
+                cited=self.cite(VICKERS_2006),
             )
         if self.findings.reclassifications:
             yield _(
                 "Models were also compared by the net reclassification improvement (NRI) and the "
                 "integrated discrimination improvement (IDI) {cited}.",
-                cited=self.cite("Pencina"),
+                cited=self.cite(PENCINA_2008),
             )
             yield categories(self.report)
 

@@ -9,6 +9,7 @@ from typing import Any
 from rocwise.analyses.comparison import contrasts
 from rocwise.analyses.comparison.contrasts import CURVE_METRICS, Request
 from rocwise.analyses.comparison.degrees import class_degrees
+from rocwise.analyses.comparison.references import VENKATRAMAN_1996, VENKATRAMAN_2000
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
@@ -20,6 +21,7 @@ from rocwise.inference.pairing import on_common_rows
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.results.estimate import Estimate
+from rocwise.results.method import Method
 from rocwise.validation.options import check_choice, check_flag, check_share
 
 Pair = tuple[int, int]
@@ -297,9 +299,13 @@ def _venkatraman(a: Curve, b: Curve, request: Request) -> AtLevel:
     areas = _wald([a, b], [(0, 1)], replace(request, metric="auc"))[0][0](request.level)
     n = request.bootstrap.replicates
     if request.paired:
-        test = Message("Venkatraman's paired test, {n:,} permutations", n=n)
+        test = Method(
+            "Venkatraman's paired test, {n:,} permutations", cites=[VENKATRAMAN_1996], n=n
+        )
     else:
-        test = Message("Venkatraman's unpaired test, {n:,} permutations", n=n)
+        test = Method(
+            "Venkatraman's unpaired test, {n:,} permutations", cites=[VENKATRAMAN_2000], n=n
+        )
     found = replace(areas, statistic=statistic, df=None, p_value=p_value, test=test, cautions=())
     # The test is not of the areas, so an interval of their difference could contradict it.
     gap = areas.difference

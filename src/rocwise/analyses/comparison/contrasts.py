@@ -10,19 +10,21 @@ import numpy as np
 
 from rocwise.analyses.comparison.degrees import tail_degrees
 from rocwise.curve import Curve
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 from rocwise.inference import influence
 from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.comparable import Comparable
 from rocwise.inference.difference import unpaired_spread, widened
 from rocwise.inference.influence import StandardError
 from rocwise.inference.intervals import Margins, critical
+from rocwise.inference.references import EFRON_1993
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas.auc import AUC, hybrid_margins
 from rocwise.measures.areas.average_precision import PrArea
 from rocwise.measures.areas.equal_error import EQUAL_ERROR
 from rocwise.measures.areas.estimating import partial_statistic, pr_statistic
 from rocwise.measures.areas.ks import KS
+from rocwise.measures.areas.references import DELONG_1988
 from rocwise.measures.bands.compute import AtRate
 from rocwise.measures.bands.result import fixed_rate
 from rocwise.ranking.arrays import rank_with_rows
@@ -30,6 +32,7 @@ from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Estimate
+from rocwise.results.method import Method
 
 CURVE_METRICS = {
     "auc": (),
@@ -249,17 +252,28 @@ def _separate(spreads: Sequence[StandardError], sizes: Sequence[Sizes]) -> Sprea
 def _test(source: Source, statistic: Statistic, request: Request) -> Message:
     paired, n = request.paired, request.bootstrap.replicates
     if request.resampled and paired:
-        return Message("paired bootstrap test, {n:,} replicates", n=n)
+        return Method("paired bootstrap test, {n:,} replicates", cites=[EFRON_1993], n=n)
     if request.resampled:
-        return Message("unpaired bootstrap test, {n:,} replicates", n=n)
+        return Method("unpaired bootstrap test, {n:,} replicates", cites=[EFRON_1993], n=n)
     if getattr(source.rows, "censored", False):
         if paired:
-            return Message("paired test with censoring weights")
+            return Method(
+                "paired test with censoring weights",
+                prose=N_("a paired test with censoring weights"),
+            )
         return Message("unpaired test with censoring weights")
     if statistic is AUC:
-        return Message("DeLong's paired test") if paired else Message("DeLong's unpaired test")
+        return (
+            Method("DeLong's paired test", cites=[DELONG_1988])
+            if paired
+            else Method("DeLong's unpaired test", cites=[DELONG_1988])
+        )
     return _wald(request)
 
 
 def _wald(request: Request) -> Message:
-    return Message("paired Wald test") if request.paired else Message("unpaired Wald test")
+    return (
+        Method("paired Wald test", prose=N_("a paired Wald test"))
+        if request.paired
+        else Method("unpaired Wald test", prose=N_("an unpaired Wald test"))
+    )

@@ -8,15 +8,17 @@ from functools import partial
 
 import numpy as np
 
-from rocwise.i18n import Message
 from rocwise.inference import intervals
 from rocwise.inference.influence import StandardError
 from rocwise.inference.proportion import proportion
+from rocwise.inference.references import WILSON_1927, ZOU_2008
 from rocwise.measures.areas.average_precision import AVERAGE_PRECISION
+from rocwise.measures.areas.bounded import INFLUENCE_ON_LOGIT
 from rocwise.ranking.source import Influence, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
 
 
 def average_precision(source: Source, objects: int) -> float:
@@ -39,7 +41,7 @@ def average_precision_interval(
     spread = StandardError(
         math.sqrt(sum(source.map(squares)) + (objects - hits) * (value / objects) ** 2)
     )
-    return intervals.logit(value, spread, level, Message("influence function, logit scale"))
+    return intervals.logit(value, spread, level, INFLUENCE_ON_LOGIT)
 
 
 def hits_within(source: Source, false_alarms: Floats) -> Floats:
@@ -60,7 +62,12 @@ def rate_interval(source: Source, objects: int, false_alarms: float, level: floa
     assert fixed.low is not None and fixed.high is not None
     low = max(rate - math.hypot(rate - fixed.low, rate - fewer), 0.0)
     high = min(rate + math.hypot(fixed.high - rate, more - rate), 1.0)
-    return Interval(low, high, None, Message("Wilson, widened for the estimated threshold"))
+    return Interval(
+        low,
+        high,
+        None,
+        Method("Wilson, widened for the estimated threshold", cites=[ZOU_2008, WILSON_1927]),
+    )
 
 
 def _squares(influence: Influence, found: float, by_share: float, block: Tally) -> float:

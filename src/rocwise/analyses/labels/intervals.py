@@ -9,6 +9,7 @@ from rocwise.analyses.labels.compute import Metric
 from rocwise.i18n import Message
 from rocwise.inference import influence, intervals
 from rocwise.inference.proportion import proportion
+from rocwise.inference.references import WILSON_1927
 from rocwise.inference.widening import widened
 from rocwise.points.rate_intervals import fixed_interval
 from rocwise.points.two_by_two import Table
@@ -17,6 +18,7 @@ from rocwise.ranking.source import Sizes
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Floats
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
 
 
 def class_table(rows: Rows, place: int) -> Table:
@@ -62,7 +64,7 @@ def delta_interval(
     else:
         true = counts.sum(axis=1)
         smallest = sizes.smaller * true[true > 0].min() / true.sum()
-        method = Message("Wilson, at the size of the smallest class")
+        method = Method("Wilson, at the size of the smallest class", cites=[WILSON_1927])
         found = replace(proportion(share, smallest, level), method=method)
     return intervals.scaled(found, width, least)
 

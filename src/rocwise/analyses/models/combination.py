@@ -20,6 +20,7 @@ from rocwise.analyses.models.markers import (
     read_markers,
     stand_ins,
 )
+from rocwise.analyses.models.references import FIRTH_1993
 from rocwise.analyses.models.terms import Term, equation, marker_terms
 from rocwise.binary import roc
 from rocwise.curve import Curve
@@ -38,6 +39,7 @@ from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate
+from rocwise.results.method import Method
 from rocwise.study.categories import Coding
 from rocwise.validation.binary import Reading, require_both_classes
 from rocwise.validation.column import Numbers
@@ -135,7 +137,7 @@ class Combination:
     def fit(self) -> Message:
         """How the coefficients were estimated."""
         if self.penalised:
-            return Message("Firth's penalised likelihood")
+            return Method("Firth's penalised likelihood", cites=[FIRTH_1993])
         return Message("maximum likelihood")
 
     @cached_property

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chdtrc, expit
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 from rocwise.inference import intervals
 from rocwise.inference.covariance import cross
 from rocwise.inference.influence import row_units, spread_of
@@ -19,6 +19,7 @@ from rocwise.results.arrays import Array, Floats, Ints
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
 
 
 def standardise(markers: Floats) -> tuple[Floats, Floats]:
@@ -113,7 +114,7 @@ class Regression:
             return self._wald_test(list(dropped))
         free = np.delete(np.arange(len(self.design)), dropped)
         statistic = self._deviance(free, np.zeros(len(self.design)))
-        name = Message("likelihood-ratio test")
+        name = Method("likelihood-ratio test", prose=N_("the likelihood-ratio test"))
         if self.penalised:
             name = Message("penalised likelihood-ratio test")
         p_value = float(chdtrc(len(dropped), statistic))

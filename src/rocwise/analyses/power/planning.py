@@ -12,6 +12,8 @@ from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.inference.intervals import ALTERNATIVES
+from rocwise.measures.areas.references import DELONG_1988
+from rocwise.results.method import Method
 from rocwise.validation.options import check_choice, check_positive, check_share
 
 
@@ -95,7 +97,7 @@ def power(
         power=power,
         alpha=alpha,
         alternative=alternative if width is None else "two-sided",
-        variance=Message("DeLong's variance")
+        variance=Method("DeLong's variance", cites=[DELONG_1988])
         if method == "delong"
         else Message("Obuchowski's variance"),
     )

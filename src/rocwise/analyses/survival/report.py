@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from rocwise.analyses.participants.report import label
-from rocwise.document.bibliography import References
+from rocwise.analyses.survival.references import AALEN_1978, BLANCHE_2013_REVIEW, WOLBERS
+from rocwise.document.bibliography import Bibliography
 from rocwise.document.prose import series
 from rocwise.i18n import _
 from rocwise.study.wording import Report
 from rocwise.validation.outcome import one_or_several
 
 
-def follow_up_methods(report: Report, sources: References) -> Iterator[str]:
+def follow_up_methods(report: Report, sources: Bibliography) -> Iterator[str]:
     """Give the sentences that follow the one on time-dependent ROC curves."""
     yield from _weights(report, sources)
     options = report.options
@@ -19,14 +20,14 @@ def follow_up_methods(report: Report, sources: References) -> Iterator[str]:
             "The outcome “{value}” was treated as a competing event, and risks were estimated as "
             "cumulative incidences {cited}.",
             value=label(one_or_several(list(options.competing))),
-            cited=sources.cite("Aalen"),
+            cited=sources.cite(AALEN_1978),
         )
     if options.competing and options.controls == "all":
         yield _("Subjects with a competing event by the horizon counted as controls.")
         yield _(
             "Harrell's C counted subjects with a competing event as never having the event "
             "{cited}.",
-            cited=sources.cite("Wolbers"),
+            cited=sources.cite(WOLBERS),
         )
     elif options.competing:
         yield _(
@@ -43,7 +44,7 @@ def follow_up_methods(report: Report, sources: References) -> Iterator[str]:
         )
 
 
-def _weights(report: Report, sources: References) -> Iterator[str]:
+def _weights(report: Report, sources: Bibliography) -> Iterator[str]:
     curves = [result.subject for result in report.findings.results if result.subject is not None]
     markers = dict.fromkeys(name for curve in curves for name in curve.censoring_by)
     if not markers:
@@ -52,7 +53,7 @@ def _weights(report: Report, sources: References) -> Iterator[str]:
     yield _(
         "The weights came from a Cox model of censoring {cited} on restricted cubic splines in "
         "the normal scores of {names}, with extreme weights truncated.",
-        cited=sources.cite("marker-dependent"),
+        cited=sources.cite(BLANCHE_2013_REVIEW),
         names=series(markers),
     )
     if report.options.censoring == "auto":

@@ -22,13 +22,16 @@ from rocwise.i18n import N_, Message, Option, _
 from rocwise.inference.influence import spread_of
 from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.measures.areas.auc import delong_interval
+from rocwise.measures.areas.bounded import INFLUENCE_ON_LOGIT
 from rocwise.measures.areas.estimating import value_cautions
+from rocwise.measures.areas.references import NEWCOMBE_2006
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.method import Method
 from rocwise.validation.follow_up import followed_rows
 from rocwise.validation.grid import as_grid
 from rocwise.validation.options import check_choice, check_flag, check_share
@@ -199,7 +202,7 @@ class TimeCurve(Curve):
         spread = spread_of(dot(terms, terms), sizes)
         interval = delong_interval(value, spread, sizes, level, "logit")
         if spread.se:
-            interval = replace(interval, method=Message("influence function, logit scale"))
+            interval = replace(interval, method=INFLUENCE_ON_LOGIT)
         return Estimate(N_("Harrell's C"), value, interval, level, self.reading.cautions)
 
     def _as_risk(self) -> Self:
@@ -365,7 +368,19 @@ def _named(interval: Interval, ci: str | None, rows: CensoredRows) -> Interval:
     if rows.model.markers:
         method = Message("censoring weights from a Cox model")
     if ci == "hybrid":
-        method = Message("{weights}, logit-Newcombe hybrid", weights=method)
+        method = Method(
+            "{weights}, logit-Newcombe hybrid",
+            cites=[NEWCOMBE_2006],
+            prose=N_(
+                "the influence function on the logit scale, extended towards Newcombe's score "
+                "limit on the side of 0.5"
+            ),
+            weights=method,
+        )
     elif ci == "logit":
-        method = Message("{weights}, logit scale", weights=method)
+        method = Method(
+            "{weights}, logit scale",
+            prose=N_("the influence function on the logit scale"),
+            weights=method,
+        )
     return replace(interval, method=method)

@@ -4,16 +4,34 @@ import math
 from functools import partial
 from typing import Any
 
-from rocwise.i18n import N_, Message
+from rocwise.i18n import N_
 from rocwise.inference import intervals
 from rocwise.inference.influence import StandardError
 from rocwise.inference.proportion import wilson
 from rocwise.inference.statistic import Statistic
+from rocwise.measures.areas.references import DELONG_1988, NEWCOMBE_2006
 from rocwise.ranking.source import Influence, Sizes, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
+
+_DELONG = Method("DeLong", cites=[DELONG_1988], prose=N_("DeLong's method"))
+_LOGIT = Method(
+    "DeLong, logit scale",
+    cites=[DELONG_1988],
+    prose=N_("DeLong's method on the logit scale"),
+)
+_HYBRID = Method(
+    "DeLong-Newcombe hybrid",
+    cites=[DELONG_1988, NEWCOMBE_2006],
+    prose=N_(
+        "DeLong's method on the logit scale, extending the limit on the side of 0.5 "
+        "towards Newcombe's score limit where that was wider"
+    ),
+)
+_SCORE = Method("Newcombe's score interval", cites=[NEWCOMBE_2006])
 
 
 class Auc(Statistic):
@@ -64,12 +82,12 @@ def delong_interval(
     """Give the one of `INTERVALS` that ``ci`` names."""
     if spread.se and ci == "hybrid":
         below, above = hybrid_margins(auc, spread.se, sizes, intervals.critical(level, spread.df))
-        method = Message("DeLong-Newcombe hybrid")
+        method = _HYBRID
         return Interval(auc - below, auc + above, spread.se, method, spread.cautions)
     if spread.se is None or spread.se > 0:
         if ci == "delong":
-            return intervals.symmetric(auc, spread, level, Message("DeLong"), (0, 1))
-        return intervals.logit(auc, spread, level, Message("DeLong, logit scale"))
+            return intervals.symmetric(auc, spread, level, _DELONG, (0, 1))
+        return intervals.logit(auc, spread, level, _LOGIT)
     if auc in (0, 1):
         why = Caution(
             "no-overlap",
@@ -79,9 +97,9 @@ def delong_interval(
     else:
         why = Caution("zero-variance", "DeLong's variance is zero: the scores hardly vary.")
     if ci == "delong":
-        return Interval(auc, auc, 0.0, Message("DeLong"), (why,))
+        return Interval(auc, auc, 0.0, _DELONG, (why,))
     below, above = hybrid_margins(auc, 0.0, sizes, intervals.critical(level))
-    return Interval(auc - below, auc + above, 0.0, Message("Newcombe's score interval"), (why,))
+    return Interval(auc - below, auc + above, 0.0, _SCORE, (why,))
 
 
 def hybrid_margins(auc: float, se: float, sizes: Sizes, z: float) -> tuple[float, float]:

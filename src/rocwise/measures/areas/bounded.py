@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_
 from rocwise.inference import intervals
 from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.influence import StandardError, too_few
@@ -12,16 +12,27 @@ from rocwise.inference.proportion import proportion, wilson
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas.average_precision import PrArea
 from rocwise.measures.areas.partial_auc import PartialAuc
+from rocwise.measures.areas.references import BOYD_2013
 from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
+
+INFLUENCE_ON_LOGIT = Method(
+    "influence function, logit scale",
+    prose=N_("the influence function on the logit scale"),
+)
+_WITH_TAIL = Method(
+    "influence function, logit scale, allowing for the tail",
+    prose=N_("the influence function on the logit scale, widened for the few subjects in the tail"),
+)
 
 
 def analytic(value: float, spread: StandardError, subjects: float, level: float) -> Interval:
     """Give the logit interval or, with no variance to go by, Wilson's for so many subjects."""
     if intervals.inside(value, spread).se != 0:
-        return intervals.logit(value, spread, level, Message("influence function, logit scale"))
+        return intervals.logit(value, spread, level, INFLUENCE_ON_LOGIT)
     why = Caution(
         "zero-variance",
         "The estimated variance is zero, so the interval rests on the class sizes alone.",
@@ -36,7 +47,9 @@ def binomial(value: float, spread: StandardError, positives: float, level: float
     """
     if not intervals.inside(value, spread).se:
         return analytic(value, spread, positives, level)
-    method = Message("Boyd's logit interval")
+    method = Method(
+        "Boyd's logit interval", cites=[BOYD_2013], prose=N_("Boyd, Eng and Page's logit method")
+    )
     as_share = replace(spread, se=math.sqrt(value * (1 - value) / positives))
     return replace(intervals.logit(value, as_share, level, method), se=spread.se)
 
@@ -52,7 +65,7 @@ def of_errors(value: float, spread: StandardError, sizes: Sizes, level: float) -
         return interval
     subjects = 2 * sizes.smaller
     low, high = map(float, wilson(value, subjects, intervals.critical(level)))
-    method = Message("influence function, logit scale, allowing for the tail")
+    method = _WITH_TAIL
     if value < 0.5:
         return replace(interval, high=max(high, interval.high), method=method)
     return replace(interval, low=min(low, interval.low), method=method)
@@ -88,7 +101,7 @@ def of_tail(
     margin = value - interval.low
     loss = value - sum(source.map(partial(_with_unseen, area, 1 / m, negatives / n)))
     if interval.se:
-        method = Message("influence function, logit scale, allowing for the tail")
+        method = _WITH_TAIL
         interval = replace(interval, method=method)
     return replace(interval, low=max(0.0, value - math.hypot(margin, loss)))
 

@@ -5,14 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from rocwise.i18n import Message
 from rocwise.inference import intervals
 from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.influence import StandardError, too_few
+from rocwise.inference.references import EFRON_1993
 from rocwise.measures.areas.auc import AUC, hybrid_margins, score_variance
+from rocwise.measures.areas.references import DELONG_1988, NEWCOMBE_2006
 from rocwise.ranking.source import Sizes, Source
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
+from rocwise.results.method import Method
 
 _NO_VARIANCE = Caution("zero-variance", "The variance is zero, so this test is undefined.")
 
@@ -22,15 +24,19 @@ def against(
 ) -> Test:
     """Give the test that rejects ``null`` exactly when the interval ``ci`` leaves it out."""
     name = {
-        "hybrid": Message("DeLong-Newcombe test against {null:g}", null=null),
-        "logit": Message("DeLong's test against {null:g}, logit scale", null=null),
-        "delong": Message("DeLong's test against {null:g}", null=null),
+        "hybrid": Method(
+            "DeLong-Newcombe test against {null:g}", cites=[DELONG_1988, NEWCOMBE_2006], null=null
+        ),
+        "logit": Method(
+            "DeLong's test against {null:g}, logit scale", cites=[DELONG_1988], null=null
+        ),
+        "delong": Method("DeLong's test against {null:g}", cites=[DELONG_1988], null=null),
     }[ci]
     if spread.se is None or (ci == "delong" and not spread.se):
         return Test(test=name, alternative=alternative, cautions=spread.cautions or (_NO_VARIANCE,))
     df = spread.df
     if not spread.se:
-        name = Message("Newcombe's score test against {null:g}", null=null)
+        name = Method("Newcombe's score test against {null:g}", cites=[NEWCOMBE_2006], null=null)
         variance = score_variance(null, sizes.effective_positive, sizes.effective_negative)
         statistic, df = (auc - null) / math.sqrt(variance), math.inf
     elif ci == "delong":
@@ -53,7 +59,9 @@ def against(
 def resampled(source: Source, null: float, bootstrap: Bootstrap, alternative: str) -> Test:
     """Give the test that rejects ``null`` exactly when the percentile interval leaves it out."""
     n = bootstrap.replicates
-    name = Message("bootstrap test against {null:g}, {n:,} replicates", null=null, n=n)
+    name = Method(
+        "bootstrap test against {null:g}, {n:,} replicates", cites=[EFRON_1993], null=null, n=n
+    )
     if undefined := too_few(source.sizes):
         return Test(test=name, alternative=alternative, cautions=undefined.cautions)
     values = np.sort(resample([source], AUC.part, bootstrap, stratified=AUC.stratified))

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 from rocwise.inference.bootstrap import Bootstrap
+from rocwise.inference.references import EFRON_1993
 from rocwise.measures.cutoffs.criteria import Criterion, Rule, ends
 from rocwise.measures.cutoffs.large_bootstrap import LARGE, GroupedCells
 from rocwise.points.operating_points import OperatingPoints
@@ -16,6 +17,7 @@ from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Bools, Floats
 from rocwise.results.estimate import Interval
+from rocwise.results.method import Method
 
 # A maximum of noise around a parabola lies above the true one by 3/4 of the optimism. Replicates
 # have that bias twice: once from the sample, and once from their own choice.
@@ -85,10 +87,22 @@ def choices(
     urn: Cells | GroupedCells
     if grouped:
         urn = GroupedCells(source, cells)
-        method = Message("large-sample bootstrap of the choice, {n:,} replicates", n=count)
+        method = Method(
+            "large-sample bootstrap of the choice, {n:,} replicates",
+            cites=[EFRON_1993],
+            prose=N_(
+                "a large-sample bootstrap that repeated the choice in each of {n:,} replicates"
+            ),
+            n=count,
+        )
     else:
         urn = Cells([source], rule.need if source.sizes.n > LARGE else EVERY_SCORE, stratified)
-        method = Message("bootstrap of the choice, {n:,} replicates", n=count)
+        method = Method(
+            "bootstrap of the choice, {n:,} replicates",
+            cites=[EFRON_1993],
+            prose=N_("a bootstrap that repeated the choice in each of {n:,} replicates"),
+            n=count,
+        )
     found = bootstrap.run(
         lambda generator, size: choose_in(rule, *urn.replicates(generator, size)),
         urn.prepare(count),

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from rocwise.errors import InputError
-from rocwise.i18n import N_
+from rocwise.i18n import N_, Message
+from rocwise.measures.cutoffs.references import YOUDEN_1950
 from rocwise.points import rates
 from rocwise.points.operating_points import OperatingPoints
 from rocwise.ranking.source import CORNERS, EVERY_SCORE, Need
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Array, Bools, Ints
+from rocwise.results.method import Method
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +28,7 @@ class Criterion:
     peaks at a corner of the curve, and needs no more.
     """
 
-    label: str
+    label: Message
     merit: Callable[..., Any]
     mixed: bool = False
     need: Need = CORNERS
@@ -160,24 +162,29 @@ def _or_one(denominator: Any) -> Any:
     return denominator + (denominator == 0)
 
 
+_YOUDEN = Method(
+    "maximum Youden index", cites=[YOUDEN_1950], prose=N_("maximising the Youden index")
+)
 CRITERIA = {
-    "youden": Criterion(N_("maximum Youden index"), _youden),
-    "top-left": Criterion(N_("closest to the top-left corner"), _top_left),
-    "equal": Criterion(N_("sensitivity closest to specificity"), _equal, need=EVERY_SCORE),
-    "product": Criterion(N_("maximum sensitivity × specificity"), _product),
-    "accuracy": Criterion(N_("maximum accuracy"), _saving, mixed=True),
-    "cost": Criterion(N_("lowest total cost"), _saving, mixed=True),
-    "f_score": Criterion(N_("maximum F-score"), _f_score, mixed=True),
-    "g_score": Criterion(N_("maximum G-score"), _squared_g_score, mixed=True),
-    "kappa": Criterion(N_("maximum kappa"), _kappa, mixed=True),
-    "mcc": Criterion(N_("maximum MCC"), _squared_mcc, mixed=True),
+    "youden": Criterion(_YOUDEN, _youden),
+    "top-left": Criterion(Message("closest to the top-left corner"), _top_left),
+    "equal": Criterion(Message("sensitivity closest to specificity"), _equal, need=EVERY_SCORE),
+    "product": Criterion(Message("maximum sensitivity × specificity"), _product),
+    "accuracy": Criterion(Message("maximum accuracy"), _saving, mixed=True),
+    "cost": Criterion(Message("lowest total cost"), _saving, mixed=True),
+    "f_score": Criterion(Message("maximum F-score"), _f_score, mixed=True),
+    "g_score": Criterion(Message("maximum G-score"), _squared_g_score, mixed=True),
+    "kappa": Criterion(Message("maximum kappa"), _kappa, mixed=True),
+    "mcc": Criterion(Message("maximum MCC"), _squared_mcc, mixed=True),
 }
 
 
 def own_criterion(function: Callable[..., Any]) -> Criterion:
     """Maximise a user's ``function(tp, fp, tn, fn)`` of arrays, passing over any NaN."""
     merit = partial(_own_merit, function)
-    return Criterion(N_("maximum of the given function"), merit, True, EVERY_SCORE, exact=False)
+    return Criterion(
+        Message("maximum of the given function"), merit, True, EVERY_SCORE, exact=False
+    )
 
 
 def _own_merit(function: Any, tp: Array, fp: Array, m: Any, n: Any, weight: float) -> Array:

@@ -12,14 +12,17 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from rocwise.i18n import Message
+from rocwise.i18n import N_
 from rocwise.inference.bootstrap import Bootstrap
+from rocwise.inference.references import EFRON_1993
 from rocwise.inference.regression.refitting import Subjects, refit
 from rocwise.measures.cutoffs.bootstrap import Choices, choices, choose_in, stops_at, tails
 from rocwise.measures.cutoffs.criteria import Criterion, Rule
+from rocwise.measures.cutoffs.references import EFRON_1997
 from rocwise.ranking.source import EVERY_SCORE, Source, whole
 from rocwise.ranking.tally import Tally, running
 from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.results.method import Method
 
 # A mean needs fewer replicates than a tail: 25 leave an error of a fifth of the standard error.
 _LEAST_REFITS = 25
@@ -49,12 +52,24 @@ def refitted_choices(
     optimism = _optimism(cells, drawn.sum(axis=1), left_out.sum(axis=1))
     if grouped:
         fixed = choices(source, rule, cells, bootstrap, level, grouped, stratified)
-        method = Message("{method}; .632+ optimism from {n:,} refits", method=fixed.method, n=count)
+        method = Method(
+            "{method}; .632+ optimism from {n:,} refits",
+            cites=[EFRON_1997],
+            method=fixed.method,
+            n=count,
+        )
         return replace(fixed, optimism=optimism, method=method)
     tally = whole(source, EVERY_SCORE)
     points = (-tally.observed).searchsorted(-thresholds, side="right")
     limits = stops_at(tally, list(tails(points, points, level)))
-    method = Message(".632+ bootstrap of the fit and the choice, {n:,} replicates", n=count)
+    method = Method(
+        ".632+ bootstrap of the fit and the choice, {n:,} replicates",
+        cites=[EFRON_1993, EFRON_1997],
+        prose=N_(
+            "a .632+ bootstrap that fitted the model and chose again in each of {n:,} replicates"
+        ),
+        n=count,
+    )
     beside = None if isinstance(rule, Criterion) else loosest
     return Choices(drawn, beside, optimism, limits, [np.ones(count, bool)], level, method)
 

@@ -182,7 +182,7 @@ def _criterion(
 ) -> tuple[Rule, Message]:
     if callable(given):
         rule = own_criterion(given)
-        return rule, Message(rule.label)
+        return rule, rule.label
     if isinstance(given, Real):
         raise InputError(
             "To measure a given cut-off, write {option}.",
@@ -193,7 +193,7 @@ def _criterion(
     check_positive("cost", cost)
     check_share("prevalence", prevalence)
     rule = CRITERIA[given]
-    label = Message(rule.label)
+    label = rule.label
     if given == "f_score":
         label = Message("{criterion}, β = {beta:g}", criterion=label, beta=beta)
         return replace(rule, weight=as_typed(beta)), label

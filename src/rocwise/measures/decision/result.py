@@ -13,12 +13,14 @@ from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option, _
 from rocwise.inference.influence import spread_of
 from rocwise.inference.intervals import critical
+from rocwise.inference.references import WILSON_1927
 from rocwise.io.frames import make_table
 from rocwise.measures.calibration.risks import require_probabilities
 from rocwise.measures.decision import compute as benefit
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.lists import as_lists
+from rocwise.results.method import Method
 from rocwise.validation.grid import as_risks
 from rocwise.validation.options import check_share
 
@@ -119,7 +121,7 @@ def decision_curve(
     rows, sizes = curve.source.rows, curve.source.sizes
     if not isinstance(rows, CensoredRows):
         found, spared = benefit.treated(curve.source, risks, prevalence)
-        method = Message("Wilson limits combined by MOVER")
+        method = Method("Wilson limits combined by MOVER", cites=[WILSON_1927])
     elif prevalence is not None:
         raise UnsupportedError(
             "With follow-up times the risk comes from the cohort itself, so leave out {option}.",
@@ -128,12 +130,17 @@ def decision_curve(
         )
     elif rows.model.markers:
         found, spared = benefit.treated(curve.source, risks, None)
-        method = Message("censoring weights from a Cox model, with Wilson limits combined by MOVER")
+        method = Method(
+            "censoring weights from a Cox model, with Wilson limits combined by MOVER",
+            cites=[WILSON_1927],
+        )
     else:
         found, spared = benefit.treated_when_censored(rows, risks)
-        method = Message("Kaplan-Meier, with Wilson limits combined by MOVER")
+        method = Method("Kaplan-Meier, with Wilson limits combined by MOVER", cites=[WILSON_1927])
         if rows.follow_up.competing.any():
-            method = Message("Aalen-Johansen, with Wilson limits combined by MOVER")
+            method = Method(
+                "Aalen-Johansen, with Wilson limits combined by MOVER", cites=[WILSON_1927]
+            )
     z = critical(level, sizes.df)
     value, low, high = benefit.net_benefit(found, _odds(risks), z)
     # Treating everyone adds to the model the net benefit of treating those whom it spares.
