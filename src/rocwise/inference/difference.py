@@ -21,7 +21,7 @@ _CLOSE_ENOUGH = 1.2  # in simulations, the symmetric interval covered when this 
 _CERTAIN = 40.0  # a statistic beyond which the p-value is zero to double precision
 
 
-def unpaired_spread(
+def unpaired_standard_error(
     a: StandardError, sizes_a: Sizes, b: StandardError, sizes_b: Sizes
 ) -> StandardError:
     """Combine the spreads of two separate samples, with Welch's degrees of freedom."""

@@ -74,7 +74,7 @@ def from_units(sizes: Sizes, terms: Callable[[], Any]) -> StandardError:
     return from_variance(variance(terms()), sizes)
 
 
-def spread(source: Source, influence: Influence, need: Need = COUNTS) -> StandardError:
+def standard_error(source: Source, influence: Influence, need: Need = COUNTS) -> StandardError:
     """Give the standard error of a statistic from its influence; ``need`` is for a tally's."""
     sizes = source.sizes
     if undefined := too_few(sizes):
@@ -139,12 +139,12 @@ def row_units(rows: Rows, as_positive: Floats, as_negative: Floats) -> Floats:
     return rows.unit_influence(positive * share * as_positive + negative * rest * as_negative)
 
 
-def row_spread(rows: Rows, as_positive: Floats, as_negative: Floats) -> StandardError:
+def row_standard_error(rows: Rows, as_positive: Floats, as_negative: Floats) -> StandardError:
     """Give the standard error of one statistic, from influences as `row_units` takes them."""
     return from_units(rows.sizes, partial(row_units, rows, as_positive, as_negative))
 
 
-def paired_spread(
+def paired_standard_error(
     a: Source, influence_a: Influence, b: Source, influence_b: Influence
 ) -> StandardError:
     """Give the standard error of a difference between two statistics on the same rows."""

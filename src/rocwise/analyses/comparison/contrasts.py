@@ -14,7 +14,7 @@ from rocwise.i18n import N_, Message
 from rocwise.inference import influence
 from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.comparable import Comparable
-from rocwise.inference.difference import unpaired_spread, widened
+from rocwise.inference.difference import unpaired_standard_error, widened
 from rocwise.inference.influence import StandardError
 from rocwise.inference.intervals import Margins, critical
 from rocwise.inference.references import EFRON_1993
@@ -170,7 +170,7 @@ def _from_limits(
 ) -> MarginsOf:
     """Build the margins of each difference from its two intervals, scaled to any level."""
     errors = [
-        influence.spread(source, statistic.influence(source, estimate.value)).se or 0.0
+        influence.standard_error(source, statistic.influence(source, estimate.value)).se or 0.0
         for source, estimate in zip(sources, estimates, strict=True)
     ]
 
@@ -221,8 +221,8 @@ def _by_influence(
 ) -> SpreadOf:
     each = [(s, statistic.influence(s, value)) for s, value in zip(sources, values, strict=True)]
     if paired:
-        return lambda i, j: influence.paired_spread(*each[i], *each[j])
-    return _separate([influence.spread(*one) for one in each], [s.sizes for s in sources])
+        return lambda i, j: influence.paired_standard_error(*each[i], *each[j])
+    return _separate([influence.standard_error(*one) for one in each], [s.sizes for s in sources])
 
 
 def _by_bootstrap(sources: Sequence[Source], statistic: Statistic, request: Request) -> SpreadOf:
@@ -246,7 +246,7 @@ def _side_by_side(statistic: Statistic, *tallies: Tally) -> Floats:
 
 
 def _separate(spreads: Sequence[StandardError], sizes: Sequence[Sizes]) -> SpreadOf:
-    return lambda i, j: unpaired_spread(spreads[i], sizes[i], spreads[j], sizes[j])
+    return lambda i, j: unpaired_standard_error(spreads[i], sizes[i], spreads[j], sizes[j])
 
 
 def _test(source: Source, statistic: Statistic, request: Request) -> Message:

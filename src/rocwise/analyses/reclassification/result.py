@@ -10,7 +10,7 @@ from rocwise.curve import Curve
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
-from rocwise.inference.influence import NO_VARIANCE, row_spread
+from rocwise.inference.influence import NO_VARIANCE, row_standard_error
 from rocwise.inference.pairing import on_common_rows
 from rocwise.inference.regression.model_source import ModelSource
 from rocwise.io.frames import make_table
@@ -204,7 +204,7 @@ def _contrast(
         mean = np.average(change, weights=amount)
         value += sign * float(mean)
         influences.append(sign * (change - mean) / amount.sum())
-    spread, most = row_spread(rows, *influences), sum(map(abs, signs))
+    spread, most = row_standard_error(rows, *influences), sum(map(abs, signs))
     if not spread.se:
         why = spread.cautions or (NO_VARIANCE,)
         return Estimate(name, value, Interval(se=spread.se, cautions=why), level), None

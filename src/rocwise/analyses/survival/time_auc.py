@@ -8,7 +8,7 @@ from rocwise.analyses.survival.censoring import CensoredRows
 from rocwise.analyses.survival.censoring_selection import class_tally
 from rocwise.analyses.survival.censoring_weights import CensoringWeights
 from rocwise.analyses.survival.follow_up import FollowUp
-from rocwise.inference.influence import StandardError, row_spread
+from rocwise.inference.influence import StandardError, row_standard_error
 from rocwise.measures.areas.auc import AUC, placements
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.tally import Tally, running
@@ -39,7 +39,7 @@ class Horizons:
 
     def spread(self, rows: CensoredRows, auc: float) -> StandardError:
         as_positive, as_negative = placements(auc, self._tally(rows))
-        return row_spread(rows, as_positive[self._entry], as_negative[self._entry])
+        return row_standard_error(rows, as_positive[self._entry], as_negative[self._entry])
 
     def _tally(self, rows: CensoredRows) -> Tally:
         return class_tally(self._entry, *rows.split(rows.mass))

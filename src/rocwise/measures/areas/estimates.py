@@ -165,7 +165,7 @@ def below_chance() -> Caution:
 
 def _delong(source: Source, auc: float) -> tuple[influence.StandardError, Sizes]:
     placements = AUC.influence(source, auc)
-    spread = intervals.inside(auc, influence.spread(source, placements))
+    spread = intervals.inside(auc, influence.standard_error(source, placements))
     return spread, influence.worth(source, placements, spread.se)
 
 

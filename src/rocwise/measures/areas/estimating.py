@@ -86,7 +86,7 @@ def interval_of(
     if ci == "bootstrap":
         return bounded.resampled(source, statistic, Bootstrap(replicates, seed), level)
     of_subjects = statistic.influence(source, value)
-    spread = influence.spread(source, of_subjects)
+    spread = influence.standard_error(source, of_subjects)
     sizes = influence.worth(source, of_subjects, spread.se)
     if not isinstance(statistic, PartialAuc | average_precision.PrArea):
         return bounded.of_errors(value, spread, sizes, level)

@@ -58,7 +58,7 @@ def hull_interval(source: Source, segments: Tally, level: float) -> Interval:
     area, sizes = min(1.0, AUC.part(segments)), source.sizes
     of_segments = placements(area, segments)
     of_subjects = partial(_look_up, segments.tp + segments.fp, *of_segments)
-    spread = intervals.inside(area, influence.spread(source, of_subjects))
+    spread = intervals.inside(area, influence.standard_error(source, of_subjects))
     if spread.se:
         worth = influence.worth(source, of_subjects, spread.se)
         interval = delong_interval(area, spread, worth, level, "hybrid")
