@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.i18n import _
 from rocwise.measures.areas import estimates
 from rocwise.measures.areas.equal_error import EQUAL_ERROR
@@ -31,6 +31,7 @@ from rocwise.results.pr_estimate import PrEstimate
 from rocwise.validation.binary import Reading
 
 if TYPE_CHECKING:
+    from rocwise.charts.items import PlotItem
     from rocwise.measures.bands.result import Band
     from rocwise.measures.calibration.result import Calibration
     from rocwise.measures.cutoffs.grey_zone import GreyZone
@@ -44,6 +45,7 @@ class Curve(Plottable):
     """One score ranked against a two-class outcome. Make it with `roc` or `roc_from_counts`."""
 
     __slots__ = ("frame_kind", "reading", "source")
+    _plot_options = ("cutoff", "band", "hull", "smooth", "partial", "rates")
 
     def __init__(self, source: Source, reading: Reading, frame_kind: str = "polars") -> None:
         self.source, self.reading, self.frame_kind = source, reading, frame_kind
@@ -688,3 +690,13 @@ class Curve(Plottable):
             rule=_("lower means positive") if self.lower else _("higher means positive"),
         )
         return with_cautions(text, auc.cautions)
+
+    def _charts(self) -> Charts:
+        from rocwise.measures.charts import CURVE
+
+        return CURVE
+
+    def _with_extras(self, item: "PlotItem", **options: Any) -> "PlotItem":
+        from rocwise.measures.charts import with_extras
+
+        return with_extras(item, **options)

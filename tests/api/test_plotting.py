@@ -1,6 +1,7 @@
 """What the charts of results hold, against scikit-learn and brute force."""
 
 import csv
+from typing import get_args
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from sklearn import metrics
 import rocwise as rw
 from rocwise.charts.drawing import _prepare
 from rocwise.charts.kinds import kinds_of
+from rocwise.charts.names import FigureKind
 from rocwise.plot.export import render
 from rocwise.points.histogram import histogram
 from tests.oracles import in_blocks
@@ -127,6 +129,11 @@ RESULTS = {
     "folds": lambda: rw.folds(ILL, SCORE, CLASS),
     "detections": lambda: rw.detections(ILL, SCORE, total_positives=100),
 }
+
+
+def test_the_type_of_kind_names_every_kind_of_figure():
+    kinds = {kind for make in RESULTS.values() for kind in kinds_of(make())}
+    assert kinds == set(get_args(FigureKind))
 
 
 @pytest.mark.parametrize("name", RESULTS)

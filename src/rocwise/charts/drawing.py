@@ -8,23 +8,21 @@ from typing import Any
 
 from rocwise.charts.items import PlotItem, in_turn, text_of
 from rocwise.charts.kinds import chart_of
+from rocwise.charts.names import FigureKind
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
 from rocwise.plot.formats import ending_of
-from rocwise.points.rates import RATES
 from rocwise.results.chart import Chart
 from rocwise.results.chart_style import Style
-from rocwise.validation.options import check_choice, check_flag
+from rocwise.validation.options import check_flag
 
-_EXTRAS = ("cutoff", "band", "hull", "smooth", "partial", "rates")
 _STYLE = tuple(field.name for field in fields(Style))
 
 
-def draw(results: Any, kind: str | None = None, ax: Any = None, **options: Any) -> Any:
+def draw(results: Any, kind: FigureKind | None = None, ax: Any = None, **options: Any) -> Any:
     """Draw a result, a list of results, or a dictionary of them by name.
 
-    Gives the Axes, or an array of them for a figure with panels. Without ``ax`` it makes a
-    pyplot figure. Curves drawn in turn on the same Axes share one legend.
+    Without ``ax`` it makes a pyplot figure. Curves drawn in turn on one Axes share a legend.
 
     Parameters
     ----------
@@ -49,6 +47,11 @@ def draw(results: Any, kind: str | None = None, ax: Any = None, **options: Any) 
     title, names, colors, colormap, size, font, font_size, legend, dpi
         The look, as in `rocwise.results.chart_style.Style`.
 
+    Returns
+    -------
+    Axes
+        Or an array of them, for a figure with panels.
+
     Examples
     --------
     >>> import rocwise as rw
@@ -65,7 +68,7 @@ def draw(results: Any, kind: str | None = None, ax: Any = None, **options: Any) 
 def save_figure(
     results: Any,
     path: str | os.PathLike[str],
-    kind: str | None = None,
+    kind: FigureKind | None = None,
     *,
     force: bool = False,
     **options: Any,
@@ -89,8 +92,8 @@ def _prepare(
     results: Any, kind: str | None, level: float = 0.95, **options: Any
 ) -> tuple[Chart, Style]:
     named = _named(results)
-    curves = all(hasattr(subject, "band") and hasattr(subject, "smooth") for _, subject in named)
-    known = (*(_EXTRAS if curves else ()), "level", *_STYLE)
+    extras = min((getattr(type(subject), "_plot_options", ()) for _, subject in named), key=len)
+    known = (*extras, "level", *_STYLE)
     if unknown := [name for name in options if name not in known]:
         raise InputError(
             "This figure has no option {name!r}. Its options are {known}.",
@@ -101,8 +104,10 @@ def _prepare(
     if isinstance(style.names, Sequence) and len(style.names) == len(named):
         named = [(name, subject) for name, (_, subject) in zip(style.names, named, strict=True)]
         style = replace(style, names=())
-    traces = [_trace(subject, name, level, **options) for name, subject in named]
-    return chart_of(in_turn(traces), kind), style
+    items = [PlotItem(subject, text_of(name), level=level) for name, subject in named]
+    if options:
+        items = [item.subject._with_extras(item, **options) for item in items]
+    return chart_of(in_turn(items), kind), style
 
 
 def _named(results: Any) -> list[tuple[Any, Any]]:
@@ -119,46 +124,3 @@ def _named(results: Any) -> list[tuple[Any, Any]]:
         (f"{name} {i}" if names.count(name) > 1 else name, subject)
         for i, (name, subject) in enumerate(zip(names, subjects, strict=True), 1)
     ]
-
-
-def _trace(
-    subject: Any,
-    name: Any,
-    level: float,
-    cutoff: Any = False,
-    band: Any = False,
-    hull: bool = False,
-    smooth: str | bool = False,
-    partial: Any = None,
-    rates: Sequence[str] = (),
-) -> PlotItem:
-    if isinstance(band, bool | str):
-        check_choice("band", band, (True, False, "pointwise", "simultaneous"))
-        band = subject.band(simultaneous=band == "simultaneous", level=level) if band else None
-    shapes = [subject.hull()] if hull else []
-    if smooth:
-        shapes.append(subject.smooth() if smooth is True else subject.smooth(method=smooth))
-    rates = [rates] if isinstance(rates, str) else rates
-    for rate in rates:
-        check_choice("rates", rate, RATES)
-    wanted = cutoff if isinstance(cutoff, list | tuple) else [cutoff]
-    return PlotItem(
-        subject,
-        text_of(name),
-        level=level,
-        cutoffs=tuple(_cutoff(subject, c) for c in wanted if c is not False and c is not None),
-        band=band,
-        shapes=tuple(shapes),
-        partial={"fpr": partial} if isinstance(partial, tuple | list) else partial or {},
-        rates=rates,
-    )
-
-
-def _cutoff(curve: Any, given: Any) -> Any:
-    from rocwise.measures.cutoffs.criteria import CRITERIA
-
-    if given is True:
-        return curve.cutoff(ci=None)
-    if callable(given) or (isinstance(given, str) and given in CRITERIA):
-        return curve.cutoff(given, ci=None)
-    return curve.cutoff(threshold=given, ci=None)

@@ -9,7 +9,7 @@ from rocwise.i18n import Message
 from rocwise.points.listing import point_columns
 from rocwise.points.rates import rate
 from rocwise.results.arrays import Array
-from rocwise.results.chart import Chart, Grid, Panel, Text, panels_of
+from rocwise.results.chart import Chart, Grid, Lines, Panel, Series, Text, panels_of
 from rocwise.results.estimate import Estimate
 
 MOST_CURVES = 12  # as many as there are colours and line styles
@@ -22,7 +22,7 @@ _THINNED = 4_000
 class PlotItem:
     """A Curve or another result, under a name and in the colour of ``group``.
 
-    ``measures`` and ``parts`` are the estimates and the traces of its classes that are already
+    ``measures`` and ``parts`` are the estimates and the items of its classes that are already
     known; what is not there is computed. ``partial`` holds the options of a partial AUC.
     """
 
@@ -61,7 +61,7 @@ class PlotItem:
         return getattr(self.subject, method or key)(level=self.level, **options)
 
     def of(self, subjects: Mapping[Any, Any]) -> list["PlotItem"]:
-        """Give traces of named parts of the subject, each in its own colour."""
+        """Give items of named parts of the subject, each in its own colour."""
         return in_turn(
             [PlotItem(part, text_of(name), 0, self.level) for name, part in subjects.items()]
         )
@@ -79,9 +79,9 @@ def renamed(estimate: Estimate, name: str) -> Estimate:
     return Estimate(name, estimate.value, estimate.interval, estimate.level)
 
 
-def in_turn(traces: Sequence[PlotItem]) -> list[PlotItem]:
-    """Give each trace the next colour."""
-    return [replace(trace, group=group) for group, trace in enumerate(traces)]
+def in_turn(items: Sequence[PlotItem]) -> list[PlotItem]:
+    """Give each item the next colour."""
+    return [replace(item, group=group) for group, item in enumerate(items)]
 
 
 def side_by_side(panels: Sequence[Panel], columns: int | None = None) -> Chart:
@@ -97,12 +97,14 @@ def side_by_side(panels: Sequence[Panel], columns: int | None = None) -> Chart:
 
 
 def apart(build: Callable[[PlotItem], Chart]) -> Builder:
-    """Make a builder that gives each trace its own panels, under its name if there are several."""
+    """Make a builder that gives each item its own panels, under its name if there are several."""
 
-    def build_each(traces: Sequence[PlotItem]) -> Chart:
-        if len(traces) == 1:
-            return build(traces[0])
-        return side_by_side([p for t in traces for p in titled(build(replace(t, name="")), t.name)])
+    def build_each(items: Sequence[PlotItem]) -> Chart:
+        if len(items) == 1:
+            return build(items[0])
+        return side_by_side(
+            [p for item in items for p in titled(build(replace(item, name="")), item.name)]
+        )
 
     return build_each
 
@@ -114,3 +116,27 @@ def titled(chart: Chart, name: Text) -> list[Panel]:
 
 def within(whole: Text, part: Text) -> Text:
     return Message("{whole}: {part}", whole=whole, part=part) if whole and part else whole or part
+
+
+def one(build: Callable[[Sequence[PlotItem]], Lines]) -> Callable[[PlotItem], Lines]:
+    """Adapt a chart of several items to a single one."""
+    return lambda item: build([item])
+
+
+def colored(build: Callable[[PlotItem], Lines]) -> Builder:
+    """Colour by threshold. Scores have their own units, so each has its own panel and bar."""
+    return apart(lambda item: replace(build(item), colored=True))
+
+
+def of_method(method: str, build: Builder) -> Builder:
+    """Draw what a method of each subject gives."""
+    return lambda items: build(
+        [replace(item, subject=getattr(item.subject, method)(level=item.level)) for item in items]
+    )
+
+
+def faint(series: Sequence[Series], name: Text, group: int = 0) -> list[Series]:
+    """Draw curves faintly in one colour. The legend names them all at once."""
+    return [
+        replace(each, look="faint", group=group, estimate=None, shared_name=name) for each in series
+    ]

@@ -1,6 +1,14 @@
 """The ``plot`` method that every result with a figure shares."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from rocwise.charts.names import FigureKind
+
+if TYPE_CHECKING:
+    from rocwise.charts.items import Builder
+
+Charts = Mapping[str, "Builder"]
 
 
 class Plottable:
@@ -8,8 +16,12 @@ class Plottable:
 
     __slots__ = ()
 
-    def plot(self, kind: str | None = None, ax: Any = None, **options: Any) -> Any:
+    def plot(self, kind: FigureKind | None = None, ax: Any = None, **options: Any) -> Any:
         """Draw the result and return the matplotlib Axes. `rocwise.draw` lists the options."""
         from rocwise.charts.drawing import draw
 
         return draw(self, kind, ax=ax, **options)
+
+    def _charts(self) -> Charts:
+        """Give the builder of each kind of figure, imported from the charts.py beside the class."""
+        raise NotImplementedError

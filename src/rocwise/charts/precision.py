@@ -16,56 +16,57 @@ PRECISION = Axis(Message("Precision (PPV)"), UNIT)
 _CALLED = Axis(Message("Share called positive"), UNIT)
 
 
-def pr(traces: Sequence[PlotItem]) -> Lines:
+def pr(items: Sequence[PlotItem]) -> Lines:
     """Precision against recall, in the steps whose area is the average precision."""
     series = [
         Series(
-            trace.rate("sensitivity"),
-            trace.rate("ppv"),
-            trace.name,
-            trace.group,
+            item.rate("sensitivity"),
+            item.rate("ppv"),
+            item.name,
+            item.group,
             stepped=True,
-            estimate=trace.measure("pr_auc"),
-            thresholds=thresholds_of(trace),
-            band=trace.band and _band(trace, named=len(traces) == 1),
-            marks=tuple(_marks(trace.cutoffs, alone=len(traces) == 1)),
+            estimate=item.measure("pr_auc"),
+            thresholds=thresholds_of(item),
+            band=item.band and _band(item, named=len(items) == 1),
+            marks=tuple(_marks(item.cutoffs, alone=len(items) == 1)),
         )
-        for trace in traces
+        for item in items
     ]
-    shares = [float(trace.rate("ppv")[-1]) for trace in traces]
-    if np.allclose(shares, shares[0], atol=0):
-        name = Message("Baseline {share:.3g}", share=shares[0])
-        baselines = [guide(UNIT, (shares[0],) * 2, name)]
+    prevalences = [float(item.rate("ppv")[-1]) for item in items]
+    if np.allclose(prevalences, prevalences[0], atol=0):
+        name = Message("Baseline {share:.3g}", share=prevalences[0])
+        baselines = [guide(UNIT, (prevalences[0],) * 2, name)]
     else:
         baselines = [
-            guide(UNIT, (p, p), group=t.group) for t, p in zip(traces, shares, strict=True)
+            guide(UNIT, (p, p), group=item.group)
+            for item, p in zip(items, prevalences, strict=True)
         ]
-    axis = threshold_axis(traces)
+    axis = threshold_axis(items)
     return Lines(RECALL, PRECISION, (*baselines, *series), corner="lower left", thresholds=axis)
 
 
-def lift(traces: Sequence[PlotItem]) -> Lines:
-    """How many times richer in positives than the whole the top share of scores is."""
-    series = (guide(UNIT, (1, 1)), *_against_called(traces, "lift"))
+def lift(items: Sequence[PlotItem]) -> Lines:
+    """The precision over the prevalence, against the proportion called positive."""
+    series = (guide(UNIT, (1, 1)), *_against_called(items, "lift"))
     return Lines(_CALLED, Axis(Message("Lift")), series, corner="upper right")
 
 
-def gain(traces: Sequence[PlotItem]) -> Lines:
-    """The share of the positives that lie in the top share of scores."""
+def gain(items: Sequence[PlotItem]) -> Lines:
+    """The sensitivity against the proportion called positive."""
     axis = Axis(Message("Share of positives found"), UNIT)
-    return Lines(_CALLED, axis, (CHANCE, *_against_called(traces, "sensitivity")))
+    return Lines(_CALLED, axis, (CHANCE, *_against_called(items, "sensitivity")))
 
 
-def cost(traces: Sequence[PlotItem]) -> Lines:
+def cost(items: Sequence[PlotItem]) -> Lines:
     """The least expected cost at each mix of prevalence and costs (Drummond and Holte, 2006)."""
     series = []
-    for trace in traces:
-        hull = trace.subject.hull()
+    for item in items:
+        hull = item.subject.hull()
         across, up = np.diff(hull.fpr), np.diff(hull.sensitivity)
         # Two neighbouring corners of the hull cost the same at this probability cost.
         x = across / (across + up)
         y = x * (1 - hull.sensitivity[1:]) + (1 - x) * hull.fpr[1:]
-        series.append(Series(np.r_[0, x, 1], np.r_[0, y, 0], trace.name, trace.group))
+        series.append(Series(np.r_[0, x, 1], np.r_[0, y, 0], item.name, item.group))
     return cost_space(series)
 
 
@@ -76,10 +77,14 @@ def cost_space(series: Sequence[Series]) -> Lines:
     return Lines(x, y, (trivial, *series), corner="upper right", square=False)
 
 
-def _against_called(traces: Sequence[PlotItem], rate: str) -> Iterable[Series]:
-    for t in traces:
+def _against_called(items: Sequence[PlotItem], rate: str) -> Iterable[Series]:
+    for item in items:
         yield Series(
-            t.rate("positive_rate"), t.rate(rate), t.name, t.group, thresholds=thresholds_of(t)
+            item.rate("positive_rate"),
+            item.rate(rate),
+            item.name,
+            item.group,
+            thresholds=thresholds_of(item),
         )
 
 
@@ -96,14 +101,17 @@ def _marks(cutoffs: Sequence[Any], *, alone: bool) -> Iterable[Mark]:
             yield Mark(x, y, label if alone else cutoff.text)
 
 
-def _band(trace: PlotItem, *, named: bool) -> Band:
+def _band(item: PlotItem, *, named: bool) -> Band:
     """Restate the ROC curve's band as precision, holding the prevalence fixed."""
-    band, share = with_fine_band(trace).band, trace.rate("ppv")[-1]
+    band, prevalence = with_fine_band(item).band, item.rate("ppv")[-1]
     recall = np.linspace(0.005, 0.995, 199)
     low, high = (
-        share
+        prevalence
         * recall
-        / (share * recall + (1 - share) * np.interp(recall, np.maximum.accumulate(edge), band.fpr))
+        / (
+            prevalence * recall
+            + (1 - prevalence) * np.interp(recall, np.maximum.accumulate(edge), band.fpr)
+        )
         for edge in (band.low, band.high)
     )
     name = Message("{level:g}% band at this prevalence", level=band.level * 100)

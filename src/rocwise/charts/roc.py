@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.charts.items import PlotItem, within
+from rocwise.charts.items import PlotItem
 from rocwise.charts.scores import threshold_axis, thresholds_of
 from rocwise.i18n import Message
 from rocwise.results.arrays import Floats
@@ -15,7 +15,7 @@ from rocwise.results.chart import UNIT, Axis, Band, Lines, Mark, Series, guide
 FPR = Axis(Message("1 − specificity"), UNIT)
 SENSITIVITY = Axis(Message("Sensitivity"), UNIT)
 CHANCE = guide(UNIT, UNIT)
-_SHAPES = {
+SHAPE_NAMES = {
     "hull": Message("Convex hull"),
     "binormal": Message("Binormal fit"),
     "kernel": Message("Kernel smoothing"),
@@ -26,53 +26,42 @@ def roc_space(series: Sequence[Series]) -> Lines:
     return Lines(FPR, SENSITIVITY, (CHANCE, *series))
 
 
-def roc(traces: Sequence[PlotItem]) -> Lines:
+def roc(items: Sequence[PlotItem]) -> Lines:
     """Sensitivity against 1 − specificity. A curve alone has the rates of its cut-offs marked."""
-    series = [each for trace in traces for each in _series(trace, alone=len(traces) == 1)]
-    return replace(roc_space(series), thresholds=threshold_axis(traces))
+    series = [each for item in items for each in _series(item, alone=len(items) == 1)]
+    return replace(roc_space(series), thresholds=threshold_axis(items))
 
 
-def log_roc(traces: Sequence[PlotItem]) -> Lines:
+def log_roc(items: Sequence[PlotItem]) -> Lines:
     """The same on a logarithmic axis that reaches one false positive."""
-    least = min(_least(trace.rate("fpr")) for trace in traces)
+    least = min(_least(item.rate("fpr")) for item in items)
     axis = Axis(Message("False positive rate"), (least, 1), "log")
-    return replace(roc([with_fine_band(trace) for trace in traces]), x=axis)
+    return replace(roc([with_fine_band(item) for item in items]), x=axis)
 
 
-def det(traces: Sequence[PlotItem]) -> Lines:
-    """Misses against false alarms on normal-deviate axes, where binormal scores give a line."""
-    chart = log_roc(traces)
-    equal = max(np.maximum(t.rate("fpr"), t.rate("fnr")).min() for t in traces)
+def det(items: Sequence[PlotItem]) -> Lines:
+    """Misses against false alarms on normal-deviate axes (Martin and others, 1997)."""
+    chart = log_roc(items)
+    equal = max(np.maximum(item.rate("fpr"), item.rate("fnr")).min() for item in items)
     top = 0.5 if equal < 0.05 else 0.9 if equal < 0.4 else 0.99
-    points = np.hstack([[trace.rate("fpr"), trace.rate("fnr")] for trace in traces])
+    points = np.hstack([[item.rate("fpr"), item.rate("fnr")] for item in items])
     limits = _least(points[:, points.max(axis=0) <= top]), top
     return replace(
         chart,
         x=replace(chart.x, limits=limits, scale="probit"),
         y=Axis(Message("False negative rate"), limits, "probit"),
-        series=tuple(_upside_down(each) for each in chart.series if each.look != "segment"),
+        series=tuple(_as_miss_rate(each) for each in chart.series if each.look != "segment"),
         corner="lower left",
     )
 
 
-def shapes(traces: Sequence[PlotItem]) -> Lines:
-    """Hulls or smoothed curves without the curves that they came from."""
-    return roc_space(
-        [
-            Series(s.fpr, s.sensitivity, within(t.name, _SHAPES[s.kind]), t.group, estimate=s.area)
-            for t in traces
-            for s in [t.subject]
-        ]
-    )
-
-
-def with_fine_band(trace: PlotItem) -> PlotItem:
+def with_fine_band(item: PlotItem) -> PlotItem:
     """Compute a band again where an even grid is too coarse: at low false positive rates."""
-    if (band := trace.band) is None:
-        return trace
-    grid = np.union1d(band.fpr, np.geomspace(_least(trace.rate("fpr")), 1, 100))
-    fine = trace.subject.band(fpr=grid, simultaneous=band.simultaneous, level=band.level)
-    return replace(trace, band=fine)
+    if (band := item.band) is None:
+        return item
+    grid = np.union1d(band.fpr, np.geomspace(_least(item.rate("fpr")), 1, 100))
+    fine = item.subject.band(fpr=grid, simultaneous=band.simultaneous, level=band.level)
+    return replace(item, band=fine)
 
 
 def band_name(level: float, *, simultaneous: bool = False) -> Message:
@@ -81,34 +70,36 @@ def band_name(level: float, *, simultaneous: bool = False) -> Message:
     return Message("{level:g}% pointwise band", level=level * 100)
 
 
-def _series(trace: PlotItem, *, alone: bool) -> Iterator[Series]:
-    x, y, band = trace.rate("fpr"), trace.rate("sensitivity"), trace.band
-    marks = tuple(_mark(cutoff, alone) for cutoff in trace.cutoffs)
+def _series(item: PlotItem, *, alone: bool) -> Iterator[Series]:
+    x, y, band = item.rate("fpr"), item.rate("sensitivity"), item.band
+    marks = tuple(_mark(cutoff, alone) for cutoff in item.cutoffs)
     if band is not None:
         named = band_name(band.level, simultaneous=band.simultaneous) if alone else ""
         band = Band(band.fpr, band.low, band.high, named)
     yield Series(
         x,
         y,
-        trace.name,
-        trace.group,
-        estimate=trace.measure("auc"),
-        thresholds=thresholds_of(trace),
+        item.name,
+        item.group,
+        estimate=item.measure("auc"),
+        thresholds=thresholds_of(item),
         band=band,
-        shade=_partial_area(trace, x, y) if trace.partial else None,
+        shade=_partial_area(item, x, y) if item.partial else None,
         marks=marks,
     )
-    if alone and len(trace.cutoffs) == 1:
-        (mark,), youden = marks, trace.cutoffs[0].youden.value
+    if alone and len(item.cutoffs) == 1:
+        (mark,), youden = marks, item.cutoffs[0].youden.value
         name = Message("Youden index {youden:.3f}", youden=youden)
-        yield Series(np.full(2, mark.x), np.array([mark.x, mark.y]), name, trace.group, "segment")
-    for shape in trace.shapes:
-        name = Message("{name}, area {area:.3f}", name=_SHAPES[shape.kind], area=shape.area.value)
+        yield Series(np.full(2, mark.x), np.array([mark.x, mark.y]), name, item.group, "segment")
+    for shape in item.shapes:
+        name = Message(
+            "{name}, area {area:.3f}", name=SHAPE_NAMES[shape.kind], area=shape.area.value
+        )
         yield Series(
             shape.fpr,
             shape.sensitivity,
             name,
-            None if alone else trace.group,
+            None if alone else item.group,
             "outline" if shape.kind == "hull" else "smooth",
         )
 
@@ -123,14 +114,14 @@ def _mark(cutoff: Any, alone: bool) -> Mark:
     return Mark(cutoff.fpr.value, cutoff.sensitivity.value, label if alone else cutoff.text)
 
 
-def _partial_area(trace: PlotItem, x: Floats, y: Floats) -> Band:
-    area = trace.measure("partial_auc", **trace.partial)
+def _partial_area(item: PlotItem, x: Floats, y: Floats) -> Band:
+    area = item.measure("partial_auc", **item.partial)
     name = Message("{area} {value:.3f}", area=Message(area.name), value=area.value)
-    if trace.partial.get("sensitivity") is not None:
-        low, high = trace.partial["sensitivity"]
+    if item.partial.get("sensitivity") is not None:
+        low, high = item.partial["sensitivity"]
         y, x = _between(y, x, low, high)
         return Band(np.r_[x, 1], np.full(len(x) + 1, low), np.r_[y, high], name)
-    x, y = _between(x, y, *trace.partial["fpr"])
+    x, y = _between(x, y, *item.partial["fpr"])
     return Band(x, np.zeros_like(y), y, name)
 
 
@@ -147,7 +138,7 @@ def _least(rates: Floats) -> float:
     return 10.0 ** np.floor(np.log10(rates[rates > 0].min(initial=0.01)))
 
 
-def _upside_down(series: Series) -> Series:
+def _as_miss_rate(series: Series) -> Series:
     def turned(band: Band | None) -> Band | None:
         return band and replace(band, low=1 - band.high, high=1 - band.low)
 

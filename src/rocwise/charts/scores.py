@@ -18,42 +18,42 @@ _USUAL_RATES = ("sensitivity", "specificity", "ppv", "npv")
 _FEW = 12  # up to this many distinct scores stand evenly spaced, under their own names
 
 
-def thresholds_of(trace: PlotItem) -> Floats:
+def thresholds_of(item: PlotItem) -> Floats:
     """Give the threshold of each point; of ratings, its place among them."""
-    if not _is_rating(trace):
-        return trace.points["threshold"].astype(float)
-    return np.r_[np.nan, _distinct(trace).searchsorted(trace.points["observed"][1:])]
+    if not _is_rating(item):
+        return item.points["threshold"].astype(float)
+    return np.r_[np.nan, _distinct(item).searchsorted(item.points["observed"][1:])]
 
 
-def threshold_axis(traces: Sequence[PlotItem]) -> Axis:
-    alone = len(traces) == 1 and _is_rating(traces[0])
-    return replace(THRESHOLDS, levels=_levels(traces[0])) if alone else THRESHOLDS
+def threshold_axis(items: Sequence[PlotItem]) -> Axis:
+    alone = len(items) == 1 and _is_rating(items[0])
+    return replace(THRESHOLDS, levels=_levels(items[0])) if alone else THRESHOLDS
 
 
-def rates(trace: PlotItem) -> Lines:
+def rates(item: PlotItem) -> Lines:
     """Rates against the threshold."""
-    axis = _axis(trace, Message("Threshold of {name}", name=trace.name or trace.subject.name))
+    axis = _axis(item, Message("Threshold of {name}", name=item.name or item.subject.name))
     # Backwards, because a point's rates hold from its own score to the next.
-    x = _places(trace, axis, trace.points["observed"][:0:-1])
+    x = _places(item, axis, item.points["observed"][:0:-1])
     shown = np.isfinite(x) & ((x > 0) | (axis.scale == "linear"))
     series = tuple(
         Series(x[shown], y[shown], Message(RATES[name].label), group, stepped=not axis.levels)
-        for group, name in enumerate(trace.rates or _USUAL_RATES)
-        for y in [trace.rate(name)[:0:-1]]
+        for group, name in enumerate(item.rates or _USUAL_RATES)
+        for y in [item.rate(name)[:0:-1]]
     )
-    shares = not any(((each.y < 0) | (each.y > 1)).any() for each in series)
-    y = Axis(Message("Value"), UNIT if shares else None)
-    return Lines(axis, y, series, rules=_rules(trace, axis, 0.5), square=False)
+    in_unit = not any(((each.y < 0) | (each.y > 1)).any() for each in series)
+    y = Axis(Message("Value"), UNIT if in_unit else None)
+    return Lines(axis, y, series, rules=_rules(item, axis, 0.5), square=False)
 
 
-def distribution(trace: PlotItem) -> Lines:
-    """A histogram of each class, as shares of that class."""
-    curve, values = trace.subject, _distinct(trace)
-    axis = _axis(trace, trace.name or curve.name)
+def distribution(item: PlotItem) -> Lines:
+    """A histogram of each class, as percentages of that class."""
+    curve, values = item.subject, _distinct(item)
+    axis = _axis(item, item.name or curve.name)
     if axis.levels:
         inner, edges = values[1:], np.arange(len(values) + 1) - 0.5
     else:
-        edges = _edges(trace, axis)
+        edges = _edges(item, axis)
         inner = edges[1:-1]
         if values[0] < edges[0] or values[-1] > edges[-1]:
             axis = replace(
@@ -68,9 +68,9 @@ def distribution(trace: PlotItem) -> Lines:
         y = np.r_[0, 0, 100 * counts / counts.sum(), 0]
         series.append(Series(x, y, name, group, "filled", stepped=True))
     top = max(each.y.max() for each in series)
-    share = Axis(Message("Share of the class (%)"), (0, 1.35 * top))
-    rules = _rules(trace, axis)
-    return Lines(axis, share, tuple(series), corner="upper right", rules=rules, square=False)
+    percent = Axis(Message("Share of the class (%)"), (0, 1.35 * top))
+    rules = _rules(item, axis)
+    return Lines(axis, percent, tuple(series), corner="upper right", rules=rules, square=False)
 
 
 def class_name(label: object, *, positive: bool) -> Text:
@@ -82,82 +82,82 @@ def class_name(label: object, *, positive: bool) -> Text:
     return Message("Positive") if positive else Message("Negative")
 
 
-def _distinct(trace: PlotItem) -> Floats:
-    return np.sort(trace.points["observed"][1:])
+def _distinct(item: PlotItem) -> Floats:
+    return np.sort(item.points["observed"][1:])
 
 
-def _is_rating(trace: PlotItem) -> bool:
-    words = trace.subject.reading.words
-    return bool(words) and all(value in words for value in _distinct(trace))
+def _is_rating(item: PlotItem) -> bool:
+    words = item.subject.reading.words
+    return bool(words) and all(value in words for value in _distinct(item))
 
 
-def _levels(trace: PlotItem) -> tuple[str, ...]:
-    words, values = trace.subject.reading.words, _distinct(trace)
+def _levels(item: PlotItem) -> tuple[str, ...]:
+    words, values = item.subject.reading.words, _distinct(item)
     spec = ".6g" if len({f"{value:.6g}" for value in values}) == len(values) else ""
     return tuple(words.get(value, format(value, spec)) for value in values)
 
 
-def _quantiles(trace: PlotItem, shares: Sequence[float], above: float = -np.inf) -> Floats:
+def _quantiles(item: PlotItem, probabilities: Sequence[float], above: float = -np.inf) -> Floats:
     """Give quantiles of the finite scores, with the two classes weighted alike."""
-    scores = trace.points["observed"][1:].astype(float)
-    mass = np.diff(trace.rate("sensitivity") + trace.rate("fpr"))
+    scores = item.points["observed"][1:].astype(float)
+    weights = np.diff(item.rate("sensitivity") + item.rate("fpr"))
     kept = np.isfinite(scores) & (scores > above)
-    return np.quantile(scores[kept], shares, weights=mass[kept], method="inverted_cdf")
+    return np.quantile(scores[kept], probabilities, weights=weights[kept], method="inverted_cdf")
 
 
-def _axis(trace: PlotItem, label: Text) -> Axis:
+def _axis(item: PlotItem, label: Text) -> Axis:
     """Choose named levels for few scores, and a log scale for those with a long right tail."""
-    values = _distinct(trace)
-    if len(values) <= _FEW or _is_rating(trace):
-        return Axis(label, levels=_levels(trace))
-    least, most = _quantiles(trace, [0, 1])
+    values = _distinct(item)
+    if len(values) <= _FEW or _is_rating(item):
+        return Axis(label, levels=_levels(item))
+    least, most = _quantiles(item, [0, 1])
     if most - least <= 1e-14 * abs(most):
         raise UnsupportedError(
             "The scores differ too little to draw on an axis. Subtract their mean."
         )
     if values[0] >= 0:
-        low, middle, high = _quantiles(trace, [0.02, 0.5, 0.98], above=0)
+        low, middle, high = _quantiles(item, [0.02, 0.5, 0.98], above=0)
         if high - middle > 4 * (middle - low) and high > 20 * low:
             return Axis(label, scale="log")
     return Axis(label)
 
 
-def _places(trace: PlotItem, axis: Axis, scores: Floats) -> Floats:
-    return (_distinct(trace).searchsorted(scores) if axis.levels else scores).astype(float)
+def _places(item: PlotItem, axis: Axis, scores: Floats) -> Floats:
+    return (_distinct(item).searchsorted(scores) if axis.levels else scores).astype(float)
 
 
-def _rules(trace: PlotItem, axis: Axis, inset: float = 0) -> tuple[tuple[float, Text], ...]:
+def _rules(item: PlotItem, axis: Axis, inset: float = 0) -> tuple[tuple[float, Text], ...]:
     """Give a line at each cut-off. Between levels, it moves ``inset`` towards the positive one."""
-    lower, rules = trace.subject.lower, []
-    for cutoff in trace.cutoffs:
+    lower, rules = item.subject.lower, []
+    for cutoff in item.cutoffs:
         place = cutoff.boundary
         if math.isfinite(place) and (place > 0 or axis.scale == "linear"):
             if axis.levels:
-                below = _distinct(trace).searchsorted(place, "right" if lower else "left")
+                below = _distinct(item).searchsorted(place, "right" if lower else "left")
                 place = below - 0.5 + (-inset if lower else inset)
             rules.append((place, cutoff.caption))
     return tuple(rules)
 
 
-def _edges(trace: PlotItem, axis: Axis) -> Floats:
+def _edges(item: PlotItem, axis: Axis) -> Floats:
     """Give even bins that leave far outliers out, and hold equally many of any rounded values."""
     log = axis.scale == "log"
-    ends = _quantiles(trace, [0, 0.01, 0.99, 1], above=0 if log else -np.inf)
+    ends = _quantiles(item, [0, 0.01, 0.99, 1], above=0 if log else -np.inf)
     least, low, high, most = np.log(ends) if log else ends
     reach = (high - low) / 2 or most - least
     low, high = max(least, low - reach), min(most, high + reach)
-    smaller = min(trace.subject.n_positive, trace.subject.n_negative)
+    smaller = min(item.subject.n_positive, item.subject.n_negative)
     bins = int(np.clip(3.2 * smaller ** (1 / 3), 10, 50))
     # A cut-off lies between bars, not inside one.
-    nudge = 1e-12 if trace.subject.lower else -1e-12
-    cuts = [place + nudge * abs(place) for place, _ in _rules(trace, axis)]
+    nudge = 1e-12 if item.subject.lower else -1e-12
+    cuts = [place + nudge * abs(place) for place, _ in _rules(item, axis)]
     if log:
         width, anchor = (high - low) / bins or 1, np.log(cuts[0]) if cuts else low - 1e-9
     else:
-        values = _distinct(trace).astype(float)
-        grain = max(np.diff(values[np.isfinite(values)]).min(), (high - low) * 1e-9)
-        width = math.ceil((high - low) / bins / grain) * grain
-        anchor = low + grain * ((math.ceil((cuts[0] - low) / grain) if cuts else 0) - 0.5)
+        values = _distinct(item).astype(float)
+        resolution = max(np.diff(values[np.isfinite(values)]).min(), (high - low) * 1e-9)
+        width = math.ceil((high - low) / bins / resolution) * resolution
+        anchor = low + resolution * ((math.ceil((cuts[0] - low) / resolution) if cuts else 0) - 0.5)
     edges = anchor + width * np.arange((low - anchor) // width, (high - anchor) // width + 2)
     if log:
         return np.exp(edges)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
-from rocwise.analyses.groups import charts as groups
 from rocwise.analyses.labels import charts as decisions
+from rocwise.charts import forest
 from rocwise.charts.items import (
     MOST_CURVES,
     PlotItem,
@@ -152,19 +152,19 @@ class Charts:
     def _forest(self) -> Chart:
         if not self.subgroups:
             scores = _best(
-                [r for r in self.findings.leading if r.auc is not None], groups.MOST_ROWS
+                [r for r in self.findings.leading if r.auc is not None], forest.MOST_ROWS
             )
-            return groups.forest_of(
-                [groups.row(text_of(r.name), r.subject, r.auc, 0) for r in scores]
+            return forest.forest_of(
+                [forest.row(text_of(r.name), r.subject, r.auc, 0) for r in scores]
             )
         rows = []
         for color, score in enumerate(self.leading):
             rows.append(Row(text_of(score.name), look="heading"))
             for result in self._subgroups_of(score):
-                row = groups.row(text_of(result.group.by), result.subject, result.auc, color)
+                row = forest.row(text_of(result.group.by), result.subject, result.auc, color)
                 rows.append(row if result.measures else replace(row, size=f"{result.n:,}"))
-            rows.append(groups.row(Message("All"), score.subject, score.auc, color, "whole"))
-        return groups.forest_of(rows)
+            rows.append(forest.row(Message("All"), score.subject, score.auc, color, "whole"))
+        return forest.forest_of(rows)
 
     def _subgroups_of(self, score: Result) -> Iterable[Result]:
         results = self.findings.results

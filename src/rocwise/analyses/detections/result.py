@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, NoReturn
 
 from rocwise.analyses.detections import compute as stats
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
 from rocwise.forks import may_need_polars
@@ -149,6 +149,11 @@ class Detections(Plottable):
                 about="images",
             )
         return round(per_image * self.images, 6)  # 0.29 * 100 is 28.999... in floats
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.detections.charts import DETECTIONS
+
+        return DETECTIONS
 
 
 @may_need_polars

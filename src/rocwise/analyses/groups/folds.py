@@ -7,6 +7,7 @@ import numpy as np
 from rocwise.analyses.groups.groupby import divide
 from rocwise.analyses.groups.grouped import Parts
 from rocwise.analyses.multiclass.result import Multiclass
+from rocwise.charts.plottable import Charts
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Option, _
@@ -118,6 +119,11 @@ class Folds(Parts):
         count = None if rows.count is None else np.broadcast_to(rows.count, scores.shape)
         rising = np.unique(np.quantile(scores, shares, method="inverted_cdf", weights=count))
         return np.append(-np.inf, rising) if self.pooled.lower else np.append(np.inf, rising[::-1])
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.groups.charts import FOLDS
+
+        return FOLDS
 
 
 @may_need_polars

@@ -6,6 +6,7 @@ import numpy as np
 
 from rocwise.analyses.groups.groupby import divide
 from rocwise.analyses.groups.grouped import Parts
+from rocwise.charts.plottable import Charts
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
@@ -68,6 +69,11 @@ class Groups(Parts):
             groups=self.n_groups,
         )
         return f"{text}\n{self.auc()!r}" if self.n_defined else with_cautions(text, self.cautions)
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.groups.charts import GROUPS
+
+        return GROUPS
 
 
 @may_need_polars

@@ -10,7 +10,7 @@ import numpy as np
 
 from rocwise.analyses.labels.compute import per_class
 from rocwise.analyses.labels.confusion import Confusion
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.forks import may_need_polars
 from rocwise.i18n import _
 from rocwise.io.frames import Columns, frame_kind, make_table
@@ -115,6 +115,11 @@ class Classifiers(Plottable):
     @property
     def _first(self) -> Confusion:
         return next(iter(self.confusions.values()))
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.labels.charts import CLASSIFIERS
+
+        return CLASSIFIERS
 
 
 @may_need_polars

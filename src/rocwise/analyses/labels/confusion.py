@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from rocwise.analyses.labels.metrics import BY_CLASS, WHOLE, LabelMetrics
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Listing, Option, _
@@ -135,6 +135,11 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         return mcnemar(
             found, first, second, n=self.n, alternative=alternative, level=level, margin=margin
         )
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.labels.charts import CONFUSION
+
+        return CONFUSION
 
 
 @may_need_polars

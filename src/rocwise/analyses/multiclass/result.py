@@ -8,7 +8,7 @@ from rocwise.analyses.multiclass import compute as areas
 from rocwise.analyses.multiclass.areas import ClassAreas
 from rocwise.analyses.multiclass.columns import read_classes
 from rocwise.analyses.multiclass.out_of_core import large_curves, paired_outside_memory
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.forks import may_need_polars
@@ -207,6 +207,11 @@ class Multiclass(ClassAreas, Comparable, Plottable):
             return paired_outside_memory(models)
         shared, cautions = on_shared_rows([m._rows for m in models], [m.classes for m in models])
         return [m._with_rows(rows) for m, rows in zip(models, shared, strict=True)], cautions
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.multiclass.charts import MULTICLASS
+
+        return MULTICLASS
 
 
 @may_need_polars

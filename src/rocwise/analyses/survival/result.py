@@ -14,7 +14,7 @@ from rocwise.analyses.survival.censoring_selection import METHODS, Censoring, Ma
 from rocwise.analyses.survival.concordance import concordance
 from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.analyses.survival.time_auc import Horizons, usual_times
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
 from rocwise.forks import may_need_polars
@@ -62,6 +62,11 @@ class TimeAuc(Plottable):
     def __repr__(self) -> str:
         lines = [f"t = {at:g}: {auc}" for at, auc in zip(self.times, self.aucs, strict=True)]
         return with_cautions("\n".join(lines), self.cautions)
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.survival.charts import TIME_AUC
+
+        return TIME_AUC
 
 
 class TimeCurve(Curve):
@@ -251,6 +256,11 @@ class TimeCurve(Curve):
             lines.append(_("{n:,} with a competing event are left out", n=self.n_competing))
         lines.append(_("Censoring weights: {method}", method=self.censoring_method))
         return with_cautions("\n".join(lines), auc.cautions)
+
+    def _charts(self) -> Charts:
+        from rocwise.analyses.survival.charts import TIME_CURVE
+
+        return TIME_CURVE
 
 
 @may_need_polars

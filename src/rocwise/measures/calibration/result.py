@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
@@ -205,6 +205,11 @@ class Calibration(Plottable):
             interval = slope_interval(value, spread, *self._model.out_of_fold, self.level)
         return Estimate(name, value, interval, self.level)
 
+    def _charts(self) -> Charts:
+        from rocwise.measures.calibration.charts import CALIBRATION
+
+        return CALIBRATION
+
 
 class MulticlassCalibration(Plottable):
     """The `Calibration` of each of ``classes`` against the rest, and two scores over them all.
@@ -247,6 +252,11 @@ class MulticlassCalibration(Plottable):
         return with_cautions(
             "\n".join([f"{self.brier}", f"{self.log_loss}", *slopes]), self.cautions
         )
+
+    def _charts(self) -> Charts:
+        from rocwise.measures.calibration.charts import CALIBRATION
+
+        return CALIBRATION
 
 
 def _check_sums(sums: Floats, tolerance: float) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocwise.analyses.survival.censoring import CensoredRows
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option, _
 from rocwise.inference.influence import spread_of
@@ -100,6 +100,11 @@ class NetBenefit(Plottable):
                 "Net benefit of {name}: not shown to be above treating all and none", name=self.name
             )
         return with_cautions(text, self.cautions)
+
+    def _charts(self) -> Charts:
+        from rocwise.measures.decision.charts import NET_BENEFIT
+
+        return NET_BENEFIT
 
 
 def decision_curve(

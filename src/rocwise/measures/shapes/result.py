@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import TYPE_CHECKING, Any, get_args
 
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Message, Option, _
 from rocwise.io.frames import make_table
@@ -62,6 +62,11 @@ class Shape(Plottable):
     def __repr__(self) -> str:
         text = _("{name}, {shape}: {area}", name=self.name, shape=self.label, area=self.area)
         return with_cautions(text, self.cautions)
+
+    def _charts(self) -> Charts:
+        from rocwise.measures.shapes.charts import SHAPE
+
+        return SHAPE
 
 
 def convex_hull(curve: "Curve", level: float) -> Shape:

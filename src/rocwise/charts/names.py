@@ -1,0 +1,24 @@
+"""The names of the kinds of figure. Each result has some of them."""
+
+from typing import Literal
+
+FigureKind = Literal[
+    "roc",
+    "panels",
+    "colored-roc",
+    "log-roc",
+    "det",
+    "pr",
+    "colored-pr",
+    "rates",
+    "distribution",
+    "confusion",
+    "lift",
+    "gain",
+    "cost",
+    "forest",
+    "calibration",
+    "decision",
+    "pairs",
+    "time",
+]
