@@ -12,7 +12,7 @@ from rocwise.ranking.arrays import ArraySource
 from rocwise.validation.binary import binary_rows, require_both_classes
 from rocwise.validation.convert import as_numbers, check_aligned
 from rocwise.validation.options import check_flag
-from rocwise.validation.sample import check_amounts, require_complete, sample
+from rocwise.validation.sample import Missing, check_amounts, require_complete, sample
 
 
 @may_need_polars
@@ -28,7 +28,7 @@ def roc(
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
-    missing: str = "raise",
+    missing: Missing = "raise",
     memory: int | str | None = None,
 ) -> Curve:
     """Rank a score against an outcome. Areas, cut-offs and figures are methods of the result.
@@ -54,7 +54,7 @@ def roc(
         ``"drop"`` leaves out incomplete rows; by default they are refused.
     memory
         Files, lazy frames and DuckDB relations that need more than this, ``"4GB"`` by default,
-        are gone through in batches. The results are the same.
+        are read in batches. The results are the same.
 
     Returns
     -------

@@ -1,7 +1,7 @@
 """The Curve. Its methods document the measures, which `rocwise.measures` computes."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.i18n import _
@@ -13,13 +13,16 @@ from rocwise.measures.choices import (
     Alternative,
     AreaInterval,
     AucInterval,
+    AucOptions,
     BandInterval,
     Binning,
     CriterionName,
     CutoffInterval,
+    CutoffOptions,
     PartialScale,
     PrInterval,
     PrMethod,
+    RateName,
     Smoothing,
 )
 from rocwise.points.few_scores import few_scores
@@ -42,7 +45,25 @@ if TYPE_CHECKING:
 
 
 class Curve(Plottable):
-    """One score ranked against a two-class outcome. Make it with `roc` or `roc_from_counts`."""
+    """One score ranked against a two-class outcome. Make it with `roc` or `roc_from_counts`.
+
+    Attributes
+    ----------
+    name : str
+        The name of the score.
+    positive, negative
+        The outcome value of each class; ``negative`` may be a tuple of them.
+    lower : bool
+        Whether lower scores mean positive.
+    n, n_positive, n_negative
+        The numbers of subjects used. With soft labels, ``n_positive`` is the sum of the labels.
+    n_dropped : int
+        The number of rows left out for a missing value.
+    cautions : tuple of Caution
+        What to know about the input before trusting any result from it.
+    is_probability : bool
+        Whether the scores could be probabilities of being positive: all from 0 to 1.
+    """
 
     __slots__ = ("frame_kind", "reading", "source")
     _plot_options = ("cutoff", "band", "hull", "smooth", "partial", "rates")
@@ -52,47 +73,38 @@ class Curve(Plottable):
 
     @property
     def name(self) -> str:
-        """The name of the score."""
         return self.reading.name
 
     @property
     def positive(self) -> Any:
-        """The outcome value that means positive."""
         return self.reading.positive
 
     @property
     def negative(self) -> Any:
-        """The outcome value that means negative, or a tuple of them."""
         return self.reading.negative
 
     @property
     def lower(self) -> bool:
-        """Whether lower scores mean positive."""
         return self.source.lower
 
     @property
     def n(self) -> int:
-        """The number of subjects used."""
         return self.source.sizes.n
 
     @property
     def n_positive(self) -> float:
-        """The number of positive subjects; with soft labels, the sum of the labels."""
         return self.source.sizes.n_positive
 
     @property
     def n_negative(self) -> float:
-        """The number of negative subjects."""
         return self.source.sizes.n_negative
 
     @property
     def n_dropped(self) -> int:
-        """The number of rows left out for a missing value."""
         return self.reading.dropped
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
-        """What to know about the input before trusting any result from it."""
         return self.reading.cautions + few_scores(self.source)
 
     def _as_risk(self) -> Self:
@@ -139,19 +151,16 @@ class Curve(Plottable):
         """
         return estimates.auc(self, ci, level, replicates, seed)
 
-    def gini(
-        self,
-        *,
-        ci: AucInterval | None = "hybrid",
-        level: float = 0.95,
-        replicates: int = 2000,
-        seed: int = 0,
-    ) -> Estimate:
+    def gini(self, **interval: Unpack[AucOptions]) -> Estimate:
         """Give the Gini coefficient or Somers' D, ``2 * AUC - 1``. The options are `auc`'s.
 
         Returns
         -------
         Estimate
+
+        References
+        ----------
+        Somers (1962). American Sociological Review 27, 799-811.
 
         Examples
         --------
@@ -159,7 +168,7 @@ class Curve(Plottable):
         >>> rw.roc([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).gini(ci=None)
         Gini coefficient 0.778
         """
-        return estimates.gini(self.auc(ci=ci, level=level, replicates=replicates, seed=seed))
+        return estimates.gini(self.auc(**interval))
 
     def auc_test(
         self,
@@ -324,7 +333,7 @@ class Curve(Plottable):
 
     def points(
         self,
-        *rates: str,
+        *rates: RateName,
         most: int | None = None,
         prevalence: float | None = None,
         costs: tuple[float, float] | None = None,
@@ -436,7 +445,11 @@ class Curve(Plottable):
         return request.answer(ways, {"cost": cost, "prevalence": prevalence})
 
     def grey_zone(
-        self, *, sensitivity: float = 0.95, specificity: float = 0.95, **options: Any
+        self,
+        *,
+        sensitivity: float = 0.95,
+        specificity: float = 0.95,
+        **options: Unpack[CutoffOptions],
     ) -> "GreyZone":
         """Give a cut-off to rule out at this sensitivity, and one to rule in at this specificity.
 
@@ -496,7 +509,7 @@ class Curve(Plottable):
         ----------
         method
             ``"binormal"`` fits ``probit(sensitivity) = a + b * probit(fpr)`` to the points by
-            least squares. ``"kernel"`` spreads each score over a normal density.
+            least squares. ``"kernel"`` replaces each score with a normal density.
         bandwidth
             That density's standard deviation. By default it is
             ``0.9 * min(sd, IQR / 1.34) * n ** -0.2`` of both classes together.
@@ -504,6 +517,10 @@ class Curve(Plottable):
         Returns
         -------
         Shape
+
+        References
+        ----------
+        Zou, Hall and Shapiro (1997). Statistics in Medicine 16, 2143-2156, for the kernel.
 
         Examples
         --------
@@ -600,7 +617,6 @@ class Curve(Plottable):
 
     @property
     def is_probability(self) -> bool:
-        """Whether the scores could be probabilities of being positive: all from 0 to 1."""
         return is_probability(self._as_risk())
 
     def calibration(

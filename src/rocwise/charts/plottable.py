@@ -17,7 +17,13 @@ class Plottable:
     __slots__ = ()
 
     def plot(self, kind: FigureKind | None = None, ax: Any = None, **options: Any) -> Any:
-        """Draw the result and return the matplotlib Axes. `rocwise.draw` lists the options."""
+        """Draw the result with matplotlib. `rocwise.draw` lists the options.
+
+        Returns
+        -------
+        Axes
+            Or an array of them, for a figure with panels.
+        """
         from rocwise.charts.drawing import draw
 
         return draw(self, kind, ax=ax, **options)

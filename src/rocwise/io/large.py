@@ -6,6 +6,7 @@ from rocwise.errors import UnsupportedError
 from rocwise.i18n import Option
 from rocwise.validation.convert import library_of
 from rocwise.validation.options import check_choice
+from rocwise.validation.sample import MISSING
 
 if TYPE_CHECKING:
     from rocwise.io.out_of_core.dataset import Dataset
@@ -36,7 +37,7 @@ def large_source(
     from rocwise.io.out_of_core.columns import Columns
     from rocwise.io.out_of_core.source import LargeSource
 
-    check_choice("missing", missing, ("raise", "drop"))
+    check_choice("missing", missing, MISSING)
     if cluster is not None:
         raise needs_memory("cluster")
     for role in ("truth", "score", "count", "weight"):

@@ -1,6 +1,6 @@
 """The values that the options of a Curve's methods can take."""
 
-from typing import Literal
+from typing import Literal, TypedDict
 
 Alternative = Literal["two-sided", "greater", "less"]
 AucInterval = Literal["hybrid", "logit", "delong", "bootstrap"]
@@ -24,3 +24,38 @@ CriterionName = Literal[
 ]
 Smoothing = Literal["binormal", "kernel"]
 Binning = Literal["quantile", "uniform"]
+RateName = Literal[
+    "sensitivity",
+    "specificity",
+    "ppv",
+    "npv",
+    "accuracy",
+    "balanced_accuracy",
+    "youden",
+    "f_score",
+    "g_score",
+    "mcc",
+    "kappa",
+    "lr_positive",
+    "lr_negative",
+    "odds_ratio",
+    "fpr",
+    "fnr",
+    "positive_rate",
+    "lift",
+]
+
+
+class IntervalOptions(TypedDict, total=False):
+    level: float
+    replicates: int
+    seed: int
+
+
+class AucOptions(IntervalOptions, total=False):
+    ci: AucInterval | None
+
+
+class CutoffOptions(IntervalOptions, total=False):
+    ci: CutoffInterval | None
+    beta: float

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.options import check_choice
 
+Missing = Literal["raise", "drop"]
+MISSING = get_args(Missing)
 MOST_SUBJECTS = 2**53  # beyond it, a count is no longer exact as a float
 
 
@@ -58,7 +60,7 @@ def sample(
 ) -> Sample:
     """Check columns that belong together, and choose the rows that are complete in all."""
     if missing != "raise":
-        check_choice("missing", missing, ("raise", "drop"))
+        check_choice("missing", missing, MISSING)
     counts = None if count is None else as_numbers(count, "count", copy=True)
     weights = None if weight is None else as_numbers(weight, "weight", copy=True)
     clusters = None if cluster is None else as_labels(cluster, "cluster", as_written=True)
