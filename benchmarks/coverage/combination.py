@@ -12,7 +12,7 @@ import rocwise as rw
 from benchmarks.coverage.cutoffs import once
 from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario, _noise
 from benchmarks.coverage.study import Method, covers, rejects, width
-from rocwise.analyses.models.added_value import added, bend
+from rocwise.analyses.models.added_value import added_value_test, spline_terms
 from rocwise.analyses.models.logistic import Regression, standardise
 
 NEW_SUBJECTS = 5_000  # of each class
@@ -99,7 +99,7 @@ def useless_adds(sample):
     useless = -0.7 * ndtri(share) + 0.7 * sample.rng.standard_normal(len(score))
     # This is `Term.test`, without the intervals of the terms, which are slow under separation.
     model = Regression(standardise(np.stack([score, useless]))[0], sample.curve().source.rows)
-    found = added(model, [2], [] if (rows := bend(model, 1)) is None else [rows])
+    found = added_value_test(model, [2], [] if (rows := spline_terms(model, 1)) is None else [rows])
     return None if found.p_value is None else rejects(found)
 
 

@@ -1,7 +1,7 @@
-"""The confusion matrix, and the metrics of the whole of it."""
+"""The confusion matrix, and the metrics that summarise it."""
 
 import math
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from rocwise.ranking.crosstab import crosstab
 from rocwise.results.arrays import Array
 from rocwise.validation.options import check_choice, check_flag
 
-_AXES = {"true": 1, "pred": 0, "all": None}
+Normalize = Literal["true", "pred", "all"]
+KappaWeights = Literal["linear", "quadratic", None]
+_AXES: dict[Normalize, int | None] = {"true": 1, "pred": 0, "all": None}
 
 
 def confusion_matrix(
@@ -23,10 +25,17 @@ def confusion_matrix(
     *,
     labels: Any = None,
     sample_weight: Any = None,
-    normalize: str | None = None,
+    normalize: Normalize | None = None,
 ) -> Array:
     """Count the rows of each true class (down) and predicted class (across).
 
+    Returns
+    -------
+    ndarray
+        The counts or, with ``normalize``, the proportions.
+
+    Examples
+    --------
     >>> confusion_matrix(["a", "b", "b"], ["a", "a", "b"]).tolist()
     [[1, 0], [1, 1]]
     """
@@ -41,7 +50,13 @@ def confusion_matrix(
 def accuracy_score(
     y_true: Any, y_pred: Any, *, normalize: bool = True, sample_weight: Any = None
 ) -> float:
-    """Give the share, or the number, of rows whose labels are all right."""
+    """Count the rows whose labels are all right.
+
+    Returns
+    -------
+    float
+        Their proportion or, with ``normalize=False``, their number.
+    """
     check_flag("normalize", normalize)
     true, predicted, weight = read_pair(y_true, y_pred, sample_weight)
     right = true.codes == predicted.codes
@@ -55,7 +70,13 @@ def accuracy_score(
 def balanced_accuracy_score(
     y_true: Any, y_pred: Any, *, sample_weight: Any = None, adjusted: bool = False
 ) -> float:
-    """Give the mean recall of the classes in ``y_true``; ``adjusted`` makes chance score 0."""
+    """Give the mean recall of the classes in ``y_true``.
+
+    Returns
+    -------
+    float
+        With ``adjusted``, rescaled so that chance scores 0.
+    """
     check_flag("adjusted", adjusted)
     counts = _counts(y_true, y_pred, None, sample_weight)
     classes = np.count_nonzero(counts.sum(axis=1))
@@ -66,7 +87,13 @@ def balanced_accuracy_score(
 
 
 def matthews_corrcoef(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    """Give the correlation of true and predicted classes, which is 0 if either never varies."""
+    """Give the correlation of true and predicted classes.
+
+    Returns
+    -------
+    float
+        From -1 to 1; it is 0 if either is constant.
+    """
     counts = _counts(y_true, y_pred, None, sample_weight)
     varies = all(np.count_nonzero(counts.sum(axis=axis)) > 1 for axis in (0, 1))
     return confusion.mcc(counts) if varies else 0.0
@@ -77,20 +104,30 @@ def cohen_kappa_score(
     y2: Any,
     *,
     labels: Any = None,
-    weights: str | None = None,
+    weights: KappaWeights = None,
     sample_weight: Any = None,
     replace_undefined_by: float = math.nan,
 ) -> float:
-    """Give Cohen's kappa; ``weights`` makes a disagreement count by its distance, or its square."""
-    check_choice("weights", weights, ("linear", "quadratic", None))
+    """Give Cohen's kappa; ``weights`` counts a disagreement by its distance, or its square.
+
+    Returns
+    -------
+    float
+        Where it is undefined, ``replace_undefined_by``.
+
+    References
+    ----------
+    Cohen (1968). Psychological Bulletin 70, 213-220.
+    """
+    check_choice("weights", weights, get_args(KappaWeights))
     if abs(replace_undefined_by) > 1:
         raise InputError("replace_undefined_by must be NaN or lie from -1 to 1.")
     counts = _counts(y1, y2, labels, sample_weight).astype(float)
     if weights is None:
         kappa = confusion.kappa(counts)
     else:
-        places = np.arange(len(counts))
-        penalty = abs(places[:, None] - places) ** (1 if weights == "linear" else 2)
+        ranks = np.arange(len(counts))
+        penalty = abs(ranks[:, None] - ranks) ** (1 if weights == "linear" else 2)
         by_chance = counts.sum(axis=1) @ penalty @ counts.sum(axis=0)
         kappa = 1 - (penalty * counts).sum() * counts.sum() / by_chance if by_chance else math.nan
     if not math.isnan(kappa):

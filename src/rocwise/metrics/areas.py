@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -24,29 +24,42 @@ from rocwise.metrics.warning import warn, warn_undefined
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.crosstab import totals
 from rocwise.ranking.transpose import transposed
-from rocwise.results.arrays import Array, Bools
+from rocwise.results.arrays import Array, Bools, Floats
 from rocwise.validation.options import check_choice
 
-AVERAGES = ("macro", "micro", "weighted", "samples", None)
+Average = Literal["macro", "micro", "weighted", "samples", None]
+MultiClass = Literal["raise", "ovr", "ovo"]
 
 
 def roc_auc_score(
     y_true: Any,
     y_score: Any,
     *,
-    average: str | None = "macro",
+    average: Average = "macro",
     sample_weight: Any = None,
     max_fpr: float | None = None,
-    multi_class: str = "raise",
+    multi_class: MultiClass = "raise",
     labels: Any = None,
-) -> Any:
+) -> float | Floats:
     """Give the area under the ROC curve; with ``max_fpr``, McClish's standardised partial area.
 
+    Returns
+    -------
+    float or ndarray
+        With ``average=None``, an area for each class or label.
+
+    References
+    ----------
+    McClish (1989). Medical Decision Making 9, 190-195.
+    Hand and Till (2001). Machine Learning 45, 171-186.
+
+    Examples
+    --------
     >>> roc_auc_score([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     0.75
     """
-    check_choice("average", average, AVERAGES)
-    check_choice("multi_class", multi_class, ("raise", "ovr", "ovo"))
+    check_choice("average", average, get_args(Average))
+    check_choice("multi_class", multi_class, get_args(MultiClass))
     if max_fpr is not None and not 0 < max_fpr <= 1:
         raise InputError("max_fpr must be above 0 and at most 1, not {value!r}.", value=max_fpr)
     target, score, weight = _read(y_true, y_score, sample_weight)
@@ -74,12 +87,18 @@ def average_precision_score(
     y_true: Any,
     y_score: Any,
     *,
-    average: str | None = "macro",
+    average: Average = "macro",
     pos_label: Any = 1,
     sample_weight: Any = None,
-) -> Any:
-    """Give the mean over the positives of the precision at their own score."""
-    check_choice("average", average, AVERAGES)
+) -> float | Floats:
+    """Give the mean over the positives of the precision at their own score.
+
+    Returns
+    -------
+    float or ndarray
+        With ``average=None``, a value for each class or label.
+    """
+    check_choice("average", average, get_args(Average))
     target, score, weight = _read(y_true, y_score, sample_weight)
     if not target.multilabel and len(target.classes) <= 2:
         check_positive_label(pos_label, target.classes)
@@ -147,31 +166,31 @@ def _over_labels(
     truth: Bools,
     score: Array,
     weight: Array | None,
-    average: str | None,
-) -> Any:
+    average: Average,
+) -> float | Floats:
     """Average an area over the columns, over the rows, or over all cells as one."""
     _check_columns(score, truth.shape[1])
-    shares = None
+    weights = None
     if average == "samples":
-        shares, weight = weight, None
+        weights, weight = weight, None
     else:
         truth, score = np.ascontiguousarray(truth.T), transposed(score)
     if average == "micro":
         weight = None if weight is None else np.tile(weight, len(truth))
         return area(ranked(truth.ravel(), score.ravel(), weight))
     if average == "weighted":
-        shares = np.array([np.count_nonzero(t) if weight is None else weight @ t for t in truth])
-        if np.isclose(shares.sum(), 0):
+        weights = np.array([np.count_nonzero(t) if weight is None else weight @ t for t in truth])
+        if np.isclose(weights.sum(), 0):
             return 0
     values = np.array([area(ranked(t, s, weight)) for t, s in zip(truth, score, strict=True)])
     if average is None:
         return values
     return float(
-        np.average(values if shares is None else np.where(shares, values, 0), weights=shares)
+        np.average(values if weights is None else np.where(weights, values, 0), weights=weights)
     )
 
 
-def _over_pairs(target: Target, score: Array, weight: Array | None, average: str | None) -> float:
+def _over_pairs(target: Target, score: Array, weight: Array | None, average: Average) -> float:
     from rocwise.analyses.multiclass.compute import one_vs_one
 
     if average is None:
@@ -189,6 +208,6 @@ def _over_pairs(target: Target, score: Array, weight: Array | None, average: str
     if len(sizes) < 2:
         warn_undefined(_("y_true has only one class, so the ROC AUC is undefined."))
         return math.nan
-    apart = ~np.eye(len(sizes), dtype=bool)
-    shares = np.add.outer(sizes, sizes)[apart] if average == "weighted" else None
-    return float(np.average(one_vs_one(target.codes, score)[apart], weights=shares))
+    off_diagonal = ~np.eye(len(sizes), dtype=bool)
+    weights = np.add.outer(sizes, sizes)[off_diagonal] if average == "weighted" else None
+    return float(np.average(one_vs_one(target.codes, score)[off_diagonal], weights=weights))

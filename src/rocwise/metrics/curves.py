@@ -19,7 +19,13 @@ from rocwise.validation.sample import check_amounts
 
 
 def auc(x: Any, y: Any) -> float:
-    """Give the area under points by the trapezoidal rule; ``x`` must rise or fall throughout."""
+    """Integrate by the trapezoidal rule; ``x`` must rise or fall throughout.
+
+    Returns
+    -------
+    float
+        The area under the points.
+    """
     x, y = one_column(np.asarray(x), "x"), one_column(np.asarray(y), "y")
     same_lengths(x=x, y=y)
     rises, falls = (x[1:] > x[:-1]).any(), (x[1:] < x[:-1]).any()
@@ -36,8 +42,15 @@ def roc_curve(
     sample_weight: Any = None,
     drop_intermediate: bool = True,
 ) -> tuple[Floats, Floats, Floats]:
-    """Give the false and true positive rates, and the falling thresholds that lead to them.
+    """Give the points of the ROC curve.
 
+    Returns
+    -------
+    fpr, tpr, thresholds : ndarray
+        The thresholds fall, from infinity.
+
+    Examples
+    --------
     >>> [part.tolist() for part in roc_curve([0, 1, 0, 1], [1, 2, 3, 4])]
     [[0.0, 0.0, 0.5, 0.5, 1.0], [0.0, 0.5, 0.5, 1.0, 1.0], [inf, 4.0, 3.0, 2.0, 1.0]]
     """
@@ -59,7 +72,13 @@ def precision_recall_curve(
     sample_weight: Any = None,
     drop_intermediate: bool = False,
 ) -> tuple[Floats, Floats, Array]:
-    """Give precision and recall at rising thresholds, and a last point (1, 0) that has none."""
+    """Give the points of the precision-recall curve.
+
+    Returns
+    -------
+    precision, recall, thresholds : ndarray
+        The thresholds rise. The last point, (1, 0), has none.
+    """
     tally = _tally(y_true, y_score, pos_label, sample_weight)
     tp, fp, scores = _thinned(tally, _beside_positives(tally), drop_intermediate)
     precision, recall = np.ones(len(tp)), np.ones(len(tp))
@@ -79,9 +98,12 @@ def det_curve(
     sample_weight: Any = None,
     drop_intermediate: bool = False,
 ) -> tuple[Floats, Floats, Floats]:
-    """Give the false positive and false negative rates at rising thresholds.
+    """Give the points of the detection error trade-off curve.
 
-    The points run from the last with no false negative to the first with no false positive.
+    Returns
+    -------
+    fpr, fnr, thresholds : ndarray
+        From the last point with no false negative to the first with no false positive.
     """
     tally = _tally(y_true, y_score, pos_label, sample_weight, two_classes=True)
     kept = np.append(tally.pos[:2].any(), _beside_positives(tally))[: len(tally) - 1]

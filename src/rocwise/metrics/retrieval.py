@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from rocwise.ranking.crosstab import totals
 from rocwise.results.arrays import Array, Floats
 from rocwise.validation.options import check_choice
 
-_AVERAGES = ("binary", "micro", "macro", "weighted", "samples", None)
+Average = Literal["binary", "micro", "macro", "weighted", "samples", None]
+ZeroDivision = Literal["warn"] | float
+_AVERAGES = get_args(Average)
 
 
 def precision_recall_fscore_support(
@@ -25,13 +27,20 @@ def precision_recall_fscore_support(
     beta: float = 1.0,
     labels: Any = None,
     pos_label: Any = 1,
-    average: str | None = None,
+    average: Average = None,
     warn_for: Collection[str] = ("precision", "recall", "f-score"),
     sample_weight: Any = None,
-    zero_division: str | float = "warn",
-) -> tuple[Any, Any, Any, Any]:
-    """Give precision, recall, the F-score and the size of each class, or the first three averaged.
+    zero_division: ZeroDivision = "warn",
+) -> tuple[float | Floats, float | Floats, float | Floats, Array | None]:
+    """Give precision, recall and the F-score of each class, or their averages.
 
+    Returns
+    -------
+    precision, recall, f_score, support
+        Arrays by class or, with an ``average``, three numbers and ``None``.
+
+    Examples
+    --------
     >>> precision_recall_fscore_support([0, 1, 1, 1], [0, 1, 0, 0], average="binary")
     (1.0, 0.3333333333333333, 0.5, None)
     """
@@ -58,8 +67,8 @@ def precision_recall_fscore_support(
                         metric=metric,
                     )
                 )
-        shares = support if average == "weighted" else weight if average == "samples" else None
-        results.append(values if average is None else _mean(values, shares))
+        weights = support if average == "weighted" else weight if average == "samples" else None
+        results.append(values if average is None else _mean(values, weights))
     return results[0], results[1], results[2], support if average is None else None
 
 
@@ -69,11 +78,17 @@ def precision_score(
     *,
     labels: Any = None,
     pos_label: Any = 1,
-    average: str | None = "binary",
+    average: Average = "binary",
     sample_weight: Any = None,
-    zero_division: str | float = "warn",
-) -> Any:
-    """Give the share of the rows called positive that are so."""
+    zero_division: ZeroDivision = "warn",
+) -> float | Floats:
+    """Give ``tp / (tp + fp)``.
+
+    Returns
+    -------
+    float or ndarray
+        With ``average=None``, a value for each class.
+    """
     return precision_recall_fscore_support(**locals(), warn_for=["precision"])[0]
 
 
@@ -83,11 +98,17 @@ def recall_score(
     *,
     labels: Any = None,
     pos_label: Any = 1,
-    average: str | None = "binary",
+    average: Average = "binary",
     sample_weight: Any = None,
-    zero_division: str | float = "warn",
-) -> Any:
-    """Give the share of the positive rows that are called so."""
+    zero_division: ZeroDivision = "warn",
+) -> float | Floats:
+    """Give ``tp / (tp + fn)``.
+
+    Returns
+    -------
+    float or ndarray
+        With ``average=None``, a value for each class.
+    """
     return precision_recall_fscore_support(**locals(), warn_for=["recall"])[1]
 
 
@@ -98,11 +119,17 @@ def fbeta_score(
     beta: float,
     labels: Any = None,
     pos_label: Any = 1,
-    average: str | None = "binary",
+    average: Average = "binary",
     sample_weight: Any = None,
-    zero_division: str | float = "warn",
-) -> Any:
-    """Give the harmonic mean of precision and recall, with recall ``beta`` times as important."""
+    zero_division: ZeroDivision = "warn",
+) -> float | Floats:
+    """Give the harmonic mean of precision and recall, with recall ``beta`` times as important.
+
+    Returns
+    -------
+    float or ndarray
+        With ``average=None``, a value for each class.
+    """
     return precision_recall_fscore_support(**locals(), warn_for=["f-score"])[2]
 
 
@@ -112,15 +139,21 @@ def f1_score(
     *,
     labels: Any = None,
     pos_label: Any = 1,
-    average: str | None = "binary",
+    average: Average = "binary",
     sample_weight: Any = None,
-    zero_division: str | float = "warn",
-) -> Any:
-    """Give the harmonic mean of precision and recall."""
+    zero_division: ZeroDivision = "warn",
+) -> float | Floats:
+    """Give the harmonic mean of precision and recall.
+
+    Returns
+    -------
+    float or ndarray
+        With ``average=None``, a value for each class.
+    """
     return fbeta_score(**locals(), beta=1)
 
 
-def _chosen_labels(true: Target, labels: Any, pos_label: Any, average: str | None) -> list[Any]:
+def _chosen_labels(true: Target, labels: Any, pos_label: Any, average: Average) -> list[Any]:
     if not true.multilabel:
         check_choice("average", average, [a for a in _AVERAGES if a != "samples"])
     if average == "binary":
@@ -151,14 +184,14 @@ def _sums(
     right, k = true.codes == predicted.codes, len(true.classes)
     hits = totals(true.codes, k + 1, right if weight is None else right * weight)
     sums = np.stack([hits, *(totals(each.codes, k + 1, weight) for each in (predicted, true))])
-    place = {label: i for i, label in enumerate(true.classes)}
-    return sums[:, [place.get(label, k) for label in labels]]
+    position = {label: i for i, label in enumerate(true.classes)}
+    return sums[:, [position.get(label, k) for label in labels]]
 
 
-def _mean(values: Floats, shares: Array | None) -> float:
-    """Average the values that are not NaN, equally if all their shares are zero."""
+def _mean(values: Floats, weights: Array | None) -> float:
+    """Average the values that are not NaN, equally if all their weights are zero."""
     known = ~np.isnan(values)
     if not known.any():
         return math.nan
-    shares = shares[known] if shares is not None and shares[known].sum() else None
-    return float(np.average(values[known], weights=shares))
+    weights = weights[known] if weights is not None and weights[known].sum() else None
+    return float(np.average(values[known], weights=weights))

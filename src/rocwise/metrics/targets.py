@@ -1,4 +1,4 @@
-"""The door of these functions. Labels are compared exactly, as scikit-learn compares them."""
+"""Validation of the arguments. Labels are compared exactly, as in scikit-learn."""
 
 from typing import Any, NamedTuple
 
@@ -36,9 +36,9 @@ class Target(NamedTuple):
         """Give each row's position in other classes, or their number if it has none there."""
         if classes[: len(self.classes)] == self.classes:
             return self.codes
-        place = {label: i for i, label in enumerate(classes)}
-        places = [place.get(label, len(classes)) for label in self.classes]
-        return np.array(places, np.min_scalar_type(-len(classes) - 1)).take(self.codes)
+        position = {label: i for i, label in enumerate(classes)}
+        positions = [position.get(label, len(classes)) for label in self.classes]
+        return np.array(positions, np.min_scalar_type(-len(classes) - 1)).take(self.codes)
 
 
 def read_target(values: Any, name: str) -> Target:

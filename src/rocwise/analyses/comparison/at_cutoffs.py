@@ -33,14 +33,14 @@ def compare_cutoffs(
     first, second = (
         c.cutoff(threshold=t, level=level) for c, t in zip((a, b), cutoffs, strict=True)
     )
-    more = calls(rows.score, first.boundary, first.rule).astype(float)
-    more -= calls(other_rows.score, second.boundary, second.rule)
+    discordance = calls(rows.score, first.boundary, first.rule).astype(float)
+    discordance -= calls(other_rows.score, second.boundary, second.rule)
     positive, negative = rows.split(None)
     positive, negative = (
         positive * float(rate != "specificity"),
         negative * float(rate != "sensitivity"),
     )
-    found = pairs(rows, more * (positive - negative), positive + negative)
+    found = pairs(rows, discordance * (positive - negative), positive + negative)
     estimates = first.rates[rate], second.rates[rate]
     result = mcnemar(found, *estimates, n=a.n, alternative=alternative, level=level, margin=margin)
     if not any(isinstance(cutoff, Cutoff) and cutoff.chosen for cutoff in cutoffs):

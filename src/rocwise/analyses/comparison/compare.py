@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from rocwise.analyses.comparison import contrasts
-from rocwise.analyses.comparison.contrasts import CURVE_METRICS, Request
-from rocwise.analyses.comparison.degrees import class_degrees
+from rocwise.analyses.comparison.contrasts import CURVE_METRICS, Ci, CurveMetric, Request
+from rocwise.analyses.comparison.degrees_of_freedom import satterthwaite_df
 from rocwise.analyses.comparison.references import VENKATRAMAN_1996, VENKATRAMAN_2000
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
@@ -16,13 +16,16 @@ from rocwise.i18n import Listing, Message, Option
 from rocwise.inference import difference
 from rocwise.inference.bootstrap import Bootstrap
 from rocwise.inference.comparable import Comparable
-from rocwise.inference.intervals import ALTERNATIVES
 from rocwise.inference.pairing import on_common_rows
+from rocwise.measures.choices import Alternative
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import Method
 from rocwise.validation.options import check_choice, check_flag, check_share
+
+if TYPE_CHECKING:
+    from rocwise.analyses.labels.metrics import LabelMetric
 
 Pair = tuple[int, int]
 Omnibus = Callable[[], Test]
@@ -30,14 +33,14 @@ AtLevel = Callable[[float], Comparison]  # one pair, with its interval at any co
 
 
 def compare(
-    a: Any,
-    b: Any,
+    a: Curve | Comparable,
+    b: Curve | Comparable,
     *,
     paired: bool,
-    metric: str | None = None,
-    alternative: str = "two-sided",
+    metric: "CurveMetric | LabelMetric | None" = None,
+    alternative: Alternative = "two-sided",
     margin: float | None = None,
-    ci: str = "auto",
+    ci: Ci = "auto",
     level: float = 0.95,
     replicates: int = 2000,
     seed: int = 0,
@@ -64,10 +67,21 @@ def compare(
         ``alternative="less"``, reject that it is above by this much. It has ``passed`` when the
         whole interval lies on the good side of the margin.
     ci
-        ``"wald"`` takes the standard error from the influence function, which for the AUC is
-        DeLong's test as pROC gives it. ``"auto"`` is the same, except where the two
-        estimates' own intervals call for a much wider one. The test then follows that interval.
-        ``"bootstrap"`` takes the standard error from ``replicates`` resamples.
+        ``"delong"``, also spelt ``"wald"``, is the Wald test with the standard error of the
+        influence function: for the AUC, DeLong's test as pROC gives it. ``"auto"`` is the same,
+        except where the two estimates' own intervals call for a much wider one. The test then
+        follows that interval. ``"bootstrap"`` takes the standard error from ``replicates``
+        resamples.
+
+    Returns
+    -------
+    Comparison
+        The two estimates, their difference with its interval, and the test.
+
+    References
+    ----------
+    DeLong, DeLong and Clarke-Pearson (1988). Biometrics 44, 837-845.
+    Venkatraman and Begg (1996). Biometrika 83, 835-848.
 
     Examples
     --------
@@ -89,8 +103,17 @@ def compare_all(
 ) -> Comparisons:
     """Test that several results are all equal, and each pair with Holm's adjustment.
 
-    ``results`` is a list, or a dictionary that names them. The options are those of `compare`;
-    ``thresholds`` has one entry for each result. Paired results use the rows common to all.
+    Parameters
+    ----------
+    results
+        A list, or a dictionary that names them. Paired results use the rows common to all.
+    paired, options
+        As in `compare`; ``thresholds`` has one entry for each result.
+
+    Returns
+    -------
+    Comparisons
+        The ``omnibus`` test and the ``pairs``.
 
     References
     ----------
@@ -112,16 +135,16 @@ def compare_all(
     else:
         names = [_name(result) for result in results]
         if len(set(names)) < len(names):
-            names = [f"{name} {place}".strip() for place, name in enumerate(names, 1)]
+            names = [f"{name} {i}".strip() for i, name in enumerate(names, 1)]
     defaults = compare.__kwdefaults__ or {}
     settings = {name: options.pop(name, default) for name, default in defaults.items()}
     request = _request(results, options, paired, **settings)
     at_level, omnibus = _pairs(results, names, request)
     pairs = [pair(request.level) for pair in at_level]
     adjusted = difference.holm([pair.p_value for pair in pairs])
-    for place, level in enumerate(difference.holm_levels(pairs)):
-        wider = at_level[place](level).difference if len(pairs) > 1 else None
-        pairs[place] = replace(pairs[place], p_adjusted=adjusted[place], difference_adjusted=wider)
+    for i, level in enumerate(difference.holm_levels(pairs)):
+        wider = at_level[i](level).difference if len(pairs) > 1 else None
+        pairs[i] = replace(pairs[i], p_adjusted=adjusted[i], difference_adjusted=wider)
     return Comparisons(omnibus() if omnibus else None, tuple(pairs))
 
 
@@ -134,9 +157,9 @@ def _request(
     options: dict[str, Any],
     paired: bool,
     metric: str | None,
-    alternative: str,
+    alternative: Alternative,
     margin: float | None,
-    ci: str,
+    ci: Ci,
     level: float,
     replicates: int,
     seed: int,
@@ -145,9 +168,9 @@ def _request(
     metric = next(iter(metrics)) if metric is None else metric
     check_flag("paired", paired)
     check_choice("metric", metric, metrics)
-    check_choice("alternative", alternative, ALTERNATIVES)
+    check_choice("alternative", alternative, get_args(Alternative))
     resamples = metrics is CURVE_METRICS and "thresholds" not in options
-    check_choice("ci", ci, ("auto", "wald", "bootstrap") if resamples else ("auto", "wald"))
+    check_choice("ci", ci, [name for name in get_args(Ci) if resamples or name != "bootstrap"])
     check_share("level", level)
     _check_options(metric, options, metrics[metric], len(results))
     if metric == "venkatraman" and (margin is not None or alternative != "two-sided"):
@@ -164,12 +187,12 @@ def _request(
     return Request(paired, metric, options, alternative, margin, level, ci, bootstrap)
 
 
-def _metrics(results: Sequence[Any]) -> Mapping[str, tuple[str, ...]]:
-    head = results[0]
+def _metrics(results: Sequence[Any]) -> Mapping[Any, tuple[str, ...]]:
+    first = results[0]
     if all(isinstance(result, Curve) for result in results):
         return CURVE_METRICS
-    if isinstance(head, Comparable) and all(type(result) is type(head) for result in results):
-        return head._metrics
+    if isinstance(first, Comparable) and all(type(result) is type(first) for result in results):
+        return first._metrics
     raise InputError(
         "Compare results of one kind: Curves from roc(), or those of multiclass() or confusion(). "
         "These are {kinds}.",
@@ -210,12 +233,12 @@ def _pairs(
     results: Sequence[Any], names: Sequence[str], request: Request
 ) -> tuple[list[AtLevel], Omnibus | None]:
     """Compare every pair. Also give the means to test them all at once, where there is one."""
-    head = results[0]
+    first = results[0]
     cautions: tuple[Caution, ...] = ()
-    if request.paired and isinstance(head, Curve):
+    if request.paired and isinstance(first, Curve):
         results, cautions = on_common_rows(results)
     elif request.paired:
-        results, cautions = head._paired(results[1:])
+        results, cautions = first._paired(results[1:])
     pairs = list(combinations(range(len(results)), 2))
     omnibus = None
     if request.metric == "venkatraman":
@@ -238,15 +261,15 @@ def _wald(
     curves = isinstance(results[0], Curve)
     of_curves = contrasts.of_rates if "thresholds" in request.options else contrasts.of_curves
     contrast = of_curves if curves else contrasts.of_results
-    estimates, sizes, spread, test, reach, margins = contrast(results, request)
-    if request.margin is not None and request.margin >= reach:
+    estimates, sizes, standard_error, test, max_difference, margins = contrast(results, request)
+    if request.margin is not None and request.margin >= max_difference:
         raise InputError(
             "{option} must be under {most:g}, the largest difference that this metric allows.",
             option=Option("margin"),
-            most=reach,
+            most=max_difference,
             about="margin",
         )
-    spreads = {pair: spread(*pair) for pair in pairs}
+    errors = {pair: standard_error(*pair) for pair in pairs}
 
     def one(i: int, j: int, level: float, request: Request = request) -> Comparison:
         if not curves and request.paired:
@@ -256,25 +279,25 @@ def _wald(
         return difference.wald_comparison(
             estimates[i],
             estimates[j],
-            spreads[i, j],
+            errors[i, j],
             test,
             n=sizes[i].n + (0 if request.paired else sizes[j].n),
             paired=request.paired,
             alternative=request.alternative,
             level=level,
             margin=request.margin,
-            reach=reach,
-            margins=margins(i, j, spreads[i, j]) if margins else None,
+            reach=max_difference,
+            margins=margins(i, j, errors[i, j]) if margins else None,
         )
 
     def omnibus() -> Test:
-        if margins and len(estimates) == 2 and margins(0, 1, spreads[0, 1]):
-            # One question must not get two answers.
+        if margins and len(estimates) == 2 and margins(0, 1, errors[0, 1]):
+            # With two results, the omnibus test must agree with the widened test of the pair.
             pair = one(0, 1, request.level, replace(request, margin=None, alternative="two-sided"))
             squared = None if pair.statistic is None else pair.statistic**2
             return Test(test=pair.test, statistic=squared, df=1, p_value=pair.p_value)
         values = [estimate.value for estimate in estimates]
-        return difference.omnibus(values, spreads, min(map(class_degrees, sizes)))
+        return difference.omnibus(values, errors, min(map(satterthwaite_df, sizes)))
 
     return [partial(one, *pair) for pair in pairs], omnibus
 
@@ -308,5 +331,7 @@ def _venkatraman(a: Curve, b: Curve, request: Request) -> AtLevel:
         )
     found = replace(areas, statistic=statistic, df=None, p_value=p_value, test=test, cautions=())
     # The test is not of the areas, so an interval of their difference could contradict it.
-    gap = areas.difference
-    return lambda level: replace(found, difference=Estimate(gap.name, gap.value, level=level))
+    area_difference = areas.difference
+    return lambda level: replace(
+        found, difference=Estimate(area_difference.name, area_difference.value, level=level)
+    )

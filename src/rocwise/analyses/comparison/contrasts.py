@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rocwise.analyses.comparison.degrees import tail_degrees
+from rocwise.analyses.comparison.degrees_of_freedom import tail_df
 from rocwise.curve import Curve
 from rocwise.i18n import N_, Message
 from rocwise.inference import influence
@@ -32,9 +32,25 @@ from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.results.estimate import Estimate
+from rocwise.results.lazy import Lazy
 from rocwise.results.method import Method
 
-CURVE_METRICS = {
+Ci = Literal["auto", "delong", "wald", "bootstrap"]
+CurveMetric = Literal[
+    "auc",
+    "partial_auc",
+    "pr_auc",
+    "gini",
+    "ks",
+    "equal_error_rate",
+    "sensitivity",
+    "specificity",
+    "accuracy",
+    "venkatraman",
+]
+
+# The options of each metric.
+CURVE_METRICS: dict[CurveMetric, tuple[str, ...]] = {
     "auc": (),
     "partial_auc": ("fpr", "sensitivity", "specificity", "scale"),
     "pr_auc": ("method", "prevalence"),
@@ -47,10 +63,10 @@ CURVE_METRICS = {
     "venkatraman": (),
 }
 
-# With so many misplaced subjects in the smaller class, an AUC's interval is all but symmetric.
-_PLENTY = 100
+# Once min(AUC, 1 - AUC) times the smaller class exceeds this, the interval is nearly symmetric.
+_SYMMETRIC_FROM = 100
 
-SpreadOf = Callable[[int, int], StandardError]
+StandardErrorOf = Callable[[int, int], StandardError]
 MarginsOf = Callable[[int, int, StandardError], Margins | None]
 
 
@@ -64,7 +80,7 @@ class Request:
     alternative: str
     margin: float | None
     level: float
-    ci: str
+    ci: Ci
     bootstrap: Bootstrap
 
     @property
@@ -73,36 +89,36 @@ class Request:
 
 
 class Contrasts(NamedTuple):
-    """``spread(i, j)`` is that of estimate ``i`` minus estimate ``j``, at most ``reach``.
+    """Estimates, and the ``standard_error(i, j)`` of estimate ``i`` minus estimate ``j``.
 
-    ``margins`` are given where the difference has more than the symmetric interval.
+    ``margins`` are given where the interval of a difference may be asymmetric.
     """
 
     estimates: Sequence[Estimate]
     sizes: Sequence[Sizes]
-    spread: SpreadOf
+    standard_error: StandardErrorOf
     test: Message
-    reach: float = 1.0
+    max_difference: float = 1.0
     margins: MarginsOf | None = None
 
 
 def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
     """Contrast results that give the influence of each unit themselves."""
     measures = [r._measure(request.metric, request.level, **request.options) for r in results]
-    sizes, units = [m.sizes for m in measures], [cache(m.units) for m in measures]
+    sizes, units = [m.sizes for m in measures], [Lazy(m.units) for m in measures]
 
     def paired(i: int, j: int) -> StandardError:
         return influence.from_units(sizes[i], lambda: units[i]() - units[j]())
 
-    alone = map(influence.from_units, sizes, units)
-    between = paired if request.paired else _separate(list(alone), sizes)
+    own = map(influence.from_units, sizes, units)
+    between = paired if request.paired else _unpaired(list(own), sizes)
 
-    def spread(i: int, j: int) -> StandardError:
+    def standard_error(i: int, j: int) -> StandardError:
         found = between(i, j)
         return replace(found, df=min(found.df, measures[i].most_df, measures[j].most_df))
 
     estimates = [measure.estimate for measure in measures]
-    return Contrasts(estimates, sizes, spread, _wald(request), measures[0].reach)
+    return Contrasts(estimates, sizes, standard_error, _wald(request), measures[0].reach)
 
 
 def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
@@ -119,9 +135,9 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
         values = [(estimate.value - offset) / factor for estimate in estimates]
         unscaled = _by_influence(sources, statistic, values, request.paired)
 
-    def spread(i: int, j: int) -> StandardError:
+    def standard_error(i: int, j: int) -> StandardError:
         found = unscaled(i, j)
-        tails = () if request.resampled else (tail_degrees(statistic, sizes[k]) for k in (i, j))
+        tails = () if request.resampled else (tail_df(statistic, sizes[k]) for k in (i, j))
         return replace(found, se=found.se and found.se * factor, df=min([found.df, *tails]))
 
     sizes = [source.sizes for source in sources]
@@ -135,32 +151,37 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
         areas = [c.pr_auc(**request.options, ci="logit", level=request.level) for c in curves]
         margins = _from_limits(areas, sources, statistic)
     test = _test(sources[0], statistic, request)
-    return Contrasts(estimates, sizes, spread, test, factor, margins)
+    return Contrasts(estimates, sizes, standard_error, test, factor, margins)
 
 
 def _hybrid(
     sources: Sequence[Source], estimates: Sequence[Estimate], factor: float, offset: float
 ) -> MarginsOf:
-    """Build the margins of each difference from the default intervals of its two AUCs."""
+    """Build the margins of each difference from the default intervals of its two AUCs.
+
+    This is the MOVER of Zou and Donner (2008), Statistics in Medicine 27, 1693-1702.
+    """
     aucs = [(estimate.value - offset) / factor for estimate in estimates]
 
     @cache
-    def evidence(i: int) -> tuple[float, Sizes]:
+    def se_and_sizes(i: int) -> tuple[float, Sizes]:
         se = (estimates[i].se or 0.0) / factor
         return se, influence.worth(sources[i], AUC.influence(sources[i], aucs[i]), se)
 
-    def alone(i: int, z: float) -> tuple[float, float]:
-        below, above = hybrid_margins(aucs[i], *evidence(i), z)
+    def own(i: int, z: float) -> tuple[float, float]:
+        below, above = hybrid_margins(aucs[i], *se_and_sizes(i), z)
         return factor * below, factor * above
 
-    def between(i: int, j: int, spread: StandardError) -> Margins | None:
-        if all(min(aucs[k], 1 - aucs[k]) * sources[k].sizes.smaller > _PLENTY for k in (i, j)):
+    def between(i: int, j: int, error: StandardError) -> Margins | None:
+        if all(
+            min(aucs[k], 1 - aucs[k]) * sources[k].sizes.smaller > _SYMMETRIC_FROM for k in (i, j)
+        ):
             return None
         # Two scores that both separate the classes have no variance, yet may well differ.
-        if not spread.se and not {aucs[i], aucs[j]} <= {0, 1}:
+        if not error.se and not {aucs[i], aucs[j]} <= {0, 1}:
             return None
-        apart = factor * math.hypot(evidence(i)[0], evidence(j)[0])
-        return widened(partial(alone, i), partial(alone, j), spread.se or 0, apart)
+        unpaired_se = factor * math.hypot(se_and_sizes(i)[0], se_and_sizes(j)[0])
+        return widened(partial(own, i), partial(own, j), error.se or 0, unpaired_se)
 
     return between
 
@@ -174,16 +195,16 @@ def _from_limits(
         for source, estimate in zip(sources, estimates, strict=True)
     ]
 
-    def alone(one: Estimate, df: float, z: float) -> tuple[float, float]:
+    def own(one: Estimate, df: float, z: float) -> tuple[float, float]:
         assert one.low is not None and one.high is not None
         scale = z / critical(one.level, df)
         return scale * (one.value - one.low), scale * (one.high - one.value)
 
-    def between(i: int, j: int, spread: StandardError) -> Margins | None:
-        if not spread.se:
+    def between(i: int, j: int, error: StandardError) -> Margins | None:
+        if not error.se:
             return None
-        first, second = (partial(alone, estimates[k], spread.df) for k in (i, j))
-        return widened(first, second, spread.se, math.hypot(errors[i], errors[j]))
+        first, second = (partial(own, estimates[k], error.df) for k in (i, j))
+        return widened(first, second, error.se, math.hypot(errors[i], errors[j]))
 
     return between
 
@@ -195,11 +216,11 @@ def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:
         for curve, threshold in zip(curves, request.options["thresholds"], strict=True)
     ]
     sizes = [curve.source.sizes for curve in curves]
-    spreads = [
+    errors = [
         influence.spread_of((estimate.se or 0) ** 2, size)
         for estimate, size in zip(estimates, sizes, strict=True)
     ]
-    return Contrasts(estimates, sizes, _separate(spreads, sizes), _wald(request))
+    return Contrasts(estimates, sizes, _unpaired(errors, sizes), _wald(request))
 
 
 def _statistic(metric: str, options: dict[str, Any]) -> tuple[Statistic, float, float]:
@@ -218,35 +239,39 @@ def _statistic(metric: str, options: dict[str, Any]) -> tuple[Statistic, float, 
 
 def _by_influence(
     sources: Sequence[Source], statistic: Statistic, values: Sequence[float], paired: bool
-) -> SpreadOf:
+) -> StandardErrorOf:
     each = [(s, statistic.influence(s, value)) for s, value in zip(sources, values, strict=True)]
     if paired:
         return lambda i, j: influence.paired_standard_error(*each[i], *each[j])
-    return _separate([influence.standard_error(*one) for one in each], [s.sizes for s in sources])
+    return _unpaired([influence.standard_error(*one) for one in each], [s.sizes for s in sources])
 
 
-def _by_bootstrap(sources: Sequence[Source], statistic: Statistic, request: Request) -> SpreadOf:
+def _by_bootstrap(
+    sources: Sequence[Source], statistic: Statistic, request: Request
+) -> StandardErrorOf:
     def replicates(together: Sequence[Source], stream: int) -> Floats:
         bootstrap = replace(request.bootstrap, seed=request.bootstrap.seed + stream)
-        work = partial(_side_by_side, statistic)
+        work = partial(_stacked, statistic)
         return resample(together, work, bootstrap, stratified=statistic.stratified)
 
-    def spread(values: Floats, sizes: Sizes) -> StandardError:
+    def standard_error(values: Floats, sizes: Sizes) -> StandardError:
         return influence.spread_of(values.var(ddof=1), sizes)
 
     sizes = [source.sizes for source in sources]
     if request.paired:
         values = replicates(sources, 0)
-        return lambda i, j: spread(values[:, i] - values[:, j], sizes[0])
-    return _separate([spread(replicates([s], i), s.sizes) for i, s in enumerate(sources)], sizes)
+        return lambda i, j: standard_error(values[:, i] - values[:, j], sizes[0])
+    return _unpaired(
+        [standard_error(replicates([s], i), s.sizes) for i, s in enumerate(sources)], sizes
+    )
 
 
-def _side_by_side(statistic: Statistic, *tallies: Tally) -> Floats:
+def _stacked(statistic: Statistic, *tallies: Tally) -> Floats:
     return np.stack([statistic.part(tally) for tally in tallies], axis=1)
 
 
-def _separate(spreads: Sequence[StandardError], sizes: Sequence[Sizes]) -> SpreadOf:
-    return lambda i, j: unpaired_standard_error(spreads[i], sizes[i], spreads[j], sizes[j])
+def _unpaired(errors: Sequence[StandardError], sizes: Sequence[Sizes]) -> StandardErrorOf:
+    return lambda i, j: unpaired_standard_error(errors[i], sizes[i], errors[j], sizes[j])
 
 
 def _test(source: Source, statistic: Statistic, request: Request) -> Message:

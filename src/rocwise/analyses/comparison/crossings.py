@@ -16,20 +16,20 @@ GRID = np.array([1, 2, *range(5, 100, 5)]) / 100  # the false positive rates tha
 def crossings(a: Tally, b: Tally) -> tuple[int, Floats]:
     """Give the side on which ``a`` starts (1 above, -1 below, 0 never apart) and the crossings.
 
-    Each is a row of false positive rate and sensitivity. Curves that run together for a while
-    and then part on the other side cross where they first met.
+    Each is a row of false positive rate and sensitivity. Curves that coincide for a while and then
+    swap sides cross where they first met.
     """
-    # Along the sum of its two rates, a curve has one height at each place, even on a staircase.
+    # Along the sum of its two rates, a curve has one height at each position, even on a staircase.
     curves = [(x + y, y) for x, y in map(coordinates, (a, b))]
     along = np.union1d(curves[0][0], curves[1][0])
     height = np.interp(along, *curves[0])
-    lead = height - np.interp(along, *curves[1])
-    apart = np.flatnonzero(np.abs(lead) > ROUNDING)
-    sides = np.sign(lead[apart])
-    last = apart[:-1][sides[1:] != sides[:-1]]
-    share = lead[last] / (lead[last] - lead[last + 1])
-    place, y = (v[last] + share * (v[last + 1] - v[last]) for v in (along, height))
-    return int(sides[0]) if len(sides) else 0, np.stack([place - y, y], axis=1).clip(0, 1)
+    difference = height - np.interp(along, *curves[1])
+    distinct = np.flatnonzero(np.abs(difference) > ROUNDING)
+    sides = np.sign(difference[distinct])
+    last = distinct[:-1][sides[1:] != sides[:-1]]
+    fraction = difference[last] / (difference[last] - difference[last + 1])
+    position, y = (v[last] + fraction * (v[last + 1] - v[last]) for v in (along, height))
+    return int(sides[0]) if len(sides) else 0, np.stack([position - y, y], axis=1).clip(0, 1)
 
 
 def reversals(a: Source, b: Source, level: float) -> list[tuple[float, float]]:
@@ -42,15 +42,17 @@ def reversals(a: Source, b: Source, level: float) -> list[tuple[float, float]]:
         return []
     heights = Heights(GRID)
     first, second = heights.of(a), heights.of(b)
-    lead = first - second
-    # Most pairs fail this far laxer test, which needs neither the limits nor SciPy.
+    difference = first - second
+    # Most pairs fail this much weaker test, which needs neither the limits nor SciPy.
     binomial = first * (1 - first) / a.sizes.n_positive + second * (1 - second) / b.sizes.n_positive
     least = critical(level) * np.sqrt(binomial.clip(0))
-    if not ((lead > least).any() and (-lead > least).any()):
+    if not ((difference > least).any() and (-difference > least).any()):
         return []
     z = simultaneous_critical(GRID, min(a.sizes.smaller, b.sizes.smaller), level)
     low_a, high_a = score_limits(a, heights, first, level, z, simultaneous=True) - first
     low_b, high_b = score_limits(b, heights, second, level, z, simultaneous=True) - second
-    sides = (lead > np.hypot(low_a, high_b)).astype(int) - (-lead > np.hypot(high_a, low_b))
+    sides = (difference > np.hypot(low_a, high_b)).astype(int) - (
+        -difference > np.hypot(high_a, low_b)
+    )
     rates, turns = GRID[sides != 0], np.flatnonzero(np.diff(sides[sides != 0]))
     return list(zip(rates[turns].tolist(), rates[turns + 1].tolist(), strict=True))

@@ -15,12 +15,17 @@ from rocwise.validation.options import check_share
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Dominance:
-    """How two curves lie.
+    """Whether one of two ROC curves lies above the other. Make it with `dominance`.
 
-    ``observed_crossings`` are the pairs of false positive rate and sensitivity at which these
-    samples cross, mostly by chance. ``crossings`` are those that intervals of this ``level``
-    support, each within its range of false positive rates in ``between``. ``leader`` is the place
-    in ``names`` of a curve that in these samples is somewhere above the other and nowhere below.
+    Attributes
+    ----------
+    leader : int or None
+        The position in ``names`` of a curve that in these samples is somewhere above the other and
+        nowhere below.
+    observed_crossings : tuple
+        The false positive rate and sensitivity wherever these samples cross, mostly by chance.
+    between : tuple
+        The range of false positive rates of each crossing that intervals of this ``level`` support.
     """
 
     names: tuple[str, str]
@@ -68,7 +73,13 @@ class Dominance:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes and `crossings`.
+        """
         plain = {"names": list(self.names), "leader": self.leader, "level": self.level}
         points = {
             name: [{"fpr": fpr, "sensitivity": height} for fpr, height in getattr(self, name)]
@@ -86,6 +97,15 @@ def dominance(a: Curve, b: Curve, *, level: float = 0.95) -> Dominance:
     Curves are said to cross only if each is above the other somewhere, by more than a
     simultaneous interval allows for chance. Ties are diagonal segments. To test whether the curves
     differ, use `compare` with ``metric="venkatraman"``.
+
+    Returns
+    -------
+    Dominance
+        The leading curve, or the crossings.
+
+    References
+    ----------
+    Zou and Donner (2008). Statistics in Medicine 27, 1693-1702.
 
     Examples
     --------

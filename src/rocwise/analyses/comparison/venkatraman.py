@@ -14,7 +14,7 @@ from rocwise.ranking.source import Source, whole
 from rocwise.ranking.tally import pool, running
 from rocwise.results.arrays import Array, Bools, Floats
 
-MOST_SUBJECTS = 200_000
+MAX_SUBJECTS = 200_000
 
 
 def venkatraman(a: Source, b: Source, paired: bool, bootstrap: Bootstrap) -> tuple[float, float]:
@@ -41,11 +41,11 @@ def _check(source: Source, paired: bool) -> None:
             cluster=Option("cluster"),
             about="metric",
         )
-    if source.sizes.n > MOST_SUBJECTS or (paired and rows is None):
+    if source.sizes.n > MAX_SUBJECTS or (paired and rows is None):
         raise UnsupportedError(
             "Venkatraman's test needs the rows in memory, and at most {most:,} subjects. "
             "Compare the AUC or a partial AUC instead.",
-            most=MOST_SUBJECTS,
+            most=MAX_SUBJECTS,
             about="metric",
         )
 
@@ -60,17 +60,19 @@ def _paired(
     first, second = (_ranked(source.rows.score[order], source.lower) for source in (a, b))
 
     def batch(generator: np.random.Generator, size: int) -> Array:
-        # Each subject may trade its two ranks. A rank is then held by its subject under either
+        # Each subject may swap its two ranks. A rank is then held by its subject under either
         # score, so reading the ranks in order refills both curves without sorting.
-        trades, coin = generator.integers(2, size=(2, size, n), dtype=bool)
-        holder = np.stack([np.where(coin, first, second), np.where(coin, second, first)], axis=2)
-        holder = holder.reshape(size, 2 * n)
+        swaps, coin = generator.integers(2, size=(2, size, n), dtype=bool)
+        subject = np.stack([np.where(coin, first, second), np.where(coin, second, first)], axis=2)
+        subject = subject.reshape(size, 2 * n)
         of_first = np.stack([coin, ~coin], axis=2).reshape(size, 2 * n)
-        to_first = of_first ^ np.take_along_axis(trades, holder, axis=1)
-        classes = truth[holder]
-        return _gap(classes[to_first].reshape(size, n), classes[~to_first].reshape(size, n))
+        to_first = of_first ^ np.take_along_axis(swaps, subject, axis=1)
+        classes = truth[subject]
+        return _paired_statistic(
+            classes[to_first].reshape(size, n), classes[~to_first].reshape(size, n)
+        )
 
-    return float(_gap(truth[first], truth[second])), bootstrap.run(batch, 2 * n)
+    return float(_paired_statistic(truth[first], truth[second])), bootstrap.run(batch, 2 * n)
 
 
 def _ranked(score: Array, lower: bool) -> Array:
@@ -79,7 +81,7 @@ def _ranked(score: Array, lower: bool) -> Array:
     return (rank if lower else -rank).argsort(kind="stable")
 
 
-def _gap(first: Bools, second: Bools) -> Array:
+def _paired_statistic(first: Bools, second: Bools) -> Array:
     """Sum, over all cut-offs of equal rank, how much two rankings differ in their errors."""
     return 2 * np.abs(np.subtract(first, second, dtype=int).cumsum(axis=-1)).sum(axis=-1)
 
@@ -97,34 +99,34 @@ def _unpaired(
 ) -> tuple[float, Floats]:
     truth = np.concatenate([first, second])
     prevalence = float(truth.mean())
-    one, other = _mixed(first[None], prevalence), _mixed(second[None], prevalence)
+    one, other = _at_prevalence(first[None], prevalence), _at_prevalence(second[None], prevalence)
     ranks = np.concatenate([(called[0, 1:] + called[0, :-1]) / 2 for called, _ in (one, other)])
     order = np.lexsort([ties.random(len(truth)), ranks.round(12)])
     truth, in_first = truth[order], order < len(first)
 
     def batch(generator: np.random.Generator, size: int) -> Floats:
-        dealt = np.tile(in_first, (size, 1))
+        permuted = np.tile(in_first, (size, 1))
         for members in (truth, ~truth):
-            dealt[:, members] = generator.permuted(dealt[:, members], axis=1)
-        classes = np.broadcast_to(truth, dealt.shape)
-        samples = (classes[side].reshape(size, -1) for side in (dealt, ~dealt))
-        return _area_between(*(_mixed(sample, prevalence) for sample in samples))
+            permuted[:, members] = generator.permuted(permuted[:, members], axis=1)
+        classes = np.broadcast_to(truth, permuted.shape)
+        samples = (classes[side].reshape(size, -1) for side in (permuted, ~permuted))
+        return _area_between(*(_at_prevalence(sample, prevalence) for sample in samples))
 
     return _area_between(one, other)[0], bootstrap.run(batch, 2 * len(truth))
 
 
-def _mixed(classes: Bools, prevalence: float) -> tuple[Floats, Floats]:
-    """Give the shares called positive and truly positive at each cut-off, at a given prevalence."""
+def _at_prevalence(classes: Bools, prevalence: float) -> tuple[Floats, Floats]:
+    """Give the proportions of positive calls and of true positives at each cut-off."""
     tp, fp = running(classes), running(~classes)
     found = prevalence * tp / tp[:, -1:]
     return found + (1 - prevalence) * fp / fp[:, -1:], found
 
 
 def _area_between(one: tuple[Floats, Floats], other: tuple[Floats, Floats]) -> Floats:
-    """Integrate how much two samples differ in their errors, over the share called positive."""
+    """Integrate the difference in errors of two samples over the proportion called positive."""
     knots = np.sort(np.hstack([one[0], other[0]]), axis=1)
-    apart = 2.0 * np.arange(len(knots))[:, None]  # lays the permutations along one axis
+    offsets = 2.0 * np.arange(len(knots))[:, None]  # lays the permutations along one axis
     first, second = (
-        np.interp(knots + apart, (x + apart).ravel(), y.ravel()) for x, y in (one, other)
+        np.interp(knots + offsets, (x + offsets).ravel(), y.ravel()) for x, y in (one, other)
     )
     return np.trapezoid(2 * np.abs(first - second), knots, axis=1)

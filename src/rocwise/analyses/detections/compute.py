@@ -34,14 +34,14 @@ def average_precision_interval(
     hits = source.sizes.n_positive
     if not (hits and source.sizes.n_negative and value < 1):
         return proportion(value, objects, level)
-    # The value is the average precision of the hits, times the share of objects that are hit.
+    # The value is the average precision of the hits, times the proportion of objects found.
     of_hits, found = value * objects / hits, hits / objects
     influence = AVERAGE_PRECISION.influence(source, of_hits)
     squares = partial(_squares, influence, found, of_hits * (1 - found) / objects)
-    spread = StandardError(
+    error = StandardError(
         math.sqrt(sum(source.map(squares)) + (objects - hits) * (value / objects) ** 2)
     )
-    return intervals.logit(value, spread, level, INFLUENCE_ON_LOGIT)
+    return intervals.logit(value, error, level, INFLUENCE_ON_LOGIT)
 
 
 def hits_within(source: Source, false_alarms: Floats) -> Floats:
@@ -70,9 +70,9 @@ def rate_interval(source: Source, objects: int, false_alarms: float, level: floa
     )
 
 
-def _squares(influence: Influence, found: float, by_share: float, block: Tally) -> float:
+def _squares(influence: Influence, found: float, through_ceiling: float, block: Tally) -> float:
     as_hit, as_false = (found * side for side in influence(block))
-    as_hit += by_share
+    as_hit += through_ceiling
     return dot(block.pos * as_hit, as_hit) + dot(block.neg * as_false, as_false)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from numbers import Real
 from typing import Any, NoReturn
 
-from rocwise.analyses.detections import compute as stats
+from rocwise.analyses.detections import compute
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
@@ -27,7 +27,17 @@ from rocwise.validation.options import check_flag, check_share, check_whole
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Detections(Plottable):
-    """A detector's hits and false positives, ranked. Make it with `detections`."""
+    """A detector's hits and false positives, ranked. Make it with `detections`.
+
+    Attributes
+    ----------
+    total_positives : int
+        The number of objects, found or not.
+    images : int or None
+        The number of images searched.
+    n_hits, n_false : int
+        The numbers of true and false detections.
+    """
 
     ranking: Curve
     total_positives: int
@@ -61,11 +71,17 @@ class Detections(Plottable):
         return self.ranking.reading.cautions
 
     def ceiling(self, *, level: float = 0.95) -> Estimate:
-        """Give the share of objects found at all, where the curve stops."""
+        """Give the proportion of objects found at any score, where the curve ends.
+
+        Returns
+        -------
+        Estimate
+            With Wilson's interval.
+        """
         check_share("level", level)
-        share = self.n_hits / self.total_positives
-        interval = proportion(share, self.total_positives, level)
-        return Estimate(N_("Highest detection rate"), share, interval, level, self.cautions)
+        found = self.n_hits / self.total_positives
+        interval = proportion(found, self.total_positives, level)
+        return Estimate(N_("Highest detection rate"), found, interval, level, self.cautions)
 
     def auc(self) -> NoReturn:
         """Refuse: without true negatives there is no false positive rate."""
@@ -77,12 +93,15 @@ class Detections(Plottable):
     def pr_auc(self, *, level: float = 0.95) -> Estimate:
         """Give the mean over all objects of the precision at their score; a miss counts 0.
 
-        It is the step area under the precision-recall curve, with no interpolation.
+        Returns
+        -------
+        Estimate
+            The step area under the precision-recall curve, with no interpolation.
         """
         check_share("level", level)
         known = self.ranking.source, self.total_positives
-        value = stats.average_precision(*known)
-        interval = partial(stats.average_precision_interval, *known, value, level)
+        value = compute.average_precision(*known)
+        interval = partial(compute.average_precision_interval, *known, value, level)
         return Estimate(AVERAGE_PRECISION.name, value, interval, level, self.cautions)
 
     def rate(
@@ -92,16 +111,28 @@ class Detections(Plottable):
         per_image: float | None = None,
         level: float = 0.95,
     ) -> Estimate:
-        """Give the best detection rate within so many false positives, in all or per image."""
+        """Give the best detection rate within so many false positives, in all or per image.
+
+        Returns
+        -------
+        Estimate
+            Its interval allows for the estimated threshold.
+        """
         check_share("level", level)
         allowed = self._allowed(false_positives, per_image)
         source = self.ranking.source
-        value = float(stats.hits_within(source, allowed)) / self.total_positives
-        interval = partial(stats.rate_interval, source, self.total_positives, allowed, level)
+        value = float(compute.hits_within(source, allowed)) / self.total_positives
+        interval = partial(compute.rate_interval, source, self.total_positives, allowed, level)
         return Estimate(N_("Detection rate"), value, interval, level, self.cautions)
 
     def coordinates(self, most: int | None = None) -> dict[str, Array]:
-        """Give the columns of `points` as arrays."""
+        """Give the curve as arrays.
+
+        Returns
+        -------
+        dict
+            The columns of `points`.
+        """
         found = point_columns(self.ranking, most if self.n_hits and self.n_false else None)
         columns = {"threshold": found["threshold"], "false_positives": found["fp"]}
         if self.images is not None:
@@ -110,13 +141,25 @@ class Detections(Plottable):
         return columns | {"hits": found["tp"], "detection_rate": rate, "precision": found["ppv"]}
 
     def points(self, *, most: int | None = None) -> Any:
-        """Give a row per threshold, from no detection to all; ``most`` thins as for a Curve."""
+        """List the operating points; ``most`` thins them as for a Curve.
+
+        Returns
+        -------
+        DataFrame
+            A row per threshold, from no detection to all.
+        """
         columns = self.coordinates(most)
         threshold = threshold_column(columns["threshold"], self.ranking.reading.words)
         return make_table(columns | {"threshold": threshold}, self.ranking.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the counts and estimates as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The counts, ``ceiling`` and ``pr_auc``.
+        """
         plain = ("name", "total_positives", "images", "n_hits", "n_false")
         estimates = {"ceiling": self.ceiling().to_dict(), "pr_auc": self.pr_auc().to_dict()}
         return {name: getattr(self, name) for name in plain} | estimates
@@ -183,6 +226,11 @@ def detections(
         The number of images searched, empty ones included, for false positives per image.
     positive, negative, lower, data, count, missing
         As in `roc`.
+
+    Returns
+    -------
+    Detections
+        The free-response (FROC) and precision-recall curves.
 
     Examples
     --------

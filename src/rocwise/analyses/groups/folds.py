@@ -1,11 +1,12 @@
 """Cross-validation folds: each fold, all pooled, and their mean."""
 
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from rocwise.analyses.groups.groupby import divide
-from rocwise.analyses.groups.grouped import Parts
+from rocwise.analyses.groups.groupby import group_by
+from rocwise.analyses.groups.grouped import Grouped
+from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass
 from rocwise.charts.plottable import Charts
 from rocwise.errors import InputError, UnsupportedError
@@ -22,13 +23,21 @@ from rocwise.validation.convert import as_numbers
 from rocwise.validation.options import check_choice, check_share
 from rocwise.validation.sample import require_complete, sample
 
+Averaging = Literal["vertical", "threshold"]
 _STEPS = 100
 
 
-class Folds(Parts):
+class Folds(Grouped):
     """Out-of-fold scores. Make it with `folds`.
 
-    The SD describes the folds. They share training rows, so it is no standard error.
+    Attributes
+    ----------
+    mean, sd : float
+        Of the folds' AUCs. The folds share training rows, so the SD is no standard error.
+    labels, values, sizes
+        The label, AUC and number of subjects of each fold.
+    parts, pooled
+        The Curve or Multiclass of each fold, and of all rows.
     """
 
     @property
@@ -41,8 +50,8 @@ class Folds(Parts):
         """The standard deviation of their AUCs."""
         return float(np.nanstd(self.values, ddof=1))
 
-    def mean_curve(self, method: str = "vertical", *, at: Any = None) -> MeanCurve:
-        """Average the folds' ROC curves, and give the mean and SD as arrays.
+    def mean_curve(self, method: Averaging = "vertical", *, at: Any = None) -> MeanCurve:
+        """Average the folds' ROC curves.
 
         Parameters
         ----------
@@ -53,14 +62,19 @@ class Folds(Parts):
             Those rates or thresholds. The default is every percent, or every percentile of the
             pooled scores.
 
+        Returns
+        -------
+        MeanCurve
+            The mean and SD as arrays.
+
         References
         ----------
         Fawcett (2006). Pattern Recognition Letters 27, 861-874.
         """
-        check_choice("method", method, ("vertical", "threshold"))
+        check_choice("method", method, get_args(Averaging))
         curves = [
-            part.mixture(self.average) if isinstance(part, Multiclass) else [(1.0, part.source)]
-            for part in self.parts.values()
+            fold._mixture(self.average) if isinstance(fold, Multiclass) else [(1.0, fold.source)]
+            for fold in self.parts.values()
         ]
         if method == "threshold":
             return threshold_mean(curves, self._percentiles() if at is None else self._given(at))
@@ -71,15 +85,27 @@ class Folds(Parts):
             raise InputError("The rates in {option} must rise.", option=Option("at"), about="at")
         return vertical_mean(curves, fpr)
 
-    def points(self, method: str = "vertical", *, at: Any = None) -> Any:
-        """Give `mean_curve` as a table."""
+    def points(self, method: Averaging = "vertical", *, at: Any = None) -> Any:
+        """Give `mean_curve` as a table.
+
+        Returns
+        -------
+        DataFrame
+            A row per rate or threshold.
+        """
         columns: dict[str, Any] = self.mean_curve(method, at=at).columns()
         if method == "threshold":
             columns["threshold"] = threshold_column(columns["threshold"], self._curve.reading.words)
         return make_table(columns, self.pooled.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give each fold's AUC, their mean and SD, and the pooled AUC as plain values."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            Each fold's AUC, their mean and SD, and the pooled AUC.
+        """
         each = [
             {"fold": label, "n": n, "auc": None if label in self.undefined else auc}
             for label, n, auc in zip(
@@ -109,15 +135,15 @@ class Folds(Parts):
 
     def _percentiles(self) -> Floats:
         """Give thresholds from calling nobody positive to calling everybody."""
-        if (rows := self.division.rows) is None:
+        if (rows := self.groupby.rows) is None:
             raise UnsupportedError(
                 "This table is too large or on Spark, so give the thresholds in {option}.",
                 option=Option("at"),
                 about="at",
             )
-        shares, scores = np.linspace(0, 1, _STEPS + 1), rows.score.T
+        proportions, scores = np.linspace(0, 1, _STEPS + 1), rows.score.T
         count = None if rows.count is None else np.broadcast_to(rows.count, scores.shape)
-        rising = np.unique(np.quantile(scores, shares, method="inverted_cdf", weights=count))
+        rising = np.unique(np.quantile(scores, proportions, method="inverted_cdf", weights=count))
         return np.append(-np.inf, rising) if self.pooled.lower else np.append(np.inf, rising[::-1])
 
     def _charts(self) -> Charts:
@@ -128,7 +154,7 @@ class Folds(Parts):
 
 @may_need_polars
 def folds(
-    truth: Any, score: Any, fold: Any, *, average: str | None = None, **options: Any
+    truth: Any, score: Any, fold: Any, *, average: AucAverage | None = None, **options: Any
 ) -> Folds:
     """Judge cross-validated scores in each fold, on average and pooled.
 
@@ -141,14 +167,19 @@ def folds(
     options
         Those of `roc` or, with a score per class or ``classes``, those of `multiclass`.
 
+    Returns
+    -------
+    Folds
+        The AUC of each fold, their mean and SD, and the pooled curve.
+
     Examples
     --------
     >>> result = folds([0, 1, 1, 0, 1, 1], [1, 2, 3, 5, 4, 6], fold=[1, 1, 1, 2, 2, 2])
     >>> result.mean, round(result.sd, 3), round(result.pooled.auc(), 3)
     (0.75, 0.354, 0.625)
     """
-    result = Folds(divide(truth, score, fold, "fold", options), average)
-    result.require_defined(2)
+    result = Folds(group_by(truth, score, fold, "fold", options), average)
+    result._require_defined(2)
     return result
 
 

@@ -1,4 +1,4 @@
-"""Dividing the rows of a result by a column of labels, in memory or outside it."""
+"""Grouping the rows of a result by a column of labels, in memory or outside it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -26,34 +26,34 @@ from rocwise.validation.sample import missing_values, sample
 if TYPE_CHECKING:
     from rocwise.io.out_of_core.dataset import Dataset
 
-Part = Curve | Multiclass
+Result = Curve | Multiclass
 
 
 @dataclass(frozen=True, eq=False)
-class RowDivision:
+class RowGroupBy:
     """The rows of ``pooled``, each with the position of its label among ``labels``."""
 
-    pooled: Part
+    pooled: Result
     name: str
     labels: Sequence[Any]
     rows: Rows
     codes: Ints
 
     def areas(self, curve: Curve) -> GroupAreas:
-        """Judge a curve on the pooled rows within each part."""
+        """Judge a curve on the pooled rows within each group."""
         assert curve.source.rows is not None
         return group_areas(curve.source.rows, self.codes, len(self.labels), curve.lower)
 
-    def part(self, place: int) -> Part:
-        """Make a sample of its own from one part, at a cost that follows its size alone."""
-        rows, members = self.rows, self._members[place]
+    def group(self, position: int) -> Result:
+        """Make a sample of its own from one group, at a cost that follows its size alone."""
+        rows, members = self.rows, self._members[position]
         columns: Any = (rows.truth, rows.score, rows.count, rows.weight, rows.cluster)
         picked: Any = (None if column is None else column[members] for column in columns)
         return _on_rows(self.pooled, Rows(*picked), self.pooled.reading)
 
     @property
     def nested(self) -> bool:
-        """Whether every cluster lies within one part."""
+        """Whether every cluster lies within one group."""
         if (cluster := self.rows.cluster) is None:
             return True
         home = np.zeros(cluster.max() + 1, self.codes.dtype)
@@ -66,14 +66,14 @@ class RowDivision:
 
 
 @dataclass(frozen=True, eq=False)
-class LargeDivision:
+class OutOfCoreGroupBy:
     """The same for a Dataset. ``counts`` has the rows of each label; ``make`` ranks some rows."""
 
-    pooled: Part
+    pooled: Result
     name: str
     counts: Mapping[Any, int]
     dataset: "Dataset"
-    make: Callable[..., Part]
+    make: Callable[..., Result]
 
     rows = None
     nested = True
@@ -83,27 +83,27 @@ class LargeDivision:
         return tuple(self.counts)
 
     def areas(self, curve: Curve) -> GroupAreas:
-        from rocwise.analyses.groups.out_of_core import large_group_areas
+        from rocwise.analyses.groups.out_of_core import out_of_core_areas
 
         source: Any = curve.source
-        found, too_large = large_group_areas(source, self.name, self.counts)
-        for place in too_large:
-            alone = type(source)(self._where(place), source.columns, source.lower, "drop")
-            found.values[place] = AUC.value(alone)
+        found, too_large = out_of_core_areas(source, self.name, self.counts)
+        for position in too_large:
+            alone = type(source)(self._where(position), source.columns, source.lower, "drop")
+            found.values[position] = AUC.value(alone)
         return found
 
-    def part(self, place: int) -> Part:
-        return self.make(data=self._where(place))
+    def group(self, position: int) -> Result:
+        return self.make(data=self._where(position))
 
-    def _where(self, place: int) -> "Dataset":
-        return self.dataset.where(self.name, [self.labels[place]], among=self.labels)
-
-
-Division = RowDivision | LargeDivision
+    def _where(self, position: int) -> "Dataset":
+        return self.dataset.where(self.name, [self.labels[position]], among=self.labels)
 
 
-def divide(truth: Any, score: Any, by: Any, about: str, options: dict[str, Any]) -> Division:
-    """Divide the rows by the argument ``about``; the options go to `roc` or `multiclass`."""
+GroupBy = RowGroupBy | OutOfCoreGroupBy
+
+
+def group_by(truth: Any, score: Any, by: Any, about: str, options: dict[str, Any]) -> GroupBy:
+    """Group the rows by the argument ``about``; the options go to `roc` or `multiclass`."""
     data, missing = options.get("data"), options.get("missing", "raise")
     names = names_in(truth, score, by, *map(options.get, ("count", "weight", "cluster")))
     dataset = None if data is None else large_table(data, options.get("memory"), *names)
@@ -111,29 +111,29 @@ def divide(truth: Any, score: Any, by: Any, about: str, options: dict[str, Any])
     many = options.get("classes") is not None or several(score, columns, "scores")
     make = partial(multiclass if many else roc, truth, score, **options)
     if not isinstance(columns, Columns):
-        return _divide_large(columns, make, by, about, missing)
+        return _group_dataset(columns, make, by, about, missing)
     by = columns.labels(by, about)
     check_aligned(truth, score, by)
-    return _divide_rows(make(), as_labels(by, about), missing)
+    return _group_rows(make(), as_labels(by, about), missing)
 
 
-def _divide_rows(pooled: Part, labels: Labels, missing: str) -> RowDivision:
+def _group_rows(pooled: Result, labels: Labels, missing: str) -> RowGroupBy:
     rows = pooled.rows if isinstance(pooled, Multiclass) else pooled.source.rows
     assert rows is not None
     every_row = Numbers(pooled.name, rows.truth if rows.kept is None else rows.kept)
     used = sample([every_row, labels], missing=missing)
     if used.kept is not None:
         fewer = rows.take(rows.cut(used.kept))
-        told = pooled.reading
-        dropped, cautions = told.dropped + len(rows) - len(fewer), told.cautions + used.cautions
-        pooled = _on_rows(pooled, fewer, told._replace(dropped=dropped, cautions=cautions))
+        before = pooled.reading
+        dropped, cautions = before.dropped + len(rows) - len(fewer), before.cautions + used.cautions
+        pooled = _on_rows(pooled, fewer, before._replace(dropped=dropped, cautions=cautions))
         rows = fewer
-    return RowDivision(pooled, labels.name, labels.values, rows, rows.cut(labels.codes))
+    return RowGroupBy(pooled, labels.name, labels.values, rows, rows.cut(labels.codes))
 
 
-def _divide_large(
-    dataset: "Dataset", make: Callable[..., Part], by: Any, about: str, missing: str
-) -> LargeDivision:
+def _group_dataset(
+    dataset: "Dataset", make: Callable[..., Result], by: Any, about: str, missing: str
+) -> OutOfCoreGroupBy:
     if not isinstance(by, str):
         raise needs_memory(about)
     name = dataset.find(by, about)
@@ -141,19 +141,21 @@ def _divide_large(
     rows, lacking = sum(counts.values()), counts.pop(None, 0)
     cautions = (missing_values([(name, lacking)], lacking, rows, missing),) if lacking else ()
     pooled = make(data=dataset.where(name, counts, among=counts) if lacking else dataset)
-    told = pooled.reading
-    reading: Any = told._replace(dropped=told.dropped + lacking, cautions=told.cautions + cautions)
+    before = pooled.reading
+    reading: Any = before._replace(
+        dropped=before.dropped + lacking, cautions=before.cautions + cautions
+    )
     if isinstance(pooled, Multiclass):
         pooled, make = replace(pooled, reading=reading), partial(make, classes=pooled.classes)
     else:
         pooled = Curve(pooled.source, reading, pooled.frame_kind)
     order = as_labels(list(counts), name).codes.argsort()
     items = list(counts.items())
-    return LargeDivision(pooled, name, dict(items[i] for i in order), dataset, make)
+    return OutOfCoreGroupBy(pooled, name, dict(items[i] for i in order), dataset, make)
 
 
-def _on_rows(result: Part, rows: Rows, reading: Any) -> Part:
+def _on_rows(result: Result, rows: Rows, reading: Any) -> Result:
     if isinstance(result, Multiclass):
-        return result.from_rows(rows, reading, result.lower, result.frame_kind)
+        return result._from_rows(rows, reading, result.lower, result.frame_kind)
     require_both_classes(rows)
     return Curve(ArraySource(rows, result.lower), reading, result.frame_kind)

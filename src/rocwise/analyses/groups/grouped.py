@@ -1,4 +1,4 @@
-"""A result divided by a column of labels: what groups and folds share."""
+"""A result grouped by a column of labels: what groups and folds share."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.analyses.groups.groupby import Division, Part
+from rocwise.analyses.groups.groupby import GroupBy, Result
+from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass
 from rocwise.charts.plottable import Plottable
 from rocwise.curve import Curve
@@ -22,11 +23,11 @@ from rocwise.validation.options import check_choice
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Parts(Plottable):
-    """A result and its parts. ``average`` is the AUC that stands for each if it is a Multiclass."""
+class Grouped(Plottable):
+    """A result within each group. ``average`` is the AUC that stands for a Multiclass."""
 
-    division: Division
-    average: str | None = None
+    groupby: GroupBy
+    average: AucAverage | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.pooled, Multiclass):
@@ -40,14 +41,14 @@ class Parts(Plottable):
             )
 
     @property
-    def pooled(self) -> Part:
+    def pooled(self) -> Result:
         """The Curve or Multiclass of all rows."""
-        return self.division.pooled
+        return self.groupby.pooled
 
     @property
     def name(self) -> str:
-        """The name of the column that divides the rows."""
-        return self.division.name
+        """The name of the column that groups the rows."""
+        return self.groupby.name
 
     @property
     def n(self) -> int:
@@ -56,17 +57,17 @@ class Parts(Plottable):
 
     @cached_property
     def labels(self) -> tuple[Any, ...]:
-        """The label of each part that has rows."""
-        return tuple(self.division.labels[place] for place in self._present.tolist())
+        """The label of each group that has rows."""
+        return tuple(self.groupby.labels[position] for position in self._present.tolist())
 
     @property
     def values(self) -> Floats:
-        """The AUC of each part, which is NaN where it is undefined."""
+        """The AUC of each group, which is NaN where it is undefined."""
         return self._areas.values[self._present]
 
     @property
     def sizes(self) -> Ints:
-        """The number of subjects in each part."""
+        """The number of subjects in each group."""
         return self._areas.sizes[self._present]
 
     @property
@@ -75,22 +76,22 @@ class Parts(Plottable):
 
     @property
     def n_defined(self) -> int:
-        """The number of parts that have every class, and so an AUC."""
+        """The number of groups that have every class, and so an AUC."""
         return int(np.count_nonzero(self._defined))
 
     @property
-    def parts(self) -> dict[Any, Part]:
-        """The Curve or Multiclass of each part that has every class."""
-        return {k: part for k, part in self._built.items() if not isinstance(part, Message)}
+    def parts(self) -> dict[Any, Result]:
+        """The Curve or Multiclass of each group that has every class."""
+        return {k: group for k, group in self._built.items() if not isinstance(group, Message)}
 
     @cached_property
     def undefined(self) -> dict[Any, Message]:
-        """Why each of the other parts has no AUC."""
+        """Why each of the other groups has no AUC."""
         if isinstance(self.pooled, Multiclass):
-            return {k: part for k, part in self._built.items() if isinstance(part, Message)}
+            return {k: group for k, group in self._built.items() if isinstance(group, Message)}
         reasons = Message("no positive rows"), Message("no negative rows")
-        places = self._present[~self._defined[self._present]].tolist()
-        return {self.division.labels[i]: reasons[bool(self._areas.positives[i])] for i in places}
+        positions = self._present[~self._defined[self._present]].tolist()
+        return {self.groupby.labels[i]: reasons[bool(self._areas.positives[i])] for i in positions}
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
@@ -105,7 +106,13 @@ class Parts(Plottable):
         return self.pooled.reading.cautions + ((why,) if self.n_defined < self.n_groups else ())
 
     def table(self) -> Any:
-        """Give a row per part. Where the AUC is undefined its cell is empty, with the reason."""
+        """List the AUC of each group.
+
+        Returns
+        -------
+        DataFrame
+            A row per group. An undefined AUC has an empty cell, with the reason.
+        """
         reasons = {label: str(reason) for label, reason in self.undefined.items()}
         columns = {
             "group": plain_labels(self.labels),
@@ -123,8 +130,8 @@ class Parts(Plottable):
     def _defined(self) -> Array:
         return ~np.isnan(self._areas.values)
 
-    def require_defined(self, least: int) -> None:
-        """Refuse to go on with too few parts that have every class."""
+    def _require_defined(self, least: int) -> None:
+        """Refuse to go on with too few groups that have every class."""
         if self.n_defined < least:
             raise UndefinedError(
                 "Only {defined:,} of the {groups:,} groups of {name} have every class, "
@@ -135,8 +142,8 @@ class Parts(Plottable):
                 least=least,
             )
 
-    def _auc_of(self, part: Part) -> Estimate:
-        return part.auc(self.average) if isinstance(part, Multiclass) else part.auc()
+    def _auc_of(self, group: Result) -> Estimate:
+        return group.auc(self.average) if isinstance(group, Multiclass) else group.auc()
 
     @property
     def _curve(self) -> Curve:
@@ -146,25 +153,25 @@ class Parts(Plottable):
 
     @cached_property
     def _counted(self) -> GroupAreas:
-        return self.division.areas(self._curve)
+        return self.groupby.areas(self._curve)
 
     @cached_property
     def _areas(self) -> GroupAreas:
         found = self._counted
         if isinstance(self.pooled, Curve):
             return found
-        values = {label: self._auc_of(part).value for label, part in self.parts.items()}
+        values = {label: self._auc_of(group).value for label, group in self.parts.items()}
         # Every subject is a positive of one class, and a negative of the others.
-        mass = found.positives + found.negatives
-        every = np.array([values.get(label, np.nan) for label in self.division.labels])
-        return GroupAreas(every, found.sizes, mass, mass)
+        total = found.positives + found.negatives
+        every = np.array([values.get(label, np.nan) for label in self.groupby.labels])
+        return GroupAreas(every, found.sizes, total, total)
 
     @cached_property
-    def _built(self) -> dict[Any, Part | Message]:
-        built: dict[Any, Part | Message] = {}
-        for label, place in zip(self.labels, self._present.tolist(), strict=True):
+    def _built(self) -> dict[Any, Result | Message]:
+        built: dict[Any, Result | Message] = {}
+        for label, position in zip(self.labels, self._present.tolist(), strict=True):
             try:
-                built[label] = self.division.part(place)
+                built[label] = self.groupby.group(position)
             except UndefinedError as error:
                 built[label] = error.message
         return built

@@ -16,7 +16,7 @@ from rocwise.results.arrays import Array, Ints
 from rocwise.validation.spelling import key_for
 
 
-def large_group_areas(
+def out_of_core_areas(
     source: LargeSource, by: str, counts: Mapping[Any, int]
 ) -> tuple[GroupAreas, list[int]]:
     """Give the areas of the groups, which ``counts`` lists with their rows, in one regrouping.
@@ -28,10 +28,10 @@ def large_group_areas(
     most = max(1, source.dataset.memory // (2 * thread_count() * BYTES_PER_RANKED_ROW))
     huge = rows > most
     piece_of = np.where(huge, -1, np.where(huge, 0, rows).cumsum() // most)
-    places = {key_for(counts)(label): place for place, label in enumerate(counts)}
-    read = partial(_read, source.columns, by, places)
+    positions = {key_for(counts)(label): i for i, label in enumerate(counts)}
+    read = partial(_read, source.columns, by, positions)
     stream = source.dataset.stream([*source.columns.names, by], read)
-    pieces, totals = stream.regroup(partial(_deal, piece_of), int(piece_of.max()) + 1)
+    pieces, totals = stream.regroup(partial(_partition, piece_of), int(piece_of.max()) + 1)
     values = np.full(len(rows), np.nan)
     for groups, found in pieces.fold(partial(_areas, source.lower)) or []:
         values[groups] = found
@@ -40,15 +40,15 @@ def large_group_areas(
     return GroupAreas(values, sizes.astype(np.int64), positives, negatives), too_large
 
 
-def _read(columns: Columns, by: str, places: Mapping[Any, int], table: Table) -> Piece | None:
+def _read(columns: Columns, by: str, positions: Mapping[Any, int], table: Table) -> Piece | None:
     if (rows := columns.read(table).rows) is None:
         return None
-    labels, key = table.labels(by, as_written=True), key_for(places)
-    group = np.array([places.get(key(value), -1) for value in labels.values])[labels.codes]
+    labels, key = table.labels(by, as_written=True), key_for(positions)
+    group = np.array([positions.get(key(value), -1) for value in labels.values])[labels.codes]
     return as_piece(rows) | {"group": rows.cut(group)}
 
 
-def _deal(piece_of: Ints, batch: Piece) -> tuple[list[tuple[int, Piece]], Array]:
+def _partition(piece_of: Ints, batch: Piece) -> tuple[list[tuple[int, Piece]], Array]:
     rows, group = as_rows(batch), batch["group"]
     totals = [np.bincount(group, w, len(piece_of)) for w in (rows.count, *rows.split(rows.mass))]
     keys = piece_of[group]

@@ -26,10 +26,15 @@ from rocwise.validation.sample import sample
 
 
 class Vertex(NamedTuple):
-    """A corner of the hull; those of calling nobody and everybody positive have no name.
+    """A corner of the convex hull of several classifiers.
 
-    It costs least while a miss costs from ``low`` to ``high`` times as much as a false alarm, at
-    the sample's prevalence.
+    Attributes
+    ----------
+    name : str or None
+        The classifier; ``None`` for calling nobody or everybody positive.
+    low, high : float
+        It costs least while a miss costs from ``low`` to ``high`` times as much as a false alarm,
+        at the sample's prevalence.
     """
 
     name: str | None
@@ -41,7 +46,13 @@ class Vertex(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classifiers(Plottable):
-    """The Confusion of each classifier, on the same rows. Make it with `classifiers`."""
+    """Several classifiers on the same rows. Make it with `classifiers`.
+
+    Attributes
+    ----------
+    confusions : mapping
+        The Confusion of each, by name.
+    """
 
     confusions: Mapping[str, Confusion]
 
@@ -61,7 +72,7 @@ class Classifiers(Plottable):
 
     @cached_property
     def hull(self) -> tuple[Vertex, ...]:
-        """The classifiers that are best at some cost, from the most cautious to the boldest.
+        """The classifiers that are best at some cost, by rising false positive rate.
 
         Provost and Fawcett (2001), Machine Learning 42, 203-231.
         """
@@ -80,7 +91,13 @@ class Classifiers(Plottable):
         )
 
     def table(self) -> Any:
-        """Give a row per classifier; those on the hull have the range of costs where they win."""
+        """List the classifiers.
+
+        Returns
+        -------
+        DataFrame
+            A row for each; those on the hull have the range of costs at which they are best.
+        """
         results, best = self.confusions.values(), {vertex.name: vertex for vertex in self.hull}
         columns: dict[str, list[Any]] = {"classifier": list(self.confusions)}
         columns |= estimate_columns("sensitivity", (c.recall() for c in results))
@@ -91,7 +108,13 @@ class Classifiers(Plottable):
         return make_table(columns, self._first.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the classifiers and the hull as plain values; an endless cost is ``None``."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            ``classifiers`` and ``hull``, in which an infinite cost is ``None``.
+        """
         hull = [
             {key: None if value == math.inf else value for key, value in vertex._asdict().items()}
             for vertex in self.hull
@@ -146,6 +169,11 @@ def classifiers(
     predicted
         A column of labels per classifier: a frame, a dictionary or, with ``data``, a pattern or
         a list of names. The other arguments are those of `confusion`.
+
+    Returns
+    -------
+    Classifiers
+        Their confusion matrices and convex hull.
 
     Examples
     --------

@@ -13,7 +13,7 @@ import numpy as np
 from rocwise.points.rates import rate
 from rocwise.results.arrays import Array, Floats
 
-_STEP = 1e-30  # an imaginary step, which loses no digit to subtraction
+_STEP = 1e-30  # complex-step derivative: Squire and Trapp (1998), SIAM Review 40, 110-112
 
 
 def per_class(counts: Array) -> Array:
@@ -71,6 +71,7 @@ def _recall_if_present(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
 
 accuracy = Metric(lambda tp, fp, tn, fn: (tp, tp + fn))
 balanced_accuracy = Metric(_recall_if_present)
+# Cohen (1960), Educational and Psychological Measurement 20, 37-46.
 kappa = Metric(lambda tp, fp, tn, fn: (_agreement(tp, fp, tn, fn), (tp + fn) * (tn + fn)))
 # Gorodkin (2004), Computational Biology and Chemistry 28, 367-374.
 mcc = Metric(
@@ -86,7 +87,7 @@ mcc = Metric(
 def averaged(
     name: str, cells: Array, average: str | int, beta: float = 1, undefined: float | None = None
 ) -> Metric:
-    """Give a rate of `stats.rates` as a ``"macro"``, ``"weighted"`` or ``"micro"`` average.
+    """Give a rate of `points.rates` as a ``"macro"``, ``"weighted"`` or ``"micro"`` average.
 
     A number chooses one class instead. A class whose rate is 0/0 has the value ``undefined``.
     """
@@ -94,12 +95,12 @@ def averaged(
     if average == "micro":
         return Metric(lambda *terms: terms, formula)
     defined = ~np.isnan(formula(*cells))
-    stand_in = math.nan if undefined is None else undefined
+    substitute = math.nan if undefined is None else undefined
     k = len(defined)
     chosen = np.ones(k) if isinstance(average, str) else np.arange(k) == average
 
     def terms(tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any]:
-        values = np.where(defined, formula(tp, fp, tn, fn), stand_in)
+        values = np.where(defined, formula(tp, fp, tn, fn), substitute)
         weights = tp + fn if average == "weighted" else chosen
         return np.where(weights.real > 0, values * weights, 0), weights
 

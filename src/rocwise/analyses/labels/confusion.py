@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rocwise.analyses.labels.metrics import BY_CLASS, WHOLE, LabelMetrics
+from rocwise.analyses.labels.metrics import BY_CLASS, OVERALL, LabelMetrics
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
@@ -32,10 +32,18 @@ _CLASS_OPTIONS = ("average", "of", "undefined")
 
 
 class Confusion(LabelMetrics, Comparable, Plottable):
-    """Predicted classes against true ones. Make it with `confusion`."""
+    """Predicted classes against true ones. Make it with `confusion`.
+
+    Attributes
+    ----------
+    classes : tuple
+        The classes, in the order of `counts`.
+    accuracy, balanced_accuracy, kappa, mcc : Estimate
+        The overall metrics, with intervals of this ``level``.
+    """
 
     _metrics = (
-        dict.fromkeys(WHOLE, ())
+        dict.fromkeys(OVERALL, ())
         | dict.fromkeys([*BY_CLASS, "sensitivity"], _CLASS_OPTIONS)
         | {"f_score": (*_CLASS_OPTIONS, "beta")}
     )
@@ -56,13 +64,25 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         return self.reading.dropped
 
     def estimates(self) -> dict[str, Estimate]:
-        """Give every metric that is defined: of the positive class, or else the macro average."""
-        found = {name: _defined(partial(getattr, self, name)) for name in WHOLE}
+        """Give every metric that is defined.
+
+        Returns
+        -------
+        dict of Estimate
+            By name: of the positive class, or else the macro average.
+        """
+        found = {name: _defined(partial(getattr, self, name)) for name in OVERALL}
         found |= {name: _defined(getattr(self, name)) for name in BY_CLASS}
         return {name: estimate for name, estimate in found.items() if estimate is not None}
 
     def table(self) -> Any:
-        """Give a row per class. A rate that is 0/0 has empty cells."""
+        """List the metrics of each class.
+
+        Returns
+        -------
+        DataFrame
+            A row per class. A rate that is 0/0 has empty cells.
+        """
         columns = {"class": plain_labels(self.classes), "n": self.counts.sum(axis=1).tolist()}
         for name in BY_CLASS:
             rates = (_defined(partial(getattr(self, name), of=label)) for label in self.classes)
@@ -70,7 +90,13 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         return make_table(columns, self.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the matrix and `estimates` as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The matrix and `estimates`.
+        """
         plain = {"name": self.name, "n": self.n, "positive": self.positive}
         matrix = {"classes": list(self.classes), "counts": self.counts.tolist()}
         return plain | matrix | {name: e.to_dict() for name, e in self.estimates().items()}
@@ -117,21 +143,21 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         margin: float | None,
         **options: Any,
     ) -> Comparison | None:
-        """Give McNemar's test if the metric is a share of the same subjects for both."""
+        """Give McNemar's test if the metric is a proportion of the same subjects for both."""
         if metric not in ("accuracy", "sensitivity", "recall", "specificity"):
             return None
-        among, right = np.ones(len(self.rows)), []
+        among, correct = np.ones(len(self.rows)), []
         for result in (self, other):
             truth, called = result.rows.truth, result.rows.score
             if metric != "accuracy":
-                place = result._chosen(options.get("average"), options.get("of"))
-                if not isinstance(place, int):
+                position = result._chosen(options.get("average"), options.get("of"))
+                if not isinstance(position, int):
                     return None
-                truth, called = truth == place, called == place
+                truth, called = truth == position, called == position
                 among = (truth != (metric == "specificity")).astype(float)
-            right.append(among * (truth == called))
+            correct.append(among * (truth == called))
         first, second = (c._measure(metric, level, **options).estimate for c in (self, other))
-        found = pairs(self.rows, right[0] - right[1], among)
+        found = pairs(self.rows, correct[0] - correct[1], among)
         return mcnemar(
             found, first, second, n=self.n, alternative=alternative, level=level, margin=margin
         )
@@ -157,7 +183,7 @@ def confusion(
     cluster: Any = None,
     missing: str = "raise",
 ) -> Confusion:
-    """Count predicted classes against true ones. The metrics belong to the result.
+    """Count predicted classes against true ones.
 
     Parameters
     ----------
@@ -172,6 +198,16 @@ def confusion(
         The confidence level of every interval.
     data, count, weight, cluster, missing
         As in `roc`.
+
+    Returns
+    -------
+    Confusion
+        The matrix, with its metrics.
+
+    References
+    ----------
+    Cohen (1960). Educational and Psychological Measurement 20, 37-46.
+    Gorodkin (2004). Computational Biology and Chemistry 28, 367-374.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""Intervals for the metrics of a confusion matrix. Rows are as `inputs.predicted` gives them."""
+"""Intervals for the metrics of a confusion matrix. Rows are as in `validation.predicted`."""
 
 import math
 from dataclasses import replace
@@ -27,7 +27,7 @@ def class_table(rows: Rows, place: int) -> Table:
 
 
 def accuracy_interval(rows: Rows, level: float) -> Interval:
-    """Give the interval of the share of all subjects who are called rightly."""
+    """Give the interval of the proportion of subjects who are classified correctly."""
     return fixed_interval(
         Table.of_rows(_one_class(rows), rows.truth == rows.score), "sensitivity", level
     )
@@ -56,37 +56,37 @@ def delta_interval(
     if undefined := influence.too_few(sizes):
         return Interval(cautions=undefined.cautions)
     terms = units(metric, counts, rows, sizes) / width
-    spread = influence.from_variance(dot(terms, terms), sizes)
-    spread = replace(spread, df=min(spread.df, most_df))
-    share = min(max((metric(counts) - least) / width, 0), 1)
-    if spread.se and 0 < share < 1:
-        found = intervals.logit(share, spread, level, Message("delta method, logit scale"))
+    error = influence.from_variance(dot(terms, terms), sizes)
+    error = replace(error, df=min(error.df, most_df))
+    scaled = min(max((metric(counts) - least) / width, 0), 1)
+    if error.se and 0 < scaled < 1:
+        found = intervals.logit(scaled, error, level, Message("delta method, logit scale"))
     else:
         true = counts.sum(axis=1)
         smallest = sizes.smaller * true[true > 0].min() / true.sum()
         method = Method("Wilson, at the size of the smallest class", cites=[WILSON_1927])
-        found = replace(proportion(share, smallest, level), method=method)
+        found = replace(proportion(scaled, smallest, level), method=method)
     return intervals.scaled(found, width, least)
 
 
 def average_interval(metric: Metric, counts: Array, rows: Rows, level: float) -> Interval:
-    """Give the same for an average over classes, which a few subjects of one class can sway.
+    """Give the same for an average over classes, which a few subjects of one class can dominate.
 
     A sample that lacks them has a small variance, so each margin is joined by the most that one
-    more subject could move the average. That fades as ``1 / n``.
+    more subject could move the average. That shrinks as ``1 / n``.
     """
     n = rows.sizes.n
-    moves = np.nan_to_num(metric.influence(counts, n)) * counts.sum() / n
+    shifts = np.nan_to_num(metric.influence(counts, n)) * counts.sum() / n
     found = delta_interval(metric, counts, rows, level, 0, 2 * _fewest_clusters(rows))
-    return widened(found, metric(counts), moves.min(), moves.max())
+    return widened(found, metric(counts), shifts.min(), shifts.max())
 
 
 def _fewest_clusters(rows: Rows) -> float:
-    """Give the least effective number of clusters over which a predicted class is spread."""
+    """Give the least effective number of clusters in which a predicted class occurs."""
     if rows.cluster is None:
         return math.inf
-    spreads = (rows.per_unit((rows.score == place) * 1.0) for place in np.unique(rows.score))
-    return min(float(sums.sum() ** 2 / dot(sums, sums)) for sums in spreads)
+    by_cluster = (rows.per_unit((rows.score == place) * 1.0) for place in np.unique(rows.score))
+    return min(float(sums.sum() ** 2 / dot(sums, sums)) for sums in by_cluster)
 
 
 def _one_class(rows: Rows) -> Rows:

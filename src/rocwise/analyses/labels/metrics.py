@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -24,7 +24,21 @@ from rocwise.validation.binary import Reading
 from rocwise.validation.class_names import place_of
 from rocwise.validation.options import check_choice, check_positive, check_share
 
-WHOLE = {
+Average = Literal["macro", "weighted", "micro"]
+LabelMetric = Literal[
+    "accuracy",
+    "balanced_accuracy",
+    "kappa",
+    "mcc",
+    "precision",
+    "recall",
+    "sensitivity",
+    "specificity",
+    "f_score",
+    "g_score",
+]
+
+OVERALL = {
     "accuracy": confusion.accuracy,
     "balanced_accuracy": confusion.balanced_accuracy,
     "kappa": confusion.kappa,
@@ -54,7 +68,7 @@ BY_CLASS: Mapping[str, tuple[str, ...]] = {
         *(N_("G-score"), N_("Macro G-score"), N_("Weighted G-score"), N_("Micro G-score")),
     ),
 }
-_AVERAGES = (None, "macro", "weighted", "micro")
+_AVERAGES = (None, *get_args(Average))
 # These averages equal the accuracy, whatever the matrix.
 _ACCURACIES = {("weighted", "recall"), *(("micro", m) for m in BY_CLASS if m != "specificity")}
 
@@ -89,26 +103,26 @@ class LabelMetrics:
 
     @property
     def accuracy(self) -> Estimate:
-        """The share of subjects who are called rightly."""
-        return self._whole("accuracy", self.level)[0]
+        """The proportion of subjects who are classified correctly."""
+        return self._overall("accuracy", self.level)[0]
 
     @property
     def balanced_accuracy(self) -> Estimate:
         """The mean recall of the classes that occur; with two, the area under the one point."""
-        return self._whole("balanced_accuracy", self.level)[0]
+        return self._overall("balanced_accuracy", self.level)[0]
 
     @property
     def kappa(self) -> Estimate:
-        """Cohen's kappa: the accuracy beyond chance, as a share of the most there could be."""
-        return self._whole("kappa", self.level)[0]
+        """Cohen's kappa: the accuracy beyond chance, as a proportion of the most possible."""
+        return self._overall("kappa", self.level)[0]
 
     @property
     def mcc(self) -> Estimate:
         """Matthews' correlation between truth and prediction, for any number of classes."""
-        return self._whole("mcc", self.level)[0]
+        return self._overall("mcc", self.level)[0]
 
     def precision(
-        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+        self, *, average: Average | None = None, of: Any = None, undefined: float | None = None
     ) -> Estimate:
         """Give ``tp / (tp + fp)``, the positive predictive value.
 
@@ -123,6 +137,11 @@ class LabelMetrics:
         undefined
             The value to count for a class whose rate is 0/0. Without it, that is an error.
 
+        Returns
+        -------
+        Estimate
+            Of one class, or an average.
+
         Examples
         --------
         >>> import rocwise as rw
@@ -132,40 +151,63 @@ class LabelMetrics:
         return self._by_class("precision", self.level, average, of, undefined)[0]
 
     def recall(
-        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+        self, *, average: Average | None = None, of: Any = None, undefined: float | None = None
     ) -> Estimate:
-        """Give ``tp / (tp + fn)``, the sensitivity. The options are those of `precision`."""
+        """Give ``tp / (tp + fn)``, the sensitivity. The options are those of `precision`.
+
+        Returns
+        -------
+        Estimate
+            Of one class, or an average.
+        """
         return self._by_class("recall", self.level, average, of, undefined)[0]
 
     def specificity(
-        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+        self, *, average: Average | None = None, of: Any = None, undefined: float | None = None
     ) -> Estimate:
-        """Give ``tn / (tn + fp)``. The options are those of `precision`."""
+        """Give ``tn / (tn + fp)``. The options are those of `precision`.
+
+        Returns
+        -------
+        Estimate
+            Of one class, or an average.
+        """
         return self._by_class("specificity", self.level, average, of, undefined)[0]
 
     def f_score(
         self,
         beta: float = 1,
         *,
-        average: str | None = None,
+        average: Average | None = None,
         of: Any = None,
         undefined: float | None = None,
     ) -> Estimate:
         """Give the harmonic mean of precision and recall, recall counting ``beta`` squared times.
 
         The other options are those of `precision`; an average is of the classes' F-scores.
+
+        Returns
+        -------
+        Estimate
+            Of one class, or an average.
         """
         return self._by_class("f_score", self.level, average, of, undefined, beta)[0]
 
     def g_score(
-        self, *, average: str | None = None, of: Any = None, undefined: float | None = None
+        self, *, average: Average | None = None, of: Any = None, undefined: float | None = None
     ) -> Estimate:
-        """Give the geometric mean of precision and recall. The options are those of `precision`."""
+        """Give the geometric mean of precision and recall. The options are those of `precision`.
+
+        Returns
+        -------
+        Estimate
+            Of one class, or an average.
+        """
         return self._by_class("g_score", self.level, average, of, undefined)[0]
 
     def _measure(self, metric: str, level: float, **options: Any) -> Measure:
-        if metric in WHOLE:
-            estimate, formula = self._whole(metric, level)
+        if metric in OVERALL:
+            estimate, formula = self._overall(metric, level)
         else:
             name = "recall" if metric == "sensitivity" else metric
             estimate, formula = self._by_class(name, level, **options)
@@ -185,8 +227,8 @@ class LabelMetrics:
         true, called = self.counts.nonzero()
         return Rows(true, called, self.counts[true, called])
 
-    def _whole(self, name: str, level: float) -> tuple[Estimate, confusion.Metric]:
-        metric, present = WHOLE[name], np.count_nonzero(self.counts.any(axis=1))
+    def _overall(self, name: str, level: float) -> tuple[Estimate, confusion.Metric]:
+        metric, present = OVERALL[name], np.count_nonzero(self.counts.any(axis=1))
         value = metric.of_cells(self._cells)
         if math.isnan(value) or (name != "accuracy" and present < 2):
             raise UndefinedError(
@@ -208,7 +250,7 @@ class LabelMetrics:
         self,
         metric: str,
         level: float,
-        average: str | None = None,
+        average: Average | None = None,
         of: Any = None,
         undefined: float | None = None,
         beta: float = 1,
@@ -239,7 +281,7 @@ class LabelMetrics:
         label = labels[0 if isinstance(chosen, int) else _AVERAGES.index(chosen)]
         return Estimate(label, value, interval, level, self.cautions), formula
 
-    def _chosen(self, average: str | None, of: Any) -> str | int:
+    def _chosen(self, average: Average | None, of: Any) -> str | int:
         """Give the average to take, or the position of the one class."""
         if of is not None:
             return (
@@ -250,7 +292,7 @@ class LabelMetrics:
         return average or "macro"
 
 
-def _check_options(average: str | None, of: Any, undefined: float | None, beta: float) -> None:
+def _check_options(average: Average | None, of: Any, undefined: float | None, beta: float) -> None:
     check_choice("average", average, _AVERAGES)
     if average is not None and of is not None:
         raise InputError(

@@ -1,7 +1,7 @@
 """Tests of fit that ask whether some markers add to others, whose risk need not follow a line.
 
 Where a straight line misses part of a marker, anything correlated with it takes up the rest, and
-seems to add to it. So a marker that is found to bend gets a spline in the models that hold it.
+seems to add to it. So a marker that is found non-linear gets a spline in the models that hold it.
 """
 
 from collections.abc import Collection, Sequence
@@ -17,10 +17,10 @@ from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Floats
 from rocwise.results.comparison import Test
 
-# A skewed marker is likely to bend, so weak evidence of that will do. It counts as skewed when
+# A skewed marker is often non-linear, so weak evidence of that will do. It counts as skewed when
 # its correlation with its normal scores is under _SYMMETRIC.
 _SYMMETRIC, _LEVEL_IF_SKEWED, _LEVEL = 0.97, 0.1, 0.005
-# Harrell's (2015) quantiles for the knots, and the size of the smaller class that earns them.
+# Harrell's (2015) quantiles for the knots, and the size of the smaller class from which they apply.
 _KNOTS = (
     (250, (0.05, 0.275, 0.5, 0.725, 0.95)),
     (100, (0.05, 0.35, 0.65, 0.95)),
@@ -28,22 +28,22 @@ _KNOTS = (
 )
 
 
-def bend(model: Regression, place: int) -> Floats | None:
+def spline_terms(model: Regression, position: int) -> Floats | None:
     """Give further rows of the design for one marker, if alone it fits better with them.
 
-    They are a restricted cubic spline in its normal scores, which no extreme value can sway.
+    They are a restricted cubic spline in its normal scores, which no extreme value can dominate.
     """
-    marker, rows = model.design[place], model.rows
+    marker, rows = model.design[position], model.rows
     mass = np.ones(len(rows)) if rows.mass is None else rows.mass
     _values, rank = np.unique(marker, return_inverse=True)
-    shares = np.bincount(rank, mass) / mass.sum()
-    if len(shares) < 3:
+    proportions = np.bincount(rank, mass) / mass.sum()
+    if len(proportions) < 3:
         return None
-    scores = ndtri((shares.cumsum() - shares / 2).clip(1e-9, 1 - 1e-9))
+    scores = ndtri((proportions.cumsum() - proportions / 2).clip(1e-9, 1 - 1e-9))
     quantiles = next(q for least, q in _KNOTS if rows.sizes.smaller >= least)
     # Knots go among the distinct values, of which one may hold most of the subjects.
     knots = np.unique(np.quantile(scores, quantiles, method="nearest"))
-    design = np.vstack([model.design[[0, place]], spline(knots, scores[rank])[1:]])
+    design = np.vstack([model.design[[0, position]], spline(knots, scores[rank])[1:]])
     design = design[independent(design)]
     if len(design) == 2:
         return None
@@ -52,11 +52,13 @@ def bend(model: Regression, place: int) -> Floats | None:
     return design[2:] if p_value is not None and p_value < level else None
 
 
-def added(model: Regression, dropped: Sequence[int], bends: Collection[Floats]) -> Test:
-    """Test some coefficients, once the ``bends`` of the markers that stay have been allowed for."""
-    if not bends:
+def added_value_test(
+    model: Regression, dropped: Sequence[int], splines: Collection[Floats]
+) -> Test:
+    """Test some coefficients, allowing for the ``splines`` of the markers that stay."""
+    if not splines:
         return model.test(dropped)
-    staying = np.vstack([np.delete(model.design, dropped, axis=0), *bends])
+    staying = np.vstack([np.delete(model.design, dropped, axis=0), *splines])
     design = np.vstack([staying, model.design[list(dropped)]])
     kept = independent(design)
     tested = np.flatnonzero(kept >= len(staying)).tolist()

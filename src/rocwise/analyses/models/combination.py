@@ -9,16 +9,16 @@ import numpy as np
 from scipy.special import expit
 
 from rocwise.analyses.models import cross_validation
-from rocwise.analyses.models.added_value import bend
+from rocwise.analyses.models.added_value import spline_terms
 from rocwise.analyses.models.logistic import Regression, independent, standardise
 from rocwise.analyses.models.markers import (
     MOST_MARKERS,
     Marker,
-    about_bends,
-    about_fit,
+    fit_cautions,
     marker_named,
+    non_linear_cautions,
     read_markers,
-    stand_ins,
+    substitution_cautions,
 )
 from rocwise.analyses.models.references import FIRTH_1993
 from rocwise.analyses.models.terms import Term, equation, marker_terms
@@ -63,7 +63,7 @@ class CombinedCurve(Curve):
             plain.value,
             lambda: plain.interval,
             plain.level,
-            lambda: self.cautions + _about_area(plain.value),
+            lambda: self.cautions + _auc_cautions(plain.value),
         )
 
 
@@ -71,7 +71,18 @@ class Combination:
     """A fitted logistic combination of markers. Make it with `combine`.
 
     Report `auc`, which is cross-validated. `apparent_auc` and `curve` are measured on the rows
-    that the model was fitted to, and so flatter it.
+    that the model was fitted to, and so are optimistic.
+
+    Attributes
+    ----------
+    curve : Curve
+        The fitted probabilities against the outcome.
+    n, n_positive, n_negative : int
+        The subjects used.
+    folds, repeats : int
+        The cross-validation that was run.
+    penalised : bool
+        Whether separation called for Firth's penalised likelihood.
     """
 
     def __init__(
@@ -90,16 +101,19 @@ class Combination:
         values = self._encode(
             markers if rows.kept is None else [m.take(rows.kept) for m in markers]
         )
-        design, back = standardise(values)
+        design, unstandardise = standardise(values)
         kept = independent(design)
         if len(kept) == 1:
             raise UndefinedError("Every marker is constant, so there is nothing to combine.")
         self.folds, self.repeats, self._seed = plan
         self.level, self._reading, self._kind = level, reading, kind
-        self._model, self._back = Regression(design[kept], rows), back[np.ix_(kept, kept)]
+        self._model, self._unstandardise = (
+            Regression(design[kept], rows),
+            unstandardise[np.ix_(kept, kept)],
+        )
         self._offered, self._used = [marker.name for marker in markers], kept[1:] - 1
-        self._terms = [offered[place] for place in self._used]
-        self._coefficients = self._back @ self._model.fit.coefficients
+        self._terms = [offered[position] for position in self._used]
+        self._coefficients = self._unstandardise @ self._model.fit.coefficients
         self._largest = abs(values[self._used]).max(axis=1)
         fitted = ModelSource(rows, self._log_odds(values), self._subjects)
         self.curve = CombinedCurve(fitted, reading, kind)
@@ -109,14 +123,14 @@ class Combination:
         left_out += [coding.name for coding in self._codings if len(coding.levels) == 1]
         self._cautions = (
             *reading.cautions,
-            *stand_ins(markers),
-            *about_fit(self._model, self._term_names, left_out),
+            *substitution_cautions(markers),
+            *fit_cautions(self._model, self._term_names, left_out),
         )
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
         """What to know before trusting the model."""
-        return (*self._cautions, *about_bends(self.non_linear))
+        return (*self._cautions, *non_linear_cautions(self.non_linear))
 
     @property
     def markers(self) -> list[str]:
@@ -131,7 +145,7 @@ class Combination:
     @property
     def non_linear(self) -> list[str]:
         """The markers that a straight line was found not to fit."""
-        return [self._term_names[place - 1] for place in self._bends]
+        return [self._term_names[position - 1] for position in self._splines]
 
     @property
     def fit(self) -> Message:
@@ -143,13 +157,15 @@ class Combination:
     @cached_property
     def auc(self) -> Estimate:
         """The mean AUC on held-out folds, with an interval that allows for the refitting."""
-        value, spread = self._validation[:2]
-        interval = delong_interval(value, spread, self._model.rows.sizes, self.level, "hybrid")
+        value, error = self._validation[:2]
+        interval = delong_interval(value, error, self._model.rows.sizes, self.level, "hybrid")
         if interval.se:
             interval = replace(
                 interval, method=Message("{method}, allowing for refitting", method=interval.method)
             )
-        return Estimate(N_("Cross-validated AUC"), value, interval, self.level, _about_area(value))
+        return Estimate(
+            N_("Cross-validated AUC"), value, interval, self.level, _auc_cautions(value)
+        )
 
     @property
     def apparent_auc(self) -> Estimate:
@@ -169,19 +185,21 @@ class Combination:
     @cached_property
     def intercept(self) -> Estimate:
         """The log-odds when every marker is 0."""
-        interval, _p_value = self._model.interval(self._back[0], self.level)
+        interval, _p_value = self._model.interval(self._unstandardise[0], self.level)
         return Estimate(N_("Intercept"), self._coefficients[0], interval, self.level)
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
         """Each marker's coefficient, odds ratio and tests."""
-        places: dict[Coding, dict[int, Any]] = {}
-        for place, (coding, level) in enumerate(self._terms, 1):
-            places.setdefault(coding, {})[place] = level
+        positions: dict[Coding, dict[int, Any]] = {}
+        for position, (coding, level) in enumerate(self._terms, 1):
+            positions.setdefault(coding, {})[position] = level
         return tuple(
             term
-            for coding, own in places.items()
-            for term in marker_terms(self._model, coding, own, self._bends, self._back, self.level)
+            for coding, own in positions.items()
+            for term in marker_terms(
+                self._model, coding, own, self._splines, self._unstandardise, self.level
+            )
         )
 
     @cached_property
@@ -196,9 +214,14 @@ class Combination:
         return equation(self._coefficients, names, self._largest)
 
     def predict(self, scores: Any = None, *, data: Any = None) -> Floats:
-        """Give the probability of being positive for new rows; NaN where a marker is missing.
+        """Apply the model to new rows.
 
         ``scores`` takes the forms that `combine` does. With ``data`` it may be left out.
+
+        Returns
+        -------
+        ndarray
+            The probability of being positive; NaN where a marker is missing.
         """
         scores = self._offered if scores is None else scores
         return expit(self._predict(scores, Columns(data, *names_in(scores))))
@@ -214,7 +237,13 @@ class Combination:
         cluster: Any = None,
         missing: str = "raise",
     ) -> Curve:
-        """Give the Curve of the frozen model on rows that it was not fitted to."""
+        """Judge the fitted model on other rows. The arguments are those of `combine`.
+
+        Returns
+        -------
+        Curve
+            Of its predicted probabilities.
+        """
         scores = self._offered if scores is None else scores
         columns = Columns(data, *names_in(truth, scores, count, weight, cluster))
         positive, negative = self._reading.positive, self._reading.negative
@@ -239,7 +268,13 @@ class Combination:
         )
 
     def table(self) -> Any:
-        """Give a table with a row for each term."""
+        """List the terms.
+
+        Returns
+        -------
+        DataFrame
+            A row for each, with its coefficient, odds ratio and p-values.
+        """
         columns: dict[str, Any] = {"marker": self._term_names}
         for name in ("coefficient", "odds_ratio"):
             columns |= estimate_columns(name, (getattr(one, name) for one in self.terms))
@@ -248,7 +283,13 @@ class Combination:
         return make_table(columns, self._kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The equation, the AUCs, the test and the terms.
+        """
         parts = ("auc", "apparent_auc", "intercept", "test")
         return (
             {name: getattr(self, name) for name in ("equation", "n", "folds", "repeats")}
@@ -268,13 +309,16 @@ class Combination:
         return [coding.term_name(level) for coding, level in self._terms]
 
     @cached_property
-    def _bends(self) -> dict[int, Floats]:
-        found = {place: bend(self._model, place) for place in range(1, len(self._coefficients))}
-        return {place: rows for place, rows in found.items() if rows is not None}
+    def _splines(self) -> dict[int, Floats]:
+        found = {
+            position: spline_terms(self._model, position)
+            for position in range(1, len(self._coefficients))
+        }
+        return {position: rows for position, rows in found.items() if rows is not None}
 
     @cached_property
     def _subjects(self) -> Subjects:
-        """The design and the rows, with a row for each subject so that folds can part them."""
+        """The design and the rows, with a row for each subject so that folds can split them."""
         design, rows = self._model.design, self._model.rows
         if rows.count is not None:
             each = np.arange(len(rows)).repeat(rows.count)
@@ -343,6 +387,11 @@ def combine(
         split.
 
     The other options are those of `roc`.
+
+    Returns
+    -------
+    Combination
+        The model, with its cross-validated AUC.
 
     References
     ----------
@@ -417,7 +466,7 @@ def _most_folds(rows: Rows) -> int:
     return most
 
 
-def _about_area(auc: float) -> tuple[Caution, ...]:
+def _auc_cautions(auc: float) -> tuple[Caution, ...]:
     if auc >= 0.5:
         return ()
     why = Caution(

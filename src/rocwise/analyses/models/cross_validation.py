@@ -22,11 +22,11 @@ _RANKED = 2000  # subjects are enough to tell how far the folds' models disagree
 class Validation(NamedTuple):
     """The AUC on held-out folds, and each subject's mean log-odds when held out.
 
-    ``instability`` is the share by which the refitting adds to a variance; see `validate`.
+    ``instability`` is the proportion by which the refitting adds to a variance; see `validate`.
     """
 
     auc: float
-    spread: StandardError
+    standard_error: StandardError
     log_odds: Floats
     instability: float
 
@@ -52,16 +52,16 @@ def validate(subjects: Subjects, folds: int, repeats: int, seed: int) -> Validat
 
     Only subjects of one fold are compared, since pooling the folds' scores biases the AUC down.
     Each subject is tested once but also trains the other folds' models, which DeLong's variance
-    ignores. That adds a share of it equal to the sampling variance of the standardised fitted
+    ignores. That adds a proportion of it equal to the sampling variance of the standardised fitted
     score, which is read from the folds' models as a jackknife. docs/methods/clinical.md derives it.
     """
     rows, unit = subjects.rows, subjects.units()
-    share = np.bincount(unit, rows.truth) / np.bincount(unit)
+    prevalence = np.bincount(unit, rows.truth) / np.bincount(unit)
 
     def repeat(index: int) -> _Repeat:
-        shuffled = np.random.default_rng([seed, index]).permutation(len(share))
-        dealt = shuffled[share[shuffled].argsort(kind="stable")].argsort() % folds
-        return _repeat(subjects, dealt[unit])
+        shuffled = np.random.default_rng([seed, index]).permutation(len(prevalence))
+        fold = shuffled[prevalence[shuffled].argsort(kind="stable")].argsort() % folds
+        return _repeat(subjects, fold[unit])
 
     results = each_with_progress(repeat, range(repeats), N_("Cross-validating"))
     auc, log_odds, units, instability = (
@@ -79,16 +79,16 @@ def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:
     units = np.zeros(1)
     if not influence.too_few(rows.sizes):
         units = influence.units(source, AUC.influence(source, AUC.value(source)))
-    contests = _contests(source.rows, fold)
+    counts = _wins_and_pairs(source.rows, fold)
     if rows.cluster is not None:
-        contests -= _contests(source.rows, rows.cluster)
-    auc = float(np.clip(np.round(contests[0] / contests[1], 12), 0, 1))
+        counts -= _wins_and_pairs(source.rows, rows.cluster)
+    auc = float(np.clip(np.round(counts[0] / counts[1], 12), 0, 1))
     spaced = design[:, log_odds.argsort()[:: 1 + len(rows) // _RANKED]]
     instability = max(_instability(models[:, 1:], design[1:]), _rank_instability(models, spaced))
     return _Repeat(auc, log_odds, units, instability)
 
 
-def _contests(rows: Rows, group: Ints) -> Floats:
+def _wins_and_pairs(rows: Rows, group: Ints) -> Floats:
     """Give the wins of positives over negatives of their own group, and the number of pairs."""
     wins, positives, negatives = ranked_wins(rows, group, int(group.max()) + 1)
     return np.array([wins.sum(), dot(positives, negatives)])

@@ -35,9 +35,9 @@ def standardise(markers: Floats) -> tuple[Floats, Floats]:
         # A detection limit lies one float from the value that it names.
         if len(apart := distances[distances > 1e-13 * abs(centre[row])]):
             scale[row] = np.median(apart)
-    back = np.diag(np.append(1, 1 / scale))
-    back[0, 1:] = -centre / scale
-    return np.vstack([np.ones(markers.shape[1]), offsets / scale[:, None]]), back
+    unstandardise = np.diag(np.append(1, 1 / scale))
+    unstandardise[0, 1:] = -centre / scale
+    return np.vstack([np.ones(markers.shape[1]), offsets / scale[:, None]]), unstandardise
 
 
 def independent(design: Floats) -> Ints:
@@ -56,18 +56,22 @@ def independent(design: Floats) -> Ints:
     return kept
 
 
-def inflation(design: Floats) -> Floats:
+def variance_inflation(design: Floats) -> Floats:
     """Give each marker's variance inflation factor."""
     return np.diag(np.linalg.inv(np.atleast_2d(np.corrcoef(design[1:]))))
 
 
 class Regression:
-    """The fit to a design of full rank: by maximum likelihood or, if none exists, by Firth's."""
+    """The fit to a design of full rank: by maximum likelihood or, if none exists, by Firth's.
+
+    Firth (1993), Biometrika 80, 27-38, with the profile limits of Heinze and Schemper (2002),
+    Statistics in Medicine 21, 2409-2419.
+    """
 
     def __init__(self, design: Array, rows: Rows, start: Floats | None = None) -> None:
         self.design, self.rows = design, rows
         mass = np.ones(len(rows)) if rows.mass is None else rows.mass
-        # Weights add up to their effective size, so that their scale does not tip the penalty.
+        # Weights add up to their effective size, so that the penalty is free of their scale.
         self._scale = 1 if rows.weight is None else mass.sum() / dot(mass, rows.weight)
         self._pos, self._neg = rows.split(mass * self._scale)
         everything, origin = np.arange(len(design)), np.zeros(len(design))
@@ -97,15 +101,15 @@ class Regression:
             return Interval(cautions=why), None
         value, scale = contrast @ self.fit.coefficients, abs(contrast).max()
         unit = contrast / scale
-        spread = spread_of(unit @ self.covariance @ unit, self.rows.sizes)
-        if not spread.se:
-            return Interval(cautions=spread.cautions), None
+        error = spread_of(unit @ self.covariance @ unit, self.rows.sizes)
+        if not error.se:
+            return Interval(cautions=error.cautions), None
         if self.penalised:
-            interval, p_value = self._profile(unit, spread.se, level)
+            interval, p_value = self._profile(unit, error.se, level)
         else:
             method = Message("robust Wald") if self.robust else Message("Wald")
-            interval = intervals.symmetric(value / scale, spread, level, method)
-            p_value = intervals.p_value(value / scale / spread.se, df=spread.df)
+            interval = intervals.symmetric(value / scale, error, level, method)
+            p_value = intervals.p_value(value / scale / error.se, df=error.df)
         return intervals.scaled(interval, float(scale)), p_value
 
     def test(self, dropped: Sequence[int]) -> Test:
@@ -147,14 +151,14 @@ class Regression:
         # In these coordinates the contrast is a coefficient. The penalty moves by a constant.
         change = np.eye(len(contrast))
         change[pivot] = contrast
-        turned = Regression(np.linalg.solve(change.T, self.design), self.rows)
-        best, free = turned.fit.coefficients, np.delete(np.arange(len(contrast)), pivot)
+        reparametrised = Regression(np.linalg.solve(change.T, self.design), self.rows)
+        best, free = reparametrised.fit.coefficients, np.delete(np.arange(len(contrast)), pivot)
 
         def deviance(value: float) -> float:
             # Far from the maximum there can be a second peak, so search from two places.
             starts = np.array([best, best * (value / best[pivot] if best[pivot] else 1)])
             starts[:, pivot] = value
-            return min(turned._deviance(free, start) for start in starts)
+            return min(reparametrised._deviance(free, start) for start in starts)
 
         limits, bound = [], intervals.critical(level) ** 2
         for step in (-se, se):

@@ -1,10 +1,10 @@
-"""The markers of a combination: reading them, and what to know about them."""
+"""The markers of a combination: reading them, and the cautions about them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rocwise.analyses.models.logistic import Regression, inflation
+from rocwise.analyses.models.logistic import Regression, variance_inflation
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.io.frames import Columns
@@ -97,7 +97,7 @@ def _finite(marker: Numbers) -> Numbers:
     return marker
 
 
-def stand_ins(markers: Sequence[Marker]) -> Iterator[Caution]:
+def substitution_cautions(markers: Sequence[Marker]) -> Iterator[Caution]:
     """Say which number entered the model for each text, such as ``<0.01`` or a rating."""
     for marker in markers:
         if isinstance(marker, Numbers) and marker.words:
@@ -109,7 +109,7 @@ def stand_ins(markers: Sequence[Marker]) -> Iterator[Caution]:
             )
 
 
-def about_bends(names: Sequence[str]) -> Iterator[Caution]:
+def non_linear_cautions(names: Sequence[str]) -> Iterator[Caution]:
     """Say which markers a straight line does not fit."""
     if names:
         yield Caution(
@@ -121,7 +121,9 @@ def about_bends(names: Sequence[str]) -> Iterator[Caution]:
         )
 
 
-def about_fit(model: Regression, used: Sequence[str], left_out: Sequence[str]) -> Iterator[Caution]:
+def fit_cautions(
+    model: Regression, used: Sequence[str], left_out: Sequence[str]
+) -> Iterator[Caution]:
     """Say what makes a fit, or its coefficients, less than trustworthy."""
     if left_out:
         yield Caution(
@@ -130,7 +132,7 @@ def about_fit(model: Regression, used: Sequence[str], left_out: Sequence[str]) -
             "before it: {names}.",
             names=Listing(left_out),
         )
-    factors = inflation(model.design)
+    factors = variance_inflation(model.design)
     if inflated := [name for name, v in zip(used, factors, strict=True) if v > MOST_INFLATION]:
         yield Caution(
             "correlated",

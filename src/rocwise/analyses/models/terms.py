@@ -1,4 +1,4 @@
-"""A fitted logistic model, told marker by marker and as an equation."""
+"""A fitted logistic model, as terms and as an equation."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.analyses.models.added_value import added
+from rocwise.analyses.models.added_value import added_value_test
 from rocwise.analyses.models.logistic import Regression
 from rocwise.i18n import N_, _
 from rocwise.results.arrays import Floats
@@ -20,10 +20,15 @@ from rocwise.study.categories import Coding
 class Term:
     """One marker in the model, or one ``level`` of a category against its ``reference``.
 
-    The odds ratio is per unit, with the other markers held fixed, and ``p_value`` goes with its
-    interval. The tests are of fit, not of AUCs, and of the whole ``marker``: ``test`` asks whether
-    it improves the fit of the others, and ``gain`` whether they improve its own. Both allow for
-    any non-linearity that was found; ``linear_test`` is ``test`` without that.
+    Attributes
+    ----------
+    coefficient, odds_ratio : Estimate
+        Per unit, with the other markers held fixed. ``p_value`` goes with their intervals.
+    test, gain : Test
+        Tests of fit, not of AUCs, and of the whole ``marker``: whether it improves the fit of the
+        others, and whether they improve its own. Both allow for any non-linearity found.
+    linear_test : Test
+        ``test`` without that allowance.
     """
 
     name: str
@@ -38,7 +43,13 @@ class Term:
     reference: Any = None
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes.
+        """
         parts = ("coefficient", "odds_ratio", "test", "gain", "linear_test")
         plain = {k: getattr(self, k) for k in ("name", "p_value", "marker", "level", "reference")}
         return plain | {part: getattr(self, part).to_dict() for part in parts}
@@ -53,25 +64,27 @@ class Term:
 def marker_terms(
     model: Regression,
     coding: Coding,
-    places: Mapping[int, Any],
-    bends: Mapping[int, Floats],
-    back: Floats,
+    positions: Mapping[int, Any],
+    splines: Mapping[int, Floats],
+    unstandardise: Floats,
     level: float,
 ) -> Iterator[Term]:
-    """Describe one marker, given the level at each of its places in the design.
+    """Describe one marker, given the level at each of its positions in the design.
 
-    ``back`` gives the markers' own units back, and ``bends`` are those of the whole model.
+    ``unstandardise`` restores the markers' own units, and ``splines`` are those of the whole model.
     """
-    own, others = list(places), [p for p in range(1, len(back)) if p not in places]
+    own, others = list(positions), [p for p in range(1, len(unstandardise)) if p not in positions]
     linear = model.test(own)
-    of_others = [bends[place] for place in others if place in bends]
-    test = added(model, own, of_others) if of_others else linear
+    of_others = [splines[position] for position in others if position in splines]
+    test = added_value_test(model, own, of_others) if of_others else linear
     gain = Test(test=linear.test)
     if others:
-        gain = added(model, others, [bends[place] for place in own if place in bends])
-    for place, category in places.items():
-        value = float(back[place] @ model.fit.coefficients)
-        interval, p_value = model.interval(back[place], level)
+        gain = added_value_test(
+            model, others, [splines[position] for position in own if position in splines]
+        )
+    for position, category in positions.items():
+        value = float(unstandardise[position] @ model.fit.coefficients)
+        interval, p_value = model.interval(unstandardise[position], level)
         ratio = interval
         if interval.low is not None and interval.high is not None:
             ratio = replace(interval, low=_exp(interval.low), high=_exp(interval.high), se=None)

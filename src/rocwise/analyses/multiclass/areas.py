@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -18,17 +18,24 @@ from rocwise.inference.backlog import holding
 from rocwise.inference.comparable import Measure
 from rocwise.inference.widening import widened
 from rocwise.measures.areas import bounded
-from rocwise.measures.areas.auc import AUC, INTERVALS, delong_interval
+from rocwise.measures.areas.auc import AUC, delong_interval
 from rocwise.measures.areas.average_precision import AVERAGE_PRECISION
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
+from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.multiclass import ClassReading
 from rocwise.validation.options import check_choice, check_share
 
+PrAverage = Literal["macro", "weighted", "micro"]
+PairAverage = Literal["ovo", "ovo-weighted"]
+AucAverage = Literal[PrAverage, PairAverage]
+AnalyticInterval = Literal["hybrid", "logit", "delong"]
+
 SMALL_CLASS = 30
+PAIR_AVERAGES = get_args(PairAverage)
 
 _NAMES = {
     "auc": {
@@ -45,9 +52,9 @@ _NAMES = {
     },
 }
 _AVERAGES = {
-    "classes": ("macro", "weighted", "micro", "ovo", "ovo-weighted"),
-    "multilabel": ("macro", "weighted", "micro"),
-    "ordered": ("ovo", "ovo-weighted"),
+    "classes": get_args(AucAverage),
+    "multilabel": get_args(PrAverage),
+    "ordered": PAIR_AVERAGES,
 }
 
 
@@ -78,7 +85,7 @@ class ClassAreas:
         return self._sources[0].lower
 
     @property
-    def averages(self) -> tuple[str, ...]:
+    def averages(self) -> tuple[AucAverage, ...]:
         """The averages that this kind of input has, the leading one first."""
         return ("macro", "weighted") if self.rows is None else _AVERAGES[self.kind]
 
@@ -108,7 +115,11 @@ class ClassAreas:
         return (*shared, why) if small.items else tuple(shared)
 
     def auc(
-        self, average: str | None = None, *, ci: str | None = "hybrid", level: float = 0.95
+        self,
+        average: AucAverage | None = None,
+        *,
+        ci: AnalyticInterval | None = "hybrid",
+        level: float = 0.95,
     ) -> Estimate:
         """Give an average of the areas under the classes' ROC curves; a tie counts half.
 
@@ -123,6 +134,11 @@ class ClassAreas:
             The variance is DeLong's, extended by summing each subject's influence over the
             classes. ``"hybrid"``, ``"logit"`` and ``"delong"`` use it as `Curve.auc` does.
 
+        Returns
+        -------
+        Estimate
+            The average, with its interval.
+
         References
         ----------
         Hand and Till (2001). Machine Learning 45, 171-186.
@@ -134,25 +150,36 @@ class ClassAreas:
         >>> round(model.auc("ovo"), 3)
         0.833
         """
-        check_choice("ci", ci, (*INTERVALS, None))
+        check_choice("ci", ci, (*get_args(AnalyticInterval), None))
         return self._measure("auc", level, average=average, ci=ci).estimate
 
-    def pr_auc(self, average: str = "macro", *, level: float = 0.95) -> Estimate:
-        """Give the ``"macro"``, ``"weighted"`` or ``"micro"`` mean of average precision."""
+    def pr_auc(self, average: PrAverage = "macro", *, level: float = 0.95) -> Estimate:
+        """Give the ``"macro"``, ``"weighted"`` or ``"micro"`` mean of average precision.
+
+        Returns
+        -------
+        Estimate
+            With an interval on the logit scale.
+        """
         return self._measure("pr_auc", level, average=average).estimate
 
     def pairs(self, *, level: float = 0.95) -> dict[tuple[Any, Any], Estimate]:
         """Give each pair of classes its AUC: the mean of both directions, as Hand and Till's.
 
         For an ordered marker it is the AUC of the later class against the earlier.
+
+        Returns
+        -------
+        dict of Estimate
+            Keyed by the two classes, in their order.
         """
         self._checked("ovo")
         check_share("level", level)
         classes, found = self.classes, {}
         for i, j in combinations(range(len(classes)), 2):
-            shares = np.zeros((len(classes), len(classes)))
-            shares[j, i], shares[i, j] = (1, 0) if self.kind == "ordered" else (0.5, 0.5)
-            mean = self._pair_areas.average(shares)
+            weights = np.zeros((len(classes), len(classes)))
+            weights[j, i], weights[i, j] = (1, 0) if self.kind == "ordered" else (0.5, 0.5)
+            mean = self._pair_areas.average(weights)
             interval = _interval(mean, partial(self._sizes, (i, j)), level, "hybrid")
             found[classes[i], classes[j]] = Estimate(AUC.name, mean.value, interval, level)
         return found
@@ -180,9 +207,9 @@ class ClassAreas:
     def _pair_areas(self) -> areas.PairAreas:
         return areas.PairAreas(self._rows, self._sources)
 
-    def _sizes(self, places: Sequence[int] | None = None) -> Sizes:
+    def _sizes(self, positions: Sequence[int] | None = None) -> Sizes:
         """Give the sizes of the smallest class and its rest, which limit what can be inferred."""
-        sources = self._sources if places is None else [self._sources[i] for i in places]
+        sources = self._sources if positions is None else [self._sources[i] for i in positions]
         return min((source.sizes for source in sources), key=lambda sizes: sizes.smaller)
 
     def _checked(self, average: str | None, metric: str = "auc") -> str:
@@ -195,9 +222,9 @@ class ClassAreas:
         check_choice("average", choices[0] if average is None else average, choices)
         return average or choices[0]
 
-    def _pair_shares(self, average: str) -> Any:
+    def _pair_weights(self, average: str) -> Floats:
         sizes, ordered = areas.class_totals(self._sources)[0], self.kind == "ordered"
-        return areas.pair_shares(sizes, weighted=average != "ovo", ordered=ordered)
+        return areas.pair_weights(sizes, weighted=average != "ovo", ordered=ordered)
 
     def _measure(self, metric: str, level: float, **options: Any) -> Measure:
         check_share("level", level)
@@ -205,8 +232,8 @@ class ClassAreas:
         statistic = AUC if metric == "auc" else AVERAGE_PRECISION
         if average == "micro":
             mean = areas.over_cells(statistic, self._cells, self._rows, self._sizes())
-        elif average.startswith("ovo"):
-            mean = self._pair_areas.average(self._pair_shares(average), average != "ovo")
+        elif average in PAIR_AVERAGES:
+            mean = self._pair_areas.average(self._pair_weights(average), average != "ovo")
         else:
             mean = areas.over_classes(statistic, self._sources, average == "weighted")
         interval: Interval | Callable[[], Interval] = NO_INTERVAL
@@ -214,7 +241,7 @@ class ClassAreas:
             interval = _interval(mean, self._sizes, level, ci, metric == "auc", len(self.classes))
         most_df = math.inf
         if (metric, average) == ("pr_auc", "macro"):
-            # The smallest class has a full share, and its precision rests on its few best scores.
+            # The smallest class has a full weight, and its precision rests on its few best scores.
             most_df = max(1, self._sizes().n_positive / 2)
             interval = partial(
                 _macro_precision, mean, self._sizes(), len(self.classes), most_df, level
@@ -240,9 +267,9 @@ def _interval(
 ) -> Callable[[], Interval]:
     def interval() -> Interval:
         sizes = smallest()
-        spread = influence.from_units(sizes, mean.units)
-        if is_auc and spread.se == 0:
-            return delong_interval(mean.value, spread, sizes, level, ci)
+        error = influence.from_units(sizes, mean.units)
+        if is_auc and error.se == 0:
+            return delong_interval(mean.value, error, sizes, level, ci)
         if ci == "hybrid":
             # A mean over k classes rests on k / 2 times the subjects of a single AUC.
             m, n = sizes.effective_positive, sizes.effective_negative
@@ -251,12 +278,10 @@ def _interval(
             more = replace(
                 sizes, effective_positive=m * classes / 2, effective_negative=n * classes / 2
             )
-            return delong_interval(
-                mean.value, intervals.inside(mean.value, spread), more, level, ci
-            )
+            return delong_interval(mean.value, intervals.inside(mean.value, error), more, level, ci)
         if ci == "logit":
-            return bounded.analytic(mean.value, spread, sizes.smaller, level)
-        return intervals.symmetric(mean.value, spread, level, Message("influence function"), (0, 1))
+            return bounded.analytic(mean.value, error, sizes.smaller, level)
+        return intervals.symmetric(mean.value, error, level, Message("influence function"), (0, 1))
 
     return interval
 
@@ -264,9 +289,9 @@ def _interval(
 def _macro_precision(
     mean: areas.Average, smallest: Sizes, classes: int, most_df: float, level: float
 ) -> Interval:
-    spread = influence.from_units(smallest, mean.units)
-    spread = replace(spread, df=min(spread.df, most_df))
-    found = bounded.analytic(mean.value, spread, smallest.smaller, level)
+    error = influence.from_units(smallest, mean.units)
+    error = replace(error, df=min(error.df, most_df))
+    found = bounded.analytic(mean.value, error, smallest.smaller, level)
     return widened(found, mean.value, 1 / (classes * (smallest.n_positive + 1)))
 
 

@@ -13,7 +13,7 @@ from rocwise.io.several import names_in, several
 from rocwise.ranking.merging import exactly
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.transpose import transposed
-from rocwise.validation import multiclass as door
+from rocwise.validation import multiclass as validation
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned
 from rocwise.validation.sample import sample
@@ -21,7 +21,7 @@ from rocwise.validation.sample import sample
 
 def read_classes(
     truth: Any, scores: Any, classes: Any, data: Any, missing: str, **amounts: Any
-) -> tuple[Rows, door.ClassReading]:
+) -> tuple[Rows, validation.ClassReading]:
     """Check the arguments of `multiclass`; ``amounts`` are its count, weight and cluster."""
     columns = Columns(data, *([] if data is None else names_in(truth, scores, *amounts.values())))
     block = transposed(scores) if _is_plain_matrix(scores) else None
@@ -34,7 +34,7 @@ def read_classes(
     if truths:
         keys = _label_columns(list(truths), list(offered or [0]), classes)
     elif offered:
-        keys = door.assign_columns(list(offered), list(labels[0].counts()), classes)
+        keys = validation.assign_columns(list(offered), list(labels[0].counts()), classes)
     else:
         keys = dict.fromkeys(classes or _order(outcomes[0], labels[0]), 0)
     offered = offered or {0: scores}
@@ -43,19 +43,21 @@ def read_classes(
     index = check_aligned(*outcomes, *given.values(), *extras)
     numbers = _named_numbers(given, keys, kind)
     used = sample([*labels, *numbers], *extras, missing, index)
-    codes = door.memberships(labels) if truths else door.class_codes(labels[0], list(keys))
+    codes = (
+        validation.memberships(labels) if truths else validation.class_codes(labels[0], list(keys))
+    )
     if block is None:
         dtype = np.result_type(*{column.values.dtype for column in numbers})
         block = np.stack([exactly(column.values, dtype) for column in numbers])
     rows = used.rows(codes, block.T)
     cautions = [caution for column in numbers for caution in column.cautions]
-    of_class = {label: numbers[place % len(numbers)] for place, label in enumerate(keys)}
-    return rows, door.ClassReading(
-        door.model_name([column.name for column in numbers]),
+    of_class = {label: numbers[i % len(numbers)] for i, label in enumerate(keys)}
+    return rows, validation.ClassReading(
+        validation.model_name([column.name for column in numbers]),
         kind,
         {label: column.name for label, column in of_class.items()},
         used.dropped,
-        (*cautions, *used.cautions, *door.unused_columns(list(offered), list(given))),
+        (*cautions, *used.cautions, *validation.unused_columns(list(offered), list(given))),
         {label: column.words for label, column in of_class.items()},
     )
 
@@ -81,13 +83,13 @@ def _label_columns(
     truths: Sequence[Any], scores: Sequence[Any], classes: Sequence[Any] | None
 ) -> dict[Any, Any]:
     """Give each label of a multilabel truth the key of its score."""
-    labels = door.label_names(truths)
+    labels = validation.label_names(truths)
     if classes is not None:
-        labels = list(door.assign_columns(range(len(truths)), (), classes))
+        labels = list(validation.assign_columns(range(len(truths)), (), classes))
     if classes is None and isinstance(truths[0], str) and isinstance(scores[0], str):
-        matched = door.assign_columns(scores, labels, None)
+        matched = validation.assign_columns(scores, labels, None)
         return {label: matched[label] for label in labels}
-    return door.assign_columns(scores, labels, labels)
+    return validation.assign_columns(scores, labels, labels)
 
 
 def _order(outcome: Any, labels: Labels) -> Sequence[Any]:
@@ -95,4 +97,4 @@ def _order(outcome: Any, labels: Labels) -> Sequence[Any]:
     with suppress(InputError):
         if not isinstance(outcome, Labels) and (ranks := as_numbers(outcome, "truth")).words:
             return [ranks.words[rank] for rank in np.unique(ranks.values).tolist() if rank >= 0]
-    return door.natural_order(labels)
+    return validation.natural_order(labels)

@@ -1,6 +1,6 @@
 """Areas averaged over classes, over pairs of classes or over cells, and their influences.
 
-Rows are as `inputs.multiclass` gives them, and ``sources`` has the one-against-the-rest ranking
+Rows are as in `validation.multiclass`, and ``sources`` has the one-against-the-rest ranking
 of each class. The subject is the unit throughout: its influences on all the classes' areas are
 added up before they are squared.
 """
@@ -34,17 +34,17 @@ class Average(NamedTuple):
     units: Callable[[], Any]
 
 
-def class_source(rows: Rows, place: int, lower: bool = False) -> ArraySource:
+def class_source(rows: Rows, position: int, lower: bool = False) -> ArraySource:
     """Rank one class against the rest, on its own column or on the only one."""
-    score = np.ascontiguousarray(rows.score[:, place % rows.score.shape[1]])
-    truth = _members(rows, place)
+    score = np.ascontiguousarray(rows.score[:, position % rows.score.shape[1]])
+    truth = _members(rows, position)
     return ArraySource(replace(rows, truth=truth, score=score), lower)
 
 
 def cell_source(rows: Rows, lower: bool = False) -> ArraySource:
     """Rank all cells together, class after class. Its cells are not independent units."""
     k = rows.score.shape[1]
-    truth = np.concatenate([_members(rows, place) for place in range(k)])
+    truth = np.concatenate([_members(rows, position) for position in range(k)])
     count = None if rows.count is None else np.tile(rows.count, k)
     weight = None if rows.weight is None else np.tile(rows.weight, k)
     return ArraySource(Rows(truth, rows.score.T.ravel(), count, weight), lower)
@@ -55,28 +55,28 @@ def class_totals(sources: Sequence[Source]) -> Floats:
     return np.array([_totals(source) for source in sources], float).T
 
 
-def class_shares(sources: Sequence[Source], weighted: bool) -> Floats:
-    """Give each class its part in an average: equal, or in proportion to its size."""
+def class_weights(sources: Sequence[Source], weighted: bool) -> Floats:
+    """Give each class its weight in an average: equal, or in proportion to its size."""
     sizes = class_totals(sources)[0] if weighted else np.ones(len(sources))
     return sizes / sizes.sum()
 
 
 def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool) -> Average:
     """Average a statistic over the classes."""
-    # Sources outside memory take turns, since each may use all that is allowed.
+    # Sources outside memory take turns, since each may use the whole memory limit.
     values = list((map if sources[0].rows is None else each)(statistic.value, sources))
-    shares = class_shares(sources, weighted)
-    mean = _mean(np.array(values), shares)
+    weights = class_weights(sources, weighted)
+    mean = _mean(np.array(values), weights)
 
-    def units_of(total: float, source: Source, share: float, value: float) -> Any:
-        # Shares that follow the class sizes are estimated too, with no small-sample factor.
+    def units_of(total: float, source: Source, weight: float, value: float) -> Any:
+        # Weights that follow the class sizes are estimated too, with no small-sample factor.
         shift = (value - mean) / total / math.sqrt(source.sizes.corrections[0]) if weighted else 0
-        part = influence.scaled(statistic.influence(source, value), (share, share), shift)
+        part = influence.scaled(statistic.influence(source, value), (weight, weight), shift)
         return influence.units(source, part)
 
     def units() -> Any:
         total = class_totals(sources)[0].sum()
-        return reduce(operator.add, map(partial(units_of, total), sources, shares, values))
+        return reduce(operator.add, map(partial(units_of, total), sources, weights, values))
 
     return Average(mean, units)
 
@@ -94,26 +94,29 @@ def over_cells(statistic: Statistic, cells: ArraySource, rows: Rows, sizes: Size
 
 
 def no_skill(sources: Sequence[Source]) -> float:
-    """Give the micro AUC of scoring every subject with the share of each class."""
+    """Give the micro AUC of scoring every subject with the prevalence of each class."""
     sides = class_totals(sources)
     tp, fp = running(sides[:, np.argsort(-sides[0])])
     return float(AUC.part(Tally(tp, fp, tp[-1], fp[-1])))
 
 
-def pair_shares(sizes: Floats, *, weighted: bool, ordered: bool) -> Floats:
-    """Give each ordered pair its part in an average: equal, or by the size of its two classes.
+def pair_weights(sizes: Floats, *, weighted: bool, ordered: bool) -> Floats:
+    """Give each ordered pair its weight in an average: equal, or by the size of its two classes.
 
     An ordered marker has only the pairs in which the later class is the positive one.
     """
     k = len(sizes)
-    shares = np.tri(k, k, -1) if ordered else 1 - np.eye(k)
+    weights = np.tri(k, k, -1) if ordered else 1 - np.eye(k)
     if weighted:
-        shares *= sizes[:, None] + sizes
-    return shares / shares.sum()
+        weights *= sizes[:, None] + sizes
+    return weights / weights.sum()
 
 
 class PairAreas:
-    """``areas[i, j]`` is the AUC of class ``i`` against class ``j``, on the score of ``i``."""
+    """``areas[i, j]`` is the AUC of class ``i`` against class ``j``, on the score of ``i``.
+
+    Hand and Till (2001), Machine Learning 45, 171-186.
+    """
 
     def __init__(self, rows: Rows, sources: Sequence[ArraySource]) -> None:
         rank_with_rows(sources)
@@ -122,19 +125,19 @@ class PairAreas:
         wins = np.array([self._wins(source) for source in sources])
         self.areas = np.minimum(wins / np.outer(self.sizes, self.sizes), 1)
 
-    def average(self, shares: Floats, weighted: bool = False) -> Average:
-        """Average the areas; ``weighted`` says that the shares follow the class sizes."""
-        mean = _mean(self.areas.ravel(), shares.ravel())
+    def average(self, weights: Floats, weighted: bool = False) -> Average:
+        """Average the areas; ``weighted`` says that the weights follow the class sizes."""
+        mean = _mean(self.areas.ravel(), weights.ravel())
 
         def units() -> Floats:
             codes = self._rows.truth
             values = np.zeros(len(codes))
-            for i in np.flatnonzero(shares.any(axis=1)).tolist():
-                values += self._influence(i, shares[i])
+            for i in np.flatnonzero(weights.any(axis=1)).tolist():
+                values += self._influence(i, weights[i])
             m = np.array([source.sizes.effective_positive for source in self._sources])
             values *= np.sqrt(np.divide(m, m - 1, out=np.zeros(len(m)), where=m > 1))[codes]
             if weighted:
-                slopes = shares * (self.areas - mean) / (self.sizes[:, None] + self.sizes)
+                slopes = weights * (self.areas - mean) / (self.sizes[:, None] + self.sizes)
                 values += (slopes.sum(axis=0) + slopes.sum(axis=1))[codes]
             return self._rows.per_unit(values)
 
@@ -142,30 +145,36 @@ class PairAreas:
 
     def _wins(self, source: ArraySource) -> Floats:
         beaten_by, mass = source.by_row(_positives_above), self._rows.mass
-        weights = beaten_by if mass is None else beaten_by * mass
-        return totals(self._rows.truth, len(self._sources), weights)
+        wins = beaten_by if mass is None else beaten_by * mass
+        return totals(self._rows.truth, len(self._sources), wins)
 
-    def _influence(self, i: int, shares: Floats) -> Floats:
-        """Give each row's influence on the areas of class ``i``, summed with their shares."""
+    def _influence(self, i: int, weights: Floats) -> Floats:
+        """Give each row's influence on the areas of class ``i``, summed with their weights."""
         codes, mass, areas = self._rows.truth, self._rows.mass, self.areas[i]
         tally, entry = self._sources[i].locate()
-        pull = (shares / self.sizes)[codes]
-        values = pull * (_above(tally.tp)[entry] / self.sizes[i] - areas[codes])
-        rivals = running(np.bincount(entry, pull if mass is None else pull * mass, len(tally)))
+        per_row = (weights / self.sizes)[codes]
+        values = per_row * (_above(tally.tp)[entry] / self.sizes[i] - areas[codes])
+        negatives = running(
+            np.bincount(entry, per_row if mass is None else per_row * mass, len(tally))
+        )
         own = codes == i
-        values[own] = (rivals[-1] - _above(rivals)[entry[own]] - dot(shares, areas)) / self.sizes[i]
+        values[own] = (
+            negatives[-1] - _above(negatives)[entry[own]] - dot(weights, areas)
+        ) / self.sizes[i]
         return values
 
 
 def one_vs_one(codes: Ints, scores: Array) -> Floats:
     """Give `PairAreas.areas` of plain arrays. Every class must have some rows."""
     rows = Rows(codes, transposed(scores).T)
-    return PairAreas(rows, [class_source(rows, place) for place in range(scores.shape[1])]).areas
+    return PairAreas(
+        rows, [class_source(rows, position) for position in range(scores.shape[1])]
+    ).areas
 
 
-def _members(rows: Rows, place: int) -> Bools:
+def _members(rows: Rows, position: int) -> Bools:
     truth = rows.truth
-    return truth == place if truth.ndim == 1 else np.ascontiguousarray(truth[:, place])
+    return truth == position if truth.ndim == 1 else np.ascontiguousarray(truth[:, position])
 
 
 def _totals(source: Source) -> tuple[float, float]:
@@ -183,12 +192,12 @@ def _positives_above(block: Tally) -> tuple[Floats, Floats]:
     return above, above
 
 
-def _above(reached: Array) -> Floats:
+def _above(cumulative: Array) -> Floats:
     """Give the weight above each entry, with half of its own."""
-    return (reached[1:] + reached[:-1]) / 2
+    return (cumulative[1:] + cumulative[:-1]) / 2
 
 
-def _mean(values: Floats, shares: Floats) -> float:
+def _mean(values: Floats, weights: Floats) -> float:
     """Give a weighted mean that rounding cannot carry past its values."""
-    counted = values[shares > 0]
-    return float(np.clip(dot(values, shares), counted.min(), counted.max()))
+    counted = values[weights > 0]
+    return float(np.clip(dot(values, weights), counted.min(), counted.max()))

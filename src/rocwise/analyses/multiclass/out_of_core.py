@@ -12,7 +12,7 @@ from rocwise.inference.pairing import on_common_rows
 from rocwise.io.large import large_source, needs_memory
 from rocwise.io.several import several
 from rocwise.results.caution import Caution
-from rocwise.validation import multiclass as door
+from rocwise.validation import multiclass as validation
 from rocwise.validation.class_names import place_of, places_among
 from rocwise.validation.sample import no_rows
 
@@ -24,7 +24,7 @@ M = TypeVar("M", bound=ClassAreas)
 
 def large_curves(
     dataset: "Dataset", truth: Any, scores: Any, classes: Any, **options: Any
-) -> tuple[door.ClassReading, dict[Any, Curve]]:
+) -> tuple[validation.ClassReading, dict[Any, Curve]]:
     """Rank each class against the rest; the options are those of `large_source`."""
     offered = several(scores, dataset, "scores")
     if not isinstance(truth, str) or several(truth, dataset, "truth"):
@@ -35,11 +35,11 @@ def large_curves(
     if not counts:
         raise no_rows()
     counts.pop(None, None)
-    keys = door.assign_columns(list(offered), list(counts), classes)
+    keys = validation.assign_columns(list(offered), list(counts), classes)
     labels = list(keys)
-    door.refuse_strays(truth, counts, labels)
+    validation.refuse_strays(truth, counts, labels)
     sizes = np.bincount(places_among(counts, labels), list(counts.values()), len(labels))
-    door.check_class_counts(labels, sizes, sizes.sum())
+    validation.check_class_counts(labels, sizes, sizes.sum())
     names = {label: dataset.find(offered[key], "scores") for label, key in keys.items()}
     curves = {}
     for label, name in names.items():
@@ -47,10 +47,10 @@ def large_curves(
         also = [other for other in names.values() if other != name]
         source = large_source(dataset, truth=truth, score=name, also=also, **sides, **options)
         curves[label] = Curve(source, source.reading)
-    told = curves[labels[0]].reading
-    cautions = told.cautions + door.unused_columns(list(offered), list(keys.values()))
-    model = door.model_name(list(names.values()))
-    return door.ClassReading(model, "classes", names, told.dropped, cautions), curves
+    reading = curves[labels[0]].reading
+    cautions = reading.cautions + validation.unused_columns(list(offered), list(keys.values()))
+    model = validation.model_name(list(names.values()))
+    return validation.ClassReading(model, "classes", names, reading.dropped, cautions), curves
 
 
 def paired_outside_memory(models: Sequence[M]) -> tuple[list[M], tuple[Caution, ...]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from rocwise.analyses.multiclass import compute as areas
-from rocwise.analyses.multiclass.areas import ClassAreas
+from rocwise.analyses.multiclass.areas import PAIR_AVERAGES, AucAverage, ClassAreas
 from rocwise.analyses.multiclass.columns import read_classes
 from rocwise.analyses.multiclass.out_of_core import large_curves, paired_outside_memory
 from rocwise.charts.plottable import Charts, Plottable
@@ -18,6 +18,7 @@ from rocwise.inference.pairing import on_shared_rows
 from rocwise.io.frames import frame_kind, make_table
 from rocwise.io.large import large_table
 from rocwise.io.several import names_in
+from rocwise.measures.choices import Binning
 from rocwise.points import mean_curves
 from rocwise.points.table_columns import estimate_columns, plain_labels
 from rocwise.ranking.arrays import ArraySource
@@ -36,27 +37,37 @@ if TYPE_CHECKING:
 
 
 class Multiclass(ClassAreas, Comparable, Plottable):
-    """One model's scores against an outcome of several classes. Make it with `multiclass`."""
+    """One model's scores against an outcome of several classes. Make it with `multiclass`.
+
+    Attributes
+    ----------
+    classes : tuple
+        The classes, in the order of their columns.
+    curves : mapping
+        The Curve of each class against the rest.
+    n, n_dropped : int
+        The subjects used, and the rows left out for a missing value.
+    """
 
     _metrics = {"auc": ("average",), "pr_auc": ("average",)}  # noqa: RUF012
 
     @classmethod
-    def from_rows(cls, rows: Rows, reading: ClassReading, lower: bool, kind: str) -> Self:
+    def _from_rows(cls, rows: Rows, reading: ClassReading, lower: bool, kind: str) -> Self:
         """Rank checked rows; ``kind`` is the library that tables are returned in."""
         classes = tuple(reading.columns)
         require_every_class(rows, classes)
         curves = {}
-        for place, (label, name) in enumerate(reading.columns.items()):
-            rest = classes[:place] + classes[place + 1 :]
-            told = Reading(
+        for i, (label, name) in enumerate(reading.columns.items()):
+            rest = classes[:i] + classes[i + 1 :]
+            of_class = Reading(
                 name, label, rest, reading.words[label], reading.dropped, reading.cautions
             )
-            curves[label] = Curve(areas.class_source(rows, place, lower), told, kind)
+            curves[label] = Curve(areas.class_source(rows, i, lower), of_class, kind)
         return cls(reading, curves, rows)
 
     @property
     def name(self) -> str:
-        """The name of the model: what the names of its columns share."""
+        """The name of the model: the common part of its columns' names."""
         return self.reading.name
 
     @property
@@ -84,7 +95,13 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         return {} if self.kind == "ordered" else self.rankings
 
     def pair(self, positive: Any, negative: Any) -> Curve:
-        """Give the Curve of one class against another, on their rows and the first's score."""
+        """Rank one class against another.
+
+        Returns
+        -------
+        Curve
+            On the rows of the two classes, and the score of ``positive``.
+        """
         self._checked("ovo")
         i, j = (
             place_of(positive, self.classes, "positive"),
@@ -96,35 +113,54 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         reading = whole.reading._replace(negative=self.classes[j])
         return Curve(ArraySource(rows, self.lower), reading, whole.frame_kind)
 
-    def mean_curve(self, average: str | None = None, *, most: int | None = None) -> MeanCurve:
-        """Give the ROC curve whose area is ``auc(average)``, as arrays.
+    def mean_curve(
+        self, average: AucAverage | None = None, *, most: int | None = None
+    ) -> MeanCurve:
+        """Give the ROC curve whose area is ``auc(average)``.
 
         The micro curve ranks all cells together. The others average the curves' sensitivities
         at each false positive rate, exactly: on no grid, and with both ends of vertical runs.
         With ``most``, a longer curve is thinned to at most that many exact points.
+
+        Returns
+        -------
+        MeanCurve
+            The points as arrays.
         """
         if most is not None:
             check_whole("most", most, 20)
-        return mean_curves.exact_mean(self.mixture(average), most)
+        return mean_curves.exact_mean(self._mixture(average), most)
 
-    def mixture(self, average: str | None = None) -> mean_curves.Mixture:
-        """Give the rankings behind an average, each with its part in it."""
-        average = self._checked(average)
-        if average == "micro":
+    def _mixture(self, average: AucAverage | None = None) -> mean_curves.Mixture:
+        """Give the rankings behind an average, each with its weight."""
+        chosen = self._checked(average)
+        if chosen == "micro":
             return [(1.0, self._cells)]
-        if not average.startswith("ovo"):
-            shares = areas.class_shares(self._sources, average == "weighted")
-            return list(zip(shares, self._sources, strict=True))
-        shares, classes = self._pair_shares(average), self.classes
-        pairs = zip(*shares.nonzero(), strict=True)
-        return [(shares[i, j], self.pair(classes[i], classes[j]).source) for i, j in pairs]
+        if chosen not in PAIR_AVERAGES:
+            weights = areas.class_weights(self._sources, chosen == "weighted")
+            return list(zip(weights, self._sources, strict=True))
+        weights, classes = self._pair_weights(chosen), self.classes
+        pairs = zip(*weights.nonzero(), strict=True)
+        return [(weights[i, j], self.pair(classes[i], classes[j]).source) for i, j in pairs]
 
-    def points(self, average: str | None = None, *, most: int | None = None) -> Any:
-        """Give `mean_curve` as a table."""
+    def points(self, average: AucAverage | None = None, *, most: int | None = None) -> Any:
+        """Give `mean_curve` as a table.
+
+        Returns
+        -------
+        DataFrame
+            A row per point.
+        """
         return make_table(self.mean_curve(average, most=most).columns(), self.frame_kind)
 
     def table(self, *, level: float = 0.95) -> Any:
-        """Give a row per class with its areas or, for an ordered marker, a row per pair."""
+        """List the areas with their intervals.
+
+        Returns
+        -------
+        DataFrame
+            A row per class or, for an ordered marker, per pair.
+        """
         if self.kind == "ordered":
             pairs = self.pairs(level=level)
             earlier, later = zip(*pairs, strict=True)
@@ -137,7 +173,13 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         return make_table(columns, self.frame_kind)
 
     def confusion(self, *, level: float = 0.95) -> "Confusion":
-        """Give the Confusion of calling each subject by its best score; ties go to the first."""
+        """Classify each subject by its best score; ties go to the first class.
+
+        Returns
+        -------
+        Confusion
+            Those predictions against the truth.
+        """
         from rocwise.analyses.labels.confusion import Confusion
 
         scores = self._class_scores()
@@ -147,16 +189,28 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         return Confusion(rows, self.classes, reading, level, self.frame_kind)
 
     def calibration(
-        self, *, bins: int = 10, binning: str = "quantile", level: float = 0.95
+        self, *, bins: int = 10, binning: Binning = "quantile", level: float = 0.95
     ) -> "MulticlassCalibration":
-        """Give `Curve.calibration` of each class, and the Brier score and log loss over all."""
+        """Judge the scores as probabilities.
+
+        Returns
+        -------
+        MulticlassCalibration
+            `Curve.calibration` of each class, and the Brier score and log loss over all.
+        """
         from rocwise.measures.calibration.result import MulticlassCalibration
 
         self._class_scores()
         return MulticlassCalibration(self.curves, bins, binning, level)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the classes and every average as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The classes, and every average of the AUC.
+        """
         return {
             "name": self.name,
             "kind": self.kind,
@@ -188,12 +242,12 @@ class Multiclass(ClassAreas, Comparable, Plottable):
     def _with_rows(self, rows: Rows) -> Self:
         if rows is self.rows:
             return self
-        return self.from_rows(rows, self.reading, self.lower, self.frame_kind)
+        return self._from_rows(rows, self.reading, self.lower, self.frame_kind)
 
     def _paired(self, others: Sequence[Self]) -> tuple[Sequence[Self], tuple[Caution, ...]]:
         for other in others:
-            places = places_among(other.classes, self.classes)
-            arranged = places if self.kind == "ordered" else sorted(places)
+            positions = places_among(other.classes, self.classes)
+            arranged = positions if self.kind == "ordered" else sorted(positions)
             if other.kind != self.kind or arranged != list(range(len(self.classes))):
                 raise InputError(
                     "Paired results must both be models or both be ordered markers, of the same "
@@ -250,6 +304,11 @@ def multiclass(
         As in `roc`. A table outside memory has the macro and weighted averages and the
         curve of each class.
 
+    Returns
+    -------
+    Multiclass
+        The curve of each class, and their averages.
+
     Examples
     --------
     >>> scores = {"p_b": [1, 2, 7, 5, 6, 3], "p_a": [8, 6, 2, 4, 1, 3], "p_c": [1, 2, 1, 1, 3, 4]}
@@ -266,5 +325,5 @@ def multiclass(
         model = Multiclass(*large_curves(dataset, truth, scores, classes, **options))
     else:
         rows, reading = read_classes(truth, scores, classes, data, missing, **amounts)
-        model = Multiclass.from_rows(rows, reading, bool(lower), frame_kind(data, scores, truth))
+        model = Multiclass._from_rows(rows, reading, bool(lower), frame_kind(data, scores, truth))
     return model if name is None else replace(model, reading=model.reading._replace(name=name))

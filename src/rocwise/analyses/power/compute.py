@@ -6,10 +6,11 @@ they are ``n`` times smaller.
 
 import math
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+Variance = Literal["delong", "obuchowski"]
 _NORMAL = NormalDist()
 
 
@@ -22,32 +23,35 @@ class Design(NamedTuple):
 
     def size(self, tail: float, power: float) -> float:
         """Give the positives needed, where ``tail`` is the test's level on one side."""
-        needed = _NORMAL.inv_cdf(power) * math.sqrt(self.variance) + self._bar(tail)
+        needed = _NORMAL.inv_cdf(power) * math.sqrt(self.variance) + self._critical_value(tail)
         return (max(0, needed) / self.effect) ** 2
 
     def power(self, n: float, tail: float) -> float:
-        return _NORMAL.cdf((self._signal(n) - self._bar(tail)) / math.sqrt(self.variance))
+        return _NORMAL.cdf(
+            (self._scaled_effect(n) - self._critical_value(tail)) / math.sqrt(self.variance)
+        )
 
     def tail(self, n: float, power: float) -> float:
-        bar = self._signal(n) - _NORMAL.inv_cdf(power) * math.sqrt(self.variance)
-        return _NORMAL.cdf(-bar / math.sqrt(self.null_variance))
+        critical_value = self._scaled_effect(n) - _NORMAL.inv_cdf(power) * math.sqrt(self.variance)
+        return _NORMAL.cdf(-critical_value / math.sqrt(self.null_variance))
 
     def size_for_width(self, tail: float, width: float) -> float:
         """Give the positives at which a symmetric interval has this full width."""
         return (2 * _NORMAL.inv_cdf(tail) / width) ** 2 * self.variance
 
-    def _signal(self, n: float) -> float:
+    def _scaled_effect(self, n: float) -> float:
         return abs(self.effect) * math.sqrt(n)
 
-    def _bar(self, tail: float) -> float:
+    def _critical_value(self, tail: float) -> float:
         return -_NORMAL.inv_cdf(tail) * math.sqrt(self.null_variance)
 
 
 def delong_covariance(first: float, second: float, correlation: float, ratio: float) -> float:
-    """Give what DeLong's method estimates for normal scores of equal spread in both classes.
+    """Give DeLong's covariance of two AUCs, for normal scores of equal variance.
 
     Two placements of a subject have the covariance of two normal tails with half the scores'
-    correlation, which is the integral of the bivariate density over that correlation.
+    correlation, which is the integral of the bivariate density over that correlation: Plackett
+    (1954), Biometrika 41, 351-360.
     """
     one, other = _NORMAL.inv_cdf(first), _NORMAL.inv_cdf(second)
     nodes, weights = np.polynomial.legendre.leggauss(16)
@@ -57,7 +61,7 @@ def delong_covariance(first: float, second: float, correlation: float, ratio: fl
 
 
 def obuchowski_variance(auc: float, ratio: float, rounded: bool = True) -> float:
-    """Give the variance of one AUC, which is generous enough for ratings.
+    """Give the variance of one AUC, which is conservative enough for ratings.
 
     Obuchowski, Lieber and Wians (2004), Clinical Chemistry 50, 1118-1125. The constants are
     ``rounded`` as there, so that sizes agree with published ones.
@@ -68,7 +72,7 @@ def obuchowski_variance(auc: float, ratio: float, rounded: bool = True) -> float
 
 
 def obuchowski_covariance(first: float, second: float, correlation: float, ratio: float) -> float:
-    """Give the covariance of two binormal AUCs, with equal spreads and correlations.
+    """Give the covariance of two binormal AUCs, with equal variances and correlations.
 
     Obuchowski and McClish (1997), Statistics in Medicine 16, 1529-1542.
     """
@@ -77,27 +81,32 @@ def obuchowski_covariance(first: float, second: float, correlation: float, ratio
     return _NORMAL.pdf(one) * _NORMAL.pdf(other) * per_class * (1 + 1 / ratio)
 
 
-def one_auc(auc: float, null: float, ratio: float, method: str) -> Design:
+def one_auc(auc: float, null: float, ratio: float, method: Variance) -> Design:
     """Give the design that tests an AUC against a fixed value."""
     if method == "obuchowski":
         return Design(auc - null, *(obuchowski_variance(area, ratio) for area in (null, auc)))
     return Design(auc - null, *(delong_covariance(area, area, 1, ratio) for area in (null, auc)))
 
 
-def two_aucs(first: float, second: float, correlation: float, ratio: float, method: str) -> Design:
+def two_aucs(
+    first: float, second: float, correlation: float, ratio: float, method: Variance
+) -> Design:
     """Give the design that tests two AUCs against each other."""
     if method == "obuchowski":
         one, other = (obuchowski_variance(area, ratio, False) for area in (first, second))
-        shared = obuchowski_covariance(first, second, correlation, ratio)
+        covariance = obuchowski_covariance(first, second, correlation, ratio)
     else:
         one, other = (delong_covariance(area, area, 1, ratio) for area in (first, second))
-        shared = delong_covariance(first, second, correlation, ratio)
-    return of_difference(first - second, one, other, one + other - 2 * shared, method)
+        covariance = delong_covariance(first, second, correlation, ratio)
+    return of_difference(first - second, one, other, one + other - 2 * covariance, method)
 
 
-def of_difference(effect: float, one: float, other: float, variance: float, method: str) -> Design:
+def of_difference(
+    effect: float, one: float, other: float, variance: float, method: Variance
+) -> Design:
     """Give the design for a difference with this ``variance``, from those of its two AUCs.
 
-    DeLong's test uses the variance that it finds. Obuchowski's null gives both the first's.
+    DeLong's test has the same variance under the null. Obuchowski's null gives both AUCs the
+    variance of the first.
     """
     return Design(effect, variance + (one - other if method == "obuchowski" else 0), variance)

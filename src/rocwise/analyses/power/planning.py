@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable
 from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, get_args
 
-from rocwise.analyses.power.compute import Design, of_difference, one_auc, two_aucs
+from rocwise.analyses.power.compute import Design, Variance, of_difference, one_auc, two_aucs
 from rocwise.analyses.power.result import Power
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
-from rocwise.inference.intervals import ALTERNATIVES
 from rocwise.measures.areas.references import DELONG_1988
+from rocwise.measures.choices import Alternative
 from rocwise.results.method import Method
 from rocwise.validation.options import check_choice, check_positive, check_share
 
@@ -28,8 +28,8 @@ def power(
     ratio: float | None = None,
     power: float | None = None,
     alpha: float | None = 0.05,
-    alternative: str = "two-sided",
-    method: str | None = None,
+    alternative: Alternative = "two-sided",
+    method: Variance | None = None,
 ) -> Power:
     """Solve for whichever one of ``auc``, ``n_positive``, ``power`` and ``alpha`` is ``None``.
 
@@ -49,6 +49,16 @@ def power(
         ``"delong"`` is the variance that DeLong's method finds for normal scores.
         ``"obuchowski"`` is pROC's, and the default only for the test of one AUC.
 
+    Returns
+    -------
+    Power
+        The class sizes, with the power or width that they give.
+
+    References
+    ----------
+    Obuchowski, Lieber and Wians (2004). Clinical Chemistry 50, 1118-1125.
+    Obuchowski and McClish (1997). Statistics in Medicine 16, 1529-1542.
+
     Examples
     --------
     >>> plan = power(0.73, power=0.9)
@@ -59,8 +69,8 @@ def power(
     """
     if method is None:
         method = "obuchowski" if versus is None and width is None else "delong"
-    check_choice("method", method, ("delong", "obuchowski"))
-    check_choice("alternative", alternative, ALTERNATIVES)
+    check_choice("method", method, get_args(Variance))
+    check_choice("alternative", alternative, get_args(Alternative))
     design_of: Callable[[float], Design] | None = None
     if isinstance(auc, Curve) or isinstance(versus, Curve):
         pilot, auc, versus, correlation, design_of = _pilot(auc, versus, correlation, ratio, method)
@@ -104,7 +114,7 @@ def power(
 
 
 def _pilot(
-    auc: Any, versus: Any, correlation: float, ratio: float | None, method: str
+    auc: Any, versus: Any, correlation: float, ratio: float | None, method: Variance
 ) -> tuple[Any, ...]:
     """Give a pilot curve, the two AUCs, their correlation, and any design of their own."""
     if not isinstance(auc, Curve):
@@ -141,8 +151,8 @@ def _pilot(
     return pilot, test.first.value, test.second.value, correlation, lambda _: design
 
 
-def _check_numbers(**shares: Any) -> None:
-    for name, value in shares.items():
+def _check_numbers(**proportions: Any) -> None:
+    for name, value in proportions.items():
         if value is not None or name == "null":
             check_share(name, value)
 

@@ -7,15 +7,21 @@ from typing import Any
 from rocwise.i18n import Message
 from rocwise.results.caution import Caution, with_cautions
 
-FEWEST = 15  # per class, for the normal approximation
+MIN_PER_CLASS = 15  # per class, for the normal approximation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Power:
-    """Class sizes, and the power or the interval ``width`` that they give.
+    """A planned study. Make it with `power`.
 
-    ``n_positive`` and ``n_negative`` are as calculated; ``positives`` and ``negatives`` are rounded
-    up. ``auc`` is set against ``null`` or against a second AUC, ``versus``.
+    Attributes
+    ----------
+    n_positive, n_negative : float
+        The class sizes as calculated; `positives` and `negatives` are rounded up.
+    auc, null, versus, correlation : float or None
+        ``auc`` is tested against ``null``, or against a second AUC, ``versus``.
+    power, width : float or None
+        The power at level ``alpha``, or the full width of the interval.
     """
 
     n_positive: float
@@ -49,9 +55,9 @@ class Power:
             "small-plan",
             "With fewer than {n} subjects in a class the normal approximation is rough. "
             "Plan for more.",
-            n=FEWEST,
+            n=MIN_PER_CLASS,
         )
-        return (why,) if min(self.positives, self.negatives) < FEWEST else ()
+        return (why,) if min(self.positives, self.negatives) < MIN_PER_CLASS else ()
 
     @property
     def summary(self) -> Message:
@@ -88,7 +94,13 @@ class Power:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, with ``positives``, ``negatives`` and ``method``.
+        """
         sizes = ("positives", "negatives", "n_positive", "n_negative")
         aim = ("auc", "null", "versus", "correlation", "width", "power", "alpha", "alternative")
         return {name: getattr(self, name) for name in (*sizes, *aim, "method")}

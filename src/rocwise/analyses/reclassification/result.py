@@ -32,11 +32,11 @@ _NAMES = {
     "nri": N_("NRI"),
     "idi": N_("IDI"),
 }
-LEAST_CLUSTERS = 30  # with 20, the IDI of a skewed score was covered 87% of the time
+MIN_CLUSTERS = 30  # with 20, the IDI of a skewed score was covered 87% of the time
 _FEW_CLUSTERS = Caution(
     "few-clusters",
     "With under {n} clusters the NRI and the IDI have no interval or p value: none would hold.",
-    n=LEAST_CLUSTERS,
+    n=MIN_CLUSTERS,
 )
 _FITTED_HERE = Caution(
     "fitted-here",
@@ -48,7 +48,17 @@ _FITTED_HERE = Caution(
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
 class Reclassification:
-    """The gain of the ``new`` model over the ``old``. ``p_values`` has one for each estimate."""
+    """The gain of the ``new`` model over the ``old``. Make it with `reclassification`.
+
+    Attributes
+    ----------
+    nri, nri_events, nri_non_events : Estimate
+        The net reclassification improvement, and its two terms.
+    idi : Estimate
+        The integrated discrimination improvement.
+    p_values : dict
+        The p-value of each of those, by name.
+    """
 
     new: str
     old: str
@@ -64,15 +74,24 @@ class Reclassification:
     frame_kind: str
 
     def table(self) -> Any:
-        """Give how many events and non-events made each move.
+        """Count the events and non-events that made each move.
 
-        Categories are numbered from 0. Without thresholds the moves are -1, 0 and 1: down,
-        nowhere and up.
+        Returns
+        -------
+        DataFrame
+            Categories are numbered from 0. Without thresholds the moves are -1, 0 and 1: down,
+            nowhere and up.
         """
         return make_table(self.moves, self.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            Each estimate with its p-value, and the columns of `table` as ``moves``.
+        """
         facts = {name: getattr(self, name) for name in ("new", "old", "n")}
         estimates = {k: getattr(self, k).to_dict() | {"p_value": self.p_values[k]} for k in _NAMES}
         thresholds = self.thresholds and list(self.thresholds)
@@ -94,7 +113,7 @@ def reclassification(
 ) -> Reclassification:
     """Give the net reclassification improvement and the integrated discrimination improvement.
 
-    The NRI for events is the share of them moved up, less the share moved down; for non-events
+    The NRI for events is the proportion moved up, less the proportion moved down; for non-events
     it is the reverse. The IDI is the mean rise in probability among events, less that among
     non-events. Only models that were fitted on other rows get intervals and p values.
 
@@ -107,6 +126,11 @@ def reclassification(
     fitted_here
         Whether either model was fitted to these rows. By default that is known of a
         `Combination`, and recognised in the probabilities of any other logistic regression.
+
+    Returns
+    -------
+    Reclassification
+        The NRI and the IDI, and the moves behind them.
 
     References
     ----------
@@ -150,7 +174,7 @@ def reclassification(
     }
     if fitted_here is None:
         fitted_here = _look_fitted(rows, before)
-    if fitted_here or 1 < (rows.sizes.clusters or 0) < LEAST_CLUSTERS:
+    if fitted_here or 1 < (rows.sizes.clusters or 0) < MIN_CLUSTERS:
         withheld = Interval(cautions=(_FITTED_HERE if fitted_here else _FEW_CLUSTERS,))
         found = {
             name: (Estimate(estimate.name, estimate.value, withheld, level), None)
@@ -175,14 +199,14 @@ def _look_fitted(*models: Rows) -> bool:
     """Tell whether probabilities match their rows too closely to have been fitted elsewhere.
 
     On its own rows a logistic regression has a calibration intercept of 0 and a slope of 1, and a
-    penalised one still has the intercept. The limits leave room for rounded probabilities, and are
+    penalised one still has the intercept. The limits allow for rounded probabilities, and are
     met by chance about once in 400 times by models that are perfectly calibrated.
     """
-    level, line = np.array([_misfit(rows) for rows in models]).T
+    level, line = np.array([_calibration_scores(rows) for rows in models]).T
     return bool(level.max() < 4e-4 or line.min() < 2e-3)
 
 
-def _misfit(rows: Rows) -> tuple[float, float]:
+def _calibration_scores(rows: Rows) -> tuple[float, float]:
     """Give the score statistics of the calibration intercept, and of the whole line."""
     p = rows.score.astype(float)
     mass = np.ones(len(p)) if rows.mass is None else rows.mass
@@ -204,12 +228,12 @@ def _contrast(
         mean = np.average(change, weights=amount)
         value += sign * float(mean)
         influences.append(sign * (change - mean) / amount.sum())
-    spread, most = row_standard_error(rows, *influences), sum(map(abs, signs))
-    if not spread.se:
-        why = spread.cautions or (NO_VARIANCE,)
-        return Estimate(name, value, Interval(se=spread.se, cautions=why), level), None
-    interval = intervals.symmetric(value, spread, level, Message("robust Wald"), (-most, most))
-    p_value = intervals.p_value(value / spread.se, df=spread.df)
+    error, most = row_standard_error(rows, *influences), sum(map(abs, signs))
+    if not error.se:
+        why = error.cautions or (NO_VARIANCE,)
+        return Estimate(name, value, Interval(se=error.se, cautions=why), level), None
+    interval = intervals.symmetric(value, error, level, Message("robust Wald"), (-most, most))
+    p_value = intervals.p_value(value / error.se, df=error.df)
     return Estimate(name, value, interval, level), p_value
 
 
@@ -220,6 +244,8 @@ def _count(rows: Rows, **keys: Array) -> dict[str, Array]:
     cell = np.ravel_multi_index([key - lowest for key in keys.values()], shape)
     kind = float if rows.weighted else np.int64
     events, non_events = (np.bincount(cell, side).astype(kind) for side in rows.split(rows.mass))
-    held = np.flatnonzero(events + non_events)
-    places = {k: at + lowest for k, at in zip(keys, np.unravel_index(held, shape), strict=True)}
-    return places | {"events": events[held], "non_events": non_events[held]}
+    occupied = np.flatnonzero(events + non_events)
+    positions = {
+        k: at + lowest for k, at in zip(keys, np.unravel_index(occupied, shape), strict=True)
+    }
+    return positions | {"events": events[occupied], "non_events": non_events[occupied]}

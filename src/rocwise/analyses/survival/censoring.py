@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
 from rocwise.results.arrays import Array, Bools, Floats
 from rocwise.validation.binary import check_class_sizes
+
+Controls = Literal["all", "event-free"]
 
 LEAST_DF = 5.0  # one weight at its limit would otherwise leave about 1
 
@@ -31,7 +33,7 @@ class CensoredRows(Rows):
     censoring: Censoring = field(kw_only=True)
     model: CensoringWeights = field(kw_only=True)
     at: float = field(kw_only=True)
-    controls: str = field(kw_only=True)
+    controls: Controls = field(kw_only=True)
     own_score: Array = field(kw_only=True)
     censoring_weight: Floats = field(kw_only=True)
     censored = True
@@ -42,7 +44,7 @@ class CensoredRows(Rows):
         censoring: Censoring,
         score: Array,
         at: float,
-        controls: str,
+        controls: Controls,
         model: CensoringWeights | None = None,
     ) -> Self:
         follow_up, model = censoring.follow_up, model or censoring.model(at)
@@ -69,20 +71,20 @@ class CensoredRows(Rows):
     @classmethod
     def together(cls, every: Sequence[Rows]) -> Sequence[Rows]:
         """Weight scores of the same subjects alike, by a model of censoring on all of them."""
-        head = every[0]
-        assert isinstance(head, CensoredRows)
-        alike = [rows for rows in every if isinstance(rows, CensoredRows) and head._matches(rows)]
+        first = every[0]
+        assert isinstance(first, CensoredRows)
+        alike = [rows for rows in every if isinstance(rows, CensoredRows) and first._matches(rows)]
         if len(alike) < len(every):
             return every
         markers: list[Marker] = []
         for marker in (marker for rows in alike for marker in rows.censoring.markers):
             if not any(np.array_equal(marker.values, known.values) for known in markers):
                 markers.append(marker)
-        if len(markers) == len(head.censoring.markers):
-            censoring, model = head.censoring, head.model
+        if len(markers) == len(first.censoring.markers):
+            censoring, model = first.censoring, first.model
         else:
-            censoring = Censoring(head.follow_up, markers, head.censoring.method)
-            model = censoring.model(head.at)
+            censoring = Censoring(first.follow_up, markers, first.censoring.method)
+            model = censoring.model(first.at)
         return [
             rows
             if np.array_equal(rows.model.weights(), model.weights())
@@ -112,7 +114,7 @@ class CensoredRows(Rows):
 
     @property
     def risk(self) -> float:
-        """The cumulative incidence by the horizon: the weighted share of cases among everyone."""
+        """The cumulative incidence by the horizon: the weighted proportion of cases."""
         return float(np.average(self.truth, weights=self.follow_up.mass * self.model.weights()))
 
     @property

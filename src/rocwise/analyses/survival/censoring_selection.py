@@ -7,7 +7,7 @@ stay unless a score test shows such a dependence and allowing for it changes the
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from rocwise.analyses.survival.censoring_weights import (
     CoxWeights,
     KaplanMeierWeights,
 )
-from rocwise.analyses.survival.follow_up import FollowUp, later, quotient
+from rocwise.analyses.survival.follow_up import FollowUp, divide_or_zero, sum_after
 from rocwise.measures.areas.auc import AUC, placements
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
@@ -24,12 +24,13 @@ from rocwise.ranking.source import EVERY_SCORE
 from rocwise.ranking.tally import Tally, dot, running
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 
-METHODS = ("auto", "kaplan-meier", "cox")
+CensoringMethod = Literal["auto", "kaplan-meier", "cox"]
+
 MOST_MARKERS = 4  # in one Cox model: those on which censoring depends most
 WHOLE_LEVEL = 0.025  # of the test over the whole follow-up
 HORIZON_LEVEL = 0.0001  # of the test up to the horizon, for a dependence that later fades
 LEAST_SHIFT = 1 / 3  # standard errors; a smaller bias leaves a 95% interval above 93.5%
-_MOST_RATIO = 3  # to its Kaplan-Meier weight, so that no lone weight makes the choice
+_MOST_RATIO = 3  # to its Kaplan-Meier weight, so that no single weight decides
 _KNOT = 1.2816  # the outer knots lie at the 10th and 90th centiles, as Harrell (2015) advises
 
 
@@ -41,9 +42,11 @@ class Marker(NamedTuple):
 
 
 class Censoring:
-    """Gives the weights at each horizon, by one of the `METHODS`."""
+    """Gives the weights at each horizon, by Kaplan-Meier or a Cox model."""
 
-    def __init__(self, follow_up: FollowUp, markers: Sequence[Marker], method: str) -> None:
+    def __init__(
+        self, follow_up: FollowUp, markers: Sequence[Marker], method: CensoringMethod
+    ) -> None:
         self.follow_up, self.markers, self.method = follow_up, tuple(markers), method
 
     def take(self, wanted: Bools) -> "Censoring":
@@ -58,7 +61,10 @@ class Censoring:
     def cox_model(self, at: float) -> CoxWeights | None:
         """Give the Cox model, if that is what weights this horizon."""
         follow_up = self.follow_up
-        if self.method == "kaplan-meier" or follow_up.censoring.stayed[follow_up.reached(at)] == 1:
+        if (
+            self.method == "kaplan-meier"
+            or follow_up.censoring.survival[follow_up.n_times_by(at)] == 1
+        ):
             return None
         p_values = self.p_values(at)
         closest = np.sort(p_values.argsort(kind="stable")[:MOST_MARKERS]).tolist()
@@ -72,8 +78,8 @@ class Censoring:
 
     def p_values(self, at: float) -> Floats:
         """Give each marker's score test that censoring up to a time is unrelated to it."""
-        reached = self.follow_up.reached(at)
-        tests = (_chi_square(u[:, reached], i[:, reached]) for u, i in self._score_processes)
+        n_times = self.follow_up.n_times_by(at)
+        tests = (_chi_square(u[:, n_times], i[:, n_times]) for u, i in self._score_processes)
         return np.array([math.exp(-statistic / 2) for statistic in tests])
 
     @cached_property
@@ -120,20 +126,24 @@ class Censoring:
         """The score and the information of each marker's terms, added up over time."""
         follow_up, mass = self.follow_up, self.follow_up.mass
         curve, weight = follow_up.censoring, follow_up.subjects.weight
-        per_subject = quotient(np.ones(len(curve.left)), curve.left + curve.spared)
+        per_subject = divide_or_zero(np.ones(len(curve.events)), curve.events + curve.survivors)
         typical = 1 if weight is None else dot(mass, weight) / mass.sum()
-        variance = curve.left * (1 - curve.hazard) * typical
+        variance = curve.events * (1 - curve.hazard) * typical
         # Whoever has an event is no longer at risk of being censored at that time.
-        exposed = follow_up.slot + follow_up.censored
+        exposed = follow_up.time_index + follow_up.censored
         found = []
         for terms, entry in zip(self._terms, self._entries, strict=True):
             a, b = terms.take(entry, axis=1)
             amounts = (mass * each for each in (a, b, a * a, a * b, b * b))
-            sums = (later(np.bincount(exposed, each, len(variance) + 1))[:-1] for each in amounts)
+            sums = (
+                sum_after(np.bincount(exposed, each, len(variance) + 1))[:-1] for each in amounts
+            )
             means = np.stack(list(sums)) * per_subject
-            left = follow_up.by_time(np.stack([a, b]) * (mass * follow_up.censored))
+            events = follow_up.by_time(np.stack([a, b]) * (mass * follow_up.censored))
             covariances = means[2:] - means[[0, 0, 1]] * means[[0, 1, 1]]
-            found.append((running(left - curve.left * means[:2]), running(variance * covariances)))
+            found.append(
+                (running(events - curve.events * means[:2]), running(variance * covariances))
+            )
         return found
 
 
@@ -158,7 +168,7 @@ def _normal_scores(tied: Array) -> Floats:
     The quantile is Tukey's lambda approximation, which needs only NumPy: Joiner and Rosenblatt
     (1971), Journal of the American Statistical Association 66, 394-399.
     """
-    above, below = running(tied)[:-1] + tied / 2, later(tied) + tied / 2
+    above, below = running(tied)[:-1] + tied / 2, sum_after(tied) + tied / 2
     return 4.91 * ((below / tied.sum()) ** 0.14 - (above / tied.sum()) ** 0.14)
 
 

@@ -1,4 +1,7 @@
-"""Harrell's C, with each subject's influence, in n log n steps."""
+"""Harrell's C, with each subject's influence, in n log n steps.
+
+Harrell, Califf, Pryor, Lee and Rosati (1982), JAMA 247, 2543-2546.
+"""
 
 import numpy as np
 
@@ -9,13 +12,13 @@ from rocwise.results.arrays import Floats, Ints
 
 
 def concordance(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[float, Floats]:
-    """Give the share of comparable pairs in which the earlier event has the higher ``rank``.
+    """Give the proportion of comparable pairs in which the earlier event has the higher ``rank``.
 
     Also give each subject's influence on it. With ``controls="all"`` a competing event outlasts
     every event, as in Wolbers, Koller, Witteman and Steyerberg (2009), Epidemiology 20, 555-561.
     """
     event = follow_up.subjects.truth
-    leaves = 2 * follow_up.slot + ~event  # a censoring comes after the events of its time
+    leaves = 2 * follow_up.time_index + ~event  # a censoring comes after the events of its time
     if controls == "all":
         leaves[follow_up.competing] = 2 * len(follow_up.times)
     order = leaves.argsort()
@@ -24,14 +27,14 @@ def concordance(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[float, 
     # A subject is in a pair with each earlier event and, if an event itself, with everyone later.
     as_later = _outranked(rank.max() - rank, mass * event, earlier)
     as_earlier = _outranked(rank[::-1], mass[::-1], later[::-1])[::-1]
-    right = as_later + event * as_earlier
+    concordant = as_later + event * as_earlier
     pairs = running(mass * event)[earlier] + event * running(mass[::-1])[later]
     total = dot(mass, pairs)
     if not total:
         raise UndefinedError("Nobody was followed beyond an event, so no pair can be compared.")
-    value = float(dot(mass, right) / total)
+    value = float(dot(mass, concordant) / total)
     influence = np.empty(len(order))
-    influence[order] = 2 * (right - value * pairs) / total
+    influence[order] = 2 * (concordant - value * pairs) / total
     return min(value, 1.0), influence
 
 

@@ -17,13 +17,13 @@ class FollowUp:
     """Subjects, whose ``truth`` says that they had the event, and when each was last seen.
 
     ``competing`` marks those who had another event, which rules this one out. ``times`` are the
-    distinct times, and ``slot`` places each subject among them.
+    distinct times, and ``time_index`` places each subject among them.
     """
 
     def __init__(self, subjects: Rows, time: Floats, competing: Bools) -> None:
         self.subjects, self.time, self.competing = subjects, time, competing
         self.censored = ~(subjects.truth | competing)
-        self.times, self.slot = np.unique(time, return_inverse=True)
+        self.times, self.time_index = np.unique(time, return_inverse=True)
         mass = subjects.mass
         self.mass = np.ones(len(time)) if mass is None else mass.astype(float)
 
@@ -40,18 +40,18 @@ class FollowUp:
         """Sum an amount per subject at each distinct time, along the last axis."""
         if amounts.ndim > 1:
             return np.stack([self.by_time(row) for row in amounts])
-        return np.bincount(self.slot, amounts, len(self.times))
+        return np.bincount(self.time_index, amounts, len(self.times))
 
     @cached_property
-    def censoring(self) -> "Departures":
+    def censoring(self) -> "ProductLimit":
         """The product-limit curve of staying uncensored."""
         return self.censorings(self.mass)
 
-    def censorings(self, mass: Floats) -> "Departures":
+    def censorings(self, mass: Floats) -> "ProductLimit":
         """Give that curve when the subjects have this mass."""
-        return Departures(self.by_time(mass * self.censored), later(self.by_time(mass)))
+        return ProductLimit(self.by_time(mass * self.censored), sum_after(self.by_time(mass)))
 
-    def reached(self, at: float) -> int:
+    def n_times_by(self, at: float) -> int:
         """Count the distinct times up to and including the horizon."""
         return int(self.times.searchsorted(at, side="right"))
 
@@ -67,36 +67,39 @@ class FollowUp:
         subjects was censored before that time.
         """
         event, ended, mass = self.subjects.truth, ~self.censored, self.mass * among
-        reached = self.reached(at)
-        spared = later(self.by_time(mass)) + self.by_time(mass * self.censored)
-        endings = Departures(self.by_time(mass * ended), spared)
-        if endings.stayed[reached] and not (among & (self.time >= at)).any():
+        n_times = self.n_times_by(at)
+        survivors = sum_after(self.by_time(mass)) + self.by_time(mass * self.censored)
+        any_event = ProductLimit(self.by_time(mass * ended), survivors)
+        if any_event.survival[n_times] and not (among & (self.time >= at)).any():
             return math.nan, np.full(len(among), math.nan)
-        at_risk = endings.left + spared
-        per_event = quotient(endings.stayed[:-1], at_risk)
-        per_event[reached:] = 0
+        at_risk = any_event.events + survivors
+        per_event = divide_or_zero(any_event.survival[:-1], at_risk)
+        per_event[n_times:] = 0
         gains = per_event * self.by_time(mass * event)
-        per_ending = quotient(later(gains), spared)  # what an ending takes from later gains
-        expected = np.cumsum(quotient(gains, at_risk) - per_ending * endings.hazard)
-        own = per_event[self.slot] * event - per_ending[self.slot] * ended
-        return min(1.0, float(gains.sum())), among * (own - expected[self.slot])
+        per_ending = divide_or_zero(sum_after(gains), survivors)  # the loss of later gains
+        expected = np.cumsum(divide_or_zero(gains, at_risk) - per_ending * any_event.hazard)
+        own = per_event[self.time_index] * event - per_ending[self.time_index] * ended
+        return min(1.0, float(gains.sum())), among * (own - expected[self.time_index])
 
 
-class Departures:
-    """A product-limit curve: who ``left`` at each time, and who could have but was ``spared``."""
+class ProductLimit:
+    """A survival curve: the ``events`` at each time, and the ``survivors`` among those at risk.
 
-    def __init__(self, left: Floats, spared: Floats) -> None:
-        self.left, self.spared = left, spared
-        self.hazard = quotient(left, left + spared)
-        self.stayed = np.ones((*left.shape[:-1], left.shape[-1] + 1))  # until just before each time
-        np.cumprod(1 - self.hazard, axis=-1, out=self.stayed[..., 1:])
+    Kaplan and Meier (1958), Journal of the American Statistical Association 53, 457-481.
+    """
+
+    def __init__(self, events: Floats, survivors: Floats) -> None:
+        self.events, self.survivors = events, survivors
+        self.hazard = divide_or_zero(events, events + survivors)
+        self.survival = np.ones((*events.shape[:-1], events.shape[-1] + 1))  # just before each time
+        np.cumprod(1 - self.hazard, axis=-1, out=self.survival[..., 1:])
 
 
-def later(amounts: Array) -> Floats:
+def sum_after(amounts: Array) -> Floats:
     """Sum, for each time, the amounts at all later times."""
     return running(amounts[..., :0:-1])[..., ::-1]
 
 
-def quotient(amounts: Array, totals: Floats) -> Floats:
+def divide_or_zero(amounts: Array, totals: Floats) -> Floats:
     """Divide, giving 0 where the total is 0."""
     return np.divide(amounts, totals, out=np.zeros(totals.shape), where=totals > 0)

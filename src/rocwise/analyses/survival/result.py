@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 
-from rocwise.analyses.survival.censoring import CensoredRows
-from rocwise.analyses.survival.censoring_selection import METHODS, Censoring, Marker
+from rocwise.analyses.survival.censoring import CensoredRows, Controls
+from rocwise.analyses.survival.censoring_selection import Censoring, CensoringMethod, Marker
 from rocwise.analyses.survival.concordance import concordance
 from rocwise.analyses.survival.follow_up import FollowUp
-from rocwise.analyses.survival.time_auc import Horizons, usual_times
+from rocwise.analyses.survival.time_auc import RankedSubjects, default_times
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
@@ -25,6 +25,7 @@ from rocwise.measures.areas.auc import delong_interval
 from rocwise.measures.areas.bounded import INFLUENCE_ON_LOGIT
 from rocwise.measures.areas.estimating import value_cautions
 from rocwise.measures.areas.references import NEWCOMBE_2006
+from rocwise.measures.choices import AucInterval
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.ranking.tally import dot
@@ -42,7 +43,15 @@ _TIME_AUC = N_("Time-dependent AUC")
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
 class TimeAuc(Plottable):
-    """The time-dependent AUC at each of several times, with pointwise intervals."""
+    """The time-dependent AUC at each of several times, with pointwise intervals.
+
+    Attributes
+    ----------
+    times : ndarray
+        The horizons.
+    aucs : tuple of Estimate
+        The AUC at each.
+    """
 
     name: str
     times: Floats
@@ -51,11 +60,23 @@ class TimeAuc(Plottable):
     frame_kind: str
 
     def points(self) -> Any:
-        """Give a table with a row for each time."""
+        """List the AUCs with their limits.
+
+        Returns
+        -------
+        DataFrame
+            A row for each time.
+        """
         return make_table(self.to_dict(), self.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the columns of `points` as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The columns of `points`.
+        """
         columns = {"time": self.times.tolist(), "auc": [auc.value for auc in self.aucs]}
         return columns | {k: [getattr(auc, k) for auc in self.aucs] for k in ("low", "high", "se")}
 
@@ -73,6 +94,13 @@ class TimeCurve(Curve):
     """A Curve at one horizon. Make it with `time_roc`.
 
     Its 2x2 tables estimate what would have been counted had nobody been censored.
+
+    Attributes
+    ----------
+    at, risk : float
+        The horizon, and the cumulative incidence by then.
+    n_censored, n_competing, n_followed : int
+        The subjects lost by then, with a competing event by then, and followed beyond it.
     """
 
     __slots__ = ()
@@ -101,7 +129,7 @@ class TimeCurve(Curve):
         return follow_up.count(follow_up.time > self.at)
 
     @property
-    def controls(self) -> str:
+    def controls(self) -> Controls:
         """Whether the controls are ``"all"`` who are no case, or the ``"event-free"``."""
         return self._rows.controls
 
@@ -140,12 +168,24 @@ class TimeCurve(Curve):
         return (*super().cautions, why)
 
     def follow_up(self) -> dict[str, Any]:
-        """Give the counts, the risk and the weights at the horizon as plain values."""
+        """Describe the follow-up at the horizon.
+
+        Returns
+        -------
+        dict
+            The counts, the risk and the source of the weights, as plain values.
+        """
         names = ("n_positive", "n_competing", "n_censored", "n_followed", "risk", "controls")
         return {name: getattr(self, name) for name in (*names, "censoring", "censoring_by")}
 
-    def auc(self, *, ci: str | None = "hybrid", **options: Any) -> Estimate:
-        """Give the time-dependent AUC. The options are those of `Curve.auc`."""
+    def auc(self, *, ci: AucInterval | None = "hybrid", **options: Any) -> Estimate:
+        """Give the time-dependent AUC. The options are those of `Curve.auc`.
+
+        Returns
+        -------
+        Estimate
+            Its interval allows for the estimated censoring weights.
+        """
         plain = super().auc(ci=ci, **options)
 
         def interval() -> Interval:
@@ -159,34 +199,44 @@ class TimeCurve(Curve):
     def auc_over_time(self, times: Any = None, *, level: float = 0.95) -> TimeAuc:
         """Give the AUC at several horizons; by default at 20 across the follow-up.
 
-        The scores are ranked once, and an interval is computed when first used.
+        Returns
+        -------
+        TimeAuc
+            The scores are ranked once, and an interval is computed when first used.
         """
         check_share("level", level)
         follow_up = self._rows.follow_up
-        grid = usual_times(follow_up) if times is None else as_grid("times", times)
+        grid = default_times(follow_up) if times is None else as_grid("times", times)
         for at in grid[[0, -1]].tolist():
             _check_horizon(follow_up, at, "times")
-        horizons = Horizons(self._rows, self.lower)
+        ranked = RankedSubjects(self._rows, self.lower)
 
         def interval(at: float, auc: float) -> Interval:
-            rows = horizons.rows(at)
+            rows = ranked.rows(at)
             if rows.cluster is not None:
                 curve = TimeCurve(ArraySource(rows, self.lower), self.reading)
                 return curve.auc(level=level).interval
-            found = delong_interval(auc, horizons.spread(rows, auc), rows.sizes, level, "hybrid")
+            found = delong_interval(
+                auc, ranked.standard_error(rows, auc), rows.sizes, level, "hybrid"
+            )
             return _named(found, "hybrid", rows)
 
-        values = [(at, horizons.auc(at)) for at in grid.tolist()]
+        values = [(at, ranked.auc(at)) for at in grid.tolist()]
         aucs = (Estimate(_TIME_AUC, v, partial(interval, at, v), level) for at, v in values)
         return TimeAuc(self.name, grid, tuple(aucs), self.reading.cautions, self.frame_kind)
 
     def concordance(self, *, level: float = 0.95) -> Estimate:
         """Give Harrell's C over the whole follow-up.
 
-        Of the pairs in which one subject is known to have had the event first, it is the share
-        in which that subject has the more positive score. Tied scores count half. Two events at
-        one time are no pair, and an event comes before a censoring at its time. A subject with a
+        Of the pairs in which one subject is known to have had the event first, it is the proportion
+        in which that subject has the more positive score. Tied scores count half. Two events at one
+        time are no pair, and an event comes before a censoring at its time. A subject with a
         competing event never has the event, or with ``controls="event-free"`` is censored.
+
+        Returns
+        -------
+        Estimate
+            With an interval on the logit scale.
 
         References
         ----------
@@ -204,9 +254,9 @@ class TimeCurve(Curve):
         tally, entry = ArraySource(subjects, self.lower).locate(EVERY_SCORE)
         value, influence = concordance(follow_up, len(tally) - 1 - entry, self.controls)
         terms, sizes = follow_up.units(influence), self.source.sizes
-        spread = spread_of(dot(terms, terms), sizes)
-        interval = delong_interval(value, spread, sizes, level, "logit")
-        if spread.se:
+        error = spread_of(dot(terms, terms), sizes)
+        interval = delong_interval(value, error, sizes, level, "logit")
+        if error.se:
             interval = replace(interval, method=INFLUENCE_ON_LOGIT)
         return Estimate(N_("Harrell's C"), value, interval, level, self.reading.cautions)
 
@@ -273,8 +323,8 @@ def time_roc(
     positive: Any = None,
     negative: Any = None,
     competing: Any = None,
-    controls: str = "all",
-    censoring: str = "auto",
+    controls: Controls = "all",
+    censoring: CensoringMethod = "auto",
     censoring_by: Sequence[Any] = (),
     lower: bool = False,
     data: Any = None,
@@ -308,6 +358,11 @@ def time_roc(
 
     The other options are those of `roc`.
 
+    Returns
+    -------
+    TimeCurve
+        A Curve, with the follow-up behind it.
+
     References
     ----------
     Blanche, Dartigues and Jacqmin-Gadda (2013). Statistics in Medicine 32, 5381-5397.
@@ -320,8 +375,8 @@ def time_roc(
     (0.714, 1)
     """
     check_flag("lower", lower)
-    check_choice("controls", controls, ("all", "event-free"))
-    check_choice("censoring", censoring, METHODS)
+    check_choice("controls", controls, get_args(Controls))
+    check_choice("censoring", censoring, get_args(CensoringMethod))
     scores = [score, *(censoring_by if isinstance(censoring_by, list | tuple) else [censoring_by])]
     columns = Columns(data, time, event, *scores, count, weight, cluster)
     found = followed_rows(

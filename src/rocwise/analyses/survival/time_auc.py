@@ -15,7 +15,7 @@ from rocwise.ranking.tally import Tally, running
 from rocwise.results.arrays import Floats
 
 
-class Horizons:
+class RankedSubjects:
     """Subjects ranked once. A horizon only changes how much each adds to either class."""
 
     def __init__(self, rows: CensoredRows, lower: bool) -> None:
@@ -26,7 +26,9 @@ class Horizons:
         ended = np.flatnonzero(~follow_up.censored if rows.controls == "all" else subjects.truth)
         self._end_time, self._is_event = follow_up.time[ended], subjects.truth[ended]
         self._end_entry = self._entry[ended]
-        self._end_mass = follow_up.mass[ended] / follow_up.censoring.stayed[follow_up.slot[ended]]
+        self._end_mass = (
+            follow_up.mass[ended] / follow_up.censoring.survival[follow_up.time_index[ended]]
+        )
 
     def auc(self, at: float) -> float:
         model = self._rows.censoring.cox_model(at)
@@ -37,7 +39,7 @@ class Horizons:
         rows = self._rows
         return CensoredRows.of(rows.censoring, rows.own_score, at, rows.controls, model)
 
-    def spread(self, rows: CensoredRows, auc: float) -> StandardError:
+    def standard_error(self, rows: CensoredRows, auc: float) -> StandardError:
         as_positive, as_negative = placements(auc, self._tally(rows))
         return row_standard_error(rows, as_positive[self._entry], as_negative[self._entry])
 
@@ -50,13 +52,13 @@ class Horizons:
         cases = np.bincount(self._end_entry, ended * self._is_event, self._entries)
         controls = np.bincount(self._entry, follow_up.mass * (follow_up.time > at), self._entries)
         if not self._is_event.all():
-            controls = controls / follow_up.censoring.stayed[follow_up.reached(at)]
+            controls = controls / follow_up.censoring.survival[follow_up.n_times_by(at)]
             controls += np.bincount(self._end_entry, ended * ~self._is_event, self._entries)
         tp, fp = running(cases), running(controls)
         return Tally(tp, fp, tp[-1], fp[-1])
 
 
-def usual_times(follow_up: FollowUp) -> Floats:
+def default_times(follow_up: FollowUp) -> Floats:
     """Space 20 times evenly from when a tenth of the events are in until few are followed."""
     time, mass, event = follow_up.time, follow_up.mass, follow_up.subjects.truth
     first, last = np.quantile(time, [0.1, 0.95], weights=mass * event, method="inverted_cdf")

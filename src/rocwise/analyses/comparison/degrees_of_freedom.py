@@ -11,23 +11,27 @@ from rocwise.measures.bands.compute import AtRate
 from rocwise.ranking.source import Sizes
 
 
-def class_degrees(sizes: Sizes) -> float:
-    """Give Satterthwaite's degrees of freedom if subjects of both classes vary alike."""
+def satterthwaite_df(sizes: Sizes) -> float:
+    """Give the degrees of freedom if subjects of both classes have the same variance.
+
+    Satterthwaite (1946), Biometrics Bulletin 2, 110-114.
+    """
     m, n = sizes.effective_positive, sizes.effective_negative
     return (1 / m + 1 / n) ** 2 / (m**-3 + n**-3)
 
 
-def tail_degrees(statistic: Statistic, sizes: Sizes) -> float:
-    """Give a multiple of the subjects in the tail that decides a statistic, if there is one.
+def tail_df(statistic: Statistic, sizes: Sizes) -> float:
+    """Give the degrees of freedom of a statistic that depends on one tail of the scores.
 
-    The multiples were set by simulation, to hold the size of the tests from 15 subjects per class.
+    They are a multiple of the number of subjects in that tail. The multiples were set by
+    simulation, to hold the size of the tests from 15 subjects per class.
     """
     m, n = sizes.effective_positive, sizes.effective_negative
     if isinstance(statistic, PartialAuc):
-        own, other, share = (
+        own, other, proportion = (
             (m, n, 1 - statistic.low) if statistic.by_sensitivity else (n, m, statistic.high)
         )
-        return max(1, own * share * (1 + min(1, own / other)))
+        return max(1, own * proportion * (1 + min(1, own / other)))
     if isinstance(statistic, AtRate):
         return 1 + 4 * (m if statistic.heights.mirrored else n) * statistic.heights.grid.item()
     if isinstance(statistic, PrArea):
