@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from rocwise.api.curve import Curve
-from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.results.caution import Caution
 from rocwise.study.findings import EVERYBODY, Findings, Name, Note, Result
@@ -14,7 +12,6 @@ from rocwise.study.findings import EVERYBODY, Findings, Name, Note, Result
 FEW_EVENTS = 30
 RARE = 0.05
 OVERFIT = 0.1
-CLEAR_LEAD = 0.05
 MOST_ALIKE = 3
 
 # These are said once for the study, in its own words.
@@ -120,24 +117,10 @@ def _pairs(findings: Findings) -> Iterator[tuple[Result, Result, Any]]:
 
 
 def _crossings(findings: Findings) -> Iterator[Note]:
-    """Notice pairs of curves of which each rises clearly above the other's band somewhere.
-
-    Observed curves that run close nearly always cross, and that says nothing.
-    """
-    band = cache(lambda curve: curve.band())
-
-    def leads(one: Result, other: Result) -> bool:
-        try:
-            ours, theirs = band(one.subject), band(other.subject)
-        except (UndefinedError, UnsupportedError):
-            return False
-        clear = ours.sensitivity > theirs.sensitivity + CLEAR_LEAD
-        return bool((clear & (ours.sensitivity > theirs.high)).any())
-
+    """Notice the pairs of curves whose crossing an interval supports."""
     for each in findings.comparisons:
         first, second = each.first, each.second
-        is_plain = each.metric == "auc" and first.group.is_main and isinstance(first.subject, Curve)
-        if is_plain and leads(first, second) and leads(second, first):
+        if first.group.is_main and each.dominance is not None and each.dominance.between:
             why = Caution(
                 "curves-cross",
                 "The curves of {first} and {second} cross, so which is better depends on the "
