@@ -82,7 +82,10 @@ def test_variable_labels_are_shown_and_used(page, analysed):
     assert "降钙素原 (v1)" in page.texts(".cells th span")
     analysed({"positive": "脓毒症"})
     assert "--names" in page.texts("#command")[0]
-    assert "降钙素原".encode() in page.send("report")[1]
+    report = page.send("report")[1].decode()
+    assert "降钙素原" in report
+    assert "ROC analysis: 分组" in report
+    assert "predicted 分组." in report
 
 
 @pytest.mark.parametrize(

@@ -295,3 +295,23 @@ def test_a_file_name_that_is_not_utf8(tmp_path, capsys):
     assert rows_and_auc(path) == rows_and_auc(path, memory=1000) == (36, 0.75)
     assert main(["analyze", str(path), "--truth", "sick", "--score", "marker"]) == 0
     assert "0.750" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("mark", ["-", ""])
+def test_predictions_of_one_class_beside_gaps_stop(tmp_path, mark):
+    path = tmp_path / "calls.csv"
+    rows = f"阳性,阳性\n阳性,{mark}\n阴性,阳性\n阴性,{mark}\n"
+    path.write_text("y,call\n" + rows * 5, "utf-8")
+    with pytest.raises(InputError, match="never taken as negative"):
+        rw.analyze(path, truth="y", predicted="call")
+    with pytest.raises(InputError, match="never taken as negative"):
+        rw.confusion("y", "call", data=path)
+
+
+def test_a_dash_named_as_negative_is_negative_in_predictions_too(tmp_path):
+    path = tmp_path / "calls.csv"
+    path.write_text("y,call\n" + "阳性,阳性\n阳性,-\n-,阳性\n-,-\n-,-\n" * 5, "utf-8")
+    found = rw.analyze(path, truth="y", predicted="call", negative="-").results[0].subject
+    assert found.n == 25
+    assert float(found.estimates()["sensitivity"]) == pytest.approx(5 / 10)
+    assert float(found.estimates()["specificity"]) == pytest.approx(10 / 15)

@@ -93,6 +93,7 @@ def analyse() -> str:
         raise InputError("Open a table first.")
     analysis = tab.analysis_of(tab.opened, Choices(tab.opened, request.form).options())
     typed = {name: request.form.get(key, "").strip() for key, name in _curves(analysis).items()}
+    typed.setdefault(analysis.findings.columns["truth"], "")
     names = {old: new or tab.opened.captions.get(old) for old, new in typed.items()}
     tab.show(
         analysis,

@@ -19,7 +19,7 @@ from rocwise.files.codes import (
     refuse_likely_codes,
 )
 from rocwise.files.describe import Column, describe_column, is_id_name
-from rocwise.files.labels import label_codes, label_numbers, parse_labels
+from rocwise.files.labels import label_codes, label_numbers, parse_labels, refuse_unwritten_class
 from rocwise.files.layout import HEAD_ROWS, Grid, Layout, unnamed
 from rocwise.files.numbers import Place, parse_numbers, rank_levels
 from rocwise.files.origin import Origin
@@ -120,7 +120,10 @@ class Table:
         name = self.find(name, about)
         is_id = about == "cluster" or is_id_name(name)
         cells = self.written(name) if is_id else self.cells(name)
-        return self._labels(cells, named, as_written, is_id)
+        labels = self._labels(cells, named, as_written, is_id)
+        if about == "predicted":
+            refuse_unwritten_class(labels)
+        return labels
 
     def written(self, name: str) -> pl.Series:
         """Give a column as `cells` does, but that of a text file always as text."""

@@ -34,6 +34,7 @@ class Report:
         self.n = sum(findings.rows.classes.values()) or findings.rows.used
         self.n_dropped = sum(findings.rows.dropped_by_class.values()) or findings.rows.dropped
         self._names = dict(map(sides, self.options.names))
+        self.outcome = self.renamed(findings.columns["truth"])
 
     def name(self, result: Result) -> str:
         return self.renamed(result.name)

@@ -332,7 +332,7 @@ class Options:
     )
     title: str | None = option(LOOK, "TEXT", N_("A title for the report and its figures."))
     names: tuple[str, ...] = option(
-        LOOK, "OLD=NEW", N_("Rename a score in the tables and figures."), pair, many=True
+        LOOK, "OLD=NEW", N_("Rename a score or the outcome in the report."), pair, many=True
     )
     colors: tuple[str, ...] = option(
         LOOK, "A,B,...", N_("The colours of the curves."), many=True, commas=True

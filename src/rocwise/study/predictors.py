@@ -102,6 +102,7 @@ def real_names(options: Options, cohort: Cohort) -> tuple[str, ...]:
     shown = [each.name for each in cohort.predictors]
     groups = (cohort.roles[role].values for role in ("by", "split") if role in cohort.roles)
     others = [str(value) for values in (cohort.classes, *groups) for value in values]
+    others += [cohort.truth.name]
     others += [_("Combination")] if options.combine else []
     found = []
     for old, new in map(sides, options.names):

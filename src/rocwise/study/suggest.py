@@ -50,7 +50,7 @@ def suggest(
 ) -> dict[str, Any]:
     """Give keywords of `Options` that fit the table, with ``truth`` as the outcome if given.
 
-    IDs, row numbers and folds are never offered as scores. ``captions`` rename the scores.
+    IDs, row numbers and folds are never offered as scores. ``captions`` rename the columns.
     """
     copies = [column for column in columns if _numbers_copies(column, columns)][:1]
     others = [column for column in columns if column is not truth and column not in copies]
@@ -68,7 +68,8 @@ def suggest(
         keywords["classes"] = class_order(truth)
     scores = [column for column in others if _is_score(column)][:MOST_SCORES]
     if captions:
-        keywords["names"] = {c.name: captions[c.name] for c in scores if c.name in captions}
+        named = scores if truth is None else [truth, *scores]
+        keywords["names"] = {c.name: captions[c.name] for c in named if c.name in captions}
     if levels := levels_of(scores):
         keywords["levels"] = levels
     if scores or truth is None:

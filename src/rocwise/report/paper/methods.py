@@ -65,7 +65,7 @@ class _Methods:
                 "Receiver operating characteristic (ROC) curves were used to assess how well "
                 "{names} predicted {outcome}.",
                 names=named,
-                outcome=bracketed(findings.columns["truth"], classes * (len(findings.classes) > 2)),
+                outcome=bracketed(self.report.outcome, classes * (len(findings.classes) > 2)),
             )
 
     def data(self) -> Iterator[str]:

@@ -30,7 +30,7 @@ def understood(report: Report) -> Iterator[Block]:
     predicted = [_name(report, result) for result in findings.leading if result.kind == "labels"]
     facts = {
         _("Data"): [_source(findings)],
-        _("Outcome"): [_outcome(findings)],
+        _("Outcome"): [about(report.outcome, _meaning_of_outcome(findings))],
         _("Scores"): _scores(report, [r for r in findings.leading if r.kind != "labels"]),
         _("Predictions"): [str(Listing(predicted, most=_NAMES_LISTED))] if predicted else [],
         **{_(_ROLES[role]): [_role(findings, role)] for role in findings.columns if role in _ROLES},
@@ -70,7 +70,7 @@ def _source(findings: Findings) -> str:
     return clauses([_("a data frame") if origin.format == "frame" else origin.name, *parts])
 
 
-def _outcome(findings: Findings) -> str:
+def _meaning_of_outcome(findings: Findings) -> str:
     sizes = findings.rows.classes
     if findings.options.soft:
         meaning = _("each row's share of being positive")
@@ -86,8 +86,7 @@ def _outcome(findings: Findings) -> str:
         competing = findings.classes[2:] if findings.options.competing else ()
         rivals = (_("a competing event is {value}", value=_sized(v, sizes)) for v in competing)
         meaning = clauses([meaning, *rivals])
-    name = findings.columns.get("truth")
-    return about(name, meaning)
+    return meaning
 
 
 def _sized(value: Any, sizes: Mapping[Any, float]) -> str:
@@ -201,7 +200,7 @@ def subjects(report: Report) -> Iterator[Block]:
 def _heading(report: Report, value: Any) -> str:
     """Head a column with an outcome. A bare code would say nothing."""
     coded = isinstance(value, int | float)
-    return f"{report.findings.columns['truth']} = {value}" if coded else label(value)
+    return f"{report.outcome} = {value}" if coded else label(value)
 
 
 def distributions(report: Report) -> Iterator[Block]:

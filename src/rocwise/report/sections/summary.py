@@ -21,8 +21,7 @@ def title(report: Report) -> str:
         "detections": _("Detection analysis"),
         "survival": _("Time-dependent ROC analysis"),
     }.get(report.findings.design, _("ROC analysis"))
-    truth = report.findings.columns.get("truth")
-    return name if truth is None else about(name, truth)
+    return about(name, report.outcome)
 
 
 def summary(report: Report) -> Iterator[Block]:
