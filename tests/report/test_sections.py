@@ -33,7 +33,7 @@ def cohort(n=150):
         "p_1": 1 / (1 + np.exp(-x1)),
         "p_2": odds / (1 + odds),
         "g": np.arange(n) % 3,
-        "id": np.arange(n) % 49,
+        "ward": np.arange(n) % 49,
         "set": np.where(np.arange(n) < 90, "train", "test"),
         "t": np.minimum(lived, lost),
         "dead": lived < lost,
@@ -49,8 +49,12 @@ STUDIES = {
     "split": (BOTH | {"split": "set"}, BINARY | {"comparisons"}, "applied unchanged"),
     "folds": (BOTH | {"fold": "g"}, BINARY | {"comparisons", "folds"}, "Over 3 folds"),
     "by": (BOTH | {"by": "g"}, BINARY | {"comparisons", "subgroups"}, "among the subgroups"),
-    "gauc": (BOTH | {"by": "id"}, BINARY | {"comparisons", "subgroups"}, "GAUC"),
-    "margin": (BOTH | {"margin": 0.05, "cluster": "id"}, BINARY | {"comparisons"}, "non-inferior"),
+    "gauc": (BOTH | {"by": "ward"}, BINARY | {"comparisons", "subgroups"}, "GAUC"),
+    "margin": (
+        BOTH | {"margin": 0.05, "cluster": "ward"},
+        BINARY | {"comparisons"},
+        "non-inferior",
+    ),
     "extras": (
         BOTH
         | {"cutoff": "grey-zone", "prevalence": 0.1, "partial_auc": "fpr=0:0.2", "hull": True}
@@ -158,7 +162,7 @@ def test_the_paragraphs_name_nothing_that_did_not_run():
         (["x2", "x1"], {}, "significantly lower for x2 than for x1"),
         (["x2", "x1"], {"alternative": "greater"}, "not significantly higher for x2 than for x1"),
         (["x2", "x1"], {"margin": 0.01}, "x2 was not shown to be non-inferior to x1"),
-        (["x1", "id", "g"], {}, "did not differ significantly between id and g"),
+        (["x1", "ward", "g"], {}, "did not differ significantly between ward and g"),
     ],
 )
 def test_a_comparison_claims_what_its_test_shows(scores, options, claim):
