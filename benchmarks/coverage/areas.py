@@ -8,14 +8,15 @@ from scipy.spatial import ConvexHull
 from scipy.special import ndtr
 
 import rocwise as rw
-from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Scenario
+from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario
 from benchmarks.coverage.study import Method, covers, rejects, width
 
 EVERY = (*SCENARIOS, *HARD, *HELD_OUT)
-CONTINUOUS = [scenario for scenario in SCENARIOS if not scenario.graded]
+CONTINUOUS = [s for s in EVERY if not s.graded and s.shape != "zeros"]
 PLAIN = [s for s in EVERY if not (s.weighted or s.clusters)]
 HOOKED = Scenario("hooked", 100, 100, 0.62, sd=3)  # its true curve is far from convex
 WEAKER = 0.1  # the AUC by which the second score of a difference falls short
+DEVIATES = np.linspace(-4.5, 4.5, 151)
 MIDDLES = (np.arange(200_000) + 0.5) / 200_000
 
 
@@ -113,18 +114,28 @@ def size(name, metric, **options):
         yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True, EVERY)
 
 
+@cache
+def true_gaps(scenario):
+    """Give a grid of a positive's score less a negative's, and the probability of each."""
+    positive, negative = (
+        Sample(scenario, None, truth, DEVIATES[None]).score() for truth in (True, False)
+    )
+    density = np.exp(-(DEVIATES**2) / 2)
+    return np.subtract.outer(positive, negative), np.outer(density, density) / density.sum() ** 2
+
+
 def kernel(sample):
     """A kernel estimates the area of the true curve under the same smoothing."""
-    shape, scenario = sample.curve().smooth("kernel"), sample.scenario
-    spread = np.sqrt(1 + scenario.sd**2 + 2 * shape.parameters["bandwidth"] ** 2)
-    return covers(shape.area, ndtr(scenario.shift / spread))
+    shape, (gaps, shares) = sample.curve().smooth("kernel"), true_gaps(sample.scenario)
+    wins = ndtr(gaps / (np.sqrt(2) * shape.parameters["bandwidth"]))
+    return covers(shape.area, (wins * shares).sum())
 
 
 def binormal(sample):
     try:
         return covers(sample.curve().smooth().area, sample.scenario.auc)
-    except rw.UndefinedError:  # the classes hardly overlap
-        return False
+    except rw.UndefinedError:  # the classes hardly overlap, and the fit is refused
+        return None
 
 
 def hull(sample):
@@ -142,7 +153,8 @@ def at_the_margin(sample):
 
 
 def two_shares(sample):
-    middle = 1.5 if sample.scenario.graded else sample.scenario.shift / 2
+    curve = sample.scenario.population()
+    middle = curve.threshold[np.abs(curve.sensitivity + curve.fpr - 1).argmin()]
     options = {"metric": "sensitivity", "thresholds": (middle, middle)}
     return rejects(rw.compare(*alike(sample, False), paired=False, **options))
 
@@ -191,7 +203,7 @@ METHODS = [
     ),
     interval("Equal error rate", "equal_error_rate"),
     Method("Hull area", hull, scenarios=[*EVERY, HOOKED]),
-    Method("Binormal area", binormal),
+    Method("Binormal area", binormal, scenarios=EVERY),
     Method("Kernel area", kernel, scenarios=CONTINUOUS),
     difference("AUC", "auc"),
     difference("AUC", "auc", paired=False),
@@ -211,7 +223,7 @@ METHODS = [
     *size("Equal error rate", "equal_error_rate"),
     Method("Venkatraman, paired", venkatraman(True), True, PLAIN),
     Method("Venkatraman, unpaired", venkatraman(False), True, PLAIN),
-    Method("Sensitivity at a threshold, unpaired", two_shares, True),
+    Method("Sensitivity at a threshold, unpaired", two_shares, True, EVERY),
     Method("Non-inferiority at the margin", at_the_margin, True, EVERY),
     Method("Three AUCs, paired", omnibus(True), True, EVERY),
     Method("Three AUCs, unpaired", omnibus(False), True, EVERY),

@@ -52,24 +52,41 @@ def rejects(result):
     return result.p_value is not None and result.p_value <= 0.05
 
 
-def run(methods, runs, judged_only=False, width_runs=WIDTH_RUNS):
-    """Give ``{method: {scenario: share of runs}}``. Methods see the same seeded samples."""
+def run(methods, runs, judged_only=False, width_runs=WIDTH_RUNS, most_runs=0):
+    """Give ``{method: {scenario: share of runs}}``. Methods see the same seeded samples.
+
+    The runs of a cell that has not clearly met its limit are doubled, up to ``most_runs``.
+    """
     shares = {method: {} for method in methods}
     for scenario in dict.fromkeys(s for method in methods for s in method.scenarios):
         if judged_only and not scenario.judged:
             continue
         hits = {method: [] for method in methods if scenario in method.scenarios}
         widths = {method: [] for method in hits}
-        for index in range(runs):
-            rng = np.random.default_rng([zlib.crc32(scenario.name.encode()), index])
-            sample = scenario.draw(rng)
-            for method in hits:
-                hits[method].append(method.trial(sample))
-                if method.widths and index < width_runs:
-                    widths[method].append(method.widths(sample))
+        active, start, stop = list(hits), 0, runs
+        while active and start < stop:
+            for index in range(start, stop):
+                rng = np.random.default_rng([zlib.crc32(scenario.name.encode()), index])
+                sample = scenario.draw(rng)
+                for method in active:
+                    hits[method].append(method.trial(sample))
+                    if method.widths and index < width_runs:
+                        widths[method].append(method.widths(sample))
+            active = [method for method in active if in_doubt(method, hits[method])]
+            start, stop = stop, min(2 * stop, most_runs)
         for method in hits:
             shares[method][scenario] = _cell(hits[method], widths[method])
     return shares
+
+
+def in_doubt(method, hits):
+    """Tell whether a cell is not yet two standard errors on the right side of its limit."""
+    given = [hit for hit in hits if hit is not None]
+    if not given:
+        return False
+    limit = MOST_SIZE if method.test else LEAST_COVERAGE
+    lead = limit - np.mean(given) if method.test else np.mean(given) - limit
+    return lead < 2 * np.sqrt(limit * (1 - limit) / len(given))
 
 
 def _cell(hits, widths):
