@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 from scipy.spatial import ConvexHull
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 import rocwise as rw
 from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario
@@ -38,7 +38,17 @@ def pr_auc(curve, method="step", prevalence=None):
     return np.average(recall / np.maximum(recall + odds * fpr, 1e-300), weights=widths)
 
 
+def binormal_area(curve):
+    """Fit the line to a whole population. On a binormal one this gives the AUC before grading."""
+    points = np.array([curve.sensitivity, curve.fpr])
+    subjects = np.diff([curve.prevalence, 1 - curve.prevalence] @ points, prepend=0)
+    inside = ((points > 1e-12) & (points < 1 - 1e-12)).all(axis=0)
+    slope, intercept = np.polyfit(*ndtri(points[:, inside]), 1, w=np.sqrt(subjects[inside]))
+    return ndtr(-intercept / np.hypot(1, slope))
+
+
 TRUTHS = {
+    "binormal": binormal_area,
     "auc": lambda curve: curve.auc,
     "partial_auc": lambda curve, scale, **limits: partial_auc(curve, **limits),
     "pr_auc": pr_auc,
@@ -133,7 +143,7 @@ def kernel(sample):
 
 def binormal(sample):
     try:
-        return covers(sample.curve().smooth().area, sample.scenario.auc)
+        return covers(sample.curve().smooth().area, true(sample.scenario, "binormal"))
     except rw.UndefinedError:  # the classes hardly overlap, and the fit is refused
         return None
 

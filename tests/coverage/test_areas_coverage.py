@@ -24,6 +24,7 @@ def test_method_is_near_its_nominal_level(method):
         ("Partial AUC, sensitivity 0.9-1", "wide"),
         ("Average precision at 2% prevalence", "ratings"),
         ("Average precision", "12 clusters"),
+        ("Kernel area", "gamma 0.97"),
     ],
 )
 def test_an_interval_covers_where_the_usual_one_fails(name, scenario):

@@ -13,7 +13,7 @@ from rocwise.i18n import N_, Message, Option, _
 from rocwise.inputs.options import check_choice, check_share
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.estimate import Estimate
 
 _LABELS = {
     "hull": N_("convex hull"),
@@ -117,7 +117,6 @@ class ShapeMethods(CurveBase):
         >>> round(curve.smooth().area, 3)
         0.907
         """
-        from rocwise.stats import bounded
         from rocwise.stats.binormal import binormal
         from rocwise.stats.kernel import kernel
 
@@ -127,11 +126,9 @@ class ShapeMethods(CurveBase):
             _check_bandwidth(bandwidth, method)
         source = self.source
         fit = binormal(source) if method == "binormal" else kernel(source, bandwidth)
-
-        def interval() -> Interval:
-            return bounded.analytic(fit.area, fit.spread(source), source.sizes.smaller, level)
-
-        area = Estimate(_AREA, fit.area, interval, level, lambda: self.cautions)
+        area = Estimate(
+            _AREA, fit.area, lambda: fit.interval(source, level), level, lambda: self.cautions
+        )
         points = fit.fpr, fit.sensitivity
         return Shape(self.name, method, *points, area, self.frame_kind, fit.parameters)
 

@@ -1,12 +1,16 @@
 """What a smoother gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from rocwise.i18n import Message
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.source import EVERY_SCORE, Influence, Source
 from rocwise.results.arrays import Floats
-from rocwise.stats.influence import Spread, row_spread, spread
+from rocwise.results.estimate import Interval
+from rocwise.stats import bounded, intervals
+from rocwise.stats.auc import AUC, hybrid_margins
+from rocwise.stats.influence import Spread, row_spread, spread, worth
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,3 +30,17 @@ class Smooth:
         tally, entry = source.locate(EVERY_SCORE)
         as_positive, as_negative = self.influence()(tally)
         return row_spread(source.rows, as_positive[entry], as_negative[entry])
+
+    def interval(self, source: Source, level: float) -> Interval:
+        """Give the logit interval of the area, extended towards 0.5 as that of the AUC is."""
+        own, sizes = self.spread(source), source.sizes
+        interval = bounded.analytic(self.area, own, sizes.smaller, level)
+        if not interval.se:
+            return interval
+        if sizes.clusters:
+            placements = AUC.influence(source, AUC.value(source))
+            sizes = worth(source, placements, spread(source, placements).se)
+        z = intervals.critical(level, own.df)
+        below, above = hybrid_margins(self.area, interval.se, sizes, z)
+        method = Message("influence function, logit scale, allowing for the tail")
+        return replace(interval, low=self.area - below, high=self.area + above, method=method)
