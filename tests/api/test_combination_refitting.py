@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.special import expit, logit, ndtr
+from scipy.stats import t as student
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
@@ -89,9 +90,19 @@ def test_the_slope_of_a_model_that_leaves_no_doubt_has_no_interval():
 
 
 def test_calibration_has_no_intervals_where_hardly_anyone_is_mistaken():
-    found = rw.roc(TRUTH, expit(4 * six_markers(0, shift=3)[:, 0] - 6)).calibration()
+    found = rw.roc(TRUTH, expit(4 * six_markers(0, shift=6)[:, 0] - 12)).calibration()
     assert found.brier.low is found.log_loss.low is found.intercept.low is None
     assert "few-errors" in {why.code for why in found.cautions}
+
+
+def test_few_errors_are_the_degrees_of_freedom_of_calibration():
+    risk = expit(4 * six_markers(0, shift=3)[:, 0] - 6)
+    found = rw.roc(TRUTH, risk).calibration()
+    errors = (TRUTH - risk) ** 2
+    margin = student.ppf(0.975, errors.sum()) * errors.std(ddof=1) / 10 / errors.mean()
+    assert 1 < errors.sum() < 8
+    assert found.brier.high == pytest.approx(errors.mean() * np.exp(margin), rel=0.01)
+    assert "widened for few errors" in f"{found.slope}"
 
 
 def test_a_useless_marker_adds_nothing_to_a_skewed_one():

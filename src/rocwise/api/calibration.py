@@ -30,7 +30,7 @@ from rocwise.stats.validated_slope import slope_interval
 
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
-# The intervals were found not to cover where the squared errors add up to less than both of these:
+# Normal limits were found not to cover where the squared errors add up to less than both of these:
 # a number, and a share of the smaller class.
 _LEAST_ERRORS, _LEAST_ERROR_SHARE = 8, 0.3
 _ROUNDING = 0.005  # of a probability with two decimals
@@ -74,20 +74,21 @@ class Calibration(Plottable):
             return None
         ratio, slopes = observed / expected, np.array([1, -observed / expected]) / expected
         spread = self._spread(slopes @ self._averages.covariance[:2, :2] @ slopes)
-        return _positive_estimate(N_("Observed / expected"), ratio, spread, self.level)
+        return self._named(_positive_estimate(N_("Observed / expected"), ratio, spread, self.level))
 
     @property
     def brier(self) -> Estimate:
         """The mean squared difference between outcome and probability."""
         means, matrix = self._averages
-        return _brier(means[2], self._spread(matrix[2, 2] * self._refitting), self.level)
+        spread = self._spread(matrix[2, 2] * self._refitting)
+        return self._named(_brier(means[2], spread, self.level))
 
     @property
     def log_loss(self) -> Estimate:
         """The mean of minus the natural log of the probability given to what happened."""
         means, matrix = self._averages
         spread = self._spread(matrix[3, 3] * self._refitting)
-        return _positive_estimate(N_("Log loss"), means[3], spread, self.level)
+        return self._named(_positive_estimate(N_("Log loss"), means[3], spread, self.level))
 
     @cached_property
     def smooth(self) -> Smooth | None:
@@ -176,13 +177,27 @@ class Calibration(Plottable):
                 name=self.name,
             )
 
-    def _spread(self, variance: float) -> Spread:
-        """Give the spread, without a standard error if it would rest on too few mistakes."""
+    @property
+    def _error_df(self) -> float:
+        """The degrees of freedom of a variance that rests on few errors: their sum of squares."""
         sizes = self._source.sizes
-        spread, errors = spread_of(variance, sizes), sizes.n * self._averages.means[2]
-        smaller = min(sizes.n_positive, sizes.n_negative)
-        if spread.se is None or errors >= min(_LEAST_ERRORS, _LEAST_ERROR_SHARE * smaller):
-            return spread
+        errors = float(sizes.n * self._averages.means[2])
+        enough = min(_LEAST_ERRORS, _LEAST_ERROR_SHARE * min(sizes.n_positive, sizes.n_negative))
+        return errors if errors < enough else math.inf
+
+    def _named(self, estimate: Estimate) -> Estimate:
+        """Say so in the method, if few errors have widened the interval."""
+        interval = estimate.interval
+        if interval.low is None or self._error_df >= self._source.sizes.df:
+            return estimate
+        method = Message("{method}, widened for few errors", method=interval.method)
+        return Estimate(estimate.name, estimate.value, replace(interval, method=method), self.level)
+
+    def _spread(self, variance: float) -> Spread:
+        """Give the spread, without a standard error if it would rest on less than one error."""
+        spread = spread_of(variance, self._source.sizes)
+        if spread.se is None or self._error_df >= 1:
+            return replace(spread, df=min(spread.df, self._error_df))
         why = Caution(
             "few-errors",
             "{name} is wrong about so few subjects that a new sample could differ greatly. Its "
@@ -200,7 +215,7 @@ class Calibration(Plottable):
         interval = intervals.symmetric(value, spread, self.level, Message("robust Wald"))
         if at == 1 and self._model is not None and self._model.out_of_fold is not None:
             interval = slope_interval(value, spread, *self._model.out_of_fold, self.level)
-        return Estimate(name, value, interval, self.level)
+        return self._named(Estimate(name, value, interval, self.level))
 
 
 class MulticlassCalibration(Plottable):
