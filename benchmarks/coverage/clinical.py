@@ -13,8 +13,9 @@ from sklearn.linear_model import LogisticRegression
 
 import rocwise as rw
 from benchmarks.coverage.cutoffs import once
+from benchmarks.coverage.risk_bootstrap import Replicates
 from benchmarks.coverage.scenarios import CORRELATION, HARD, HELD_OUT, SCENARIOS, SCORES
-from benchmarks.coverage.study import Method, covers, rejects
+from benchmarks.coverage.study import Method, covers, rejects, width
 
 THRESHOLDS = np.array([0.5, 0.75, 1, 1.25, 1.5])  # times the prevalence
 BETWEEN_MARKERS = CORRELATION + (1 - CORRELATION) * np.eye(SCORES)
@@ -92,12 +93,32 @@ def given(estimate, true):
     return None if estimate is None or estimate.low is None else covers(estimate, true)
 
 
-def calibrated(name):
-    def trial(sample):
-        estimate = getattr(calibration(sample), name)
-        return given(estimate, true_calibration(sample.scenario)[name])
+@once
+def replicates(sample):
+    return Replicates(sample, *(probability(sample.scenario, sample.score(k)) for k in (0, 1)))
 
-    return trial
+
+def beside_bootstrap(label, trial, ours, resampled):
+    """Make a method whose width is ``ours(sample)``, and the bootstrap's that of ``resampled``."""
+
+    def widths(sample):
+        with np.errstate(all="ignore"):
+            low, high = np.nanquantile(resampled(sample), [0.025, 0.975], axis=0)
+        return ours(sample), np.mean(high - low)
+
+    return Method(label, trial, False, EVERY, widths, "Bootstrap")
+
+
+def calibrated(label, name):
+    def estimate(sample):
+        return getattr(calibration(sample), name)
+
+    return beside_bootstrap(
+        label,
+        lambda sample: given(estimate(sample), true_calibration(sample.scenario)[name]),
+        lambda sample: width(estimate(sample)) if estimate(sample) else np.nan,
+        lambda sample: getattr(replicates(sample), name)(),
+    )
 
 
 def share_inside(band, true):
@@ -133,23 +154,44 @@ def true_benefit(scenario):
     return treated @ pos - treated @ neg * risks / (1 - risks)
 
 
-def benefit(restated):
-    def trial(sample):
+def benefit(label, restated):
+    def options(sample):
         prevalence = sample.scenario.prevalence
-        found = first_curve(sample).net_benefit(
-            THRESHOLDS * prevalence, prevalence=prevalence if restated else None
-        )
-        return share_inside(found, true_benefit(sample.scenario))
+        return {
+            "thresholds": THRESHOLDS * prevalence,
+            "prevalence": prevalence if restated else None,
+        }
 
-    return trial
+    band = once(lambda sample: first_curve(sample).net_benefit(**options(sample)))
+    return beside_bootstrap(
+        label,
+        lambda sample: share_inside(band(sample), true_benefit(sample.scenario)),
+        lambda sample: np.mean(band(sample).high - band(sample).low),
+        lambda sample: replicates(sample).net_benefit(**options(sample)),
+    )
+
+
+def categories(sample):
+    return np.array([0.6, 1.4]) * sample.scenario.prevalence
 
 
 @once
 def reclassified(sample):
     """Compare two equally good models, so that every true gain is 0."""
-    both, prevalence = (first_curve(sample), risk_curve(sample, 1)), sample.scenario.prevalence
-    by_category = rw.reclassification(*both, thresholds=[0.6 * prevalence, 1.4 * prevalence])
-    return rw.reclassification(*both), by_category
+    both = first_curve(sample), risk_curve(sample, 1)
+    return rw.reclassification(*both), rw.reclassification(*both, thresholds=categories(sample))
+
+
+def gain(label, name, by_category=True):
+    def estimate(sample):
+        return getattr(reclassified(sample)[by_category], name)
+
+    return beside_bootstrap(
+        label,
+        lambda sample: given(estimate(sample), 0),
+        lambda sample: width(estimate(sample)),
+        lambda sample: replicates(sample).gains(categories(sample) if by_category else None)[name],
+    )
 
 
 @cache
@@ -172,22 +214,20 @@ def odds_ratios(sample):
 
 
 METHODS = [
-    Method("Calibration slope", calibrated("slope"), scenarios=EVERY),
-    Method("Calibration intercept", calibrated("intercept"), scenarios=EVERY),
-    Method("Observed / expected", calibrated("observed_expected"), scenarios=EVERY),
-    Method("Brier score", calibrated("brier"), scenarios=EVERY),
-    Method("Log loss", calibrated("log_loss"), scenarios=EVERY),
+    calibrated("Calibration slope", "slope"),
+    calibrated("Calibration intercept", "intercept"),
+    calibrated("Observed / expected", "observed_expected"),
+    calibrated("Brier score", "brier"),
+    calibrated("Log loss", "log_loss"),
     Method("Calibration band", smooth_band, scenarios=CONTINUOUS),
     Method("Calibration groups", grouped_points, scenarios=EVERY),
-    Method("Net benefit", benefit(restated=False), scenarios=EVERY),
-    Method("Net benefit at a prevalence", benefit(restated=True), scenarios=EVERY),
-    Method("NRI for events", lambda s: given(reclassified(s)[1].nri_events, 0), scenarios=EVERY),
-    Method(
-        "NRI for non-events", lambda s: given(reclassified(s)[1].nri_non_events, 0), scenarios=EVERY
-    ),
-    Method("NRI", lambda s: given(reclassified(s)[1].nri, 0), scenarios=EVERY),
-    Method("NRI, category-free", lambda s: given(reclassified(s)[0].nri, 0), scenarios=EVERY),
-    Method("IDI", lambda s: given(reclassified(s)[0].idi, 0), scenarios=EVERY),
+    benefit("Net benefit", restated=False),
+    benefit("Net benefit at a prevalence", restated=True),
+    gain("NRI for events", "nri_events"),
+    gain("NRI for non-events", "nri_non_events"),
+    gain("NRI", "nri"),
+    gain("NRI, category-free", "nri", by_category=False),
+    gain("IDI", "idi"),
     Method("Odds ratios", odds_ratios, scenarios=LOGISTIC),
     Method("A marker adds", lambda s: rejects(combination(s).terms[2].test), True, LOGISTIC),
 ]

@@ -103,18 +103,29 @@ def useless_adds(sample):
     return None if found.p_value is None else rejects(found)
 
 
-def plain_slope(sample):
-    curve = fitted(sample).model.validated_curve
-    rows = curve.source.rows
-    plain = rw.roc(rows.truth, rows.score, **sample.design).calibration().slope
-    ours = fitted(sample).calibration.slope
-    return (width(ours), width(plain)) if ours and plain else (np.nan, np.nan)
+@once
+def plain(sample):
+    """Give the curve of the out-of-fold probabilities, as if their model had been fixed."""
+    rows = fitted(sample).model.validated_curve.source.rows
+    return rw.roc(rows.truth, rows.score, **sample.design)
+
+
+def auc_widths(sample):
+    return width(fitted(sample).model.auc), width(plain(sample).auc(ci="delong"))
+
+
+def calibration_widths(name):
+    def widths(sample):
+        both = fitted(sample).calibration, plain(sample).calibration()
+        return [width(found) if (found := getattr(one, name)) else np.nan for one in both]
+
+    return widths
 
 
 METHODS = [
-    Method("Cross-validated AUC", validated_auc, scenarios=EVERY),
-    Method("Calibration slope", slope, False, EVERY, plain_slope, "Sandwich"),
-    Method("Brier score", brier, scenarios=EVERY),
+    Method("Cross-validated AUC", validated_auc, False, EVERY, auc_widths, "DeLong"),
+    Method("Calibration slope", slope, False, EVERY, calibration_widths("slope"), "Fixed model"),
+    Method("Brier score", brier, False, EVERY, calibration_widths("brier"), "Fixed model"),
     rate("sensitivity", "Sensitivity at the cut-off"),
     rate("specificity", "Specificity at the cut-off"),
     rate("youden", "Youden index at the cut-off"),

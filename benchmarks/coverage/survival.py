@@ -9,9 +9,11 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 import rocwise as rw
 from benchmarks.coverage.study import Method, covers, rejects, width
+from rocwise.stats.intervals import critical
 
 HORIZON = 1.0
 THRESHOLDS = np.array([0.2, 0.3, 0.4, 0.5, 0.6])
+RATES = ("sensitivity", "specificity", "ppv")
 LARGE = 500_000
 # What multiplies the log hazard of censoring, from the first score on its normal scale.
 SHAPES = {
@@ -29,6 +31,7 @@ class Cohort:
     name: str
     n: int
     effect: float = 1.0
+    hazard: float = 0.5  # of the event, at the mean risk
     censoring: float = 0.5  # its hazard
     dependence: float = 0.0  # of its log hazard on the first score
     shape: str = "linear"
@@ -45,13 +48,17 @@ class Cohort:
     def follow(self, rng, hidden):
         """Give when the event and the competing one happen, when follow-up ends, and the scores."""
         n = len(hidden)
-        onset = rng.exponential(np.exp(-self.effect * hidden) / 0.5)
+        onset = rng.exponential(np.exp(-self.effect * hidden) / self.hazard)
         rival = np.full(n, np.inf)
         if self.competing:
             rival = rng.exponential(np.exp(-0.3 * hidden) / self.competing)
         measured = hidden + 0.4 * rng.standard_normal((2, n))
         if self.marker == "rating":
             measured = measured.round().clip(-2, 2)
+        if self.marker == "zeros":
+            measured = np.maximum(measured, 0) - 0.5
+        if self.marker == "mixed":  # in a fifth of the subjects the scores miss the risk
+            measured -= (hidden - rng.standard_normal(n)) * (rng.random(n) < 0.2)
         end = rng.uniform(0, 2, n) if self.uniform else rng.exponential(size=n)
         end /= self.censoring * np.exp(self.dependence * SHAPES[self.shape](measured[0]))
         scores = expit(measured - 0.3)
@@ -94,6 +101,10 @@ class Study:
         return self.curve(self.scores[0])
 
     @cached_property
+    def standard(self):
+        return self.curve(self.scores[0], censoring="kaplan-meier")
+
+    @cached_property
     def second(self):
         return self.curve(self.scores[1])
 
@@ -129,7 +140,7 @@ def rates(study):
     return np.mean(
         [
             covers(getattr(cutoff, name), value)
-            for name in ("sensitivity", "specificity", "ppv")
+            for name in RATES
             for cutoff, value in zip(cutoffs, true(study.cohort)[name][::2], strict=True)
         ]
     )
@@ -142,9 +153,18 @@ def benefit(study):
     return np.mean(((found.low <= value) & (value <= found.high))[given]) if given.any() else None
 
 
-def auc_widths(study):
-    standard = study.curve(study.scores[0], censoring="kaplan-meier").auc(ci="delong")
-    return width(study.first.auc()), width(standard)
+def both_widths(mean_width):
+    return lambda study: (mean_width(study.first), mean_width(study.standard))
+
+
+def rate_width(curve):
+    cutoffs = [curve.cutoff(threshold=t) for t in THRESHOLDS[::2].tolist()]
+    return np.mean([width(getattr(cutoff, name)) for cutoff in cutoffs for name in RATES])
+
+
+def benefit_width(curve):
+    found = curve.net_benefit(THRESHOLDS)
+    return np.mean(found.high - found.low)
 
 
 INDEPENDENT = (
@@ -160,7 +180,12 @@ INDEPENDENT = (
     Cohort("event-free", 300, competing=0.5, controls="event-free"),
     Cohort("60", 60, judged=False),
 )
-DEPENDENT = (
+HARD = (
+    Cohort("zeros", 200, effect=1.5, marker="zeros"),
+    Cohort("mixed", 200, effect=2.2, marker="mixed"),
+    Cohort("few events", 150, effect=3.5, hazard=0.02, marker="skewed"),
+    Cohort("12 clusters", 240, clusters=12),
+    Cohort("20 clusters", 300, effect=2.2, clusters=20),
     Cohort("high leave", 300, dependence=1.0),
     Cohort("low leave", 300, dependence=-1.0),
     Cohort("moderate", 300, dependence=-0.5),
@@ -176,35 +201,44 @@ HELD_OUT = (
     Cohort("uniform", 400, censoring=0.6, dependence=-0.4, uniform=True),
     Cohort("competing, leave", 500, dependence=-0.7, competing=0.5),
     Cohort("ties, clusters, leave", 400, dependence=-0.6, tied=True, clusters=80),
+    Cohort("16 clusters, zeros", 320, effect=1.5, marker="zeros", clusters=16),
+    Cohort("few events, leave", 300, effect=2.5, hazard=0.025, dependence=-0.5),
 )
 COHORTS = (
     *INDEPENDENT,
-    *(replace(cohort, kind="hard") for cohort in DEPENDENT),
+    *(replace(cohort, kind="hard") for cohort in HARD),
     *(replace(cohort, kind="held-out") for cohort in HELD_OUT),
 )
 
 
-def method(name, estimate, key, cohorts=COHORTS, **widths):
+def method(name, estimate, key):
     def trial(study):
-        return covers(estimate(study.first), true(study.cohort)[key])
+        found = estimate(study.first)
+        return None if withheld(found) else covers(found, true(study.cohort)[key])
 
-    return Method(name, trial, False, cohorts, **widths)
+    def widths(study):
+        standard = estimate(study.standard).se or np.nan
+        return width(estimate(study.first)), 2 * critical(0.95) * standard
+
+    return Method(name, trial, False, COHORTS, widths, "Kaplan-Meier, Wald")
+
+
+def withheld(estimate):
+    return any(caution.code == "few-errors" for caution in estimate.cautions)
+
+
+def youden(study):
+    return covers(study.first.cutoff().youden, true(study.cohort)["youden"])
 
 
 METHODS = [
-    method(
-        "Time-dependent AUC",
-        lambda curve: curve.auc(),
-        "auc",
-        widths=auc_widths,
-        standard="Kaplan-Meier weights, symmetric",
-    ),
+    method("Time-dependent AUC", lambda curve: curve.auc(), "auc"),
     method("Harrell's C", lambda curve: curve.concordance(), "concordance"),
     method("Brier score", lambda curve: curve.calibration().brier, "brier"),
     method("Observed / expected", lambda curve: curve.calibration().observed_expected, "ratio"),
-    Method("Rates at a threshold", rates, scenarios=COHORTS),
-    method("Best Youden index", lambda curve: curve.cutoff().youden, "youden", COHORTS[:1]),
-    Method("Net benefit", benefit, scenarios=COHORTS),
+    Method("Rates at a threshold", rates, False, COHORTS, both_widths(rate_width), "Kaplan-Meier"),
+    Method("Best Youden index", youden, scenarios=COHORTS[:1]),
+    Method("Net benefit", benefit, False, COHORTS, both_widths(benefit_width), "Kaplan-Meier"),
     Method(
         "Paired AUCs", lambda s: rejects(rw.compare(s.first, s.second, paired=True)), True, COHORTS
     ),
