@@ -313,5 +313,5 @@ def test_a_dash_named_as_negative_is_negative_in_predictions_too(tmp_path):
     path.write_text("y,call\n" + "阳性,阳性\n阳性,-\n-,阳性\n-,-\n-,-\n" * 5, "utf-8")
     found = rw.analyze(path, truth="y", predicted="call", negative="-").results[0].subject
     assert found.n == 25
-    assert float(found.estimates()["sensitivity"]) == pytest.approx(5 / 10)
-    assert float(found.estimates()["specificity"]) == pytest.approx(10 / 15)
+    assert float(found.recall()) == pytest.approx(5 / 10)
+    assert float(found.specificity()) == pytest.approx(10 / 15)

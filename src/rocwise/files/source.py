@@ -128,7 +128,7 @@ def open_source(data: Upload | Path | str) -> Source:
         source = Source(data.name, data.content, None, hashlib.sha256(data.content).hexdigest())
     elif Path(data).is_file() and re.search("[\ud800-\udfff]", str(data)):
         with Path(data).open("rb") as named:  # polars opens no path that is not UTF-8
-            name = Path(data).name.encode(errors="replace").decode()
+            name = Path(data).name
             source = Source(name, _read_all(name, named), path=Path(data).absolute())
     elif Path(data).is_file():
         source = Source(Path(data).name, Path(data), path=Path(data).absolute())
