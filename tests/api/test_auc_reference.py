@@ -3,7 +3,7 @@
 import pytest
 
 import rocwise as rw
-from tests.reference import cases, check, curve
+from tests.reference import FOLDER, THIRD_PARTY, cases, check, curve
 
 ALTERNATIVES = {"two-sided": "two-sided", "first is greater": "greater", "first is less": "less"}
 
@@ -80,3 +80,12 @@ def test_average_precision(case):
 def test_bootstrap_interval(case):
     auc = curve(case).auc(ci="bootstrap", replicates=case["given"]["replicates"])
     check(case, lower=auc.low, upper=auc.high)
+
+
+@pytest.mark.skipif(not THIRD_PARTY, reason="aSAH is third-party data")
+def test_delongs_interval_for_ndka_agrees_with_its_p_value():
+    data = FOLDER / "data" / "asah.csv"
+    options = {"truth": "outcome", "positive": "Poor", "scores": "ndka", "cutoff": "none"}
+    (result,) = rw.analyze(data, ci="delong", **options).to_dict()["results"]
+    assert (result["auc"]["low"], result["auc"]["high"]) == pytest.approx((0.501, 0.723), abs=5e-4)
+    assert result["chance"]["p_value"] < 0.05

@@ -35,3 +35,8 @@ def test_spss_text_in_gbk_opens_with_its_encoding_shown(client):
     assert client.texts("#encoding [selected]") == ["GB18030"]
     assert client.analyse() is None
     assert b"0.875" in client.send("report")[1]
+
+
+def test_only_the_cell_with_a_point_is_marked_among_decimal_commas(client):
+    assert client.open((FAULTS / "p_eu4.txt").read_bytes(), "pasted.txt") is None
+    assert client.texts(".cells td mark") == ["12.5"]

@@ -1,5 +1,7 @@
 """Choosing how a sheet is read, on the page."""
 
+import pytest
+
 from tests.reference import DATA
 
 FAULTS = DATA / "faults"
@@ -30,6 +32,16 @@ def test_columns_of_one_name_stand_over_their_own_values(client):
     names = ["编号", "PCT (1)", "CRP", "PCT (2)", "脓毒症", "ALB"]
     assert client.texts(".cells thead span") == names
     assert client.texts(".cells tbody td")[:6] == ["1", "0.34", "19.2", "0.05", "否", "38.1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "how", "marker"),
+    [("h_unit3.xlsx", {"sheet": "数据"}, "PCT (ng/mL)"), ("h_sub.xlsx", {}, "PCT 72h")],
+)
+def test_markers_under_a_header_of_two_rows_have_their_full_names(client, name, how, marker):
+    open_fault(client, name, **how)
+    client.choose({"truth": "脓毒症"})
+    assert marker in client.texts(".markers .box")
 
 
 def test_menus_of_the_table_keep_each_other(page, server):

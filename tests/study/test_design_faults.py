@@ -218,6 +218,15 @@ def test_a_reader_study_gets_no_unpaired_test(command):
     assert len(command(f"{flags} --independent")["comparisons"]) == 1
 
 
+def test_folds_that_repeat_each_subject_for_every_tuning_value_stop(cohort):
+    once = cohort.with_row_index("rowIndex").with_columns(fold=pl.col("rowIndex") % 5)
+    table = pl.concat([once.with_columns(mtry=value) for value in (2, 4)])
+    options = {"truth": "y", "scores": "x", "fold": "fold"}
+    with pytest.raises(InputError, match="once for each value of mtry"):
+        analyze(table, **options)
+    assert analyze(table, where="mtry=4", **options).results[0].n == 600
+
+
 @pytest.mark.parametrize("memory", [None, SMALL_MEMORY])
 @pytest.mark.parametrize("name", ["patient", "Subject", "住院号", "user_id"])
 def test_a_repeated_id_stops(cohort, tmp_path, name, memory):
