@@ -89,7 +89,6 @@ def convex_hull(curve: "Curve", level: float) -> Shape:
 
 def smoothed(curve: "Curve", method: Smoothing, bandwidth: float | None, level: float) -> Shape:
     """Give the binormal or the kernel estimate of a curve, with its area."""
-    from rocwise.measures.areas import bounded
     from rocwise.measures.shapes.binormal import binormal
     from rocwise.measures.shapes.kernel import kernel
 
@@ -101,7 +100,7 @@ def smoothed(curve: "Curve", method: Smoothing, bandwidth: float | None, level: 
     fit = binormal(source) if method == "binormal" else kernel(source, bandwidth)
 
     def interval() -> Interval:
-        return bounded.analytic(fit.area, fit.spread(source), source.sizes.smaller, level)
+        return fit.interval(source, level)
 
     area = Estimate(_AREA, fit.area, interval, level, lambda: curve.cautions)
     points = fit.fpr, fit.sensitivity
