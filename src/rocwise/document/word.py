@@ -1,16 +1,19 @@
-"""An outline as a Word document: A4 portrait, with editable three-line tables."""
+"""An outline as a Word document: A4 portrait, with editable three-line tables.
+
+The page and the styles are in ``assets/report.docx``, made by ``scripts/make_word_template.py``.
+"""
 
 from collections.abc import Callable
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import docx
-from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
-from docx.shared import Mm, Pt, RGBColor
+from docx.shared import Mm, Pt
 from rich.cells import cell_len
 
 from rocwise.document.outline import (
@@ -30,31 +33,18 @@ from rocwise.document.typeset import GAP, Fitted, fit
 from rocwise.i18n import _, current_language
 from rocwise.study.figures import Figure
 
-_PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(22)
-_TEXT_WIDTH, _FIGURE_HEIGHT = _PAGE[0] - 2 * _MARGIN, Mm(215)
+_TEMPLATE = Path(__file__).parent / "assets" / "report.docx"
+_TEXT_WIDTH, _FIGURE_HEIGHT = Mm(166), Mm(215)
 _TABLE_CELLS = 106  # digits of the tables' font that fit across the page
 _KEPT_TOGETHER = 22  # a table of more lines may run over a page
-_LATIN, _SONG, _HEI = "Times New Roman", "宋体", "黑体"
-# Each style's size, the space before and after it, and whether it is a heading.
-_STYLES = {
-    "Normal": (10.5, 0, 6, False),
-    "Title": (18, 0, 10, True),
-    "Heading 1": (13, 16, 6, True),
-    "Heading 2": (11, 10, 4, True),
-    "Caption": (9.5, 10, 4, True),
-    "List Bullet": (10.5, 0, 4, False),
-    "Table Text": (9, 2, 2, False),
-    "Table Note": (8.5, 3, 0, False),
-    "Figure Legend": (9.5, 2, 12, False),
-    "Fact": (10.5, 0, 2, False),
-    "Reference": (9.5, 0, 2, False),
-    "Command": (9, 4, 6, False),
-}
 
 
 def as_word(outline: Outline, png: Callable[[Figure], bytes]) -> bytes:
-    document = docx.Document()
-    _set_up(document, outline.title)
+    document = docx.Document(str(_TEMPLATE))
+    document.core_properties.title = printable(outline.title)[:255]
+    if current_language() == "zh":  # Chinese journals set headings in Hei, and text in Song
+        for name in ("Title", "Heading 1", "Heading 2", "Caption"):
+            document.styles[name].element.rPr.rFonts.set(qn("w:eastAsia"), "黑体")
     _write(document.add_paragraph(style="Title"), outline.title)
     for section in outline.sections:
         document.add_heading(section.title)
@@ -78,7 +68,8 @@ def _add(document: Any, block: Block, png: Callable[[Figure], bytes]) -> None:
         indent = Mm(2 * max(cell_len(label) for label, _text in block.pairs) + 5)
         for label, text in block.pairs:
             paragraph = document.add_paragraph(style="Fact")
-            _hang(paragraph, indent)
+            paragraph.paragraph_format.left_indent = indent
+            paragraph.paragraph_format.first_line_indent = -indent
             paragraph.add_run(label + "\t").bold = bool(label)
             _write(paragraph, text)
     elif isinstance(block, Items):
@@ -104,10 +95,7 @@ def _write(paragraph: Any, text: object) -> None:
 
 
 def _add_picture(document: Any, picture: Picture, png: bytes) -> None:
-    paragraph = document.add_paragraph()
-    paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    paragraph.paragraph_format.keep_with_next = True
-    paragraph.paragraph_format.line_spacing = 1
+    paragraph = document.add_paragraph(style="Figure")
     shape = paragraph.add_run().add_picture(BytesIO(png))
     shrink = min(1, _TEXT_WIDTH / shape.width, _FIGURE_HEIGHT / shape.height)
     shape.width, shape.height = int(shape.width * shrink), int(shape.height * shrink)
@@ -117,11 +105,11 @@ def _add_picture(document: Any, picture: Picture, png: bytes) -> None:
 
 
 def _add_table(document: Any, part: Fitted) -> None:
-    source, shares = part.table, [width + GAP for width in part.widths]
-    table = document.add_table(0, len(shares))
+    source, widths = part.table, [width + GAP for width in part.widths]
+    table = document.add_table(0, len(widths))
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
-    for column, share in zip(table.columns, shares, strict=True):
-        column.width = _TEXT_WIDTH * share // sum(shares)
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = _TEXT_WIDTH * width // sum(widths)
     layout = table._tbl.tblPr.find(qn("w:tblLayout"))
     layout.addprevious(_element("tblBorders", _rule("top", 12), _rule("bottom", 12)))
     sides = (_element(side, w=57, type="dxa") for side in ("left", "right"))
@@ -151,43 +139,6 @@ def _fill(paragraph: Any, value: Cell | Column, stacked: bool) -> None:
     else:
         _write(paragraph, value.heading if isinstance(value, Column) else value.text)
         paragraph.add_run(f"\n({value.limits})")
-
-
-def _set_up(document: Any, title: str) -> None:
-    about = document.core_properties
-    about.title, about.author, about.comments = printable(title)[:255], "", ""
-    page = document.sections[0]
-    page.page_width, page.page_height = _PAGE
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
-    footer = page.footer.paragraphs[0]
-    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    footer._p.append(_element("fldSimple", _element("r"), instr="PAGE"))
-    for name, look in _STYLES.items():
-        if name not in document.styles:
-            document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        _define(document.styles[name], *look)
-    _hang(document.styles["Reference"], Mm(8))
-    document.styles["Command"].font.name = "Consolas"
-    document.styles["Figure Legend"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
-
-
-def _hang(paragraph: Any, indent: int) -> None:
-    paragraph.paragraph_format.left_indent = indent
-    paragraph.paragraph_format.first_line_indent = -indent
-
-
-def _define(style: Any, size: float, before: int, after: int, heading: bool) -> None:
-    """Replace all that the library's template says of a style."""
-    for old in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing"):
-        old.getparent().remove(old)
-    chinese = current_language() == "zh"
-    style.font.name, style.font.size, style.font.bold = _LATIN, Pt(size), heading
-    style.font.color.rgb = RGBColor(0, 0, 0)
-    style.element.rPr.rFonts.set(qn("w:eastAsia"), _HEI if heading and chinese else _SONG)
-    style.element.rPr.append(_element("lang", val="en-GB", eastAsia="zh-CN"))
-    spacing = style.paragraph_format
-    spacing.space_before, spacing.space_after = Pt(before), Pt(after)
-    spacing.line_spacing, spacing.keep_with_next = (1.15 if size > 10 else 1), heading
 
 
 def _rule(side: str, eighths: int) -> Any:
