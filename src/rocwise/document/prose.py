@@ -11,9 +11,9 @@ _NEEDLESS_SPACE = re.compile(
 )
 
 
-def percent(share: Any) -> str:
-    """Write a share that the user gave, with the digits given."""
-    return f"{float(share) * 100:.10g}%"
+def percent(proportion: Any) -> str:
+    """Write a proportion that the user gave, with the digits given."""
+    return f"{float(proportion) * 100:.10g}%"
 
 
 def about(subject: object, text: object) -> str:

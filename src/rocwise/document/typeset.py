@@ -12,7 +12,7 @@ from rocwise.document.outline import Cell, Column, Table, printable
 GAP = 2
 # A line may break after a space or a Chinese character, but never before closing punctuation.
 _WORD = re.compile(r"[（“]*(?:[^ ⺀-￯“]+(?:～[^ ⺀-￯]+)?|[⺀-￯])[，。、；：）”]* *|.")
-_ROOM_FOR_WORDS = (40, 24, 14)  # tried in turn, when one line to a cell is too wide
+_CELL_WIDTHS = (40, 24, 14)  # tried in turn, when one line to a cell is too wide
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +38,15 @@ class Fitted:
 def fit(table: Table, width: int) -> list[Fitted]:
     """Set a table whole, or in as few parts as fit, each with the columns that name the rows."""
     table = table.without_repeats()
-    for room in (None, *_ROOM_FOR_WORDS):
-        if (whole := _set(table, room)).span <= width:
+    for cell_width in (None, *_CELL_WIDTHS):
+        if (whole := _set(table, cell_width)).span <= width:
             return [whole]
     runs = groupby(range(table.stub, len(table.columns)), lambda at: table.columns[at].key or at)
     units, parts = [list(places) for _key, places in runs], [whole]
     for count in range(2, len(units) + 1):
         cuts = [math.ceil(len(units) * part / count) for part in range(count + 1)]
         kept = ([*range(table.stub), *chain(*units[start:end])] for start, end in pairwise(cuts))
-        parts = [_set(table.only(places), room) for places in kept]
+        parts = [_set(table.only(places), cell_width) for places in kept]
         if all(part.span <= width for part in parts):
             break
     return parts
@@ -67,21 +67,21 @@ def wrap(text: object, width: int) -> list[str]:
     return [line.strip() for line in lines]
 
 
-def _set(table: Table, room: int | None) -> Fitted:
+def _set(table: Table, cell_width: int | None) -> Fitted:
     lines = []
     for place, column in enumerate(table.columns):
         cells = table.cells(place)
-        if room is None:
+        if cell_width is None:
             lines.append([[printable(cell)] for cell in [column, *cells]])
         else:
-            body = [_stack(cell, room) for cell in cells]
-            lines.append([_heading(column, _widest(body), room), *body])
-    return Fitted(table, room is not None, lines)
+            body = [_stack(cell, cell_width) for cell in cells]
+            lines.append([_heading(column, _widest(body), cell_width), *body])
+    return Fitted(table, cell_width is not None, lines)
 
 
-def _stack(cell: Cell, room: int) -> list[str]:
+def _stack(cell: Cell, cell_width: int) -> list[str]:
     if isinstance(cell, str):
-        return wrap(cell, room)
+        return wrap(cell, cell_width)
     return [cell.text, f"({cell.limits})"] if cell.limits else [cell.text]
 
 

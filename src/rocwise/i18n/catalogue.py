@@ -19,8 +19,15 @@ def current_language() -> str:
 
 @contextmanager
 def language(code: str | None) -> Iterator[None]:
-    """Show messages in ``"en"`` or ``"zh"`` within the block; ``None`` changes nothing.
+    """Show messages, figures and reports in one language within a ``with`` block.
 
+    Parameters
+    ----------
+    code : {"en", "zh"} or None
+        English or Chinese. ``None`` changes nothing.
+
+    Examples
+    --------
     >>> with language("zh"):
     ...     _("Sensitivity")
     '灵敏度'

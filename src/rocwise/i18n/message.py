@@ -1,4 +1,4 @@
-"""Messages that keep their facts and are put into words only when shown."""
+"""Messages that keep their template and fields, and are translated only when shown."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager

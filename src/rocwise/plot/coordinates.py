@@ -19,10 +19,10 @@ Record = dict[str, Any]
 
 def as_csv(chart: Chart, style: Style) -> bytes:
     """Write one row a point, as UTF-8 that Excel recognises and in which text stays text."""
-    pen, panels, records = Theme(style), panels_of(chart), []
+    theme, panels, records = Theme(style), panels_of(chart), []
     for panel in panels:
-        first = {_("Panel"): pen.plain(panel.title)} if len(panels) > 1 and panel.title else {}
-        records += [first | record for record in _records(panel, pen)]
+        first = {_("Panel"): theme.plain(panel.title)} if len(panels) > 1 and panel.title else {}
+        records += [first | record for record in _records(panel, theme)]
     columns = list(dict.fromkeys(column for record in records for column in record))
     text = StringIO()
     writer = csv.writer(text)
@@ -37,41 +37,41 @@ def _cell(value: Any) -> Any:
     return None if value is None or math.isnan(value) else float(value)
 
 
-def _records(panel: Lines | Matrix | Forest, pen: Theme) -> Iterator[Record]:
+def _records(panel: Lines | Matrix | Forest, theme: Theme) -> Iterator[Record]:
     if isinstance(panel, Lines):
         for series in panel.series:
             if series.name or series.look != "guide":
-                yield from _points(series, panel, pen)
+                yield from _points(series, panel, theme)
     elif isinstance(panel, Matrix):
         for place, count in np.ndenumerate(panel.counts):
-            true, predicted = (pen.plain(panel.classes[i]) for i in place)
+            true, predicted = (theme.plain(panel.classes[i]) for i in place)
             yield {_("True class"): true, _("Predicted class"): predicted, _("Count"): count}
     else:
         section: Record = {}
         for row in panel.rows:
             if row.look == "heading":
-                section = {_("Score"): pen.plain(row.name)}
+                section = {_("Score"): theme.plain(row.name)}
             elif (e := row.estimate) is not None:
-                values = {pen.plain(panel.x.label): e.value} | _limits(e.low, e.high)
-                yield section | {_("Group"): pen.plain(row.name)} | values
+                values = {theme.plain(panel.x.label): e.value} | _limits(e.low, e.high)
+                yield section | {_("Group"): theme.plain(row.name)} | values
 
 
-def _points(series: Series, panel: Lines, pen: Theme) -> Iterator[Record]:
-    line = _column(panel.x, series.x, pen) | _column(panel.y, series.y, pen)
+def _points(series: Series, panel: Lines, theme: Theme) -> Iterator[Record]:
+    line = _column(panel.x, series.x, theme) | _column(panel.y, series.y, theme)
     if series.thresholds is not None:
-        line |= _column(panel.thresholds, series.thresholds, pen)
+        line |= _column(panel.thresholds, series.thresholds, theme)
     tables = [line if series.y_bars is None else line | _limits(*series.y_bars)]
     if (band := series.band) is not None:
-        tables.append(_column(panel.x, band.x, pen) | _limits(band.low, band.high))
-    name = {_("Curve"): pen.plain(series.name)}
+        tables.append(_column(panel.x, band.x, theme) | _limits(band.low, band.high))
+    name = {_("Curve"): theme.plain(series.name)}
     for table in tables:
         for values in zip(*table.values(), strict=True):
             yield name | dict(zip(table, values, strict=True))
 
 
-def _column(axis: Axis, values: Floats, pen: Theme) -> Record:
-    levels = dict(enumerate(map(pen.plain, axis.levels)))
-    return {pen.plain(axis.label): [levels.get(value, value) for value in values.tolist()]}
+def _column(axis: Axis, values: Floats, theme: Theme) -> Record:
+    levels = dict(enumerate(map(theme.plain, axis.levels)))
+    return {theme.plain(axis.label): [levels.get(value, value) for value in values.tolist()]}
 
 
 def _limits(low: Any, high: Any) -> Record:

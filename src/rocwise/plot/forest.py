@@ -13,53 +13,54 @@ from rocwise.results.chart import Forest, Row
 _GAP = 10  # points between columns
 
 
-def forest_height(chart: Forest, pen: Theme) -> float:
+def forest_height(chart: Forest, theme: Theme) -> float:
     """Give the height, in points, that the rows need."""
-    return sum(_heights(_cells(chart, pen))) * pen.small
+    return sum(_heights(_cells(chart, theme))) * theme.small
 
 
-def draw_forest(ax: Axes, chart: Forest, pen: Theme) -> None:
-    cells = _cells(chart, pen)
+def draw_forest(ax: Axes, chart: Forest, theme: Theme) -> None:
+    cells = _cells(chart, theme)
     heights = np.array(_heights(cells))
     middles = heights.cumsum() - heights / 2
-    set_frame(ax, chart.title, pen)
+    set_frame(ax, chart.title, theme)
     ax.spines[["left", "right", "top"]].set_visible(False)
     estimates = [row.estimate for row in chart.rows if row.estimate is not None]
     ends = [chart.reference, *(v for e in estimates for v in (e.low, e.value, e.high))]
-    set_axis(ax, "x", chart.x, np.array(ends, float), pen)
+    set_axis(ax, "x", chart.x, np.array(ends, float), theme)
     ax.set(yticks=[], ylim=(heights.sum(), 0))
     ax.xaxis.grid(False)
     if chart.reference is not None:
         line = [chart.reference] * 2, [heights[0], heights.sum()]
         ax.plot(*line, color=GREY, linewidth=0.7, linestyle=(0, (4, 3)))
     for row, y in zip(chart.rows, middles[1:], strict=True):
-        _add_interval(ax, row, y, pen)
+        _add_interval(ax, row, y, theme)
 
     widths = [
-        max(pen.width(text, pen.small) for text in column) for column in zip(*cells, strict=True)
+        max(theme.width(text, theme.small) for text in column)
+        for column in zip(*cells, strict=True)
     ]
-    indent = pen.small if any(row.look == "heading" for row in chart.rows) else 0
+    indent = theme.small if any(row.look == "heading" for row in chart.rows) else 0
     size_at = -_GAP - widths[1]
     name_at = size_at - _GAP - widths[0] - indent
     looks = ["heading", *(row.look for row in chart.rows)]
     for (name, size, value), look, y in zip(cells, looks, middles, strict=True):
-        _write(ax, name, (0, y), name_at + (0 if look == "heading" else indent), "left", pen)
-        _write(ax, size, (0, y), -_GAP, "right", pen)
-        _write(ax, value, (1, y), _GAP, "left", pen)
+        _write(ax, name, (0, y), name_at + (0 if look == "heading" else indent), "left", theme)
+        _write(ax, size, (0, y), -_GAP, "right", theme)
+        _write(ax, value, (1, y), _GAP, "left", theme)
     width = size_of(ax)[0]
     rule = ax.axhline(heights[0], color=INK, linewidth=RULE, linestyle="-", clip_on=False)
     rule.set_xdata([name_at / width, 1 + (_GAP + widths[2]) / width])
 
 
-def _cells(chart: Forest, pen: Theme) -> list[tuple[str, str, str]]:
+def _cells(chart: Forest, theme: Theme) -> list[tuple[str, str, str]]:
     """Give the name, size and estimate of each row as text, after those of the heading."""
     estimates = [row.estimate for row in chart.rows if row.estimate is not None]
-    size = pen.small
-    cells = [("", pen.words(chart.size_heading), heading(estimates) if estimates else "")]
+    size = theme.small
+    cells = [("", theme.words(chart.size_heading), heading(estimates) if estimates else "")]
     for row in chart.rows:
         value = row.note if row.estimate is None else figures(row.estimate)
-        name = pen.wrap(row.name, size, 17 * size)
-        cells.append((name, pen.words(row.size), pen.wrap(value, size, 15 * size)))
+        name = theme.wrap(row.name, size, 17 * size)
+        cells.append((name, theme.words(row.size), theme.wrap(value, size, 15 * size)))
     return cells
 
 
@@ -68,11 +69,11 @@ def _heights(cells: list[tuple[str, str, str]]) -> list[float]:
     return [1.9 + 1.25 * max(text.count("\n") for text in row) for row in cells]
 
 
-def _add_interval(ax: Axes, row: Row, y: float, pen: Theme) -> None:
+def _add_interval(ax: Axes, row: Row, y: float, theme: Theme) -> None:
     if row.estimate is None:
         return
     value, low, high = row.estimate.value, row.estimate.low, row.estimate.high
-    color = pen.color(row.group)
+    color = theme.color(row.group)
     if row.look == "whole" and low is not None and high is not None:
         ax.fill([low, value, high, value], [y, y - 0.5, y, y + 0.5], color=color, linewidth=0.5)
         return
@@ -81,7 +82,7 @@ def _add_interval(ax: Axes, row: Row, y: float, pen: Theme) -> None:
     ax.plot(value, y, marker="s", markersize=4.5, color=color, clip_on=False)
 
 
-def _write(ax: Axes, text: str, at: Any, shift: float, align: str, pen: Theme) -> None:
+def _write(ax: Axes, text: str, at: Any, shift: float, align: str, theme: Theme) -> None:
     ax.annotate(
         text,
         at,
@@ -90,5 +91,5 @@ def _write(ax: Axes, text: str, at: Any, shift: float, align: str, pen: Theme) -
         textcoords="offset points",
         ha=align,
         va="center",
-        **pen.lettering(text, pen.small),
+        **theme.lettering(text, theme.small),
     )

@@ -25,31 +25,31 @@ def size_of(ax: Axes) -> tuple[float, float]:
     return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
 
 
-def set_frame(ax: Axes, title: Text, pen: Theme) -> None:
+def set_frame(ax: Axes, title: Text, theme: Theme) -> None:
     """Give the axes their plain look and their title."""
     ax.set_facecolor("white")
     ax.set_axisbelow(True)
     ax.spines[:].set(visible=True, linewidth=RULE, color=INK)
     ax.tick_params(direction="out", length=2.5, width=RULE, pad=2.5, color=INK)
     if title:
-        text = pen.wrap(title, pen.large, size_of(ax)[0])
-        ax.set_title(text, pad=6, y=1, **pen.lettering(text, pen.large))
+        text = theme.wrap(title, theme.large, size_of(ax)[0])
+        ax.set_title(text, pad=6, y=1, **theme.lettering(text, theme.large))
 
 
-def set_label(ax: Axes, side: str, label: Text, pen: Theme) -> None:
-    text = pen.wrap(label, pen.normal, size_of(ax)[side == "y"])
-    getattr(ax, f"set_{side}label")(text, labelpad=4, **pen.lettering(text, pen.normal))
+def set_label(ax: Axes, side: str, label: Text, theme: Theme) -> None:
+    text = theme.wrap(label, theme.normal, size_of(ax)[side == "y"])
+    getattr(ax, f"set_{side}label")(text, labelpad=4, **theme.lettering(text, theme.normal))
 
 
 def set_ticks(
-    ax: Axes, side: str, places: Any, labels: Sequence[str], pen: Theme, **look: Any
+    ax: Axes, side: str, places: Any, labels: Sequence[str], theme: Theme, **look: Any
 ) -> None:
     axis = getattr(ax, f"{side}axis")
     axis.set_minor_locator(NullLocator())
-    axis.set_ticks(places, labels, **pen.lettering("".join(labels), pen.small), **look)
+    axis.set_ticks(places, labels, **theme.lettering("".join(labels), theme.small), **look)
 
 
-def set_axis(ax: Axes, side: str, axis: Axis, values: Floats, pen: Theme) -> None:
+def set_axis(ax: Axes, side: str, axis: Axis, values: Floats, theme: Theme) -> None:
     """Set the scale, limits, ticks, grid and label of the ``"x"`` or ``"y"`` axis."""
     if axis.scale == "probit":
         from scipy.special import ndtr, ndtri
@@ -64,18 +64,18 @@ def set_axis(ax: Axes, side: str, axis: Axis, values: Floats, pen: Theme) -> Non
     low, high = scale.inverted().transform(ends)
 
     length = size_of(ax)[side == "y"]
-    places, labels = _ticks(axis, low, high, pen, length)
+    places, labels = _ticks(axis, low, high, theme, length)
     along = (scale.transform(np.array(places, float)) - ends[0]) / np.ptp(ends) * length
-    widths = [pen.width(label, pen.small) if side == "x" else pen.small for label in labels]
+    widths = [theme.width(label, theme.small) if side == "x" else theme.small for label in labels]
     if axis.scale == "probit":
         kept = sorted(_first_come(along, widths), key=lambda i: places[i])
     else:
         crowding = (max(widths, default=0) + 7) / np.diff(along).min(initial=length)
         kept = list(range(0, len(places), math.ceil(crowding)))
-    set_ticks(ax, side, [places[i] for i in kept], [labels[i] for i in kept], pen)
+    set_ticks(ax, side, [places[i] for i in kept], [labels[i] for i in kept], theme)
     getattr(ax, f"set_{side}lim")(low, high)
     getattr(ax, f"{side}axis").grid(True, color=FAINT, linewidth=0.5, linestyle="-")
-    set_label(ax, side, axis.label, pen)
+    set_label(ax, side, axis.label, theme)
 
 
 def number_labels(values: Sequence[float]) -> list[str]:
@@ -111,10 +111,14 @@ def _extent(values: Floats, axis: Axis) -> tuple[float, float]:
     return low - spare, high + spare
 
 
-def _ticks(axis: Axis, low: float, high: float, pen: Theme, length: float) -> tuple[Any, list[str]]:
+def _ticks(
+    axis: Axis, low: float, high: float, theme: Theme, length: float
+) -> tuple[Any, list[str]]:
     if axis.levels:
-        room = max(length / len(axis.levels) - 5, 4 * pen.small)
-        return range(len(axis.levels)), [pen.wrap(name, pen.small, room) for name in axis.levels]
+        max_width = max(length / len(axis.levels) - 5, 4 * theme.small)
+        return range(len(axis.levels)), [
+            theme.wrap(name, theme.small, max_width) for name in axis.levels
+        ]
     if axis.scale == "probit":
         places = [p for p in _PROBIT_TICKS if low <= p <= high]
         return places, _power_labels(places)

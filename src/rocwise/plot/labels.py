@@ -20,45 +20,47 @@ _TOUCHING = 8.0  # a label farther than this from its point gets a line to it
 
 
 def add_labels(
-    ax: Axes, marks: Sequence[Entry], room: OccupancyGrid, pen: Theme
+    ax: Axes, marks: Sequence[Entry], grid: OccupancyGrid, theme: Theme
 ) -> list[Annotation] | None:
     """Label the points, which are the handles of ``marks``: all of them, or else none."""
     side = size_of(ax)[0]
     spots = np.array([points_of(ax, *mark.handle.get_data())[0] for mark in marks])
     for spot in spots:
-        room.take(Bbox([spot - _DOT, spot + _DOT]))
+        grid.take(Bbox([spot - _DOT, spot + _DOT]))
     artists: list[Annotation] = []
     for mark, spot in zip(marks, spots, strict=True):
-        text = pen.wrap(mark.name, pen.small, side * 0.6)
-        color = INK if len(marks) == 1 else pen.dark_color(mark.group)
-        label = _annotate(ax, mark, text, (0, 0), **_BLANK, **pen.lettering(text, pen.small, color))
+        text = theme.wrap(mark.name, theme.small, side * 0.6)
+        color = INK if len(marks) == 1 else theme.dark_color(mark.group)
+        label = _annotate(
+            ax, mark, text, (0, 0), **_BLANK, **theme.lettering(text, theme.small, color)
+        )
         artists.append(label)
-        size = np.array(room.box(label.get_window_extent()).padded(_PAD).size)
-        box = room.nearest(size, spot, spots, reach=side * (0.45 if len(marks) == 1 else 0.2))
+        size = np.array(grid.box(label.get_window_extent()).padded(_PAD).size)
+        box = grid.nearest(size, spot, spots, reach=side * (0.45 if len(marks) == 1 else 0.2))
         if box is None:
             for artist in artists:
                 artist.remove()
             return None
         label.set_position(tuple(box.p0 + _PAD - spot))
-        room.take(box)
+        grid.take(box)
         end = np.clip(spot, box.p0 + _PAD / 2, box.p1 - _PAD / 2)
         if np.hypot(*(end - spot)) > _TOUCHING:
             leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0}
             leader |= {"shrinkB": _DOT, "gid": label.get_gid()}
             artists.append(_annotate(ax, mark, "", end - spot, arrowprops=leader))
-            room.take_line(np.array([spot, end]))
+            grid.take_line(np.array([spot, end]))
     return artists
 
 
-def add_note(ax: Axes, text: str, room: OccupancyGrid, pen: Theme) -> bool:
+def add_note(ax: Axes, text: str, grid: OccupancyGrid, theme: Theme) -> bool:
     """Write a text in the lower right corner, and say whether there was room for it."""
     place: Any = {"transform": ax.transAxes, "ha": "right", "va": "bottom", "linespacing": 1.4}
-    note = ax.text(0.97, 0.03, text, **place, **_BLANK, **pen.lettering(text, pen.small))
-    box = room.box(note.get_window_extent()).padded(_PAD)
-    if not room.is_free(box):
+    note = ax.text(0.97, 0.03, text, **place, **_BLANK, **theme.lettering(text, theme.small))
+    box = grid.box(note.get_window_extent()).padded(_PAD)
+    if not grid.is_free(box):
         note.remove()
         return False
-    room.take(box)
+    grid.take(box)
     return True
 
 

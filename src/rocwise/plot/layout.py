@@ -28,7 +28,7 @@ _EDGE, _BETWEEN, _SMALLEST = 4.0, 10.0, 15 * _MM
 
 def draw_on(ax: Any, chart: Chart, style: Style) -> Any:
     """Draw on the given Axes (one for each panel), or on a new pyplot figure, and return them."""
-    pen = Theme(style)
+    theme = Theme(style)
     if ax is None:
         from matplotlib import pyplot
 
@@ -45,8 +45,8 @@ def draw_on(ax: Any, chart: Chart, style: Style) -> Any:
             option=Option("ax"),
         )
     for each, panel in zip(axes, panels, strict=False):
-        _draw(each, panel, pen)
-        _make_room(each)
+        _draw(each, panel, theme)
+        _widen_margins(each)
     return ax
 
 
@@ -57,24 +57,24 @@ def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
     chart, columns = _titled(chart, style), _columns(chart)
     if columns > 2 and style.legend == "auto":  # few legends would fit inside such small panels
         style = replace(style, legend="below")
-    pen = Theme(style)
-    sizes = np.array([_natural_size(panel, columns, pen) for panel in panels_of(chart)])
+    theme = Theme(style)
+    sizes = np.array([_natural_size(panel, columns, theme) for panel in panels_of(chart)])
     if style.size is None:
-        return _arrange(figure, chart, sizes, pen)[0]
+        return _arrange(figure, chart, sizes, theme)[0]
     wanted = np.atleast_1d(style.size) * _MM
     shape = np.array([columns, math.ceil(len(sizes) / columns)])[: len(wanted)]
-    pen = Theme(style, cell=tuple(wanted / shape))
-    sizes, whole = _fit(figure, chart, sizes, pen, wanted, shape)
-    return _arrange(figure, chart, sizes, pen, np.r_[wanted, whole[len(wanted) :]])[0]
+    theme = Theme(style, cell=tuple(wanted / shape))
+    sizes, whole = _fit(figure, chart, sizes, theme, wanted, shape)
+    return _arrange(figure, chart, sizes, theme, np.r_[wanted, whole[len(wanted) :]])[0]
 
 
 def _fit(
-    figure: Figure, chart: Chart, sizes: Floats, pen: Theme, wanted: Floats, shape: Floats
+    figure: Figure, chart: Chart, sizes: Floats, theme: Theme, wanted: Floats, shape: Floats
 ) -> tuple[Floats, Floats]:
     """Resize the panels until the whole just fits. It takes turns, as words wrap and move."""
     fitting = []
     for _ in range(8):
-        whole = _arrange(figure, chart, sizes, pen)[1]
+        whole = _arrange(figure, chart, sizes, theme)[1]
         spare = (wanted - whole[: len(wanted)]) / shape
         if spare.min() > -0.5:
             fitting.append((sizes, whole))
@@ -105,18 +105,18 @@ def _columns(chart: Chart) -> int:
     return (chart.columns if isinstance(chart, Grid) else 1) or (2 if n == 4 else min(n, 3))
 
 
-def _natural_size(panel: Panel, columns: int, pen: Theme) -> tuple[float, float]:
-    side = _SIDES[min(columns, 3)] * max(1, pen.normal / 9)
+def _natural_size(panel: Panel, columns: int, theme: Theme) -> tuple[float, float]:
+    side = _SIDES[min(columns, 3)] * max(1, theme.normal / 9)
     if isinstance(panel, Forest):
-        return 0.75 * side, forest_height(panel, pen)
+        return 0.75 * side, forest_height(panel, theme)
     if isinstance(panel, Matrix):
-        side = matrix_size(panel, 0.72 * side, pen)
+        side = matrix_size(panel, 0.72 * side, theme)
         return side, side
     return side, side if panel.square else 0.78 * side
 
 
 def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
-    """Give a panel its share of the spare width and height, keeping what must be kept."""
+    """Give a panel its part of the spare width and height."""
     if isinstance(panel, Forest):
         return size + np.array([spare[0], spare[1:].max(initial=0)])
     if isinstance(panel, Matrix) or panel.square:
@@ -124,13 +124,13 @@ def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
     return size + spare if len(spare) == 2 else size * (1 + spare[0] / size[0])
 
 
-def _draw(ax: Axes, panel: Panel, pen: Theme) -> None:
+def _draw(ax: Axes, panel: Panel, theme: Theme) -> None:
     if isinstance(panel, Lines):
-        draw_lines(ax, panel, pen)
+        draw_lines(ax, panel, theme)
     elif isinstance(panel, Matrix):
-        draw_matrix(ax, panel, pen)
+        draw_matrix(ax, panel, theme)
     else:
-        draw_forest(ax, panel, pen)
+        draw_forest(ax, panel, theme)
 
 
 def _margins(ax: Axes) -> Floats:
@@ -140,30 +140,32 @@ def _margins(ax: Axes) -> Floats:
 
 
 def _arrange(
-    figure: Figure, chart: Chart, sizes: Floats, pen: Theme, canvas: Floats | None = None
+    figure: Figure, chart: Chart, sizes: Floats, theme: Theme, canvas: Floats | None = None
 ) -> tuple[list[Axes], Floats]:
     """Draw the panels at their sizes, then line them up. Give their Axes and the size needed."""
     figure.clear()
     figure.set_size_inches(*sizes.max(axis=0) / 72)
     axes = [figure.add_axes((0, 0, width, height)) for width, height in sizes / sizes.max(axis=0)]
     for ax, panel in zip(axes, panels_of(chart), strict=True):
-        _draw(ax, panel, pen)
+        _draw(ax, panel, theme)
     margins = np.array([_margins(ax) for ax in axes])
     if len(axes) > 1:
-        _add_letters(axes, margins, pen)
+        _add_letters(axes, margins, theme)
     corners, whole = _line_up(sizes, margins, _columns(chart))
 
     title = (
-        pen.wrap(chart.title, pen.large, whole[0] - 2 * _EDGE) if isinstance(chart, Grid) else ""
+        theme.wrap(chart.title, theme.large, whole[0] - 2 * _EDGE)
+        if isinstance(chart, Grid)
+        else ""
     )
-    whole[1] += 1.4 * pen.large * (title.count("\n") + 1.3) if title else 0
+    whole[1] += 1.4 * theme.large * (title.count("\n") + 1.3) if title else 0
     canvas = whole if canvas is None else canvas
     figure.set_size_inches(*canvas / 72)
     for ax, corner, size in zip(axes, corners + (canvas - whole) / 2, sizes, strict=True):
         ax.set_position((*(corner / canvas), *(size / canvas)))
     if title:
         top = ((canvas[1] + whole[1]) / 2 - _EDGE) / canvas[1]
-        figure.text(0.5, top, title, ha="center", va="top", **pen.lettering(title, pen.large))
+        figure.text(0.5, top, title, ha="center", va="top", **theme.lettering(title, theme.large))
     return axes, whole
 
 
@@ -182,8 +184,8 @@ def _line_up(sizes: Floats, margins: Floats, columns: int) -> tuple[Floats, Floa
     return corners, whole
 
 
-def _add_letters(axes: Sequence[Axes], margins: Floats, pen: Theme) -> None:
-    size = pen.large * 1.1
+def _add_letters(axes: Sequence[Axes], margins: Floats, theme: Theme) -> None:
+    size = theme.large * 1.1
     margins[:, 3] = margins[:, 3].clip(min=6 + size)
     for i, (ax, left) in enumerate(zip(axes, margins[:, 0], strict=True)):
         letter = chr(ord("A") + i) if len(axes) <= 26 else str(i + 1)
@@ -193,12 +195,12 @@ def _add_letters(axes: Sequence[Axes], margins: Floats, pen: Theme) -> None:
             (-left, 6),
             xycoords="axes fraction",
             textcoords="offset points",
-            **pen.lettering(letter, size),
+            **theme.lettering(letter, size),
         )
         text.set_fontweight("bold")
 
 
-def _make_room(ax: Axes) -> None:
+def _widen_margins(ax: Axes) -> None:
     """Keep the words of axes on their figure: enlarge one of ours, or widen another's margins."""
     figure: Any = ax.get_figure(root=True)
     margins = _margins(ax)

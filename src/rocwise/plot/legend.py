@@ -60,39 +60,39 @@ def heading(estimates: Sequence[Estimate]) -> str:
 
 
 def add_legend(
-    ax: Axes, entries: Sequence[Entry], corner: str, room: OccupancyGrid, pen: Theme
+    ax: Axes, entries: Sequence[Entry], corner: str, grid: OccupancyGrid, theme: Theme
 ) -> None:
-    """Draw the legend, and mark the room that it takes."""
-    place = pen.style.legend
+    """Draw the legend, and mark its place in the grid as taken."""
+    place = theme.style.legend
     if ax.legend_ is not None:
         ax.legend_.remove()
     if not entries or place == "none":
         return
     width = size_of(ax)[0]
     if place == "auto" or place in _CORNERS:
-        legend: Any = _legend(ax, entries, pen, width * 0.94)
+        legend: Any = _legend(ax, entries, theme, width * 0.94)
         for where in dict.fromkeys([corner, *_INSIDE]) if place == "auto" else [place]:
             legend.set_loc(where)
-            boxes = [room.box(row) for row in _rows(legend)]
-            if place != "auto" or all(map(room.is_free, boxes)):
+            boxes = [grid.box(row) for row in _rows(legend)]
+            if place != "auto" or all(map(grid.is_free, boxes)):
                 legend.set(frame_on=True, zorder=OVER_GRID if place == "auto" else 5)
                 for box in boxes:
-                    room.take(box)
+                    grid.take(box)
                 return
         legend.remove()
-        place = "right" if _is_wide(ax, pen) else "below"
-    _add_outside(ax, entries, place, room.box(ax.get_tightbbox() or ax.bbox), pen)
+        place = "right" if _is_wide(ax, theme) else "below"
+    _add_outside(ax, entries, place, grid.box(ax.get_tightbbox() or ax.bbox), theme)
 
 
-def _is_wide(ax: Axes, pen: Theme) -> bool:
+def _is_wide(ax: Axes, theme: Theme) -> bool:
     """Say whether there is more room to the right of the axes than below them."""
-    if len(pen.cell) == 2:
-        return pen.cell[0] > 1.35 * pen.cell[1]
+    if len(theme.cell) == 2:
+        return theme.cell[0] > 1.35 * theme.cell[1]
     given = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
     return given.width > 1.25 * ax.bbox.width
 
 
-def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen: Theme) -> None:
+def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, theme: Theme) -> None:
     width = size_of(ax)[0]
     anchor: tuple[float, float]
     shift: tuple[float, float]
@@ -100,33 +100,33 @@ def _add_outside(ax: Axes, entries: Sequence[Entry], place: str, used: Bbox, pen
         anchor, shift, loc = (1, 0.5), (used.x1 - width + 6, 0), "center left"
     else:
         anchor, shift, loc = (0.5, 0), (0, used.y0 - 7), "upper center"
-        if pen.cell:
-            width = pen.cell[0] + used.x0 - 12
-    legend = _legend(ax, entries, pen, width, loc=loc, borderaxespad=0, borderpad=0)
+        if theme.cell:
+            width = theme.cell[0] + used.x0 - 12
+    legend = _legend(ax, entries, theme, width, loc=loc, borderaxespad=0, borderpad=0)
     figure: Any = ax.get_figure(root=True)
     legend.set_bbox_to_anchor(
         anchor, offset_copy(ax.transAxes, figure, shift[0], shift[1], "points")
     )
 
 
-def _legend(ax: Axes, entries: Sequence[Entry], pen: Theme, width: float, **look: Any) -> Legend:
-    size = pen.small
+def _legend(ax: Axes, entries: Sequence[Entry], theme: Theme, width: float, **look: Any) -> Legend:
+    size = theme.small
     estimates = [entry.estimate for entry in entries if entry.estimate is not None]
     tabular = len(estimates) > 1 and len({estimate.name for estimate in estimates}) == 1
     notes = [figures(e.estimate) if tabular and e.estimate is not None else "" for e in entries]
-    column = max(pen.width(note, size) for note in notes) + size
+    column = max(theme.width(note, size) for note in notes) + size
     space = width - (_HANDLE + _GAP + 0.8) * size
     names = [
-        pen.wrap(entry.name, size, max(space - column, 7 * size))
+        theme.wrap(entry.name, size, max(space - column, 7 * size))
         if note
-        else _one_entry(entry, pen, space)
+        else _one_entry(entry, theme, space)
         for entry, note in zip(entries, notes, strict=True)
     ]
     look = {"loc": "lower right", "borderaxespad": 0.4, "borderpad": 0.4, **look}
     legend = ax.legend(
         [entry.handle or Line2D([], [], linestyle="none") for entry in entries],
         names,
-        prop=pen.font("", size),
+        prop=theme.font("", size),
         handlelength=_HANDLE,
         handletextpad=_GAP,
         labelspacing=0.32,
@@ -139,9 +139,9 @@ def _legend(ax: Axes, entries: Sequence[Entry], pen: Theme, width: float, **look
         **look,
     )
     for text, name in zip(legend.texts, names, strict=True):
-        text.set(**pen.lettering(name, size))
+        text.set(**theme.lettering(name, size))
     if tabular:
-        _add_column(legend, notes, heading(estimates), pen)
+        _add_column(legend, notes, heading(estimates), theme)
     for row, entry in zip(_packers(legend), entries, strict=True):
         for artist in row.findobj():
             artist.set_gid(tag(entry.group, "legend"))
@@ -153,30 +153,32 @@ def tag(group: int | None, part: str) -> Any:
     return None if group is None else f"group-{group}-{part}"
 
 
-def _one_entry(entry: Entry, pen: Theme, space: float) -> str:
+def _one_entry(entry: Entry, theme: Theme, space: float) -> str:
     if (
         entry.name
         and entry.estimate is not None
-        and pen.width(entry.label, pen.small) > space * 0.8
+        and theme.width(entry.label, theme.small) > space * 0.8
     ):
-        return pen.wrap(f"{entry.name}\n{Entry(None, '', entry.estimate).label}", pen.small, space)
-    return pen.wrap(entry.label, pen.small, space)
+        return theme.wrap(
+            f"{entry.name}\n{Entry(None, '', entry.estimate).label}", theme.small, space
+        )
+    return theme.wrap(entry.label, theme.small, space)
 
 
-def _add_column(legend: Any, notes: Sequence[str], title: str, pen: Theme) -> None:
+def _add_column(legend: Any, notes: Sequence[str], title: str, theme: Theme) -> None:
     """Line the notes up to the right of the names."""
-    size = pen.small
+    size = theme.small
     pairs = zip(legend.texts, notes, strict=True)
-    widest = max(pen.width(text.get_text(), size) for text, note in pairs if note)
+    widest = max(theme.width(text.get_text(), size) for text, note in pairs if note)
     for row, note in zip(_packers(legend), notes, strict=True):
         if note:
             boxes, strut = row.get_children(), DrawingArea(widest + 0.4 * size, 0)
-            cell = TextArea(note, textprops=pen.lettering(note, size), multilinebaseline=True)
+            cell = TextArea(note, textprops=theme.lettering(note, size), multilinebaseline=True)
             boxes[1:] = VPacker(children=[boxes[1], strut], align="left"), cell
             row.set_figure(legend.figure)
             legend.texts.extend(cell.get_children())
     legend.set_title(title)
-    legend.get_title().set(**pen.lettering(title, size))
+    legend.get_title().set(**theme.lettering(title, size))
 
 
 def _packers(legend: Legend) -> list[Any]:

@@ -33,35 +33,35 @@ class _Drawn:
     labels: list[Any] = field(default_factory=list)
 
 
-def draw_lines(ax: Axes, chart: Lines, pen: Theme) -> None:
+def draw_lines(ax: Axes, chart: Lines, theme: Theme) -> None:
     drawn = vars(ax).get("_rocwise")
     if drawn is None or drawn.witness is not ax.title:
         drawn = vars(ax)["_rocwise"] = _Drawn(ax.title)
-    fresh, pen = _following(chart, drawn.series, pen)
+    fresh, theme = _following(chart, drawn.series, theme)
     drawn.series += fresh
     if chart.square:
         ax.set_box_aspect(1)
-    set_frame(ax, chart.title, pen)
+    set_frame(ax, chart.title, theme)
     for side in "xy":
         values = np.concatenate([_values(series, side) for series in drawn.series])
-        set_axis(ax, side, getattr(chart, side), values, pen)
+        set_axis(ax, side, getattr(chart, side), values, theme)
 
-    colors = ThresholdColors(fresh, chart.thresholds, pen) if chart.colored else None
+    colors = ThresholdColors(fresh, chart.thresholds, theme) if chart.colored else None
     for series in fresh:
-        _add_series(ax, series, drawn, colors, pen)
+        _add_series(ax, series, drawn, colors, theme)
     for place, label in chart.rules:
         rule = ax.axvline(place, color=INK, linewidth=0.7, linestyle=(0, (4, 2)), zorder=3)
         drawn.covered.append(np.column_stack([[place, place], ax.get_ylim()]))
-        drawn.entries += [Entry(rule, pen.words(label))] if label else []
+        drawn.entries += [Entry(rule, theme.words(label))] if label else []
     if colors is not None:
         colors.add_bar(ax)
-    _add_words(ax, drawn, chart, pen)
+    _add_words(ax, drawn, chart, theme)
 
 
-def _following(chart: Lines, earlier: list[Series], pen: Theme) -> tuple[list[Series], Theme]:
+def _following(chart: Lines, earlier: list[Series], theme: Theme) -> tuple[list[Series], Theme]:
     """Rename the series, give them colours not yet in use, and drop guides already drawn."""
     first = max((series.group + 1 for series in earlier if series.group is not None), default=0)
-    names = {} if isinstance(pen.style.names, Mapping) else dict(enumerate(pen.style.names))
+    names = {} if isinstance(theme.style.names, Mapping) else dict(enumerate(theme.style.names))
     fresh = []
     for series in chart.series:
         if series.group is not None:
@@ -70,8 +70,8 @@ def _following(chart: Lines, earlier: list[Series], pen: Theme) -> tuple[list[Se
             fresh.append(replace(series, group=first + (series.group or 0)))
         elif not any(_same(series, other) for other in earlier):
             fresh.append(series)
-    colors = [*map(Theme(replace(pen.style, colors=())).color, range(first)), *pen.style.colors]
-    return fresh, Theme(replace(pen.style, colors=colors), pen.cell)
+    colors = [*map(Theme(replace(theme.style, colors=())).color, range(first)), *theme.style.colors]
+    return fresh, Theme(replace(theme.style, colors=colors), theme.cell)
 
 
 def _same(a: Series, b: Series) -> bool:
@@ -85,38 +85,40 @@ def _values(series: Series, side: str) -> Floats:
 
 
 def _add_series(
-    ax: Axes, series: Series, drawn: _Drawn, colors: ThresholdColors | None, pen: Theme
+    ax: Axes, series: Series, drawn: _Drawn, colors: ThresholdColors | None, theme: Theme
 ) -> None:
     group = series.group
-    crowd = sum(other.look in ("line", "mean") for other in drawn.series)
+    n_lines = sum(other.look in ("line", "mean") for other in drawn.series)
     if series.look == "points":
-        artist, covered = draw_points(ax, series, pen)
+        artist, covered = draw_points(ax, series, theme)
     else:
-        artist, line = draw_line(ax, series, pen, colors, crowd)
+        artist, line = draw_line(ax, series, theme, colors, n_lines)
         covered = [line]
     drawn.covered += covered
     if series.shared_name:
-        name = pen.words(series.shared_name)
+        name = theme.words(series.shared_name)
         if all(entry.name != name for entry in drawn.entries):
             drawn.entries.append(Entry(artist, name, None, group))
     elif series.name or series.estimate is not None:
-        drawn.entries.append(Entry(artist, pen.words(series.name), series.estimate, group))
+        drawn.entries.append(Entry(artist, theme.words(series.name), series.estimate, group))
         artist.set_label(drawn.entries[-1].label.replace("$", r"\$"))
 
-    tint = GREY if colors is not None and series.thresholds is not None else pen.color(group)
+    tint = GREY if colors is not None and series.thresholds is not None else theme.color(group)
     for part, area, alpha in (("band", series.band, 0.17), ("shade", series.shade, 0.32)):
         if area is not None:
-            patch = draw_band(ax, area, tint, alpha / max(crowd, 1) ** 0.35, tag(group, part))
-            drawn.entries += [Entry(patch, pen.words(area.name), None, group)] if area.name else []
-            if crowd == 1:
+            patch = draw_band(ax, area, tint, alpha / max(n_lines, 1) ** 0.35, tag(group, part))
+            drawn.entries += (
+                [Entry(patch, theme.words(area.name), None, group)] if area.name else []
+            )
+            if n_lines == 1:
                 drawn.covered += [np.column_stack([area.x, y]) for y in (area.low, area.high)]
     for mark in series.marks:
-        dot = draw_mark(ax, mark, group, pen)
+        dot = draw_mark(ax, mark, group, theme)
         drawn.covered.append(np.array([[mark.x, mark.y]]))
-        drawn.marks += [Entry(dot, pen.words(mark.label), None, group)] if mark.label else []
+        drawn.marks += [Entry(dot, theme.words(mark.label), None, group)] if mark.label else []
 
 
-def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Theme) -> None:
+def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, theme: Theme) -> None:
     """Place the legend, then the labels. Labels that find no room join the legend."""
     for label in drawn.labels:
         label.remove()
@@ -130,17 +132,17 @@ def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, pen: Theme) -> None:
     first = {e.group for e in drawn.entries if e.estimate is not None} - {None}
     entries = sorted(drawn.entries, key=lambda e: e.estimate is None and e.group not in first)
     entries += [Entry(handle, name) for handle, name in theirs]
-    room = OccupancyGrid(ax, drawn.covered)
+    grid = OccupancyGrid(ax, drawn.covered)
     notes = "\n".join(f"{_(note.name)} {figures(note)}" for note in chart.notes)
-    if notes and not add_note(ax, notes, room, pen):
+    if notes and not add_note(ax, notes, grid, theme):
         entries.append(Entry(None, notes))
     labels = None
     if len(drawn.marks) <= _MOST_LABELS:
-        trial = room.copy()
-        add_legend(ax, entries, chart.corner, trial, pen)
-        labels = add_labels(ax, drawn.marks, trial, pen)
+        trial = grid.copy()
+        add_legend(ax, entries, chart.corner, trial, theme)
+        labels = add_labels(ax, drawn.marks, trial, theme)
     if labels is None:
-        add_legend(ax, _with_marks(entries, drawn.marks), chart.corner, room, pen)
+        add_legend(ax, _with_marks(entries, drawn.marks), chart.corner, grid, theme)
     drawn.labels = labels or []
 
 

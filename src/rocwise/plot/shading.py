@@ -24,8 +24,8 @@ class ThresholdColors:
     Then colours follow the order of the thresholds, and the bar is labelled accordingly.
     """
 
-    def __init__(self, series: Sequence[Series], axis: Axis, pen: Theme) -> None:
-        self.axis, self.pen = axis, pen
+    def __init__(self, series: Sequence[Series], axis: Axis, theme: Theme) -> None:
+        self.axis, self.theme = axis, theme
         values = np.concatenate([s.thresholds for s in series if s.thresholds is not None])
         values = (
             np.unique(values[np.isfinite(values)]) if np.isfinite(values).any() else np.zeros(1)
@@ -34,15 +34,15 @@ class ThresholdColors:
         self.linear = third - first > 0.12 * (high - low)
         self.knots = values[[0, -1]] if self.linear else values
 
-    def shares(self, thresholds: Any) -> Floats:
+    def positions(self, thresholds: Any) -> Floats:
         return np.interp(thresholds, self.knots, np.linspace(0, 1, len(self.knots)))
 
     def draw(self, ax: Axes, line: Floats, thresholds: Floats, **look: Any) -> LineCollection:
         """Draw each step of a line in the colour of the threshold at which it ends."""
-        shades = np.minimum(self.shares(thresholds[1:]) * _SHADES, _SHADES - 1) // 1
+        shades = np.minimum(self.positions(thresholds[1:]) * _SHADES, _SHADES - 1) // 1
         starts = np.flatnonzero(np.diff(shades, prepend=-1))
         runs = [line[a : b + 1] for a, b in zip(starts, [*starts[1:], len(line)], strict=True)]
-        colors = self.pen.colormap((shades[starts] + 0.5) / _SHADES)
+        colors = self.theme.colormap((shades[starts] + 0.5) / _SHADES)
         collection = LineCollection(
             runs, colors=colors, capstyle="round", joinstyle="round", **look
         )
@@ -58,15 +58,17 @@ class ThresholdColors:
         else:
             shown = np.arange(knots[0], knots[-1] + 1) if self.linear else knots
             ticks = np.unique(np.quantile(shown, np.linspace(0, 1, 6), method="nearest"))
-            labels = [self.pen.words(levels[int(t)]) for t in ticks] if levels else []
+            labels = [self.theme.words(levels[int(t)]) for t in ticks] if levels else []
         labels = labels or short_labels(ticks)
-        add_color_bar(ax, self.pen.colormap, self.shares(ticks), labels, self.axis.label, self.pen)
+        add_color_bar(
+            ax, self.theme.colormap, self.positions(ticks), labels, self.axis.label, self.theme
+        )
 
 
 def add_color_bar(
-    ax: Axes, colormap: Colormap, shares: Any, labels: Sequence[str], label: Text, pen: Theme
+    ax: Axes, colormap: Colormap, positions: Any, labels: Sequence[str], label: Text, theme: Theme
 ) -> None:
-    """Draw a bar to the right of the axes, with ticks at shares of its height."""
+    """Draw a bar to the right of the axes, with ticks at ``positions`` from 0 to 1."""
     bar = ax.inset_axes((1.035, 0, 0.04, 1), xticks=[])
     edges = np.linspace(0, 1, _SHADES + 1)
     middles = (edges[1:] + edges[:-1])[:, None] / 2
@@ -76,5 +78,5 @@ def add_color_bar(
     bar.yaxis.set_label_position("right")
     bar.spines[:].set(linewidth=RULE, color=INK)
     bar.tick_params(length=2, width=RULE, pad=2, color=INK)
-    set_ticks(bar, "y", shares, labels, pen)
-    set_label(bar, "y", label, pen)
+    set_ticks(bar, "y", positions, labels, theme)
+    set_label(bar, "y", label, theme)

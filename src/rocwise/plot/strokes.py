@@ -38,9 +38,9 @@ _LAYERS = {look: 2 + i / 10 for i, look in enumerate([*_WIDTHS, "points"])}
 
 
 def draw_line(
-    ax: Axes, series: Series, pen: Theme, colors: ThresholdColors | None, crowd: int
+    ax: Axes, series: Series, theme: Theme, colors: ThresholdColors | None, n_lines: int
 ) -> tuple[Any, Floats]:
-    """Draw a series as one of ``crowd`` lines. Give its artist and the points drawn."""
+    """Draw a series as one of ``n_lines`` lines. Give its artist and the points drawn."""
     group, look = series.group, series.look
     across = up = np.arange(len(series.x))
     if series.stepped:
@@ -49,13 +49,13 @@ def draw_line(
     steps = _steps(ax, x, y)
     line = np.column_stack([_at(steps, x), _at(steps, y)])
     stroke: dict[str, Any] = {
-        "linewidth": _WIDTHS[look] * (0.8 if look == "line" and crowd > 5 else 1),
+        "linewidth": _WIDTHS[look] * (0.8 if look == "line" and n_lines > 5 else 1),
         "alpha": 0.5 if look == "faint" else 1,
         "zorder": _LAYERS[look] - (group or 0) / 1e4,
         "gid": tag(group, "line"),
     }
-    color = GREY if group is None and look == "guide" else pen.color(group)
-    dashes = _DASHES.get(look, pen.dashes(None if crowd == 1 else group))
+    color = GREY if group is None and look == "guide" else theme.color(group)
+    dashes = _DASHES.get(look, theme.dashes(None if n_lines == 1 else group))
     if look == "filled":
         fill = {"facecolor": to_rgba(color, 0.28), "edgecolor": color, "linestyle": dashes}
         return ax.fill(*line.T, **stroke | fill | {"alpha": None})[0], line
@@ -63,7 +63,7 @@ def draw_line(
         thresholds = series.thresholds[up][np.ceil(steps).astype(int)]
         wide = 1.3 if look == "faint" else 1.6
         colors.draw(ax, line, thresholds, **stroke | {"linewidth": stroke["linewidth"] * wide})
-        return ax.plot([], [], color=pen.colormap(0.5), **stroke)[0], line
+        return ax.plot([], [], color=theme.colormap(0.5), **stroke)[0], line
     (artist,) = ax.plot(
         *line.T,
         color=color,
@@ -76,7 +76,7 @@ def draw_line(
     return artist, line
 
 
-def draw_points(ax: Axes, series: Series, pen: Theme) -> tuple[Line2D, list[Floats]]:
+def draw_points(ax: Axes, series: Series, theme: Theme) -> tuple[Line2D, list[Floats]]:
     """Draw points with their intervals. Give their artist and the lines that they cover."""
     x, y = series.x, series.y
     bars = [np.array([[a, b], [a, b]]) for a, b in zip(x, y, strict=True)]
@@ -85,9 +85,9 @@ def draw_points(ax: Axes, series: Series, pen: Theme) -> tuple[Line2D, list[Floa
     if series.y_bars is not None:
         bars += list(np.stack([[x, x], np.array(series.y_bars)]).T)
     broken = np.concatenate([np.vstack([bar, [np.nan, np.nan]]) for bar in bars])
-    color, gid = pen.color(series.group), tag(series.group, "line")
+    color, gid = theme.color(series.group), tag(series.group, "line")
     ax.plot(*broken.T, color=color, linewidth=0.8, linestyle="-", zorder=_LAYERS["points"], gid=gid)
-    return _dots(ax, x, y, series.group, pen, "line"), bars
+    return _dots(ax, x, y, series.group, theme, "line"), bars
 
 
 def draw_band(ax: Axes, band: Band, color: str, alpha: float, gid: Any) -> Any:
@@ -96,18 +96,18 @@ def draw_band(ax: Axes, band: Band, color: str, alpha: float, gid: Any) -> Any:
     return ax.fill_between(x, low, high, color=to_rgba(color, alpha), linewidth=0, gid=gid)
 
 
-def draw_mark(ax: Axes, mark: Mark, group: int | None, pen: Theme) -> Line2D:
-    return _dots(ax, [mark.x], [mark.y], group, pen, "mark")
+def draw_mark(ax: Axes, mark: Mark, group: int | None, theme: Theme) -> Line2D:
+    return _dots(ax, [mark.x], [mark.y], group, theme, "mark")
 
 
-def _dots(ax: Axes, x: Any, y: Any, group: int | None, pen: Theme, part: str) -> Line2D:
+def _dots(ax: Axes, x: Any, y: Any, group: int | None, theme: Theme, part: str) -> Line2D:
     (dots,) = ax.plot(
         x,
         y,
         linestyle="none",
-        marker=pen.marker(group),
-        markersize=6.5 if pen.marker(group) in "^v<>" else 5.5,
-        color=pen.color(group),
+        marker=theme.marker(group),
+        markersize=6.5 if theme.marker(group) in "^v<>" else 5.5,
+        color=theme.color(group),
         markeredgecolor="white",
         markeredgewidth=0.6,
         zorder=4,

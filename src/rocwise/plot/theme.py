@@ -1,4 +1,4 @@
-"""A Style put to use: the words, fonts, colours and line styles of one figure."""
+"""The theme that a Style gives: the texts, fonts, colours and line styles of one figure."""
 
 import re
 import unicodedata
@@ -97,17 +97,17 @@ class Theme:
         measure = text_to_path.get_text_width_height_descent
         return max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
 
-    def wrap(self, text: Text, size: float, room: float) -> str:
-        """Put a text into words, on lines no wider than ``room`` points."""
-        return "\n".join(self._wrap(line, size, room) for line in self.words(text).split("\n"))
+    def wrap(self, text: Text, size: float, max_width: float) -> str:
+        """Translate a text, and break it into lines no wider than ``max_width`` points."""
+        return "\n".join(self._wrap(line, size, max_width) for line in self.words(text).split("\n"))
 
-    def _wrap(self, text: str, size: float, room: float) -> str:
-        if self.width(text, size) <= room:
+    def _wrap(self, text: str, size: float, max_width: float) -> str:
+        if self.width(text, size) <= max_width:
             return text
         lines = [""]
         for word in _UNBROKEN.findall(text):
-            for piece in [word] if self.width(word.rstrip(), size) <= room else word:
-                if lines[-1] and self.width((lines[-1] + piece).rstrip(), size) > room:
+            for piece in [word] if self.width(word.rstrip(), size) <= max_width else word:
+                if lines[-1] and self.width((lines[-1] + piece).rstrip(), size) > max_width:
                     lines.append("")
                 lines[-1] += piece
         return "\n".join(line.strip() for line in lines)
@@ -120,7 +120,7 @@ class Theme:
 
     def dark_color(self, group: int | None) -> str:
         """Give a group's colour, dark enough for small text."""
-        red, green, blue = (0.8 * share for share in to_rgb(self.color(group)))
+        red, green, blue = (0.8 * channel for channel in to_rgb(self.color(group)))
         return to_hex((red, green, blue))
 
     def dashes(self, group: int | None) -> Any:

@@ -58,9 +58,9 @@ class ArraySource:
         ranking = self._with_rows()
         if not self.rows.soft:
             return ranking.by_row(partial(scaled, (1, 0)), COUNTS)
-        share, rest = self.rows.split(None)
+        positive, negative = self.rows.split(None)
         as_positive, as_negative = (ranking.by_row(partial(scaled, (s, s)), COUNTS) for s in (0, 1))
-        return share * as_positive + rest * as_negative
+        return positive * as_positive + negative * as_negative
 
     def _with_rows(self) -> Any:
         ranking = self._ranking

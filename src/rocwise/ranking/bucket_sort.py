@@ -58,7 +58,7 @@ class KernelRanking:
 
     def by_row(self, work: Callable[[Tally], Array], need: Need) -> Array:
         by_row = np.empty(len(self._rows))
-        self._each(lambda block, ends: self._hand_out(ends, work(block), by_row), need, True)
+        self._each(lambda block, ends: self._scatter(ends, work(block), by_row), need, True)
         return by_row
 
     def locate(self, need: Need) -> tuple[Tally, Ints]:
@@ -68,13 +68,15 @@ class KernelRanking:
 
         def number(index: int) -> None:
             numbers = np.arange(above[index], above[index + 1])
-            self._hand_out(blocks[index][1], np.stack([numbers, numbers]), entry)
+            self._scatter(blocks[index][1], np.stack([numbers, numbers]), entry)
 
         each(number, range(len(blocks)))
         return join([block for block, _ in blocks]), entry
 
-    def _hand_out(self, ends: Ints, values: Array, by_row: Array) -> None:
-        tally_kernels.hand_out(self._buckets.items, self._buckets.low_bits, ends, values, by_row)
+    def _scatter(self, ends: Ints, values: Array, by_row: Array) -> None:
+        tally_kernels.scatter_to_rows(
+            self._buckets.items, self._buckets.low_bits, ends, values, by_row
+        )
 
     def _each(self, work: Callable[[Tally, Ints], T], need: Need, with_ends: bool) -> list[T]:
         blocks = range(len(self._buckets.blocks))
@@ -84,9 +86,9 @@ class KernelRanking:
         """Give a block's tally and, if asked, the place at which each entry ends."""
         buckets = self._buckets
         bounds = buckets.span(buckets.blocks[index])
-        room = bounds.item(-1) - bounds.item(0) + 1
-        cumulative = np.empty((2, room), self._above.dtype)
-        ends = np.empty(room if with_ends else 1, np.int64)
+        capacity = bounds.item(-1) - bounds.item(0) + 1
+        cumulative = np.empty((2, capacity), self._above.dtype)
+        ends = np.empty(capacity if with_ends else 1, np.int64)
         cumulative[:, 0], ends[0] = self._above[:, index], bounds[0]
         sorting = buckets.items, bounds, buckets.low_bits, not need.every, *self._amounts
         points = tally_kernels.fill(

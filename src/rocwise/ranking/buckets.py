@@ -135,23 +135,23 @@ class Buckets:
 
     def _scatter(self) -> None:
         n, plan = len(self._bits), (self.coding, self._grid, self._table)
-        shares = spans(n, -(-n // thread_count()))
+        chunks = spans(n, -(-n // thread_count()))
 
-        def count(share: slice) -> Array:
+        def count(chunk: slice) -> Array:
             counts = np.zeros(len(self._floors), u64)
-            sort_kernels.count_buckets(self._bits[share], *plan, counts)
+            sort_kernels.count_buckets(self._bits[chunk], *plan, counts)
             return counts
 
-        starts = running(np.stack(each(count, shares), axis=1).ravel())
-        self._cut_blocks(starts[:: len(shares)].copy())
+        starts = running(np.stack(each(count, chunks), axis=1).ravel())
+        self._cut_blocks(starts[:: len(chunks)].copy())
 
         def scatter(index: int) -> None:
-            share, cursors = shares[index], starts[index : -1 : len(shares)].astype(u64)
+            chunk, cursors = chunks[index], starts[index : -1 : len(chunks)].astype(u64)
             packing = self._floors, self._drops, self.low_bits
-            rows = self._bits[share], self._truth[share], share.start
+            rows = self._bits[chunk], self._truth[chunk], chunk.start
             sort_kernels.scatter(*rows, *plan, *packing, cursors, self.items)
 
-        each(scatter, range(len(shares)))
+        each(scatter, range(len(chunks)))
 
     def _separate(self, block: slice) -> None:
         """Tell apart the scores that the dropped bits of their keys have run together."""

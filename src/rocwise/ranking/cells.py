@@ -23,7 +23,7 @@ MOST_ENTRIES = 50_000_000  # of a tally that is gathered from a source without r
 
 
 @dataclass(frozen=True, slots=True)
-class _Share:
+class _ClassTotals:
     """What the cells add to one class of one tally, in the tally's order."""
 
     cell: Ints
@@ -31,7 +31,7 @@ class _Share:
     edges: Ints  # how many of these lie above each point of the tally
 
     @classmethod
-    def of(cls, cell: Ints, amount: Array, entry: Ints, entries: int) -> "_Share":
+    def of(cls, cell: Ints, amount: Array, entry: Ints, entries: int) -> "_ClassTotals":
         order = np.flatnonzero(amount)
         order = order[entry[order].argsort(kind="stable")]
         edges = running(np.bincount(entry[order], minlength=entries))
@@ -57,22 +57,22 @@ class Cells:
 
     def __init__(self, sources: Sequence[Source], need: Need, stratified: bool) -> None:
         rows, self.tallies, entries = _locate(sources, need)
-        self._redraw, self._urns = rows.redraw, []
+        self._redraw, self._samplers = rows.redraw, []
         if self._redraw is not None:
             cell, amounts = np.arange(len(rows)), rows.split(None)
         elif rows.cluster is not None:
             cell = np.unique(rows.cluster, return_inverse=True)[1]
             amounts = rows.split(rows.mass)
-            self._urns = [MultinomialSampler(np.ones(cell.max() + 1, np.int64))]
+            self._samplers = [MultinomialSampler(np.ones(cell.max() + 1, np.int64))]
         else:
             example, sizes = _exchangeable(rows, entries)
             cell, entries = np.arange(len(sizes)), [entry[example] for entry in entries]
             positive, negative = rows.split(rows.weight)
             amounts = positive[example], negative[example]
             negatives = [np.count_nonzero(amounts[1])] if stratified and not rows.soft else []
-            self._urns = [MultinomialSampler(part) for part in np.split(sizes, negatives)]
-        self._shares = [
-            [_Share.of(cell, amount, entry, len(tally)) for amount in amounts]
+            self._samplers = [MultinomialSampler(part) for part in np.split(sizes, negatives)]
+        self._classes = [
+            [_ClassTotals.of(cell, amount, entry, len(tally)) for amount in amounts]
             for tally, entry in zip(self.tallies, entries, strict=True)
         ]
         self._width = max(len(cell), *(len(tally) for tally in self.tallies))
@@ -99,10 +99,12 @@ class Cells:
         if self._redraw is not None:
             drawn = self._redraw(generator, size)
         else:
-            drawn = np.hstack([urn.draw(generator, size, self._compiled) for urn in self._urns])
+            drawn = np.hstack(
+                [sampler.draw(generator, size, self._compiled) for sampler in self._samplers]
+            )
         if self._subjects > 2**30:  # products of whole counts could overflow
             drawn = drawn.astype(float)
-        return [[share.totals(drawn, self._compiled) for share in both] for both in self._shares]
+        return [[side.totals(drawn, self._compiled) for side in both] for both in self._classes]
 
 
 def _locate(sources: Sequence[Source], need: Need) -> tuple[Rows, list[Tally], list[Ints]]:

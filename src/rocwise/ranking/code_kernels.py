@@ -15,8 +15,8 @@ def offsets(values: Ints, lowest: int, codes: Ints, seen: Bools) -> None:
 
 
 @kernel
-def add_up(first: Ints, second: Ints | None, mass: Array | None, table: Array) -> None:
-    """Add each row's mass to the cell of its two codes."""
+def add_up(first: Ints, second: Ints | None, weight: Array | None, table: Array) -> None:
+    """Add each row's weight to the cell of its two codes."""
     for row in range(len(first)):
         column = 0 if second is None else second[row]
-        table[first[row], column] += 1 if mass is None else mass[row]
+        table[first[row], column] += 1 if weight is None else weight[row]

@@ -1,6 +1,6 @@
 """The one home of numba and its options.
 
-Import a module of kernels only after `effort.worth_compiling` agrees. The cache is checked
+Import a module of kernels only after `jit_policy.worth_compiling` agrees. The cache is checked
 against the file of the kernel that is called, so keep a kernel and its helpers in one file.
 """
 
@@ -42,7 +42,7 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class KernelCache(NullCache):
-    """Compiled kernels on disk, each in one file that proves what it was compiled from and for.
+    """Compiled kernels on disk, each in one file with a checksum of its source and target.
 
     numba's own cache numbers its files in an index, which it writes first and without a lock, so
     a race or a failed write can leave the code for one type serving another. It also probes
@@ -52,17 +52,17 @@ class KernelCache(NullCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name, self._source = function.__qualname__, Path(function.__code__.co_filename)
-        self._edition = b""
+        self._version = b""
         with suppress(OSError):  # read now: an upgrade may replace the file while this code runs
             versions = f"{numba.__version__} {np.__version__}"
-            self._edition = versions.encode() + sha256(self._source.read_bytes()).digest()
+            self._version = versions.encode() + sha256(self._source.read_bytes()).digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         for path in self._paths(signature, context):
             with suppress(Exception):
                 stored = path.read_bytes()
-                if stored[:32] == self._proof(path, code := stored[32:]):
+                if stored[:32] == self._checksum(path, code := stored[32:]):
                     return CompileResult._rebuild(context, *pickle.loads(code))
         return None
 
@@ -75,18 +75,18 @@ class KernelCache(NullCache):
                 code = dumps(result._reduce())
                 path.parent.mkdir(parents=True, exist_ok=True)
                 try:
-                    draft.write_bytes(self._proof(path, code) + code)
+                    draft.write_bytes(self._checksum(path, code) + code)
                     draft.replace(path)
                     return
                 finally:
                     draft.unlink(missing_ok=True)
 
-    def _proof(self, path: Path, code: bytes) -> bytes:
-        return sha256(self._edition + path.name.encode() + code).digest()
+    def _checksum(self, path: Path, code: bytes) -> bytes:
+        return sha256(self._version + path.name.encode() + code).digest()
 
     def _paths(self, signature: Any, context: Any) -> list[Path]:
         """Name the file for these argument types on this machine, in each folder to be tried."""
-        if not self._edition:
+        if not self._version:
             return []
         purpose = self._source, signature, sys.version, context.codegen().magic_tuple()
         name = f"{self._name}-{sha256(ascii(purpose).encode()).hexdigest()[:32]}.kernel"

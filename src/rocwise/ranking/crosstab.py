@@ -18,7 +18,7 @@ def extremes(values: Array) -> tuple[Any, Any]:
 
 
 def dense_codes(values: Ints) -> tuple[Ints, tuple[int, ...]] | None:
-    """Give codes for integers and the rising values behind them, unless they are spread thin."""
+    """Give codes for integers and the rising values behind them, unless they are sparse."""
     pieces, (lowest, highest) = spans(len(values), PIECE), extremes(values)
     width = int(highest) - int(lowest) + 1
     if width > len(values):
@@ -37,26 +37,26 @@ def dense_codes(values: Ints) -> tuple[Ints, tuple[int, ...]] | None:
     return (seen.cumsum() - 1).astype(codes.dtype).take(codes), found
 
 
-def crosstab(first: Ints, second: Ints, k: int, mass: Array | None = None) -> Array:
+def crosstab(first: Ints, second: Ints, k: int, weight: Array | None = None) -> Array:
     """Give the ``k`` by ``k`` table of two arrays of codes below ``k``.
 
-    It is int64 unless ``mass``, what each row adds, is of floats.
+    It is int64 unless ``weight``, what each row adds, is of floats.
     """
-    return _table(first, second, (k, k), mass)
+    return _table(first, second, (k, k), weight)
 
 
-def totals(codes: Ints, k: int, mass: Array | None = None) -> Array:
+def totals(codes: Ints, k: int, weight: Array | None = None) -> Array:
     """Give the same for one array of codes."""
-    return _table(codes, None, (k, 1), mass)[:, 0]
+    return _table(codes, None, (k, 1), weight)[:, 0]
 
 
-def _table(first: Ints, second: Ints | None, shape: tuple[int, int], mass: Array | None) -> Array:
-    dtype = float if mass is not None and mass.dtype.kind == "f" else np.int64
-    mass = None if mass is None else mass.astype(dtype, copy=False)
+def _table(first: Ints, second: Ints | None, shape: tuple[int, int], weight: Array | None) -> Array:
+    dtype = float if weight is not None and weight.dtype.kind == "f" else np.int64
+    weight = None if weight is None else weight.astype(dtype, copy=False)
     compiled = worth_compiling(len(first) // _ROWS_PER_STEP)
 
     def count(piece: slice) -> Array:
-        columns, amounts = (None if array is None else array[piece] for array in (second, mass))
+        columns, amounts = (None if array is None else array[piece] for array in (second, weight))
         table = np.zeros(shape, dtype)
         if compiled:
             from rocwise.ranking.code_kernels import add_up

@@ -1,4 +1,4 @@
-"""The compiled loops that deal rows out to ranges of scores."""
+"""The compiled loops that assign rows to ranges of scores."""
 
 import numpy as np
 from numpy import uint64 as u64

@@ -19,23 +19,23 @@ def tally_few(rows: Rows, bits: Array, sample: Array, lower: bool) -> Tally | No
     once, twice = np.count_nonzero(repeats == 1), np.count_nonzero(repeats == 2)
     if once > 8 * twice:  # the rest of the rows look all distinct, as beside a spike at zero
         expected = len(repeats) + once * len(bits) // len(sample)
-    else:
-        expected = len(repeats) + once * (once - 1) // (2 * twice + 2)  # Chao's estimator
+    else:  # the bias-corrected form of Chao's estimator (1984, Scand J Stat 11:265)
+        expected = len(repeats) + once * (once - 1) // (2 * twice + 2)
     if rows.soft or expected > min(MOST_DISTINCT, len(bits) // 16):
         return None
-    mass = rows.mass
+    weight = rows.mass
     slot_bits = max(10, int(4 * expected).bit_length())
 
-    def count(share: slice) -> tuple[Array, Array] | None:
+    def count(chunk: slice) -> tuple[Array, Array] | None:
         found = np.empty(1 << slot_bits, bits.dtype)
-        amounts = np.zeros(2 << slot_bits, np.int64 if mass is None else mass.dtype)
-        columns = bits[share], rows.truth[share], None if mass is None else mass[share]
+        amounts = np.zeros(2 << slot_bits, np.int64 if weight is None else weight.dtype)
+        columns = bits[chunk], rows.truth[chunk], None if weight is None else weight[chunk]
         if not tally_kernels.count_distinct(*columns, np.uint64(slot_bits), found, amounts):
             return None
         used = np.flatnonzero(amounts[::2] + amounts[1::2] > 0)
         return found.take(used), amounts.reshape(-1, 2).take(used, axis=0)
 
-    # The shares depend on the length alone, so threads do not change how weights are added.
+    # The chunks depend on the length alone, so threads do not change how weights are added.
     counted = each(
         count, spans(len(bits), max(-(-len(bits) // 16), min(1 << 20, -(-len(bits) // 2))))
     )

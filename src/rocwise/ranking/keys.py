@@ -59,7 +59,7 @@ class Grid(NamedTuple):
 
 
 def even_buckets(sample: Array, buckets: int, top: int) -> tuple[Grid, Array, Array]:
-    """Plan buckets that share a sorted sample of keys about evenly.
+    """Plan buckets that divide a sorted sample of keys about evenly.
 
     Give the grid, the bucket of each of its cells, and the smallest key of each bucket.
     """

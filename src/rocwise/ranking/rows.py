@@ -16,10 +16,10 @@ from rocwise.results.arrays import Array, Bools, Floats, Ints
 class Rows:
     """Complete rows that nobody else holds or changes.
 
-    ``truth`` is boolean, or a share for soft labels. ``count`` (int64) repeats a row, ``weight``
-    (float64) is a sampling weight, and neither is zero. ``cluster`` holds codes from 0. ``kept``
-    marks these rows among the caller's, when some were left out. ``index`` is the pandas index of
-    all the caller's rows, if they had one.
+    ``truth`` is boolean, or a proportion for soft labels. ``count`` (int64) repeats a row,
+    ``weight`` (float64) is a sampling weight, and neither is zero. ``cluster`` holds codes from 0.
+    ``kept`` marks these rows among the caller's, when some were left out. ``index`` is the pandas
+    index of all the caller's rows, if they had one.
     """
 
     truth: Array
@@ -31,7 +31,7 @@ class Rows:
     index: Any = None
 
     # Rows whose weights were estimated define a method here, so that a bootstrap estimates them
-    # again: ``redraw(generator, size)`` gives each row's mass in each replicate.
+    # again: ``redraw(generator, size)`` gives each row's total weight in each replicate.
     redraw: ClassVar[Any] = None
 
     def __len__(self) -> int:
@@ -58,7 +58,7 @@ class Rows:
         return self.count * self.weight
 
     def split(self, amount: Array | None) -> tuple[Array, Array]:
-        """Share an amount per row (``None`` is 1) between the positive and the negative class."""
+        """Split an amount per row (``None`` is 1) between the positive and the negative class."""
         rest = 1 - self.truth if self.soft else ~self.truth
         return (self.truth, rest) if amount is None else (self.truth * amount, rest * amount)
 
@@ -105,7 +105,7 @@ class Rows:
 
     @property
     def corrections(self) -> tuple[float, float]:
-        """The small-sample factor of each class's share of a variance."""
+        """The small-sample factor of each class's term of a variance."""
         return self.sizes.corrections
 
     def unit_influence(self, values: Floats) -> Floats:

@@ -37,8 +37,8 @@ EVERYTHING = Need(scores=True, every=True, squares=True)
 class Sizes:
     """How many subjects a ranking holds, whatever their weights.
 
-    An effective size is Kish's, (sum of weights)^2 / (sum of squared weights), over the
-    independent units of a class: its subjects, or its clusters if there are any.
+    An effective size is (sum of weights)^2 / (sum of squared weights) (Kish 1965, Survey Sampling),
+    over the independent units of a class: its subjects, or its clusters if there are any.
     """
 
     n: int

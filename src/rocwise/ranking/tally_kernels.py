@@ -17,12 +17,12 @@ def _row(item: u64, low_bits: u64) -> u64:
 
 
 @inlined
-def _added(item: u64, place: u64, mass: Array | None, share: Floats | None) -> tuple[Any, Any]:
+def _added(item: u64, place: u64, weight: Array | None, soft: Floats | None) -> tuple[Any, Any]:
     """Give what an item adds to the positives and to the negatives."""
-    part = np.int64(item & ONE) if share is None else share[place]
-    if mass is None:
+    part = np.int64(item & ONE) if soft is None else soft[place]
+    if weight is None:
         return part, 1 - part
-    return mass[place] * part, mass[place] * (1 - part)
+    return weight[place] * part, weight[place] * (1 - part)
 
 
 @inlined
@@ -36,19 +36,19 @@ def _fetch(items: Array, low_bits: u64, by_row: Array, by_place: Array) -> None:
 def gather(
     items: Array,
     low_bits: u64,
-    row_mass: Array | None,
-    row_share: Floats | None,
-    mass: Any,
-    share: Any,
+    row_weight: Array | None,
+    row_soft: Floats | None,
+    weight: Any,
+    soft: Any,
 ) -> tuple[Any, Any]:
-    """Bring masses and shares into the order of the items, and add up each class as `fill` does."""
-    if row_mass is not None:
-        _fetch(items, low_bits, row_mass, mass)
-    if row_share is not None:
-        _fetch(items, low_bits, row_share, share)
+    """Bring weights and soft labels into the items' order, and add up each class like `fill`."""
+    if row_weight is not None:
+        _fetch(items, low_bits, row_weight, weight)
+    if row_soft is not None:
+        _fetch(items, low_bits, row_soft, soft)
     tp = fp = 0
     for place in range(u64(len(items))):
-        pos, neg = _added(items[place], place, mass, share)
+        pos, neg = _added(items[place], place, weight, soft)
         tp, fp = tp + pos, fp + neg
     return tp, fp
 
@@ -77,15 +77,15 @@ def fill(
     bounds: Ints,
     low_bits: u64,
     pooled: bool,
-    mass: Array | None,
-    share: Floats | None,
+    weight: Array | None,
+    soft: Floats | None,
     tp: Array,
     fp: Array,
     ends: Ints | None,
 ) -> u64:
     """Tally some buckets on from ``tp[0]`` and ``fp[0]``, and give the number of points.
 
-    ``mass`` and ``share`` are in the order of the items. ``ends`` receives the place at which
+    ``weight`` and ``soft`` are in the order of the items. ``ends`` receives the place at which
     each entry ends.
     """
     first = u64(bounds[0])
@@ -93,7 +93,7 @@ def fill(
     closes = _closes(block, bounds, low_bits, pooled)
     point, top_tp, top_fp, sum_tp, sum_fp = ONE, tp[0], fp[0], 0, 0
     for i in range(u64(len(block))):
-        pos, neg = _added(block[i], first + i, mass, share)
+        pos, neg = _added(block[i], first + i, weight, soft)
         sum_tp, sum_fp = sum_tp + pos, sum_fp + neg
         tp[point], fp[point] = top_tp + sum_tp, top_fp + sum_fp
         if ends is not None:
@@ -103,7 +103,7 @@ def fill(
 
 
 @kernel
-def hand_out(items: Array, low_bits: u64, ends: Ints, values: Array, by_row: Array) -> None:
+def scatter_to_rows(items: Array, low_bits: u64, ends: Ints, values: Array, by_row: Array) -> None:
     """Give each row the value of its class and entry: ``values[class, entry]``."""
     start = ends[0]
     opens = np.zeros(ends[-1] - start + 1, np.uint8)
@@ -117,12 +117,12 @@ def hand_out(items: Array, low_bits: u64, ends: Ints, values: Array, by_row: Arr
 
 @kernel
 def count_distinct(
-    bits: Array, truth: Bools, mass: Array | None, slot_bits: u64, found: Array, amounts: Array
+    bits: Array, truth: Bools, weight: Array | None, slot_bits: u64, found: Array, amounts: Array
 ) -> bool:
     """Add up each class at each distinct score in a hash table; give up once it is half full."""
     multiplier, shift, last = u64(0x9E3779B97F4A7C15), u64(64) - slot_bits, u64(len(found) - 1)
     # Any bits may be a score, so the first row's mark an empty slot, except in their own.
-    empty, room = bits[0], len(found) // 2
+    empty, capacity = bits[0], len(found) // 2
     taken = (u64(empty) ^ u64(empty) >> u64(32)) * multiplier >> shift
     found[:] = empty
     for i in range(len(bits)):
@@ -130,10 +130,10 @@ def count_distinct(
         slot = (u64(value) ^ u64(value) >> u64(32)) * multiplier >> shift
         while found[slot] != value:
             if found[slot] == empty and slot != taken:
-                found[slot], room = value, room - 1
-                if room == 0:
+                found[slot], capacity = value, capacity - 1
+                if capacity == 0:
                     return False
             else:
                 slot = (slot + ONE) & last
-        amounts[slot + slot + u64(truth[i])] += 1 if mass is None else mass[i]
+        amounts[slot + slot + u64(truth[i])] += 1 if weight is None else weight[i]
     return True

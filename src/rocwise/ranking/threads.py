@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 A = TypeVar("A")
 T = TypeVar("T")
 
-PIECE = 1 << 18  # rows per share of a pass; fixed, so that threads change no sum
+PIECE = 1 << 18  # rows per chunk of a pass; fixed, so that threads change no sum
 
 _busy = ContextVar("busy", default=False)
 

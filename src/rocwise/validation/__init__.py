@@ -1,1 +1,1 @@
-"""Checks at the door: labels, numbers and missing values."""
+"""Validating input: labels, numbers and missing values."""

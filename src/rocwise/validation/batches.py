@@ -1,4 +1,4 @@
-"""The door for rows that come in batches, none of which need show both classes."""
+"""Validating rows that come in batches, none of which need show both classes."""
 
 from typing import Any
 

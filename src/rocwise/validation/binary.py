@@ -1,4 +1,4 @@
-"""The door for a two-class outcome and one score."""
+"""Validating a two-class outcome and one score."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -90,12 +90,12 @@ def _shares(column: Numbers, named: bool) -> Outcome:
             "Soft labels are each row's share of being positive, so no class can be named.",
             about="soft",
         )
-    shares: Any = column.values.astype(float)
-    if cell := column.first((shares < 0) | (shares > 1)):
+    proportions: Any = column.values.astype(float)
+    if cell := column.first((proportions < 0) | (proportions > 1)):
         raise InputError(
             "{name} holds {value:g} in row {row:,} of the data, "
             "but soft labels are shares from 0 to 1.",
             about="truth",
             **cell,
         )
-    return Outcome(shares, 1, 0)
+    return Outcome(proportions, 1, 0)

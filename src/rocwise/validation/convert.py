@@ -59,7 +59,7 @@ def as_labels(values: Any, name: str, *, as_written: bool = False) -> Labels:
         return values
     if type(values) is not np.ndarray and (series := _series(values)) is not None:
         name = _own_name(series, name)
-        if not (series.dtype.is_numeric() or _is_boolean(series)):
+        if not (series.dtype.is_numeric() or series.dtype.is_boolean()):
             return merge_spellings(name, *factorize_series(series), as_written=as_written)
         array, missing = _from_series(series)
     else:
@@ -121,29 +121,29 @@ def _own_name(series: Any, name: str) -> str:
     return name if series.name in (None, "") else str(series.name)
 
 
-def _is_boolean(series: Any) -> bool:
-    return type(series.dtype).__name__ == "Boolean"
-
-
 def _ordered_levels(series: Any) -> list[Any] | None:
     """Give the order that the user chose for a categorical column, if there is one."""
+    import narwhals as nw
+
     native = series.to_native()
     if series.implementation.is_pyarrow() and getattr(native.type, "ordered", False):
         return native.combine_chunks().dictionary.to_pylist()
     if getattr(getattr(native, "dtype", None), "ordered", False):
         return list(native.dtype.categories)
-    return list(series.dtype.categories) if type(series.dtype).__name__ == "Enum" else None
+    return list(series.dtype.categories) if series.dtype == nw.Enum else None
 
 
 def _from_series(series: Any) -> tuple[Array, Bools | None]:
-    if type(series.dtype).__name__ in ("Int128", "UInt128"):  # which NumPy lacks
+    import narwhals as nw
+
+    if series.dtype in (nw.Int128, nw.UInt128):  # which NumPy lacks
         return _from_objects(np.array(series.to_list(), object), None, series.name)
     if not series.null_count():
         return series.to_numpy(), None
     missing = series.is_null().to_numpy().astype(bool)
-    if series.dtype.is_integer() or _is_boolean(series):
+    if series.dtype.is_integer() or series.dtype.is_boolean():
         # With a null left in it, the column would become floats and lose its last digits.
-        series = series.fill_null(False if _is_boolean(series) else 0)
+        series = series.fill_null(False if series.dtype.is_boolean() else 0)
     return series.to_numpy(), missing
 
 

@@ -1,4 +1,4 @@
-"""The door for follow-up times, events and scores."""
+"""Validating follow-up times, events and scores."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""The door for an outcome of several classes, or several labels, and its scores.
+"""Validating an outcome of several classes, or several labels, and its scores.
 
 The rows that it gives have a column of ``score`` per class (one in all for an ordered marker).
 Their ``truth`` is the position of the class or, for several labels, a boolean column per label.

@@ -1,4 +1,4 @@
-"""The door for predicted labels. Its rows hold positions among the classes, true and predicted."""
+"""Validating predicted labels. Its rows hold positions among the classes, true and predicted."""
 
 from collections import Counter
 from collections.abc import Sequence

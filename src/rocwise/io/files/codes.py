@@ -101,9 +101,9 @@ def refuse_likely_codes(numbers: Numbers, labelled: Collection[float], place: Pl
 
 
 def _far_codes(values: Array, suspects: Collection[float]) -> list[float]:
-    """Give the suspects that a gap parts from all the other values.
+    """Give the suspects that a gap separates from all the other values.
 
-    The gap is judged against the spread of the others. It must be wider for a single value among
+    The gap is judged against the range of the others. It must be wider for a single value among
     whole numbers, since the tail of a skewed marker can land on 99 by chance.
     """
     distinct, counts = np.unique(values.astype(np.float64), return_counts=True)

@@ -1,4 +1,4 @@
-"""Reading the columns of one curve from a batch, by the rules of the door."""
+"""Reading the columns of one curve from a batch, validated as in memory."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple

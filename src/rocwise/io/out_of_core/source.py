@@ -32,7 +32,7 @@ BYTES_PER_RANKED_ROW = 200  # a range, its full tally and a statistic's arrays
 
 
 class LargeSource:
-    """Rows outside memory. Making one takes a pass, which refuses what the door would refuse."""
+    """Rows outside memory. Making one takes a pass, which validates them as in memory."""
 
     rows = None
 

@@ -65,7 +65,7 @@ class Scores:
         return float(self.stands_for.sum())
 
     def quantiles(self, n: int) -> Array:
-        """Give ``n`` scores in rising order, each in the middle of an equal share of the rows."""
+        """Give ``n`` scores in rising order, at evenly spaced quantiles of the rows."""
         order = self.sample.argsort()
         below = self.stands_for[order].cumsum()
         return self.sample[order[below.searchsorted((np.arange(n) + 0.5) * (below[-1] / n))]]

@@ -16,7 +16,7 @@ _PNG_CHUNK = b"\0\0\0\x1ctEXtrocwise\0"  # its length, type and keyword
 
 
 class _Mark(NamedTuple):
-    """``cut`` parts a file where the mark goes, which is ``opening`` and then ``spell(sum)``."""
+    """``cut`` splits a file where the mark goes, which is ``opening`` and then ``spell(sum)``."""
 
     cut: Callable[[bytes], tuple[bytes, bytes]]
     opening: bytes

@@ -66,13 +66,13 @@ class SheetXml:
         content = self.content
         if self._has(r"""t=["']e["']"""):
             content = _NEW_ERROR.sub(rb"\1#VALUE!", content)
-        room = max(len(content) // 2, 200_000)
-        if self._most_cells() <= room:
+        limit = max(len(content) // 2, 200_000)
+        if self._most_cells() <= limit:
             return content, None
         cells = self._find(_FILLED)
         rows, columns = cells["row"].to_numpy(), cells["column"].to_numpy()
         lines = lines_to_keep(rows, columns, file)
-        if not cells.height or rows.max() * columns.max() <= room:
+        if not cells.height or rows.max() * columns.max() <= limit:
             return content, None
         new_rows = {b"%d" % row: b"%d" % new for new, row in enumerate(lines[0], 1)}
         new_columns = {_letters(column): _letters(new) for new, column in enumerate(lines[1], 1)}
