@@ -1,4 +1,4 @@
-"""The resampling route to uncertainty: a replicate is new weights over the same ranking."""
+"""The bootstrap. A replicate gives new weights to the same ranking, so nothing is sorted again."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -25,7 +25,10 @@ class Measure(NamedTuple):
 
 
 class Comparable:
-    """A result that can be compared. ``_metrics`` has each metric's options; the first leads."""
+    """A result that can be compared.
+
+    ``_metrics`` has the options of each metric. The first metric is the default.
+    """
 
     __slots__ = ()
 

@@ -1,4 +1,4 @@
-"""The influence route for several statistics at once, which may depend on the scores."""
+"""The covariance of several statistics, from influence functions that may use the scores."""
 
 import math
 from functools import partial

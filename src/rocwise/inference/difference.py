@@ -24,7 +24,10 @@ _CERTAIN = 40.0  # a statistic beyond which the p-value is zero to double precis
 def unpaired_standard_error(
     a: StandardError, sizes_a: Sizes, b: StandardError, sizes_b: Sizes
 ) -> StandardError:
-    """Combine the spreads of two separate samples, with Welch's degrees of freedom."""
+    """Combine the standard errors of two separate samples.
+
+    The degrees of freedom are those of Welch (1947), Biometrika 34, 28-35.
+    """
     if a.se is None or b.se is None:
         return a if a.se is None else b
     variance = a.se**2 + b.se**2
@@ -64,7 +67,7 @@ def _joint_margins(
 def wald_comparison(
     first: Estimate,
     second: Estimate,
-    spread: StandardError,
+    error: StandardError,
     test: Message,
     *,
     n: int,
@@ -83,12 +86,12 @@ def wald_comparison(
     difference = first.value - second.value
     statistic = p_value = None
     method = Message("Wald")
-    interval = intervals.symmetric(difference, spread, level, method, (-reach, reach))
+    interval = intervals.symmetric(difference, error, level, method, (-reach, reach))
     distance = difference - null_difference(margin, alternative)
-    if margins and spread.se is not None:
-        below, above = margins(intervals.critical(level, spread.df))
+    if margins and error.se is not None:
+        below, above = margins(intervals.critical(level, error.df))
         low, high = max(-reach, difference - below), min(reach, difference + above)
-        interval = Interval(low, high, spread.se, Message("combined from both intervals"))
+        interval = Interval(low, high, error.se, Message("combined from both intervals"))
         test = Method(
             "{test}, widened",
             cites=[ZOU_2008],
@@ -99,19 +102,19 @@ def wald_comparison(
             test=test,
         )
         statistic = intervals.inverted(
-            margins, distance, distance / spread.se if spread.se else _CERTAIN
+            margins, distance, distance / error.se if error.se else _CERTAIN
         )
-        p_value = intervals.p_value(statistic, alternative, spread.df)
-    elif spread.se:
-        statistic = distance / spread.se
-        p_value = intervals.p_value(statistic, alternative, spread.df)
-    elif spread.se is not None and paired and margin is None and abs(difference) < 1e-15:
+        p_value = intervals.p_value(statistic, alternative, error.df)
+    elif error.se:
+        statistic = distance / error.se
+        p_value = intervals.p_value(statistic, alternative, error.df)
+    elif error.se is not None and paired and margin is None and abs(difference) < 1e-15:
         statistic, p_value = 0.0, 1.0
         why = Caution(
             "same-ranking", "The two scores place every subject alike, so they cannot differ."
         )
         interval = Interval(0.0, 0.0, 0.0, method, (why,))
-    elif spread.se is not None:
+    elif error.se is not None:
         interval = Interval(se=0.0, cautions=(_zero_variance(),))
     return Comparison(
         difference=Estimate(DIFFERENCE, difference, interval, level),
@@ -124,7 +127,7 @@ def wald_comparison(
         paired=paired,
         alternative=alternative,
         margin=margin,
-        df=None if math.isinf(spread.df) else spread.df,
+        df=None if math.isinf(error.df) else error.df,
         cautions=interval.cautions,
     )
 
@@ -134,24 +137,24 @@ def _zero_variance() -> Caution:
 
 
 def omnibus(
-    values: Sequence[float], spreads: Mapping[tuple[int, int], StandardError], most_df: float
+    values: Sequence[float], errors: Mapping[tuple[int, int], StandardError], most_df: float
 ) -> Test:
-    """Test that all the values are equal, given the spread of each difference ``i < j``.
+    """Test that all the values are equal, given the standard error of each difference ``i < j``.
 
     The variances of the differences fix their covariances. The Wald statistic (DeLong et al.
-    1988) is referred to Hotelling's distribution with the spreads' degrees of freedom: for three
+    1988) is referred to Hotelling's distribution with their degrees of freedom: for three
     or more values at most ``most_df``, since chi-squared rejects too often when one class is
     small. Scores that duplicate others add no degree of freedom.
     """
     name = Message("Wald test that all are equal")
     variances = np.zeros((len(values), len(values)))
-    for (i, j), spread in spreads.items():
-        if spread.se is None:
-            return Test(test=name, cautions=spread.cautions)
-        variances[i, j] = variances[j, i] = spread.se**2
+    for (i, j), error in errors.items():
+        if error.se is None:
+            return Test(test=name, cautions=error.cautions)
+        variances[i, j] = variances[j, i] = error.se**2
     sizes, axes = np.linalg.eigh((variances[0, 1:] + variances[1:, :1] - variances[1:, 1:]) / 2)
     along, varies = np.subtract(values[1:], values[0]) @ axes, sizes > 1e-10 * sizes[-1]
-    rank, df = int(varies.sum()), min(spread.df for spread in spreads.values())
+    rank, df = int(varies.sum()), min(error.df for error in errors.values())
     if rank > 1:
         df = min(df, most_df)
     if np.abs(along[~varies]).max(initial=0) > 1e-9 or rank > df:
@@ -163,6 +166,8 @@ def omnibus(
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
     """Adjust p-values by Holm's step-down method. An undefined test still counts as one.
+
+    Holm (1979), Scandinavian Journal of Statistics 6, 65-70.
 
     >>> holm([0.01, 0.04, 0.03, None])
     [0.04, 0.09, 0.09, None]

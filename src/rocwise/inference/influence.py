@@ -1,8 +1,9 @@
-"""The analytic route to uncertainty: a variance is a sum of squared influences.
+"""Standard errors from influence functions: a variance is a sum of squared influences.
 
 The sum runs over the independent units, which are subjects or clusters, and each class has the
-factor ``m / (m - 1)`` of its effective size. For the plain AUC this is DeLong's variance, and
-with clusters it is Obuchowski's up to those factors.
+factor ``m / (m - 1)`` of its effective size. For the plain AUC this is the variance of DeLong,
+DeLong and Clarke-Pearson (1988), Biometrics 44, 837-845. With clusters it is, up to those factors,
+that of Obuchowski (1997), Biometrics 53, 567-578.
 """
 
 import math
@@ -48,7 +49,7 @@ class Pairable(Protocol):
 
 
 def too_few(sizes: Sizes) -> StandardError | None:
-    """Give the undefined spread if a class is too small to show how it varies."""
+    """Give an undefined standard error if a class is too small to show how it varies."""
     if sizes.smaller > 1:
         return None
     return StandardError(
@@ -57,18 +58,18 @@ def too_few(sizes: Sizes) -> StandardError | None:
 
 
 def from_variance(squared: float, sizes: Sizes) -> StandardError:
-    """Give the spread of a variance."""
+    """Give the root of a variance, with the degrees of freedom of these sizes."""
     se = math.sqrt(max(squared, 0))
     return StandardError(se if se > _ROUNDING else 0.0, sizes.df)
 
 
-def spread_of(squared: float, sizes: Sizes) -> StandardError:
+def standard_error_of(squared: float, sizes: Sizes) -> StandardError:
     """Give the same, unless a class is too small for any variance to mean something."""
     return too_few(sizes) or from_variance(squared, sizes)
 
 
 def from_units(sizes: Sizes, terms: Callable[[], Any]) -> StandardError:
-    """Give the spread from each unit's influence, which is asked for only if there is one."""
+    """Give the standard error from each unit's influence. ``terms`` is called only if needed."""
     if undefined := too_few(sizes):
         return undefined
     return from_variance(variance(terms()), sizes)
@@ -86,20 +87,20 @@ def standard_error(source: Source, influence: Influence, need: Need = COUNTS) ->
 
 
 def worth(source: Source, influence: Influence, se: float | None) -> Sizes:
-    """Give sizes whose effective ones say how many independent subjects the clusters are worth.
+    """Give the effective size of each class of a clustered sample, for one statistic.
 
     Each class is divided by the statistic's design effect, as Korn and Graubard (1998) do for a
-    share: Survey Methodology 24, 193-201. It is worth at least its clusters, at most its rows.
+    proportion: Survey Methodology 24, 193-201. The result lies between its clusters and its rows.
     """
     sizes = source.sizes
     if not sizes.clusters or not se:
         return sizes
     squares = source.map(partial(_squares, influence, sizes.corrections), Need(squares=True))
-    share = min(1.0, sum(squares) / se**2)
+    efficiency = min(1.0, sum(squares) / se**2)
     return replace(
         sizes,
-        effective_positive=max(sizes.effective_positive, sizes.n_positive * share),
-        effective_negative=max(sizes.effective_negative, sizes.n_negative * share),
+        effective_positive=max(sizes.effective_positive, sizes.n_positive * efficiency),
+        effective_negative=max(sizes.effective_negative, sizes.n_negative * efficiency),
     )
 
 
@@ -118,12 +119,12 @@ def units(source: Source, influence: Influence) -> Any:
             "counts. Build both with roc() from the same rows.",
             about="paired",
         )
-    return _Deferred(((source, scaled(influence, _roots(source.sizes.corrections))),))
+    return _OutOfCoreUnits(((source, scaled(influence, _roots(source.sizes.corrections))),))
 
 
 def variance(terms: Any) -> float:
     """Add up the squares of `units`, or of their sums and differences."""
-    if isinstance(terms, _Deferred):
+    if isinstance(terms, _OutOfCoreUnits):
         return terms.parts[0][0].sum_of_squares(terms.parts)
     return dot(terms, terms)
 
@@ -135,8 +136,8 @@ def scaled(influence: Influence, factors: tuple[float, float], shift: float = 0)
 
 def row_units(rows: Rows, as_positive: Floats, as_negative: Floats) -> Floats:
     """Give each unit's influence, from that of each row as a positive and as a negative."""
-    (share, rest), (positive, negative) = rows.split(None), _roots(rows.corrections)
-    return rows.unit_influence(positive * share * as_positive + negative * rest * as_negative)
+    (label, rest), (positive, negative) = rows.split(None), _roots(rows.corrections)
+    return rows.unit_influence(positive * label * as_positive + negative * rest * as_negative)
 
 
 def row_standard_error(rows: Rows, as_positive: Floats, as_negative: Floats) -> StandardError:
@@ -156,16 +157,17 @@ def paired_standard_error(
 
 
 @dataclass(frozen=True, slots=True)
-class _Deferred:
-    """Stands in for the `units` of rows outside memory, which are summed where they lie."""
+class _OutOfCoreUnits:
+    """A sum of influences on rows outside memory, which `variance` has the source evaluate."""
 
     parts: tuple[tuple[Pairable, Influence], ...]
 
-    def __add__(self, other: "_Deferred") -> "_Deferred":
-        return _Deferred(self.parts + other.parts)
+    def __add__(self, other: "_OutOfCoreUnits") -> "_OutOfCoreUnits":
+        return _OutOfCoreUnits(self.parts + other.parts)
 
-    def __sub__(self, other: "_Deferred") -> "_Deferred":
-        return self + _Deferred(tuple((source, scaled(f, (-1, -1))) for source, f in other.parts))
+    def __sub__(self, other: "_OutOfCoreUnits") -> "_OutOfCoreUnits":
+        negated = tuple((source, scaled(f, (-1, -1))) for source, f in other.parts)
+        return _OutOfCoreUnits(self.parts + negated)
 
 
 def _roots(corrections: tuple[float, float]) -> tuple[float, float]:

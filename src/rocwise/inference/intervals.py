@@ -74,30 +74,30 @@ def joint_p_value(statistic: float, rank: int, df: float = math.inf) -> float:
 
 def symmetric(
     value: float,
-    spread: StandardError,
+    error: StandardError,
     level: float,
     method: Message,
     bounds: tuple[float, float] = (-math.inf, math.inf),
 ) -> Interval:
     """Give the value plus and minus its margin, clipped to the bounds."""
-    if spread.se is None:
-        return Interval(cautions=spread.cautions)
-    margin = critical(level, spread.df) * spread.se
+    if error.se is None:
+        return Interval(cautions=error.cautions)
+    margin = critical(level, error.df) * error.se
     low, high = float(max(bounds[0], value - margin)), float(min(bounds[1], value + margin))
-    return Interval(low, high, spread.se, method, spread.cautions)
+    return Interval(low, high, error.se, method, error.cautions)
 
 
-def inside(value: float, spread: StandardError) -> StandardError:
-    """Give the spread of a share; at 0 and 1 it is zero, whatever sums of weights leave of it."""
-    return replace(spread, se=0.0) if spread.se and not 1e-13 < value < 1 - 1e-13 else spread
+def inside(value: float, error: StandardError) -> StandardError:
+    """Set the standard error of a proportion to zero at 0 and 1, where it is only rounding."""
+    return replace(error, se=0.0) if error.se and not 1e-13 < value < 1 - 1e-13 else error
 
 
-def logit(value: float, spread: StandardError, level: float, method: Message) -> Interval:
+def logit(value: float, error: StandardError, level: float, method: Message) -> Interval:
     """Give the interval that is symmetric in the log-odds of a value strictly within 0 and 1."""
-    if spread.se is None:
-        return Interval(cautions=spread.cautions)
-    low, high = logit_limits(value, critical(level, spread.df) * spread.se)
-    return Interval(low, high, spread.se, method, spread.cautions)
+    if error.se is None:
+        return Interval(cautions=error.cautions)
+    low, high = logit_limits(value, critical(level, error.df) * error.se)
+    return Interval(low, high, error.se, method, error.cautions)
 
 
 def logit_limits(value: float, margin: float) -> tuple[float, float]:
@@ -107,19 +107,22 @@ def logit_limits(value: float, margin: float) -> tuple[float, float]:
 
 
 def logarithmic(
-    value: float, spread: StandardError, level: float, method: Message, most: float = math.inf
+    value: float, error: StandardError, level: float, method: Message, most: float = math.inf
 ) -> Interval:
     """Give the interval that is symmetric in the logarithm of a positive value, up to ``most``."""
-    if spread.se is None:
-        return Interval(cautions=spread.cautions)
-    margin = critical(level, spread.df) * spread.se / value
+    if error.se is None:
+        return Interval(cautions=error.cautions)
+    margin = critical(level, error.df) * error.se / value
     with np.errstate(over="ignore"):
         low, high = (value * np.exp([-margin, margin])).tolist()
-    return Interval(low, float(min(high, most)), spread.se, method, spread.cautions)
+    return Interval(low, float(min(high, most)), error.se, method, error.cautions)
 
 
 def percentile_limits(replicates: Floats, level: float) -> tuple[Floats, Floats, Message]:
-    """Give the central share of bootstrap replicates along the first axis, and the method."""
+    """Give the percentile limits of replicates along the first axis, and the method's label.
+
+    Efron and Tibshirani (1993), An Introduction to the Bootstrap, chapter 13.
+    """
     low, high = np.quantile(replicates, [0.5 - level / 2, 0.5 + level / 2], axis=0)
     method = Method(
         "percentile bootstrap, {n:,} replicates",
@@ -131,7 +134,7 @@ def percentile_limits(replicates: Floats, level: float) -> tuple[Floats, Floats,
 
 
 def percentile(replicates: Floats, level: float) -> Interval:
-    """Give the same for one statistic."""
+    """Give the percentile interval of one statistic."""
     low, high, method = percentile_limits(replicates, level)
     return Interval(float(low), float(high), float(replicates.std(ddof=1)), method)
 

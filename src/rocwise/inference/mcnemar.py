@@ -1,4 +1,7 @@
-"""McNemar's test that two rules are right equally often on the same subjects."""
+"""McNemar's test that two rules are right equally often on the same subjects.
+
+McNemar (1947), Psychometrika 12, 153-157.
+"""
 
 import math
 from collections.abc import Callable
@@ -54,13 +57,13 @@ class Pairs(NamedTuple):
 def pairs(rows: Rows, gain: Array, among: Array) -> Pairs:
     """Count the discordant pairs.
 
-    ``among`` is each row's share in the subjects compared, and ``gain`` the part of it on which
+    ``among`` is how far each row belongs to those compared, and ``gain`` the part of it on which
     the first rule alone is right, or minus that for the second. With weights or clusters the
     counts are divided by the design effect of the difference.
     """
-    mass = 1 if rows.mass is None else rows.mass
+    weight = 1 if rows.mass is None else rows.mass
     parts = (np.maximum(gain, 0), np.maximum(-gain, 0), among)
-    b, c, n = (float((part * mass).sum()) for part in parts)
+    b, c, n = (float((part * weight).sum()) for part in parts)
     if rows.independent and not rows.weighted:
         return Pairs(b, c, n)
     members = rows.per_unit(among / n)
@@ -170,8 +173,8 @@ def _exact(found: Pairs, null: float, alternative: str, level: float) -> tuple[f
 def _melded_tail(b: float, c: float, n: float) -> Callable[[float], float]:
     """Give the p-value against a difference of at most ``null``, as a function of that.
 
-    The difference is ``T (2 B - 1)``, for the share ``T`` that is discordant and the share ``B``
-    of those that favours the first rule. Each gets the beta distribution of its less favourable
+    The difference is ``T (2 B - 1)``, where ``T`` is the proportion of discordant pairs and ``B``
+    that of them in favour of the first rule. Each gets the beta distribution of its less favourable
     Clopper-Pearson limit, and ``T`` is integrated out over its quantiles.
     """
     from scipy.special import betainc, betaincinv, roots_legendre
@@ -184,7 +187,7 @@ def _melded_tail(b: float, c: float, n: float) -> Callable[[float], float]:
     more = betaincinv(discordant + 1, concordant, (nodes + 1) / 2)
 
     def tail(null: float) -> float:
-        share = (1 + null / (more if null < 0 else fewer)) / 2
-        return dot(weights, betainc(b, c + 1, share.clip(0, 1))) / 2
+        favourable = (1 + null / (more if null < 0 else fewer)) / 2
+        return dot(weights, betainc(b, c + 1, favourable.clip(0, 1))) / 2
 
     return tail

@@ -1,4 +1,4 @@
-"""Intervals for a share of ``n`` subjects, where ``n`` may be an effective size."""
+"""Intervals for a proportion of ``n`` subjects, where ``n`` may be an effective size."""
 
 import math
 from typing import Any
@@ -16,7 +16,7 @@ _WILSON = Method("Wilson", cites=[WILSON_1927], prose=N_("Wilson's score method"
 
 
 def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
-    """Give the shares from which ``p`` lies ``z`` of their own standard errors away.
+    """Give the proportions from which ``p`` lies ``z`` of their own standard errors away.
 
     Wilson (1927), Journal of the American Statistical Association 22, 209-212.
 
@@ -25,22 +25,23 @@ def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
     """
     pull = z * z / (2 * n)
     root = np.sqrt(pull * (2 * p * (1 - p) + pull))
-    # In this form the limits are exactly 0 and 1 where the share is.
+    # In this form the limits are exactly 0 and 1 where ``p`` is.
     return p * p / (p + pull + root), 1 - (1 - p) ** 2 / (1 - p + pull + root)
 
 
-def share_limits(share: Floats, variance: Floats, n: Any, z: float) -> tuple[Floats, Floats]:
+def proportion_limits(p: Floats, variance: Floats, n: Any, z: float) -> tuple[Floats, Floats]:
     """Give Wilson's limits at the sample size that would have this variance, or at ``n`` if 0."""
-    binomial = share * (1 - share)
+    binomial = p * (1 - p)
     with np.errstate(divide="ignore", invalid="ignore"):
         n = np.where((binomial < 1e-15) | (variance == 0), n, binomial / variance)
-        return wilson(share.clip(0, 1), n, z)
+        return wilson(p.clip(0, 1), n, z)
 
 
 def jeffreys(p: Any, n: Any, z: float) -> tuple[Any, Any]:
     """Give the quantiles of Jeffreys's posterior that leave the tails of a normal ``z``.
 
     Far out in the tails, as in a simultaneous band, they hold where Wilson's limits do not.
+    See Brown, Cai and DasGupta (2001), Statistical Science 16, 101-133.
     """
     from scipy.special import betaincinv, ndtr
 
@@ -51,7 +52,10 @@ def jeffreys(p: Any, n: Any, z: float) -> tuple[Any, Any]:
 
 
 def clopper_pearson(p: float, n: float, level: float) -> tuple[float, float]:
-    """Give the shares at which the binomial tail beyond ``p`` is half of ``1 - level``."""
+    """Give the proportions at which the binomial tail beyond ``p`` is half of ``1 - level``.
+
+    Clopper and Pearson (1934), Biometrika 26, 404-413.
+    """
     from scipy.special import betaincinv
 
     hits, misses, tail = p * n, (1 - p) * n, (1 - level) / 2

@@ -19,7 +19,7 @@ class Statistic(ABC):
 
     @abstractmethod
     def part(self, block: Tally) -> Any:
-        """Give one block's share of the value, working along the last axis."""
+        """Give one block's part of the value, working along the last axis."""
 
     @abstractmethod
     def influence(self, source: Source, value: float) -> Influence:

@@ -9,7 +9,7 @@ from rocwise.results.method import Method
 
 
 def widened(interval: Interval, value: float, down: float, up: float = 0.0) -> Interval:
-    """Join to each margin of a share, in quadrature, how far one more subject could move it."""
+    """Widen each margin of a proportion, in quadrature, by the effect of one more subject."""
     if interval.low is None or interval.high is None:
         return interval
     low = max(0.0, value - math.hypot(value - interval.low, down))

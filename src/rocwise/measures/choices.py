@@ -3,7 +3,8 @@
 from typing import Literal, TypedDict
 
 Alternative = Literal["two-sided", "greater", "less"]
-AucInterval = Literal["hybrid", "logit", "delong", "bootstrap"]
+DelongInterval = Literal["hybrid", "logit", "delong"]
+AucInterval = Literal[DelongInterval, "bootstrap"]
 AreaInterval = Literal["logit", "bootstrap"]
 PrInterval = Literal["auto", AreaInterval]
 CutoffInterval = Literal["auto", "exact", "bootstrap"]

@@ -1,4 +1,7 @@
-"""Averages of ROC curves over classes or folds."""
+"""Averages of ROC curves over classes or folds.
+
+For vertical and threshold averaging see Fawcett (2006), Pattern Recognition Letters 27, 861-874.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +15,7 @@ from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 from rocwise.results.mean_curve import MeanCurve
 
-# Curves with their parts in an average, which add up to 1.
+# Curves with their weights in an average, which add up to 1.
 Mixture = Sequence[tuple[float, Source]]
 
 
@@ -64,13 +67,13 @@ def _reached(thresholds: Floats, lower: bool, block: Tally) -> Floats:
 def _mean_heights(mixture: Mixture, fpr: Floats) -> Floats:
     """Give two rows: the mean curve's lowest and highest sensitivity at each rising rate."""
     total = np.zeros((2, len(fpr)))
-    for share, source in mixture:
+    for weight, source in mixture:
         ends = np.array([np.ones(len(fpr)), np.zeros(len(fpr))])
         for span, low, high in source.map(partial(_heights, fpr)):
             ends[0, span] = np.minimum(ends[0, span], low)
             ends[1, span] = np.maximum(ends[1, span], high)
-        total += share * ends
-    return total / sum(share for share, _ in mixture)
+        total += weight * ends
+    return total / sum(weight for weight, _ in mixture)
 
 
 def _fpr(block: Tally) -> Floats:

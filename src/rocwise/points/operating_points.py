@@ -60,8 +60,8 @@ def _pick(choose: Callable[[Tally], Ints], block: Tally) -> tuple[Array, bool, O
     observed, last = block.observed[entries], entries == len(block) - 1
     following = np.where(last, observed, block.leading.take(entries + 1, mode="clip"))
     tp, fp = block.tp[entries + 1], block.fp[entries + 1]
-    stops = OperatingPoints(tp, fp, observed, following, block.positives, block.negatives)
-    return block.leading[:1].copy(), bool(last.any()), stops
+    points = OperatingPoints(tp, fp, observed, following, block.positives, block.negatives)
+    return block.leading[:1].copy(), bool(last.any()), points
 
 
 def last_called(threshold: float, rule: str, block: Tally) -> Ints:
@@ -69,25 +69,25 @@ def last_called(threshold: float, rule: str, block: Tally) -> Ints:
     return np.flatnonzero(calls(block.observed, threshold, rule))[-1:]
 
 
-def tables_at(source: Source, stops: OperatingPoints, need: Need) -> list[Table]:
-    """Give the table at each of the stops, which were picked with that ``need``."""
-    rows, cells = source.rows, [stops.cells(at) for at in range(len(stops))]
+def tables_at(source: Source, points: OperatingPoints, need: Need) -> list[Table]:
+    """Give the table at each of the points, which were picked with that ``need``."""
+    rows, cells = source.rows, [points.cells(at) for at in range(len(points))]
     if rows is not None and not rows.independent:
         rule = np.less_equal if source.lower else np.greater_equal
         return [
             Table.of_rows(rows, rule(rows.score, last) & bool(tp or fp))
-            for last, (tp, fp, _, _) in zip(stops.observed, cells, strict=True)
+            for last, (tp, fp, _, _) in zip(points.observed, cells, strict=True)
         ]
     if not source.weighted:
         return [Table.of_counts(*table) for table in cells]
-    work = partial(_squares_by_side, stops, source.lower)
+    work = partial(_squares_by_side, points, source.lower)
     sides = np.sum(source.map(work, need._replace(squares=True)), axis=0)
     return [Table.of_squares(*both, source.sizes) for both in zip(cells, sides, strict=True)]
 
 
-def _squares_by_side(stops: OperatingPoints, lower: bool, block: Tally) -> Floats:
-    """Sum a block's squares above each stop and below it, each from its own end."""
+def _squares_by_side(points: OperatingPoints, lower: bool, block: Tally) -> Floats:
+    """Sum a block's squares above each point and below it, each from its own end."""
     assert block.squares is not None
-    called = entries_called(block, stops.observed, lower) * (stops.tp + stops.fp > 0)
+    called = entries_called(block, points.observed, lower) * (points.tp + points.fp > 0)
     above, below = running(block.squares), running(block.squares[:, ::-1])
     return np.stack([above[:, called].T, below[:, len(block) - called].T], axis=1)

@@ -30,11 +30,19 @@ _SIGNS = {">=": "≥", "<=": "≤"}
 class Point:
     """A threshold with its 2x2 table.
 
-    ``threshold`` is the midpoint of the gap, or ``observed`` where no midpoint exists;
-    ``observed`` is the last score called positive. Either may be the text of a rating or of a
-    detection limit, and ``boundary`` is then the number that stands for the threshold.
-    ``digits`` spells it precisely enough to give this table. ``category`` is the positive one of a
-    score with only two values, which has no threshold to speak of.
+    Attributes
+    ----------
+    threshold, observed
+        The midpoint of the gap, and the last score called positive. Where no midpoint exists they
+        are equal. Either may be the text of a rating or of a detection limit.
+    rule
+        How a score is compared with the threshold, such as ``">="``.
+    boundary, digits
+        The threshold as a number, and as text that is precise enough to give this table.
+    tp, fp, tn, fn
+        The counts, or sums of weights.
+    category
+        The positive value of a score that has only two, and so needs no threshold.
     """
 
     threshold: Any
@@ -42,10 +50,10 @@ class Point:
     rule: str
     boundary: float
     digits: str
-    tp: Any
-    fp: Any
-    tn: Any
-    fn: Any
+    tp: float
+    fp: float
+    tn: float
+    fn: float
     category: Any = None
 
     @property
@@ -63,7 +71,7 @@ class Point:
         return Message("Positive: {value}", value=self.text.removeprefix("= "))
 
     @property
-    def cells(self) -> tuple[Any, Any, Any, Any]:
+    def cells(self) -> tuple[float, float, float, float]:
         return self.tp, self.fp, self.tn, self.fn
 
     def to_dict(self) -> dict[str, Any]:
@@ -86,10 +94,10 @@ class Point:
         )
 
 
-def point_at(stops: OperatingPoints, at: int, lower: bool, words: Words) -> Point:
-    """Describe one of the stops."""
-    tp, fp, tn, fn = stops.cells(at)
-    last, following = stops.observed[at : at + 1], stops.following[at : at + 1]
+def point_at(points: OperatingPoints, at: int, lower: bool, words: Words) -> Point:
+    """Describe one of the operating points."""
+    tp, fp, tn, fn = points.cells(at)
+    last, following = points.observed[at : at + 1], points.following[at : at + 1]
     observed, rule, top = last.item(), "<=" if lower else ">=", -math.inf if lower else math.inf
     if last != following:
         boundary, digits = between(last, following, words)
@@ -116,15 +124,15 @@ def point_at(stops: OperatingPoints, at: int, lower: bool, words: Words) -> Poin
 
 def points_at(curve: "Curve", tp: Array, fp: Array) -> list[Point]:
     """Describe rows of `Curve.points`, given their counts from the first row on."""
-    stops = pick(curve.source, partial(_reaching, tp + fp), EVERY_SCORE)
-    points = [point_at(stops, at, curve.lower, curve.reading.words) for at in range(len(stops))]
+    found = pick(curve.source, partial(_reaching, tp + fp), EVERY_SCORE)
+    points = [point_at(found, at, curve.lower, curve.reading.words) for at in range(len(found))]
     if len(points) == 3 and between_two_values(curve.source) is not None:
         points[1] = points[1].as_category()
     return points
 
 
 def between_two_values(source: Source) -> OperatingPoints | None:
-    """Give the one point that parts the subjects, if the score has exactly two values."""
+    """Give the one point that separates the subjects, if the score has exactly two values."""
     if sum(source.map(len, EVERY_SCORE)) != 2:
         return None
     return pick(source, _every_entry, EVERY_SCORE).take([1])

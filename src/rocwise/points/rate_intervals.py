@@ -60,15 +60,15 @@ def fixed_interval(
     beta: float = 1,
     prevalence: float | None = None,
 ) -> Interval:
-    """Give Wilson's interval for a share, and the delta method's for any other rate."""
+    """Give Wilson's interval for a proportion, and the delta method's for any other rate."""
     formula = partial(rate, name, beta=beta, prevalence=prevalence)
     if RATES[name].among and (prevalence is None or not RATES[name].mixed):
-        return _share(table, name, level, exact)
+        return _proportion(table, name, level, exact)
     return _delta(table, name, formula, level)
 
 
 def effective_size(table: Table, name: str, level: float) -> tuple[float, StandardError]:
-    """Give the number of independent subjects whose share would be as precise as this one.
+    """Give the number of independent subjects whose proportion would be as precise as this one.
 
     It is p (1 - p) / variance, times (z / t)^2 for the degrees of freedom of clusters (Korn and
     Graubard 1998, Survey Methodology 24, 193-201). Half a typical unit in each cell keeps it
@@ -78,32 +78,36 @@ def effective_size(table: Table, name: str, level: float) -> tuple[float, Standa
     if table.sizes is None:
         return table.cells[among].sum(), StandardError(0.0)
     steady = table
-    spread = table.spread(table.gradient(formula)) if table.clustered else StandardError(0.0)
-    if spread.se is not None and spread.se < 1e-12:
+    error = table.standard_error(table.gradient(formula)) if table.clustered else StandardError(0.0)
+    if error.se is not None and error.se < 1e-12:
         steady = table.padded(0.5)
-        spread = steady.spread(steady.gradient(formula))
-    if not spread.se:
-        return math.nan, spread
+        error = steady.standard_error(steady.gradient(formula))
+    if not error.se:
+        return math.nan, error
     p, kept = formula(*steady.cells), table.cells[among].sum() / steady.cells[among].sum()
-    shrink = intervals.critical(level) / intervals.critical(level, spread.df)
-    return p * (1 - p) * kept * (shrink / spread.se) ** 2, spread
+    shrink = intervals.critical(level) / intervals.critical(level, error.df)
+    return p * (1 - p) * kept * (shrink / error.se) ** 2, error
 
 
-def _share(table: Table, name: str, level: float, exact: bool) -> Interval:
-    n, spread = effective_size(table, name, level)
-    if spread.se is None:
-        return Interval(cautions=spread.cautions)
+def _proportion(table: Table, name: str, level: float, exact: bool) -> Interval:
+    n, error = effective_size(table, name, level)
+    if error.se is None:
+        return Interval(cautions=error.cautions)
     found = proportion(float(rate(name, *table.cells)), n, level, exact)
     if table.sizes is None:
         return found
     method = at_effective_size(found.method)
-    return replace(found, se=table.spread(table.gradient(partial(rate, name))).se, method=method)
+    return replace(
+        found, se=table.standard_error(table.gradient(partial(rate, name))).se, method=method
+    )
 
 
 def _delta(table: Table, name: str, formula: Callable[..., Any], level: float) -> Interval:
     """Be symmetric on the log scale for a ratio, and in the log-odds for a bounded rate.
 
-    Half a unit is added to every cell if one is empty; the limits still take in the value.
+    Half a unit is added to every cell if one is empty; the limits still take in the value. For
+    likelihood ratios this is Simel, Samsa and Matchar (1991), Journal of Clinical Epidemiology 44,
+    763-770, and for the odds ratio Woolf (1955), Annals of Human Genetics 19, 251-253.
     """
     value, (least, most) = float(formula(*table.cells)), RATES[name].bounds
     method = _NAMED.get(name) or (
@@ -112,18 +116,18 @@ def _delta(table: Table, name: str, formula: Callable[..., Any], level: float) -
     if not table.cells.all():
         table = table.padded(0.5)
         method = Message("{method}, 0.5 added to each cell", method=method)
-    centre, spread = float(formula(*table.cells)), table.spread(table.gradient(formula))
-    if spread.se is None:
-        return Interval(cautions=spread.cautions)
+    centre, error = float(formula(*table.cells)), table.standard_error(table.gradient(formula))
+    if error.se is None:
+        return Interval(cautions=error.cautions)
     if most > 1:
-        found = intervals.logarithmic(centre, spread, level, method)
+        found = intervals.logarithmic(centre, error, level, method)
     else:
         width = most - least
-        share = min(max((centre - least) / width, 1e-300), 1 - 1e-16)
-        of_share = intervals.logit(share, replace(spread, se=spread.se / width), level, method)
-        found = intervals.scaled(of_share, width, least)
+        rescaled = min(max((centre - least) / width, 1e-300), 1 - 1e-16)
+        on_logit = intervals.logit(rescaled, replace(error, se=error.se / width), level, method)
+        found = intervals.scaled(on_logit, width, least)
     assert found.low is not None and found.high is not None
-    return Interval(min(found.low, value), max(found.high, value), spread.se, method)
+    return Interval(min(found.low, value), max(found.high, value), error.se, method)
 
 
 def exact_odds_ratio(table: Table, level: float) -> Estimate:

@@ -15,7 +15,7 @@ class Rate(NamedTuple):
     """A function of ``tp, fp, tn, fn`` that their common scale does not change.
 
     ``mixed`` says that it depends on the prevalence. ``among`` marks the cells in the
-    denominator of a plain share.
+    denominator of a plain proportion.
     """
 
     label: str
@@ -34,6 +34,7 @@ def specificity(tp: Any, fp: Any, tn: Any, fn: Any) -> Any:
 
 
 def youden(*cells: Any) -> Any:
+    """Youden (1950), Cancer 3, 32-35."""
     return sensitivity(*cells) + specificity(*cells) - 1
 
 
@@ -42,10 +43,12 @@ def f_score(tp: Any, fp: Any, tn: Any, fn: Any, beta: Any = 1) -> Any:
 
 
 def kappa(tp: Any, fp: Any, tn: Any, fn: Any) -> Any:
+    """Cohen (1960), Educational and Psychological Measurement 20, 37-46."""
     return 2 * (tp * tn - fp * fn) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn))
 
 
 def mcc(tp: Any, fp: Any, tn: Any, fn: Any) -> Any:
+    """Matthews (1975), Biochimica et Biophysica Acta 405, 442-451."""
     return (tp * tn - fp * fn) / np.sqrt((tp + fp) * (tn + fn)) / np.sqrt((tp + fn) * (tn + fp))
 
 
@@ -99,7 +102,7 @@ RATES: dict[str, Rate] = {
 
 
 def restated(prevalence: float, tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any, Any, Any]:
-    """Give the shares of the four cells in a population with another prevalence."""
+    """Give the proportions of the four cells in a population with another prevalence."""
     positive, negative = prevalence / (tp + fn), (1 - prevalence) / (tn + fp)
     return tp * positive, fp * negative, tn * negative, fn * positive
 

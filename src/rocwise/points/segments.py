@@ -17,7 +17,7 @@ def coordinates(block: Tally) -> tuple[Floats, Floats]:
 
 
 def passed(x: Floats, at: float) -> Floats:
-    """Give the share of each segment at or before ``x = at``. ``x`` never falls."""
+    """Give the fraction of each segment at or before ``x = at``. ``x`` never falls."""
     return 1 - ((x[..., 1:] - at) / (np.diff(x) + 1e-300)).clip(0, 1)
 
 

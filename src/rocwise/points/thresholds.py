@@ -63,7 +63,7 @@ def entries_called(block: Tally, thresholds: Array, lower: bool) -> Ints:
 
 
 def between(observed: Array, following: Array, words: Collection[Any] = ()) -> tuple[float, str]:
-    """Give the threshold that parts two scores (arrays of one), and its shortest safe spelling.
+    """Give the threshold between two scores (arrays of one), and its shortest safe spelling.
 
     It is the midpoint if there is one, and else ``observed``. Any number in the gap gives the
     same table, so the spelling has four significant digits or as many more as stay inside it.

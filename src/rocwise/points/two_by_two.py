@@ -39,8 +39,8 @@ class Table:
         """Make the table of the rows, some of which are ``called`` positive."""
         positive, negative = rows.split(None)
         own = (positive * called, negative * called, negative * ~called, positive * ~called)
-        mass = rows.mass
-        cells = np.array([(cell if mass is None else cell * mass).sum() for cell in own], float)
+        weight = rows.mass
+        cells = np.array([(cell if weight is None else cell * weight).sum() for cell in own], float)
         if rows.independent and not rows.weighted:
             return cls.of_counts(*cells)
         terms = np.stack([rows.unit_influence(cell.astype(float)) for cell in own])
@@ -89,7 +89,7 @@ class Table:
         stepped = self.cells[:, None] / self.cells.sum() + np.eye(4) * _STEP * 1j
         return formula(*stepped).imag / _STEP / self.cells.sum()
 
-    def spread(self, gradient: Floats) -> StandardError:
+    def standard_error(self, gradient: Floats) -> StandardError:
         """Give the standard error of the rate that has this gradient.
 
         With clusters each class has the factor ``m / (m - 1)`` of its effective number of them,
@@ -106,6 +106,8 @@ class Table:
         factor = np.sqrt(1 + 1 / freedom)[_CLASS]
         terms *= np.outer(factor, factor)
         parts = np.array([terms[::3, ::3].sum(), terms[1:3, 1:3].sum()])  # positives, negatives
-        doubt = (parts**2 / freedom).sum()
-        df = min(parts.sum() ** 2 / doubt if doubt else math.inf, self.sizes.clusters - 1)
+        denominator = (parts**2 / freedom).sum()
+        df = min(
+            parts.sum() ** 2 / denominator if denominator else math.inf, self.sizes.clusters - 1
+        )
         return StandardError(math.sqrt(max(terms.sum(), 0)), df)

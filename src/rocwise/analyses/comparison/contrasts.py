@@ -217,7 +217,7 @@ def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:
     ]
     sizes = [curve.source.sizes for curve in curves]
     errors = [
-        influence.spread_of((estimate.se or 0) ** 2, size)
+        influence.standard_error_of((estimate.se or 0) ** 2, size)
         for estimate, size in zip(estimates, sizes, strict=True)
     ]
     return Contrasts(estimates, sizes, _unpaired(errors, sizes), _wald(request))
@@ -255,7 +255,7 @@ def _by_bootstrap(
         return resample(together, work, bootstrap, stratified=statistic.stratified)
 
     def standard_error(values: Floats, sizes: Sizes) -> StandardError:
-        return influence.spread_of(values.var(ddof=1), sizes)
+        return influence.standard_error_of(values.var(ddof=1), sizes)
 
     sizes = [source.sizes for source in sources]
     if request.paired:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rocwise.i18n import N_
 from rocwise.inference import influence
-from rocwise.inference.influence import StandardError, spread_of
+from rocwise.inference.influence import StandardError, standard_error_of
 from rocwise.inference.regression.refitting import Subjects, refit
 from rocwise.measures.areas.auc import AUC
 from rocwise.measures.areas.grouped import ranked_wins
@@ -68,7 +68,9 @@ def validate(subjects: Subjects, folds: int, repeats: int, seed: int) -> Validat
         np.mean(part, axis=0) for part in zip(*results, strict=True)
     )
     variance = dot(units, units) * (1 + instability) if 0 < auc < 1 else 0
-    return Validation(float(auc), spread_of(variance, rows.sizes), log_odds, float(instability))
+    return Validation(
+        float(auc), standard_error_of(variance, rows.sizes), log_odds, float(instability)
+    )
 
 
 def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:

@@ -11,7 +11,7 @@ from scipy.special import chdtrc, expit
 from rocwise.i18n import N_, Message
 from rocwise.inference import intervals
 from rocwise.inference.covariance import cross
-from rocwise.inference.influence import row_units, spread_of
+from rocwise.inference.influence import row_units, standard_error_of
 from rocwise.inference.regression import logistic
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
@@ -101,7 +101,7 @@ class Regression:
             return Interval(cautions=why), None
         value, scale = contrast @ self.fit.coefficients, abs(contrast).max()
         unit = contrast / scale
-        error = spread_of(unit @ self.covariance @ unit, self.rows.sizes)
+        error = standard_error_of(unit @ self.covariance @ unit, self.rows.sizes)
         if not error.se:
             return Interval(cautions=error.cautions), None
         if self.penalised:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
@@ -12,9 +12,13 @@ from rocwise.analyses.survival.censoring_weights import CensoringWeights
 from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.ranking.multinomial import MultinomialSampler
 from rocwise.ranking.rows import Rows
-from rocwise.ranking.source import Sizes
+from rocwise.ranking.source import Sizes, Source
 from rocwise.results.arrays import Array, Bools, Floats
 from rocwise.validation.binary import check_class_sizes
+
+if TYPE_CHECKING:
+    from rocwise.i18n import Message
+    from rocwise.measures.decision.compute import Treated
 
 Controls = Literal["all", "event-free"]
 
@@ -140,6 +144,12 @@ class CensoredRows(Rows):
     def unit_influence(self, values: Floats) -> Floats:
         weighted = values * self.censoring_weight
         return self.follow_up.units(weighted + self.model.influence(weighted))
+
+    def treated(self, source: Source, thresholds: Floats) -> "tuple[Treated, Treated, Message]":
+        """Give what a decision curve needs: see `rocwise.measures.decision.compute.Followed`."""
+        from rocwise.analyses.survival.net_benefit import treated_when_censored
+
+        return treated_when_censored(self, source, thresholds)
 
     def redraw(self, generator: "np.random.Generator", size: int) -> Floats:
         """Give each row's mass in bootstrap replicates, with the weights estimated afresh."""

@@ -19,7 +19,7 @@ from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Message, Option, _
-from rocwise.inference.influence import spread_of
+from rocwise.inference.influence import standard_error_of
 from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.measures.areas.auc import delong_interval
 from rocwise.measures.areas.bounded import INFLUENCE_ON_LOGIT
@@ -254,7 +254,7 @@ class TimeCurve(Curve):
         tally, entry = ArraySource(subjects, self.lower).locate(EVERY_SCORE)
         value, influence = concordance(follow_up, len(tally) - 1 - entry, self.controls)
         terms, sizes = follow_up.units(influence), self.source.sizes
-        error = spread_of(dot(terms, terms), sizes)
+        error = standard_error_of(dot(terms, terms), sizes)
         interval = delong_interval(value, error, sizes, level, "logit")
         if error.se:
             interval = replace(interval, method=INFLUENCE_ON_LOGIT)

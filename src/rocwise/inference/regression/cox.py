@@ -20,7 +20,7 @@ _MOST_STEPS = 1000  # of Efron's sum over a tie that a few rows with large count
 class CoxFit(NamedTuple):
     """The partial likelihood at some coefficients.
 
-    ``residuals`` (predictors, rows) are the derivatives of the score by each row's mass.
+    ``residuals`` (predictors, rows) are the derivatives of the score by each row's weight.
     """
 
     coefficients: Floats
@@ -39,21 +39,21 @@ class CoxFit(NamedTuple):
 
     @property
     def influence(self) -> Floats:
-        """The derivative of each coefficient by each row's mass."""
+        """The derivative of each coefficient by each row's weight."""
         return np.einsum("pq,qn->pn", self.covariance, self.residuals)
 
 
 def fit_cox(
-    time: Array, event: Bools, predictors: Floats, mass: Floats, count: Ints | None = None
+    time: Array, event: Bools, predictors: Floats, weight: Floats, count: Ints | None = None
 ) -> CoxFit:
     """Maximise the partial likelihood by Newton's method, halving any step that lowers it.
 
     ``predictors`` has the shape (predictors, rows). A row stands for ``count`` subjects, who
-    together weigh ``mass``. Where a coefficient is infinite the likelihood still levels off, and
+    together weigh ``weight``. Where a coefficient is infinite the likelihood still levels off, and
     the fit stops there.
     """
-    likelihood = PartialLikelihood(time, event, predictors, mass, count)
-    fit, enough = likelihood(np.zeros(len(predictors))), _CONVERGED * mass[event].sum()
+    likelihood = PartialLikelihood(time, event, predictors, weight, count)
+    fit, enough = likelihood(np.zeros(len(predictors))), _CONVERGED * weight[event].sum()
     for _iteration in range(_MOST_ITERATIONS):
         step = fit.covariance @ fit.score
         if step @ fit.score <= enough:
@@ -72,10 +72,10 @@ class PartialLikelihood:
     """Efron's likelihood: d tied events are d steps, in which they leave the risk set evenly."""
 
     def __init__(
-        self, time: Array, event: Bools, predictors: Floats, mass: Floats, count: Ints | None
+        self, time: Array, event: Bools, predictors: Floats, weight: Floats, count: Ints | None
     ) -> None:
-        self._event, self._mass = event, mass
-        self._x = predictors - np.average(predictors, axis=1, weights=mass)[:, None]
+        self._event, self._weight = event, weight
+        self._x = predictors - np.average(predictors, axis=1, weights=weight)[:, None]
         event_times = np.unique(time[event])
         self._slot = event_times.searchsorted(time, side="right")  # 0 is before the first event
         self._slots = len(event_times) + 1
@@ -87,26 +87,26 @@ class PartialLikelihood:
         self._step_slot = np.repeat(np.arange(self._slots), tied)
         place = np.arange(tied.sum()) - (tied.cumsum() - tied)[self._step_slot]
         self._gone = place / tied[self._step_slot]
-        self._step_mass = (self._by_slot(mass * event) / self._tied)[self._step_slot]
+        self._step_weight = (self._by_slot(weight * event) / self._tied)[self._step_slot]
 
     def __call__(self, coefficients: Floats) -> CoxFit:
-        x, event, mass = self._x, self._event, self._mass
+        x, event, weight = self._x, self._event, self._weight
         linear = np.einsum("p,pn->n", coefficients, x)
         linear -= linear.max()
         ratio = np.exp(linear)
         with np.errstate(all="ignore"):  # a step that goes too far overflows, and is then halved
-            at_risk = self._at_risk(mass * ratio)
-            means = np.stack([self._at_risk(mass * ratio * column) for column in x]) / at_risk
-            hazard = self._step_mass / at_risk
+            at_risk = self._at_risk(weight * ratio)
+            means = np.stack([self._at_risk(weight * ratio * column) for column in x]) / at_risk
+            hazard = self._step_weight / at_risk
             expected = ratio * self._while_at_risk(hazard)
             residuals = x * (event - expected)
             for residual, mean in zip(residuals, means, strict=True):
                 residual -= event * (self._over_steps(mean) / self._tied)[self._slot]
                 residual += ratio * self._while_at_risk(hazard * mean)
-            value = dot(mass * event, linear) - dot(self._step_mass, np.log(at_risk))
-            information = np.einsum("pn,qn->pq", x * (mass * expected), x)
-            information -= np.einsum("ps,qs->pq", means * self._step_mass, means)
-            score = np.einsum("pn,n->p", residuals, mass)
+            value = dot(weight * event, linear) - dot(self._step_weight, np.log(at_risk))
+            information = np.einsum("pn,qn->pq", x * (weight * expected), x)
+            information -= np.einsum("ps,qs->pq", means * self._step_weight, means)
+            score = np.einsum("pn,n->p", residuals, weight)
         return CoxFit(coefficients, float(value), score, information, residuals)
 
     def _by_slot(self, amounts: Array) -> Array:

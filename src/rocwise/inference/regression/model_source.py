@@ -10,7 +10,7 @@ from rocwise.results.arrays import Floats
 
 
 class OutOfFold(NamedTuple):
-    """The log-odds of the whole model, and the share by which refitting adds to a variance."""
+    """The log-odds of the whole model, and the relative increase in variance from refitting."""
 
     fitted: Rows
     instability: float

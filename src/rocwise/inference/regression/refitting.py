@@ -29,7 +29,7 @@ class Subjects(NamedTuple):
     coefficients: Floats
 
     def units(self) -> Ints:
-        """Number the clusters or else the subjects, by class and value so that order is moot."""
+        """Number the clusters or else the subjects, by class and value, not by row order."""
         rows = self.rows
         if rows.cluster is not None:
             return np.unique(rows.cluster, return_inverse=True)[1]
@@ -45,25 +45,25 @@ def refit(subjects: Subjects, times: Array) -> Floats:
     scaled = 1.0 if weight is None else weight * (weight.sum() / dot(weight, weight))
     found = np.empty((len(times), len(design)))
     for batch in spans(len(times), max(1, _BATCH_VALUES // len(rows))):
-        mass = times[batch] * scaled
-        fitted, separated = _newton(design, rows.truth, mass, start, penalised=False)
+        weights = times[batch] * scaled
+        fitted, separated = _newton(design, rows.truth, weights, start, penalised=False)
         if len(separated):
-            fitted[separated] = _newton(design, rows.truth, mass[separated], start, True)[0]
+            fitted[separated] = _newton(design, rows.truth, weights[separated], start, True)[0]
         found[batch] = fitted
     return found
 
 
 def _newton(
-    design: Floats, truth: Array, mass: Floats, start: Floats, penalised: bool
+    design: Floats, truth: Array, weights: Floats, start: Floats, penalised: bool
 ) -> tuple[Floats, Ints]:
     """Give the coefficients, and which of them never settled. A step that loses is halved."""
-    best, steps = np.tile(start, (len(mass), 1)), np.zeros((len(mass), len(start)))
-    least, moving = np.full(len(mass), np.inf), np.arange(len(mass))
+    best, steps = np.tile(start, (len(weights), 1)), np.zeros((len(weights), len(start)))
+    least, moving = np.full(len(weights), np.inf), np.arange(len(weights))
     for _ in range(_PENALISED_STEPS if penalised else _STEPS):
         tried = best[moving] + steps[moving]
-        loss, onward = _step(design, truth, mass[moving], tried, penalised)
+        loss, newton_step = _step(design, truth, weights[moving], tried, penalised)
         gains = loss <= least[moving] + 1e-9 * abs(loss)
-        steps[moving] = np.where(gains[:, None], onward, steps[moving] / 2)
+        steps[moving] = np.where(gains[:, None], newton_step, steps[moving] / 2)
         best[moving[gains]], least[moving[gains]] = tried[gains], loss[gains]
         # A wild value can make a step tiny long before the maximum, so judge by the log-odds too.
         settled = abs(steps[moving]).max(axis=1) < _SETTLED
@@ -77,7 +77,7 @@ def _newton(
 
 
 def _step(
-    design: Floats, truth: Array, mass: Floats, coefficients: Floats, penalised: bool
+    design: Floats, truth: Array, weights: Floats, coefficients: Floats, penalised: bool
 ) -> tuple[Floats, Floats]:
     """Give minus the log-likelihood of each row of coefficients, and the step to take from it.
 
@@ -89,11 +89,11 @@ def _step(
     odds = np.exp(-abs(margin))  # of the less likely class
     likelier = 1 / (1 + odds)
     missed = np.where(margin > 0, odds, 1) * likelier
-    variance = mass * odds * likelier * likelier
-    loss = -dot(mass, np.log(likelier) + np.minimum(margin, 0))
+    variance = weights * odds * likelier * likelier
+    loss = -dot(weights, np.log(likelier) + np.minimum(margin, 0))
     loss += _RIDGE * dot(coefficients, coefficients) / 2
     information = _information(design, variance)
-    residual = mass * missed
+    residual = weights * missed
     inverse = np.linalg.inv(information)
     if penalised:
         loss -= np.linalg.slogdet(information).logabsdet / 2

@@ -1,8 +1,11 @@
-"""The area under the ROC curve, and the intervals that rest on DeLong's variance."""
+"""The area under the ROC curve, and the intervals that rest on DeLong's variance.
+
+The area is the Mann-Whitney statistic: Hanley and McNeil (1982), Radiology 143, 29-36.
+"""
 
 import math
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from rocwise.i18n import N_
 from rocwise.inference import intervals
@@ -10,6 +13,7 @@ from rocwise.inference.influence import StandardError
 from rocwise.inference.proportion import wilson
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas.references import DELONG_1988, NEWCOMBE_2006
+from rocwise.measures.choices import DelongInterval
 from rocwise.ranking.source import Influence, Sizes, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
@@ -19,9 +23,7 @@ from rocwise.results.method import Method
 
 _DELONG = Method("DeLong", cites=[DELONG_1988], prose=N_("DeLong's method"))
 _LOGIT = Method(
-    "DeLong, logit scale",
-    cites=[DELONG_1988],
-    prose=N_("DeLong's method on the logit scale"),
+    "DeLong, logit scale", cites=[DELONG_1988], prose=N_("DeLong's method on the logit scale")
 )
 _HYBRID = Method(
     "DeLong-Newcombe hybrid",
@@ -35,7 +37,7 @@ _SCORE = Method("Newcombe's score interval", cites=[NEWCOMBE_2006])
 
 
 class Auc(Statistic):
-    """The share of (positive, negative) pairs that the positive wins; a tie is half a win."""
+    """The proportion of (positive, negative) pairs that the positive wins; a tie is half a win."""
 
     name = N_("AUC")
 
@@ -53,7 +55,7 @@ class Auc(Statistic):
 
 
 AUC = Auc()
-INTERVALS = ("hybrid", "logit", "delong")  # the choices of ``ci`` that need no resampling
+INTERVALS = get_args(DelongInterval)
 
 
 def _doubled_wins(block: Tally) -> tuple[Any, Any]:
@@ -67,7 +69,10 @@ def _doubled_wins(block: Tally) -> tuple[Any, Any]:
 
 
 def placements(auc: float, block: Tally) -> tuple[Floats, Floats]:
-    """Give DeLong's placement values, less their mean and over their class's size."""
+    """Give DeLong's placement values, less their mean and over their class's size.
+
+    DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44, 837-845.
+    """
     m, n = block.positives, block.negatives
     as_positive = (block.fp[1:] + block.fp[:-1]) * (-0.5 / n / m)
     as_positive += (1 - auc) / m
@@ -77,17 +82,16 @@ def placements(auc: float, block: Tally) -> tuple[Floats, Floats]:
 
 
 def delong_interval(
-    auc: float, spread: StandardError, sizes: Sizes, level: float, ci: str
+    auc: float, error: StandardError, sizes: Sizes, level: float, ci: str
 ) -> Interval:
     """Give the one of `INTERVALS` that ``ci`` names."""
-    if spread.se and ci == "hybrid":
-        below, above = hybrid_margins(auc, spread.se, sizes, intervals.critical(level, spread.df))
-        method = _HYBRID
-        return Interval(auc - below, auc + above, spread.se, method, spread.cautions)
-    if spread.se is None or spread.se > 0:
+    if error.se and ci == "hybrid":
+        below, above = hybrid_margins(auc, error.se, sizes, intervals.critical(level, error.df))
+        return Interval(auc - below, auc + above, error.se, _HYBRID, error.cautions)
+    if error.se is None or error.se > 0:
         if ci == "delong":
-            return intervals.symmetric(auc, spread, level, _DELONG, (0, 1))
-        return intervals.logit(auc, spread, level, _LOGIT)
+            return intervals.symmetric(auc, error, level, _DELONG, (0, 1))
+        return intervals.logit(auc, error, level, _LOGIT)
     if auc in (0, 1):
         why = Caution(
             "no-overlap",
@@ -118,7 +122,7 @@ def hybrid_margins(auc: float, se: float, sizes: Sizes, z: float) -> tuple[float
     if not se:
         return auc - score_low(auc, m, n, z), 1 - auc - score_low(1 - auc, m, n, z)
     low, high = intervals.logit_limits(auc, z * se)
-    unseen = z * z / (min(m, n) + z * z)  # Wilson's upper limit for a share when none was seen
+    unseen = z * z / (min(m, n) + z * z)  # Wilson's upper limit when none was seen
     most = math.hypot(auc - low, (2 * auc - 1) * unseen)
     if z * z * score_variance(low, m, n) > (auc - low) ** 2:
         low = max(score_low(auc, m, n, z), auc - most)
@@ -129,8 +133,8 @@ def score_low(auc: float, m: float, n: float, z: float) -> float:
     """Give the area that lies z standard errors below ``auc``, by the variance at that area.
 
     The variance is Hanley and McNeil's with both class sizes replaced by their mean: method 5 of
-    Newcombe (2006), Statistics in Medicine 25, 559-573. It is that of a share of a number of
-    subjects that hardly depends on the area, so repeating Wilson's formula converges quickly.
+    Newcombe (2006), Statistics in Medicine 25, 559-573. It is that of a proportion in a sample
+    whose size hardly depends on the area, so repeating Wilson's formula converges quickly.
     """
     low, before = auc, math.inf
     while z and abs(low - before) > 1e-14:

@@ -69,13 +69,13 @@ class PrArea(Statistic):
     def _above(self, block: Tally) -> Floats:
         return self._slopes(block)[0]
 
-    def _influence(self, value: float, onward: TailSums, block: Tally) -> tuple[Floats, Floats]:
+    def _influence(self, value: float, tail_sums: TailSums, block: Tally) -> tuple[Floats, Floats]:
         above, by_positive, by_negative = self._slopes(block)
-        below, m = onward.after(block, above), block.positives
+        below, m = tail_sums.after(block, above), block.positives
         as_positive, as_negative = by_positive + below[0] - value, by_negative + below[1]
         if self.prevalence is not None:
-            as_positive += onward.totals[2] / m
-            as_negative = as_negative * self._factor(block) - onward.totals[2] / block.negatives
+            as_positive += tail_sums.totals[2] / m
+            as_negative = as_negative * self._factor(block) - tail_sums.totals[2] / block.negatives
         return as_positive / m, as_negative / m
 
 
@@ -94,46 +94,48 @@ def _step(block: Tally) -> Any:
 
 def _step_slopes(block: Tally) -> tuple[Floats, ...]:
     precision, called = _precision(block)
-    share = block.pos / called
-    gain, loss = share * (1 - precision), -share * precision
+    rate = block.pos / called
+    gain, loss = rate * (1 - precision), -rate * precision
     return gain, loss, precision + gain, loss
 
 
 def _through_ties(block: Tally) -> tuple[Floats, Floats, Floats, Floats]:
-    """Describe the precision within each entry as ``share + lead / called``.
+    """Describe the precision within each entry as ``rate + lead / called``.
 
     Also give the entry's size, and the number called before it (1 at the top, where lead is 0).
     """
     tp, fp = block.tp[..., :-1], block.fp[..., :-1]
     size = block.pos + block.neg + _TINY
-    share, before = block.pos / size, tp + fp
-    return share, tp - share * before, size, np.where(before > 0, before, 1.0)
+    rate, before = block.pos / size, tp + fp
+    return rate, tp - rate * before, size, np.where(before > 0, before, 1.0)
 
 
 def _integral(block: Tally) -> Any:
-    share, lead, size, before = _through_ties(block)
-    return dot(share, block.pos + lead * np.log1p(size / before))
+    """Keilwagen, Grosse and Grau (2014), PLoS ONE 9, e92209."""
+    rate, lead, size, before = _through_ties(block)
+    return dot(rate, block.pos + lead * np.log1p(size / before))
 
 
 def _integral_slopes(block: Tally) -> tuple[Floats, ...]:
-    share, lead, size, before = _through_ties(block)
+    rate, lead, size, before = _through_ties(block)
     log, called = np.log1p(size / before), block.tp[1:] + block.fp[1:]
     mean, at_end = (block.pos + lead * log) / size, lead / called
-    bend, rest = at_end - lead / before, 1 - share
+    bend, rest = at_end - lead / before, 1 - rate
     return (
-        share * (rest * log + bend),
-        share * (bend - share * log),
-        rest * mean + share * (1 + at_end - (block.fp[:-1] + lead) * log / size),
-        share * (at_end - mean + (block.tp[:-1] - lead) * log / size),
+        rate * (rest * log + bend),
+        rate * (bend - rate * log),
+        rest * mean + rate * (1 + at_end - (block.fp[:-1] + lead) * log / size),
+        rate * (at_end - mean + (block.tp[:-1] - lead) * log / size),
     )
 
 
 def _trapezoids(block: Tally) -> Any:
+    """Davis and Goadrich (2006), International Conference on Machine Learning 23, 233-240."""
     from scipy.special import digamma
 
-    share, lead, size, before = _through_ties(block)
+    rate, lead, size, before = _through_ties(block)
     positives = np.maximum(block.pos, 1)
     start = before * positives / size.clip(1e-100)  # in steps of one positive with its negatives
-    inner = share * (digamma(start + positives) - digamma(start + 1))
+    inner = rate * (digamma(start + positives) - digamma(start + 1))
     ends = (1 / before + 1 / (before + size)) / 2
-    return dot(block.pos, share) + dot(lead * (block.pos > 0), inner + ends)
+    return dot(block.pos, rate) + dot(lead * (block.pos > 0), inner + ends)

@@ -20,19 +20,18 @@ from rocwise.results.estimate import Interval
 from rocwise.results.method import Method
 
 INFLUENCE_ON_LOGIT = Method(
-    "influence function, logit scale",
-    prose=N_("the influence function on the logit scale"),
+    "influence function, logit scale", prose=N_("the influence function on the logit scale")
 )
-_WITH_TAIL = Method(
+WITH_TAIL = Method(
     "influence function, logit scale, allowing for the tail",
     prose=N_("the influence function on the logit scale, widened for the few subjects in the tail"),
 )
 
 
-def analytic(value: float, spread: StandardError, subjects: float, level: float) -> Interval:
+def analytic(value: float, error: StandardError, subjects: float, level: float) -> Interval:
     """Give the logit interval or, with no variance to go by, Wilson's for so many subjects."""
-    if intervals.inside(value, spread).se != 0:
-        return intervals.logit(value, spread, level, INFLUENCE_ON_LOGIT)
+    if intervals.inside(value, error).se != 0:
+        return intervals.logit(value, error, level, INFLUENCE_ON_LOGIT)
     why = Caution(
         "zero-variance",
         "The estimated variance is zero, so the interval rests on the class sizes alone.",
@@ -40,42 +39,41 @@ def analytic(value: float, spread: StandardError, subjects: float, level: float)
     return replace(proportion(value, subjects, level), se=0.0, cautions=(why,))
 
 
-def binomial(value: float, spread: StandardError, positives: float, level: float) -> Interval:
-    """Give the logit interval of a precision-recall area as if it were a share of the positives.
+def binomial(value: float, error: StandardError, positives: float, level: float) -> Interval:
+    """Give the logit interval of a precision-recall area as of a proportion of the positives.
 
     Boyd, Eng and Page (2013), Machine Learning and Knowledge Discovery in Databases, 451-466.
     """
-    if not intervals.inside(value, spread).se:
-        return analytic(value, spread, positives, level)
+    if not intervals.inside(value, error).se:
+        return analytic(value, error, positives, level)
     method = Method(
         "Boyd's logit interval", cites=[BOYD_2013], prose=N_("Boyd, Eng and Page's logit method")
     )
-    as_share = replace(spread, se=math.sqrt(value * (1 - value) / positives))
-    return replace(intervals.logit(value, as_share, level, method), se=spread.se)
+    of_binomial = replace(error, se=math.sqrt(value * (1 - value) / positives))
+    return replace(intervals.logit(value, of_binomial, level, method), se=error.se)
 
 
-def of_errors(value: float, spread: StandardError, sizes: Sizes, level: float) -> Interval:
+def of_errors(value: float, error: StandardError, sizes: Sizes, level: float) -> Interval:
     """Give the logit interval of an error rate of both classes, extended towards 0.5 to Wilson's.
 
     A sample with few errors shows too little variance. Wilson's limit is for twice the smaller
     class, whose variance is the least that the rate can have when the classes are of one size.
     """
-    interval = analytic(value, spread, sizes.smaller, level)
+    interval = analytic(value, error, sizes.smaller, level)
     if not interval.se or interval.low is None or interval.high is None:
         return interval
     subjects = 2 * sizes.smaller
     low, high = map(float, wilson(value, subjects, intervals.critical(level)))
-    method = _WITH_TAIL
     if value < 0.5:
-        return replace(interval, high=max(high, interval.high), method=method)
-    return replace(interval, low=min(low, interval.low), method=method)
+        return replace(interval, high=max(high, interval.high), method=WITH_TAIL)
+    return replace(interval, low=min(low, interval.low), method=WITH_TAIL)
 
 
 def of_tail(
     source: Source,
     area: PartialAuc | PrArea,
     value: float,
-    spread: StandardError,
+    error: StandardError,
     sizes: Sizes,
     level: float,
 ) -> Interval:
@@ -89,20 +87,19 @@ def of_tail(
     if isinstance(area, PartialAuc):
         # The variance is estimated from the subjects in the range alone.
         tail = m * (1 - area.low) if area.by_sensitivity else n * area.high
-        spread = replace(spread, df=min(spread.df, 2 + tail))
+        error = replace(error, df=min(error.df, 2 + tail))
     elif area.prevalence is not None:
         # Each negative stands for many, and a top grade in which none was seen may be expected
         # to hold three (Hanley and Lippman-Hand 1983, JAMA 249, 1743-1745).
         stands_for = m / n * (1 / area.prevalence - 1)
         negatives = max(1.0, min(stands_for, -math.log(1 - level)))
-    interval = analytic(value, spread, sizes.smaller, level)
+    interval = analytic(value, error, sizes.smaller, level)
     if interval.low is None:
         return interval
     margin = value - interval.low
     loss = value - sum(source.map(partial(_with_unseen, area, 1 / m, negatives / n)))
     if interval.se:
-        method = _WITH_TAIL
-        interval = replace(interval, method=method)
+        interval = replace(interval, method=WITH_TAIL)
     return replace(interval, low=max(0.0, value - math.hypot(margin, loss)))
 
 

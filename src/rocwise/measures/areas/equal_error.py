@@ -25,7 +25,7 @@ class EqualError(Statistic):
         return _fpr_at((1.0,), block)[0]
 
     def influence(self, source: Source, value: float) -> Influence:
-        # The slope of the curve shares the variance between the classes. A staircase has none,
+        # The slope of the curve divides the variance between the classes. A staircase has none,
         # so it is taken over about two standard errors on either side.
         reach = min(1.0, 3 * math.sqrt(value * (1 - value) / source.sizes.smaller) + _LEVEL)
         before, after = np.sum(source.map(partial(_fpr_at, (1 - reach, 1 + reach))), axis=0)

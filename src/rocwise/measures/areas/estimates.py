@@ -165,8 +165,8 @@ def below_chance() -> Caution:
 
 def _delong(source: Source, auc: float) -> tuple[influence.StandardError, Sizes]:
     placements = AUC.influence(source, auc)
-    spread = intervals.inside(auc, influence.standard_error(source, placements))
-    return spread, influence.worth(source, placements, spread.se)
+    error = intervals.inside(auc, influence.standard_error(source, placements))
+    return error, influence.worth(source, placements, error.se)
 
 
 def _prevalence(block: Tally) -> float:

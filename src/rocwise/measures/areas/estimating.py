@@ -1,6 +1,6 @@
 """From the options of a Curve's method to an Estimate."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
@@ -8,6 +8,7 @@ from rocwise.inference import influence, intervals
 from rocwise.inference.backlog import holding
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas import average_precision
+from rocwise.measures.choices import AreaInterval, PrInterval
 from rocwise.ranking.source import Source
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
@@ -16,6 +17,8 @@ from rocwise.validation.options import check_choice, check_share, only_one
 if TYPE_CHECKING:
     from rocwise.curve import Curve
     from rocwise.measures.areas.partial_auc import PartialAuc
+
+_AREA_INTERVALS, _PR_INTERVALS = (*get_args(AreaInterval), None), (*get_args(PrInterval), None)
 
 
 def partial_statistic(fpr: Any, sensitivity: Any, specificity: Any) -> "PartialAuc":
@@ -86,15 +89,15 @@ def interval_of(
     if ci == "bootstrap":
         return bounded.resampled(source, statistic, Bootstrap(replicates, seed), level)
     of_subjects = statistic.influence(source, value)
-    spread = influence.standard_error(source, of_subjects)
-    sizes = influence.worth(source, of_subjects, spread.se)
+    error = influence.standard_error(source, of_subjects)
+    sizes = influence.worth(source, of_subjects, error.se)
     if not isinstance(statistic, PartialAuc | average_precision.PrArea):
-        return bounded.of_errors(value, spread, sizes, level)
+        return bounded.of_errors(value, error, sizes, level)
     # Boyd's interval counts positives, so it is for independent rows that all weigh the same.
     as_sampled = isinstance(statistic, average_precision.PrArea) and statistic.prevalence is None
     if ci == "auto" and as_sampled and not (source.weighted or sizes.clusters):
-        return bounded.binomial(value, spread, sizes.n_positive, level)
-    return bounded.of_tail(source, statistic, value, spread, sizes, level)
+        return bounded.binomial(value, error, sizes.n_positive, level)
+    return bounded.of_tail(source, statistic, value, error, sizes, level)
 
 
 def value_cautions(estimate: Estimate) -> tuple[Caution, ...]:
@@ -120,8 +123,8 @@ def estimate(
     curve: "Curve", statistic: Statistic, ci: str | None, level: float, replicates: int, seed: int
 ) -> Estimate:
     """Give a statistic between 0 and 1, with an interval that is computed when first used."""
-    more = ("auto",) if isinstance(statistic, average_precision.PrArea) else ()
-    check_interval(ci, (*more, "logit", "bootstrap", None), level, replicates, seed)
+    is_pr = isinstance(statistic, average_precision.PrArea)
+    check_interval(ci, _PR_INTERVALS if is_pr else _AREA_INTERVALS, level, replicates, seed)
     value = statistic.value(curve.source)
 
     def interval() -> Interval:

@@ -39,10 +39,10 @@ def group_areas(rows: Rows, codes: Ints, groups: int, lower: bool) -> GroupAreas
 
 
 def weighted_mean(values: Floats, weights: Array) -> tuple[float, StandardError]:
-    """Give the mean and its spread as a ratio of sums, the groups being a sample of groups."""
-    shares, m = weights / weights.sum(), len(values)
-    mean = float(np.clip(dot(shares, values), values.min(), values.max()))
-    terms = shares * (values - mean)
+    """Give the mean, and its standard error as a ratio of sums over a sample of groups."""
+    relative, m = weights / weights.sum(), len(values)
+    mean = float(np.clip(dot(relative, values), values.min(), values.max()))
+    terms = relative * (values - mean)
     return mean, StandardError(math.sqrt(dot(terms, terms) * m / (m - 1)) if m > 1 else None, m - 1)
 
 
@@ -51,8 +51,8 @@ def _paired_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Ar
     from rocwise.ranking.group_kernels import count_wins
 
     scores, bounds = _by_group_and_class(rows, codes, groups)
-    wins, shares = np.empty(groups), spans(groups, groups // 16 + 1)
-    each(lambda share: count_wins(scores, bounds[2 * share.start :], wins[share]), shares)
+    wins, chunks = np.empty(groups), spans(groups, groups // 16 + 1)
+    each(lambda chunk: count_wins(scores, bounds[2 * chunk.start :], wins[chunk]), chunks)
     negatives, positives = np.diff(bounds).reshape(-1, 2).T
     for group in np.flatnonzero(wins < 0):
         start, middle, end = bounds[2 * group : 2 * group + 3]
@@ -67,13 +67,13 @@ def _by_group_and_class(rows: Rows, codes: Ints, groups: int) -> tuple[Array, In
 
     n = len(rows)
     score = rows.score.astype(np.promote_types(rows.score.dtype, np.int16), copy=False)
-    shares = spans(n, -(-n // thread_count()))
-    keys, threads = [(codes[share], rows.truth[share]) for share in shares], range(len(shares))
-    counts = np.zeros((len(shares), 2 * groups), np.int32 if n < 2**31 else np.int64)
+    chunks = spans(n, -(-n // thread_count()))
+    keys, threads = [(codes[chunk], rows.truth[chunk]) for chunk in chunks], range(len(chunks))
+    counts = np.zeros((len(chunks), 2 * groups), np.int32 if n < 2**31 else np.int64)
     each(lambda i: count_segments(*keys[i], counts[i]), threads)
     bounds, gathered = running(counts.sum(axis=0)), np.empty_like(score)
     cursors = (bounds[:-1] + counts.cumsum(axis=0) - counts).astype(counts.dtype)
-    each(lambda i: scatter(*keys[i], score[shares[i]], cursors[i], gathered), threads)
+    each(lambda i: scatter(*keys[i], score[chunks[i]], cursors[i], gathered), threads)
     return gathered, bounds
 
 

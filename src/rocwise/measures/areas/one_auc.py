@@ -20,7 +20,7 @@ _NO_VARIANCE = Caution("zero-variance", "The variance is zero, so this test is u
 
 
 def against(
-    auc: float, null: float, spread: StandardError, sizes: Sizes, alternative: str, ci: str
+    auc: float, null: float, error: StandardError, sizes: Sizes, alternative: str, ci: str
 ) -> Test:
     """Give the test that rejects ``null`` exactly when the interval ``ci`` leaves it out."""
     name = {
@@ -32,20 +32,20 @@ def against(
         ),
         "delong": Method("DeLong's test against {null:g}", cites=[DELONG_1988], null=null),
     }[ci]
-    if spread.se is None or (ci == "delong" and not spread.se):
-        return Test(test=name, alternative=alternative, cautions=spread.cautions or (_NO_VARIANCE,))
-    df = spread.df
-    if not spread.se:
+    if error.se is None or (ci == "delong" and not error.se):
+        return Test(test=name, alternative=alternative, cautions=error.cautions or (_NO_VARIANCE,))
+    df = error.df
+    if not error.se:
         name = Method("Newcombe's score test against {null:g}", cites=[NEWCOMBE_2006], null=null)
         variance = score_variance(null, sizes.effective_positive, sizes.effective_negative)
         statistic, df = (auc - null) / math.sqrt(variance), math.inf
     elif ci == "delong":
-        statistic = (auc - null) / spread.se
+        statistic = (auc - null) / error.se
     else:
         log_odds_ratio = math.log(auc * (1 - null) / (null * (1 - auc)))
-        statistic = log_odds_ratio * auc * (1 - auc) / spread.se
+        statistic = log_odds_ratio * auc * (1 - auc) / error.se
         if ci == "hybrid":
-            margins = partial(hybrid_margins, auc, spread.se, sizes)
+            margins = partial(hybrid_margins, auc, error.se, sizes)
             statistic = intervals.inverted(margins, auc - null, statistic)
     return Test(
         test=name,
@@ -68,8 +68,11 @@ def resampled(source: Source, null: float, bootstrap: Bootstrap, alternative: st
     if values[-1] - values[0] <= 1e-12:
         return Test(test=name, alternative=alternative, cautions=(_NO_VARIANCE,))
     # This inverts NumPy's quantile. No tail can be shown to be smaller than one replicate.
-    shares = np.linspace(0, 1, n)
-    below, above = np.interp(null, values, shares), np.interp(-null, -values[::-1], shares)
+    probabilities = np.linspace(0, 1, n)
+    below, above = (
+        np.interp(null, values, probabilities),
+        np.interp(-null, -values[::-1], probabilities),
+    )
     tail = {"greater": below, "less": above, "two-sided": min(below, above)}[alternative]
     p_value = max(float(tail), 1 / (n + 1)) * (2 if alternative == "two-sided" else 1)
     return Test(test=name, p_value=min(1.0, p_value), alternative=alternative)

@@ -1,4 +1,7 @@
-"""The area under part of the ROC curve."""
+"""The area under part of the ROC curve.
+
+McClish (1989), Medical Decision Making 9, 190-195, has the area and its standardised scale.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -70,7 +73,7 @@ class PartialAuc(Statistic):
         return (1 - y[..., ::-1], 1 - x[..., ::-1]) if self.by_sensitivity else (x, y)
 
     def _placements(self, x: Floats) -> Floats:
-        """Give the share of the range over which a subject of each entry is counted in y."""
+        """Give the fraction of the range over which a subject of each entry is counted in y."""
         low, high = self._range()
         inside = x.clip(low, high)
         within = (passed(x, low) + passed(x, high)) / 2 * np.diff(inside)

@@ -33,7 +33,7 @@ class Heights:
     mirrored: bool = False
 
     def part(self, block: Tally) -> Floats:
-        """Give a block's share of each height, in a row for each replicate."""
+        """Give a block's part of each height, in a row for each replicate."""
         return np.divide(*self._rise(block))
 
     def of(self, source: Source) -> Floats:
@@ -121,8 +121,8 @@ def _design(source: Source, heights: Heights, level: float) -> Any:
     sizes, order = source.sizes, slice(None, None, -1 if heights.mirrored else 1)
     if not source.weighted and sizes.clusters is None:
         return *[sizes.n_positive, sizes.n_negative][order], 0.0
-    stops = pick(source, heights.entries, EVERY_SCORE).take(slice(1, None))
-    tables = tables_at(source, stops, EVERY_SCORE)[order]
+    points = pick(source, heights.entries, EVERY_SCORE).take(slice(1, None))
+    tables = tables_at(source, points, EVERY_SCORE)[order]
     found = np.array([_sizes(table, level) for table in tables])
     return *found[:, :2].T[order], found[:, 2]
 
@@ -130,7 +130,7 @@ def _design(source: Source, heights: Heights, level: float) -> Any:
 def _sizes(table: Table, level: float) -> list[float]:
     sizes = [effective_size(table, name, level)[0] for name in ("sensitivity", "specificity")]
     formulas = sensitivity, specificity, youden
-    a, b, both = (table.spread(table.gradient(formula)).se or 0 for formula in formulas)
+    a, b, both = (table.standard_error(table.gradient(formula)).se or 0 for formula in formulas)
     correlation = (both**2 - a**2 - b**2) / (2 * a * b) if min(a, b) > 1e-12 else 0.0
     return [*sizes, min(max(correlation, -0.999), 1)]
 
@@ -181,8 +181,8 @@ class AtRate(Statistic):
         slope = np.diff(Heights(ends, mirrored).of(source)) / np.diff(ends)
         # A flat run that holds the rate counts as one, however the source has cut it up.
         starts, stops = zip(*source.map(partial(self._flat_run, value)), strict=True)
-        share = passed(np.array([min(starts), max(stops)]), rate).item()
-        return partial(self._influence, value, slope.item(), share)
+        fraction = passed(np.array([min(starts), max(stops)]), rate).item()
+        return partial(self._influence, value, slope.item(), fraction)
 
     def _flat_run(self, value: float, block: Tally) -> tuple[float, float]:
         x, y = coordinates(self.heights.turned(block))
@@ -190,11 +190,11 @@ class AtRate(Statistic):
         return run.min(initial=rate), run.max(initial=rate)
 
     def _influence(
-        self, value: float, slope: float, share: float, block: Tally
+        self, value: float, slope: float, fraction: float, block: Tally
     ) -> tuple[Floats, Floats]:
         rate, turned = self.heights.grid.item(), self.heights.turned(block)
         x, y = coordinates(turned)
         called, level = passed(x, rate + ROUNDING), abs(y - value) < ROUNDING
-        called[level[1:] & level[:-1]] = share
+        called[level[1:] & level[:-1]] = fraction
         own, other = (called - value) / turned.positives, slope * (rate - called) / turned.negatives
         return (other[::-1], own[::-1]) if self.heights.mirrored else (own, other)

@@ -1,7 +1,7 @@
 """The Band, and the limits that it shares with an interpolated rate."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.influence import too_few
 from rocwise.io.frames import make_table
 from rocwise.measures.bands.compute import AtRate, Heights, score_limits, simultaneous_critical
+from rocwise.measures.choices import BandInterval
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
@@ -30,7 +31,15 @@ _SCORE = Message("hybrid score interval")
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Band:
-    """Arrays of the interpolated ``sensitivity`` and its limits, at each ``fpr``."""
+    """A confidence band for the ROC curve of the score ``name``. `Curve.band` makes it.
+
+    Attributes
+    ----------
+    fpr, sensitivity, low, high
+        Arrays: the false positive rates, and the interpolated sensitivity with its limits at each.
+    level, simultaneous
+        The confidence, and whether it holds for the whole curve or for each point.
+    """
 
     name: str
     fpr: Floats
@@ -77,12 +86,12 @@ class Interpolation:
     """A curve, and how the limits of its heights are to be found."""
 
     curve: "Curve"
-    ci: str | None
+    ci: BandInterval | None
     level: float
     bootstrap: Bootstrap
 
     def estimate(self, statistic: AtRate) -> Estimate:
-        check_choice("ci", self.ci, ("score", "bootstrap", None))
+        check_choice("ci", self.ci, (*get_args(BandInterval), None))
         check_share("level", self.level)
         source, level = self.curve.source, self.level
         values = statistic.heights.of(source)
@@ -106,7 +115,7 @@ class Interpolation:
 
     def band(self, grid: Floats, simultaneous: bool) -> Band:
         check_flag("simultaneous", simultaneous)
-        check_choice("ci", self.ci, ("score", "bootstrap"))
+        check_choice("ci", self.ci, get_args(BandInterval))
         check_share("level", self.level)
         curve, heights, level = self.curve, Heights(grid), self.level
         if undefined := too_few(curve.source.sizes):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from rocwise.inference.covariance import covariance
-from rocwise.inference.proportion import share_limits
+from rocwise.inference.proportion import proportion_limits
 from rocwise.inference.regression import logistic
 from rocwise.points.coarse import coarsen, reached
 from rocwise.ranking.source import EVERY_SCORE, Source, whole
@@ -29,7 +29,10 @@ class Averages(NamedTuple):
 
 
 def averages(source: Source, logits: bool = False) -> Averages:
-    """If ``logits``, the scores are log-odds."""
+    """Give the four means. If ``logits``, the scores are log-odds.
+
+    The mean squared error is the score of Brier (1950), Monthly Weather Review 78, 1-3.
+    """
     means = np.sum(source.map(partial(_sums, logits), EVERY_SCORE), axis=0)
     return Averages(means, covariance(source, partial(_about_means, logits, means)))
 
@@ -60,7 +63,7 @@ def _about_means(logits: bool, means: Floats, block: Tally) -> tuple[Floats, Flo
 
 
 def certainties(source: Source) -> tuple[float, float]:
-    """Give the shares of everyone whose probability is 0 or 1, and for whom that was wrong."""
+    """Give the proportions of subjects whose probability is 0 or 1, and for whom that was wrong."""
     certain, wrong = np.sum(source.map(_certain, EVERY_SCORE), axis=0).tolist()
     return certain, wrong
 
@@ -71,27 +74,35 @@ def _certain(block: Tally) -> Floats:
     return np.array([wrong + right, wrong]) / (block.positives + block.negatives)
 
 
-def quantiles(source: Source, shares: Floats, balanced: bool = False) -> Floats:
-    """Give the highest score below each rising share of everyone, counted from the top.
+def quantiles(source: Source, proportions: Floats, balanced: bool = False) -> Floats:
+    """Give the highest score below each rising proportion of the subjects, counted from the top.
 
     If ``balanced``, the two classes weigh alike.
     """
-    nudged = np.minimum(shares + 1e-12, 1 - 1e-12)  # so that rounding cannot choose the side
+    nudged = np.minimum(proportions + 1e-12, 1 - 1e-12)  # so that rounding cannot choose the side
     parts = source.map(partial(_quantiles, nudged, balanced), EVERY_SCORE)
     return np.concatenate(parts, dtype=float)
 
 
-def _quantiles(shares: Floats, balanced: bool, block: Tally) -> Array:
+def _quantiles(proportions: Floats, balanced: bool, block: Tally) -> Array:
     if balanced:
         above = (block.tp / block.positives + block.fp / block.negatives) / 2
     else:
         above = (block.tp + block.fp) / (block.positives + block.negatives)
-    entry = above.searchsorted(shares, side="right") - 1
+    entry = above.searchsorted(proportions, side="right") - 1
     return block.observed[entry[(entry >= 0) & (entry < len(block))]]
 
 
-class Groups(NamedTuple):
-    """Subjects grouped by probability. With weights, ``n`` is a group's share of the subjects."""
+class CalibrationGroups(NamedTuple):
+    """Subjects grouped by probability. Each attribute is an array with an element per group.
+
+    Attributes
+    ----------
+    predicted, observed, low, high
+        The mean probability, and the proportion positive with Wilson's limits.
+    n
+        The number of subjects; with weights, the sample size divided in proportion to them.
+    """
 
     predicted: Floats
     observed: Floats
@@ -100,18 +111,20 @@ class Groups(NamedTuple):
     n: Floats
 
 
-def groups(source: Source, tops: Floats, z: float) -> Groups:
+def groups(source: Source, tops: Floats, z: float) -> CalibrationGroups:
     """Group the probabilities up to and including each of the rising ``tops``, and the rest."""
     coarse = coarsen(source, tops, "left")
     tally = whole(coarse, EVERY_SCORE)
     filled = np.flatnonzero(tally.pos + tally.neg)[::-1]
-    names, mass = tally.observed[filled], (tally.pos + tally.neg)[filled]
-    observed = tally.pos[filled] / mass
+    names, weight = tally.observed[filled], (tally.pos + tally.neg)[filled]
+    observed = tally.pos[filled] / weight
     sums = np.sum(source.map(partial(_sum_by_group, tops), EVERY_SCORE), axis=0)
-    variances = covariance(coarse, partial(_within_group, names, observed, mass)).ravel()
-    share = mass / mass.sum()
-    limits = share_limits(observed, variances, share * source.sizes.effective, z)
-    return Groups(sums[names] / mass, observed, *limits, (share * source.sizes.n).round(6))
+    variances = covariance(coarse, partial(_within_group, names, observed, weight)).ravel()
+    fraction = weight / weight.sum()
+    limits = proportion_limits(observed, variances, fraction * source.sizes.effective, z)
+    return CalibrationGroups(
+        sums[names] / weight, observed, *limits, (fraction * source.sizes.n).round(6)
+    )
 
 
 def _sum_by_group(tops: Floats, block: Tally) -> Array:
@@ -119,8 +132,8 @@ def _sum_by_group(tops: Floats, block: Tally) -> Array:
     return np.bincount(reached(tops, block.observed, "left"), amounts, len(tops) + 1)
 
 
-def _within_group(names: Array, rate: Floats, mass: Array, block: Tally) -> tuple[Floats, Floats]:
-    member = (block.observed == names[:, None, None]) / mass[:, None, None]
+def _within_group(names: Array, rate: Floats, weight: Array, block: Tally) -> tuple[Floats, Floats]:
+    member = (block.observed == names[:, None, None]) / weight[:, None, None]
     return member * (1 - rate[:, None, None]), member * -rate[:, None, None]
 
 
@@ -157,7 +170,7 @@ def recalibrate(
 
     Only probabilities strictly ``within`` the range are used: 0 and 1 have no log-odds. Without
     a range the scores are log-odds already, and all are used. There is no result if they vary too
-    little, or separate the classes.
+    little, or separate the classes. See Cox (1958), Biometrika 45, 562-565.
     """
 
     def evaluate(coefficients: Floats) -> logistic.Likelihood:
@@ -205,8 +218,16 @@ def _scores(
     return design * (usable * (1 - risk)), design * (usable * -risk)
 
 
-class Smooth(NamedTuple):
-    """The observed risk along the predicted one, with a pointwise band."""
+class CalibrationCurve(NamedTuple):
+    """The observed risk as a restricted cubic spline in the log-odds of the predicted one.
+
+    Attributes
+    ----------
+    predicted, observed, low, high
+        Arrays: the predicted risks, and the fitted risk at each with its pointwise limits.
+    knots
+        The number of knots of the spline.
+    """
 
     predicted: Floats
     observed: Floats
@@ -225,28 +246,28 @@ _KNOTS = (
 )
 
 
-def smooth(source: Source, z: float) -> Smooth | None:
+def smooth(source: Source, z: float) -> CalibrationCurve | None:
     """Fit a spline with as many knots as can be fitted, to draw over the central 99% of scores.
 
-    Quantiles weigh the classes alike, so that a rare one has its share of the knots. Probabilities
+    Quantiles weigh the classes alike, so that a rare one has knots in its range. Probabilities
     within 1% of certainty would be drawn in a corner, yet their log-odds could bend the whole
     curve: up to a quarter of the rows at each end are left out for that.
     """
-    spread = quantiles(source, np.linspace(0.005, 0.995, 199), balanced=True)
-    upper, lower = np.quantile(spread, [0.75, 0.25]).tolist()
+    percentiles = quantiles(source, np.linspace(0.005, 0.995, 199), balanced=True)
+    upper, lower = np.quantile(percentiles, [0.75, 0.25]).tolist()
     within = min(0.01, lower / 2), max(0.99, (1 + upper) / 2)
-    spread = spread[(spread > within[0]) & (spread < within[1])]
-    if not len(spread) or spread[0] == spread[-1]:
+    percentiles = percentiles[(percentiles > within[0]) & (percentiles < within[1])]
+    if not len(percentiles) or percentiles[0] == percentiles[-1]:
         return None
-    predicted = np.linspace(spread[-1], spread[0], 101)
-    for least, shares in _KNOTS:
+    predicted = np.linspace(percentiles[-1], percentiles[0], 101)
+    for least, probabilities in _KNOTS:
         if source.sizes.smaller < least:
             continue
-        knots = np.unique(logit(np.quantile(spread, shares, method="nearest")))
+        knots = np.unique(logit(np.quantile(percentiles, probabilities, method="nearest")))
         if fit := recalibrate(source, partial(spline, knots), within):
             design = spline(knots, logit(predicted))
             centre = logit(predicted) + logistic.linear(fit.coefficients, design)
             margin = z * np.sqrt(np.einsum("in,ij,jn->n", design, fit.covariance, design).clip(0))
             low, high = expit(centre - margin), expit(centre + margin)
-            return Smooth(predicted, expit(centre), low, high, len(knots))
+            return CalibrationCurve(predicted, expit(centre), low, high, len(knots))
     return None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
@@ -12,14 +12,15 @@ from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
-from rocwise.inference.influence import NO_VARIANCE, StandardError, spread_of
+from rocwise.inference.influence import NO_VARIANCE, StandardError, standard_error_of
 from rocwise.inference.intervals import critical
 from rocwise.inference.regression.model_source import ModelSource
 from rocwise.io.frames import make_table
 from rocwise.measures.calibration import compute as calibration
-from rocwise.measures.calibration.compute import Groups, Recalibration, Smooth
+from rocwise.measures.calibration.compute import CalibrationCurve, CalibrationGroups, Recalibration
 from rocwise.measures.calibration.risks import require_probabilities
 from rocwise.measures.calibration.validated_slope import slope_interval
+from rocwise.measures.choices import Binning
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Floats
@@ -34,8 +35,8 @@ if TYPE_CHECKING:
 MOST_BINS = 1000
 _ESTIMATES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
 # Normal limits were found not to cover where the squared errors add up to less than both of these:
-# a number, and a share of the smaller class.
-_LEAST_ERRORS, _LEAST_ERROR_SHARE = 8, 0.3
+# a number, and a fraction of the smaller class.
+_LEAST_ERRORS, _LEAST_ERROR_FRACTION = 8, 0.3
 _ROUNDING = 0.005  # of a probability with two decimals
 
 
@@ -43,11 +44,21 @@ class Calibration(Plottable):
     """How well one column of probabilities matches the outcomes. See `Curve.calibration`.
 
     Each part is computed when first used. One that is undefined is ``None``, with a caution.
+
+    Attributes
+    ----------
+    slope, intercept, line_intercept, observed_expected, brier, log_loss : Estimate
+    smooth : CalibrationCurve
+    groups : CalibrationGroups
+
+    References
+    ----------
+    Van Calster and others (2019). BMC Medicine 17, 230.
     """
 
-    def __init__(self, curve: "Curve", bins: int, binning: str, level: float) -> None:
+    def __init__(self, curve: "Curve", bins: int, binning: Binning, level: float) -> None:
         check_whole("bins", bins, 1, MOST_BINS)
-        check_choice("binning", binning, ("quantile", "uniform"))
+        check_choice("binning", binning, get_args(Binning))
         check_share("level", level)
         require_probabilities(curve)
         self.name, self.level = curve.name, level
@@ -76,31 +87,31 @@ class Calibration(Plottable):
         if not expected:
             return None
         ratio, slopes = observed / expected, np.array([1, -observed / expected]) / expected
-        spread = self._spread(slopes @ self._averages.covariance[:2, :2] @ slopes)
-        return self._named(_positive_estimate(N_("Observed / expected"), ratio, spread, self.level))
+        error = self._standard_error(slopes @ self._averages.covariance[:2, :2] @ slopes)
+        return self._named(_positive_estimate(N_("Observed / expected"), ratio, error, self.level))
 
     @property
     def brier(self) -> Estimate:
         """The mean squared difference between outcome and probability."""
         means, matrix = self._averages
-        spread = self._spread(matrix[2, 2] * self._refitting)
-        return self._named(_brier(means[2], spread, self.level))
+        error = self._standard_error(matrix[2, 2] * self._refitting)
+        return self._named(_brier(means[2], error, self.level))
 
     @property
     def log_loss(self) -> Estimate:
         """The mean of minus the natural log of the probability given to what happened."""
         means, matrix = self._averages
-        spread = self._spread(matrix[3, 3] * self._refitting)
-        return self._named(_positive_estimate(N_("Log loss"), means[3], spread, self.level))
+        error = self._standard_error(matrix[3, 3] * self._refitting)
+        return self._named(_positive_estimate(N_("Log loss"), means[3], error, self.level))
 
     @cached_property
-    def smooth(self) -> Smooth | None:
+    def smooth(self) -> CalibrationCurve | None:
         """The observed risk as a spline in the log-odds, with a pointwise band."""
         return calibration.smooth(self._source, critical(self.level, self._source.sizes.df))
 
     @cached_property
-    def groups(self) -> Groups:
-        """The mean probability and the share positive in each group, with Wilson's limits."""
+    def groups(self) -> CalibrationGroups:
+        """The mean probability and the proportion positive in each group, with Wilson's limits."""
         tops = np.linspace(0, 1, self._bins + 1)[1:-1]
         if self._binning == "quantile":
             tops = np.unique(calibration.quantiles(self._source, tops))
@@ -108,7 +119,7 @@ class Calibration(Plottable):
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
-        own = self._spread(0).cautions + tuple(self._about_predictions())
+        own = self._standard_error(0).cautions + tuple(self._about_predictions())
         return self._curve.reading.cautions + tuple(dict.fromkeys(own))
 
     def points(self) -> Any:
@@ -185,7 +196,7 @@ class Calibration(Plottable):
         """The degrees of freedom of a variance that rests on few errors: their sum of squares."""
         sizes = self._source.sizes
         errors = float(sizes.n * self._averages.means[2])
-        enough = min(_LEAST_ERRORS, _LEAST_ERROR_SHARE * min(sizes.n_positive, sizes.n_negative))
+        enough = min(_LEAST_ERRORS, _LEAST_ERROR_FRACTION * min(sizes.n_positive, sizes.n_negative))
         return errors if errors < enough else math.inf
 
     def _named(self, estimate: Estimate) -> Estimate:
@@ -196,28 +207,28 @@ class Calibration(Plottable):
         method = Message("{method}, widened for few errors", method=interval.method)
         return Estimate(estimate.name, estimate.value, replace(interval, method=method), self.level)
 
-    def _spread(self, variance: float) -> StandardError:
-        """Give the spread, without a standard error if it would rest on less than one error."""
-        spread = spread_of(variance, self._source.sizes)
-        if spread.se is None or self._error_df >= 1:
-            return replace(spread, df=min(spread.df, self._error_df))
+    def _standard_error(self, variance: float) -> StandardError:
+        """Give the standard error, which is undefined if it would rest on less than one mistake."""
+        error = standard_error_of(variance, self._source.sizes)
+        if error.se is None or self._error_df >= 1:
+            return replace(error, df=min(error.df, self._error_df))
         why = Caution(
             "few-errors",
             "{name} is wrong about so few subjects that a new sample could differ greatly. Its "
             "calibration measures have no intervals: those need more subjects.",
             name=self.name,
         )
-        return replace(spread, se=None, cautions=(why,))
+        return replace(error, se=None, cautions=(why,))
 
     def _coefficient(
         self, name: str, fit: Recalibration | None, at: int, ideal: float = 0
     ) -> Estimate | None:
         if fit is None:
             return None
-        value, spread = ideal + fit.coefficients[at], self._spread(fit.covariance[at, at])
-        interval = intervals.symmetric(value, spread, self.level, Message("robust Wald"))
+        value, error = ideal + fit.coefficients[at], self._standard_error(fit.covariance[at, at])
+        interval = intervals.symmetric(value, error, self.level, Message("robust Wald"))
         if at == 1 and self._model is not None and self._model.out_of_fold is not None:
-            interval = slope_interval(value, spread, *self._model.out_of_fold, self.level)
+            interval = slope_interval(value, error, *self._model.out_of_fold, self.level)
         return self._named(Estimate(name, value, interval, self.level))
 
     def _charts(self) -> Charts:
@@ -227,16 +238,21 @@ class Calibration(Plottable):
 
 
 class MulticlassCalibration(Plottable):
-    """The `Calibration` of each of ``classes`` against the rest, and two scores over them all.
+    """The calibration of probabilities for several classes. See `Multiclass.calibration`.
 
-    ``brier`` is summed over the classes, so it runs from 0 to 2.
+    Attributes
+    ----------
+    classes : dict
+        The `Calibration` of each class against the rest.
+    brier, log_loss : Estimate
+        Over all classes. The Brier score is their sum, so it runs from 0 to 2.
     """
 
     def __init__(
         self,
         curves: Mapping[Any, "Curve"],
         bins: int = 10,
-        binning: str = "quantile",
+        binning: Binning = "quantile",
         level: float = 0.95,
     ) -> None:
         self.classes = {k: Calibration(curve, bins, binning, level) for k, curve in curves.items()}
@@ -286,20 +302,20 @@ def _check_sums(sums: Floats, tolerance: float) -> None:
 
 
 def _mean(rows: Rows, values: Floats) -> tuple[float, StandardError]:
-    sizes, mass = rows.sizes, rows.mass
-    mean = float(np.average(values, weights=mass))
-    terms = rows.per_unit(values - mean) / (len(rows) if mass is None else mass.sum())
-    return mean, spread_of(dot(terms, terms) * sizes.correction, sizes)
+    sizes, weight = rows.sizes, rows.mass
+    mean = float(np.average(values, weights=weight))
+    terms = rows.per_unit(values - mean) / (len(rows) if weight is None else weight.sum())
+    return mean, standard_error_of(dot(terms, terms) * sizes.correction, sizes)
 
 
-def _brier(value: float, spread: StandardError, level: float, most: float = 1) -> Estimate:
-    return _positive_estimate(N_("Brier score"), value, spread, level, most)
+def _brier(value: float, error: StandardError, level: float, most: float = 1) -> Estimate:
+    return _positive_estimate(N_("Brier score"), value, error, level, most)
 
 
 def _positive_estimate(
-    name: str, value: float, spread: StandardError, level: float, most: float = math.inf
+    name: str, value: float, error: StandardError, level: float, most: float = math.inf
 ) -> Estimate:
-    if spread.se == 0:
+    if error.se == 0:
         return Estimate(name, value, Interval(se=0.0, cautions=(NO_VARIANCE,)), level)
     method = Message("influence function, log scale")
-    return Estimate(name, value, intervals.logarithmic(value, spread, level, method, most), level)
+    return Estimate(name, value, intervals.logarithmic(value, error, level, method, most), level)

@@ -18,16 +18,16 @@ _LEAST_OVERLAP = 8
 
 
 def slope_interval(
-    slope: float, spread: StandardError, fitted: Rows, instability: float, level: float
+    slope: float, error: StandardError, fitted: Rows, instability: float, level: float
 ) -> Interval:
-    """Widen the sandwich ``spread`` of an out-of-fold slope, given the ``fitted`` log-odds.
+    """Widen the sandwich ``error`` of an out-of-fold slope, given the ``fitted`` log-odds.
 
     The true slope is the true effect over the fitted one. So it is as uncertain as the apparent
     slope, though that is always 1, and its upper limit is that of a ratio. The variance also
-    gains the share ``instability``, as that of the cross-validated AUC does.
+    grows by the fraction ``instability``, as that of the cross-validated AUC does.
     """
-    if not spread.se:
-        return Interval(cautions=spread.cautions)
+    if not error.se:
+        return Interval(cautions=error.cautions)
     risk = expit(fitted.score)
     variance = risk * (1 - risk)
     if variance.sum() < _LEAST_OVERLAP:
@@ -43,7 +43,7 @@ def slope_interval(
     terms = row_units(fitted, pull * (1 - risk), pull * -risk)[None]
     # The larger of the sandwich and the model's own variance.
     apparent = math.sqrt(max(cross(terms, terms).item(), ((weight * pull) ** 2 * variance).sum()))
-    se = max(spread.se, apparent) * math.sqrt(1 + instability)
-    z, relative = intervals.critical(level, spread.df), min(max(apparent, 1e-9), 1)
+    se = max(error.se, apparent) * math.sqrt(1 + instability)
+    z, relative = intervals.critical(level, error.df), min(max(apparent, 1e-9), 1)
     high = slope + se * math.expm1(z * relative) / relative
     return Interval(slope - z * se, high, se, Message("robust Wald, widened for refitting"))

@@ -1,4 +1,4 @@
-"""Resampling the choice of a cut-off: how far it moves, and how much it flatters its rates."""
+"""Resampling the choice of a cut-off: its variability, and the optimism of its rates."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -35,8 +35,10 @@ class Choices:
     ``cells`` has the rows ``tp, fp, tn, fn``. ``optimism`` is by how much a replicate's
     sensitivity and specificity exceed, on average, those of its cut-off on the original rows.
     ``limits`` holds the two points that bound the cut-off. An interval holds the central
-    ``share`` of each set of replicates in ``sets``. Under a floor, ``loosest`` has the cells of
-    the tied point nearest to it, which is where the best cut-off of the population may lie.
+    proportion ``level`` of each set of replicates in ``sets``. Under a floor, ``loosest`` has the
+    cells of the tied point nearest to it, where the best cut-off of the population may lie.
+
+    For the optimism see Efron and Tibshirani (1993), An Introduction to the Bootstrap, chapter 17.
     """
 
     cells: Floats
@@ -44,7 +46,7 @@ class Choices:
     optimism: Floats
     limits: OperatingPoints
     sets: list[Bools]
-    share: float
+    level: float
     method: Message
 
     def corrected(self, cells: Any, times: float = 1) -> Floats:
@@ -65,7 +67,7 @@ class Choices:
         if self.loosest is not None:
             others = formula(*self.loosest)
             parts += [others[wanted]] if (wanted := ~np.isnan(others)).any() else []
-        held = np.array([(fixed.low, fixed.high), *(tails(x, x, self.share) for x in parts)])
+        held = np.array([(fixed.low, fixed.high), *(tails(x, x, self.level) for x in parts)])
         values, se = values[defined], None
         if np.isfinite(values).all():
             se = max(float(values.std()), fixed.se or 0.0)
@@ -84,9 +86,9 @@ def choices(
 ) -> Choices:
     """Repeat the choice that gave ``cells`` in replicates of the rows, or of their groups."""
     count = bootstrap.replicates
-    urn: Cells | GroupedCells
+    sampler: Cells | GroupedCells
     if grouped:
-        urn = GroupedCells(source, cells)
+        sampler = GroupedCells(source, cells)
         method = Method(
             "large-sample bootstrap of the choice, {n:,} replicates",
             cites=[EFRON_1993],
@@ -96,7 +98,7 @@ def choices(
             n=count,
         )
     else:
-        urn = Cells([source], rule.need if source.sizes.n > LARGE else EVERY_SCORE, stratified)
+        sampler = Cells([source], rule.need if source.sizes.n > LARGE else EVERY_SCORE, stratified)
         method = Method(
             "bootstrap of the choice, {n:,} replicates",
             cites=[EFRON_1993],
@@ -104,10 +106,10 @@ def choices(
             n=count,
         )
     found = bootstrap.run(
-        lambda generator, size: choose_in(rule, *urn.replicates(generator, size)),
-        urn.prepare(count),
+        lambda generator, size: choose_in(rule, *sampler.replicates(generator, size)),
+        sampler.prepare(count),
     )
-    tally, drawn = urn.tallies[0], found[:, :4].T
+    tally, drawn = sampler.tallies[0], found[:, :4].T
     gaps, spans = np.hsplit(found[:, 8:].astype(np.intp), 2)
     tp, fp, tn, fn = drawn
     # The original rows in a replicate's gap fall on either side of its threshold alike.
@@ -116,14 +118,14 @@ def choices(
         np.mean(tally.fp[gaps].mean(axis=1) / tally.negatives - fp / (fp + tn)),
     ]
     first, last = tails(spans[:, 0], spans[:, 1], level)
-    sets, share = [np.ones(count, bool)], level
+    sets = [np.ones(count, bool)]
     if last - first <= _FEW_STEPS:
         sets += [(gaps[:, 0] <= point) & (point <= gaps[:, 1]) for point in {first, last}]
     elif isinstance(rule, Criterion):
-        share = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)
-    limits = stops_at(tally, [first, last])
+        level = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)
+    limits = operating_points(tally, [first, last])
     loosest = None if isinstance(rule, Criterion) else found[:, 4:8].T
-    return Choices(drawn, loosest, np.array(optimism), limits, sets, share, method)
+    return Choices(drawn, loosest, np.array(optimism), limits, sets, level, method)
 
 
 def choose_in(rule: Rule, batch: Tally) -> Floats:
@@ -150,7 +152,8 @@ def tails(lower: Any, upper: Any, level: float) -> tuple[Any, Any]:
     return np.quantile(lower, tail, method="lower"), np.quantile(upper, 1 - tail, method="higher")
 
 
-def stops_at(tally: Tally, points: Any) -> OperatingPoints:
+def operating_points(tally: Tally, points: Any) -> OperatingPoints:
+    """Give the points of a whole tally at these places, 0 being where nobody is positive."""
     observed = np.concatenate([tally.leading[:1], tally.observed])[points]
     following = np.concatenate([tally.leading, tally.observed[-1:]])[points]
     totals = tally.positives, tally.negatives

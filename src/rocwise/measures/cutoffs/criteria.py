@@ -10,6 +10,7 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Message
+from rocwise.measures.choices import CriterionName
 from rocwise.measures.cutoffs.references import YOUDEN_1950
 from rocwise.points import rates
 from rocwise.points.operating_points import OperatingPoints
@@ -56,16 +57,16 @@ class Criterion:
         points = block.tp[1:], block.fp[1:], block.positives, block.negatives
         return np.flatnonzero(self.leads(*points))
 
-    def settle(self, stops: OperatingPoints) -> OperatingPoints:
+    def settle(self, points: OperatingPoints) -> OperatingPoints:
         """Keep the points that tie for the best, the most sensitive first."""
-        stops = stops.take(self.leads(stops.tp, stops.fp, stops.positives, stops.negatives))
-        if self.exact and len(stops) > 1 and stops.tp.dtype.kind == "i":
-            totals = Fraction(stops.positives), Fraction(stops.negatives)
+        points = points.take(self.leads(points.tp, points.fp, points.positives, points.negatives))
+        if self.exact and len(points) > 1 and points.tp.dtype.kind == "i":
+            totals = Fraction(points.positives), Fraction(points.negatives)
             merit = self.merit(
-                stops.tp.astype(object), stops.fp.astype(object), *totals, self.weight
+                points.tp.astype(object), points.fp.astype(object), *totals, self.weight
             )
-            stops = stops.take(merit == merit.max())
-        return stops.take(np.lexsort([stops.fp, -stops.tp]))
+            points = points.take(merit == merit.max())
+        return points.take(np.lexsort([points.fp, -points.tp]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +103,8 @@ class Floor:
     def shortlist(self, block: Tally) -> Ints:
         return self.lead(block.tp[1:], block.fp[1:], block.positives, block.negatives)[0][None]
 
-    def settle(self, stops: OperatingPoints) -> OperatingPoints:
-        return stops.take([self.lead(stops.tp, stops.fp, stops.positives, stops.negatives)[0]])
+    def settle(self, points: OperatingPoints) -> OperatingPoints:
+        return points.take([self.lead(points.tp, points.fp, points.positives, points.negatives)[0]])
 
 
 Rule = Criterion | Floor
@@ -121,10 +122,12 @@ def as_typed(number: float) -> Fraction:
 
 
 def _youden(tp: Any, fp: Any, m: Any, n: Any, weight: Any) -> Any:
+    """Youden (1950), Cancer 3, 32-35."""
     return tp / m - fp / (n / weight)
 
 
 def _top_left(tp: Any, fp: Any, m: Any, n: Any, weight: Any) -> Any:
+    """Perkins and Schisterman (2006), American Journal of Epidemiology 163, 670-675."""
     return -(((m - tp) / m) ** 2) - (fp / n) ** 2 * weight
 
 
@@ -133,6 +136,7 @@ def _equal(tp: Any, fp: Any, m: Any, n: Any, weight: Any) -> Any:
 
 
 def _product(tp: Any, fp: Any, m: Any, n: Any, weight: Any) -> Any:
+    """Liu (2012), Statistics in Medicine 31, 2676-2686."""
     return tp / m * ((n - fp) / n)
 
 
@@ -165,7 +169,7 @@ def _or_one(denominator: Any) -> Any:
 _YOUDEN = Method(
     "maximum Youden index", cites=[YOUDEN_1950], prose=N_("maximising the Youden index")
 )
-CRITERIA = {
+CRITERIA: dict[CriterionName, Criterion] = {
     "youden": Criterion(_YOUDEN, _youden),
     "top-left": Criterion(Message("closest to the top-left corner"), _top_left),
     "equal": Criterion(Message("sensitivity closest to specificity"), _equal, need=EVERY_SCORE),

@@ -12,19 +12,28 @@ from rocwise.results.caution import Caution, with_cautions
 class GreyZone:
     """Subjects negative by ``rule_out`` are ruled out, and those positive by ``rule_in`` ruled in.
 
-    ``positives`` and ``negatives`` are those left between the two, and ``share`` is their part of
-    all subjects.
+    Attributes
+    ----------
+    rule_out, rule_in : Cutoff
+    positives, negatives : float
+        The subjects of each class who lie between the two cut-offs.
+    share : float
+        The proportion of all subjects who lie there.
+
+    References
+    ----------
+    Coste and Pouchot (2003). International Journal of Epidemiology 32, 304-313.
     """
 
     rule_out: Cutoff
     rule_in: Cutoff
 
     @property
-    def positives(self) -> Any:
+    def positives(self) -> float:
         return max(0, self.rule_out.tp - self.rule_in.tp)
 
     @property
-    def negatives(self) -> Any:
+    def negatives(self) -> float:
         return max(0, self.rule_out.fp - self.rule_in.fp)
 
     @property

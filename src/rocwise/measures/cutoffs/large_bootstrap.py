@@ -3,7 +3,7 @@
 The choice depends on fine detail only near the cut-off. So the ranking is merged into a few
 hundred groups, single subjects beside the cut-off and 10% of their distance from it further away.
 Each group's amount is drawn from the Poisson law with its mean and variance, which is what
-resampling a large sample comes to. Clusters are drawn whole, in at most 256 lots.
+resampling a large sample comes to. Clusters are drawn whole, in at most 256 bundles.
 """
 
 from dataclasses import replace
@@ -17,7 +17,7 @@ from rocwise.ranking.tally import Tally, join, running
 from rocwise.results.arrays import Floats
 
 LARGE = 5000  # subjects
-_LOTS = 256
+_BUNDLES = 256
 _DISTANCES = np.unique(np.floor(1.1 ** np.arange(-1, 390)))
 
 
@@ -47,7 +47,7 @@ class GroupedCells:
             np.divide(tally.squares[:2], self._means, out=self._steps, where=self._means > 0)
         rows = source.rows
         clustered = rows is not None and rows.cluster is not None
-        self._lots = _lots(rows, tally, source.lower) if clustered else None
+        self._bundles = _bundles(rows, tally, source.lower) if clustered else None
 
     def prepare(self, replicates: int) -> int:
         return self._means.size
@@ -60,12 +60,12 @@ class GroupedCells:
         return [replace(self.tallies[0], tp=tp, fp=fp, positives=tp[:, -1], negatives=fp[:, -1])]
 
     def _draw(self, generator: "np.random.Generator", size: int) -> Floats:
-        if self._lots is None:
+        if self._bundles is None:
             shape = size, *self._means.shape
             return generator.poisson(self._means / self._steps, shape) * self._steps
-        lots = len(self._lots)
-        times = generator.multinomial(lots, np.full(lots, 1 / lots), size).astype(float)
-        return np.einsum("rl,lcg->rcg", times, self._lots)
+        bundles = len(self._bundles)
+        times = generator.multinomial(bundles, np.full(bundles, 1 / bundles), size).astype(float)
+        return np.einsum("rl,lcg->rcg", times, self._bundles)
 
 
 def _merge(marks: list[Floats], block: Tally) -> Tally:
@@ -81,14 +81,14 @@ def _merge(marks: list[Floats], block: Tally) -> Tally:
     return Tally(tp, fp, block.positives, block.negatives, scores, firsts, squares)
 
 
-def _lots(rows: Any, tally: Tally, lower: bool) -> Floats:
-    """Give the amount of each class in each group, for each lot of clusters."""
+def _bundles(rows: Any, tally: Tally, lower: bool) -> Floats:
+    """Give the amount of each class in each group, for each bundle of clusters."""
     groups = len(tally)
     if lower:
         group = tally.observed.searchsorted(rows.score)
     else:
         group = groups - tally.observed[::-1].searchsorted(rows.score, "right")
-    lot = ((np.bincount(rows.cluster) > 0).cumsum() - 1)[rows.cluster] % _LOTS
-    place, size = lot * groups + group, (lot.max() + 1) * groups
+    bundle = ((np.bincount(rows.cluster) > 0).cumsum() - 1)[rows.cluster] % _BUNDLES
+    place, size = bundle * groups + group, (bundle.max() + 1) * groups
     sides = [np.bincount(place, amount, size) for amount in rows.split(rows.mass)]
     return np.stack([side.reshape(-1, groups) for side in sides], axis=1)

@@ -16,7 +16,7 @@ from rocwise.i18n import N_
 from rocwise.inference.bootstrap import Bootstrap
 from rocwise.inference.references import EFRON_1993
 from rocwise.inference.regression.refitting import Subjects, refit
-from rocwise.measures.cutoffs.bootstrap import Choices, choices, choose_in, stops_at, tails
+from rocwise.measures.cutoffs.bootstrap import Choices, choices, choose_in, operating_points, tails
 from rocwise.measures.cutoffs.criteria import Criterion, Rule
 from rocwise.measures.cutoffs.references import EFRON_1997
 from rocwise.ranking.source import EVERY_SCORE, Source, whole
@@ -61,7 +61,7 @@ def refitted_choices(
         return replace(fixed, optimism=optimism, method=method)
     tally = whole(source, EVERY_SCORE)
     points = (-tally.observed).searchsorted(-thresholds, side="right")
-    limits = stops_at(tally, list(tails(points, points, level)))
+    limits = operating_points(tally, list(tails(points, points, level)))
     method = Method(
         ".632+ bootstrap of the fit and the choice, {n:,} replicates",
         cites=[EFRON_1993, EFRON_1997],
@@ -77,18 +77,18 @@ def refitted_choices(
 def _optimism(apparent: Any, drawn: Floats, left_out: Floats) -> Floats:
     """Give the optimism of sensitivity and specificity, from three tables of ``tp, fp, tn, fn``.
 
-    That of their sum is shared out as the replicates lose them on the subjects left out. Taking
+    That of their sum is divided as the replicates lose them on the subjects left out. Taking
     each rate alone would mistake the replicates' other thresholds for optimism.
     """
     tp, fp, tn, fn = np.array([apparent, drawn, left_out], float).T
     if not ((tp + fn) * (tn + fp)).all():
         return np.zeros(2)
     here, inside, outside = np.array([tp / (tp + fn), tn / (tn + fp)]).T
-    # Without information the Youden index is 0, so overfitting is the share of it that is lost.
+    # Without information the Youden index is 0, so overfitting is the fraction of it lost.
     youden, lost = here.sum() - 1, max((here - outside).sum(), 0)
     overfitting = min(lost / youden, 1) if youden > 0 else 0
-    shares = (inside - outside).clip(1e-12)
-    return lost * 0.632 / (1 - 0.368 * overfitting) * shares / shares.sum()
+    losses = (inside - outside).clip(1e-12)
+    return lost * 0.632 / (1 - 0.368 * overfitting) * losses / losses.sum()
 
 
 def _replicates(

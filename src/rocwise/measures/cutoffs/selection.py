@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Message, Option
@@ -13,6 +13,7 @@ from rocwise.inference.influence import too_few
 from rocwise.inference.regression.model_source import ModelSource
 from rocwise.measures.areas.auc import AUC
 from rocwise.measures.areas.estimates import below_chance
+from rocwise.measures.choices import CutoffInterval
 from rocwise.measures.cutoffs.bootstrap import Choices, choices
 from rocwise.measures.cutoffs.criteria import CRITERIA, Floor, Rule, as_typed, own_criterion
 from rocwise.measures.cutoffs.large_bootstrap import is_large
@@ -44,13 +45,13 @@ class Request:
 
     curve: "Curve"
     beta: float
-    ci: str | None
+    ci: CutoffInterval | None
     level: float
     bootstrap: Bootstrap
 
     def __post_init__(self) -> None:
         check_positive("beta", self.beta)
-        check_choice("ci", self.ci, ("auto", "exact", "bootstrap", None))
+        check_choice("ci", self.ci, (*get_args(CutoffInterval), None))
         check_share("level", self.level)
         if self.ci == "exact":
             source = self.curve.source
@@ -98,14 +99,14 @@ class Request:
                 )
             rule, digits = threshold.rule, threshold.digits
         boundary = as_boundary(threshold, words)
-        stops = pick(curve.source, partial(last_called, boundary, rule), EVERY_SCORE)
-        stops = stops.take([-1])
-        point = point_at(stops, 0, curve.lower, words).given(boundary, rule, words, digits)
+        points = pick(curve.source, partial(last_called, boundary, rule), EVERY_SCORE)
+        points = points.take([-1])
+        point = point_at(points, 0, curve.lower, words).given(boundary, rule, words, digits)
         by_name = are_ratings(words) or getattr(threshold, "category", None) is not None
         only = between_two_values(curve.source) if by_name else None
         if only is not None and only.cells() == point.cells:
             point = point.as_category()
-        return self._cutoff(point, Message("given threshold"), stops, None)
+        return self._cutoff(point, Message("given threshold"), points, None)
 
     def _chosen(self, rule: Rule, criterion: Message) -> Cutoff:
         curve, source = self.curve, self.curve.source
@@ -152,18 +153,18 @@ class Request:
         return {True: free, False: free if alike else Lazy(partial(run, stratified=True))}
 
     def _cutoff(
-        self, point: Point, criterion: Message, stops: OperatingPoints, rule: Rule | None
+        self, point: Point, criterion: Message, points: OperatingPoints, rule: Rule | None
     ) -> Cutoff:
         curve = self.curve
-        optima, need = (None, EVERY_SCORE) if rule is None else (stops, rule.need)
-        again = self._choices(rule, point)
-        unallowed = rule is not None and self.ci is not None and not again
+        optima, need = (None, EVERY_SCORE) if rule is None else (points, rule.need)
+        resampled = self._choices(rule, point)
+        not_resampled = rule is not None and self.ci is not None and not resampled
         evidence = Evidence(
             optima,
             curve.reading.words,
-            Lazy(lambda: tables_at(curve.source, stops.take([0]), need)[0]),
-            again,
-            Lazy(partial(_cautions, curve, point, optima, unallowed)),
+            Lazy(lambda: tables_at(curve.source, points.take([0]), need)[0]),
+            resampled,
+            Lazy(partial(_cautions, curve, point, optima, not_resampled)),
             self.ci,
             curve.frame_kind,
         )
@@ -224,12 +225,12 @@ def _floor(name: str, target: Any) -> tuple[Rule, Message]:
 
 
 def _cautions(
-    curve: "Curve", point: Point, optima: OperatingPoints | None, unallowed: bool
+    curve: "Curve", point: Point, optima: OperatingPoints | None, not_resampled: bool
 ) -> tuple[Caution, ...]:
     found = list(curve.cautions)
     if AUC.value(curve.source) < 0.5:
         found.append(below_chance())
-    if unallowed:
+    if not_resampled:
         why = Caution(
             "choice-not-resampled",
             "A class has only one subject or cluster, so the intervals cannot allow for the "

@@ -1,25 +1,27 @@
-"""Net benefit: the share of true positives, less that of false ones at the threshold's odds."""
+"""Net benefit: true positives per subject, less false ones weighted by the threshold's odds.
+
+Vickers and Elkin (2006), Medical Decision Making 26, 565-574.
+"""
 
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from rocwise.analyses.survival.censoring import CensoredRows
-from rocwise.inference.covariance import covariance, cross
-from rocwise.inference.proportion import share_limits
+from rocwise.i18n import Message
+from rocwise.inference.covariance import covariance
+from rocwise.inference.proportion import proportion_limits
 from rocwise.points.coarse import coarsen
-from rocwise.points.thresholds import calls
 from rocwise.ranking.source import EVERY_SCORE, Source, whole
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Floats
 
 
 class Treated(NamedTuple):
-    """At each threshold, the shares of everyone who are treated rightly and wrongly.
+    """At each threshold, the proportions of subjects who are treated rightly and wrongly.
 
     They are ``scale * rates``: ``rates`` is (thresholds, 2) and ``covariance`` (thresholds, 2, 2).
-    ``sizes`` are the numbers of subjects of whom the two rates are shares.
+    ``sizes`` are the numbers of subjects in the denominators of the two rates.
     """
 
     prevalence: float
@@ -29,12 +31,20 @@ class Treated(NamedTuple):
     scale: tuple[float, float] = (1, 1)
 
 
+@runtime_checkable
+class Followed(Protocol):
+    """Rows with censored outcomes, which estimate `treated` in their own way."""
+
+    def treated(self, source: Source, thresholds: Floats) -> tuple[Treated, Treated, Message]:
+        """Give those who reach each threshold, the others, and the label of the method."""
+
+
 def treated(
     source: Source, thresholds: Floats, prevalence: float | None
 ) -> tuple[Treated, Treated]:
     """Count who reaches each rising threshold, and who does not.
 
-    The shares are those of the sample, or are restated at a given prevalence.
+    The proportions are those of the sample, or are restated at a given prevalence.
     """
     coarse, sizes = coarsen(source, thresholds), source.sizes
     tally = whole(coarse, EVERY_SCORE)
@@ -44,11 +54,11 @@ def treated(
     totals = np.array([tally.positives, tally.negatives])
     if prevalence is None:
         everyone = tally.positives + tally.negatives
-        n, share = sizes.effective, tally.positives / everyone
+        n, risk = sizes.effective, tally.positives / everyone
         rates, rest = counts / everyone, (totals - counts) / everyone
         return (
-            Treated(share, rates, covariance(coarse, partial(_of_everyone, rates, True)), (n, n)),
-            Treated(share, rest, covariance(coarse, partial(_of_everyone, rest, False)), (n, n)),
+            Treated(risk, rates, covariance(coarse, partial(_of_everyone, rates, True)), (n, n)),
+            Treated(risk, rest, covariance(coarse, partial(_of_everyone, rest, False)), (n, n)),
         )
     rates = counts / totals
     found = Treated(
@@ -76,34 +86,6 @@ def _of_each_class(rates: Floats, block: Tally) -> tuple[Floats, Floats]:
     return excess * positive / block.positives, excess * negative / block.negatives
 
 
-def treated_when_censored(rows: CensoredRows, thresholds: Floats) -> tuple[Treated, Treated]:
-    """Split the treated by their cumulative incidence. The others have the rest of the events.
-
-    See Vickers, Cronin, Elkin and Gonen (2008), BMC Medical Informatics and Decision Making 8, 53.
-    """
-    follow_up, everyone = rows.follow_up, rows.follow_up.mass.sum()
-    rates, matrices = np.zeros((len(thresholds), 2)), np.zeros((2, len(thresholds), 2, 2))
-    of_all = follow_up.units(follow_up.risk(rows.at, np.ones(len(rows), bool))[1])
-    for i, threshold in enumerate(thresholds.tolist()):
-        reaches = calls(rows.own_score, threshold, ">=")
-        if not reaches.any():
-            break
-        share = follow_up.mass[reaches].sum() / everyone
-        risk, of_risk = follow_up.risk(rows.at, reaches)
-        of_share = (reaches - share) / everyone
-        of_right = risk * of_share + share * of_risk
-        terms = np.stack([follow_up.units(of_right), follow_up.units(of_share - of_right)])
-        others = np.stack([of_all, -of_all]) - terms
-        rates[i] = share * risk, share * (1 - risk)
-        matrices[:, i] = cross(terms, terms), cross(others, others)
-    n = rows.sizes.effective
-    rest = np.subtract([rows.risk, 1 - rows.risk], rates)
-    return (
-        Treated(rows.risk, rates, matrices[0], (n, n)),
-        Treated(rows.risk, rest, matrices[1], (n, n)),
-    )
-
-
 def net_benefit(found: Treated, odds: Floats, z: float) -> tuple[Floats, Floats, Floats]:
     """Give the net benefit, with limits recovered from Wilson's for each of its two rates.
 
@@ -111,7 +93,7 @@ def net_benefit(found: Treated, odds: Floats, z: float) -> tuple[Floats, Floats,
     a symmetric interval, it keeps a width where hardly anyone is treated.
     """
     variances = np.einsum("tii->ti", found.covariance)
-    low, high = share_limits(found.rates, variances, found.sizes, z)
+    low, high = proportion_limits(found.rates, variances, found.sizes, z)
     product = np.sqrt(variances.prod(axis=1))
     correlation = found.covariance[:, 0, 1] / np.where(product > 0, product, np.inf)
     worth = np.column_stack([np.ones(len(odds)), odds]) * found.scale

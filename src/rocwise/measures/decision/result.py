@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocwise.analyses.survival.censoring import CensoredRows
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option, _
-from rocwise.inference.influence import spread_of
+from rocwise.inference.influence import standard_error_of
 from rocwise.inference.intervals import critical
 from rocwise.inference.references import WILSON_1927
 from rocwise.io.frames import make_table
@@ -32,8 +31,18 @@ if TYPE_CHECKING:
 class NetBenefit(Plottable):
     """The net benefit at each threshold, with a pointwise band. Treating nobody has 0.
 
-    ``above_all`` is the lower limit of its lead over treating everyone.
-    Undefined values are NaN, with a caution.
+    Attributes
+    ----------
+    thresholds, value, low, high
+        Arrays: the thresholds, and the net benefit with its limits. Undefined ones are NaN.
+    above_all
+        The lower limit of its lead over treating everyone.
+    prevalence, harm, level
+        Those for which it was computed.
+
+    References
+    ----------
+    Vickers and Elkin (2006). Medical Decision Making 26, 565-574.
     """
 
     name: str
@@ -124,28 +133,17 @@ def decision_curve(
         )
     require_probabilities(curve)
     rows, sizes = curve.source.rows, curve.source.sizes
-    if not isinstance(rows, CensoredRows):
+    if not isinstance(rows, benefit.Followed):
         found, spared = benefit.treated(curve.source, risks, prevalence)
-        method = Method("Wilson limits combined by MOVER", cites=[WILSON_1927])
+        method: Message = Method("Wilson limits combined by MOVER", cites=[WILSON_1927])
     elif prevalence is not None:
         raise UnsupportedError(
             "With follow-up times the risk comes from the cohort itself, so leave out {option}.",
             option=Option("prevalence"),
             about="prevalence",
         )
-    elif rows.model.markers:
-        found, spared = benefit.treated(curve.source, risks, None)
-        method = Method(
-            "censoring weights from a Cox model, with Wilson limits combined by MOVER",
-            cites=[WILSON_1927],
-        )
     else:
-        found, spared = benefit.treated_when_censored(rows, risks)
-        method = Method("Kaplan-Meier, with Wilson limits combined by MOVER", cites=[WILSON_1927])
-        if rows.follow_up.competing.any():
-            method = Method(
-                "Aalen-Johansen, with Wilson limits combined by MOVER", cites=[WILSON_1927]
-            )
+        found, spared, method = rows.treated(curve.source, risks)
     z = critical(level, sizes.df)
     value, low, high = benefit.net_benefit(found, _odds(risks), z)
     # Treating everyone adds to the model the net benefit of treating those whom it spares.
@@ -161,7 +159,9 @@ def decision_curve(
         harm=float(harm),
         level=level,
         method=method,
-        cautions=curve.reading.cautions + spread_of(0, sizes).cautions + _gaps(risks, value),
+        cautions=curve.reading.cautions
+        + standard_error_of(0, sizes).cautions
+        + _gaps(risks, value),
         frame_kind=curve.frame_kind,
     )
 

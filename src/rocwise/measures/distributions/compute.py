@@ -27,7 +27,7 @@ class _Part(NamedTuple):
 
     places: Array
     scores: Array
-    mass: float
+    weight: float
     mean: float
     squares: float
 
@@ -64,18 +64,18 @@ def _wanted(total: float, weighted: bool) -> Array:
 def _part(scores: Array, reached: Array, wanted: Array) -> _Part:
     places = np.flatnonzero((wanted > reached[0]) & (wanted <= reached[-1]))
     found = scores[reached.searchsorted(wanted[places]) - 1]
-    mass = float(reached[-1] - reached[0])
-    if not mass:
+    weight = float(reached[-1] - reached[0])
+    if not weight:
         return _Part(places, found, 0, 0, 0)
     amounts: Floats = np.subtract(reached[1:], reached[:-1], dtype=float)
     values = scores.astype(float)
     if np.isinf(values[[0, -1]]).any():
         values[amounts == 0] = 0
     with np.errstate(invalid="ignore", over="ignore"):
-        mean = dot(amounts, values) / mass
+        mean = dot(amounts, values) / weight
         values -= mean
         values *= values
-        return _Part(places, found, mass, float(mean), float(dot(amounts, values)))
+        return _Part(places, found, weight, float(mean), float(dot(amounts, values)))
 
 
 def _summary(
@@ -83,21 +83,21 @@ def _summary(
 ) -> Summary:
     order = np.concatenate([part.places for part in parts]).argsort()
     before, after = np.concatenate([part.scores for part in parts])[order].reshape(2, -1).tolist()
-    shares = np.full(len(QUANTILES), 0.5) if source.weighted else QUANTILES * (n - 1) % 1
+    fractions = np.full(len(QUANTILES), 0.5) if source.weighted else QUANTILES * (n - 1) % 1
     quantiles = [
-        _between(*each, words) for each in zip(before, after, shares.tolist(), strict=True)
+        _between(*each, words) for each in zip(before, after, fractions.tolist(), strict=True)
     ]
     quantiles = quantiles if source.lower else quantiles[::-1]
-    mass = sum(part.mass for part in parts)
-    mean = sum(part.mass * part.mean for part in parts) / mass
+    weight = sum(part.weight for part in parts)
+    mean = sum(part.weight * part.mean for part in parts) / weight
     if words or not math.isfinite(mean):
         return Summary(quantiles, None, None)
-    squares = sum(p.squares + p.mass * (p.mean - mean) * (p.mean - mean) for p in parts)
-    return Summary(quantiles, mean, math.sqrt(squares / mass * n / (n - 1)) if n > 1 else None)
+    squares = sum(p.squares + p.weight * (p.mean - mean) * (p.mean - mean) for p in parts)
+    return Summary(quantiles, mean, math.sqrt(squares / weight * n / (n - 1)) if n > 1 else None)
 
 
-def _between(first: float, second: float, share: float, words: Mapping[Any, str]) -> Any:
+def _between(first: float, second: float, fraction: float, words: Mapping[Any, str]) -> Any:
     if first == second or first in words or second in words or math.isinf(second - first):
-        nearer = min(first, second) if share == 0.5 else first if share < 0.5 else second
+        nearer = min(first, second) if fraction == 0.5 else first if fraction < 0.5 else second
         return words.get(nearer, nearer)
-    return first + share * (second - first)
+    return first + fraction * (second - first)

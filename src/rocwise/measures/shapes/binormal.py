@@ -9,14 +9,14 @@ from scipy.special import ndtr, ndtri
 
 from rocwise.errors import UndefinedError
 from rocwise.inference.tail_sums import TailSums
-from rocwise.measures.shapes.smoothing import Smooth
+from rocwise.measures.shapes.smoothing import SmoothFit
 from rocwise.points.segments import coordinates
 from rocwise.ranking.source import EVERY_SCORE, Influence, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
 
 
-def binormal(source: Source) -> Smooth:
+def binormal(source: Source) -> SmoothFit:
     """Fit ``probit(sensitivity) = a + b * probit(fpr)`` to the points where both are finite.
 
     Least squares takes the false positive rate as the response, as pROC does.
@@ -41,7 +41,7 @@ def binormal(source: Source) -> Smooth:
         return partial(_binormal_influence, terms, TailSums(source, terms, EVERY_SCORE))
 
     parameters = {"a": float(-intercept / slope), "b": float(1 / slope)}
-    return Smooth(ndtr(intercept + slope * along), ndtr(along), ndtr(z), parameters, influence)
+    return SmoothFit(ndtr(intercept + slope * along), ndtr(along), ndtr(z), parameters, influence)
 
 
 def _deviates(block: Tally) -> tuple[Floats, Floats, Floats]:
@@ -71,8 +71,8 @@ def _point_slopes(
 
 
 def _binormal_influence(
-    terms: Callable[[Tally], Floats], onward: TailSums, block: Tally
+    terms: Callable[[Tally], Floats], tail_sums: TailSums, block: Tally
 ) -> tuple[Floats, Floats]:
     own = terms(block)
-    moved = (onward.after(block, own) + own)[:2] - onward.totals[2:, None]
+    moved = (tail_sums.after(block, own) + own)[:2] - tail_sums.totals[2:, None]
     return moved[0] / block.positives, moved[1] / block.negatives

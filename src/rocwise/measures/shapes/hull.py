@@ -1,4 +1,8 @@
-"""The convex hull of the ROC curve: the best that any recalibration of the score can do."""
+"""The convex hull of the ROC curve: the best that any recalibration of the score can do.
+
+See Provost and Fawcett (2001), Machine Learning 42, 203-231, and for the isotonic regression
+Fawcett and Niculescu-Mizil (2007), Machine Learning 68, 97-106.
+"""
 
 import math
 from dataclasses import replace
@@ -58,12 +62,12 @@ def hull_interval(source: Source, segments: Tally, level: float) -> Interval:
     area, sizes = min(1.0, AUC.part(segments)), source.sizes
     of_segments = placements(area, segments)
     of_subjects = partial(_look_up, segments.tp + segments.fp, *of_segments)
-    spread = intervals.inside(area, influence.standard_error(source, of_subjects))
-    if spread.se:
-        worth = influence.worth(source, of_subjects, spread.se)
-        interval = delong_interval(area, spread, worth, level, "hybrid")
+    error = intervals.inside(area, influence.standard_error(source, of_subjects))
+    if error.se:
+        worth = influence.worth(source, of_subjects, error.se)
+        interval = delong_interval(area, error, worth, level, "hybrid")
     else:
-        interval = bounded.analytic(area, spread, sizes.smaller, level)
+        interval = bounded.analytic(area, error, sizes.smaller, level)
     if not interval.se or not interval.low:
         return interval
     corrected = max(AUC.value(source), area - _chance_gain(segments, sizes), 0.5)

@@ -1,4 +1,7 @@
-"""A smooth ROC curve from Gaussian kernels on the scores of each class."""
+"""A smooth ROC curve from Gaussian kernels on the scores of each class.
+
+Zou, Hall and Shapiro (1997), Statistics in Medicine 16, 2143-2156.
+"""
 
 import math
 from collections.abc import Callable
@@ -9,7 +12,7 @@ from scipy.special import ndtr
 
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import Option
-from rocwise.measures.shapes.smoothing import Smooth
+from rocwise.measures.shapes.smoothing import SmoothFit
 from rocwise.ranking.source import EVERY_SCORE, Influence, Source
 from rocwise.ranking.tally import Tally, dot, running
 from rocwise.results.arrays import Floats
@@ -19,7 +22,7 @@ REACH = 6 * STEPS  # the kernel is cut off here
 MOST_GRID = 20_000_000
 
 
-def kernel(source: Source, bandwidth: float | None) -> Smooth:
+def kernel(source: Source, bandwidth: float | None) -> SmoothFit:
     """Spread each score over a normal density whose standard deviation is ``bandwidth``."""
     ends = source.map(_ends, EVERY_SCORE)
     first, last = ends[0][0], ends[-1][1]
@@ -56,16 +59,20 @@ def kernel(source: Source, bandwidth: float | None) -> Smooth:
         return partial(_kernel_influence, place, cells, *tables)
 
     shown = np.unique(np.r_[0, (x + y).searchsorted(np.linspace(0, 2, 1000)[:-1]), len(x) - 1])
-    return Smooth(x[shown], y[shown], area, {"bandwidth": bandwidth}, influence)
+    return SmoothFit(x[shown], y[shown], area, {"bandwidth": bandwidth}, influence)
 
 
 def silverman(source: Source, origin: float, span: float) -> float:
-    """Give ``0.9 * min(sd, IQR / 1.34) * n ** -0.2`` of both classes together."""
+    """Give ``0.9 * min(sd, IQR / 1.34) * n ** -0.2`` of both classes together.
+
+    Silverman (1986), Density Estimation for Statistics and Data Analysis, equation 3.31.
+    """
     n = source.sizes.n
     ranks = np.array([0.25, 0.75]) * (n - 1)
-    shares = (np.concatenate([np.floor(ranks), np.ceil(ranks)]) + 0.5) / n
+    proportions = (np.concatenate([np.floor(ranks), np.ceil(ranks)]) + 0.5) / n
     sums = np.sum(
-        source.map(partial(_summary, partial(_place, origin, span), shares), EVERY_SCORE), axis=0
+        source.map(partial(_summary, partial(_place, origin, span), proportions), EVERY_SCORE),
+        axis=0,
     )
     (mean, square), below, above = sums.reshape(3, 2)
     sd = math.sqrt(max(0, square - mean**2) * n / max(1, n - 1))
@@ -73,14 +80,14 @@ def silverman(source: Source, origin: float, span: float) -> float:
     return 0.9 * span * (min(sd, iqr / 1.34) or sd or 1) * n**-0.2
 
 
-def _summary(place: Callable[[Tally], Floats], shares: Floats, block: Tally) -> Floats:
-    """Give a block's part of the first two moments, and of the scores at some shares."""
+def _summary(place: Callable[[Tally], Floats], proportions: Floats, block: Tally) -> Floats:
+    """Give a block's part of the first two moments, and of some quantiles."""
     scores = place(block)
     reached = (block.tp + block.fp) / (block.positives + block.negatives)
-    weights, entry = np.diff(reached), reached.searchsorted(shares) - 1
+    weights, entry = np.diff(reached), reached.searchsorted(proportions) - 1
     held = (entry >= 0) & (entry < len(block))
-    at_shares = np.where(held, scores.take(entry, mode="clip"), 0)
-    return np.array([dot(weights, scores), dot(weights, scores**2), *at_shares])
+    quantiles = np.where(held, scores.take(entry, mode="clip"), 0)
+    return np.array([dot(weights, scores), dot(weights, scores**2), *quantiles])
 
 
 def _ends(block: Tally) -> tuple[float, float]:
@@ -92,14 +99,14 @@ def _place(first: float, step: float, block: Tally) -> Floats:
 
 
 def _binned(place: Callable[[Tally], Floats], block: Tally) -> Floats:
-    """Share each score between the grid points beside it; give those with each class's weight."""
+    """Bin the scores linearly: give the grid points, and the weight of each class on them."""
     cell, past = np.divmod(place(block), 1)
     starts = np.flatnonzero(np.diff(cell, prepend=-1))
     amounts = np.stack([block.pos, block.neg])
     return np.hstack(
         [
-            np.vstack([cell[starts] + side, np.add.reduceat(amounts * share, starts, axis=1)])
-            for side, share in enumerate((1 - past, past))
+            np.vstack([cell[starts] + side, np.add.reduceat(amounts * fraction, starts, axis=1)])
+            for side, fraction in enumerate((1 - past, past))
         ]
     )
 

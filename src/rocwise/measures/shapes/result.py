@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError
@@ -30,12 +30,20 @@ _AREA = N_("AUC")
 class Shape(Plottable):
     """A curve from (0, 0) to (1, 1) that is derived from the ROC curve of the score ``name``.
 
-    ``kind`` is ``"hull"``, ``"binormal"`` or ``"kernel"``. A Shape has no rows of its own, so it
-    has no cut-offs and cannot be compared.
+    A Shape has no rows of its own, so it has no cut-offs and cannot be compared.
+
+    Attributes
+    ----------
+    kind
+        ``"hull"``, ``"binormal"`` or ``"kernel"``.
+    fpr, sensitivity, area
+        Its points as arrays, and the Estimate of the area under them.
+    parameters
+        ``a`` and ``b`` of a binormal fit, or the ``bandwidth`` of a kernel.
     """
 
     name: str
-    kind: str
+    kind: Literal["hull", Smoothing]
     fpr: Floats
     sensitivity: Floats
     area: Estimate

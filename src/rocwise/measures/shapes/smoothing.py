@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rocwise.i18n import Message
 from rocwise.inference import intervals
 from rocwise.inference.influence import StandardError, row_standard_error, standard_error, worth
 from rocwise.measures.areas import bounded
@@ -15,7 +14,7 @@ from rocwise.results.estimate import Interval
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Smooth:
+class SmoothFit:
     """A fitted curve. ``influence()`` gives that of its area, on blocks with every score."""
 
     fpr: Floats
@@ -24,7 +23,7 @@ class Smooth:
     parameters: dict[str, float]
     influence: Callable[[], Influence]
 
-    def spread(self, source: Source) -> StandardError:
+    def area_error(self, source: Source) -> StandardError:
         """Give the standard error of the area, for which no run of negatives may be pooled."""
         if not isinstance(source, ArraySource):
             return standard_error(source, self.influence(), EVERY_SCORE)
@@ -34,7 +33,7 @@ class Smooth:
 
     def interval(self, source: Source, level: float) -> Interval:
         """Give the logit interval of the area, extended towards 0.5 as that of the AUC is."""
-        own, sizes = self.spread(source), source.sizes
+        own, sizes = self.area_error(source), source.sizes
         interval = bounded.analytic(self.area, own, sizes.smaller, level)
         if not interval.se:
             return interval
@@ -43,5 +42,5 @@ class Smooth:
             sizes = worth(source, placements, standard_error(source, placements).se)
         z = intervals.critical(level, own.df)
         below, above = hybrid_margins(self.area, interval.se, sizes, z)
-        method = Message("influence function, logit scale, allowing for the tail")
-        return replace(interval, low=self.area - below, high=self.area + above, method=method)
+        low, high = self.area - below, self.area + above
+        return replace(interval, low=low, high=high, method=bounded.WITH_TAIL)
