@@ -38,5 +38,6 @@ from .measures.shapes.result import Shape as Shape
 from .results.caution import Caution as Caution
 from .results.comparison import Comparison as Comparison
 from .results.estimate import Estimate as Estimate
+from .stored import load as load
 
 __version__: str

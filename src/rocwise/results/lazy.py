@@ -12,6 +12,11 @@ class Lazy(Generic[T]):
     def __init__(self, work: Callable[[], T]) -> None:
         self._work, self._done = work, list[T]()
 
+    @classmethod
+    def of(cls, result: T) -> "Lazy[T]":
+        """Wrap a result that is already known."""
+        return cls(lambda: result)
+
     def __call__(self) -> T:
         if not self._done:
             self._done.append(self._work())

@@ -1,11 +1,13 @@
 """Tallying a stream of batches."""
 
 from collections.abc import Mapping
+from dataclasses import astuple
 from typing import Any, Self
 
 from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.i18n import Option, _
+from rocwise.io.state import Saveable, State
 from rocwise.ranking.merging import Entries, Headcount
 from rocwise.ranking.source import TallySource
 from rocwise.validation.batches import as_flags, merge_counts
@@ -18,7 +20,7 @@ from rocwise.validation.sample import no_rows, require_complete
 _LEAST_PENDING = 1 << 14
 
 
-class Accumulator:
+class Accumulator(Saveable):
     """An exact curve from batches, in memory that follows the number of distinct scores.
 
     The result does not depend on how the rows were batched or ordered. An Accumulator pickles,
@@ -30,6 +32,8 @@ class Accumulator:
     >>> total.curve().auc().value
     0.75
     """
+
+    __module__ = "rocwise"  # the name in pickles
 
     def __init__(self, *, positive: Any = None, negative: Any = None, lower: bool = False) -> None:
         check_flag("lower", lower)
@@ -81,6 +85,25 @@ class Accumulator:
 
     def __repr__(self) -> str:
         return _("Accumulator of {n:,} rows", n=self._headcount.n)
+
+    def _state(self) -> State:
+        self._compact()
+        return {
+            "positive": self.positive,
+            "negative": self.negative,
+            "lower": self.lower,
+            "labels": self._labels,
+            "words": self._words,
+            "totals": list(astuple(self._headcount)),
+            "parts": [{"scores": part.scores, "amounts": part.amounts} for part in self._parts],
+        }
+
+    def _restore(self, state: State) -> None:
+        self.positive, self.negative = state["positive"], state["negative"]
+        self.lower, self._labels, self._words = state["lower"], state["labels"], state["words"]
+        self._headcount = Headcount(*state["totals"])
+        self._parts = [Entries(part["scores"], part["amounts"]) for part in state["parts"]]
+        self._pending = sum(map(len, self._parts[1:]))
 
     def _checked(self, counts: dict[Any, int], words: Mapping[Any, str]) -> dict[Any, int]:
         if self._labels and words != self._words:

@@ -10,7 +10,9 @@ import numpy as np
 from rocwise.errors import InputError
 from rocwise.i18n import Message, _
 from rocwise.io.frames import make_table
+from rocwise.io.state import Saveable, State
 from rocwise.measures.cutoffs.bootstrap import Choices
+from rocwise.measures.cutoffs.state import FIELDS, evidence_fields, evidence_state
 from rocwise.points.operating_points import OperatingPoints
 from rocwise.points.point import CELLS, Point, Words, are_ratings, code_of, point_at
 from rocwise.points.rate_intervals import estimates, exact_odds_ratio, fixed_interval
@@ -54,7 +56,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Cutoff(Point):
+class Cutoff(Point, Saveable):
     """A rule such as ``score >= 0.205``, with its 2x2 table and rates. `Curve.cutoff` makes it.
 
     Each rate is an attribute that gives an `Estimate`: ``sensitivity``, ``specificity``, ``ppv``,
@@ -62,6 +64,8 @@ class Cutoff(Point):
     ``kappa``, ``lr_positive``, ``lr_negative``, ``odds_ratio``, ``fpr``, ``fnr``,
     ``positive_rate`` and ``lift``. One that is 0/0 raises `UndefinedError`.
     """
+
+    __module__ = "rocwise"  # the name in pickles
 
     name: str
     criterion: Message
@@ -220,6 +224,13 @@ class Cutoff(Point):
             )
         cautions = [*self.cautions, *(caution for found in shown for caution in found.cautions)]
         return with_cautions("\n".join(lines), cautions)
+
+    def _state(self) -> State:
+        return {name: getattr(self, name) for name in FIELDS} | evidence_state(self._evidence)
+
+    def _restore(self, state: State) -> None:
+        evidence = Evidence(**evidence_fields(state))
+        vars(self).update({name: state[name] for name in FIELDS}, _evidence=evidence)
 
     def _point(self, stops: OperatingPoints, at: int) -> Point:
         return point_at(stops, at, self.rule.startswith("<"), self._evidence.words)
