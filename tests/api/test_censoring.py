@@ -151,7 +151,7 @@ def test_cox_weights_rest_on_ranks_and_counts_repeat_rows():
     aucs = curve.auc(), other.auc(), curve.auc_over_time([1]).aucs[0]
     np.testing.assert_allclose([(a.value, a.low) for a in aucs], [(aucs[0].value, aucs[0].low)] * 3)
     rows = curve.source.rows
-    assert curve.auc().value == pytest.approx(pair_auc(rows.truth, marker, rows.mass))
+    assert curve.auc().value == pytest.approx(pair_auc(rows.truth, marker, rows.total_weight))
     assert curve.auc(ci="bootstrap", replicates=500).se == pytest.approx(aucs[0].se, rel=0.15)
 
 

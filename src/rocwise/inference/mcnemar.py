@@ -61,7 +61,7 @@ def pairs(rows: Rows, gain: Array, among: Array) -> Pairs:
     the first rule alone is right, or minus that for the second. With weights or clusters the
     counts are divided by the design effect of the difference.
     """
-    weight = 1 if rows.mass is None else rows.mass
+    weight = 1 if rows.total_weight is None else rows.total_weight
     parts = (np.maximum(gain, 0), np.maximum(-gain, 0), among)
     b, c, n = (float((part * weight).sum()) for part in parts)
     if rows.independent and not rows.weighted:

@@ -11,7 +11,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.io.frames import make_table
 from rocwise.results.arrays import Array
-from rocwise.validation.options import check_choice, check_share, check_whole
+from rocwise.validation.options import check_choice, check_proportion, check_whole
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -64,7 +64,7 @@ def _columns(
     if most is not None:
         check_whole("most", most, 20)
     if prevalence is not None:
-        check_share("prevalence", prevalence)
+        check_proportion("prevalence", prevalence)
     if costs is not None:
         _check_costs(costs)
     wanted = partial(rate_columns, rates or RATE_COLUMNS, prevalence, costs)

@@ -39,7 +39,7 @@ class Table:
         """Make the table of the rows, some of which are ``called`` positive."""
         positive, negative = rows.split(None)
         own = (positive * called, negative * called, negative * ~called, positive * ~called)
-        weight = rows.mass
+        weight = rows.total_weight
         cells = np.array([(cell if weight is None else cell * weight).sum() for cell in own], float)
         if rows.independent and not rows.weighted:
             return cls.of_counts(*cells)

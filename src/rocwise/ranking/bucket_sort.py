@@ -42,7 +42,7 @@ class KernelRanking:
 
     def __init__(self, rows: Rows, buckets: Buckets) -> None:
         self._rows, self._buckets, self.with_rows = rows, buckets, buckets.with_rows
-        amounts = rows.mass, rows.truth if rows.soft else None
+        amounts = rows.total_weight, rows.truth if rows.soft else None
         self._amounts = [None if by_row is None else np.empty_like(by_row) for by_row in amounts]
 
         def finish(block: slice) -> tuple[float, float]:

@@ -62,7 +62,7 @@ class Cells:
             cell, amounts = np.arange(len(rows)), rows.split(None)
         elif rows.cluster is not None:
             cell = np.unique(rows.cluster, return_inverse=True)[1]
-            amounts = rows.split(rows.mass)
+            amounts = rows.split(rows.total_weight)
             self._samplers = [MultinomialSampler(np.ones(cell.max() + 1, np.int64))]
         else:
             example, sizes = _exchangeable(rows, entries)

@@ -23,7 +23,7 @@ def tally_few(rows: Rows, bits: Array, sample: Array, lower: bool) -> Tally | No
         expected = len(repeats) + once * (once - 1) // (2 * twice + 2)
     if rows.soft or expected > min(MOST_DISTINCT, len(bits) // 16):
         return None
-    weight = rows.mass
+    weight = rows.total_weight
     slot_bits = max(10, int(4 * expected).bit_length())
 
     def count(chunk: slice) -> tuple[Array, Array] | None:

@@ -28,7 +28,7 @@ class LibraryRanking:
                 tp = tp.take(edges)
             fp = edges - tp
         else:
-            tp, fp = (running(amount[order])[edges] for amount in rows.split(rows.mass))
+            tp, fp = (running(amount[order])[edges] for amount in rows.split(rows.total_weight))
         self._rows, self._order, self._edges = rows, order, edges
         self._tally = Tally(tp, fp, tp.item(-1), fp.item(-1))
 

@@ -51,7 +51,7 @@ class Rows:
         return self.cluster is None
 
     @property
-    def mass(self) -> Array | None:
+    def total_weight(self) -> Array | None:
         """What each row adds to the tally, or ``None`` if each adds 1."""
         if self.count is None or self.weight is None:
             return self.weight if self.count is None else self.count
@@ -66,7 +66,7 @@ class Rows:
         """Give what each row adds to each class and, if weighted, to the three `Tally.squares`."""
         if not self.weighted:
             return list(self.split(self.count))
-        (a, b), (pos, neg) = self.split(self.weight), self.split(self.mass)
+        (a, b), (pos, neg) = self.split(self.weight), self.split(self.total_weight)
         return [pos, neg, pos * a, neg * b, pos * b]
 
     def cut(self, values: Array) -> Array:
@@ -97,8 +97,8 @@ class Rows:
         ``count`` independent subjects, so its term has the root of that count.
         """
         if self.cluster is not None:
-            mass = self.mass
-            return np.bincount(self.cluster, values if mass is None else values * mass)
+            weight = self.total_weight
+            return np.bincount(self.cluster, values if weight is None else values * weight)
         if self.weight is not None:
             values = values * self.weight
         return values if self.count is None else values * np.sqrt(self.count)
@@ -122,7 +122,7 @@ class Rows:
         if not self.weighted and self.cluster is None:
             return Sizes(n, positives, n - positives, positives, n - positives)
         effective = []
-        for member, total in zip(self.split(None), self.split(self.mass), strict=True):
+        for member, total in zip(self.split(None), self.split(self.total_weight), strict=True):
             terms = self.per_unit(member.astype(float)) / (total.sum() or 1)
             effective.append(round(1 / float(dot(terms, terms)), 9) if terms.any() else 0.0)
         units = None if self.cluster is None else int(np.count_nonzero(np.bincount(self.cluster)))

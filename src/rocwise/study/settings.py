@@ -12,7 +12,7 @@ from rocwise.validation.options import (
     check_choice,
     check_flag,
     check_positive,
-    check_share,
+    check_proportion,
     check_whole,
 )
 from rocwise.validation.outcome import listed
@@ -119,7 +119,7 @@ def row_number(name: str, given: Any) -> int:
 
 def share(name: str, given: Any) -> float:
     value = number(name, given)
-    check_share(name, value)
+    check_proportion(name, value)
     return value
 
 

@@ -8,7 +8,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.results.arrays import Floats
 from rocwise.validation.convert import as_numbers
-from rocwise.validation.options import check_share
+from rocwise.validation.options import check_proportion
 
 MOST_PLACES = 1000
 
@@ -30,5 +30,5 @@ def as_risks(name: str, given: Any) -> Floats:
     """Give a grid of risks, each strictly between 0 and 1."""
     risks = as_grid(name, given)
     for risk in risks[[0, -1]].tolist():
-        check_share(name, risk)
+        check_proportion(name, risk)
     return risks

@@ -28,7 +28,7 @@ def only_one(options: Mapping[str, Any]) -> tuple[str, Any]:
     return given[0]
 
 
-def check_share(name: str, value: Any, *, ends: bool = False) -> None:
+def check_proportion(name: str, value: Any, *, ends: bool = False) -> None:
     """Refuse anything but a number between 0 and 1; ``ends`` admits 0 and 1 themselves."""
     is_number = type(value) is float or (isinstance(value, Real) and not isinstance(value, bool))
     if not (is_number and (0 <= value <= 1 if ends else 0 < value < 1)):

@@ -22,7 +22,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import Method
-from rocwise.validation.options import check_choice, check_flag, check_share
+from rocwise.validation.options import check_choice, check_flag, check_proportion
 
 if TYPE_CHECKING:
     from rocwise.analyses.labels.metrics import LabelMetric
@@ -171,7 +171,7 @@ def _request(
     check_choice("alternative", alternative, get_args(Alternative))
     resamples = metrics is CURVE_METRICS and "thresholds" not in options
     check_choice("ci", ci, [name for name in get_args(Ci) if resamples or name != "bootstrap"])
-    check_share("level", level)
+    check_proportion("level", level)
     _check_options(metric, options, metrics[metric], len(results))
     if metric == "venkatraman" and (margin is not None or alternative != "two-sided"):
         raise UnsupportedError(
@@ -181,7 +181,7 @@ def _request(
             about="metric",
         )
     if margin is not None:
-        check_share("margin", margin)
+        check_proportion("margin", margin)
         alternative = "less" if alternative == "less" else "greater"
     bootstrap = Bootstrap(replicates, seed)
     return Request(paired, metric, options, alternative, margin, level, ci, bootstrap)

@@ -10,7 +10,7 @@ from rocwise.i18n import Listing, Message
 from rocwise.points.segments import ROUNDING
 from rocwise.ranking.cells import MOST_ENTRIES
 from rocwise.ranking.source import whole
-from rocwise.validation.options import check_share
+from rocwise.validation.options import check_proportion
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -114,7 +114,7 @@ def dominance(a: Curve, b: Curve, *, level: float = 0.95) -> Dominance:
     >>> rw.dominance(*(rw.roc("sick", score, data=data) for score in ("old", "new")))
     Neither old nor new leads throughout this sample, perhaps by chance.
     """
-    check_share("level", level)
+    check_proportion("level", level)
     for curve in (a, b):
         if not isinstance(curve, Curve):
             raise InputError("Give two Curves from roc(), not {kind}.", kind=type(curve).__name__)

@@ -22,7 +22,7 @@ from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate
 from rocwise.validation.binary import binary_rows
-from rocwise.validation.options import check_flag, check_share, check_whole
+from rocwise.validation.options import check_flag, check_proportion, check_whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +78,7 @@ class Detections(Plottable):
         Estimate
             With Wilson's interval.
         """
-        check_share("level", level)
+        check_proportion("level", level)
         found = self.n_hits / self.total_positives
         interval = proportion(found, self.total_positives, level)
         return Estimate(N_("Highest detection rate"), found, interval, level, self.cautions)
@@ -98,7 +98,7 @@ class Detections(Plottable):
         Estimate
             The step area under the precision-recall curve, with no interpolation.
         """
-        check_share("level", level)
+        check_proportion("level", level)
         known = self.ranking.source, self.total_positives
         value = compute.average_precision(*known)
         interval = partial(compute.average_precision_interval, *known, value, level)
@@ -118,7 +118,7 @@ class Detections(Plottable):
         Estimate
             Its interval allows for the estimated threshold.
         """
-        check_share("level", level)
+        check_proportion("level", level)
         allowed = self._allowed(false_positives, per_image)
         source = self.ranking.source
         value = float(compute.hits_within(source, allowed)) / self.total_positives

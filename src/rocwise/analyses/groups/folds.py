@@ -20,7 +20,7 @@ from rocwise.results.arrays import Floats
 from rocwise.results.caution import with_cautions
 from rocwise.results.mean_curve import MeanCurve
 from rocwise.validation.convert import as_numbers
-from rocwise.validation.options import check_choice, check_share
+from rocwise.validation.options import check_choice, check_proportion
 from rocwise.validation.sample import require_complete, sample
 
 Averaging = Literal["vertical", "threshold"]
@@ -80,7 +80,7 @@ class Folds(Grouped):
             return threshold_mean(curves, self._percentiles() if at is None else self._given(at))
         fpr = np.arange(_STEPS + 1) / _STEPS if at is None else _numbers(at)
         for end in (fpr[0], fpr[-1]):
-            check_share("at", end, ends=True)
+            check_proportion("at", end, ends=True)
         if (np.diff(fpr) < 0).any():
             raise InputError("The rates in {option} must rise.", option=Option("at"), about="at")
         return vertical_mean(curves, fpr)

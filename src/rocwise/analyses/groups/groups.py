@@ -16,7 +16,7 @@ from rocwise.measures.areas.grouped import GroupAreas, weighted_mean
 from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
-from rocwise.validation.options import check_choice, check_share
+from rocwise.validation.options import check_choice, check_proportion
 
 GroupWeight = Literal["size", "positives", "pairs", "equal"]
 _WEIGHTS: dict[GroupWeight, Callable[[GroupAreas], Array]] = {
@@ -54,7 +54,7 @@ class Groups(Grouped):
         Zhou et al. (2018). Deep interest network for click-through rate prediction. KDD.
         """
         check_choice("average", average, _WEIGHTS)
-        check_share("level", level)
+        check_proportion("level", level)
         self._require_defined(1)
         areas, defined = self._areas, self._defined
         mean, error = weighted_mean(areas.values[defined], _WEIGHTS[average](areas)[defined])

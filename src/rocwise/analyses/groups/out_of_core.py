@@ -50,7 +50,9 @@ def _read(columns: Columns, by: str, positions: Mapping[Any, int], table: Table)
 
 def _partition(piece_of: Ints, batch: Piece) -> tuple[list[tuple[int, Piece]], Array]:
     rows, group = as_rows(batch), batch["group"]
-    totals = [np.bincount(group, w, len(piece_of)) for w in (rows.count, *rows.split(rows.mass))]
+    totals = [
+        np.bincount(group, w, len(piece_of)) for w in (rows.count, *rows.split(rows.total_weight))
+    ]
     keys = piece_of[group]
     order = keys.argsort(kind="stable")
     found, starts = np.unique(keys[order], return_index=True)

@@ -20,7 +20,7 @@ from rocwise.points.table_columns import estimate_columns
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.validation.binary import check_class_sizes
 from rocwise.validation.convert import as_labels, check_aligned
-from rocwise.validation.options import check_share
+from rocwise.validation.options import check_proportion
 from rocwise.validation.predicted import Naming, predicted_rows
 from rocwise.validation.sample import sample
 
@@ -181,7 +181,7 @@ def classifiers(
     >>> [vertex.name for vertex in classifiers([0, 0, 0, 1, 1, 1], labels).hull]
     [None, 'strict', 'lax', None]
     """
-    check_share("level", level)
+    check_proportion("level", level)
     kind = frame_kind(data, predicted, truth)
     columns = Columns(data, *names_in(truth, predicted, count, weight, cluster))
     offered = several(predicted, columns, "predicted") or {None: predicted}

@@ -23,7 +23,7 @@ from rocwise.results.estimate import Estimate
 from rocwise.validation.class_names import given_classes, places_among
 from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.count_table import table_cells
-from rocwise.validation.options import check_share
+from rocwise.validation.options import check_proportion
 from rocwise.validation.predicted import Naming, predicted_rows
 from rocwise.validation.sample import sample
 
@@ -215,7 +215,7 @@ def confusion(
     >>> result.counts.tolist(), round(result.kappa, 3)
     ([[2, 0, 0], [0, 1, 1], [0, 0, 2]], 0.75)
     """
-    check_share("level", level)
+    check_proportion("level", level)
     classes = None if classes is None else given_classes(classes)
     kind, tabulated = frame_kind(data, predicted, truth), predicted is None
     if tabulated:

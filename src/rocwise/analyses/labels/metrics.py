@@ -22,7 +22,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.binary import Reading
 from rocwise.validation.class_names import place_of
-from rocwise.validation.options import check_choice, check_positive, check_share
+from rocwise.validation.options import check_choice, check_positive, check_proportion
 
 Average = Literal["macro", "weighted", "micro"]
 LabelMetric = Literal[
@@ -87,7 +87,9 @@ class LabelMetrics:
     @cached_property
     def counts(self) -> Array:
         """The matrix: a row for each true class and a column for each predicted one."""
-        counts = crosstab(self.rows.truth, self.rows.score, len(self.classes), self.rows.mass)
+        counts = crosstab(
+            self.rows.truth, self.rows.score, len(self.classes), self.rows.total_weight
+        )
         counts.flags.writeable = False
         return counts
 
@@ -299,5 +301,5 @@ def _check_options(average: Average | None, of: Any, undefined: float | None, be
             "Give {first} or {second}, not both.", first=Option("average"), second=Option("of")
         )
     if undefined is not None:
-        check_share("undefined", undefined, ends=True)
+        check_proportion("undefined", undefined, ends=True)
     check_positive("beta", beta)

@@ -34,9 +34,9 @@ def spline_terms(model: Regression, position: int) -> Floats | None:
     They are a restricted cubic spline in its normal scores, which no extreme value can dominate.
     """
     marker, rows = model.design[position], model.rows
-    mass = np.ones(len(rows)) if rows.mass is None else rows.mass
+    total_weight = np.ones(len(rows)) if rows.total_weight is None else rows.total_weight
     _values, rank = np.unique(marker, return_inverse=True)
-    proportions = np.bincount(rank, mass) / mass.sum()
+    proportions = np.bincount(rank, total_weight) / total_weight.sum()
     if len(proportions) < 3:
         return None
     scores = ndtri((proportions.cumsum() - proportions / 2).clip(1e-9, 1 - 1e-9))
@@ -48,7 +48,11 @@ def spline_terms(model: Regression, position: int) -> Floats | None:
     if len(design) == 2:
         return None
     p_value = Regression(design, rows).test(range(2, len(design))).p_value
-    level = _LEVEL if _correlation(marker, scores[rank], mass) > _SYMMETRIC else _LEVEL_IF_SKEWED
+    level = (
+        _LEVEL
+        if _correlation(marker, scores[rank], total_weight) > _SYMMETRIC
+        else _LEVEL_IF_SKEWED
+    )
     return design[2:] if p_value is not None and p_value < level else None
 
 
@@ -67,6 +71,8 @@ def added_value_test(
     return replace(found, test=Message("{test}, allowing for non-linearity", test=found.test))
 
 
-def _correlation(first: Floats, second: Floats, mass: Floats) -> float:
-    a, b = (x - np.average(x, weights=mass) for x in (first, second))
-    return float(dot(a * mass, b) / np.sqrt(dot(a * mass, a) * dot(b * mass, b)))
+def _correlation(first: Floats, second: Floats, total_weight: Floats) -> float:
+    a, b = (x - np.average(x, weights=total_weight) for x in (first, second))
+    return float(
+        dot(a * total_weight, b) / np.sqrt(dot(a * total_weight, a) * dot(b * total_weight, b))
+    )

@@ -44,7 +44,7 @@ from rocwise.study.categories import Coding
 from rocwise.validation.binary import Reading, require_both_classes
 from rocwise.validation.column import Numbers
 from rocwise.validation.convert import as_labels, check_aligned
-from rocwise.validation.options import check_share, check_whole
+from rocwise.validation.options import check_proportion, check_whole
 from rocwise.validation.outcome import binary_outcome, listed
 from rocwise.validation.sample import sample
 
@@ -407,7 +407,7 @@ def combine(
     check_whole("folds", folds, 2)
     check_whole("repeats", repeats, 1)
     check_whole("seed", seed, 0)
-    check_share("level", level)
+    check_proportion("level", level)
     if not isinstance(reference := reference or {}, Mapping):
         raise InputError(
             "{option} takes a level for each marker, as in {example}.",

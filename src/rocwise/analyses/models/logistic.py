@@ -70,10 +70,12 @@ class Regression:
 
     def __init__(self, design: Array, rows: Rows, start: Floats | None = None) -> None:
         self.design, self.rows = design, rows
-        mass = np.ones(len(rows)) if rows.mass is None else rows.mass
+        total_weight = np.ones(len(rows)) if rows.total_weight is None else rows.total_weight
         # Weights add up to their effective size, so that the penalty is free of their scale.
-        self._scale = 1 if rows.weight is None else mass.sum() / dot(mass, rows.weight)
-        self._pos, self._neg = rows.split(mass * self._scale)
+        self._scale = (
+            1 if rows.weight is None else total_weight.sum() / dot(total_weight, rows.weight)
+        )
+        self._pos, self._neg = rows.split(total_weight * self._scale)
         everything, origin = np.arange(len(design)), np.zeros(len(design))
         self.penalised = False
         self.fit = self._maximise(everything, origin if start is None else start)

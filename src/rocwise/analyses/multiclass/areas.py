@@ -27,7 +27,7 @@ from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.multiclass import ClassReading
-from rocwise.validation.options import check_choice, check_share
+from rocwise.validation.options import check_choice, check_proportion
 
 PrAverage = Literal["macro", "weighted", "micro"]
 PairAverage = Literal["ovo", "ovo-weighted"]
@@ -174,7 +174,7 @@ class ClassAreas:
             Keyed by the two classes, in their order.
         """
         self._checked("ovo")
-        check_share("level", level)
+        check_proportion("level", level)
         classes, found = self.classes, {}
         for i, j in combinations(range(len(classes)), 2):
             weights = np.zeros((len(classes), len(classes)))
@@ -227,7 +227,7 @@ class ClassAreas:
         return areas.pair_weights(sizes, weighted=average != "ovo", ordered=ordered)
 
     def _measure(self, metric: str, level: float, **options: Any) -> Measure:
-        check_share("level", level)
+        check_proportion("level", level)
         average = self._checked(options.get("average"), metric)
         statistic = AUC if metric == "auc" else AVERAGE_PRECISION
         if average == "micro":

@@ -144,18 +144,20 @@ class PairAreas:
         return Average(mean, units)
 
     def _wins(self, source: ArraySource) -> Floats:
-        beaten_by, mass = source.by_row(_positives_above), self._rows.mass
-        wins = beaten_by if mass is None else beaten_by * mass
+        beaten_by, total_weight = source.by_row(_positives_above), self._rows.total_weight
+        wins = beaten_by if total_weight is None else beaten_by * total_weight
         return totals(self._rows.truth, len(self._sources), wins)
 
     def _influence(self, i: int, weights: Floats) -> Floats:
         """Give each row's influence on the areas of class ``i``, summed with their weights."""
-        codes, mass, areas = self._rows.truth, self._rows.mass, self.areas[i]
+        codes, total_weight, areas = self._rows.truth, self._rows.total_weight, self.areas[i]
         tally, entry = self._sources[i].locate()
         per_row = (weights / self.sizes)[codes]
         values = per_row * (_above(tally.tp)[entry] / self.sizes[i] - areas[codes])
         negatives = running(
-            np.bincount(entry, per_row if mass is None else per_row * mass, len(tally))
+            np.bincount(
+                entry, per_row if total_weight is None else per_row * total_weight, len(tally)
+            )
         )
         own = codes == i
         values[own] = (

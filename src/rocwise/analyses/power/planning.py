@@ -14,7 +14,7 @@ from rocwise.i18n import Listing, Message, Option
 from rocwise.measures.areas.references import DELONG_1988
 from rocwise.measures.choices import Alternative
 from rocwise.results.method import Method
-from rocwise.validation.options import check_choice, check_positive, check_share
+from rocwise.validation.options import check_choice, check_positive, check_proportion
 
 
 def power(
@@ -154,7 +154,7 @@ def _pilot(
 def _check_numbers(**proportions: Any) -> None:
     for name, value in proportions.items():
         if value is not None or name == "null":
-            check_share(name, value)
+            check_proportion(name, value)
 
 
 def _check_sizes(n_positive: Any, ratio: Any, correlation: Any) -> None:

@@ -24,7 +24,7 @@ from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lists import as_lists
 from rocwise.validation.grid import as_risks
-from rocwise.validation.options import check_flag, check_share
+from rocwise.validation.options import check_flag, check_proportion
 
 _NAMES = {
     "nri_events": N_("NRI for events"),
@@ -144,7 +144,7 @@ def reclassification(
     >>> reclassification(new, old, thresholds=[0.5]).nri_events.value
     0.5
     """
-    check_share("level", level)
+    check_proportion("level", level)
     risks = None if thresholds is None else as_risks("thresholds", thresholds)
     if fitted_here is not None:
         check_flag("fitted_here", fitted_here)
@@ -209,10 +209,10 @@ def _look_fitted(*models: Rows) -> bool:
 def _calibration_scores(rows: Rows) -> tuple[float, float]:
     """Give the score statistics of the calibration intercept, and of the whole line."""
     p = rows.score.astype(float)
-    mass = np.ones(len(p)) if rows.mass is None else rows.mass
+    total_weight = np.ones(len(p)) if rows.total_weight is None else rows.total_weight
     design = np.stack([np.ones(len(p)), logit(p.clip(1e-3 * (p == 0), 1 - 1e-3 * (p == 1)))])
-    score = dot(design, mass * (rows.truth - p))
-    variance = mass * p * (1 - p) * (1 if rows.weight is None else rows.weight)
+    score = dot(design, total_weight * (rows.truth - p))
+    variance = total_weight * p * (1 - p) * (1 if rows.weight is None else rows.weight)
     information = (design * variance) @ design.T
     if np.linalg.matrix_rank(information) < 2:  # a constant has only the intercept
         return (score[0] ** 2 / information[0, 0] if information[0, 0] else np.inf), np.inf
@@ -224,7 +224,7 @@ def _contrast(
 ) -> tuple[Estimate, float | None]:
     """Add up the mean change among events and among non-events, each with its sign."""
     value, influences = 0.0, []
-    for sign, amount in zip(signs, rows.split(rows.mass), strict=True):
+    for sign, amount in zip(signs, rows.split(rows.total_weight), strict=True):
         mean = np.average(change, weights=amount)
         value += sign * float(mean)
         influences.append(sign * (change - mean) / amount.sum())
@@ -243,7 +243,9 @@ def _count(rows: Rows, **keys: Array) -> dict[str, Array]:
     shape = [key.max() - lowest + 1 for key in keys.values()]
     cell = np.ravel_multi_index([key - lowest for key in keys.values()], shape)
     kind = float if rows.weighted else np.int64
-    events, non_events = (np.bincount(cell, side).astype(kind) for side in rows.split(rows.mass))
+    events, non_events = (
+        np.bincount(cell, side).astype(kind) for side in rows.split(rows.total_weight)
+    )
     occupied = np.flatnonzero(events + non_events)
     positions = {
         k: at + lowest for k, at in zip(keys, np.unravel_index(occupied, shape), strict=True)

@@ -100,7 +100,7 @@ class CensoredRows(Rows):
         def facts(rows: CensoredRows) -> tuple[Any, ...]:
             subjects = rows.follow_up
             outcomes = subjects.time, subjects.competing, subjects.censored
-            return rows.at, rows.censoring.method, *outcomes, subjects.mass, rows.cluster
+            return rows.at, rows.censoring.method, *outcomes, subjects.total_weight, rows.cluster
 
         return all(map(np.array_equal, facts(self), facts(other)))
 
@@ -119,7 +119,9 @@ class CensoredRows(Rows):
     @property
     def risk(self) -> float:
         """The cumulative incidence by the horizon: the weighted proportion of cases."""
-        return float(np.average(self.truth, weights=self.follow_up.mass * self.model.weights()))
+        return float(
+            np.average(self.truth, weights=self.follow_up.total_weight * self.model.weights())
+        )
 
     @property
     def corrections(self) -> tuple[float, float]:
@@ -152,13 +154,15 @@ class CensoredRows(Rows):
         return treated_when_censored(self, source, thresholds)
 
     def redraw(self, generator: "np.random.Generator", size: int) -> Floats:
-        """Give each row's mass in bootstrap replicates, with the weights estimated afresh."""
+        """Give each row's weight in bootstrap replicates, with the weights estimated afresh."""
         follow_up = self.follow_up
         count = np.ones(len(self), np.int64) if self.count is None else self.count
         if self.cluster is None:
-            mass = MultinomialSampler(count).draw(generator, size) * (follow_up.mass / count)
+            total_weight = MultinomialSampler(count).draw(generator, size) * (
+                follow_up.total_weight / count
+            )
         else:
             found, cluster = np.unique(self.cluster, return_inverse=True)
             drawn = MultinomialSampler(np.ones(len(found), np.int64)).draw(generator, size)
-            mass = drawn[:, cluster] * follow_up.mass
-        return mass * self.model.weights(mass) * (self.censoring_weight > 0)
+            total_weight = drawn[:, cluster] * follow_up.total_weight
+        return total_weight * self.model.weights(total_weight) * (self.censoring_weight > 0)

@@ -95,14 +95,17 @@ class Censoring:
         follow_up = self.follow_up
         case, subjects = follow_up.subjects.truth & (follow_up.time <= at), follow_up.subjects
         plain = KaplanMeierWeights(follow_up, at).weights()
-        before = follow_up.mass * plain
-        after = follow_up.mass * np.minimum(model.weights(), _MOST_RATIO * plain)
+        before = follow_up.total_weight * plain
+        after = follow_up.total_weight * np.minimum(model.weights(), _MOST_RATIO * plain)
         if not before[case].any():
             return 0.0
         risk = np.average(case, weights=before)
         moves = [(np.average(case, weights=after) - risk, (case - risk) / before.sum())]
         for entry in self._entries:
-            old, new = (class_tally(entry, mass * case, mass * ~case) for mass in (before, after))
+            old, new = (
+                class_tally(entry, total_weight * case, total_weight * ~case)
+                for total_weight in (before, after)
+            )
             auc = AUC.part(old)
             as_case, as_control = placements(auc, old)
             moves.append((AUC.part(new) - auc, np.where(case, as_case[entry], as_control[entry])))
@@ -119,27 +122,30 @@ class Censoring:
     @cached_property
     def _terms(self) -> list[Floats]:
         """The two terms in the Cox model of each distinct value of each marker."""
-        return [_spline(_normal_scores(np.bincount(e, self.follow_up.mass))) for e in self._entries]
+        return [
+            _spline(_normal_scores(np.bincount(e, self.follow_up.total_weight)))
+            for e in self._entries
+        ]
 
     @cached_property
     def _score_processes(self) -> list[tuple[Floats, Floats]]:
         """The score and the information of each marker's terms, added up over time."""
-        follow_up, mass = self.follow_up, self.follow_up.mass
+        follow_up, total_weight = self.follow_up, self.follow_up.total_weight
         curve, weight = follow_up.censoring, follow_up.subjects.weight
         per_subject = divide_or_zero(np.ones(len(curve.events)), curve.events + curve.survivors)
-        typical = 1 if weight is None else dot(mass, weight) / mass.sum()
+        typical = 1 if weight is None else dot(total_weight, weight) / total_weight.sum()
         variance = curve.events * (1 - curve.hazard) * typical
         # Whoever has an event is no longer at risk of being censored at that time.
         exposed = follow_up.time_index + follow_up.censored
         found = []
         for terms, entry in zip(self._terms, self._entries, strict=True):
             a, b = terms.take(entry, axis=1)
-            amounts = (mass * each for each in (a, b, a * a, a * b, b * b))
+            amounts = (total_weight * each for each in (a, b, a * a, a * b, b * b))
             sums = (
                 sum_after(np.bincount(exposed, each, len(variance) + 1))[:-1] for each in amounts
             )
             means = np.stack(list(sums)) * per_subject
-            events = follow_up.by_time(np.stack([a, b]) * (mass * follow_up.censored))
+            events = follow_up.by_time(np.stack([a, b]) * (total_weight * follow_up.censored))
             covariances = means[2:] - means[[0, 0, 1]] * means[[0, 1, 1]]
             found.append(
                 (running(events - curve.events * means[:2]), running(variance * covariances))
@@ -148,7 +154,7 @@ class Censoring:
 
 
 def class_tally(entry: Ints, cases: Floats, controls: Floats) -> Tally:
-    """Add up each subject's mass as a case and as a control, by its entry in a ranking."""
+    """Add up each subject's weight as a case and as a control, by its entry in a ranking."""
     tp, fp = (running(np.bincount(entry, side)) for side in (cases, controls))
     return Tally(tp, fp, tp[-1], fp[-1])
 

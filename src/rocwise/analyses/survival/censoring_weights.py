@@ -28,18 +28,22 @@ class KaplanMeierWeights:
         self._known = ~follow_up.censored | (follow_up.time > at)
         self._until = np.minimum(follow_up.time_index, self._n_times)
 
-    def weights(self, mass: Floats | None = None) -> Floats:
+    def weights(self, total_weight: Floats | None = None) -> Floats:
         """Give 1 over the chance of staying uncensored for as long as the outcome took to know.
 
-        With a ``mass`` per replicate and subject, the chance is estimated afresh in each.
+        With a ``total_weight`` per replicate and subject, the chance is estimated afresh in each.
         """
-        curve = self._follow_up.censoring if mass is None else self._follow_up.censorings(mass)
+        curve = (
+            self._follow_up.censoring
+            if total_weight is None
+            else self._follow_up.censorings(total_weight)
+        )
         return divide_or_zero(self._known, curve.survival.take(self._until, axis=-1))
 
     def influence(self, weighted: Floats) -> Floats:
         """Give each subject's influence on a sum of ``weighted`` terms by way of the weights."""
         follow_up, (at_risk, hazard) = self._follow_up, self._nelson_aalen
-        effect = sum_after(follow_up.by_time(weighted * follow_up.mass)) / at_risk
+        effect = sum_after(follow_up.by_time(weighted * follow_up.total_weight)) / at_risk
         effect[self._n_times :] = 0
         expected = np.cumsum(effect * hazard)
         return effect[follow_up.time_index] * follow_up.censored - expected[follow_up.time_index]
@@ -48,7 +52,7 @@ class KaplanMeierWeights:
     def _nelson_aalen(self) -> tuple[Floats, Floats]:
         """The number at risk at each time, and the proportion who are censored then."""
         follow_up = self._follow_up
-        at_risk = follow_up.by_time(follow_up.mass) + follow_up.censoring.survivors
+        at_risk = follow_up.by_time(follow_up.total_weight) + follow_up.censoring.survivors
         return at_risk, follow_up.censoring.events / at_risk
 
 
@@ -70,34 +74,36 @@ class CoxWeights:
         self._lost = follow_up.censored & (follow_up.time <= at)
         self._until = np.minimum(follow_up.time_index, follow_up.n_times_by(at))
         self._exposed = self._until + self._lost  # at how many times each could be censored
-        fit = fit_cox(self._exposed, self._lost, terms, follow_up.mass, follow_up.subjects.count)
+        fit = fit_cox(
+            self._exposed, self._lost, terms, follow_up.total_weight, follow_up.subjects.count
+        )
         self._coefficients, self._slopes = fit.coefficients, fit.influence
         survival = follow_up.censoring.survival[follow_up.n_times_by(at)]
         followed = follow_up.count(follow_up.time > at)
         self._max_log_weight = math.log(followed) / 2 - math.log(survival)
 
-    def weights(self, mass: Floats | None = None) -> Floats:
+    def weights(self, total_weight: Floats | None = None) -> Floats:
         """Give the weights. A replicate takes one Newton step from the sample's coefficients."""
-        own = self._follow_up.mass
-        if mass is None:
+        own = self._follow_up.total_weight
+        if total_weight is None:
             return self._weights(own, self._coefficients)
-        steps = np.einsum("pn,rn->rp", self._slopes, mass - own)
-        return np.stack(list(map(self._weights, mass, self._coefficients + steps)))
+        steps = np.einsum("pn,rn->rp", self._slopes, total_weight - own)
+        return np.stack(list(map(self._weights, total_weight, self._coefficients + steps)))
 
     def influence(self, weighted: Floats) -> Floats:
-        """Differentiate by each subject's mass, through the baseline and the coefficients."""
-        follow_up, lost, mass = self._follow_up, self._lost, self._follow_up.mass
+        """Differentiate by each subject's weight, through the baseline and the coefficients."""
+        follow_up, lost, total_weight = self._follow_up, self._lost, self._follow_up.total_weight
         ratio = self._ratios(self._coefficients)
-        hazard, events, event_ratios, survivors = self._baseline(mass, ratio)
+        hazard, events, event_ratios, survivors = self._baseline(total_weight, ratio)
         cumulative = running(hazard)[self._until]
-        sensitivity = weighted * mass * ratio * (cumulative * ratio < self._max_log_weight)
+        sensitivity = weighted * total_weight * ratio * (cumulative * ratio < self._max_log_weight)
         by_hazard = sum_after(np.bincount(self._until, sensitivity, len(hazard)))
         by_events = by_hazard * divide_or_zero(hazard, events)
         by_event_ratios = by_hazard * (divide_or_zero(events, event_ratios + survivors) - hazard)
         by_survivors = -by_hazard * divide_or_zero(events, survivors * (event_ratios + survivors))
         by_ratio = lost * divide_or_zero(by_event_ratios, event_ratios)[follow_up.time_index]
         by_ratio += running(by_survivors)[self._until]
-        by_linear = mass * ratio * by_ratio + sensitivity * cumulative
+        by_linear = total_weight * ratio * by_ratio + sensitivity * cumulative
         by_coefficients = np.einsum("pn,n->p", self._terms, by_linear)
         direct = lost * by_events[follow_up.time_index] + ratio * by_ratio
         return direct + np.einsum("p,pn->n", by_coefficients, self._slopes)
@@ -106,18 +112,23 @@ class CoxWeights:
         linear = np.einsum("p,pn->n", coefficients, self._terms)
         return np.exp((linear - linear.max()).clip(-300))
 
-    def _baseline(self, mass: Floats, ratio: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    def _baseline(
+        self, total_weight: Floats, ratio: Floats
+    ) -> tuple[Floats, Floats, Floats, Floats]:
         """Give each time's hazard, censorings, and summed hazard ratios of those and the rest."""
         by_time = self._follow_up.by_time
-        events, event_ratios = by_time(mass * self._lost), by_time(mass * ratio * self._lost)
-        survivors = sum_after(by_time(mass * ratio))
+        events, event_ratios = (
+            by_time(total_weight * self._lost),
+            by_time(total_weight * ratio * self._lost),
+        )
+        survivors = sum_after(by_time(total_weight * ratio))
         per_ratio = divide_or_zero(events, event_ratios)
         hazard = per_ratio * np.log1p(divide_or_zero(event_ratios, survivors))
         return hazard, events, event_ratios, survivors
 
-    def _weights(self, mass: Floats, coefficients: Floats) -> Floats:
+    def _weights(self, total_weight: Floats, coefficients: Floats) -> Floats:
         ratio = self._ratios(coefficients)
-        cumulative = running(self._baseline(mass, ratio)[0])[self._until] * ratio
+        cumulative = running(self._baseline(total_weight, ratio)[0])[self._until] * ratio
         return np.exp(np.minimum(cumulative, self._max_log_weight)) * ~self._lost
 
 

@@ -22,24 +22,29 @@ def concordance(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[float, 
     if controls == "all":
         leaves[follow_up.competing] = 2 * len(follow_up.times)
     order = leaves.argsort()
-    leaves, event, rank, mass = leaves[order], event[order], rank[order], follow_up.mass[order]
+    leaves, event, rank, total_weight = (
+        leaves[order],
+        event[order],
+        rank[order],
+        follow_up.total_weight[order],
+    )
     earlier, later = leaves.searchsorted(leaves), len(leaves) - leaves.searchsorted(leaves, "right")
     # A subject is in a pair with each earlier event and, if an event itself, with everyone later.
-    as_later = _outranked(rank.max() - rank, mass * event, earlier)
-    as_earlier = _outranked(rank[::-1], mass[::-1], later[::-1])[::-1]
+    as_later = _outranked(rank.max() - rank, total_weight * event, earlier)
+    as_earlier = _outranked(rank[::-1], total_weight[::-1], later[::-1])[::-1]
     concordant = as_later + event * as_earlier
-    pairs = running(mass * event)[earlier] + event * running(mass[::-1])[later]
-    total = dot(mass, pairs)
+    pairs = running(total_weight * event)[earlier] + event * running(total_weight[::-1])[later]
+    total = dot(total_weight, pairs)
     if not total:
         raise UndefinedError("Nobody was followed beyond an event, so no pair can be compared.")
-    value = float(dot(mass, concordant) / total)
+    value = float(dot(total_weight, concordant) / total)
     influence = np.empty(len(order))
     influence[order] = 2 * (concordant - value * pairs) / total
     return min(value, 1.0), influence
 
 
-def _outranked(rank: Ints, mass: Floats, first: Ints) -> Floats:
-    """For each item, sum the mass of lower rank among the ``first`` so many; a tie counts half.
+def _outranked(rank: Ints, total_weight: Floats, first: Ints) -> Floats:
+    """For each item, sum the weight of lower rank among the ``first`` so many; a tie counts half.
 
     The items are split stably by one bit of the rank after another, from the highest. Those that
     have matched an item's rank so far then stay together, between ``start`` and ``stop``.
@@ -47,12 +52,12 @@ def _outranked(rank: Ints, mass: Floats, first: Ints) -> Floats:
     own, start, stop, total = rank, np.zeros_like(first), first, np.zeros(len(rank))
     for bit in reversed(range(int(rank.max()).bit_length())):
         clear, is_set = rank & (1 << bit) == 0, own & (1 << bit) != 0
-        clears, clear_mass = running(clear), running(mass * clear)
-        total += is_set * (clear_mass[stop] - clear_mass[start])
+        clears, clear_weight = running(clear), running(total_weight * clear)
+        total += is_set * (clear_weight[stop] - clear_weight[start])
         start, stop = (
             np.where(is_set, clears[-1] + p - clears[p], clears[p]) for p in (start, stop)
         )
         order = np.argsort(~clear, kind="stable")
-        rank, mass = rank[order], mass[order]
-    tied = running(mass)
+        rank, total_weight = rank[order], total_weight[order]
+    tied = running(total_weight)
     return total + (tied[stop] - tied[start]) / 2

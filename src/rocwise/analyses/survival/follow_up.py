@@ -24,8 +24,10 @@ class FollowUp:
         self.subjects, self.time, self.competing = subjects, time, competing
         self.censored = ~(subjects.truth | competing)
         self.times, self.time_index = np.unique(time, return_inverse=True)
-        mass = subjects.mass
-        self.mass = np.ones(len(time)) if mass is None else mass.astype(float)
+        total_weight = subjects.total_weight
+        self.total_weight = (
+            np.ones(len(time)) if total_weight is None else total_weight.astype(float)
+        )
 
     def take(self, wanted: Bools) -> "FollowUp":
         """Keep some subjects."""
@@ -45,11 +47,13 @@ class FollowUp:
     @cached_property
     def censoring(self) -> "ProductLimit":
         """The product-limit curve of staying uncensored."""
-        return self.censorings(self.mass)
+        return self.censorings(self.total_weight)
 
-    def censorings(self, mass: Floats) -> "ProductLimit":
-        """Give that curve when the subjects have this mass."""
-        return ProductLimit(self.by_time(mass * self.censored), sum_after(self.by_time(mass)))
+    def censorings(self, total_weight: Floats) -> "ProductLimit":
+        """Give that curve when the subjects have this weight."""
+        return ProductLimit(
+            self.by_time(total_weight * self.censored), sum_after(self.by_time(total_weight))
+        )
 
     def n_times_by(self, at: float) -> int:
         """Count the distinct times up to and including the horizon."""
@@ -66,16 +70,18 @@ class FollowUp:
         and so Kaplan and Meier's risk where no event competes. It is NaN if the last of these
         subjects was censored before that time.
         """
-        event, ended, mass = self.subjects.truth, ~self.censored, self.mass * among
+        event, ended, total_weight = self.subjects.truth, ~self.censored, self.total_weight * among
         n_times = self.n_times_by(at)
-        survivors = sum_after(self.by_time(mass)) + self.by_time(mass * self.censored)
-        any_event = ProductLimit(self.by_time(mass * ended), survivors)
+        survivors = sum_after(self.by_time(total_weight)) + self.by_time(
+            total_weight * self.censored
+        )
+        any_event = ProductLimit(self.by_time(total_weight * ended), survivors)
         if any_event.survival[n_times] and not (among & (self.time >= at)).any():
             return math.nan, np.full(len(among), math.nan)
         at_risk = any_event.events + survivors
         per_event = divide_or_zero(any_event.survival[:-1], at_risk)
         per_event[n_times:] = 0
-        gains = per_event * self.by_time(mass * event)
+        gains = per_event * self.by_time(total_weight * event)
         per_ending = divide_or_zero(sum_after(gains), survivors)  # the loss of later gains
         expected = np.cumsum(divide_or_zero(gains, at_risk) - per_ending * any_event.hazard)
         own = per_event[self.time_index] * event - per_ending[self.time_index] * ended

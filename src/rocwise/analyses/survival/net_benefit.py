@@ -40,14 +40,14 @@ def _by_incidence(rows: "CensoredRows", thresholds: Floats) -> tuple[Treated, Tr
 
     See Vickers, Cronin, Elkin and Gonen (2008), BMC Medical Informatics and Decision Making 8, 53.
     """
-    follow_up, everyone = rows.follow_up, rows.follow_up.mass.sum()
+    follow_up, everyone = rows.follow_up, rows.follow_up.total_weight.sum()
     rates, matrices = np.zeros((len(thresholds), 2)), np.zeros((2, len(thresholds), 2, 2))
     of_all = follow_up.units(follow_up.risk(rows.at, np.ones(len(rows), bool))[1])
     for i, threshold in enumerate(thresholds.tolist()):
         reaches = calls(rows.own_score, threshold, ">=")
         if not reaches.any():
             break
-        fraction = follow_up.mass[reaches].sum() / everyone
+        fraction = follow_up.total_weight[reaches].sum() / everyone
         risk, of_risk = follow_up.risk(rows.at, reaches)
         of_treated = (reaches - fraction) / everyone
         of_right = risk * of_treated + fraction * of_risk

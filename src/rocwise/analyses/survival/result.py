@@ -35,7 +35,7 @@ from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.method import Method
 from rocwise.validation.follow_up import followed_rows
 from rocwise.validation.grid import as_grid
-from rocwise.validation.options import check_choice, check_flag, check_share
+from rocwise.validation.options import check_choice, check_flag, check_proportion
 
 FEW_SUBJECTS = 10
 _TIME_AUC = N_("Time-dependent AUC")
@@ -204,7 +204,7 @@ class TimeCurve(Curve):
         TimeAuc
             The scores are ranked once, and an interval is computed when first used.
         """
-        check_share("level", level)
+        check_proportion("level", level)
         follow_up = self._rows.follow_up
         grid = default_times(follow_up) if times is None else as_grid("times", times)
         for at in grid[[0, -1]].tolist():
@@ -248,7 +248,7 @@ class TimeCurve(Curve):
         >>> curve.concordance().value
         0.8
         """
-        check_share("level", level)
+        check_proportion("level", level)
         follow_up = self._rows.follow_up
         subjects = replace(follow_up.subjects, score=self._rows.own_score)
         tally, entry = ArraySource(subjects, self.lower).locate(EVERY_SCORE)

@@ -27,7 +27,8 @@ class RankedSubjects:
         self._end_time, self._is_event = follow_up.time[ended], subjects.truth[ended]
         self._end_entry = self._entry[ended]
         self._end_mass = (
-            follow_up.mass[ended] / follow_up.censoring.survival[follow_up.time_index[ended]]
+            follow_up.total_weight[ended]
+            / follow_up.censoring.survival[follow_up.time_index[ended]]
         )
 
     def auc(self, at: float) -> float:
@@ -44,13 +45,15 @@ class RankedSubjects:
         return row_standard_error(rows, as_positive[self._entry], as_negative[self._entry])
 
     def _tally(self, rows: CensoredRows) -> Tally:
-        return class_tally(self._entry, *rows.split(rows.mass))
+        return class_tally(self._entry, *rows.split(rows.total_weight))
 
     def _kaplan_meier_tally(self, at: float) -> Tally:
         """Give the same more quickly, since these weights do not change with the horizon."""
         follow_up, ended = self._rows.follow_up, self._end_mass * (self._end_time <= at)
         cases = np.bincount(self._end_entry, ended * self._is_event, self._entries)
-        controls = np.bincount(self._entry, follow_up.mass * (follow_up.time > at), self._entries)
+        controls = np.bincount(
+            self._entry, follow_up.total_weight * (follow_up.time > at), self._entries
+        )
         if not self._is_event.all():
             controls = controls / follow_up.censoring.survival[follow_up.n_times_by(at)]
             controls += np.bincount(self._end_entry, ended * ~self._is_event, self._entries)
@@ -60,8 +63,10 @@ class RankedSubjects:
 
 def default_times(follow_up: FollowUp) -> Floats:
     """Space 20 times evenly from when a tenth of the events are in until few are followed."""
-    time, mass, event = follow_up.time, follow_up.mass, follow_up.subjects.truth
-    first, last = np.quantile(time, [0.1, 0.95], weights=mass * event, method="inverted_cdf")
-    thinning = np.quantile(time, 0.9, weights=mass, method="inverted_cdf")
+    time, total_weight, event = follow_up.time, follow_up.total_weight, follow_up.subjects.truth
+    first, last = np.quantile(
+        time, [0.1, 0.95], weights=total_weight * event, method="inverted_cdf"
+    )
+    thinning = np.quantile(time, 0.9, weights=total_weight, method="inverted_cdf")
     last = min(last, thinning, follow_up.times[-2])
     return np.unique(np.linspace(min(first, last), last, 20)).clip(time[event].min())

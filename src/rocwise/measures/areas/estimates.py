@@ -29,7 +29,7 @@ from rocwise.ranking.tally import Tally
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.pr_estimate import PrEstimate
-from rocwise.validation.options import check_choice, check_share
+from rocwise.validation.options import check_choice, check_proportion
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -75,7 +75,7 @@ def auc_test(
     from rocwise.inference.bootstrap import Bootstrap
     from rocwise.measures.areas import one_auc
 
-    check_share("null", null)
+    check_proportion("null", null)
     check_choice("alternative", alternative, get_args(Alternative))
     check_choice("ci", ci, get_args(AucInterval))
     source, auc, bootstrap = curve.source, curve.auc(ci=None), Bootstrap(replicates, seed)

@@ -12,7 +12,7 @@ from rocwise.measures.choices import AreaInterval, PrInterval
 from rocwise.ranking.source import Source
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
-from rocwise.validation.options import check_choice, check_share, only_one
+from rocwise.validation.options import check_choice, check_proportion, only_one
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -54,7 +54,7 @@ def pr_statistic(method: str, prevalence: float | None) -> average_precision.PrA
     """Check the options of a precision-recall area."""
     check_choice("method", method, average_precision.NAMES)
     if prevalence is not None:
-        check_share("prevalence", prevalence)
+        check_proportion("prevalence", prevalence)
     return average_precision.PrArea(method, prevalence)
 
 
@@ -63,7 +63,7 @@ def check_interval(
 ) -> None:
     """Check the options of an interval now, although it is computed later."""
     check_choice("ci", ci, choices)
-    check_share("level", level)
+    check_proportion("level", level)
     if ci == "bootstrap" or replicates != 2000 or seed != 0:  # a plain call loads no bootstrap
         from rocwise.inference.bootstrap import Bootstrap
 

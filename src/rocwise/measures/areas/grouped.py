@@ -82,7 +82,7 @@ def ranked_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Arr
     scores, rank = ArraySource(rows, lower=True).locate(EVERY_SCORE)
     keys = codes.astype(np.int64) * len(scores) + rank
     ties, tie = ArraySource(Rows(rows.truth > 0, keys), lower=True).locate(EVERY_SCORE)
-    pos, neg = (np.bincount(tie, side) for side in rows.split(rows.mass))
+    pos, neg = (np.bincount(tie, side) for side in rows.split(rows.total_weight))
     group, below = ties.observed // len(scores), running(neg)
     beaten = below[:-1] - below[group.searchsorted(np.arange(groups))][group] + neg / 2
     wins, positives, negatives = (np.bincount(group, w, groups) for w in (pos * beaten, pos, neg))

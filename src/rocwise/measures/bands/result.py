@@ -18,7 +18,7 @@ from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.convert import as_numbers
-from rocwise.validation.options import check_choice, check_flag, check_share, only_one
+from rocwise.validation.options import check_choice, check_flag, check_proportion, only_one
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -92,7 +92,7 @@ class Interpolation:
 
     def estimate(self, statistic: AtRate) -> Estimate:
         check_choice("ci", self.ci, (*get_args(BandInterval), None))
-        check_share("level", self.level)
+        check_proportion("level", self.level)
         source, level = self.curve.source, self.level
         values = statistic.heights.of(source)
 
@@ -116,7 +116,7 @@ class Interpolation:
     def band(self, grid: Floats, simultaneous: bool) -> Band:
         check_flag("simultaneous", simultaneous)
         check_choice("ci", self.ci, get_args(BandInterval))
-        check_share("level", self.level)
+        check_proportion("level", self.level)
         curve, heights, level = self.curve, Heights(grid), self.level
         if undefined := too_few(curve.source.sizes):
             raise UndefinedError("There is no band. {reason}", reason=undefined.cautions[0].message)
@@ -149,7 +149,7 @@ class Interpolation:
 def fixed_rate(**rates: Any) -> AtRate:
     """Give the statistic at the one rate that is given."""
     name, rate = only_one(rates)
-    check_share(name, rate, ends=True)
+    check_proportion(name, rate, ends=True)
     return AtRate("specificity", 1 - float(rate)) if name == "fpr" else AtRate(name, float(rate))
 
 

@@ -27,7 +27,7 @@ from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lists import as_lists
-from rocwise.validation.options import check_choice, check_share, check_whole
+from rocwise.validation.options import check_choice, check_proportion, check_whole
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -59,7 +59,7 @@ class Calibration(Plottable):
     def __init__(self, curve: "Curve", bins: int, binning: Binning, level: float) -> None:
         check_whole("bins", bins, 1, MOST_BINS)
         check_choice("binning", binning, get_args(Binning))
-        check_share("level", level)
+        check_proportion("level", level)
         require_probabilities(curve)
         self.name, self.level = curve.name, level
         self._curve, self._source, self._bins, self._binning = curve, curve.source, bins, binning
@@ -302,7 +302,7 @@ def _check_sums(sums: Floats, tolerance: float) -> None:
 
 
 def _mean(rows: Rows, values: Floats) -> tuple[float, StandardError]:
-    sizes, weight = rows.sizes, rows.mass
+    sizes, weight = rows.sizes, rows.total_weight
     mean = float(np.average(values, weights=weight))
     terms = rows.per_unit(values - mean) / (len(rows) if weight is None else weight.sum())
     return mean, standard_error_of(dot(terms, terms) * sizes.correction, sizes)

@@ -90,5 +90,5 @@ def _bundles(rows: Any, tally: Tally, lower: bool) -> Floats:
         group = groups - tally.observed[::-1].searchsorted(rows.score, "right")
     bundle = ((np.bincount(rows.cluster) > 0).cumsum() - 1)[rows.cluster] % _BUNDLES
     place, size = bundle * groups + group, (bundle.max() + 1) * groups
-    sides = [np.bincount(place, amount, size) for amount in rows.split(rows.mass)]
+    sides = [np.bincount(place, amount, size) for amount in rows.split(rows.total_weight)]
     return np.stack([side.reshape(-1, groups) for side in sides], axis=1)

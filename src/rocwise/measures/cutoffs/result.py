@@ -24,7 +24,7 @@ from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.rates import Rates
 from rocwise.validation.convert import as_labels, as_numbers
-from rocwise.validation.options import check_share
+from rocwise.validation.options import check_proportion
 
 _PRINTED = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
 
@@ -137,7 +137,7 @@ class Cutoff(Point, Saveable):
         >>> curve.cutoff(threshold=1).at_prevalence(0.01).ppv
         PPV 0.154 (95% CI 0.072 to 0.300, delta method, logit scale)
         """
-        check_share("prevalence", prevalence)
+        check_proportion("prevalence", prevalence)
         interval = self._resampled if self._evidence.choices else self._fixed
         return self._estimates(interval, prevalence)
 

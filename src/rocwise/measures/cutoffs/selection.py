@@ -31,7 +31,7 @@ from rocwise.points.rates import RATES
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.results.caution import Caution
 from rocwise.results.lazy import Lazy
-from rocwise.validation.options import check_choice, check_positive, check_share
+from rocwise.validation.options import check_choice, check_positive, check_proportion
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -52,7 +52,7 @@ class Request:
     def __post_init__(self) -> None:
         check_positive("beta", self.beta)
         check_choice("ci", self.ci, (*get_args(CutoffInterval), None))
-        check_share("level", self.level)
+        check_proportion("level", self.level)
         if self.ci == "exact":
             source = self.curve.source
             check_exact(source.weighted or source.sizes.clusters is not None, source.sizes.n)
@@ -192,7 +192,7 @@ def _criterion(
         )
     check_choice("criterion", given, CRITERIA)
     check_positive("cost", cost)
-    check_share("prevalence", prevalence)
+    check_proportion("prevalence", prevalence)
     rule = CRITERIA[given]
     label = rule.label
     if given == "f_score":
@@ -214,7 +214,7 @@ def _criterion(
 
 
 def _floor(name: str, target: Any) -> tuple[Rule, Message]:
-    check_share(name, target, ends=True)
+    check_proportion(name, target, ends=True)
     label = Message(
         "{rate} {sign} {target:.15g}",
         rate=Message(RATES[name].label),

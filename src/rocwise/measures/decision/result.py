@@ -21,7 +21,7 @@ from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.lists import as_lists
 from rocwise.results.method import Method
 from rocwise.validation.grid import as_risks
-from rocwise.validation.options import check_share
+from rocwise.validation.options import check_proportion
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -121,9 +121,9 @@ def decision_curve(
 ) -> NetBenefit:
     """Check the options of `Curve.net_benefit`, and compute it."""
     risks = np.arange(1, 100) / 100 if thresholds is None else as_risks("thresholds", thresholds)
-    check_share("level", level)
+    check_proportion("level", level)
     if prevalence is not None:
-        check_share("prevalence", prevalence)
+        check_proportion("prevalence", prevalence)
     if not (isinstance(harm, Real) and 0 <= float(harm) < math.inf):
         raise InputError(
             "{option} must be a number from 0 up, not {value!r}.",

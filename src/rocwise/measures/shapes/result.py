@@ -13,7 +13,7 @@ from rocwise.measures.choices import Smoothing
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
-from rocwise.validation.options import check_choice, check_share
+from rocwise.validation.options import check_choice, check_proportion
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -83,7 +83,7 @@ def convex_hull(curve: "Curve", level: float) -> Shape:
     from rocwise.measures.shapes.hull import hull, hull_interval
     from rocwise.points.segments import coordinates
 
-    check_share("level", level)
+    check_proportion("level", level)
     segments = hull(curve.source)
     area = Estimate(
         _AREA,
@@ -101,7 +101,7 @@ def smoothed(curve: "Curve", method: Smoothing, bandwidth: float | None, level: 
     from rocwise.measures.shapes.kernel import kernel
 
     check_choice("method", method, get_args(Smoothing))
-    check_share("level", level)
+    check_proportion("level", level)
     if bandwidth is not None:
         _check_bandwidth(bandwidth, method)
     source = curve.source
