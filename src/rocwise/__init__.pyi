@@ -37,7 +37,12 @@ from .measures.cutoffs.result import Cutoff as Cutoff
 from .measures.shapes.result import Shape as Shape
 from .results.caution import Caution as Caution
 from .results.comparison import Comparison as Comparison
+from .results.comparison import Comparisons as Comparisons
+from .results.comparison import Test as Test
 from .results.estimate import Estimate as Estimate
+from .results.mean_curve import MeanCurve as MeanCurve
+from .results.pr_estimate import PrEstimate as PrEstimate
+from .results.rates import Rates as Rates
 from .stored import load as load
 
 __version__: str

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Alternative, Comparison
 from rocwise.results.estimate import Estimate
 
 
@@ -46,7 +46,7 @@ class Comparable:
         other: Self,
         metric: str,
         level: float,
-        alternative: str,
+        alternative: Alternative,
         margin: float | None,
         **options: Any,
     ) -> Comparison | None:

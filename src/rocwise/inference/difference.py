@@ -12,7 +12,7 @@ from rocwise.inference.influence import StandardError
 from rocwise.inference.references import ZOU_2008
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison, Test, null_difference
+from rocwise.results.comparison import Alternative, Comparison, Test, null_difference
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.method import Method
 
@@ -72,7 +72,7 @@ def wald_comparison(
     *,
     n: int,
     paired: bool,
-    alternative: str,
+    alternative: Alternative,
     level: float,
     margin: float | None = None,
     reach: float = 1.0,

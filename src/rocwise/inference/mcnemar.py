@@ -18,7 +18,7 @@ from rocwise.inference.references import FAY_2021, MCNEMAR_1947
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array
-from rocwise.results.comparison import Comparison, null_difference
+from rocwise.results.comparison import Alternative, Comparison, null_difference
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.method import Method
 
@@ -87,7 +87,7 @@ def mcnemar(
     second: Estimate,
     *,
     n: int,
-    alternative: str,
+    alternative: Alternative,
     level: float,
     margin: float | None = None,
 ) -> Comparison:
@@ -147,7 +147,9 @@ def _tango(found: Pairs, level: float) -> Interval:
     return Interval(limit(-1), limit(1), found.se, Message("Tango's score interval"))
 
 
-def _exact(found: Pairs, null: float, alternative: str, level: float) -> tuple[float, Interval]:
+def _exact(
+    found: Pairs, null: float, alternative: Alternative, level: float
+) -> tuple[float, Interval]:
     """Give the melded p-value and interval, which at zero are those of the exact binomial test.
 
     Fay and Lumbard (2021), Statistics in Medicine 40, 1147-1159.

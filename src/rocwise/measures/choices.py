@@ -2,7 +2,8 @@
 
 from typing import Literal, TypedDict
 
-Alternative = Literal["two-sided", "greater", "less"]
+from rocwise.results.comparison import Alternative as Alternative
+
 DelongInterval = Literal["hybrid", "logit", "delong"]
 AucInterval = Literal[DelongInterval, "bootstrap"]
 AreaInterval = Literal["logit", "bootstrap"]

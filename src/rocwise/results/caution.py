@@ -6,7 +6,15 @@ from rocwise.i18n import Message, _
 
 
 class Caution:
-    """A stable ``code`` for programs and a ``message`` for people."""
+    """Something to know before trusting a result.
+
+    Attributes
+    ----------
+    code : str
+        A stable name, for programs.
+    message
+        The text, which ``str()`` gives in the language in force.
+    """
 
     __slots__ = ("code", "message")
 

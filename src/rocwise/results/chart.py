@@ -118,7 +118,7 @@ class Lines:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Matrix:
-    """A table of counts, true classes down and predicted ones across, shaded by row share."""
+    """A table of counts, true classes down and predicted ones across, shaded by row proportion."""
 
     classes: tuple[Text, ...]
     counts: Floats

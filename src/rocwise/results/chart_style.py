@@ -3,20 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import Literal, get_args
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 
-LEGEND_PLACES = (
-    "auto",
-    "lower right",
-    "lower left",
-    "upper right",
-    "upper left",
-    "right",
-    "below",
-    "none",
-)
+LegendPlace = Literal[
+    "auto", "lower right", "lower left", "upper right", "upper left", "right", "below", "none"
+]
+LEGEND_PLACES = get_args(LegendPlace)
 FIGURE_KINDS = (
     *("roc", "panels", "colored-roc", "log-roc", "det", "pr", "colored-pr"),
     *("rates", "distribution", "confusion", "lift", "gain", "cost"),
@@ -59,7 +54,7 @@ class Style:
     size: float | tuple[float, float] | None = None
     font: str | None = None
     font_size: float = 9
-    legend: str = "auto"
+    legend: LegendPlace = "auto"
     dpi: int = 300
 
     def __post_init__(self) -> None:

@@ -1,11 +1,13 @@
 """The results of tests: of one estimate, of two against each other, and of several."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from rocwise.i18n import N_, Message, _
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate
+
+Alternative = Literal["two-sided", "greater", "less"]
 
 # Keyed by whether there is a margin, and whether the test is significant.
 _ONE_SIDED = {
@@ -46,7 +48,17 @@ def null_difference(margin: float | None, alternative: str) -> float:
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Test:
-    """A test statistic and its p-value. Undefined ones are ``None``, with a caution."""
+    """The result of a hypothesis test.
+
+    Attributes
+    ----------
+    statistic, df, p_value : float or None
+        ``None`` where the test has none, or where a caution says why it is undefined.
+    alternative : {"two-sided", "greater", "less"}
+    method : str
+        The English name of the test.
+    cautions : tuple of Caution
+    """
 
     __test__ = False  # not a test case, whoever imports it
 
@@ -54,12 +66,11 @@ class Test:
     statistic: float | None = None
     df: float | None = None
     p_value: float | None = None
-    alternative: str = "two-sided"
+    alternative: Alternative = "two-sided"
     cautions: tuple[Caution, ...] = ()
 
     @property
     def method(self) -> str:
-        """The English name of the test."""
         return self.test.english
 
     def to_dict(self) -> dict[str, Any]:
@@ -83,9 +94,23 @@ class Test:
 class Comparison(Test):
     """Two estimates, their difference (first minus second) and a test of it.
 
-    ``n`` counts the rows used: the common ones if paired, those of both samples if not. With a
-    ``margin`` the test is of non-inferiority. Among several pairs, ``p_adjusted`` is Holm's and
-    ``difference_adjusted`` has the wider interval that agrees with it.
+    Attributes
+    ----------
+    first, second, difference : Estimate
+    names : tuple of str
+    paired : bool
+    n : int
+        The rows used: the common ones if paired, those of both samples if not.
+    margin : float or None
+        If given, the test is of non-inferiority.
+    p_adjusted : float or None
+        Among several pairs, Holm's p-value.
+    difference_adjusted : Estimate or None
+        The difference with the wider interval that agrees with ``p_adjusted``.
+
+    References
+    ----------
+    Holm (1979). Scandinavian Journal of Statistics 6, 65-70.
     """
 
     difference: Estimate
@@ -156,7 +181,14 @@ class Comparison(Test):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Comparisons:
-    """A test that several results are all equal, where there is one, and every pair of them."""
+    """The comparison of several results.
+
+    Attributes
+    ----------
+    omnibus : Test or None
+        The test that all are equal, where there is one.
+    pairs : tuple of Comparison
+    """
 
     omnibus: Test | None
     pairs: tuple[Comparison, ...]

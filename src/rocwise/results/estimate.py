@@ -7,6 +7,7 @@ from typing import Any
 
 from rocwise.i18n import Message, _
 from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.lazy import Lazy
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,24 @@ class Estimate:
 
     It works with ``float()``, format specs, ``round()``, comparisons and arithmetic, all on
     ``value``. Arithmetic gives a plain number, with no interval.
-    ``name`` is an English text of the catalogue.
 
+    Attributes
+    ----------
+    name : str
+        What is estimated, in English.
+    value : float
+    low, high : float or None
+        The confidence limits. If they are undefined, a caution says why.
+    se : float or None
+        The standard error, where the method has one.
+    level : float
+        The confidence level.
+    method : str or None
+        The English name of the interval's method.
+    cautions : tuple of Caution
+
+    Examples
+    --------
     >>> auc = Estimate("AUC", 0.7314, Interval(0.6192, 0.8201, 0.0517, Message("DeLong")))
     >>> auc
     AUC 0.731 (95% CI 0.619 to 0.820, DeLong)
@@ -48,7 +65,8 @@ class Estimate:
         cautions: tuple[Caution, ...] | Callable[[], tuple[Caution, ...]] = (),
     ) -> None:
         self._name, self._value, self._level = name, float(value), level
-        self._interval, self._cautions = interval, cautions
+        self._interval: Lazy[Interval] = Lazy(interval)
+        self._cautions: Lazy[tuple[Caution, ...]] = Lazy(cautions)
 
     @property
     def name(self) -> str:
@@ -64,10 +82,7 @@ class Estimate:
 
     @property
     def interval(self) -> Interval:
-        interval = self._interval
-        if not isinstance(interval, Interval):
-            interval = self._interval = interval()
-        return interval
+        return self._interval()
 
     @property
     def low(self) -> float | None:
@@ -83,20 +98,19 @@ class Estimate:
 
     @property
     def method(self) -> str | None:
-        """The English name of the interval's method."""
         method = self.interval.method
         return None if method is None else method.english
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
-        return self._own_cautions() + self.interval.cautions
+        return self._cautions() + self.interval.cautions
 
     @property
     def decimals(self) -> int:
         """Decimals to show: three, or as many as tell the limits apart."""
         low, high = self.low, self.high
-        spread = abs(self._value) if low is None or high is None else high - low
-        return min(10, max(3, 1 - math.floor(math.log10(spread)))) if 0 < spread < 1 else 3
+        width = abs(self._value) if low is None or high is None else high - low
+        return min(10, max(3, 1 - math.floor(math.log10(width)))) if 0 < width < 1 else 3
 
     def to_dict(self) -> dict[str, Any]:
         """Give the fields as plain values, at full precision."""
@@ -106,12 +120,6 @@ class Estimate:
     def complete(self) -> None:
         """Compute now whatever was put off, and so let go of the rows."""
         self.__reduce__()
-
-    def _own_cautions(self) -> tuple[Caution, ...]:
-        cautions = self._cautions
-        if not isinstance(cautions, tuple):
-            cautions = self._cautions = cautions()
-        return cautions
 
     def _line(self) -> str:
         spec = f".{self.decimals}f"
@@ -134,7 +142,7 @@ class Estimate:
         return format(self._value, spec) if spec else self._line()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Estimate, (self._name, self._value, self.interval, self._level, self._own_cautions())
+        return Estimate, (self._name, self._value, self.interval, self._level, self._cautions())
 
     def __float__(self) -> float:
         return self._value

@@ -1,26 +1,31 @@
 """Work that is put off until its result is wanted."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, overload
 
 T = TypeVar("T")
 
 
 class Lazy(Generic[T]):
-    """Calls ``work`` once, when first called. It pickles as the result, without the data behind."""
+    """A result, or the function that gives it when first wanted. A result is never callable.
 
-    def __init__(self, work: Callable[[], T]) -> None:
-        self._work, self._done = work, list[T]()
+    Once called it lets go of the function, and so of the data behind. It pickles as the result.
+    """
 
-    @classmethod
-    def of(cls, result: T) -> "Lazy[T]":
-        """Wrap a result that is already known."""
-        return cls(lambda: result)
+    __slots__ = ("_held",)
+
+    @overload
+    def __init__(self, work: Callable[[], T]) -> None: ...
+    @overload
+    def __init__(self, work: Callable[[], T] | T) -> None: ...
+    def __init__(self, work: Any) -> None:
+        self._held = work
 
     def __call__(self) -> T:
-        if not self._done:
-            self._done.append(self._work())
-        return self._done[0]
+        held = self._held
+        if callable(held):
+            held = self._held = held()
+        return held
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"_done": [self()]}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lazy, (self(),)

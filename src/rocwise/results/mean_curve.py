@@ -7,7 +7,16 @@ from rocwise.results.arrays import Floats
 
 @dataclass(frozen=True, slots=True, eq=False)
 class MeanCurve:
-    """Points from nobody positive to everybody; for folds, with the SD of what was averaged."""
+    """The points of a mean ROC curve, from nobody positive to everybody.
+
+    Attributes
+    ----------
+    fpr, sensitivity : ndarray
+    sensitivity_sd, fpr_sd : ndarray or None
+        Over folds, the standard deviation of each rate that was averaged.
+    threshold : ndarray or None
+        The thresholds, if the folds were averaged at them.
+    """
 
     fpr: Floats
     sensitivity: Floats

@@ -5,22 +5,27 @@ from typing import Any
 
 from rocwise.i18n import _
 from rocwise.results.estimate import Estimate
+from rocwise.results.lazy import Lazy
 
 
 class PrEstimate(Estimate):
-    """An `Estimate` with the area that a score without skill would have: the prevalence."""
+    """An `Estimate` of a precision-recall area.
+
+    Attributes
+    ----------
+    baseline : float
+        The area that a score without skill would have: the prevalence.
+    """
 
     __slots__ = ("_baseline",)
 
     def __init__(self, baseline: float | Callable[[], float], *estimate: Any) -> None:
         super().__init__(*estimate)
-        self._baseline = baseline
+        self._baseline: Lazy[float] = Lazy(baseline)
 
     @property
     def baseline(self) -> float:
-        if callable(self._baseline):
-            self._baseline = self._baseline()
-        return self._baseline
+        return self._baseline()
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"baseline": self.baseline}

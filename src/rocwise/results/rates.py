@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import UndefinedError
 from rocwise.i18n import Message
@@ -10,11 +10,41 @@ from rocwise.results.caution import with_cautions
 from rocwise.results.estimate import Estimate
 
 
+class NamedRates:
+    """The rates of a 2x2 table as attributes. One that is 0/0 raises `UndefinedError`.
+
+    Subclasses look them up in a ``__getattr__`` that type checkers do not see, so that those
+    catch a misspelt name.
+    """
+
+    sensitivity: Estimate
+    specificity: Estimate
+    ppv: Estimate
+    npv: Estimate
+    accuracy: Estimate
+    balanced_accuracy: Estimate
+    youden: Estimate
+    f_score: Estimate
+    g_score: Estimate
+    mcc: Estimate
+    kappa: Estimate
+    lr_positive: Estimate
+    lr_negative: Estimate
+    odds_ratio: Estimate
+    fpr: Estimate
+    fnr: Estimate
+    positive_rate: Estimate
+    lift: Estimate
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Rates(Mapping[str, Estimate]):
+class Rates(NamedRates, Mapping[str, Estimate]):
     """Estimates by key or as attributes. A rate that is 0/0 has no key, and its attribute raises.
 
-    ``undefined`` gives the label of each such rate.
+    Attributes
+    ----------
+    undefined : mapping
+        The label of each rate that is 0/0, by its name.
     """
 
     defined: Mapping[str, Estimate]
@@ -29,7 +59,7 @@ class Rates(Mapping[str, Estimate]):
     def __len__(self) -> int:
         return len(self.defined)
 
-    def __getattr__(self, name: str) -> Estimate:
+    def _rate(self, name: str) -> Estimate:
         if name in vars(self).get("defined", ()):
             return self.defined[name]
         if name in vars(self).get("undefined", ()):
@@ -39,6 +69,9 @@ class Rates(Mapping[str, Estimate]):
                 rate=Message(self.undefined[name]),
             )
         raise AttributeError(f"there is no rate {name!r}")
+
+    if not TYPE_CHECKING:
+        __getattr__ = _rate
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.defined]

@@ -9,7 +9,7 @@ from rocwise.inference.mcnemar import mcnemar, pairs
 from rocwise.measures.cutoffs.result import Cutoff
 from rocwise.points.thresholds import calls
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Alternative, Comparison
 
 
 def compare_cutoffs(
@@ -18,7 +18,7 @@ def compare_cutoffs(
     *,
     cutoffs: tuple[Any, ...],
     rate: str,
-    alternative: str,
+    alternative: Alternative,
     level: float,
     margin: float | None = None,
 ) -> Comparison:

@@ -18,7 +18,7 @@ from rocwise.inference.pairing import on_shared_rows
 from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.points.table_columns import estimate_columns, plain_labels
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Alternative, Comparison
 from rocwise.results.estimate import Estimate
 from rocwise.validation.class_names import given_classes, places_among
 from rocwise.validation.convert import as_labels, check_aligned
@@ -139,7 +139,7 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         other: Self,
         metric: str,
         level: float,
-        alternative: str,
+        alternative: Alternative,
         margin: float | None,
         **options: Any,
     ) -> Comparison | None:

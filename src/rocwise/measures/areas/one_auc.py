@@ -13,14 +13,14 @@ from rocwise.measures.areas.auc import AUC, hybrid_margins, score_variance
 from rocwise.measures.areas.references import DELONG_1988, NEWCOMBE_2006
 from rocwise.ranking.source import Sizes, Source
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Test
+from rocwise.results.comparison import Alternative, Test
 from rocwise.results.method import Method
 
 _NO_VARIANCE = Caution("zero-variance", "The variance is zero, so this test is undefined.")
 
 
 def against(
-    auc: float, null: float, error: StandardError, sizes: Sizes, alternative: str, ci: str
+    auc: float, null: float, error: StandardError, sizes: Sizes, alternative: Alternative, ci: str
 ) -> Test:
     """Give the test that rejects ``null`` exactly when the interval ``ci`` leaves it out."""
     name = {
@@ -56,7 +56,7 @@ def against(
     )
 
 
-def resampled(source: Source, null: float, bootstrap: Bootstrap, alternative: str) -> Test:
+def resampled(source: Source, null: float, bootstrap: Bootstrap, alternative: Alternative) -> Test:
     """Give the test that rejects ``null`` exactly when the percentile interval leaves it out."""
     n = bootstrap.replicates
     name = Method(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from rocwise.points.two_by_two import Table
 from rocwise.results.arrays import Bools
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
-from rocwise.results.rates import Rates
+from rocwise.results.rates import NamedRates, Rates
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.options import check_proportion
 
@@ -56,7 +56,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Cutoff(Point, Saveable):
+class Cutoff(Point, NamedRates, Saveable):
     """A rule such as ``score >= 0.205``, with its 2x2 table and rates. `Curve.cutoff` makes it.
 
     Each rate is an attribute that gives an `Estimate`: ``sensitivity``, ``specificity``, ``ppv``,
@@ -192,10 +192,13 @@ class Cutoff(Point, Saveable):
             "corrected": {name: found.value for name, found in corrected.items()},
         }
 
-    def __getattr__(self, name: str) -> Estimate:
+    def _rate(self, name: str) -> Estimate:
         if name not in RATES:
             raise AttributeError(f"'Cutoff' object has no attribute {name!r}")
         return getattr(self.rates, name)
+
+    if not TYPE_CHECKING:
+        __getattr__ = _rate
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *RATES]

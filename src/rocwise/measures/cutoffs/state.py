@@ -51,14 +51,14 @@ def evidence_fields(state: State) -> State:
         run | {"limits": _from_keys(OperatingPoints, run["limits"], POINTS)}
         for run in state["replicates"]
     ]
-    choices = [Lazy.of(_from_keys(Choices, run, REPLICATES)) for run in runs]
+    choices = [Lazy(_from_keys(Choices, run, REPLICATES)) for run in runs]
     return {
         "ci": state["ci"],
         "frame_kind": state["frame_kind"],
         "words": state["words"],
-        "cautions": Lazy.of(state["cautions"]),
+        "cautions": Lazy(state["cautions"]),
         "optima": _from_keys(OperatingPoints, state["optima"], POINTS),
-        "table": Lazy.of(_from_keys(Table, state["table"] | {"sizes": sizes}, TABLE)),
+        "table": Lazy(_from_keys(Table, state["table"] | {"sizes": sizes}, TABLE)),
         "choices": {True: choices[0], False: choices[-1]} if choices else {},
     }
 
