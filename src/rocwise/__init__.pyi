@@ -33,8 +33,17 @@ from .errors import RocwiseError as RocwiseError
 from .errors import UndefinedError as UndefinedError
 from .errors import UnsupportedError as UnsupportedError
 from .i18n import language as language
+from .measures.bands.result import Band as Band
+from .measures.calibration.compute import CalibrationCurve as CalibrationCurve
+from .measures.calibration.compute import CalibrationGroups as CalibrationGroups
+from .measures.calibration.result import Calibration as Calibration
+from .measures.calibration.result import MulticlassCalibration as MulticlassCalibration
+from .measures.cutoffs.grey_zone import GreyZone as GreyZone
 from .measures.cutoffs.result import Cutoff as Cutoff
+from .measures.cutoffs.result import Limits as Limits
+from .measures.decision.result import NetBenefit as NetBenefit
 from .measures.shapes.result import Shape as Shape
+from .points.point import Point as Point
 from .results.caution import Caution as Caution
 from .results.comparison import Comparison as Comparison
 from .results.comparison import Comparisons as Comparisons

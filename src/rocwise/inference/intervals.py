@@ -10,10 +10,9 @@ from rocwise.i18n import N_, Message
 from rocwise.inference.influence import StandardError
 from rocwise.inference.references import EFRON_1993
 from rocwise.results.arrays import Floats
+from rocwise.results.comparison import Alternative
 from rocwise.results.estimate import Interval
 from rocwise.results.method import Method
-
-ALTERNATIVES = ("two-sided", "greater", "less")
 
 # How far an interval reaches below and above its value, at any critical value.
 Margins = Callable[[float], tuple[float, float]]
@@ -30,7 +29,9 @@ def critical(level: float, df: float = math.inf) -> float:
     return float(stdtrit(df, 0.5 + level / 2))
 
 
-def p_value(statistic: float, alternative: str = "two-sided", df: float = math.inf) -> float:
+def p_value(
+    statistic: float, alternative: Alternative = "two-sided", df: float = math.inf
+) -> float:
     """Give the tail probability of a z or t statistic."""
     beyond = {"two-sided": abs(statistic), "greater": statistic, "less": -statistic}[alternative]
     if math.isinf(df):

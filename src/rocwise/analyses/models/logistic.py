@@ -120,7 +120,7 @@ class Regression:
             return self._wald_test(list(dropped))
         free = np.delete(np.arange(len(self.design)), dropped)
         statistic = self._deviance(free, np.zeros(len(self.design)))
-        name = Method("likelihood-ratio test", prose=N_("the likelihood-ratio test"))
+        name: Message = Method("likelihood-ratio test", prose=N_("the likelihood-ratio test"))
         if self.penalised:
             name = Message("penalised likelihood-ratio test")
         p_value = float(chdtrc(len(dropped), statistic))

@@ -11,6 +11,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Message, _
 from rocwise.io.frames import make_table
 from rocwise.io.state import Saveable, State
+from rocwise.measures.choices import CutoffInterval
 from rocwise.measures.cutoffs.bootstrap import Choices
 from rocwise.measures.cutoffs.state import FIELDS, evidence_fields, evidence_state
 from rocwise.points.operating_points import OperatingPoints
@@ -22,6 +23,7 @@ from rocwise.points.two_by_two import Table
 from rocwise.results.arrays import Bools
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.lazy import Lazy
 from rocwise.results.rates import NamedRates, Rates
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.options import check_proportion
@@ -30,7 +32,15 @@ _PRINTED = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
 
 
 class Limits(NamedTuple):
-    """The confidence limits of a threshold, which may be ratings."""
+    """The confidence limits of a threshold.
+
+    Attributes
+    ----------
+    low, high
+        Numbers, or the text of ratings.
+    text, method
+        The two as they are printed, and the label of the method.
+    """
 
     low: Any
     high: Any
@@ -40,7 +50,7 @@ class Limits(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """What a Cutoff's details are worked out from. The callables do their work once.
+    """What a Cutoff's details are computed from.
 
     ``choices`` is keyed by whether a rate depends on the prevalence, since the class sizes must
     then vary between replicates. It is empty if nothing is to be resampled.
@@ -48,10 +58,10 @@ class Evidence:
 
     optima: OperatingPoints | None
     words: Words
-    table: Callable[[], Table]
-    choices: Mapping[bool, Callable[[], Choices]]
-    cautions: Callable[[], tuple[Caution, ...]]
-    ci: str | None
+    table: Lazy[Table]
+    choices: Mapping[bool, Lazy[Choices]]
+    cautions: Lazy[tuple[Caution, ...]]
+    ci: CutoffInterval | None
     frame_kind: str
 
 
@@ -59,10 +69,15 @@ class Evidence:
 class Cutoff(Point, NamedRates, Saveable):
     """A rule such as ``score >= 0.205``, with its 2x2 table and rates. `Curve.cutoff` makes it.
 
-    Each rate is an attribute that gives an `Estimate`: ``sensitivity``, ``specificity``, ``ppv``,
-    ``npv``, ``accuracy``, ``balanced_accuracy``, ``youden``, ``f_score``, ``g_score``, ``mcc``,
-    ``kappa``, ``lr_positive``, ``lr_negative``, ``odds_ratio``, ``fpr``, ``fnr``,
-    ``positive_rate`` and ``lift``. One that is 0/0 raises `UndefinedError`.
+    It has the attributes of a `Point` too. A rate that is 0/0 raises `UndefinedError`.
+
+    Attributes
+    ----------
+    sensitivity, specificity, ppv, npv, accuracy, balanced_accuracy, youden, f_score : Estimate
+    g_score, mcc, kappa, lr_positive, lr_negative, odds_ratio, fpr, fnr, positive_rate : Estimate
+    lift : Estimate
+    name, criterion
+        The score, and how the cut-off was set.
     """
 
     __module__ = "rocwise"  # the name in pickles
@@ -129,9 +144,19 @@ class Cutoff(Point, NamedRates, Saveable):
     def at_prevalence(self, prevalence: float) -> Rates:
         """Restate the rates, such as the predictive values, for a known prevalence.
 
-        PPV is ``p se / (p se + (1 - p)(1 - sp))``. At a given threshold its interval is that of
-        Mercaldo, Lau and Zhou (2007), Statistics in Medicine 26, 2170-2183.
+        PPV is ``p se / (p se + (1 - p)(1 - sp))``.
 
+        Returns
+        -------
+        Rates
+
+        References
+        ----------
+        Mercaldo, Lau and Zhou (2007). Statistics in Medicine 26, 2170-2183, for the intervals of
+        predictive values at a given threshold.
+
+        Examples
+        --------
         >>> import rocwise as rw
         >>> curve = rw.roc_from_counts([0, 1], positives=[10, 90], negatives=[95, 5])
         >>> curve.cutoff(threshold=1).at_prevalence(0.01).ppv
@@ -145,6 +170,10 @@ class Cutoff(Point, NamedRates, Saveable):
         """Tell which of some new scores the rule calls positive.
 
         To measure the rule on new data, pass it on: ``other_curve.cutoff(threshold=cutoff)``.
+
+        Returns
+        -------
+        ndarray of bool
         """
         words = self._evidence.words
         column = as_labels(scores, "score") if are_ratings(words) else as_numbers(scores, "score")
@@ -162,7 +191,10 @@ class Cutoff(Point, NamedRates, Saveable):
     def table(self) -> Any:
         """Give a row for each defined rate.
 
-        A chosen cut-off also has the fixed-threshold limits and the corrected value.
+        Returns
+        -------
+        DataFrame
+            A chosen cut-off also has the fixed-threshold limits and the corrected value.
         """
         names = list(self.rates)
         columns: dict[str, Any] = {"rate": names}
@@ -235,8 +267,8 @@ class Cutoff(Point, NamedRates, Saveable):
         evidence = Evidence(**evidence_fields(state))
         vars(self).update({name: state[name] for name in FIELDS}, _evidence=evidence)
 
-    def _point(self, stops: OperatingPoints, at: int) -> Point:
-        return point_at(stops, at, self.rule.startswith("<"), self._evidence.words)
+    def _point(self, points: OperatingPoints, at: int) -> Point:
+        return point_at(points, at, self.rule.startswith("<"), self._evidence.words)
 
     def _estimates(
         self, interval: Callable[..., Interval], prevalence: float | None = None
