@@ -3,6 +3,7 @@ from . import metrics as metrics
 from .analyses.accumulator.accumulator import Accumulator as Accumulator
 from .analyses.comparison.compare import compare as compare
 from .analyses.comparison.compare import compare_all as compare_all
+from .analyses.comparison.dominance import Dominance as Dominance
 from .analyses.comparison.dominance import dominance as dominance
 from .analyses.detections.result import Detections as Detections
 from .analyses.detections.result import detections as detections
@@ -11,15 +12,21 @@ from .analyses.groups.folds import folds as folds
 from .analyses.groups.groups import Groups as Groups
 from .analyses.groups.groups import groups as groups
 from .analyses.labels.classifiers import Classifiers as Classifiers
+from .analyses.labels.classifiers import Vertex as Vertex
 from .analyses.labels.classifiers import classifiers as classifiers
 from .analyses.labels.confusion import Confusion as Confusion
 from .analyses.labels.confusion import confusion as confusion
 from .analyses.models.combination import Combination as Combination
 from .analyses.models.combination import combine as combine
+from .analyses.models.terms import Term as Term
 from .analyses.multiclass.result import Multiclass as Multiclass
 from .analyses.multiclass.result import multiclass as multiclass
 from .analyses.power.planning import power as power
+from .analyses.power.result import Power as Power
+from .analyses.reclassification.result import Reclassification as Reclassification
 from .analyses.reclassification.result import reclassification as reclassification
+from .analyses.survival.result import TimeAuc as TimeAuc
+from .analyses.survival.result import TimeCurve as TimeCurve
 from .analyses.survival.result import time_roc as time_roc
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
@@ -33,6 +40,7 @@ from .errors import RocwiseError as RocwiseError
 from .errors import UndefinedError as UndefinedError
 from .errors import UnsupportedError as UnsupportedError
 from .i18n import language as language
+from .i18n.message import Message as Message
 from .measures.bands.result import Band as Band
 from .measures.calibration.compute import CalibrationCurve as CalibrationCurve
 from .measures.calibration.compute import CalibrationGroups as CalibrationGroups
@@ -49,6 +57,7 @@ from .results.comparison import Comparison as Comparison
 from .results.comparison import Comparisons as Comparisons
 from .results.comparison import Test as Test
 from .results.estimate import Estimate as Estimate
+from .results.estimate import Interval as Interval
 from .results.mean_curve import MeanCurve as MeanCurve
 from .results.pr_estimate import PrEstimate as PrEstimate
 from .results.rates import Rates as Rates

@@ -26,6 +26,11 @@ def language(code: str | None) -> Iterator[None]:
     code : {"en", "zh"} or None
         English or Chinese. ``None`` changes nothing.
 
+    Returns
+    -------
+    context manager
+        The language holds inside its ``with`` block.
+
     Examples
     --------
     >>> with language("zh"):

@@ -24,7 +24,13 @@ def interface(name: Interface) -> Iterator[None]:
 
 
 class Message:
-    """An English template and its fields, translated by ``str()``."""
+    """An English template and its fields, translated by ``str()``.
+
+    Attributes
+    ----------
+    english : str
+        The text in English; ``str()`` gives it in the current language.
+    """
 
     __slots__ = ("fields", "template")
 

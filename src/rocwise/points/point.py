@@ -75,7 +75,13 @@ class Point:
         return self.tp, self.fp, self.tn, self.fn
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         names = ("threshold", "observed", "rule", "text", "category", *CELLS)
         return {name: getattr(self, name) for name in names}
 
@@ -83,11 +89,23 @@ class Point:
         return f"<{self.text}: tp {self.tp}, fp {self.fp}, tn {self.tn}, fn {self.fn}>"
 
     def as_category(self) -> Self:
-        """Name the point by the only value that it calls positive."""
+        """Name the point by the only value that it calls positive.
+
+        Returns
+        -------
+        Point
+            A copy with that ``category``.
+        """
         return replace(self, category=self.observed)
 
     def given(self, boundary: float, rule: str, words: Words, digits: str | None = None) -> Self:
-        """Put the threshold that was asked for in place of the midpoint."""
+        """Put the threshold that was asked for in place of the midpoint.
+
+        Returns
+        -------
+        Point
+            A copy with the same table.
+        """
         threshold, spelt = _worded(boundary, spell(boundary), words)
         return replace(
             self, threshold=threshold, boundary=boundary, rule=rule, digits=digits or spelt

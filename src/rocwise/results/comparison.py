@@ -74,7 +74,13 @@ class Test:
         return self.test.english
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         names = ("statistic", "df", "p_value", "method", "alternative")
         return {name: getattr(self, name) for name in names}
 
@@ -143,7 +149,13 @@ class Comparison(Test):
         return None if self.margin is None else self.significant
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         estimates = ("difference", "first", "second")
         plain = ("n", "paired", "margin", "p_adjusted", "alpha", "significant", "passed")
         adjusted = self.difference_adjusted
@@ -199,7 +211,13 @@ class Comparisons:
         return tuple(dict.fromkeys(caution for test in tests for caution in test.cautions))
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         omnibus = self.omnibus.to_dict() if self.omnibus else None
         return {"omnibus": omnibus, "pairs": [pair.to_dict() for pair in self.pairs]}
 

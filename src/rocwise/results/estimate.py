@@ -12,7 +12,15 @@ from rocwise.results.lazy import Lazy
 
 @dataclass(frozen=True, slots=True)
 class Interval:
-    """Limits and the method that gave them. Undefined limits are ``None``, with a caution."""
+    """Confidence limits.
+
+    Attributes
+    ----------
+    low, high, se : float or None
+        ``None`` where undefined, with the reason in ``cautions``.
+    method : Message or None
+        The method that gave them.
+    """
 
     low: float | None = None
     high: float | None = None
@@ -113,7 +121,13 @@ class Estimate:
         return min(10, max(3, 1 - math.floor(math.log10(width)))) if 0 < width < 1 else 3
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         names = ("value", "low", "high", "se", "level", "method")
         return {name: getattr(self, name) for name in names}
 

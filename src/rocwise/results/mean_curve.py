@@ -25,6 +25,12 @@ class MeanCurve:
     threshold: Floats | None = None
 
     def columns(self) -> dict[str, Floats]:
-        """Give the fields that this kind of average has."""
+        """Give the curve as named arrays.
+
+        Returns
+        -------
+        dict
+            The attributes that this kind of average has.
+        """
         named = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: column for name, column in named.items() if column is not None}

@@ -28,6 +28,13 @@ class PrEstimate(Estimate):
         return self._baseline()
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            Those of an Estimate, and ``baseline``.
+        """
         return super().to_dict() | {"baseline": self.baseline}
 
     def _line(self) -> str:

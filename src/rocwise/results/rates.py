@@ -77,7 +77,13 @@ class Rates(NamedRates, Mapping[str, Estimate]):
         return [*super().__dir__(), *self.defined]
 
     def to_dict(self) -> dict[str, Any]:
-        """Give every rate as plain values, and ``None`` for an undefined one."""
+        """Give the rates as plain values.
+
+        Returns
+        -------
+        dict
+            By name, with ``None`` for an undefined one.
+        """
         defined = {name: found.to_dict() for name, found in self.items()}
         return defined | dict.fromkeys(self.undefined)
 

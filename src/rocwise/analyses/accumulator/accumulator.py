@@ -26,6 +26,11 @@ class Accumulator(Saveable):
     The result does not depend on how the rows were batched or ordered. An Accumulator pickles,
     so workers can fill their own and `merge` them. Give each thread its own.
 
+    Attributes
+    ----------
+    positive, negative, lower
+        As in `roc`.
+
     Examples
     --------
     >>> total = Accumulator().update([0, 0], [0.1, 0.7]).update([1, 1], [0.6, 0.9])
@@ -45,7 +50,13 @@ class Accumulator(Saveable):
         self._pending = 0
 
     def update(self, truth: Any, score: Any, weight: Any = None) -> Self:
-        """Add a batch of lists, arrays, series or CPU tensors. A refused batch adds nothing."""
+        """Add a batch of lists, arrays, series or CPU tensors. A refused batch adds nothing.
+
+        Returns
+        -------
+        Accumulator
+            This one, so that calls chain.
+        """
         check_aligned(truth, score, weight)
         labels, scores = as_labels(truth, "truth"), as_numbers(score, "score")
         if len(labels) == len(scores) == 0:
@@ -59,7 +70,13 @@ class Accumulator(Saveable):
         return self._add(counts, scores.words, Headcount.of(rows), parts)
 
     def merge(self, other: "Accumulator") -> Self:
-        """Add the rows of another Accumulator, which is left as it is."""
+        """Add the rows of another Accumulator, which is left as it is.
+
+        Returns
+        -------
+        Accumulator
+            This one, so that calls chain.
+        """
         for option in ("positive", "negative", "lower"):
             if getattr(self, option) != getattr(other, option, self):
                 raise InputError(
@@ -72,7 +89,13 @@ class Accumulator(Saveable):
         return self._add(counts, other._words, other._headcount, other._parts)
 
     def curve(self) -> Curve:
-        """Give the curve of all rows so far. Later batches do not change it."""
+        """Rank all rows so far.
+
+        Returns
+        -------
+        Curve
+            Later batches do not change it.
+        """
         if not self._labels:
             raise no_rows()
         classes = split_values("truth", self._labels, self.positive, self.negative)

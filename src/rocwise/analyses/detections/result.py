@@ -23,6 +23,7 @@ from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate
 from rocwise.validation.binary import binary_rows
 from rocwise.validation.options import check_flag, check_proportion, check_whole
+from rocwise.validation.sample import Missing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -211,7 +212,7 @@ def detections(
     lower: bool = False,
     data: Any = None,
     count: Any = None,
-    missing: str = "raise",
+    missing: Missing = "raise",
 ) -> Detections:
     """Rank a detector's output, counting the objects that it missed although they have no row.
 

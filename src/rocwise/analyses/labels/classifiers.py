@@ -22,7 +22,7 @@ from rocwise.validation.binary import check_class_sizes
 from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.options import check_proportion
 from rocwise.validation.predicted import Naming, predicted_rows
-from rocwise.validation.sample import sample
+from rocwise.validation.sample import Missing, sample
 
 
 class Vertex(NamedTuple):
@@ -157,7 +157,7 @@ def classifiers(
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
-    missing: str = "raise",
+    missing: Missing = "raise",
 ) -> Classifiers:
     """Place classifiers that give only labels in ROC space, on the rows complete for all.
 

@@ -25,7 +25,7 @@ from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.count_table import table_cells
 from rocwise.validation.options import check_proportion
 from rocwise.validation.predicted import Naming, predicted_rows
-from rocwise.validation.sample import sample
+from rocwise.validation.sample import Missing, sample
 
 _MOST_SHOWN = 10  # classes in a printed matrix
 _CLASS_OPTIONS = ("average", "of", "undefined")
@@ -181,7 +181,7 @@ def confusion(
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
-    missing: str = "raise",
+    missing: Missing = "raise",
 ) -> Confusion:
     """Count predicted classes against true ones.
 

@@ -46,7 +46,7 @@ from rocwise.validation.column import Numbers
 from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.options import check_proportion, check_whole
 from rocwise.validation.outcome import binary_outcome, listed
-from rocwise.validation.sample import sample
+from rocwise.validation.sample import Missing, sample
 
 MOST_SUBJECTS = 2_000_000
 
@@ -235,7 +235,7 @@ class Combination:
         count: Any = None,
         weight: Any = None,
         cluster: Any = None,
-        missing: str = "raise",
+        missing: Missing = "raise",
     ) -> Curve:
         """Judge the fitted model on other rows. The arguments are those of `combine`.
 
@@ -365,7 +365,7 @@ def combine(
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
-    missing: str = "raise",
+    missing: Missing = "raise",
     folds: int = 10,
     repeats: int = 10,
     level: float = 0.95,

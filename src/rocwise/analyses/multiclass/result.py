@@ -30,6 +30,7 @@ from rocwise.validation.binary import Reading
 from rocwise.validation.class_names import given_classes, place_of, places_among
 from rocwise.validation.multiclass import ClassReading, require_every_class
 from rocwise.validation.options import check_choice, check_flag, check_whole
+from rocwise.validation.sample import Missing
 
 if TYPE_CHECKING:
     from rocwise.analyses.labels.confusion import Confusion
@@ -280,7 +281,7 @@ def multiclass(
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
-    missing: str = "raise",
+    missing: Missing = "raise",
     memory: int | str | None = None,
 ) -> Multiclass:
     """Rank a model's scores against an outcome of several classes. Scores are never rescaled.

@@ -36,6 +36,7 @@ from rocwise.results.method import Method
 from rocwise.validation.follow_up import followed_rows
 from rocwise.validation.grid import as_grid
 from rocwise.validation.options import check_choice, check_flag, check_proportion
+from rocwise.validation.sample import Missing
 
 FEW_SUBJECTS = 10
 _TIME_AUC = N_("Time-dependent AUC")
@@ -331,7 +332,7 @@ def time_roc(
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
-    missing: str = "raise",
+    missing: Missing = "raise",
 ) -> TimeCurve:
     """Rank a score against having had an event by the horizon ``at``.
 

@@ -58,11 +58,23 @@ class Band:
         return self.description.english
 
     def points(self) -> Any:
-        """Give a table with a row for each false positive rate."""
+        """List the band.
+
+        Returns
+        -------
+        DataFrame
+            A row for each false positive rate.
+        """
         return make_table({name: getattr(self, name) for name in _COLUMNS}, self.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         plain = {name: getattr(self, name) for name in ("level", "simultaneous", "method")}
         return plain | {name: getattr(self, name).tolist() for name in _COLUMNS}
 

@@ -123,11 +123,23 @@ class Calibration(Plottable):
         return self._curve.reading.cautions + tuple(dict.fromkeys(own))
 
     def points(self) -> Any:
-        """Give the groups as a table."""
+        """List the groups of predicted risk.
+
+        Returns
+        -------
+        DataFrame
+            A row for each.
+        """
         return make_table(self.groups._asdict(), self._curve.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         estimates = {name: getattr(self, name) for name in (*_ESTIMATES, "line_intercept")}
         return {name: estimate and estimate.to_dict() for name, estimate in estimates.items()} | {
             "groups": as_lists(self.groups._asdict()),
@@ -271,7 +283,13 @@ class MulticlassCalibration(Plottable):
         return tuple(dict.fromkeys(c for one in self.classes.values() for c in one.cautions))
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         return {
             "brier": self.brier.to_dict(),
             "log_loss": self.log_loss.to_dict(),

@@ -52,7 +52,13 @@ class GreyZone:
         return (*found, why)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         cutoffs = {"rule_out": self.rule_out.to_dict(), "rule_in": self.rule_in.to_dict()}
         return cutoffs | {name: getattr(self, name) for name in ("positives", "negatives", "share")}
 

@@ -207,7 +207,13 @@ class Cutoff(Point, NamedRates, Saveable):
         return make_table(columns, self._evidence.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision. Some may be infinite."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The threshold, table and rates. Some values may be infinite.
+        """
         plain = super().to_dict() | {"criterion": self.criterion.english, "beta": self.beta}
         plain |= self.rates.to_dict() | {"ties": [point.to_dict() for point in self.ties]}
         limits, corrected = self.threshold_interval, self.corrected

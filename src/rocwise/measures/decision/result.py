@@ -82,11 +82,23 @@ class NetBenefit(Plottable):
         return tuple(zip(firsts, lasts, strict=True))
 
     def points(self) -> Any:
-        """Give a table with a row for each threshold."""
+        """List the decision curve.
+
+        Returns
+        -------
+        DataFrame
+            A row for each threshold.
+        """
         return make_table(self._columns(), self.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, by name.
+        """
         facts = {"prevalence": self.prevalence, "harm": self.harm, "level": self.level}
         columns = self._columns() | {"above_all": self.above_all}
         return facts | {"method": self.method.english} | as_lists(columns)

@@ -59,12 +59,24 @@ class Shape(Plottable):
         return self.area.cautions
 
     def points(self) -> Any:
-        """Give a table of the hull's vertices, or of points along a smooth curve."""
+        """List the points.
+
+        Returns
+        -------
+        DataFrame
+            The hull's vertices, or points along a smooth curve.
+        """
         rates = {"sensitivity": self.sensitivity.copy(), "specificity": 1 - self.fpr}
         return make_table(rates | {"fpr": self.fpr.copy()}, self.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the fields but the points as plain values, at full precision."""
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The attributes, without the points.
+        """
         return {"kind": self.kind, "area": self.area.to_dict(), **self.parameters}
 
     def __repr__(self) -> str:
