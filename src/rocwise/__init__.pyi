@@ -16,8 +16,8 @@ from .analyses.labels.classifiers import Vertex as Vertex
 from .analyses.labels.classifiers import classifiers as classifiers
 from .analyses.labels.confusion import Confusion as Confusion
 from .analyses.labels.confusion import confusion as confusion
-from .analyses.models.combination import Combination as Combination
 from .analyses.models.combination import combine as combine
+from .analyses.models.result import Combination as Combination
 from .analyses.models.terms import Term as Term
 from .analyses.multiclass.result import Multiclass as Multiclass
 from .analyses.multiclass.result import multiclass as multiclass

@@ -234,3 +234,14 @@ def test_a_false_positive_rate_is_one_minus_the_specificity():
         assert (first.value, first.se) == pytest.approx((second.value, second.se))
         with pytest.raises(rw.InputError, match="exactly one"):
             rw.compare(a, b, paired=True, metric=metric, fpr=fpr, specificity=specificity)
+
+
+def test_delong_and_wald_name_the_same_unwidened_test():
+    truth = [0] * 10 + [1] * 10
+    a, b = (
+        rw.roc(truth, [*range(9), 10, 9, *range(11, 20)]),
+        rw.roc(truth, [*range(0, 20, 2), *range(7, 27, 2)]),
+    )
+    auto, delong, wald = (rw.compare(a, b, paired=True, ci=ci) for ci in ("auto", "delong", "wald"))
+    assert delong.to_dict() == wald.to_dict()
+    assert delong.method == "DeLong's paired test" != auto.method

@@ -27,6 +27,7 @@ from rocwise.measures.areas.ks import KS
 from rocwise.measures.areas.references import DELONG_1988
 from rocwise.measures.bands.compute import AtRate
 from rocwise.measures.bands.result import fixed_rate
+from rocwise.measures.choices import Alternative
 from rocwise.ranking.arrays import rank_with_rows
 from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally
@@ -77,7 +78,7 @@ class Request:
     paired: bool
     metric: str
     options: dict[str, Any]
-    alternative: str
+    alternative: Alternative
     margin: float | None
     level: float
     ci: Ci

@@ -20,6 +20,7 @@ from rocwise.inference.widening import widened
 from rocwise.measures.areas import bounded
 from rocwise.measures.areas.auc import AUC, delong_interval
 from rocwise.measures.areas.average_precision import AVERAGE_PRECISION
+from rocwise.measures.choices import DelongInterval
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
@@ -32,7 +33,6 @@ from rocwise.validation.options import check_choice, check_proportion
 PrAverage = Literal["macro", "weighted", "micro"]
 PairAverage = Literal["ovo", "ovo-weighted"]
 AucAverage = Literal[PrAverage, PairAverage]
-AnalyticInterval = Literal["hybrid", "logit", "delong"]
 
 SMALL_CLASS = 30
 PAIR_AVERAGES = get_args(PairAverage)
@@ -118,7 +118,7 @@ class ClassAreas:
         self,
         average: AucAverage | None = None,
         *,
-        ci: AnalyticInterval | None = "hybrid",
+        ci: DelongInterval | None = "hybrid",
         level: float = 0.95,
     ) -> Estimate:
         """Give an average of the areas under the classes' ROC curves; a tie counts half.
@@ -150,7 +150,7 @@ class ClassAreas:
         >>> round(model.auc("ovo"), 3)
         0.833
         """
-        check_choice("ci", ci, (*get_args(AnalyticInterval), None))
+        check_choice("ci", ci, (*get_args(DelongInterval), None))
         return self._measure("auc", level, average=average, ci=ci).estimate
 
     def pr_auc(self, average: PrAverage = "macro", *, level: float = 0.95) -> Estimate:
