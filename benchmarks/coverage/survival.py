@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
-from rocwise.stats.intervals import critical
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score, roc_curve
 
 import rocwise as rw
 from benchmarks.coverage.study import Method, covers, rejects, width
+from rocwise.inference.intervals import critical
 
 HORIZON = 1.0
 THRESHOLDS = np.array([0.2, 0.3, 0.4, 0.5, 0.6])

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rocwise.document.outline import Detail
+from rocwise.analyses.comparison.result import Contrast
+from rocwise.analyses.comparison.spec import COMPARISONS
+from rocwise.document.outline import Detail, Figure, Outline
 from rocwise.document.saving import DOCUMENTS, STEM, check_outputs, format_of
 from rocwise.document.terminal import as_text, terminal_width
 from rocwise.errors import InputError
@@ -14,13 +16,12 @@ from rocwise.i18n import Listing, current_language, language
 from rocwise.io.output.fingerprint import with_fingerprint
 from rocwise.io.output.writing import PathLike, write_all
 from rocwise.plot.formats import PICTURES
+from rocwise.registry import AnalyzeOptions
+from rocwise.results.caution import Caution
 from rocwise.study.compose import compose
-from rocwise.study.findings import Findings
-from rocwise.study.options import LOOK, Options, settings
+from rocwise.study.findings import Findings, Result
+from rocwise.study.settings import LOOK
 from rocwise.validation.options import check_choice, check_flag
-
-if TYPE_CHECKING:
-    from rocwise.study.figures import Figure
 
 _HASHED_AT_ONCE = 50_000_000  # bytes; a larger input is read again only if a report needs it
 
@@ -35,8 +36,12 @@ def analyze(data: Any, **options: Any) -> "Analysis":
         The path of a table (Excel, CSV, SPSS, Parquet and others), or a data frame of any kind.
     **options
         ``truth`` names the outcome column and ``scores`` the markers. Every flag of
-        ``rocwise analyze`` is a keyword of the same name; `rocwise.study.options.Options`
+        ``rocwise analyze`` is a keyword of the same name; ``rocwise analyze --help``
         lists them.
+
+    Returns
+    -------
+    Analysis
 
     Examples
     --------
@@ -47,7 +52,7 @@ def analyze(data: Any, **options: Any) -> "Analysis":
     """
     from rocwise.study.run import run
 
-    chosen = Options(**options)
+    chosen = AnalyzeOptions(**options)
     with language(chosen.lang):
         findings = run(data, chosen)
     if findings.origin.size < _HASHED_AT_ONCE:
@@ -56,29 +61,35 @@ def analyze(data: Any, **options: Any) -> "Analysis":
 
 
 class Analysis:
-    """The findings of `analyze`. Print it, read its numbers, or `save` it in any format."""
+    """The findings of `analyze`. Print it, read its numbers, or `save` it in any format.
+
+    Attributes
+    ----------
+    findings
+        The results, with the rows used and the options.
+    """
 
     def __init__(self, findings: Findings) -> None:
         self.findings = findings
         self._drawn: dict[tuple[str, str, str], bytes] = {}
 
     @property
-    def results(self) -> tuple[Any, ...]:
+    def results(self) -> tuple[Result, ...]:
         """A result for each score and group, with its ``auc``, ``cutoffs`` and ``measures``."""
         return self.findings.results
 
     @property
-    def comparisons(self) -> tuple[Any, ...]:
+    def comparisons(self) -> tuple[Contrast, ...]:
         """The tests between scores and between groups."""
-        return self.findings.comparisons
+        return self.findings.get(COMPARISONS) or ()
 
     @property
-    def cautions(self) -> tuple[Any, ...]:
+    def cautions(self) -> tuple[Caution, ...]:
         """What to know before trusting the results. Each has a stable ``code``."""
         return tuple(note.caution for note in self.findings.notes)
 
     @cached_property
-    def figures(self) -> "dict[str, Figure]":
+    def figures(self) -> dict[str, Figure]:
         """The figures of the report, by name, the leading one first."""
         from rocwise.study.figures import figures
 
@@ -94,7 +105,7 @@ class Analysis:
     def to_text(self, width: int = 80) -> str:
         """Give what was understood, the results and the cautions, as the command prints them."""
         with language(self.findings.options.lang):
-            return as_text(compose(self.findings, Detail.TERMINAL), width)
+            return as_text(self._outline(Detail.TERMINAL), width)
 
     def to_bytes(self, format: str, *, figure: str | None = None) -> bytes:
         """Give the content of one file. For a picture, ``figure`` is one of `figures`."""
@@ -137,17 +148,18 @@ class Analysis:
 
     def restyle(self, **look: Any) -> "Analysis":
         """Give the same findings with another ``title``, ``names``, ``colors``, ``lang``, etc."""
-        allowed = [name for name, setting, _ in settings() if setting.topic == LOOK]
+        options = self.findings.options
+        allowed = [name for name, setting in options.settings().items() if setting.topic == LOOK]
         if refused := [name for name in look if name not in allowed]:
             raise InputError(
                 "{refused} cannot be changed without a new analysis. These can: {allowed}.",
                 refused=Listing(refused),
                 allowed=Listing(allowed),
             )
-        return Analysis(replace(self.findings, options=replace(self.findings.options, **look)))
+        return Analysis(replace(self.findings, options=options.replace(**look)))
 
     @cached_property
-    def _asked_for(self) -> "dict[str, Figure]":
+    def _asked_for(self) -> dict[str, Figure]:
         from rocwise.study.figures import figures
 
         kinds = self.findings.options.figure
@@ -165,6 +177,10 @@ class Analysis:
         places = {first: path} | {name: path.with_stem(f"{path.stem}-{name}") for name in others}
         return {place: self.to_bytes(format, figure=name) for name, place in places.items()}
 
+    def _outline(self, detail: Detail) -> Outline:
+        shown = list(self.figures.values()) if detail == Detail.DOCUMENT else []
+        return compose(self.findings, detail, shown)
+
     def _document(self, format: str) -> bytes:
         if format == "json":
             from rocwise.study.record import as_json
@@ -173,15 +189,15 @@ class Analysis:
         if format == "xlsx":
             from rocwise.document.workbook import as_workbook
 
-            return as_workbook(compose(self.findings, Detail.WORKBOOK))
-        outline = compose(self.findings, Detail.DOCUMENT, list(self.figures.values()))
+            return as_workbook(self._outline(Detail.WORKBOOK))
+        outline = self._outline(Detail.DOCUMENT)
         if format == "docx":
             from rocwise.document.word import as_word
 
             return as_word(outline, lambda figure: self._picture(figure.name, "png"))
         from rocwise.document.page import as_page
 
-        return as_page(outline, self.findings).encode()
+        return as_page(outline, self.findings.options.style).encode()
 
     def _picture(self, name: str, format: str) -> bytes:
         from rocwise.plot.export import render

@@ -13,12 +13,12 @@ from rocwise.measures.choices import (
     Alternative,
     AreaInterval,
     AucInterval,
-    AucOptions,
+    AucKeywords,
     BandInterval,
     Binning,
     CriterionName,
     CutoffInterval,
-    CutoffOptions,
+    CutoffKeywords,
     PartialScale,
     PrInterval,
     PrMethod,
@@ -151,7 +151,7 @@ class Curve(Plottable):
         """
         return estimates.auc(self, ci, level, replicates, seed)
 
-    def gini(self, **interval: Unpack[AucOptions]) -> Estimate:
+    def gini(self, **interval: Unpack[AucKeywords]) -> Estimate:
         """Give the Gini coefficient or Somers' D, ``2 * AUC - 1``. The options are `auc`'s.
 
         Returns
@@ -449,7 +449,7 @@ class Curve(Plottable):
         *,
         sensitivity: float = 0.95,
         specificity: float = 0.95,
-        **options: Unpack[CutoffOptions],
+        **options: Unpack[CutoffKeywords],
     ) -> "GreyZone":
         """Give a cut-off to rule out at this sensitivity, and one to rule in at this specificity.
 

@@ -9,10 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
-from rocwise.analyses.curves.figures import Charts
 from rocwise.analyses.models.logistic import Regression
 from rocwise.inference.regression.refitting import Subjects, refit
 from rocwise.ranking.rows import Rows
+from rocwise.study.figures import figures
 
 TRUTH = np.arange(100) < 50
 
@@ -153,11 +153,11 @@ def test_a_legend_gives_the_area_of_the_curve_that_is_drawn():
     markers = six_markers(5, shift=0)[:, :3]
     data = {"y": TRUTH} | dict(zip("abc", markers.T, strict=True))
     findings = rw.analyze(data, truth="y", scores=["a", "b", "c"], combine=True).findings
-    charts = Charts(findings)
-    drawn = [each for each in charts.builder("roc")().series if each.estimate is not None]
+    roc, forest = (figure.chart for figure in figures(findings, ["roc", "forest"]))
+    drawn = [each for each in roc.series if each.estimate is not None]
     for each in drawn:
         assert each.estimate.value == pytest.approx(np.trapezoid(each.y, each.x))
     assert str(drawn[-1].name) == "Combination (apparent)"
     area = roc_auc_score(TRUTH, fitted_risks(TRUTH, markers))
     assert drawn[-1].estimate.value == pytest.approx(area)
-    assert charts.builder("forest")().rows[-1].estimate == findings.results[-1].auc != area
+    assert forest.rows[-1].estimate == findings.results[-1].auc != area

@@ -8,7 +8,7 @@ import pytest
 
 from rocwise.app import tabs
 from rocwise.app.fields import FIELDS
-from rocwise.study.options import settings
+from rocwise.registry import AnalyzeOptions
 
 GRADES = ["severe", "none", "mild"]
 ROWS = [
@@ -41,7 +41,7 @@ def chosen(client):
 
 
 def test_every_field_is_an_option():
-    assert FIELDS.keys() <= {name for name, _, _ in settings()}
+    assert FIELDS.keys() <= AnalyzeOptions.settings().keys()
 
 
 def test_neither_the_outcome_nor_a_doubtful_positive_is_guessed(client):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import rocwise as rw
+from rocwise.registry import FIGURE_KINDS
 from rocwise.results.chart import Lines, panels_of
-from rocwise.results.chart_style import FIGURE_KINDS
 from rocwise.study.figures import figures
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"

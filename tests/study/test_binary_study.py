@@ -9,7 +9,7 @@ from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import rocwise as rw
-from rocwise.study.options import Options
+from rocwise.registry import AnalyzeOptions
 from rocwise.study.run import run
 
 SAMPLES = Path(__file__).parents[1] / "data" / "samples"
@@ -17,7 +17,7 @@ MARKERS = {"truth": "脓毒症", "scores": ["降钙素原", "C反应蛋白", "�
 
 
 def study(data, **options):
-    return run(data, Options(**{"replicates": 50} | options))
+    return run(data, AnalyzeOptions(**{"replicates": 50} | options))
 
 
 def codes(findings):
@@ -89,7 +89,7 @@ def test_three_scores_get_an_omnibus_test_and_holm(table):
     holm = np.maximum.accumulate(np.sort(raw) * [3, 2, 1]).clip(max=1)
     assert sorted(contrast.p_holm for contrast in found.comparisons) == pytest.approx(holm)
     assert [c.first.name + c.second.name for c in found.comparisons] == ["ab", "ac", "bc"]
-    assert found.overall[0].test.df == 2
+    assert found.omnibus[0].test.df == 2
 
 
 def test_a_margin_tests_non_inferiority(table):

@@ -1,7 +1,6 @@
 """Options are checked, refused where they do not apply, and written back faithfully."""
 
 import shlex
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +9,8 @@ import pytest
 import rocwise as rw
 from rocwise.cli.analyze import command
 from rocwise.i18n import shell
+from rocwise.registry import AnalyzeOptions
 from rocwise.study import repeat
-from rocwise.study.options import Options, settings
 from rocwise.study.run import run
 
 TABLE = {
@@ -21,7 +20,7 @@ TABLE = {
     "b": np.arange(24.0) % 5,
     "guess": np.arange(24) // 3 % 2,
 }
-EVERYTHING = Options(
+EVERYTHING = AnalyzeOptions(
     truth="结果 (是/否)",
     scores=["p_*", "it's $HOME; `x`"],
     positive="-",
@@ -84,12 +83,12 @@ EVERYTHING = Options(
 )
 def test_a_refusal_names_the_option_at_fault(options, about):
     with pytest.raises(rw.InputError) as refusal:
-        run(TABLE, Options(**{"truth": "y", "scores": "a", "replicates": 20} | options))
+        run(TABLE, AnalyzeOptions(**{"truth": "y", "scores": "a", "replicates": 20} | options))
     assert refusal.value.about == about
 
 
 def test_checking_twice_changes_nothing():
-    assert replace(EVERYTHING) == EVERYTHING
+    assert EVERYTHING.replace() == EVERYTHING
 
 
 def test_the_command_to_repeat_parses_to_the_same_options(monkeypatch):
@@ -97,20 +96,24 @@ def test_the_command_to_repeat_parses_to_the_same_options(monkeypatch):
     words = shlex.split(repeat.command_line("my table.xlsx", EVERYTHING))
     parsed = command().make_context("analyze", words[2:]).params
     assert parsed["file"] == "my table.xlsx"
-    assert Options(**{name: parsed[name] for name, *_ in settings()}) == EVERYTHING
+    assert (
+        AnalyzeOptions(**{name: parsed[name] for name in AnalyzeOptions.settings()}) == EVERYTHING
+    )
 
 
 def test_windows_gets_double_quotes(monkeypatch):
     monkeypatch.setattr(shell, "_WINDOWS", True)
-    line = repeat.command_line(r"C:\my data\a.csv", Options(truth="y", scores="p_*"))
+    line = repeat.command_line(r"C:\my data\a.csv", AnalyzeOptions(truth="y", scores="p_*"))
     assert line == r'rocwise analyze "C:\my data\a.csv" --truth y --score "p_*"'
 
 
 def test_the_python_call_makes_the_same_options():
     call = repeat.python_call("a.csv", EVERYTHING).removeprefix("rw.")
-    assert eval(call, {"analyze": lambda data, **given: Options(**given)}) == EVERYTHING
+    assert eval(call, {"analyze": lambda data, **given: AnalyzeOptions(**given)}) == EVERYTHING
 
 
 def test_the_manual_has_every_flag():
     manual = (Path(__file__).parents[2] / "docs" / "command.md").read_text(encoding="utf-8")
-    assert [name for name, *_ in settings() if f"`{repeat.flag(name)}" not in manual] == []
+    assert [
+        name for name in AnalyzeOptions.settings() if f"`{repeat.flag(name)}" not in manual
+    ] == []

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, brier_score_loss, roc_auc_score
 
 import rocwise as rw
-from rocwise.study.options import Options
+from rocwise.registry import AnalyzeOptions
 from rocwise.study.run import run
 
 DATA = Path(__file__).parents[1] / "data"
@@ -17,7 +17,7 @@ THREE = DATA / "samples" / "three_classes.csv"
 
 
 def study(data, **options):
-    return run(data, Options(**{"replicates": 50} | options))
+    return run(data, AnalyzeOptions(**{"replicates": 50} | options))
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_each_pattern_is_a_model():
         "rf": pytest.approx([0.754928, 0.872564], abs=1e-6),
     }
     assert [(result.n, len(result.classes)) for result in found.leading] == [(140, 3)] * 3
-    assert (len(found.comparisons), len(found.overall)) == (6, 2)
+    assert (len(found.comparisons), len(found.omnibus)) == (6, 2)
     assert found.leading[0].calibration is not None
 
 
@@ -109,7 +109,7 @@ def test_calibration_is_for_models_and_not_for_a_marker_between_0_and_1(risks):
 
 def test_reclassification_is_of_the_later_model_against_the_first(risks):
     found = study(risks, truth="y", scores=["p_old", "p_new"], nri=True, cutoff="none")
-    ((_, _, change),) = found.reclassifications
+    (change,) = (each.found for each in found.reclassifications)
     gain, ill = risks["p_new"] - risks["p_old"], risks["y"] == 1
     assert change.idi.value == pytest.approx(gain[ill].mean() - gain[~ill].mean())
 

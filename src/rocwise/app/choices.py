@@ -7,12 +7,14 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from rocwise.app.fields import FIELDS, THRESHOLD, is_category
+from rocwise.app.fields import FIELDS, is_category
 from rocwise.app.opened import Opened, Profile, Values
 from rocwise.errors import InputError
 from rocwise.i18n import N_, _
 from rocwise.io.files import Column
 from rocwise.io.files.describe import is_id_name
+from rocwise.measures.cutoffs.spec import THRESHOLD
+from rocwise.registry import AnalyzeOptions
 from rocwise.study.conditions import Condition, comparison
 from rocwise.study.options import Options
 from rocwise.study.settings import as_number
@@ -159,7 +161,7 @@ class Choices:
             keywords |= self._sides(self.truth, keywords.get("where", []))
         elif markers:
             keywords["classes"] = [self.values.get(c, c) for c in self.form.getlist("classes")]
-        return Options(
+        return AnalyzeOptions(
             truth=self.truth.name,
             scores=tuple(scores),
             lower=tuple(name for name in scores if self.form.get(f"direction:{name}") == "low"),
@@ -174,7 +176,7 @@ class Choices:
     @cached_property
     def _levels(self) -> Values:
         typed = self.form.get("levels", "").strip()
-        return Options(levels=(typed,)).levels if typed else ()
+        return AnalyzeOptions(levels=(typed,)).levels if typed else ()
 
     def _suggested_form(self, truth: Column) -> MultiDict[str, str]:
         kept = (pair for pair in self.form.items(multi=True) if not pair[0].startswith(_OF_OUTCOME))
@@ -242,7 +244,7 @@ class Choices:
         given: dict[str, Any] = {}
         for name, field in FIELDS.items():
             if values := [value for value in self.form.getlist(name) if value.strip()]:
-                given[name] = {"switch": True, "boxes": values}.get(field.kind, values[0])
+                given[name] = {"switch": True, "boxes": values}.get(str(field.kind), values[0])
         if "where" in given:
             given["where"] = [each for each in re.split("[;；]", given["where"]) if each.strip()]
         if given.get("cutoff", "").endswith("="):

@@ -15,15 +15,15 @@ from werkzeug.exceptions import InternalServerError
 from rocwise import __version__
 from rocwise.analysis import Analysis
 from rocwise.app.choices import Choices
-from rocwise.app.fields import TOPICS
+from rocwise.app.fields import OFFERS, TOPICS
 from rocwise.app.opened import Opened
 from rocwise.app.tabs import Shown, Tab, Tabs
 from rocwise.document.saving import STEM
 from rocwise.errors import InputError, RocwiseError
 from rocwise.i18n import Message, _, current_language
 from rocwise.io.files import Upload
+from rocwise.registry import AnalyzeOptions
 from rocwise.study.demo import demo_table
-from rocwise.study.options import Options
 from rocwise.study.repeat import command_line, python_call
 
 MOST_BYTES = 100 * 2**20
@@ -48,7 +48,9 @@ def make_app(tabs: Tabs, quit: Callable[[], None]) -> Flask:
     app = Flask(__name__, static_folder="assets")
     app.config.update(TABS=tabs, QUIT=quit)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(_=_, topics=TOPICS, most_bytes=MOST_BYTES, version=__version__)
+    app.jinja_env.globals.update(
+        _=_, topics=TOPICS, offers=OFFERS, most_bytes=MOST_BYTES, version=__version__
+    )
     app.register_blueprint(page)
     return app
 
@@ -69,7 +71,7 @@ def open_upload() -> str:
     tab, given = _tab(), request.args
     upload = Upload(given["name"], request.get_data())
     chosen: dict[str, Any] = {name: given.get(name) or None for name in _READING}
-    how = Options(**chosen)
+    how = AnalyzeOptions(**chosen)
     open_sheet = partial(
         Opened, upload, encoding=how.encoding, header_row=how.header_row, rows=how.rows
     )

@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from rocwise.analysis import Analysis
@@ -39,7 +39,7 @@ class Tab:
         """Analyse the table, unless only the title, the names or the language have changed."""
         if self.shown is not None:
             before = self.shown.analysis.findings.options
-            if replace(before, title=None, names=(), lang=None) == options:
+            if before.replace(title=None, names=(), lang=None) == options:
                 return self.shown.analysis
         return Analysis(run(opened.upload, options))
 

@@ -10,12 +10,13 @@ from rocwise.cli.parsing import GENERAL, Command, Flag, analysis_flags, switch
 from rocwise.cli.printing import print_json
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, _
-from rocwise.study.options import LOOK, Options, settings
-from rocwise.study.settings import Setting
+from rocwise.registry import AnalyzeOptions
+from rocwise.study.options import Options
+from rocwise.study.settings import LOOK, Setting
 
 # With none but these, there is nothing to analyse yet, and the columns are described.
 _DESCRIBING = {"where", "sheet", "header_row", "rows", "encoding", "lang"}
-_OF_LOOK = {name for name, each, _default in settings() if each.topic == LOOK}
+_OF_LOOK = {name for name, each in AnalyzeOptions.settings().items() if each.topic == LOOK}
 _ONLY_DRAWN = _OF_LOOK - {"lang", "names"}
 
 
@@ -65,7 +66,7 @@ def _analyze(
             "Name the table to analyse, as in: rocwise analyze patients.xlsx. "
             "To see an example first, run: rocwise demo"
         )
-    options = Options(**keywords)
+    options = AnalyzeOptions(**keywords)
     if output or options.given().keys() - _DESCRIBING:
         report(file, options, output or (), force, json)
         return

@@ -7,6 +7,7 @@ from pathlib import Path
 from rocwise.cli.analyze import output_flags, report
 from rocwise.cli.parsing import Command
 from rocwise.i18n import N_, _
+from rocwise.registry import AnalyzeOptions
 from rocwise.study.repeat import command_line
 
 REPORT = "rocwise-demo.html"
@@ -21,7 +22,7 @@ def _demo(output: Sequence[str] | None, force: bool, json: bool, lang: str | Non
     from rocwise.io.output.writing import write_all
     from rocwise.study.demo import demo_options, demo_table
 
-    table, options = demo_table(), demo_options(lang)
+    table, options = demo_table(), AnalyzeOptions(**demo_options(lang))
     report(table, options, output or ([] if json else [REPORT]), force, json)
     if output or json:
         return

@@ -1,7 +1,7 @@
 """``rocwise analyze FILE`` alone: the columns, and a command to paste."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from rocwise.cli.printing import as_terminal_text, print_json
@@ -49,7 +49,7 @@ def describe(file: str, options: Options, as_json: bool) -> None:
     columns = table.describe()
     kept = options.given()
     commands = {
-        lead: f"{command_line(file, replace(options, **keywords | kept))} -o report.html"
+        lead: f"{command_line(file, options.replace(**keywords | kept))} -o report.html"
         for lead, keywords in _readings(table, columns, options).items()
     }
     if as_json:
@@ -80,7 +80,7 @@ def _open(file: str, options: Options) -> tuple[Table, Options]:
         first: Any = error.message.fields.get("option")
         if options.sheet is not None or error.about != "sheet" or first is None:
             raise
-        table = open_rows(file, replace(options, sheet=first.value))
+        table = open_rows(file, options.replace(sheet=first.value))
         if not (sheets := group_sheets(file, options, table)):
             raise
         if outcomes(table.describe()) and likely_positives(sheets) == sheets:
@@ -90,10 +90,10 @@ def _open(file: str, options: Options) -> tuple[Table, Options]:
                 option=Option("group_sheet", sheets),
                 about="sheet",
             ) from None
-        options = replace(options, group_sheet=tuple(sheets), truth=free_name(GROUP, table))
+        options = options.replace(group_sheet=tuple(sheets), truth=free_name(GROUP, table))
         return open_rows(file, options), options
     is_choice = len(table.origin.sheets) > 1
-    return table, replace(options, sheet=table.origin.sheet) if is_choice else options
+    return table, options.replace(sheet=table.origin.sheet) if is_choice else options
 
 
 def _readings(table: Table, columns: Sequence[Column], options: Options) -> dict[str, Keywords]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import click
 
 from rocwise import __version__
-from rocwise.cli import analyze, app, demo, power
+from rocwise.cli import analyze, app, demo, subcommands
 from rocwise.cli.parsing import Commands, explain, switch
 from rocwise.cli.printing import whole_output
 from rocwise.errors import RocwiseError
@@ -70,7 +70,7 @@ def _rocwise() -> click.Command:
 
     return Commands(
         N_("ROC, precision-recall and cut-off analysis, from a table to a report."),
-        [module.command() for module in (analyze, demo, power, app)],
+        [analyze.command(), demo.command(), *subcommands.commands(), app.command()],
         [switch("--version", N_("Show the version."))],
         start,
     )

@@ -9,7 +9,7 @@ import click
 from rocwise.document.prose import sentences
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, _
-from rocwise.study.options import settings
+from rocwise.registry import AnalyzeOptions
 from rocwise.study.repeat import flag
 from rocwise.study.settings import Setting
 
@@ -19,18 +19,18 @@ GENERAL = N_("General")
 class Flag(click.Option):
     """An option made from a `Setting`. click would keep the last of two values; this refuses."""
 
-    def __init__(self, names: Sequence[str], setting: Setting, default: Any = None) -> None:
+    def __init__(self, names: Sequence[str], setting: Setting) -> None:
         kind: dict[str, Any] = {"multiple": True} if setting.metavar else {"is_flag": True}
         super().__init__(names, callback=_checked, **kind)
-        self.setting, self.usual = setting, default
+        self.setting = setting
 
     def help_row(self) -> tuple[str, str]:
         setting = self.setting
         text = [_(setting.help)]
         if setting.choices:
             text.append(_("One of: {choices}.", choices=Listing(setting.choices, most=40)))
-        if self.usual:
-            text.append(_("Default: {value}.", value=self.usual))
+        if setting.default:
+            text.append(_("Default: {value}.", value=setting.default))
         if setting.many and not setting.commas:
             text.append(_("May be repeated."))
         return f"{', '.join(self.opts)} {setting.metavar}".strip(), sentences(text)
@@ -51,8 +51,8 @@ def _checked(context: click.Context, option: click.Parameter, given: Any) -> Any
 def analysis_flags(names: Iterable[str] | None = None) -> list[Flag]:
     """Make the flags of all the options of an analysis, or of some."""
     return [
-        Flag([flag(name), name], setting, default)
-        for name, setting, default in settings()
+        Flag([flag(name), name], setting)
+        for name, setting in AnalyzeOptions.settings().items()
         if names is None or name in names
     ]
 

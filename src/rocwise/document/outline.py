@@ -1,15 +1,14 @@
 """A report as plain blocks. It is built once from the findings, and each format renders it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
 from rocwise.document.prose import bracketed
-
-if TYPE_CHECKING:
-    from rocwise.study.figures import Figure
+from rocwise.i18n import N_
+from rocwise.results.chart import Chart, Text
 
 # Characters that steer a terminal, turn text around or cannot be written in XML.
 _CONTROLS = re.compile(
@@ -134,9 +133,42 @@ class Items:
     detail: Detail = Detail.TERMINAL
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Slider:
+    """A curve along which a reader of the page can move a cut-off.
+
+    Sliders with the same ``key`` share ``points``: the text and counts of each, and the first.
+    """
+
+    key: int
+    name: Text
+    points: Callable[[], dict[str, Any]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Figure:
+    """A chart and its place in a report.
+
+    Attributes
+    ----------
+    name
+        Its kind, and the stem of its files.
+    section, caption
+        The key of the section in which it stands, and what it says there.
+    sliders
+        If it is one ROC or precision-recall panel, one for each of its curves.
+    """
+
+    name: str
+    section: str
+    caption: Text
+    chart: Chart
+    sliders: Sequence[Slider] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Picture:
-    figure: "Figure"
+    figure: Figure
     caption: str
     detail: Detail = Detail.DOCUMENT
 
@@ -157,6 +189,17 @@ class Section:
 class Outline:
     title: str
     sections: Sequence[Section]
+
+
+# The rates that the page works out at each point of a slider.
+SLIDER_RATES = {
+    "sensitivity": N_("Sensitivity"),
+    "specificity": N_("Specificity"),
+    "youden": N_("Youden index"),
+    "ppv": N_("PPV"),
+    "npv": N_("NPV"),
+    "accuracy": N_("Accuracy"),
+}
 
 
 def printable(text: object) -> str:

@@ -21,6 +21,7 @@ from rocwise.document.outline import (
     Cell,
     Column,
     Facts,
+    Figure,
     Items,
     Outline,
     Paragraph,
@@ -31,7 +32,6 @@ from rocwise.document.outline import (
 )
 from rocwise.document.typeset import GAP, Fitted, fit
 from rocwise.i18n import _, current_language
-from rocwise.study.figures import Figure
 
 _TEMPLATE = Path(__file__).parent / "assets" / "report.docx"
 _TEXT_WIDTH, _FIGURE_HEIGHT = Mm(166), Mm(215)

@@ -48,16 +48,16 @@ RateName = Literal[
 ]
 
 
-class IntervalOptions(TypedDict, total=False):
+class IntervalKeywords(TypedDict, total=False):
     level: float
     replicates: int
     seed: int
 
 
-class AucOptions(IntervalOptions, total=False):
+class AucKeywords(IntervalKeywords, total=False):
     ci: AucInterval | None
 
 
-class CutoffOptions(IntervalOptions, total=False):
+class CutoffKeywords(IntervalKeywords, total=False):
     ci: CutoffInterval | None
     beta: float

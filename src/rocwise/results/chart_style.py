@@ -12,12 +12,6 @@ LegendPlace = Literal[
     "auto", "lower right", "lower left", "upper right", "upper left", "right", "below", "none"
 ]
 LEGEND_PLACES = get_args(LegendPlace)
-FIGURE_KINDS = (
-    *("roc", "panels", "colored-roc", "log-roc", "det", "pr", "colored-pr"),
-    *("rates", "distribution", "confusion", "lift", "gain", "cost"),
-    *("forest", "subgroups", "sets", "folds", "folds-pr", "pairs", "classifiers"),
-    *("calibration", "decision", "time"),
-)
 # The least and the most that each number may be.
 _RANGES = {"size": (40, 600), "font_size": (4, 36), "dpi": (50, 1200)}
 

@@ -1,14 +1,11 @@
-"""The end of a report: cautions, text for a paper, and how to repeat the analysis."""
+"""The end of a report: cautions, and how to repeat the analysis."""
 
 from collections.abc import Iterator
 
 import rocwise
-from rocwise.analyses.summary.sentences import results
-from rocwise.document.bibliography import Bibliography
 from rocwise.document.outline import Block, Facts, Items, Paragraph
 from rocwise.document.prose import sentences
 from rocwise.i18n import _
-from rocwise.study.paper import methods
 from rocwise.study.repeat import command_line, python_call
 from rocwise.study.wording import Report
 
@@ -16,16 +13,6 @@ from rocwise.study.wording import Report
 def cautions(report: Report) -> Iterator[Block]:
     if notes := report.findings.notes:
         yield Items([sentences([str(note)]) for note in notes], "cautions")
-
-
-def paper(report: Report) -> Iterator[Block]:
-    sources = Bibliography()
-    for title, texts in ((_("Methods"), methods(report, sources)), (_("Results"), results(report))):
-        yield Paragraph(title, "heading")
-        yield from map(Paragraph, filter(None, texts))
-    if sources.texts:
-        yield Paragraph(_("References"), "heading")
-        yield Items(sources.texts, "references")
 
 
 def repeat(report: Report) -> Iterator[Block]:

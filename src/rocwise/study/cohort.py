@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from rocwise.results.arrays import Bools, Ints
-from rocwise.study.findings import Design, Kind
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.outcome import listed
+
+if TYPE_CHECKING:
+    from rocwise.study.design import Design
 
 SAMPLING = ("count", "weight", "cluster")
 MOST_SUBGROUPS = 30
@@ -17,29 +19,38 @@ MOST_SUBGROUPS = 30
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Predictor:
-    """One score or column of predicted classes, or the columns of one multiclass model."""
+    """One score or column of predicted classes, or the columns of one model.
+
+    ``kind`` is ``"score"``, ``"category"`` or the key of a `Subject`. A ``fitted`` one is a model
+    that the study itself fits to its columns.
+    """
 
     name: str
-    kind: Kind
+    kind: str
     columns: tuple[Any, ...]
     lower: bool = False
+    fitted: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """An outcome, its predictors, and the other columns by the option that named them."""
+    """An outcome, its predictors, and the other columns by the option that named them.
 
-    design: Design
+    A covariate is `Labels` if it is a category, and otherwise `Numbers`. It may lack values.
+    """
+
+    design: "Design"
     truth: Any
     predictors: tuple[Predictor, ...]
     roles: Mapping[str, Any]
     positive: Any = None
     negative: Any = None
     classes: tuple[Any, ...] = ()
+    covariates: tuple[Labels | Numbers, ...] = ()
 
     @property
     def columns(self) -> list[Any]:
-        """Every column that is used."""
+        """The columns in which a row needs a value."""
         scores = (column for each in self.predictors for column in each.columns)
         return [self.truth, *scores, *self.roles.values()]
 
@@ -70,6 +81,7 @@ class Cohort:
                 for each in self.predictors
             ),
             roles={role: column.take(rows) for role, column in self.roles.items()},
+            covariates=tuple(column.take(rows) for column in self.covariates),
         )
 
     def parts(self, role: str) -> Iterator[tuple[Any, Self]]:

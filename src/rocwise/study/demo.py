@@ -1,10 +1,10 @@
 """A bundled table of simulated patients, and the main job on it."""
 
 from pathlib import Path
+from typing import Any
 
 from rocwise.i18n import current_language
 from rocwise.io.files import Upload
-from rocwise.study.options import Options
 
 # The outcome and the three markers, in the table of each language. Low albumin means disease.
 _COLUMNS = {
@@ -19,7 +19,7 @@ def demo_table() -> Upload:
     return Upload("rocwise-demo.csv", path.read_bytes())
 
 
-def demo_options(lang: str | None) -> Options:
+def demo_options(lang: str | None) -> dict[str, Any]:
     """Give the options that analyse `demo_table`."""
     truth, *scores = _COLUMNS[current_language()]
-    return Options(truth=truth, scores=tuple(scores), lower=(scores[-1],), lang=lang)
+    return {"truth": truth, "scores": scores, "lower": scores[-1], "lang": lang}

@@ -1,75 +1,100 @@
 """The figures of a report: those shown by default, and any other on request."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from rocwise.analyses.curves.captions import caption, section
-from rocwise.analyses.curves.figures import Charts
+from rocwise.charts.items import MOST_CURVES, PlotItem, side_by_side, text_of, titled
+from rocwise.charts.kinds import chart_of
+from rocwise.document.outline import Detail, Figure
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
-from rocwise.i18n import Listing, Option
-from rocwise.results.chart import Chart, Text
-from rocwise.results.chart_style import FIGURE_KINDS
-from rocwise.study.findings import Findings
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Figure:
-    """A chart and its place in a report. ``name`` is its kind, and the stem of its files.
-
-    If it is one ROC or precision-recall panel, ``curves`` has the Curve of each of its groups.
-    """
-
-    name: str
-    section: str
-    caption: Text
-    chart: Chart
-    curves: tuple[Any, ...] = ()
+from rocwise.i18n import Listing, Message, Option
+from rocwise.results.chart import Chart, Lines, Text, panels_of
+from rocwise.study.chapter import FigureKind
+from rocwise.study.findings import Findings, Part, Result
+from rocwise.study.wording import Report
 
 
 def figures(findings: Findings, kinds: Sequence[str] = ()) -> list[Figure]:
     """Give the figures of these kinds, or else those that the findings call for."""
-    charts = Charts(findings)
-    if kinds:
-        return [_figure(charts, kind) for kind in dict.fromkeys(kinds)]
-    found = []
-    for kind in filter(charts.builder, _usual(charts)):
-        # A figure that nobody asked for, and that would be past a limit, is no reason to stop.
-        with suppress(UndefinedError, UnsupportedError):
-            found.append(_figure(charts, kind))
-    return found
-
-
-def _usual(charts: Charts) -> Iterator[str]:
-    design, leading = charts.findings.design, charts.leading
-    if leading is charts.labels:
-        yield from ("classifiers", "confusion")
-        return
-    yield "roc"
-    if design in ("binary", "detections") and "pr_auc" in leading[0].measures:
-        yield "pr"
-    if design == "binary":
-        yield "distribution"
-    if design == "multiclass":
-        yield "confusion"
-    if len(leading) > 1 and any(result.cutoffs for result in leading):
-        yield "panels"
-    if charts.crowded or charts.subgroups:
-        yield "forest"
-    yield from ("classifiers", "sets", "subgroups", "folds", "time", "calibration", "decision")
-
-
-def _figure(charts: Charts, kind: str) -> Figure:
-    build = charts.builder(kind)
-    if build is None:
+    report = Report(findings, Detail.DOCUMENT)
+    offered = {
+        k: each for chapter in report.chapters for k, each in chapter.figures(report).items()
+    }
+    if unknown := [kind for kind in kinds if kind not in offered]:
         raise InputError(
             "This analysis has no figure {kind!r}. {option} may be {kinds}.",
             about="figure",
-            kind=kind,
+            kind=unknown[0],
             option=Option("figure"),
-            kinds=Listing([each for each in FIGURE_KINDS if charts.builder(each)], most=30),
+            kinds=Listing(offered, most=30),
         )
-    chart, slides = build(), kind in ("roc", "pr") and charts.of_curves
-    curves = tuple(result.subject for result in charts.leading) if slides else ()
-    return Figure(kind, section(kind, charts), caption(kind, charts, chart), chart, curves)
+    if kinds:
+        return [_figure(report, kind, offered[kind]) for kind in dict.fromkeys(kinds)]
+    usual = {kind: each.rank for kind, each in offered.items() if each.rank is not None}
+    found = []
+    for kind in sorted(usual, key=usual.__getitem__):
+        # A figure that nobody asked for, and that would be past a limit, is no reason to stop.
+        with suppress(UndefinedError, UnsupportedError):
+            found.append(_figure(report, kind, offered[kind]))
+    return found
+
+
+def drawn(findings: Findings) -> list[Result]:
+    """Give the leading results that figures show: the best scores, or else the classifiers."""
+    return largest(_scores(findings), MOST_CURVES) or list(findings.leading)
+
+
+def is_crowded(findings: Findings) -> bool:
+    """Tell whether there are more scores than a figure can show."""
+    return len(_scores(findings)) > MOST_CURVES
+
+
+def largest(results: Sequence[Result], most: int) -> list[Result]:
+    """Keep the results whose leading measure is largest, in their own order."""
+    values = [-float(next(iter(result.measures.values()))) for result in results]
+    kept = sorted(range(len(results)), key=values.__getitem__)[:most]
+    return [results[i] for i in sorted(kept)]
+
+
+def part_figure(report: Report, part: Part[Any], kind: str) -> Callable[[], Chart] | None:
+    """Give what draws a part of each drawn result, if any has it."""
+    results = drawn(report.findings)
+    items = [
+        PlotItem(subject, text_of(result.name), color, report.options.level)
+        for color, result in enumerate(results)
+        if (subject := result.get(part)) is not None
+    ]
+    if len(items) == 1 < len(results):
+        return lambda: side_by_side(titled(chart_of(items, kind), items[0].name))
+    return partial(chart_of, items, kind) if items else None
+
+
+def _scores(findings: Findings) -> list[Result]:
+    return [result for result in findings.leading if result.kind != "labels"]
+
+
+def _figure(report: Report, name: str, kind: FigureKind) -> Figure:
+    """Build a figure. Its caption says what it shows, of which rows, and what its marks mean."""
+    findings, chart = report.findings, kind.build()
+    has_curves = any(result.curve is not None for result in drawn(findings))
+    more: list[Text] = [*_marks(chart)] if has_curves and kind.explain_marks else []
+    if (group := next(iter(findings.sets), None)) and not kind.every_set:
+        more.append(Message("Shown for: {group}.", group=group))
+    if is_crowded(findings):
+        more.append(Message("Only the scores with the largest areas are drawn."))
+    caption = Message(kind.caption)
+    for sentence in (*more, *kind.notes):
+        caption = Message("{sentence} {next}", sentence=caption, next=sentence)
+    return Figure(name, kind.section, caption, chart, kind.sliders)
+
+
+def _marks(chart: Chart) -> Iterator[Message]:
+    series = [s for panel in panels_of(chart) if isinstance(panel, Lines) for s in panel.series]
+    if any(each.look == "segment" for each in series):
+        yield Message("A point marks the cut-off; the dotted segment is its Youden index.")
+    elif any(each.marks for each in series):
+        yield Message("Points mark the cut-offs.")
+    if any(each.band is not None and not each.band.name and each.look == "line" for each in series):
+        yield Message("Shading shows confidence bands.")

@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from rocwise.curve import Curve
 from rocwise.i18n import Listing, Message
-from rocwise.measures.distributions.result import Distribution, distributions
+from rocwise.results.lazy import Lazy
+from rocwise.study.notes import Note, gather_notes
 
 if TYPE_CHECKING:
+    from rocwise.curve import Curve
     from rocwise.io.files import Origin
+    from rocwise.measures.cutoffs.spec import Operating
     from rocwise.results.caution import Caution
-    from rocwise.results.comparison import Comparison, Test
     from rocwise.results.estimate import Estimate
+    from rocwise.study.design import Design
     from rocwise.study.options import Options
 
 Name = Any  # a text, a Message or a Group: anything that str() puts into words
-Design = Literal["binary", "multiclass", "detections", "survival"]
-Kind = Literal["score", "category", "combination", "labels", "model", "marker"]
+T = TypeVar("T")
+
+_PARTS: dict[str, Part[Any]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,9 @@ class Group:
     def is_main(self) -> bool:
         """Whether a score is judged on these rows: they are neither a subgroup nor for training."""
         return self.by is None and not self.training
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"split": self.split, "group": self.by, "at": self.at}
 
     def __bool__(self) -> bool:
         return (self.split, self.by, self.at) != (None, None, None)
@@ -90,57 +96,83 @@ class RowCounts:
     left_out: tuple[LeftOut, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Operating:
-    """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``).
+@dataclass(frozen=True)
+class Part(Generic[T]):
+    """The key under which an analysis keeps what it found, in a result or in the findings.
 
-    A ``two-valued`` score has only one.
-    ``criterion`` is what first chose it. ``restated`` has its rates at the given prevalence.
+    A part stands in the JSON under its ``key``, as ``record`` gives it or else by its `to_dict`,
+    unless it is ``private``. Its ``cautions``, or those of its items, reach the report.
     """
 
-    cutoff: Any
-    origin: Literal["chosen", "given", "learnt", "two-valued"]
-    criterion: Message
-    learnt_on: Group | None = None
-    restated: Any = None
+    key: str
+    record: Callable[[T], object] | None = None
+    private: bool = False
+
+    def __post_init__(self) -> None:
+        _PARTS[self.key] = self
 
 
-@dataclass(frozen=True, kw_only=True)
-class Result:
-    """One score, model or classifier on one group of rows. What does not apply is empty.
+@dataclass(kw_only=True)
+class HasParts:
+    """Holds what the analyses found. In Python, a part can be read as an attribute too."""
 
-    ``subject`` is the Curve, Multiclass, Confusion or the like that the numbers came from. If
-    they are undefined it is ``None`` and ``reason`` says why. ``measures`` holds every single
-    number by a stable key, the leading one first. ``classes`` has a result for each class
-    against the rest, or for each pair of classes.
+    parts: dict[Part[Any], Any] = field(default_factory=dict, repr=False)
+
+    def add(self, part: Part[T], value: T | Lazy[T] | None) -> None:
+        """Keep a value, unless it is ``None``. A `Lazy` one is worked out when first read."""
+        if value is not None:
+            self.parts[part] = value
+
+    def get(self, part: Part[T]) -> T | None:
+        value = self.parts.get(part)
+        return value() if isinstance(value, Lazy) else value
+
+    if not TYPE_CHECKING:  # a misspelt attribute should stay an error for the type checker
+
+        def __getattr__(self, key: str) -> Any:
+            if key not in _PARTS:
+                raise AttributeError(f"{type(self).__name__} has no attribute {key!r}")
+            return self.get(_PARTS[key])
+
+
+@dataclass(kw_only=True)
+class Result(HasParts):
+    """One score, model or classifier on one group of rows.
+
+    Attributes
+    ----------
+    name, group
+        What was judged, and on which rows.
+    subject
+        The Curve, Multiclass, Confusion or the like that the numbers came from. If they are
+        undefined it is ``None``, and ``reason`` says why.
+    curve
+        The subject, if it is a Curve.
+    measures
+        Every single number by a stable key, the leading one first.
+    cutoffs
+        Each holds a ``cutoff``, and says where it came from.
+    classes
+        A result for each class against the rest, or for each pair of classes.
+    fitted
+        Whether this is a model that the study fitted.
     """
 
     name: Name
-    kind: Kind = "score"
+    kind: str = "score"
     group: Group = EVERYBODY
     columns: tuple[str, ...] = ()
     lower: bool = False
+    fitted: bool = False
     subject: Any = None
+    curve: Curve | None = None
     reason: Message | None = None
     n: int = 0
     counts: Mapping[Any, float] = field(default_factory=dict)
-    measures: Mapping[str, Estimate] = field(default_factory=dict)
-    baselines: Mapping[str, float] = field(default_factory=dict)
-    test_options: Mapping[str, Any] = field(default_factory=dict)  # those of `Curve.auc_test`
+    measures: dict[str, Estimate] = field(default_factory=dict)
+    baselines: dict[str, float] = field(default_factory=dict)
     cutoffs: tuple[Operating, ...] = ()
-    grey_zone: Any = None
     classes: tuple[Result, ...] = ()
-    confusion: Any = None
-    over_time: Any = None
-    follow_up: Any = None
-    hull: Any = None
-    smooth: Any = None
-    band: Any = None
-    folds: Any = None
-    by_group: Any = None
-    combination: Any = None
-    calibration: Any = None
-    net_benefit: Any = None
     cautions: tuple[Caution, ...] = ()
 
     @property
@@ -148,78 +180,37 @@ class Result:
         """The AUC; of a multiclass model, its macro average."""
         return self.measures.get("auc")
 
-    @cached_property
-    def auc_delong(self) -> Estimate | None:
-        """The AUC with the symmetric interval that pROC prints, unless these rows fitted it."""
-        is_fitted = self.kind == "combination" and not self.group.held_out
-        if is_fitted or not isinstance(self.subject, Curve):
-            return None
-        return self.subject.auc(ci="delong", level=self.measures["auc"].level)
-
-    @cached_property
-    def chance(self) -> Test | None:
-        """The test of the AUC against 0.5, by the method of its interval."""
-        if self.auc_delong is None:
-            return None
-        return self.subject.auc_test(**self.test_options)
-
-    @cached_property
-    def distributions(self) -> tuple[Distribution, ...]:
-        """The scores of the positives and of the negatives, where the subject is a plain Curve."""
-        if not isinstance(self.subject, Curve) or self.group.at is not None:
-            return ()
-        return distributions(self.subject)
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Contrast:
-    """A test of two scores on one group, or of one score in two groups."""
-
-    first: Result
-    second: Result
-    metric: str
-    comparison: Comparison
-    p_holm: float | None = None
-    dominance: Any = None
-
     @property
-    def between(self) -> Literal["scores", "groups"]:
-        return "scores" if self.first.group == self.second.group else "groups"
+    def is_apparent(self) -> bool:
+        """Whether this is a model on the rows that fitted it, which flatter it."""
+        return self.fitted and not self.group.held_out
+
+    def add_measure(self, key: str, found: Estimate | None, baseline: float | None = None) -> None:
+        """Keep an estimate, unless it is ``None``, and its value for a score with no skill."""
+        if found is not None:
+            self.measures[key] = found
+            self.baselines |= {} if baseline is None else {key: baseline}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Overall:
-    """One test that three or more scores, or groups, are all alike."""
-
-    results: tuple[Result, ...]
-    metric: str
-    test: Any
-
-    @property
-    def between(self) -> Literal["scores", "groups"]:
-        return "scores" if self.results[0].group == self.results[1].group else "groups"
+def with_part(results: Iterable[Result], part: Part[T]) -> list[tuple[Result, T]]:
+    """Give the results that have a part, each with it."""
+    return [(result, found) for result in results if (found := result.get(part)) is not None]
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
-    """A caution, and the scores that it is about; with none, it is about the study."""
-
-    caution: Caution
-    about: tuple[Name, ...] = ()
-
-    def __str__(self) -> str:
-        named = self.caution.message.fields.values()
-        if all(name in named for name in self.about):
-            return str(self.caution)
-        return str(Message("{about}: {caution}", about=Listing(self.about), caution=self.caution))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Findings:
+@dataclass(kw_only=True)
+class Findings(HasParts):
     """Everything that a study found.
 
-    ``columns`` gives the real name behind each option. ``general`` holds the cautions that belong
-    to no one result.
+    Attributes
+    ----------
+    origin, rows
+        The input, and who in it was analysed.
+    columns
+        The real name of the column behind each option.
+    results
+        A result for each predictor and group of rows.
+    general
+        The cautions that belong to no one result.
     """
 
     design: Design
@@ -231,18 +222,7 @@ class Findings:
     negative: Any = None
     classes: tuple[Any, ...] = ()
     results: tuple[Result, ...] = ()
-    comparisons: tuple[Contrast, ...] = ()
-    overall: tuple[Overall, ...] = ()
-    reclassifications: tuple[tuple[Result, Result, Any], ...] = ()
-    hulls: Mapping[Group, Any] = field(default_factory=dict)
-    general: tuple[Caution, ...] = ()
-
-    @cached_property
-    def notes(self) -> tuple[Note, ...]:
-        """Every caution, once. Gathering them works out the intervals, so it waits until asked."""
-        from rocwise.study.notes import gather_notes
-
-        return gather_notes(self)
+    general: list[Caution] = field(default_factory=list)
 
     @cached_property
     def groups(self) -> dict[Group, tuple[Result, ...]]:
@@ -250,6 +230,16 @@ class Findings:
         return {group: tuple(each) for group, each in groupby(self.results, lambda r: r.group)}
 
     @property
+    def sets(self) -> dict[Group, tuple[Result, ...]]:
+        """The results of each group that is not a subgroup."""
+        return {group: results for group, results in self.groups.items() if group.by is None}
+
+    @property
     def leading(self) -> tuple[Result, ...]:
         """The results to headline: everybody, or else the test set or the first horizon."""
-        return next(iter(self.groups.values()))
+        return next(iter(self.groups.values()), ())
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        """Every caution, once. Gathering them works out the intervals, so it waits until asked."""
+        return gather_notes(self)

@@ -1,4 +1,4 @@
-"""Cutting a cohort into the groups that get results: sets, subgroups and horizons."""
+"""Cutting a cohort into the groups that get results: sets and subgroups."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,7 +17,7 @@ _TRAINING = {"train", "training", "derivation", "development", "训练", "训练
 _TEST = {"test", "testing", "测试", "测试集", "测试组"}
 
 
-def make_groups(cohort: Cohort, options: Options) -> dict[Group, Cohort]:
+def make_groups(cohort: Cohort, options: Options) -> list[tuple[Group, Cohort]]:
     """Give the rows of each group in the order of the report: test first, everybody first."""
     subgroups = 0 < cohort.n_subgroups() <= MOST_SUBGROUPS
     groups = {}
@@ -25,9 +25,7 @@ def make_groups(cohort: Cohort, options: Options) -> dict[Group, Cohort]:
         groups[group] = rows
         if subgroups:
             groups |= {replace(group, by=value): part for value, part in rows.parts("by")}
-    return {
-        replace(group, at=at): rows for at in options.at or [None] for group, rows in groups.items()
-    }
+    return list(groups.items())
 
 
 def training_value(values: Iterable[Any], given: Any = None) -> Any:

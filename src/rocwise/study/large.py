@@ -15,20 +15,16 @@ from rocwise.io.out_of_core.stream import Stream
 from rocwise.study.cohort import Cohort
 from rocwise.study.conditions import RowFilter, no_row_matches, row_filters
 from rocwise.study.derived import derived_outcome
+from rocwise.study.design import read_cohort
 from rocwise.study.findings import RowCounts
 from rocwise.study.grouping import check_sets_left
 from rocwise.study.options import Options
-from rocwise.study.reading import conventions, read_cohort
+from rocwise.study.reading import conventions
 from rocwise.study.row_counts import Cells, count_rows
 from rocwise.study.subjects import check_large_subjects
 from rocwise.validation.binary import check_class_sizes
 from rocwise.validation.outcome import listed
 from rocwise.validation.spelling import label_key
-
-_NEED_ROWS = (
-    *("predicted", "levels", "soft", "sheet", "header_row", "cluster", "fold"),
-    *("combine", "nri", "time", "total_positives", "group_column", "group_sheet"),
-)
 
 
 class Named(str):
@@ -124,9 +120,8 @@ class LargeCohort(Cohort):
 
 def read_large(dataset: Dataset, options: Options) -> tuple[LargeCohort, RowCounts]:
     """Do what `read_cohort` and `complete_rows` do, in two passes, and one for each check."""
-    given = options.given()
-    for name in (*_NEED_ROWS, *(["count"] if options.truth is None else [])):
-        if name in given:
+    for name in options.given():
+        if options.settings()[name].in_memory or (name == "count" and options.truth is None):
             raise needs_memory(name)
     dataset = replace(dataset, conventions=conventions(dataset, options))
     table, read = _filtered(NamingDataset(**vars(dataset)), options.where)

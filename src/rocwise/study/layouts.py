@@ -1,14 +1,13 @@
 """Opening a study's table, with a row for each subject whichever way its groups are laid out."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.io.files import Column, Table, open_table
 from rocwise.io.files.groups import shared_columns, stack_columns, stack_sheets
-from rocwise.study.options import Options
+from rocwise.study.options import Options, Own
 from rocwise.study.reading import conventions, needed_columns
 
 # The names of the columns that stacking makes, unless ``truth`` and ``scores`` give others.
@@ -16,7 +15,7 @@ GROUP, VALUE = "group", "value"
 MOST_GROUPS = 6  # that are offered unasked
 
 
-def with_stacked_names(options: Options) -> Options:
+def with_stacked_names(options: Own) -> Own:
     """Name the outcome that groups make, and the score of a column per group."""
     if options.group_column and len(options.scores) > 1:
         raise InputError(
@@ -26,9 +25,9 @@ def with_stacked_names(options: Options) -> Options:
             about="scores",
         )
     if options.group_column:
-        options = replace(options, scores=options.scores or (VALUE,))
+        options = options.replace(scores=options.scores or (VALUE,))
     if options.group_column or options.group_sheet:
-        options = replace(options, truth=options.truth or GROUP)
+        options = options.replace(truth=options.truth or GROUP)
     return options
 
 

@@ -1,21 +1,36 @@
 """The cautions of a study: those that its results carry, and those that only a study can see."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-from rocwise.curve import Curve
-from rocwise.i18n import Listing, Message, Option
+from rocwise.i18n import Listing, Message
 from rocwise.results.caution import Caution
-from rocwise.study.findings import EVERYBODY, Findings, Name, Note, Result
 
-FEW_EVENTS = 30
-RARE = 0.05
+if TYPE_CHECKING:
+    from rocwise.study.findings import Findings, Name, Result
+
 OVERFIT = 0.1
 MOST_ALIKE = 3
 
 # These are said once for the study, in its own words.
 _SUPERSEDED = ("rows-dropped",)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A caution, and the scores that it is about; with none, it is about the study."""
+
+    caution: Caution
+    about: tuple[Name, ...] = ()
+
+    def __str__(self) -> str:
+        named = self.caution.message.fields.values()
+        if all(name in named for name in self.about):
+            return str(self.caution)
+        return str(Message("{about}: {caution}", about=Listing(self.about), caution=self.caution))
 
 
 def gather_notes(findings: Findings) -> tuple[Note, ...]:
@@ -27,67 +42,36 @@ def gather_notes(findings: Findings) -> tuple[Note, ...]:
                 raised.setdefault(caution, []).append(result)
     notes = [Note(caution) for caution in findings.general]
     notes += (Note(caution, _about(results, findings)) for caution, results in raised.items())
-    for first, second, part in _pairs(findings):
-        names = tuple(_name(result, findings) for result in (first, second))
-        fresh = (c for c in part.cautions if c not in raised and c.code not in _SUPERSEDED)
+    for item in _items(findings.parts.values()):
+        names = tuple(name_in(findings, result) for result in getattr(item, "about", ()))
+        fresh = (c for c in item.cautions if c not in raised and c.code not in _SUPERSEDED)
         notes += (Note(caution, names) for caution in fresh)
-    notes += (Note(c) for each in findings.overall for c in each.test.cautions if c not in raised)
-    return tuple(_shortened(_merged([*notes, *_crossings(findings)])))
+    return tuple(_shortened(_merged(notes)))
+
+
+def _items(parts: Iterable[Any]) -> Iterator[Any]:
+    """Give the parts that carry cautions, and the items of those that are tuples."""
+    for part in parts:
+        if hasattr(part, "cautions"):
+            yield part
+        elif isinstance(part, tuple):
+            yield from _items(part)
 
 
 def _carried(result: Result) -> Iterator[Caution]:
     yield from result.cautions
-    parts = (
-        result.subject,
-        *result.measures.values(),
-        *(each.cutoff for each in result.cutoffs),
-        *(result.grey_zone, result.hull, result.smooth, result.band, result.over_time),
-        *(result.folds, result.by_group, result.combination),
-        *(result.calibration, result.net_benefit),
-    )
-    for part in parts:
-        yield from () if part is None else part.cautions
+    parts = (result.subject, *result.measures.values(), result.cutoffs, *result.parts.values())
+    for item in _items(parts):
+        yield from item.cautions
 
 
 def _noticed(result: Result, findings: Findings) -> Iterator[Caution]:
     if result.reason is not None:
         yield Caution("undefined", "Not computed: {reason}", reason=result.reason)
-    if isinstance(result.subject, Curve):
-        yield from _about_class_sizes(result, result.subject)
-    if any(each.origin == "chosen" for each in result.cutoffs) and not result.group.training:
-        yield Caution(
-            "cutoff-chosen",
-            "The cut-off was chosen on these rows, so its rates are optimistic. Expect the "
-            "corrected ones in new subjects, and confirm it on other data.",
-        )
-    if result.cutoffs and findings.options.prevalence is None:
-        yield Caution(
-            "sample-prevalence",
-            "Predictive values and accuracy hold only where the condition is as common as in "
-            "these rows. To restate them for another population, use {option}.",
-            option=Option("prevalence"),
-        )
+    for spec in findings.options.analyses:
+        yield from spec.cautions(result, findings) if spec.cautions else ()
     if result.group.held_out and result.group.by is None:
         yield from _overfit(result, findings.results)
-
-
-def _about_class_sizes(result: Result, curve: Curve) -> Iterator[Caution]:
-    positives, negatives = curve.n_positive, curve.n_negative
-    if min(positives, negatives) < FEW_EVENTS:
-        yield Caution(
-            "few-events",
-            "With {positives:,.0f} positive and {negatives:,.0f} negative subjects, the "
-            "intervals are wide and a few subjects can move a cut-off.",
-            positives=positives,
-            negatives=negatives,
-        )
-    if (share := result.baselines.get("pr_auc", 1)) < RARE:
-        yield Caution(
-            "rare-positives",
-            "Only {percent:.2g}% are positive, so a high AUC can hide many false alarms. "
-            "Look at the precision-recall curve and the positive predictive value.",
-            percent=100 * share,
-        )
 
 
 def _overfit(test: Result, results: Sequence[Result]) -> Iterator[Caution]:
@@ -111,27 +95,6 @@ def _overfit(test: Result, results: Sequence[Result]) -> Iterator[Caution]:
                 )
 
 
-def _pairs(findings: Findings) -> Iterator[tuple[Result, Result, Any]]:
-    yield from ((each.first, each.second, each.comparison) for each in findings.comparisons)
-    yield from findings.reclassifications
-
-
-def _crossings(findings: Findings) -> Iterator[Note]:
-    """Notice the pairs of curves whose crossing an interval supports."""
-    for each in findings.comparisons:
-        first, second = each.first, each.second
-        if first.group.is_main and each.dominance is not None and each.dominance.between:
-            why = Caution(
-                "curves-cross",
-                "The curves of {first} and {second} cross, so which is better depends on the "
-                "specificity that you need. Compare them there, as with {option}.",
-                first=_name(first, findings),
-                second=_name(second, findings),
-                option=Option("compare", "specificity=0.9"),
-            )
-            yield Note(why, (_name(first, findings), _name(second, findings)))
-
-
 def _about(results: Sequence[Result], findings: Findings) -> tuple[Name, ...]:
     """Name results as briefly as possible: not at all, by group, by score, or one by one."""
     if len(results) == len(findings.results):
@@ -140,10 +103,11 @@ def _about(results: Sequence[Result], findings: Findings) -> tuple[Name, ...]:
         shared = dict.fromkeys(map(key, results))
         if sum(key(r) in shared for r in findings.results) == len(results):
             return tuple(shared)
-    return tuple(_name(result, findings) for result in results)
+    return tuple(name_in(findings, result) for result in results)
 
 
-def _name(result: Result, findings: Findings) -> Name:
+def name_in(findings: Findings, result: Result) -> Name:
+    """Name a result, with its group if the study has several."""
     if len(findings.groups) == 1:
         return result.name
     return Message("{name} ({group})", name=result.name, group=result.group)
@@ -176,7 +140,7 @@ def _shortened(notes: Iterable[Note]) -> Iterator[Note]:
             caution=first,
             n=len(others),
             about=Listing(
-                dict.fromkeys(name for note in others for name in note.about or [EVERYBODY])
+                dict.fromkeys(name for note in others for name in note.about or [Message("All")])
             ),
         )
         yield Note(why)

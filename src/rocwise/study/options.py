@@ -1,14 +1,24 @@
-"""The options of an analysis. Each is defined here once: keyword, flag, help and default."""
+"""The options that every analysis shares. Each analysis declares its own in a subclass."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from collections.abc import Iterable
+from dataclasses import fields
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar
 
 from rocwise.errors import InputError
 from rocwise.i18n import LANGUAGES, N_, Option
-from rocwise.points.rates import RATES
-from rocwise.results.chart_style import FIGURE_KINDS, LEGEND_PLACES, Style
+from rocwise.results.chart_style import LEGEND_PLACES, Style
 from rocwise.study.settings import (
+    CUTOFFS,
+    GROUPS,
+    LOOK,
+    MODELS,
+    ROWS,
+    TESTS,
+    TOPICS,
+    WHAT,
+    Form,
+    Role,
     Setting,
     codes,
     condition,
@@ -17,35 +27,47 @@ from rocwise.study.settings import (
     number,
     option,
     pair,
-    positive_number,
-    rate_range,
+    proportion,
     row_number,
-    rule,
-    share,
     sides,
 )
 from rocwise.validation.options import check_whole
+from rocwise.validation.outcome import listed
 
-WHAT = N_("What to analyse")
-ROWS = N_("Rows and the file")
-GROUPS = N_("Groups")
-CUTOFFS = N_("Cut-offs")
-AREAS = N_("Areas and curves")
-TESTS = N_("Intervals and tests")
-MODELS = N_("Risk models")
-KINDS = N_("Follow-up and detections")
-LOOK = N_("Figures and language")
+if TYPE_CHECKING:
+    from rocwise.study.spec import AnalysisSpec
+
+Own = TypeVar("Own", bound="Options")
+
+_MISSING = {"": N_("Only complete rows"), "each": N_("Each marker's own rows")}
 
 
-@dataclass(frozen=True, kw_only=True)
+_INTERVALS = {
+    "": N_("DeLong-Newcombe hybrid"),
+    "logit": N_("DeLong, logit scale"),
+    "delong": N_("DeLong, symmetric"),
+    "bootstrap": N_("Bootstrap"),
+}
+
+
+_DECIMALS = {"": N_("Automatic"), "point": N_("Point (1.5)"), "comma": N_("Comma (1,5)")}
+
+
 class Options:
     """The keywords of `rocwise.analyze`. Where there may be several, give one value or a list.
+
+    The options of a study belong to one class that inherits from those of all the ``analyses``.
+    So an analysis may extend a method here by overriding it and calling ``super()``.
 
     >>> Options(truth="sepsis", scores="pct", where={"ward": ["A", "B"]}).given()
     {'truth': 'sepsis', 'scores': ('pct',), 'where': ('ward=A', 'ward=B')}
     """
 
-    truth: str | None = option(WHAT, "COL", N_("The column with the true outcome."))
+    analyses: ClassVar[tuple["AnalysisSpec", ...]] = ()
+
+    truth: str | None = option(
+        WHAT, "COL", N_("The column with the true outcome."), form=Form(N_("Outcome"))
+    )
     scores: tuple[str, ...] = option(
         WHAT,
         "COL",
@@ -54,9 +76,15 @@ class Options:
             "a pattern is one model with a column per class."
         ),
         many=True,
+        form=Form(N_("Markers")),
     )
     predicted: tuple[str, ...] = option(
-        WHAT, "COL", N_("A column of predicted classes, or a pattern."), many=True
+        WHAT,
+        "COL",
+        N_("A column of predicted classes, or a pattern."),
+        many=True,
+        in_memory=True,
+        form=Form(N_("Predicted classes"), "boxes", offer="categories"),
     )
     positive: tuple[Any, ...] = option(
         WHAT,
@@ -64,12 +92,18 @@ class Options:
         N_("The outcome that means 'has the condition', or a comparison such as \">=3\"."),
         label,
         many=True,
+        form=Form(N_("Positive")),
     )
     negative: tuple[Any, ...] = option(
-        WHAT, "VALUE", N_("An outcome that means 'does not have it'."), label, many=True
+        WHAT,
+        "VALUE",
+        N_("An outcome that means 'does not have it'."),
+        label,
+        many=True,
+        form=Form(N_("Negative")),
     )
     lower: tuple[str, ...] = option(
-        WHAT, "COL", N_("A score whose low values mean positive."), many=True
+        WHAT, "COL", N_("A score whose low values mean positive."), many=True, form=Form(N_("Low"))
     )
     levels: tuple[Any, ...] = option(
         WHAT,
@@ -78,6 +112,8 @@ class Options:
         label,
         many=True,
         commas=True,
+        in_memory=True,
+        form=Form(N_("Text ratings, lowest first"), "text", example="-, +, ++"),
     )
     classes: tuple[Any, ...] = option(
         WHAT,
@@ -86,8 +122,25 @@ class Options:
         label,
         many=True,
         commas=True,
+        applies=("model", "marker", "labels"),
+        form=Form(N_("Order of the classes")),
     )
-    soft: bool = option(WHAT, "", N_("The outcome is each row's share of being positive."))
+    soft: bool = option(
+        WHAT,
+        "",
+        N_("The outcome is each row's share of being positive."),
+        needs=("truth",),
+        excludes=("positive", "negative", "classes", "predicted"),
+        in_memory=True,
+    )
+    covariate: tuple[str, ...] = option(
+        WHAT,
+        "COL",
+        N_("A characteristic such as age or sex, which is described and gets no ROC curve."),
+        many=True,
+        in_memory=True,
+        form=Form(N_("Covariates"), "boxes", offer="columns"),
+    )
 
     where: tuple[str, ...] = option(
         ROWS,
@@ -95,6 +148,7 @@ class Options:
         N_('Use only the rows with this value, or that meet a comparison such as "age>=40".'),
         condition,
         many=True,
+        form=Form(N_("Only rows with"), "text", offer="values", example="age>=40; sex=F"),
     )
     missing: str = option(
         ROWS,
@@ -102,6 +156,7 @@ class Options:
         N_("Use the rows complete for all scores, each score's own rows, or stop."),
         default="drop",
         choices=("drop", "each", "raise"),
+        form=Form(N_("Missing values"), "menu", _MISSING),
     )
     missing_code: tuple[str, ...] = option(
         ROWS,
@@ -112,149 +167,146 @@ class Options:
         ),
         codes,
         many=True,
+        form=Form(N_("Codes for missing values"), "text", example="999; CRP=-9"),
     )
     count: tuple[str, ...] = option(
         ROWS,
         "COL",
         N_("How many subjects a row stands for. With no outcome column, give one per class."),
         many=True,
+        role=Role(N_("Counts"), "numbers"),
+        form=Form(N_("Subjects per row"), "menu", offer="numbers"),
     )
-    weight: str | None = option(ROWS, "COL", N_("Sampling weights."))
-    cluster: str | None = option(ROWS, "COL", N_("The patient or site that several rows share."))
+    weight: str | None = option(
+        ROWS, "COL", N_("Sampling weights."), role=Role(N_("Weights"), "numbers")
+    )
+    cluster: str | None = option(
+        ROWS,
+        "COL",
+        N_("The patient or site that several rows share."),
+        in_memory=True,
+        role=Role(N_("Clusters"), "labels"),
+        form=Form(N_("Patient, if rows repeat"), "menu", offer="columns"),
+    )
     independent: bool = option(
-        ROWS, "", N_("Each row is a different subject, although a column of IDs repeats.")
+        ROWS,
+        "",
+        N_("Each row is a different subject, although a column of IDs repeats."),
+        excludes=("cluster",),
+        form=Form(N_("Each row is a different subject"), "switch"),
     )
     group_column: tuple[str, ...] = option(
-        ROWS, "COL", N_("A column of one group's measurements. Give one per group."), many=True
+        ROWS,
+        "COL",
+        N_("A column of one group's measurements. Give one per group."),
+        many=True,
+        excludes=("group_sheet", "count", "predicted", "soft"),
+        in_memory=True,
+        form=Form(N_("A column for each group")),
     )
     group_sheet: tuple[str, ...] = option(
-        ROWS, "NAME", N_("A sheet of one group's subjects. Give one per group."), many=True
+        ROWS,
+        "NAME",
+        N_("A sheet of one group's subjects. Give one per group."),
+        many=True,
+        excludes=("sheet", "soft"),
+        in_memory=True,
+        form=Form(N_("A sheet for each group")),
     )
-    sheet: str | int | None = option(ROWS, "NAME", N_("The sheet of a workbook."), label)
+    sheet: str | int | None = option(
+        ROWS, "NAME", N_("The sheet of a workbook."), label, in_memory=True, form=Form(N_("Sheet"))
+    )
     header_row: int | None = option(
-        ROWS, "N", N_("The row of the column names, if it is not found rightly."), row_number
+        ROWS,
+        "N",
+        N_("The row of the column names, if it is not found rightly."),
+        row_number,
+        in_memory=True,
+        form=Form(N_("Header row")),
     )
     rows: str | None = option(
         ROWS,
         "WHICH",
         N_("Of a sheet with filtered or hidden rows, use the visible ones or all."),
         choices=("visible", "all"),
+        form=Form(
+            N_("Hidden rows"), choices={"visible": N_("Leave them out"), "all": N_("Include them")}
+        ),
     )
-    encoding: str | None = option(ROWS, "NAME", N_("The encoding of a text file, such as gbk."))
+    encoding: str | None = option(
+        ROWS, "NAME", N_("The encoding of a text file, such as gbk."), form=Form(N_("Encoding"))
+    )
     decimal: str | None = option(
         ROWS,
         "MARK",
         N_("The decimal mark, where 1.234 or 1,234 can be read in two ways."),
         choices=("point", "comma"),
+        form=Form(N_("Decimal mark"), "menu", _DECIMALS),
     )
     memory: str | None = option(
         ROWS, "SIZE", N_("A table that would need more is worked on in batches; 4GB by default.")
     )
 
-    by: str | None = option(GROUPS, "COL", N_("Subgroups, with a test between them."))
-    gauc: str | None = option(
+    by: str | None = option(
         GROUPS,
-        "WEIGHT",
-        N_("The mean AUC of the subgroups. Over 30 are given only as this mean, by size."),
-        choices=("size", "positives", "pairs", "equal"),
+        "COL",
+        N_("Subgroups, with a test between them."),
+        role=Role(N_("Subgroups"), "labels"),
+        form=Form(N_("Subgroups"), "menu", offer="categories"),
     )
     split: str | None = option(
-        GROUPS, "COL", N_("Train and test sets. Cut-offs are learnt on the training rows.")
+        GROUPS,
+        "COL",
+        N_("Train and test sets. Cut-offs are learnt on the training rows."),
+        role=Role(N_("Data sets"), "labels"),
+        form=Form(N_("Training and test sets"), "menu", offer="categories"),
     )
     train: str | float | None = option(
-        GROUPS, "VALUE", N_("The value that marks the training rows."), label
+        GROUPS,
+        "VALUE",
+        N_("The value that marks the training rows."),
+        label,
+        needs=("split",),
+        form=Form(N_("Value of the training rows"), "text"),
     )
-    fold: str | None = option(GROUPS, "COL", N_("Cross-validation folds."))
 
-    cutoff: tuple[Any, ...] = option(
-        CUTOFFS,
-        "RULE",
-        N_(
-            "A criterion (youden by default), a floor such as specificity=0.9, "
-            "a given threshold such as 0.5 or COL=0.5, grey-zone, or none."
-        ),
-        rule,
-        many=True,
-    )
     prevalence: float | None = option(
-        CUTOFFS, "SHARE", N_("The prevalence at which to restate predictive values."), share
-    )
-    cost: float | None = option(
-        CUTOFFS, "RATIO", N_("The cost of a missed case, in false alarms."), positive_number
-    )
-    beta: float | None = option(
-        CUTOFFS, "NUMBER", N_("The weight of recall in the F-score; 1 by default."), positive_number
-    )
-
-    partial_auc: str | None = option(
-        AREAS,
-        "RATE=A:B",
-        N_("A partial AUC, such as fpr=0:0.1, specificity=0.9:1 or sensitivity=0.9:1."),
-        rate_range,
-    )
-    partial_scale: str = option(
-        AREAS,
-        "SCALE",
-        N_("The scale of the partial AUC."),
-        default="mcclish",
-        choices=("mcclish", "raw", "mean"),
-    )
-    pr_area: tuple[str, ...] = option(
-        AREAS,
-        "METHOD",
-        N_("The area under the precision-recall curve; step is average precision."),
-        choices=("step", "integral", "davis-goadrich"),
-        many=True,
-    )
-    measure: tuple[str, ...] = option(
-        AREAS,
-        "NAME",
-        N_("A further summary of the curve."),
-        choices=("gini", "ks", "eer"),
-        many=True,
-    )
-    hull: bool = option(AREAS, "", N_("The convex hull and its area."))
-    smooth: str | None = option(
-        AREAS, "METHOD", N_("A smoothed curve and its area."), choices=("binormal", "kernel")
-    )
-    band: str | None = option(
-        AREAS, "KIND", N_("A confidence band."), choices=("pointwise", "simultaneous")
+        CUTOFFS,
+        "SHARE",
+        N_("The prevalence at which to restate predictive values."),
+        proportion,
+        applies=("curve", "timed"),
+        form=Form(N_("Prevalence, for predictive values"), "text", example="0.05"),
     )
 
-    ci: str = option(
+    ci: Literal["hybrid", "logit", "delong", "bootstrap"] = option(
         TESTS,
         "METHOD",
         N_("The interval of the AUC."),
         default="hybrid",
         choices=("hybrid", "logit", "delong", "bootstrap"),
+        applies=("curve", "timed", "model", "marker"),
+        form=Form(N_("Interval of the AUC"), "menu", _INTERVALS),
     )
-    level: float = option(TESTS, "SHARE", N_("The confidence level."), share, 0.95)
-    compare: tuple[str, ...] = option(
-        TESTS,
-        "METRIC",
-        N_(
-            "What to compare: auc (the default), partial_auc, pr_auc, venkatraman, mcnemar, "
-            "specificity=0.9 (sensitivity there), sensitivity=0.9 (specificity there), or none."
-        ),
-        rule,
-        many=True,
-    )
+    level: float = option(TESTS, "SHARE", N_("The confidence level."), proportion, 0.95)
     alternative: str = option(
         TESTS,
         "SIDE",
         N_("The alternative hypothesis, for the first score minus the second."),
         default="two-sided",
         choices=("two-sided", "greater", "less"),
-    )
-    margin: float | None = option(
-        TESTS, "NUMBER", N_("Test that the first score is no worse by more than this."), number
+        applies=("curve", "timed", "model", "marker", "labels"),
     )
     replicates: int = option(TESTS, "N", N_("The number of resamples."), number, 2000)
     seed: int = option(TESTS, "N", N_("The seed of all resampling."), number, 0)
 
-    combine: bool = option(MODELS, "", N_("Combine the scores by logistic regression."))
     categorical: tuple[str, ...] = option(
-        MODELS, "COL", N_("A category to combine with the scores, such as race 1, 2, 3."), many=True
+        MODELS,
+        "COL",
+        N_("A category to combine with the scores, such as race 1, 2, 3."),
+        many=True,
+        needs=("covariate",),
+        form=Form(N_("Categories to combine with them"), "boxes", offer="categories"),
     )
     reference: tuple[str, ...] = option(
         MODELS,
@@ -262,77 +314,21 @@ class Options:
         N_("The level of a category that the others are set against; by default the commonest."),
         pair,
         many=True,
-    )
-    calibration: bool = option(MODELS, "", N_("Check the calibration of predicted risks."))
-    decision: bool = option(MODELS, "", N_("Decision curves: the net benefit of predicted risks."))
-    nri: bool = option(MODELS, "", N_("NRI and IDI of each later score against the first."))
-    risks: tuple[float, ...] = option(
-        MODELS,
-        "A,B,...",
-        N_("The categories of the NRI, or else the span of decision curves."),
-        share,
-        many=True,
-        commas=True,
+        needs=("covariate",),
+        form=Form(N_("Reference level"), "menu", {"": N_("The commonest")}, "levels"),
     )
 
-    time: str | None = option(
-        KINDS, "COL", N_("Follow-up time. The outcome is then 1 for an event, 0 if censored.")
+    figure: tuple[str, ...] = option(LOOK, "KIND", N_("Add a figure."), many=True)
+    title: str | None = option(
+        LOOK, "TEXT", N_("A title for the report and its figures."), form=Form(N_("Title"))
     )
-    at: tuple[float, ...] = option(
-        KINDS, "TIME", N_("A horizon for the time-dependent ROC."), number, many=True, commas=True
-    )
-    competing: tuple[Any, ...] = option(
-        KINDS,
-        "VALUE",
-        N_(
-            "With follow-up, an outcome that rules out the event, such as death from another cause."
-        ),
-        label,
-        many=True,
-    )
-    controls: str = option(
-        KINDS,
-        "WHO",
-        N_("Whether the controls are all without the event, or only those free of any event."),
-        default="all",
-        choices=("all", "event-free"),
-    )
-    censoring: str = option(
-        KINDS,
-        "MODEL",
-        N_("The censoring weights; by default a Cox model if censoring depends on the scores."),
-        default="auto",
-        choices=("auto", "kaplan-meier", "cox"),
-    )
-    total_positives: int | None = option(
-        KINDS, "N", N_("The number of objects, when a missed one has no row."), number
-    )
-    false_positives: tuple[float, ...] = option(
-        KINDS,
-        "N",
-        N_("Give the detection rate at this many false positives (per image, if counted so)."),
-        number,
-        many=True,
-        commas=True,
-    )
-    images: int | None = option(
-        KINDS, "N", N_("The number of images, to count false positives per image."), number
-    )
-
-    figure: tuple[str, ...] = option(
-        LOOK, "KIND", N_("Add a figure."), choices=FIGURE_KINDS, many=True
-    )
-    rates: tuple[str, ...] = option(
-        LOOK,
-        "A,B,...",
-        N_("The rates to draw against the threshold."),
-        choices=tuple(RATES),
-        many=True,
-        commas=True,
-    )
-    title: str | None = option(LOOK, "TEXT", N_("A title for the report and its figures."))
     names: tuple[str, ...] = option(
-        LOOK, "OLD=NEW", N_("Rename a score or the outcome in the report."), pair, many=True
+        LOOK,
+        "OLD=NEW",
+        N_("Rename a score or the outcome in the report."),
+        pair,
+        many=True,
+        form=Form(N_("Curve names")),
     )
     colors: tuple[str, ...] = option(
         LOOK, "A,B,...", N_("The colours of the curves."), many=True, commas=True
@@ -351,37 +347,92 @@ class Options:
         LOOK, "CODE", N_("The language; that of the system by default."), choices=LANGUAGES
     )
 
-    def __new__(cls, **keywords: Any) -> Self:
-        known = cls.__dataclass_fields__
-        for name in keywords.keys() - known.keys():
-            from difflib import get_close_matches
-
-            raise InputError(
-                "There is no option {flag}. Did you mean {nearest}?",
-                flag=Option(name),
-                nearest=Option(get_close_matches(name, known, n=1, cutoff=0)[0]),
-                about=name,
-            )
-        return super().__new__(cls)
-
-    def __post_init__(self) -> None:
-        if isinstance(self.lower, bool):
-            object.__setattr__(self, "lower", self.scores if self.lower else ())
-        for name, setting, default in settings():
-            given = getattr(self, name)
-            unset = given is None or given is default
-            object.__setattr__(self, name, default if unset else setting.value(name, given))
-        for name in {"calibration", "decision"}.intersection(self.figure):
-            object.__setattr__(self, name, True)
-        if self.rates and "rates" not in self.figure:
-            object.__setattr__(self, "figure", (*self.figure, "rates"))
+    def __init__(self, **keywords: Any) -> None:
+        settings = self.settings()
+        for name in keywords.keys() - settings.keys():
+            raise _unknown(name, settings)
+        if isinstance(keywords.get("lower"), bool):
+            keywords["lower"] = keywords.get("scores") if keywords["lower"] else None
+        for name, setting in settings.items():
+            given = keywords.get(name)
+            is_unset = given is None or given is setting.unset
+            vars(self)[name] = setting.unset if is_unset else setting.value(name, given)
+        vars(self).update(self.implied())
         check_whole("replicates", self.replicates, 1)
         check_whole("seed", self.seed, 0)
 
+    @classmethod
+    @cache
+    def settings(cls) -> dict[str, Setting]:
+        """Give the declaration of every option, by topic."""
+        declared = (item for each in reversed(cls.__mro__) for item in vars(each).items())
+        found = {name: value for name, value in declared if isinstance(value, Setting)}
+        return dict(sorted(found.items(), key=lambda item: TOPICS.index(item[1].topic)))
+
+    def of(self, kind: type[Own]) -> Own:
+        """Give these options with the type that shows those of one analysis."""
+        assert isinstance(self, kind)
+        return self
+
     def given(self) -> dict[str, Any]:
         """Give the options that differ from their defaults."""
-        values = ((name, getattr(self, name), default) for name, _, default in settings())
-        return {name: value for name, value, default in values if value != default}
+        settings = self.settings()
+        return {name: v for name, v in vars(self).items() if v != settings[name].unset}
+
+    def replace(self, **changes: Any) -> Self:
+        """Give a copy with some options changed."""
+        return type(self)(**self.given() | changes)
+
+    def implied(self) -> dict[str, Any]:
+        """Give the values that some options imply for others."""
+        return {}
+
+    def check_columns_named(self) -> None:
+        """Refuse options that leave nothing to analyse."""
+        if self.truth is None and len(self.count) < 2:
+            raise InputError(
+                "Name the column with the true outcome in {truth}; it is never guessed. "
+                "For a table with a count per class, name each of those columns in {count}.",
+                truth=Option("truth"),
+                count=Option("count"),
+                about="truth",
+            )
+        if self.truth is not None and len(self.count) > 1:
+            raise InputError(
+                "Several {count} columns stand for the classes, so leave out {truth}.",
+                count=Option("count"),
+                truth=Option("truth"),
+                about="count",
+            )
+        if not (self.scores or self.predicted or self.covariate):
+            raise InputError(
+                "Name a score in {scores}, or a column of predicted classes in {predicted}.",
+                scores=Option("scores"),
+                predicted=Option("predicted"),
+                about="scores",
+            )
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The name of the column that each option with a role was given."""
+        given = {name: listed(value) for name, value in self.given().items()}
+        roles = (name for name in given if self.settings()[name].role)
+        return {role: given[role][0] for role in roles if len(given[role]) == 1}
+
+    @property
+    def outcome_values(self) -> tuple[Any, ...]:
+        """The values of the outcome that the options name."""
+        return (*self.positive, *self.negative, *self.classes)
+
+    @property
+    def fits_model(self) -> bool:
+        """Whether the scores enter a model, so that some of them may be categories."""
+        return False
+
+    @property
+    def repeats_rows(self) -> bool:
+        """Whether the table may hold the same subject once in each of several runs."""
+        return False
 
     @property
     def resampling(self) -> dict[str, Any]:
@@ -389,23 +440,30 @@ class Options:
         return {"level": self.level, "replicates": self.replicates, "seed": self.seed}
 
     @property
-    def partial(self) -> dict[str, tuple[float, ...]]:
-        """The range of the partial AUC, as the keyword ``fpr`` or ``sensitivity``."""
-        if self.partial_auc is None:
-            return {}
-        rate, limits = sides(self.partial_auc)
-        low, high = map(float, limits.split(":"))
-        if rate == "specificity":
-            return {"fpr": (round(1 - high, 15), round(1 - low, 15))}
-        return {rate: (low, high)}
-
-    @property
     def style(self) -> Style:
         """The look of the figures."""
         given: dict[str, Any] = self.given() | {"names": dict(map(sides, self.names))}
         return Style(**{f.name: given[f.name] for f in fields(Style) if f.name in given})
 
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"Options cannot be changed; use replace({name}=...).")
 
-def settings() -> Iterator[tuple[str, Setting, Any]]:
-    """Give the name, the declaration and the default of every option."""
-    return ((f.name, f.metadata["setting"], f.default) for f in fields(Options))
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Options) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"Options({', '.join(f'{name}={v!r}' for name, v in self.given().items())})"
+
+
+def _unknown(name: str, known: Iterable[str]) -> InputError:
+    from difflib import get_close_matches
+
+    return InputError(
+        "There is no option {flag}. Did you mean {nearest}?",
+        flag=Option(name),
+        nearest=Option(get_close_matches(name, known, n=1, cutoff=0)[0]),
+        about=name,
+    )

@@ -4,18 +4,16 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from rocwise.errors import InputError
-from rocwise.i18n import Listing, Option, _
+from rocwise.i18n import Listing, Option
 from rocwise.io.files import Table
 from rocwise.io.files.describe import is_id_name
 from rocwise.io.files.ratings import known_order, lacks_negative_grade
 from rocwise.study.cohort import Cohort, Predictor
-from rocwise.study.findings import Kind
 from rocwise.study.options import Options
 from rocwise.study.settings import sides
-from rocwise.validation.class_names import namings, shared_words
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.names import named_columns
-from rocwise.validation.outcome import list_counts, listed
+from rocwise.validation.outcome import listed
 from rocwise.validation.spelling import label_key, listed_in
 
 
@@ -24,13 +22,13 @@ def read_scores(table: Table, options: Options, taken: Collection[str]) -> tuple
 
     In a combination, a column may be a category instead, which has no curve.
     """
-    names = _matching(table, options.scores, taken, "scores")
-    categories = _read_categories(table, options, names, taken) if options.combine else {}
+    names = matching_columns(table, options.scores, taken, "scores")
+    categories = _read_categories(table, options, names, taken) if options.fits_model else {}
     order = dict.fromkeys([*names, *categories])
     names = [name for name in names if name not in categories]
-    lower = _lower(table, options, names)
-    columns = [_numbers(table, name, options) for name in names]
-    _check_levels_used(columns, options)
+    lower = lower_columns(table, options, names)
+    columns = [read_score(table, name, options) for name in names]
+    check_levels_used(columns, options)
     found = {
         each.name: Predictor(each.name, "score", (each,), each.name in lower) for each in columns
     }
@@ -49,8 +47,8 @@ def _read_categories(
     from rocwise.study.categories import is_category_in
 
     references = {table.find(name, "reference"): v for name, v in map(sides, options.reference)}
-    declared = _matching(table, options.categorical, taken, "categorical")
-    declared += _matching(table, references, taken, "reference")
+    declared = matching_columns(table, options.categorical, taken, "categorical")
+    declared += matching_columns(table, references, taken, "reference")
     ratings = {label_key(part) for level in options.levels for part in listed_in(str(level))}
     found = [
         name
@@ -70,31 +68,8 @@ def read_predicted(
     """Read the columns of predicted classes."""
     return tuple(
         Predictor(name, "labels", (table.labels(name, named=classes, about="predicted"),))
-        for name in _matching(table, options.predicted, taken, "predicted")
+        for name in matching_columns(table, options.predicted, taken, "predicted")
     )
-
-
-def read_models(
-    table: Table, options: Options, taken: Collection[str], truth: Labels
-) -> tuple[Predictor, ...]:
-    """Read the scores of three or more classes: a pattern is a model, and a column a marker."""
-    matched = [_matching(table, [pattern], taken, "scores") for pattern in options.scores]
-    lower = _lower(table, options, [name for names in matched for name in names])
-    models = []
-    for names in _column_sets(matched, truth, ordered=bool(options.classes)):
-        name = "".join(shared_words(names)).strip("_.-() ") if len(names) > 1 else names[0]
-        if 0 < len(lower.intersection(names)) < len(names):
-            raise InputError(
-                "{option} must cover all the columns of a model, or none: {columns}.",
-                option=Option("lower"),
-                columns=Listing(names, quoted=True),
-                about="lower",
-            )
-        columns = tuple(_numbers(table, each, options) for each in names)
-        kind: Kind = "model" if len(names) > 1 else "marker"
-        models.append(Predictor(name or "/".join(names), kind, columns, names[0] in lower))
-    _check_levels_used([column for model in models for column in model.columns], options)
-    return tuple(models)
 
 
 def real_names(options: Options, cohort: Cohort) -> tuple[str, ...]:
@@ -103,7 +78,8 @@ def real_names(options: Options, cohort: Cohort) -> tuple[str, ...]:
     groups = (cohort.roles[role].values for role in ("by", "split") if role in cohort.roles)
     others = [str(value) for values in (cohort.classes, *groups) for value in values]
     others += [cohort.truth.name]
-    others += [_("Combination")] if options.combine else []
+    others += [column.name for each in cohort.predictors if each.fitted for column in each.columns]
+    others += [column.name for column in cohort.covariates]
     found = []
     for old, new in map(sides, options.names):
         if not (names := named_columns(old, shown) or named_columns(old, others)):
@@ -118,40 +94,7 @@ def real_names(options: Options, cohort: Cohort) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _column_sets(matched: list[list[str]], truth: Labels, *, ordered: bool) -> list[list[str]]:
-    """Sort the columns that each pattern matched into those of each model, and single markers."""
-    classes = list(truth.counts())
-
-    def models_among(names: list[str]) -> list[list[str]]:
-        return [list(naming.values()) for naming in namings(names, classes)]
-
-    sets = [
-        model for names in matched if len(names) > 1 for model in models_among(names) or [names]
-    ]
-    singles = [names[0] for names in matched if len(names) == 1]
-    sets += models_among(singles)
-    markers = [[name] for name in singles if not any(name in model for model in sets)]
-    if markers and not ordered:
-        raise _more_than_two(truth)
-    return [list(names) for names in dict.fromkeys(map(tuple, sets + markers))]
-
-
-def _more_than_two(truth: Labels) -> InputError:
-    return InputError(
-        "The outcome {name} has more than two values: {found}. Correct any stray rows. Otherwise "
-        "name the two sides with {positive} and {negative}, order the classes for one marker "
-        "with {classes}, or give a column per class, as in {pattern}.",
-        name=truth.name,
-        found=list_counts(truth.counts()),
-        positive=Option("positive"),
-        negative=Option("negative"),
-        classes=Option("classes"),
-        pattern=Option("scores", "model_*"),
-        about="truth",
-    )
-
-
-def _matching(
+def matching_columns(
     table: Table, patterns: Iterable[str], taken: Collection[str], about: str
 ) -> list[str]:
     found: list[str] = []
@@ -170,7 +113,7 @@ def _matching(
     return list(dict.fromkeys(found))
 
 
-def _lower(table: Table, options: Options, scores: Collection[str]) -> set[str]:
+def lower_columns(table: Table, options: Options, scores: Collection[str]) -> set[str]:
     lower: set[str] = set()
     for pattern in options.lower:
         names = set(table.match(pattern, "lower")).intersection(scores)
@@ -185,7 +128,7 @@ def _lower(table: Table, options: Options, scores: Collection[str]) -> set[str]:
     return lower
 
 
-def _numbers(table: Table, name: str, options: Options) -> Numbers:
+def read_score(table: Table, name: str, options: Options) -> Numbers:
     """Read a score. A table with a count per class needs no ``levels`` for its text bands."""
     try:
         numbers = table.numbers(name, levels=options.levels, about="scores")
@@ -238,10 +181,26 @@ def _check_dashes(table: Table, ratings: Numbers) -> None:
         )
 
 
-def _check_levels_used(columns: Iterable[Numbers], options: Options) -> None:
+def check_levels_used(columns: Iterable[Numbers], options: Options) -> None:
     if options.levels and not any(column.words for column in columns):
         raise InputError(
             "{option} orders text ratings, but every score holds numbers. Leave it out.",
             option=Option("levels"),
             about="levels",
         )
+
+
+def read_covariates(
+    table: Table, options: Options, taken: Collection[str]
+) -> tuple[Labels | Numbers, ...]:
+    """Read each covariate as a category if it is declared one or holds text, or else as numbers."""
+    if not options.covariate:
+        return ()
+    names = matching_columns(table, options.covariate, taken, "covariate")
+    categories = _read_categories(table, options, names, taken)
+    return tuple(
+        categories[name].columns[0]
+        if name in categories
+        else table.numbers(name, levels=options.levels, about="covariate")
+        for name in names
+    )

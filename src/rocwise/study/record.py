@@ -8,7 +8,7 @@ from typing import Any
 
 from rocwise import __version__
 from rocwise.i18n import Message
-from rocwise.study.findings import Contrast, Findings, Group, Operating, Overall, Result
+from rocwise.study.findings import Findings, HasParts, Result
 
 SCHEMA = 1
 
@@ -22,10 +22,6 @@ _ORIGIN = (
     "separator",
     "sha256",
 )
-_PARTS = (
-    *("baselines", "auc_delong", "chance", "distributions", "grey_zone", "hull", "smooth", "band"),
-    *("confusion", "folds", "over_time", "follow_up", "combination", "calibration", "net_benefit"),
-)
 
 
 def to_dict(findings: Findings) -> dict[str, Any]:
@@ -36,7 +32,7 @@ def to_dict(findings: Findings) -> dict[str, Any]:
     record = {
         "schema": SCHEMA,
         "version": __version__,
-        "design": findings.design,
+        "design": findings.design.key,
         "input": {name: getattr(findings.origin, name) for name in _ORIGIN},
         "options": findings.options.given(),
         "seed": findings.options.seed,
@@ -46,12 +42,7 @@ def to_dict(findings: Findings) -> dict[str, Any]:
         "classes": findings.classes,
         "rows": findings.rows,
         "results": [_result(result) for result in findings.results],
-        "comparisons": [_contrast(contrast) for contrast in findings.comparisons],
-        "omnibus": [_overall(overall) for overall in findings.overall],
-        "reclassifications": [
-            plain(change) | _group(old.group) for old, _, change in findings.reclassifications
-        ],
-        "hulls": [plain(hull) | _group(group) for group, hull in findings.hulls.items()],
+        **_parts(findings),
         "cautions": [
             {"code": note.caution.code, "message": str(note), "about": list(map(str, note.about))}
             for note in findings.notes
@@ -69,7 +60,7 @@ def as_json(record: Any) -> bytes:
 def _result(result: Result) -> dict[str, Any]:
     record = {
         "score": result.name,
-        **_group(result.group),
+        **result.group.to_dict(),
         "kind": result.kind,
         "columns": result.columns,
         "lower": result.lower,
@@ -77,51 +68,19 @@ def _result(result: Result) -> dict[str, Any]:
         "counts": result.counts,
         "auc": None,
         **result.measures,
-        "cutoffs": [_operating(each) for each in result.cutoffs],
+        "cutoffs": result.cutoffs,
     }
-    if result.reason is not None:
-        record["reason"] = str(result.reason)
-    if result.classes:
-        record["classes"] = [_result(each) for each in result.classes]
-    if (groups := result.by_group) is not None:
-        each = {"group": groups.labels, "n": groups.sizes, "auc": groups.values}
-        record["by_group"] = {"groups": groups.n_groups, "defined": groups.n_defined, **each}
-    parts = {name: getattr(result, name) for name in _PARTS}
-    return record | {name: part for name, part in parts.items() if part not in (None, (), {})}
+    optional = {
+        "reason": result.reason and str(result.reason),
+        "classes": [_result(each) for each in result.classes],
+        "baselines": result.baselines,
+    }
+    return record | {key: value for key, value in optional.items() if value} | _parts(result)
 
 
-def _operating(operating: Operating) -> dict[str, Any]:
-    record = operating.cutoff.to_dict()
-    record |= {"origin": operating.origin, "criterion": operating.criterion}
-    if operating.restated is not None:
-        record["at_prevalence"] = operating.restated
-    return record
-
-
-def _contrast(contrast: Contrast) -> dict[str, Any]:
-    record = contrast.comparison.to_dict()
-    record |= _family((contrast.first, contrast.second), contrast.between, contrast.metric)
-    record["p_adjusted"] = contrast.p_holm
-    if contrast.dominance is not None:
-        record["dominance"] = contrast.dominance
-    return record
-
-
-def _overall(overall: Overall) -> dict[str, Any]:
-    return overall.test.to_dict() | _family(overall.results, overall.between, overall.metric)
-
-
-def _family(results: tuple[Result, ...], between: str, metric: str) -> dict[str, Any]:
-    """Say what was compared: the ``names`` of scores in a group, or of subgroups for a score."""
-    first = results[0]
-    record = {"between": between, "metric": metric, **_group(first.group)}
-    if between == "scores":
-        return record | {"names": [result.name for result in results]}
-    return record | {"names": [r.group.by for r in results], "score": first.name, "group": None}
-
-
-def _group(group: Group) -> dict[str, Any]:
-    return {"split": group.split, "group": group.by, "at": group.at}
+def _parts(holder: HasParts) -> dict[str, Any]:
+    found = ((part, holder.get(part)) for part in holder.parts if not part.private)
+    return {part.key: part.record(value) if part.record else value for part, value in found}
 
 
 def plain(value: Any) -> Any:

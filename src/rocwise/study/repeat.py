@@ -5,18 +5,18 @@ from typing import Any
 
 from rocwise.i18n import Option, interface
 from rocwise.i18n.shell import quote
-from rocwise.study.options import Options, settings
+from rocwise.study.options import Options
 
 
 def command_line(data: str, options: Options) -> str:
     """Write the command, quoted for this system's shell.
 
-    >>> command_line("a.csv", Options(truth="y", scores=["x", "z"], combine=True))
-    'rocwise analyze a.csv --truth y --score x --score z --combine'
+    >>> command_line("a.csv", Options(truth="y", scores=["x", "z"], soft=True))
+    'rocwise analyze a.csv --truth y --score x --score z --soft'
     """
     words = ["rocwise", "analyze", f"./{data}" if data.startswith("-") and data != "-" else data]
     given = options.given()
-    for name, setting, _ in settings():
+    for name, setting in options.settings().items():
         if name not in given:
             continue
         if not setting.metavar:
@@ -32,8 +32,8 @@ def command_line(data: str, options: Options) -> str:
 def python_call(data: str, options: Options) -> str:
     """Write the call of `rocwise.analyze`.
 
-    >>> python_call("a.csv", Options(truth="y", scores=["x", "z"], combine=True))
-    "rw.analyze('a.csv', truth='y', scores=['x', 'z'], combine=True)"
+    >>> python_call("a.csv", Options(truth="y", scores=["x", "z"], soft=True))
+    "rw.analyze('a.csv', truth='y', scores=['x', 'z'], soft=True)"
     """
     keywords = (f"{name}={_literal(value)}" for name, value in options.given().items())
     return f"rw.analyze({', '.join([repr(data), *keywords])})"

@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 from rocwise.errors import InputError
-from rocwise.i18n import Option
+from rocwise.i18n import N_, Option
 from rocwise.validation.options import (
     check_choice,
     check_flag,
@@ -20,26 +20,90 @@ from rocwise.validation.spelling import listed_in, plain_text
 
 Reader = Callable[[str, Any], Any]
 
+# The headings of the help and of the form, in order.
+WHAT = N_("What to analyse")
+ROWS = N_("Rows and the file")
+GROUPS = N_("Groups")
+CUTOFFS = N_("Cut-offs")
+AREAS = N_("Areas and curves")
+TESTS = N_("Intervals and tests")
+MODELS = N_("Risk models")
+KINDS = N_("Follow-up and detections")
+LOOK = N_("Figures and language")
+TOPICS = (WHAT, ROWS, GROUPS, CUTOFFS, AREAS, TESTS, MODELS, KINDS, LOOK)
+
 # The sign of a condition, in either width.
 SIGN = "[<>!=＜＞！＝][=＝]|[<>=＜＞＝≥≤≠]"
 
 
+class Form(NamedTuple):
+    """An option's field on the page. With no ``kind``, the page lays it out itself.
+
+    A menu lists ``choices`` and what ``offer`` finds in the table; a text box suggests the latter.
+    The first choice, like an empty box, leaves the option at its default.
+    """
+
+    label: str
+    kind: Literal["switch", "menu", "boxes", "text"] | None = None
+    choices: Mapping[str, str] = {"": N_("None")}
+    offer: Literal["columns", "numbers", "categories", "levels", "values"] | None = None
+    example: str = ""
+
+
+class Role(NamedTuple):
+    """Says that an option names a column, which the cohort then holds among its ``roles``."""
+
+    label: str
+    read_as: Literal["numbers", "labels"]
+
+
 @dataclass(frozen=True, slots=True)
 class Setting:
-    """What the keyword, the flag and the help of one option are made from.
+    """The declaration of one option, from which its keyword, flag, form field and help are made.
 
-    ``topic`` and ``help`` are texts of the catalogue. ``read`` checks one value, which may be
-    text from the command line. An option with ``many`` holds a tuple; with ``commas``, one text
-    may list several values.
+    Attributes
+    ----------
+    topic, help
+        Texts of the catalogue.
+    metavar
+        Stands for the value in the help. With none, the option is a switch.
+    read
+        Checks one value, which may be text from the command line.
+    many, commas
+        The option holds a tuple; and one text may list several values.
+    needs, excludes
+        It needs one of these options beside it, and cannot go with any of those.
+    none_excludes
+        The options that its value ``"none"`` leaves nothing to do.
+    applies
+        The keys of the `Subject` kinds that use it; by default all.
+    several, in_memory
+        It needs two or more scores; it needs the rows in memory.
     """
 
     topic: str
     metavar: str
     help: str
     read: Reader | None = None
+    default: Any = None
     choices: tuple[str, ...] = ()
     many: bool = False
     commas: bool = False
+    needs: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    none_excludes: tuple[str, ...] = ()
+    applies: tuple[str, ...] = ()
+    several: bool = False
+    in_memory: bool = False
+    role: Role | None = None
+    form: Form | None = None
+
+    @property
+    def unset(self) -> Any:
+        """The value of the option when it is not given."""
+        if self.default is not None:
+            return self.default
+        return () if self.many else None if self.metavar else False
 
     def value(self, name: str, given: Any) -> Any:
         """Check what was given, and put it in the one form that the study uses."""
@@ -59,14 +123,8 @@ class Setting:
         return read(name, given.item() if hasattr(given, "dtype") else given)
 
 
-def option(
-    topic: str, metavar: str, help: str, read: Reader | None = None, default: Any = None, **how: Any
-) -> Any:
-    """Declare a field of `Options`. With no ``metavar`` it is a switch."""
-    setting = Setting(topic, metavar, help, read, **how)
-    if default is None:
-        default = () if setting.many else None if metavar else False
-    return field(default=default, metadata={"setting": setting})
+# Declares an option. The type is Any, so that the attribute may be annotated with its value's.
+option: Callable[..., Any] = Setting
 
 
 def text(name: str, given: Any) -> str:
@@ -117,7 +175,7 @@ def row_number(name: str, given: Any) -> int:
     return int(value)
 
 
-def share(name: str, given: Any) -> float:
+def proportion(name: str, given: Any) -> float:
     value = number(name, given)
     check_proportion(name, value)
     return value

@@ -66,7 +66,9 @@ def check_subjects(table: Table, cohort: Cohort, options: Options) -> None:
 def check_large_subjects(dataset: Any, cohort: Cohort, options: Options) -> None:
     """Stop if a table outside memory repeats an ID, as far as a sample of its IDs shows."""
     names = _id_columns(dataset, cohort, options)
-    for name in (name for name in names if not _COUNTER.fullmatch(name) and not options.fold):
+    for name in (
+        name for name in names if not _COUNTER.fullmatch(name) and not options.repeats_rows
+    ):
         sample = dataset.stream([name], partial(_Sample.of, name)).fold(_itself)
         if sample and len(sample.hashes) >= _FEWEST_SUBJECTS and sample.repeats:
             raise InputError(
@@ -84,7 +86,7 @@ def check_large_subjects(dataset: Any, cohort: Cohort, options: Options) -> None
 def _id_columns(table: Any, cohort: Cohort, options: Options) -> list[str]:
     """List the columns that may name a subject, unless the options say how rows are related."""
     settled = options.independent or options.cluster or options.count or options.group_column
-    if settled or cohort.design == "detections":
+    if settled or not cohort.design.rows_are_subjects:
         return []
     used = {column.name for column in cohort.columns}
     names = [
@@ -114,7 +116,7 @@ def _repeated_rows(subject: Labels, cohort: Cohort, options: Options) -> int:
         n_pairs = _count_pairs(ids, cohort.truth.codes[known])
         if options.group_sheet:  # each sheet may number its own subjects
             return len(ids) - n_pairs
-        if n_pairs > n_ids and (options.fold or _COUNTER.fullmatch(subject.name)):
+        if n_pairs > n_ids and (options.repeats_rows or _COUNTER.fullmatch(subject.name)):
             return 0  # a numbering that starts again: one subject would keep one outcome
     return len(ids) - n_ids
 

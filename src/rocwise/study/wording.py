@@ -1,24 +1,35 @@
 """What every section needs to speak of a study: its names and measures, and its tables."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from importlib import import_module
+from typing import Any
 
 from rocwise.document import cells
+from rocwise.document.bibliography import Bibliography
 from rocwise.document.outline import Cell, Column, Detail, Number, Table
-from rocwise.document.prose import bracketed, clauses, heading, inline, percent, sentences
-from rocwise.i18n import N_, Listing, _
+from rocwise.document.prose import (
+    bracketed,
+    clauses,
+    heading,
+    inline,
+    percent,
+    sentences,
+    series,
+    statements,
+)
+from rocwise.i18n import N_, Listing, Message, _
+from rocwise.results.chart import Text
 from rocwise.results.estimate import Estimate
+from rocwise.study.chapter import Chapter, MeasureWords, SubjectWords
 from rocwise.study.findings import Findings, Result
-from rocwise.study.options import Options
-from rocwise.study.settings import as_number, sides
+from rocwise.study.settings import sides
 
 Row = Mapping[Column, Cell]
+MOST_TOLD = 8  # results or comparisons put into words; the tables have the rest
+_MOST_NAMED = 6
 _UNIT = re.compile(r"(?<=\S)\s*[(（]([^()（）]*/(?:[mdμµu]?[lL]|min|h|kg)|%|mmHg)[)）]$")
-# The measures for which a terminal has no room.
-_LESSER = {"auc_weighted", "auc_ovo_weighted", "g_score", "observed_expected", "log_loss"}
-_RENAMED = {"hull_auc": N_("area under the convex hull"), "venkatraman": N_("the whole ROC curve")}
-_KINDS = {"model": N_("Model"), "labels": N_("Classifier")}
 
 
 class Report:
@@ -35,14 +46,58 @@ class Report:
         self.n_dropped = sum(findings.rows.dropped_by_class.values()) or findings.rows.dropped
         self._names = dict(map(sides, self.options.names))
         self.outcome = self.renamed(findings.columns["truth"])
+        # The leading results that the user's scores and models gave, and so have a curve.
+        self.scored = [r for r in findings.leading if r.kind != "labels" and not r.fitted]
+        self.chapters: list[Chapter] = [
+            import_module(f"{spec.package}.report").CHAPTER for spec in self.options.analyses
+        ]
+        self.bibliography = Bibliography()
+        self.cite, self.named = self.bibliography.cite, self.bibliography.named
+
+    def words(self, result: Result) -> SubjectWords:
+        """Give the words for a result's kind of subject."""
+        return self._subjects[self.findings.design.subject_of(result.kind)]
+
+    @cached_property
+    def _subjects(self) -> dict[str, SubjectWords]:
+        return {k: words for each in self.chapters for k, words in each.subjects(self).items()}
+
+    def measure_words(self, key: str) -> MeasureWords:
+        return self._measures.get(key, MeasureWords())
+
+    @cached_property
+    def _measures(self) -> dict[str, MeasureWords]:
+        return {k: words for each in self.chapters for k, words in each.measures(self).items()}
+
+    def measure(self, key: str, found: Estimate) -> str:
+        """Name a measure as it stands inside a sentence, with any setting that it has."""
+        return self.measure_words(key).name(inline(_(found.name)))
+
+    def score_names(self) -> str:
+        """Name the scores in a sentence, or count them if they are many."""
+        names = list(map(self.spoken, self.scored))
+        return series(names) if len(names) <= _MOST_NAMED else _("{n} scores", n=len(names))
+
+    def intervals(self, estimates: Iterable[Estimate | None]) -> str:
+        """Name and cite the methods of some intervals."""
+        used = (found.interval.method for found in estimates if found is not None)
+        return self.all_named(filter(None, used))
+
+    def all_named(self, methods: Iterable[Message]) -> str:
+        """Name and cite some methods, each once."""
+        return series(map(self.named, dict.fromkeys(methods)))
+
+    def shown_as(self, name: Text) -> Text:
+        """Give a name as the user wants it, for a figure, which is put into words later."""
+        return self._names.get(str(name), name)
 
     def name(self, result: Result) -> str:
         return self.renamed(result.name)
 
     def spoken(self, result: Result) -> str:
         """Name a result inside a sentence."""
-        if result.kind == "combination" and str(result.name) not in self._names:
-            return _("the combined model")
+        if (spoken := self.words(result).spoken) and str(result.name) not in self._names:
+            return _(spoken)
         return self._without_units.get(self.name(result), self.name(result))
 
     def unit(self, result: Result) -> str:
@@ -64,7 +119,7 @@ class Report:
 
     @cached_property
     def _kind(self) -> str:
-        kinds = {_KINDS.get(result.kind, N_("Score")) for result in self.findings.leading}
+        kinds = {self.words(result).heading for result in self.findings.leading}
         return _(kinds.pop() if len(kinds) == 1 else N_("Score"))
 
     def group_stub(self, result: Result) -> dict[Column, Cell]:
@@ -73,33 +128,12 @@ class Report:
         parts = {_("Data set"): group.split, _("Subgroup"): group.by, _("Time"): at}
         return {Column(name): str(part) for name, part in parts.items() if part is not None}
 
-    def measure(self, key: str, found: Estimate) -> str:
-        """Name a measure as it stands inside a sentence, with the setting that its key holds."""
-        name, options = inline(_(found.name)), self.options
-        setting = key.partition("_at_")[2]
-        rate, _sign, value = setting.partition("=")
-        if key == "partial_auc":
-            return _("{name} over {range}", name=name, range=_partial_range(options))
-        if key == "smooth_auc":
-            return _("binormal AUC") if options.smooth == "binormal" else _("kernel-smoothed AUC")
-        if key in _RENAMED:
-            return _(_RENAMED[key])
-        if setting == "prevalence":
-            return _("{name} at {share} prevalence", name=name, share=percent(options.prevalence))
-        if (as_share := as_number(value)) is not None:
-            fixed = _("sensitivity") if rate == "sensitivity" else _("specificity")
-            share = percent(1 - as_share if rate == "fpr" else as_share)
-            return _("{name} at {share} {rate}", name=name, share=share, rate=fixed)
-        if setting and options.images:
-            return _("{name} at {n} false positives per image", name=name, n=setting)
-        return _("{name} at {n} false positives", name=name, n=setting) if setting else name
-
     def estimates(self, found: Mapping[str, Estimate | None]) -> dict[Column, Cell]:
         """Give a column and a cell for each estimate that is defined."""
         row: dict[Column, Cell] = {}
         for key, each in found.items():
             if each is not None:
-                detail = Detail.DOCUMENT if key in _LESSER else Detail.TERMINAL
+                detail = Detail.DOCUMENT if self.measure_words(key).lesser else Detail.TERMINAL
                 column = Column(heading(self.measure(key, each)), self.ci, detail, key)
                 row[column] = cells.estimate(each, key)
         return row
@@ -154,9 +188,40 @@ def table(
     return Table(name, caption, stub + body, grid, below, len(stub), detail)
 
 
-def _partial_range(options: Options) -> str:
-    limits = options.partial
-    if "sensitivity" in limits:
-        return f"{_('sensitivity')} {cells.span(*map(percent, limits['sensitivity']))}"
-    ends = (percent(1 - end) for end in reversed(limits["fpr"]))
-    return f"{_('specificity')} {cells.span(*ends)}"
+def label(value: Any) -> str:
+    """Write an outcome value, or the several that make one class."""
+    if value is None:
+        return _("No outcome")
+    return str(Listing(value)) if isinstance(value, tuple) else str(value)
+
+
+def best(members: Sequence[Result]) -> list[Result]:
+    """Give the results worth a sentence: all of a few, or the leaders of many."""
+    defined = [result for result in members if result.measures]
+    if len(defined) <= MOST_TOLD:
+        return defined
+    return sorted(defined, key=lambda r: -next(iter(r.measures.values())).value)[:3]
+
+
+def measured(
+    report: Report, name: str, found: Mapping[str, Estimate], baselines: Mapping[str, float]
+) -> str:
+    """Give some estimates of one score in a sentence."""
+    facts: list[str] = []
+    for key, each in found.items():
+        baseline = cells.measure(baselines.get(key), decimals=each.decimals)
+        more = [_("baseline {value}", value=baseline)] if key in baselines else []
+        facts.append(
+            _was(report.measure(key, each), report.phrase(each, key, *more), first=not facts)
+        )
+    return _("For {name}, {facts}.", name=name, facts=statements(facts))
+
+
+def _was(measure: str, value: object, first: bool) -> str:
+    if first:
+        return _("the {measure} was {value}", measure=measure, value=value)
+    return _("{measure} {value}", measure=measure, value=value)
+
+
+def estimates_of(found: Any, keys: tuple[str, ...]) -> dict[str, Estimate]:
+    return {key: e for key in keys if (e := getattr(found, key)) is not None}

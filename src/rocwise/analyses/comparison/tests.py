@@ -3,22 +3,24 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
+from rocwise.analyses.comparison.result import Contrast, Overall
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
+from rocwise.measures.areas.spec import METHODS, AreaOptions
+from rocwise.measures.cutoffs.spec import CutoffOptions
 from rocwise.results.caution import Caution
-from rocwise.study.findings import Contrast, Overall, Result
+from rocwise.study.findings import Result
 from rocwise.study.job import attempt
 from rocwise.study.options import Options
-from rocwise.study.settings import share, sides
+from rocwise.study.settings import proportion, sides
 
 MOST_COMPARED = 30
 MOST_FOR_CROSSINGS = 100_000  # longer curves that run close cross thousands of times
 
 _AT_CUTOFF = ("sensitivity", "specificity", "accuracy")
 _AVERAGES = ("auc_micro", "auc_weighted", "auc_ovo", "auc_ovo_weighted")
-_SPELT_OUT = {"eer": "equal_error_rate"}
 # What can be compared for each kind of result; the first is the default.
 _METRICS = {
     "score": (
@@ -34,16 +36,38 @@ _METRICS = {
 }
 
 
-def check_metrics(options: Options, kinds: Collection[str]) -> None:
+class AtRate(NamedTuple):
+    """A rate that is compared where the other is ``fixed`` at a value."""
+
+    key: str
+    measured: str
+    fixed: str
+    value: float
+
+    @classmethod
+    def of(cls, metric: Any) -> "AtRate | None":
+        """Read a metric such as ``specificity=0.9``; any other gives ``None``."""
+        rate, given = sides(str(metric))
+        if not given:
+            return None
+        value = proportion("compare", given)
+        if rate == "sensitivity":
+            return cls(f"specificity_at_{metric}", "specificity", rate, value)
+        value = round(1 - value, 15) if rate == "fpr" else value
+        return cls(f"sensitivity_at_{metric}", "sensitivity", "specificity", value)
+
+
+def check_metrics(options: Options, metrics: Sequence[Any], kinds: Collection[str]) -> None:
     """Refuse a metric that no kind of result in the study has."""
-    if "partial_auc" in options.compare and options.partial_auc is None:
+    kinds = [kind for kind in kinds if kind in _METRICS]
+    if "partial_auc" in metrics and options.of(AreaOptions).partial_auc is None:
         raise InputError(
             "{option} needs {needed} as well.",
             option=Option("compare", "partial_auc"),
             needed=Option("partial_auc"),
             about="partial_auc",
         )
-    for metric in options.compare:
+    for metric in metrics:
         if metric != "none" and not any(_applies(metric, kind) for kind in kinds):
             known = dict.fromkeys(name for kind in sorted(kinds) for name in _METRICS[kind])
             raise InputError(
@@ -60,23 +84,25 @@ class Tests:
     """The tests of a study, gathered family by family. Holm's adjustment is within a family."""
 
     options: Options
+    metrics: Sequence[Any]
+    margin: float | None
+    cautions: list[Caution]
     contrasts: list[Contrast] = field(default_factory=list)
     overall: list[Overall] = field(default_factory=list)
-    cautions: list[Caution] = field(default_factory=list)
 
     def add(self, results: Sequence[Result], *, paired: bool) -> None:
         """Compare results with the others of their kind."""
         families: dict[str, list[Result]] = {}
         for result in results:
             # On the rows that fitted it, a combination is tested by likelihood ratios instead.
-            is_fair = result.kind != "combination" or result.group.held_out
-            if result.subject is not None and is_fair:
-                families.setdefault(result.kind.replace("combination", "score"), []).append(result)
+            kind = "score" if result.curve is not None else result.kind
+            if result.subject is not None and not result.is_apparent and kind in _METRICS:
+                families.setdefault(kind, []).append(result)
         for kind, family in families.items():
-            if len(family) > MOST_COMPARED and not self.options.compare:
+            if len(family) > MOST_COMPARED and not self.metrics:
                 self.cautions.append(_too_many(len(family)))
             elif len(family) > 1:
-                for metric in self.options.compare or _METRICS[kind][:1]:
+                for metric in self.metrics or _METRICS[kind][:1]:
                     for name, keywords in self._keywords(metric, kind, family):
                         self._add_family(family, name, keywords | {"paired": paired})
 
@@ -84,18 +110,14 @@ class Tests:
         self, metric: Any, kind: str, family: Sequence[Result]
     ) -> Iterator[tuple[str, dict[str, Any]]]:
         """Give the name and the keywords of `compare` for each test that a metric stands for."""
-        options = self.options
+        options = self.options.of(AreaOptions)
         if not _applies(metric, kind):
             return
-        rate, fixed = sides(metric)
         if metric == "mcnemar":
             how = {} if kind == "labels" else {"thresholds": _leading_cutoffs(family)}
             yield from ((name, {"metric": name} | how) for name in _AT_CUTOFF)
-        elif fixed:
-            other = "specificity" if rate == "sensitivity" else "sensitivity"
-            value = share("compare", fixed)
-            held = {"specificity": round(1 - value, 15)} if rate == "fpr" else {rate: value}
-            yield f"{other}_at_{metric}", {"metric": other} | held
+        elif at := AtRate.of(metric):
+            yield at.key, {"metric": at.measured, at.fixed: at.value}
         elif metric in _AVERAGES:
             yield metric, {"average": metric.removeprefix("auc_").replace("_", "-")}
         elif metric == "partial_auc":
@@ -103,9 +125,9 @@ class Tests:
         elif metric == "pr_auc" and kind == "score":
             yield metric, {"metric": metric, "method": (*options.pr_area, "step")[0]}
         elif metric == "f_score":
-            yield metric, {"metric": metric, "beta": options.beta or 1}
+            yield metric, {"metric": metric, "beta": options.of(CutoffOptions).beta or 1}
         else:
-            yield metric, {"metric": _SPELT_OUT.get(metric, metric)}
+            yield metric, {"metric": METHODS.get(metric, metric)}
 
     def _add_family(self, family: Sequence[Result], metric: str, keywords: dict[str, Any]) -> None:
         from rocwise.analyses.comparison.compare import compare_all
@@ -122,7 +144,7 @@ class Tests:
             options,
             self.cautions,
             "compare",
-            lambda: compare_all(subjects, margin=options.margin, **keywords),
+            lambda: compare_all(subjects, margin=self.margin, **keywords),
         )
         if tests is None:
             return

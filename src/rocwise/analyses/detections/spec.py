@@ -2,31 +2,81 @@
 
 from dataclasses import replace
 
-from rocwise.analyses.detections.result import detections
+from rocwise.i18n import N_
 from rocwise.study.cohort import Cohort
+from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Group, Result
 from rocwise.study.job import Job, blaming
 from rocwise.study.options import Options
+from rocwise.study.settings import KINDS, number, option
+from rocwise.study.spec import AnalysisSpec, Subject
 
 
-def detector_results(groups: dict[Group, Cohort], options: Options) -> tuple[Result, ...]:
-    """Give a result for each score, or for each score and value of ``by``.
+class DetectionOptions(Options):
+    total_positives: int | None = option(
+        KINDS,
+        "N",
+        N_("The number of objects, when a missed one has no row."),
+        number,
+        excludes=("predicted", "soft", "weight", "cluster", "split", "fold"),
+        in_memory=True,
+    )
+    false_positives: tuple[float, ...] = option(
+        KINDS,
+        "N",
+        N_("Give the detection rate at this many false positives (per image, if counted so)."),
+        number,
+        many=True,
+        commas=True,
+        needs=("total_positives",),
+    )
+    images: int | None = option(
+        KINDS,
+        "N",
+        N_("The number of images, to count false positives per image."),
+        number,
+        needs=("total_positives",),
+    )
 
-    The rows of such a value are those of one detector, which was shown all the objects. So they
-    stand side by side like scores, and are never pooled.
-    """
-    found = []
-    for group, cohort in groups.items():
-        for predictor in cohort.predictors if group or len(groups) == 1 else ():
-            result = _result(Job(predictor, cohort, Group(), options))
-            name = f"{group.by}: {predictor.name}" if len(cohort.predictors) > 1 else str(group.by)
-            found.append(replace(result, name=name) if group else result)
-    return tuple(found)
+
+class DetectionDesign(Design):
+    key = "detections"
+    subject = "detections"
+    title = N_("Detection analysis")
+    sample = N_("Of {n} detections, {positives:,} were hits.")
+    sides = N_("a hit is {positive}; a false positive is {negative}")
+    rows_are_subjects = False
+
+    def applies(self, reading: Reading) -> bool:
+        return reading.options.of(DetectionOptions).total_positives is not None
+
+    def groups(self, cohort: Cohort, options: Options) -> list[tuple[Group, Cohort]]:
+        """Take each value of ``by`` as one detector, which was shown all the objects.
+
+        So they stand side by side like scores, and are never pooled.
+        """
+        everybody, *detectors = super().groups(cohort, options)
+        return [(Group(), _named(rows, group.by)) for group, rows in detectors] or [everybody]
 
 
-def _result(job: Job) -> Result:
+def _named(rows: Cohort, detector: object) -> Cohort:
+    several = len(rows.predictors) > 1
+    named = (
+        replace(each, name=f"{detector}: {each.name}" if several else str(detector))
+        for each in rows.predictors
+    )
+    return replace(rows, predictors=tuple(named))
+
+
+def rate_key(false_positives: float) -> str:
+    return f"detection_rate_at_{false_positives:g}"
+
+
+def _build(job: Job) -> Result:
     """Find average precision over all the objects, and the detection rates asked for."""
-    cohort, options, predictor = job.cohort, job.options, job.predictor
+    from rocwise.analyses.detections.result import detections
+
+    cohort, options, predictor = job.cohort, job.options.of(DetectionOptions), job.predictor
     assert options.total_positives is not None
     found = detections(
         cohort.truth,
@@ -42,9 +92,17 @@ def _result(job: Job) -> Result:
         "ceiling": found.ceiling(level=options.level),
     }
     unit = "false_positives" if options.images is None else "per_image"
-    with blaming("false_positives"):
+    with blaming("false_positives", options):
         for allowed in options.false_positives:
             rate = found.rate(**{unit: allowed}, level=options.level)
-            measures[f"detection_rate_at_{allowed:g}"] = rate
+            measures[rate_key(allowed)] = rate
     counts = {cohort.positive: found.n_hits, cohort.negative: found.n_false}
     return job.result(found, counts=counts, measures=measures)
+
+
+SPEC = AnalysisSpec(
+    package=__package__,
+    options=DetectionOptions,
+    design=DetectionDesign(),
+    subjects={"detections": Subject(N_("detections"), _build)},
+)

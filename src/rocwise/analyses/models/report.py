@@ -1,25 +1,24 @@
-"""What is asked of risk models: combination, calibration, net benefit, reclassification, time."""
+"""The tables and sentences of the logistic combination."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from rocwise.analyses.comparison.report import outcome
+from rocwise.analyses.comparison.tables import outcome
+from rocwise.analyses.curves.report import MEANING
+from rocwise.analyses.models.spec import COMBINATION
 from rocwise.document import cells
-from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph, Table
-from rocwise.document.prose import clauses, heading, percent, sentences
-from rocwise.i18n import Listing, _
-from rocwise.results.estimate import Estimate
-from rocwise.study.findings import Result
+from rocwise.document.outline import Block, Column, Paragraph
+from rocwise.document.prose import bracketed, heading, sentences
+from rocwise.i18n import N_, Listing, _
+from rocwise.measures.calibration.spec import CALIBRATION
+from rocwise.study.chapter import Chapter, Heading, MeasureWords, SubjectWords, Topic
+from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import Report, Row, table
-
-CALIBRATION = ("slope", "intercept", "observed_expected", "brier", "log_loss")
-RECLASSIFICATION = ("nri_events", "nri_non_events", "nri", "idi")
-_RISKS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def fitted_model(report: Report) -> Any:
     """Give the logistic combination, which all the groups share, or ``None``."""
-    return next((r.combination for r in report.overall if r.combination is not None), None)
+    return next((model for _result, model in with_part(report.overall, COMBINATION)), None)
 
 
 def combination(report: Report) -> Iterator[Block]:
@@ -91,147 +90,53 @@ def _term_name(report: Report, term: Any) -> str:
     return name if term.level is None else f"{name}={term.level}"
 
 
-def calibrated(report: Report) -> Iterator[tuple[Result, Row, Any]]:
-    """Give each calibration of two classes, with its result and the cell that names its class."""
-    for result in report.overall:
-        found = result.calibration
-        for value, part in getattr(found, "classes", {None: found}).items():
-            if part is not None:
-                yield result, {} if value is None else {Column(_("Class")): str(value)}, part
-
-
-def estimates_of(found: Any, keys: tuple[str, ...]) -> dict[str, Estimate]:
-    return {key: e for key in keys if (e := getattr(found, key)) is not None}
-
-
-def calibration(report: Report) -> Iterator[Block]:
-    parts = [({**report.stub(r), **named}, c) for r, named, c in calibrated(report)]
-    measured = [(stub, estimates_of(found, CALIBRATION)) for stub, found in parts]
-    notes = [
-        _(
-            "Perfect calibration has slope 1, intercept 0 and an observed-to-expected ratio of 1. "
-            "The intercept is fitted with the slope fixed at 1."
-        ),
-        report.methods_note(found for _stub, found in measured),
-    ]
-    rows = [(stub, report.estimates(found)) for stub, found in measured]
-    caption = _("Calibration of the predicted risks")
-    yield table(_("Calibration"), caption, rows, [sentences(notes)])
-    grouped = [(stub, row) for stub, found in parts for row in _risk_groups(report, found.groups)]
-    caption = _("Observed and predicted risk, in groups")
-    yield table(_("Calibration groups"), caption, grouped, detail=Detail.WORKBOOK)
-
-
-def _risk_groups(report: Report, groups: Any) -> Iterator[Row]:
-    for n, predicted, observed, low, high in zip(
-        groups.n, groups.predicted, groups.observed, groups.low, groups.high, strict=True
-    ):
-        yield {
-            Column("n"): cells.count(n),
-            Column(_("Predicted risk")): cells.measure(predicted),
-            Column(_("Observed risk"), report.ci): cells.measure(observed, "", low, high),
-        }
-
-
-def decision(report: Report) -> Iterator[Block]:
-    results = [result for result in report.overall if result.net_benefit is not None]
-    ranges = [
-        (report.stub(result), {Column(_("Risk thresholds")): useful(result) or _("none")})
-        for result in results
-    ]
-    caption = _("Where the model beats treating all and treating none")
-    note = _("Listed where the {ci} of its lead over each lies above zero.", ci=report.ci)
-    yield table(_("Useful thresholds"), caption, ranges, [note])
-    risks = report.options.risks or _RISKS
-    yield _benefits(report, _("Net benefit"), results, risks, Detail.DOCUMENT)
-    yield _benefits(report, _("Decision curves"), results, None, Detail.WORKBOOK)
-
-
-def useful(result: Result) -> str:
-    """List the ranges of risk threshold in which a model is shown to have the most net benefit."""
-    spans = (
-        cells.span(percent(low), percent(high)) if low < high else percent(low)
-        for low, high in result.net_benefit.useful
+def _methods(report: Report) -> Iterator[str]:
+    if (model := fitted_model(report)) is None:
+        return
+    fit = report.named(model.fit)
+    yield _("The scores were combined by logistic regression, fitted by {fit}.", fit=fit)
+    if "split" in report.findings.columns:
+        yield _("The model was fitted to the training set only.")
+    yield _(
+        "Its AUC was estimated by stratified {folds}-fold cross-validation repeated "
+        "{repeats} times, with an interval that allows for refitting. Its fit was compared "
+        "with that of each score alone by {test}.",
+        folds=model.folds,
+        repeats=model.repeats,
+        test=report.named(model.test.test),
     )
-    return str(Listing(spans))
+    if any(COMBINATION in r.parts and CALIBRATION in r.parts for r in report.overall):
+        yield _("Its calibration and net benefit used out-of-fold predictions.")
+        yield _("The intervals of its slope and Brier score were widened for the refitting.")
+    yield reference_levels(report)
+    yield non_linearity(report)
 
 
-def _benefits(
-    report: Report,
-    name: str,
-    results: list[Result],
-    risks: tuple[float, ...] | None,
-    detail: Detail,
-) -> Table:
-    rows = []
-    for result in results:
-        found = result.net_benefit
-        for at, risk in enumerate(found.thresholds.tolist()):
-            if risks is None or round(risk, 9) in risks:
-                benefit = cells.measure(found.value[at], "", found.low[at], found.high[at])
-                row = {
-                    Column(_("Net benefit"), report.ci): benefit,
-                    Column(_("Treat all")): cells.measure(found.treat_all[at]),
-                }
-                threshold = {Column(_("Risk threshold")): cells.quantity(risk)}
-                rows.append((report.stub(result) | threshold, row))
-    note = _("Treating nobody has a net benefit of 0.")
-    return table(name, _("Net benefit by risk threshold"), rows, [note], detail)
-
-
-def reclassification(report: Report) -> Iterator[Block]:
-    rows, used = [], []
-    for old, new, found in report.findings.reclassifications:
-        pair = _("{first} vs {second}", first=report.name(new), second=report.name(old))
-        for key, estimate in estimates_of(found, RECLASSIFICATION).items():
-            stub = {Column(_("Comparison")): pair, Column(_("Measure")): _(estimate.name)}
-            row = {Column(_("Estimate"), report.ci): cells.estimate(estimate)}
-            if found.p_values[key] is not None:
-                row[Column(_("p"))] = cells.p_value(found.p_values[key])
-            rows.append((report.group_stub(new) | stub, row))
-            used.append({key: estimate})
-    notes = [
-        _("NRI, net reclassification improvement; IDI, integrated discrimination improvement."),
-        categories(report),
-        report.methods_note(used),
-    ]
-    yield table(_("Reclassification"), _("Reclassification"), rows, [sentences(notes)])
-
-
-def categories(report: Report) -> str:
-    """Say which kind of NRI was computed."""
-    if risks := report.options.risks:
-        limits = Listing(map(percent, risks))
-        return _("Risk categories were cut at {limits}.", limits=limits)
-    return _("The NRI is the category-free form.")
-
-
-def follow_up(report: Report) -> Iterator[Block]:
-    rows: list[tuple[Row, dict[Column, Cell]]] = []
-    for group, results in report.findings.groups.items():
-        curve = results[0].subject
-        if group.at is not None and curve is not None:
-            competes = bool(report.options.competing)
-            risk = _("Cumulative incidence") if competes else _("Kaplan-Meier risk")
-            weights = {str(r.subject.censoring_method): None for r in results if r.subject}
-            row: dict[Column, Cell] = {Column(_("Events by then")): cells.count(curve.n_positive)}
-            if competes:
-                row[Column(_("Competing events"))] = cells.count(curve.n_competing)
-            row |= {
-                Column(_("Censored before")): cells.count(curve.n_censored),
-                Column(_("Still followed")): cells.count(curve.n_followed),
-                Column(risk): cells.measure(float(curve.risk)),
-                Column(_("Censoring weights")): clauses(weights),
-            }
-            rows.append((report.group_stub(results[0]), row))
-    yield table(_("Follow-up"), _("The subjects at each horizon"), rows)
-    over_time = [
-        (
-            {Column(_("Score")): report.name(result)},
-            {Column(_("Time")): cells.quantity(float(at))} | report.estimates({"auc": auc}),
+def _told(report: Report) -> Iterator[str]:
+    if (model := fitted_model(report)) is not None:
+        gains = (
+            bracketed(report.renamed(term.marker), cells.p_phrase(term.gain.p_value))
+            for term in marker_tests(model)
         )
-        for result in report.findings.leading
-        if result.over_time is not None
-        for at, auc in zip(result.over_time.times, result.over_time.aucs, strict=True)
-    ]
-    yield table(_("AUC over time"), _("AUC over time"), over_time, detail=Detail.WORKBOOK)
+        yield _("The combined model was {equation}.", equation=model.equation)
+        yield _(
+            "Its fit was tested against that of each score alone: {tests}.", tests=Listing(gains)
+        )
+
+
+def _subjects(report: Report) -> dict[str, SubjectWords]:
+    def reading(result: Result) -> str:
+        names = Listing(map(report.renamed, result.columns))
+        return _("logistic regression on {names}", names=names)
+
+    words = SubjectWords(spoken=N_("the combined model"), meaning=MEANING, reading=reading)
+    return {"combination": words}
+
+
+CHAPTER = Chapter(
+    sections={Heading("combination", N_("Combined model")): combination},
+    subjects=_subjects,
+    measures=lambda report: {"auc_apparent": MeasureWords(described=True)},
+    methods={Topic.MODELS: _methods},
+    about_study={Topic.MODELS: _told},
+)

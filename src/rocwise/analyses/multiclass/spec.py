@@ -1,30 +1,57 @@
-"""Models and markers for three or more classes, and columns of predicted classes."""
+"""Models and markers for three or more classes."""
 
 from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from rocwise.analyses.groups.spec import partitions
-from rocwise.analyses.labels.confusion import confusion
-from rocwise.analyses.multiclass.result import multiclass
+from rocwise.analyses.curves.spec import ARGUMENTS, Arguments
+from rocwise.analyses.labels.spec import CONFUSION
+from rocwise.analyses.multiclass.design import MulticlassDesign
 from rocwise.errors import InputError
-from rocwise.i18n import Message, Option
-from rocwise.measures.calibration.spec import MOST_UNASKED
+from rocwise.i18n import N_, Message, Option
+from rocwise.measures.areas.spec import add_chance_test
+from rocwise.measures.calibration.spec import CALIBRATION, CalibrationOptions
+from rocwise.measures.calibration.wanted import MOST_UNASKED
+from rocwise.measures.distributions.spec import DISTRIBUTIONS
+from rocwise.results.lazy import Lazy
 from rocwise.study.cohort import Cohort
-from rocwise.study.findings import Result
+from rocwise.study.findings import Name, Result
 from rocwise.study.job import Job
+from rocwise.study.options import Options
+from rocwise.study.spec import AnalysisSpec, Subject
 from rocwise.validation.class_names import namings
 from rocwise.validation.column import Numbers
 from rocwise.validation.outcome import listed
+
+if TYPE_CHECKING:
+    from rocwise.analyses.multiclass.result import Multiclass
+    from rocwise.curve import Curve
 
 # Probabilities that were rounded to two decimals still add up to 1 within this much a class.
 _ROUNDING = 0.005
 
 
-def model_result(job: Job) -> Result:
+def _check(cohort: Cohort, options: Options) -> None:
+    if options.classes and cohort.design is not SPEC.design:
+        raise InputError(
+            "{option} is for three or more classes. For two, use {positive}.",
+            option=Option("classes"),
+            positive=Option("positive"),
+            about="classes",
+        )
+
+
+def average_key(average: str) -> str:
+    """Give the key of the AUC by an average other than the leading one."""
+    return f"auc_{average.replace('-', '_')}"
+
+
+def _build(job: Job) -> Result:
     """Find the averages and the areas of each class, of a model or of one ordered marker."""
+    from rocwise.analyses.multiclass.result import multiclass
+
     cohort, predictor, options = job.cohort, job.predictor, job.options
     for name, refused in (("ci", {"bootstrap"}), ("pr_area", {"integral", "davis-goadrich"})):
         if asked := refused.intersection(listed(getattr(options, name))):
@@ -34,20 +61,17 @@ def model_result(job: Job) -> Result:
                 about=name,
             )
     scores, how = _arguments(job)
+    job.add(ARGUMENTS, Arguments(scores, how))
     model = multiclass(cohort.truth, scores, name=predictor.name, **how)
-    area = partial(model.auc, ci=options.ci, level=options.level)
-    measures: dict[str, Any] = {"auc": area()}
+    area = partial(model.auc, ci=cast(Any, options.ci), level=options.level)
+    result = job.result(model, counts=model.class_sizes, measures={"auc": area()})
     for average in model.averages[1:]:
-        measures[f"auc_{average.replace('-', '_')}"] = job.attempt(None, area, average=average)
+        result.add_measure(average_key(average), job.attempt(None, area, average=average))
     if predictor.kind == "model":
-        measures["pr_auc"] = model.pr_auc(level=options.level)
-        found = _of_model(job, model)
+        _add_classes(job, result, model)
     else:
-        found = {"classes": _pairs(job, model)}
-    found |= partitions(job, scores, how)
-    measures |= found.pop("measures", {})
-    defined = {key: estimate for key, estimate in measures.items() if estimate is not None}
-    return job.result(model, counts=model.class_sizes, measures=defined, **found)
+        result.classes = _pairs(job, model)
+    return result
 
 
 def _arguments(job: Job) -> tuple[Any, dict[str, Any]]:
@@ -61,19 +85,17 @@ def _arguments(job: Job) -> tuple[Any, dict[str, Any]]:
     return scores, how | ({"classes": cohort.classes} if job.options.classes else {})
 
 
-def _of_model(job: Job, model: Any) -> dict[str, Any]:
-    options = job.options
-    found = {
-        "baselines": {"auc_micro": model.no_skill},
-        "classes": tuple(_class_result(job, str(c), curve) for c, curve in model.curves.items()),
-        "confusion": job.attempt(None, model.confusion, level=options.level),
-    }
+def _add_classes(job: Job, result: Result, model: "Multiclass") -> None:
+    options = job.options.of(CalibrationOptions)
+    result.add_measure("pr_auc", model.pr_auc(level=options.level))
+    result.baselines["auc_micro"] = model.no_skill
+    result.classes = tuple(_class_result(job, str(c), curve) for c, curve in model.curves.items())
+    result.add(CONFUSION, job.attempt(None, model.confusion, level=options.level))
     wanted = options.calibration or (
         job.group.is_main and model.n <= MOST_UNASKED and _add_up_to_one(job)
     )
     if wanted and all(curve.is_probability for curve in model.curves.values()):
-        found["calibration"] = job.attempt("calibration", model.calibration, level=options.level)
-    return found
+        result.add(CALIBRATION, job.attempt("calibration", model.calibration, level=options.level))
 
 
 def _add_up_to_one(job: Job) -> bool:
@@ -84,7 +106,7 @@ def _add_up_to_one(job: Job) -> bool:
     return not (abs(totals - 1) > _ROUNDING * len(columns)).any()
 
 
-def _pairs(job: Job, marker: Any) -> tuple[Result, ...]:
+def _pairs(job: Job, marker: "Multiclass") -> tuple[Result, ...]:
     return tuple(
         _class_result(
             job, Message("{high} against {low}", high=high, low=low), marker.pair(high, low)
@@ -93,46 +115,25 @@ def _pairs(job: Job, marker: Any) -> tuple[Result, ...]:
     )
 
 
-def _class_result(job: Job, name: Any, curve: Any) -> Result:
-    level = job.options.level
-    precision = curve.pr_auc(level=level)
-    return job.result(
-        curve,
-        name=name,
-        cautions=(),
-        kind="score",
-        counts={curve.positive: curve.n_positive, curve.negative: curve.n_negative},
-        measures={"auc": curve.auc(ci=job.options.ci, level=level), "pr_auc": precision},
-        baselines={"pr_auc": precision.baseline},
-    )
+def _class_result(job: Job, name: Name, curve: "Curve") -> Result:
+    from rocwise.measures.distributions.result import distributions
+
+    options, result = job.options, job.curve_result(curve, name=name, kind="score")
+    precision = curve.pr_auc(level=options.level)
+    result.add_measure("auc", curve.auc(ci=options.ci, level=options.level))
+    result.add_measure("pr_auc", precision, precision.baseline)
+    result.add(DISTRIBUTIONS, Lazy(partial(distributions, curve)))
+    add_chance_test(result, options)
+    return result
 
 
-def labels_result(job: Job) -> Result:
-    """Find the rates of a classifier. With two classes its area is its balanced accuracy."""
-    cohort, options = job.cohort, job.options
-    how = (
-        {"classes": cohort.classes}
-        if cohort.design == "multiclass"
-        else {"positive": cohort.positive}
-    )
-    table = confusion(
-        cohort.truth, job.predictor.columns[0], level=options.level, **how, **cohort.sampling
-    )
-    measures = table.estimates()
-    if options.beta is not None and "f_score" in measures:
-        measures["f_score"] = table.f_score(beta=options.beta)
-    leading_first = sorted(measures.items(), key=lambda item: item[0] != "balanced_accuracy")
-    return job.result(
-        table,
-        counts=dict(zip(table.classes, table.counts.sum(axis=1).tolist(), strict=True)),
-        measures=dict(leading_first),
-        confusion=table,
-    )
-
-
-def classifier_hull(cohort: Cohort) -> Any:
-    """Give the two-class classifiers of one group together, with the hull across them."""
-    from rocwise.analyses.labels.classifiers import classifiers
-
-    columns = [each.columns[0] for each in cohort.predictors if each.kind == "labels"]
-    return classifiers(cohort.truth, columns, positive=cohort.positive, **cohort.sampling)
+SPEC = AnalysisSpec(
+    package=__package__,
+    figures=("pairs",),
+    design=MulticlassDesign(),
+    check=_check,
+    subjects={
+        "model": Subject(N_("a model with a column per class"), _build),
+        "marker": Subject(N_("one marker for ordered classes"), _build),
+    },
+)

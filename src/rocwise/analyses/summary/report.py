@@ -1,27 +1,19 @@
-"""The title, and the one table and few sentences that a hurried reader needs."""
+"""The one table and few sentences that a hurried reader needs."""
 
 from collections.abc import Iterator
 
-from rocwise.analyses.summary import sentences as prose
+from rocwise.analyses.comparison.sentences import verdict, within
+from rocwise.analyses.participants.report import sample_size
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Paragraph
-from rocwise.document.prose import about, sentences
+from rocwise.document.prose import sentences
 from rocwise.i18n import _
 from rocwise.measures.areas.report import combination_note
 from rocwise.measures.cutoffs.report import MAIN_RATES, origin, threshold
+from rocwise.study.chapter import Chapter
+from rocwise.study.compose import SUMMARY
 from rocwise.study.findings import Result
 from rocwise.study.wording import Report, Row, table
-
-
-def title(report: Report) -> str:
-    if report.options.title:
-        return report.options.title
-    name = {
-        "multiclass": _("Multiclass ROC analysis"),
-        "detections": _("Detection analysis"),
-        "survival": _("Time-dependent ROC analysis"),
-    }.get(report.findings.design, _("ROC analysis"))
-    return about(name, report.outcome)
 
 
 def summary(report: Report) -> Iterator[Block]:
@@ -39,8 +31,10 @@ def summary(report: Report) -> Iterator[Block]:
 
 def _headline(report: Report) -> Iterator[str]:
     findings = report.findings
-    yield prose.subjects(report)
+    yield sample_size(report)
     defined = [result for result in findings.leading if result.measures]
+    if not defined:
+        return
     key = next(iter(defined[0].measures))
     rivals = [result for result in defined if key in result.measures]
     top = max(rivals, key=lambda result: result.measures[key].value)
@@ -57,8 +51,8 @@ def _headline(report: Report) -> Iterator[str]:
     else:
         yield _("The highest {measure} was that of {name}, at {value}.", **fields)
     # After a combination that they leave out, tests between its scores would be misread as its own.
-    if top.kind != "combination" or top.group.held_out:
-        yield prose.verdict(report, prose.within(report, top.group))
+    if not top.is_apparent:
+        yield verdict(report, within(report, top.group))
     if findings.notes:
         yield _("Read the cautions before using these results.")
 
@@ -72,3 +66,6 @@ def _cells(report: Report, result: Result) -> Row:
             cutoff.rates[key], key, limits=False
         )
     return row
+
+
+CHAPTER = Chapter(sections={SUMMARY: summary})

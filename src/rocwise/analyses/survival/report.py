@@ -1,42 +1,119 @@
-"""The methods of a censored outcome: competing events, and where the weights came from."""
+"""The tables, figures and sentences of a censored outcome."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from rocwise.analyses.participants.report import label
-from rocwise.analyses.survival.references import AALEN_1978, BLANCHE_2013_REVIEW, WOLBERS
-from rocwise.document.bibliography import Bibliography
-from rocwise.document.prose import series
-from rocwise.i18n import _
-from rocwise.study.wording import Report
+from rocwise.analyses.curves.figures import curve_figures, plot_items
+from rocwise.analyses.reclassification.spec import ReclassificationOptions
+from rocwise.analyses.survival.references import (
+    AALEN_1978,
+    BLANCHE_2013,
+    BLANCHE_2013_REVIEW,
+    HARRELL_1982,
+    WOLBERS,
+)
+from rocwise.analyses.survival.spec import OVER_TIME, SurvivalOptions
+from rocwise.charts.kinds import chart_of
+from rocwise.document import cells
+from rocwise.document.outline import Block, Cell, Column, Detail
+from rocwise.document.prose import clauses, series
+from rocwise.i18n import N_, _
+from rocwise.measures.calibration.spec import CALIBRATION
+from rocwise.measures.decision.spec import NET_BENEFIT
+from rocwise.study.chapter import Chapter, FigureKind, Heading, MeasureWords, SubjectWords, Topic
+from rocwise.study.findings import with_part
+from rocwise.study.wording import Report, Row, label, table
 from rocwise.validation.outcome import one_or_several
 
+FOLLOW_UP = Heading("time", N_("Follow-up"))
 
-def follow_up_methods(report: Report, sources: Bibliography) -> Iterator[str]:
-    """Give the sentences that follow the one on time-dependent ROC curves."""
-    yield from _weights(report, sources)
-    options = report.options
+
+def _section(report: Report) -> Iterator[Block]:
+    rows: list[tuple[Row, dict[Column, Cell]]] = []
+    for group, results in report.findings.groups.items():
+        curve = results[0].subject
+        if group.at is not None and curve is not None:
+            competes = bool(report.options.of(SurvivalOptions).competing)
+            risk = _("Cumulative incidence") if competes else _("Kaplan-Meier risk")
+            weights = {str(r.subject.censoring_method): None for r in results if r.subject}
+            row: dict[Column, Cell] = {Column(_("Events by then")): cells.count(curve.n_positive)}
+            if competes:
+                row[Column(_("Competing events"))] = cells.count(curve.n_competing)
+            row |= {
+                Column(_("Censored before")): cells.count(curve.n_censored),
+                Column(_("Still followed")): cells.count(curve.n_followed),
+                Column(risk): cells.measure(float(curve.risk)),
+                Column(_("Censoring weights")): clauses(weights),
+            }
+            rows.append((report.group_stub(results[0]), row))
+    yield table(_("Follow-up"), _("The subjects at each horizon"), rows)
+    over_time = [
+        (
+            {Column(_("Score")): report.name(result)},
+            {Column(_("Time")): cells.quantity(float(at))} | report.estimates({"auc": auc}),
+        )
+        for result, found in with_part(report.findings.leading, OVER_TIME)
+        for at, auc in zip(found.times, found.aucs, strict=True)
+    ]
+    yield table(_("AUC over time"), _("AUC over time"), over_time, detail=Detail.WORKBOOK)
+
+
+def _figures(report: Report) -> dict[str, FigureKind]:
+    if report.options.of(SurvivalOptions).time is None or not report.scored:
+        return {}
+    usual = curve_figures(report)
+    caption = N_("Time-dependent ROC curves. The dashed diagonal is chance.")
+    found = {"roc": replace(usual["roc"], caption=caption)}
+    if "sets" in usual:
+        caption = N_("Time-dependent ROC curves at each horizon.")
+        found["sets"] = replace(usual["sets"], section=FOLLOW_UP.key, caption=caption)
+    caption = N_("The time-dependent AUC over the follow-up.")
+    over_time = partial(chart_of, plot_items(report, report.scored[0].group), "time")
+    found["time"] = FigureKind(FOLLOW_UP.key, caption, over_time, 100, every_set=True)
+    return found
+
+
+def _design(report: Report) -> Iterator[str]:
+    if report.options.of(SurvivalOptions).time is None or not report.scored:
+        return
+    yield _(
+        "Discrimination by {names} was assessed with cumulative/dynamic time-dependent "
+        "receiver operating characteristic (ROC) curves at a follow-up of {times}, "
+        "using inverse probability of censoring weights {cited}.",
+        names=report.score_names(),
+        times=series(dict.fromkeys(f"{group.at:g}" for group in report.findings.groups)),
+        cited=report.cite(BLANCHE_2013),
+    )
+    yield from _weights(report)
+    yield from _events(report)
+
+
+def _events(report: Report) -> Iterator[str]:
+    """Say how competing events and probabilities of survival were treated."""
+    options = report.options.of(SurvivalOptions)
     if options.competing:
         yield _(
             "The outcome “{value}” was treated as a competing event, and risks were estimated as "
             "cumulative incidences {cited}.",
             value=label(one_or_several(list(options.competing))),
-            cited=sources.cite(AALEN_1978),
+            cited=report.cite(AALEN_1978),
         )
     if options.competing and options.controls == "all":
         yield _("Subjects with a competing event by the horizon counted as controls.")
         yield _(
             "Harrell's C counted subjects with a competing event as never having the event "
             "{cited}.",
-            cited=sources.cite(WOLBERS),
+            cited=report.cite(WOLBERS),
         )
     elif options.competing:
         yield _(
             "Controls were the subjects free of any event at the horizon, so the curves and the "
             "rates at cut-offs leave out those with a competing event."
         )
-    results = report.findings.leading
+    results, has_nri = report.findings.leading, options.of(ReclassificationOptions).nri
     if survival := [
-        r for r in results if r.lower and (r.calibration or r.net_benefit or options.nri)
+        r for r in results if r.lower and (r.get(CALIBRATION) or r.get(NET_BENEFIT) or has_nri)
     ]:
         yield _(
             "For {names}, the predicted risk was 1 minus the predicted probability of survival.",
@@ -44,7 +121,7 @@ def follow_up_methods(report: Report, sources: Bibliography) -> Iterator[str]:
         )
 
 
-def _weights(report: Report, sources: Bibliography) -> Iterator[str]:
+def _weights(report: Report) -> Iterator[str]:
     curves = [result.subject for result in report.findings.results if result.subject is not None]
     markers = dict.fromkeys(name for curve in curves for name in curve.censoring_by)
     if not markers:
@@ -53,12 +130,38 @@ def _weights(report: Report, sources: Bibliography) -> Iterator[str]:
     yield _(
         "The weights came from a Cox model of censoring {cited} on restricted cubic splines in "
         "the normal scores of {names}, with extreme weights truncated.",
-        cited=sources.cite(BLANCHE_2013_REVIEW),
+        cited=report.cite(BLANCHE_2013_REVIEW),
         names=series(markers),
     )
-    if report.options.censoring == "auto":
+    if report.options.of(SurvivalOptions).censoring == "auto":
         yield _(
             "This model replaced Kaplan-Meier weights wherever a score test showed that censoring "
             "depended on a marker and allowing for it moved the AUC or the risk by over a third "
             "of a standard error; the table of follow-up names the weights of each analysis."
         )
+
+
+def _concordance(report: Report) -> Iterator[str]:
+    if any("c_index" in result.measures for result in report.overall):
+        yield _(
+            "Concordance over the whole follow-up was measured by Harrell's C {cited}.",
+            cited=report.cite(HARRELL_1982),
+        )
+
+
+def _subjects(report: Report) -> dict[str, SubjectWords]:
+    meaning = N_(
+        "An AUC of {auc} means that {name} is {side} in a random subject with an event by time "
+        "{at:g} than in one still free of it {share} of the time; 0.5 is chance."
+    )
+    caption = _("Time-dependent areas under the ROC curve")
+    return {"timed": SubjectWords(caption=caption, meaning=meaning)}
+
+
+CHAPTER = Chapter(
+    sections={FOLLOW_UP: _section},
+    figures=_figures,
+    subjects=_subjects,
+    measures=lambda report: {"c_index": MeasureWords(described=True)},
+    methods={Topic.DESIGN: _design, Topic.MEASURES: _concordance},
+)

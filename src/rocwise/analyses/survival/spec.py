@@ -1,18 +1,122 @@
-"""One score against a censored outcome, at one horizon."""
+"""One score against a censored outcome, at each horizon."""
 
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
 
-from rocwise.analyses.curves.spec import curve_result
-from rocwise.analyses.survival.result import time_roc
-from rocwise.study.findings import Result
-from rocwise.study.job import Job
+from rocwise.i18n import N_
+from rocwise.study.cohort import Cohort
+from rocwise.study.design import Design, Reading
+from rocwise.study.findings import Group, Part, Result
+from rocwise.study.job import Job, blaming
+from rocwise.study.options import Options
+from rocwise.study.settings import KINDS, Form, Role, label, number, option
+from rocwise.study.spec import AnalysisSpec, Subject
+from rocwise.validation.column import Labels
+from rocwise.validation.follow_up import event_outcome
+from rocwise.validation.outcome import one_or_several
+
+if TYPE_CHECKING:
+    from rocwise.analyses.survival.result import TimeAuc
 
 MOST_SHARING = 8  # scores that share one model of censoring; the work grows with their square
 
 
-def timed_result(job: Job) -> Result:
+FOLLOW_UP = Part[Any]("follow_up")
+OVER_TIME: "Part[TimeAuc]" = Part("over_time")
+
+_CONTROLS = {"": N_("All without the event"), "event-free": N_("Only those free of any event")}
+
+
+_CENSORING = {
+    "": N_("Chosen from the data"),
+    "kaplan-meier": N_("Kaplan-Meier"),
+    "cox": N_("Cox model on the markers"),
+}
+
+
+class SurvivalOptions(Options):
+    time: str | None = option(
+        KINDS,
+        "COL",
+        N_("Follow-up time. The outcome is then 1 for an event, 0 if censored."),
+        needs=("at",),
+        excludes=("total_positives", "predicted", "soft", "fold", "gauc"),
+        in_memory=True,
+        role=Role(N_("Follow-up time"), "numbers"),
+        form=Form(N_("Follow-up time"), "menu", offer="numbers"),
+    )
+    at: tuple[float, ...] = option(
+        KINDS,
+        "TIME",
+        N_("A horizon for the time-dependent ROC."),
+        number,
+        many=True,
+        commas=True,
+        needs=("time",),
+        form=Form(N_("Time points"), "text", example="12, 36"),
+    )
+    competing: tuple[Any, ...] = option(
+        KINDS,
+        "VALUE",
+        N_(
+            "With follow-up, an outcome that rules out the event, such as death from another cause."
+        ),
+        label,
+        many=True,
+        needs=("time",),
+        form=Form(N_("Competing event")),
+    )
+    controls: Literal["all", "event-free"] = option(
+        KINDS,
+        "WHO",
+        N_("Whether the controls are all without the event, or only those free of any event."),
+        default="all",
+        choices=("all", "event-free"),
+        needs=("competing",),
+        form=Form(N_("Controls, if events compete"), "menu", _CONTROLS),
+    )
+    censoring: Literal["auto", "kaplan-meier", "cox"] = option(
+        KINDS,
+        "MODEL",
+        N_("The censoring weights; by default a Cox model if censoring depends on the scores."),
+        default="auto",
+        choices=("auto", "kaplan-meier", "cox"),
+        needs=("time",),
+        form=Form(N_("Censoring weights"), "menu", _CENSORING),
+    )
+
+    @property
+    def outcome_values(self) -> tuple[Any, ...]:
+        return (*super().outcome_values, *self.competing)
+
+
+class SurvivalDesign(Design):
+    key = "survival"
+    subject = "timed"
+    title = N_("Time-dependent ROC analysis")
+    sample = N_("We analysed {n} subjects, of whom {positives:,} had the event.")
+    sides = N_("event is {positive}; censored is {negative}")
+    third = N_("a competing event is {value}")
+
+    def applies(self, reading: Reading) -> bool:
+        return reading.options.of(SurvivalOptions).time is not None
+
+    def read_classes(self, truth: Labels, options: Options) -> tuple[Any, ...]:
+        named = options.positive or None, options.negative or None
+        with blaming("truth", options):
+            *both, competing = event_outcome(truth, *named, options.of(SurvivalOptions).competing)
+        return (*map(one_or_several, both), *competing)
+
+    def groups(self, cohort: Cohort, options: Options) -> list[tuple[Group, Cohort]]:
+        groups, horizons = super().groups(cohort, options), options.of(SurvivalOptions).at
+        return [(replace(g, at=at), rows) for at in dict.fromkeys(horizons) for g, rows in groups]
+
+
+def _build(job: Job) -> Result:
     """Find the time-dependent ROC. What spans the whole follow-up goes with the first horizon."""
-    cohort, options, predictor = job.cohort, job.options, job.predictor
+    from rocwise.analyses.survival.result import time_roc
+
+    cohort, options, predictor = job.cohort, job.options.of(SurvivalOptions), job.predictor
     assert job.group.at is not None
     curve = time_roc(
         cohort.roles["time"],
@@ -27,16 +131,25 @@ def timed_result(job: Job) -> Result:
         **cohort.outcome,
         **cohort.sampling,
     )
-    found: dict[str, Any] = {"follow_up": curve.follow_up()}
-    if job.group.at != options.at[0]:
-        return curve_result(job, curve, None, None, **found)
-    measures = {"c_index": curve.concordance(level=options.level)}
-    if job.group.by is None:
-        found["over_time"] = job.attempt("time", curve.auc_over_time, level=options.level)
-    return curve_result(job, curve, measures, None, **found)
+    result = job.curve_result(curve)
+    result.add(FOLLOW_UP, curve.follow_up())
+    if job.group.at == options.at[0]:
+        result.add_measure("c_index", curve.concordance(level=options.level))
+        if job.group.by is None:
+            result.add(OVER_TIME, job.attempt("time", curve.auc_over_time, level=options.level))
+    return result
 
 
 def _other_scores(job: Job) -> list[Any]:
     """Give the other complete scores, since censoring that depends on one biases them all."""
     others = [each.columns[0] for each in job.cohort.predictors if each is not job.predictor]
     return [each for each in others if each.missing is None] if len(others) < MOST_SHARING else []
+
+
+SPEC = AnalysisSpec(
+    package=__package__,
+    options=SurvivalOptions,
+    figures=("time",),
+    design=SurvivalDesign(),
+    subjects={"timed": Subject(N_("a time-dependent ROC"), _build)},
+)

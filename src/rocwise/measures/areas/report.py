@@ -1,55 +1,28 @@
-"""Areas and the other single numbers of each score, model or classifier, whole and by class."""
+"""Areas and the other single numbers of each score or model, as a table and in sentences."""
 
 from collections.abc import Iterator, Sequence
 
-from rocwise.analyses.participants.report import label
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph, Table
-from rocwise.document.prose import about, sentences
+from rocwise.document.prose import about, percent, sentences, series
 from rocwise.i18n import N_, _
+from rocwise.measures.areas.references import DAVIS_2006, KEILWAGEN_2014, MCCLISH_1989
+from rocwise.measures.areas.spec import AUC_DELONG, CHANCE, AreaOptions, pr_key
 from rocwise.results.estimate import Estimate
+from rocwise.study.chapter import Chapter, Heading, MeasureWords, Topic
 from rocwise.study.findings import Result
-from rocwise.study.wording import Report, Row, table
+from rocwise.study.wording import Report, Row, measured, table
 
-_MEANINGS = {
-    "score": N_(
-        "An AUC of {auc} means that {name} is {side} in a random positive subject than in a "
-        "random negative one {share} of the time (ties count half); 0.5 is chance."
-    ),
-    "timed": N_(
-        "An AUC of {auc} means that {name} is {side} in a random subject with an event by time "
-        "{at:g} than in one still free of it {share} of the time; 0.5 is chance."
-    ),
-    "model": N_(
-        "A macro AUC of {auc} means that {name} scores a class {side} for a random member than "
-        "for a random non-member {share} of the time, averaged over the classes; 0.5 is chance."
-    ),
-    "marker": N_(
-        "An AUC of {auc} means that {name} is {side} in a random subject of a later class than in "
-        "one of an earlier class {share} of the time, averaged over the pairs; 0.5 is chance."
-    ),
-}
+DISCRIMINATION = Heading("areas", N_("Discrimination"))
+_PR_SOURCES = {"step": [], "integral": [KEILWAGEN_2014], "davis-goadrich": [DAVIS_2006]}
 
 
-def areas(report: Report) -> Iterator[Block]:
+def _section(report: Report) -> Iterator[Block]:
     scored = [result for result in report.overall if result.kind != "labels"]
-    labelled = [result for result in report.overall if result.kind == "labels"]
-    caption = {
-        "detections": _("Detection of {n:,} objects", n=report.options.total_positives or 0),
-        "survival": _("Time-dependent areas under the ROC curve"),
-    }.get(report.findings.design, _("Areas under the curve"))
-    yield measures(report, _("Areas"), caption, scored)
-    if report.findings.design == "detections":
-        yield Paragraph(
-            _(
-                "Average precision is the precision averaged over all objects; "
-                "one that was never detected counts as 0."
-            )
-        )
-    elif scored and (auc := scored[0].auc) is not None:
-        yield Paragraph(_meaning(report, scored[0], auc))
-    yield measures(report, _("Classifiers"), _("Classifiers that give only labels"), labelled)
-    yield _hulls(report)
+    if scored:
+        caption = report.words(scored[0]).caption or _("Areas under the curve")
+        yield measures(report, _("Areas"), caption, scored)
+        yield Paragraph(_meaning(report, scored[0]))
 
 
 def measures(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
@@ -57,16 +30,16 @@ def measures(report: Report, name: str, caption: str, results: Sequence[Result])
     alike = len({result.n for result in results}) == 1
     size = Column("n", detail=Detail.WORKBOOK if alike else Detail.TERMINAL)
     rows = [
-        (report.stub(result), {size: cells.count(result.n), **_cells(report, result)})
+        (report.stub(result), {size: cells.count(result.n), **measure_cells(report, result)})
         for result in results
     ]
-    return table(name, caption, rows, _notes(report, results))
+    return table(name, caption, rows, measure_notes(report, results))
 
 
-def _cells(report: Report, result: Result) -> Row:
+def measure_cells(report: Report, result: Result) -> Row:
     row: dict[Column, Cell] = {}
     for key, found in result.measures.items():
-        if key == "auc" and result.kind == "combination":
+        if key == "auc" and result.fitted:
             row[Column(_("AUC"), report.ci, key=key)] = cells.estimate(found)
         else:
             row |= report.estimates({key: found})
@@ -84,18 +57,18 @@ def _beside_auc(report: Report, result: Result) -> Row:
         row[Column(_("SE"), detail=Detail.DOCUMENT, key="auc")] = cells.measure(
             auc.se, decimals=auc.decimals
         )
-    if result.auc_delong is not None:
+    if (symmetric := result.get(AUC_DELONG)) is not None:
         column = Column(_("AUC, symmetric DeLong"), report.ci, Detail.WORKBOOK, "auc")
-        row[column] = cells.estimate(result.auc_delong)
-    if result.chance is not None:
-        row[Column(_("p"), key="auc")] = cells.p_value(result.chance.p_value)
+        row[column] = cells.estimate(symmetric)
+    if (chance := result.get(CHANCE)) is not None:
+        row[Column(_("p"), key="auc")] = cells.p_value(chance.p_value)
     return row
 
 
-def _notes(report: Report, results: Sequence[Result]) -> list[str]:
+def measure_notes(report: Report, results: Sequence[Result]) -> list[str]:
     notes = [report.methods_note(result.measures for result in results)]
     notes.append(combination_note(results))
-    if any(result.chance is not None for result in results):
+    if any(CHANCE in result.parts for result in results):
         notes.append(_("The p value tests the AUC against 0.5."))
     if any(result.baselines for result in results):
         notes.append(_("A baseline is the value to its left for a score with no skill."))
@@ -105,8 +78,8 @@ def _notes(report: Report, results: Sequence[Result]) -> list[str]:
 
 def combination_note(results: Sequence[Result]) -> str:
     """Say what the AUC of a combination is, on the rows that it was fitted to."""
-    own = [r for r in results if r.kind == "combination" and not r.group.held_out]
-    if any(result.combination is not None for result in own):
+    own = [r for r in results if r.is_apparent]
+    if any("auc_apparent" in result.measures for result in own):
         return _(
             "On the rows that fitted it, the AUC of the combination is cross-validated; "
             "its other values are optimistic."
@@ -114,12 +87,13 @@ def combination_note(results: Sequence[Result]) -> str:
     return _("The AUC of the combination is the apparent one, and so optimistic.") if own else ""
 
 
-def _meaning(report: Report, result: Result, auc: Estimate) -> str:
-    """Say in one plain sentence what an AUC means."""
+def _meaning(report: Report, result: Result) -> str:
+    """Say in one plain sentence what the leading measure means."""
+    found = next(iter(result.measures.values()))
     text = _(
-        _MEANINGS.get("timed" if result.group.at is not None else result.kind, _MEANINGS["score"]),
-        auc=cells.estimate(auc, limits=False),
-        share=cells.measure(auc.value, "share", decimals=auc.decimals),
+        report.words(result).meaning,
+        auc=cells.estimate(found, limits=False),
+        share=cells.measure(found.value, "share", decimals=found.decimals),
         name=report.spoken(result),
         side=_("lower") if result.lower else _("higher"),
         at=result.group.at,
@@ -127,52 +101,63 @@ def _meaning(report: Report, result: Result, auc: Estimate) -> str:
     return sentences([text])
 
 
-def _hulls(report: Report) -> Table:
-    rows = []
-    for group, hull in report.findings.hulls.items():
-        stub = report.group_stub(report.findings.groups[group][0])
-        for vertex in hull.hull:
-            trivial = _("Call everybody positive") if vertex.fpr else _("Call nobody positive")
-            name = trivial if vertex.name is None else report.renamed(vertex.name)
-            row = {
-                Column(_("Sensitivity")): cells.measure(vertex.sensitivity, "sensitivity"),
-                Column(_("Specificity")): cells.measure(1 - vertex.fpr, "specificity"),
-                Column(_("Cost ratio from")): cells.measure(vertex.low),
-                Column(_("Cost ratio to")): cells.measure(vertex.high),
-            }
-            rows.append((stub | {Column(_("Classifier")): name}, row))
-    note = _(
-        "The cost ratio is the cost of a missed case over that of a false alarm, at this sample's "
-        "prevalence. A classifier that is not listed is the best at no cost ratio."
-    )
-    return table(_("Convex hull"), _("The best classifier at each cost ratio"), rows, [note])
+def _area_words(report: Report) -> dict[str, MeasureWords]:
+    """Give the words for the areas other than the AUC."""
+    options = report.options.of(AreaOptions)
+
+    def restated(name: str) -> str:
+        return _("{name} at {share} prevalence", name=name, share=percent(options.prevalence))
+
+    def limited(name: str) -> str:
+        return _("{name} over {range}", name=name, range=_partial_range(options))
+
+    words = {"partial_auc": MeasureWords(limited, [MCCLISH_1989])}
+    for method, cites in _PR_SOURCES.items():
+        words[pr_key(method)] = MeasureWords(cites=cites)
+        words[pr_key(method, restated=True)] = MeasureWords(restated, cites)
+    return words
 
 
-def classes(report: Report) -> Iterator[Block]:
-    results = report.overall
-    rows = [
-        (
-            report.stub(result) | {Column(_("Class")): str(part.name)},
-            _cells(report, part),
+def _partial_range(options: AreaOptions) -> str:
+    limits = options.partial
+    if "sensitivity" in limits:
+        return f"{_('sensitivity')} {cells.span(*map(percent, limits['sensitivity']))}"
+    ends = (percent(1 - end) for end in reversed(limits["fpr"]))
+    return f"{_('specificity')} {cells.span(*ends)}"
+
+
+def _methods(report: Report) -> Iterator[str]:
+    kinds = {result.kind for result in report.scored}
+    if named := report.intervals(r.auc for r in report.overall if r.kind in kinds):
+        yield _(
+            "For the AUC, {level} confidence intervals (CI) were obtained with {methods}.",
+            level=report.level,
+            methods=named,
         )
-        for result in results
-        for part in result.classes
-    ]
-    ordered = all(result.kind == "marker" for result in results)
-    caption = _("Each pair of classes") if ordered else _("Each class against the rest")
-    parts = [part for result in results for part in result.classes]
-    yield table(_("Classes"), caption, rows, _notes(report, parts))
-    yield _confusions(report, [r for r in results if r.confusion is not None])
+    found = {k: e for r in report.overall if r.kind != "labels" for k, e in r.measures.items()}
+    if others := [key for key in found if not report.measure_words(key).described]:
+        names = series(_cited(report, key, found[key]) for key in others)
+        yield _("We also calculated the {measures}.", measures=names)
+    areas = _area_words(report)
+    if named := report.intervals(found[key] for key in others if key in areas):
+        yield _("Intervals for these areas were obtained with {methods}.", methods=named)
 
 
-def _confusions(report: Report, results: Sequence[Result]) -> Table:
-    rows = []
-    for result in results:
-        names = list(map(label, result.confusion.classes))
-        columns = [Column(_("Predicted {label}", label=name)) for name in names]
-        for name, counts in zip(names, result.confusion.counts.tolist(), strict=True):
-            stub = report.stub(result) | {Column(_("True class")): name}
-            rows.append((stub, dict(zip(columns, map(cells.count, counts), strict=True))))
-    scored = any(result.kind == "model" for result in results)
-    note = _("A model predicts the class to which it gives the top score.") if scored else ""
-    return table(_("Confusion"), _("Confusion matrices"), rows, [note], Detail.DOCUMENT)
+def _cited(report: Report, key: str, found: Estimate) -> str:
+    return " ".join(
+        [report.measure(key, found), *map(report.cite, report.measure_words(key).cites)]
+    )
+
+
+def _told(report: Report, result: Result) -> Iterator[str]:
+    told = report.words(result).told or result.measures
+    shown = {key: result.measures[key] for key in told if key in result.measures}
+    yield measured(report, report.spoken(result), shown, result.baselines)
+
+
+CHAPTER = Chapter(
+    sections={DISCRIMINATION: _section},
+    measures=lambda report: {"auc": MeasureWords(described=True)} | _area_words(report),
+    methods={Topic.MEASURES: _methods},
+    about_score={Topic.AREAS: _told},
+)

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rocwise.curve import Curve
 from rocwise.document import cells
-from rocwise.document.outline import Block, Cell, Column, Detail, Number, Table
+from rocwise.document.outline import SLIDER_RATES, Block, Cell, Column, Detail, Number, Table
 from rocwise.document.prose import bracketed, percent, sentences
-from rocwise.i18n import Listing, _
-from rocwise.measures.cutoffs.slider import MOST_POINTS, RATES
+from rocwise.i18n import N_, Listing, _
+from rocwise.measures.cutoffs.slider import MOST_POINTS
+from rocwise.measures.cutoffs.spec import GREY_ZONE, Operating
 from rocwise.points.listing import point_columns
 from rocwise.points.point import CELLS, points_at
 from rocwise.results.estimate import Estimate
 from rocwise.results.rates import Rates
-from rocwise.study.findings import Operating, Result
+from rocwise.study.chapter import Chapter, Heading, Topic
+from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import Report, Row, table
 
 MAIN_RATES = ("sensitivity", "specificity", "youden")
@@ -64,15 +65,15 @@ def cutoffs(report: Report) -> Iterator[Block]:
 
 def points(report: Report) -> Iterator[Block]:
     """List the cut-offs along each curve, for a spreadsheet."""
-    results = [result for result in report.overall if isinstance(result.subject, Curve)]
+    results = [result for result in report.overall if result.curve is not None]
     most = min(MOST_POINTS, max(20, _MOST_POINT_ROWS // max(len(results), 1)))
     rows = []
     for result in results:
         stub = report.stub(result)
-        columns = point_columns(result.subject, most, list(RATES))
+        columns = point_columns(result.subject, most, list(SLIDER_RATES))
         for at, point in enumerate(points_at(result.subject, columns["tp"], columns["fp"])):
             row = {Column(_("Cut-off")): threshold(point)}
-            row |= {Column(_(n)): cells.measure(columns[k][at], k) for k, n in RATES.items()}
+            row |= {Column(_(n)): cells.measure(columns[k][at], k) for k, n in SLIDER_RATES.items()}
             row |= {Column(cell.upper()): cells.count(getattr(point, cell)) for cell in CELLS}
             rows.append((stub, row))
     note = _("A curve of more than {most:,} points is thinned; those listed are exact.", most=most)
@@ -189,7 +190,7 @@ def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:
                 Column(_("Total")): cells.count(positives + negatives),
             }
             rows.append(({**line.named, Column(_("Test result")): called}, row))
-    weighted = report.options.weight or report.findings.design == "survival"
+    weighted = report.options.weight or any(r.group.at is not None for r in report.overall)
     note = _("The cells are sums of weights, not numbers of subjects.") if weighted else ""
     return table(_("2x2 tables"), _("2×2 tables at the cut-offs"), rows, [note])
 
@@ -215,8 +216,7 @@ def _grey_zones(report: Report) -> Table:
                 Column(_("Share between")): cells.measure(zone.share, "share"),
             },
         )
-        for result in report.overall
-        if (zone := result.grey_zone) is not None
+        for result, zone in with_part(report.overall, GREY_ZONE)
     ]
     return table(_("Grey zone"), _("The grey zone between ruling out and ruling in"), rows)
 
@@ -241,3 +241,68 @@ def _choice(report: Report, lines: Sequence[_Line]) -> Table:
     ]
     caption = _("Rates corrected for choosing the cut-off on these rows")
     return table(_("Corrected rates"), caption, rows, [sentences(notes)])
+
+
+def _methods_sentences(report: Report) -> Iterator[str]:
+    every = [operating for result in report.overall for operating in result.cutoffs]
+    chosen = [each.cutoff for each in every if each.origin == "chosen"]
+    if chosen:
+        criteria = report.all_named(cutoff.criterion for cutoff in chosen)
+        yield _("Cut-offs were chosen by {criteria}.", criteria=criteria)
+    if learnt := [each.learnt_on.split for each in every if each.learnt_on]:
+        yield _(
+            "They were chosen in the set “{group}” and applied unchanged to the other data.",
+            group=learnt[0],
+        )
+    if given := dict.fromkeys(each.cutoff.text for each in every if each.origin == "given"):
+        yield _("Some cut-offs were specified in advance ({given}).", given=Listing(given))
+    if any(each.origin == "two-valued" for each in every):
+        yield _("For scores with only two values, no cut-off was chosen.")
+    if any(cutoff.corrected is not None for cutoff in chosen):
+        yield _(
+            "To allow for the data-driven choice, intervals for sensitivity and specificity "
+            "were obtained with {methods}, and optimism-corrected estimates were calculated.",
+            methods=report.intervals(c.rates[key] for c in chosen for key in MAIN_RATES[:2]),
+        )
+    if named := report.intervals(each.cutoff.fixed["sensitivity"] for each in every):
+        yield _("Intervals that treat the cut-off as fixed used {methods}.", methods=named)
+    if every and (prevalence := report.options.prevalence):
+        share = percent(prevalence)
+        yield _("Predictive values were restated at a prevalence of {share}.", share=share)
+
+
+def _told(report: Report, result: Result) -> Iterator[str]:
+    for operating in result.cutoffs:
+        yield from _at_cutoff(report, operating.cutoff, report.unit(result))
+
+
+def _at_cutoff(report: Report, cutoff: Any, unit: str) -> Iterator[str]:
+    keys = MAIN_RATES[:2]
+    fields = {key: report.phrase(cutoff.rates[key], key) for key in keys}
+    youden = cells.estimate(cutoff.rates["youden"], limits=False)
+    if cutoff.category is None:
+        form = N_(
+            "At a cut-off of {cutoff} (Youden index {youden}), sensitivity was {sensitivity} and "
+            "specificity {specificity}."
+        )
+    else:
+        form = N_(
+            "With “{cutoff}” taken as positive (Youden index {youden}), sensitivity was "
+            "{sensitivity} and specificity {specificity}."
+        )
+    yield _(
+        form, cutoff=f"{cutoff.text.removeprefix('= ')} {unit}".strip(), youden=youden, **fields
+    )
+    if cutoff.corrected is not None:
+        corrected = {key: cells.estimate(cutoff.corrected[key], key) for key in keys}
+        yield _("Corrected for optimism, they were {sensitivity} and {specificity}.", **corrected)
+
+
+CHAPTER = Chapter(
+    sections={
+        Heading("cutoffs", N_("Cut-offs")): cutoffs,
+        Heading("points", N_("Points of the curves"), Detail.WORKBOOK): points,
+    },
+    methods={Topic.CUTOFFS: _methods_sentences},
+    about_score={Topic.CUTOFFS: _told},
+)

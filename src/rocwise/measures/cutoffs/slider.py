@@ -4,19 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from rocwise.document.outline import printable
-from rocwise.i18n import N_
 from rocwise.points.listing import point_columns
 from rocwise.points.point import points_at
 
 MOST_POINTS = 2000
-RATES = {
-    "sensitivity": N_("Sensitivity"),
-    "specificity": N_("Specificity"),
-    "youden": N_("Youden index"),
-    "ppv": N_("PPV"),
-    "npv": N_("NPV"),
-    "accuracy": N_("Accuracy"),
-}
 
 
 def slider_points(curve: Any, cutoffs: Sequence[Any]) -> dict[str, Any]:

@@ -1,34 +1,118 @@
 """The cut-offs of a curve: chosen here, given by the user, or learnt on the training rows."""
 
-from collections.abc import Collection
-from typing import Any
+from __future__ import annotations
 
-from rocwise.curve import Curve
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
 from rocwise.errors import InputError
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.measures.cutoffs.criteria import CRITERIA
 from rocwise.results.caution import Caution
-from rocwise.study.findings import Operating
+from rocwise.study.cohort import Cohort
+from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
-from rocwise.study.settings import as_number, sides
+from rocwise.study.settings import CUTOFFS, Form, as_number, option, positive_number, rule, sides
+from rocwise.study.spec import AnalysisSpec
 from rocwise.validation.names import named_columns
 
+if TYPE_CHECKING:
+    from rocwise.curve import Curve
+    from rocwise.measures.cutoffs.grey_zone import GreyZone
+    from rocwise.measures.cutoffs.result import Cutoff
+    from rocwise.results.rates import Rates
+
+GREY_ZONE: Part[GreyZone] = Part("grey_zone")
 MOST_SCORES = 100
 
+
 _FLOORS = ("sensitivity", "specificity", "fpr", "ppv", "npv")
+
+
 _WITH_COST = ("youden", "top-left", "cost")
+
+
 _GREY_ZONE = "grey-zone"
 
+# A rule that ends in "=" is completed by the number typed beside it.
+THRESHOLD = "="
 
-def check_rules(options: Options, scores: Collection[str]) -> None:
+
+_RULES = {
+    "": N_("Highest Youden index"),
+    "top-left": N_("Closest to the top-left corner"),
+    "specificity=": N_("Specificity of at least…"),
+    "sensitivity=": N_("Sensitivity of at least…"),
+    THRESHOLD: N_("A cut-off that I give…"),
+    "grey-zone": N_("Rule-out and rule-in cut-offs"),
+    "none": N_("No cut-off"),
+}
+
+
+class CutoffOptions(Options):
+    cutoff: tuple[Any, ...] = option(
+        CUTOFFS,
+        "RULE",
+        N_(
+            "A criterion (youden by default), a floor such as specificity=0.9, "
+            "a given threshold such as 0.5 or COL=0.5, grey-zone, or none."
+        ),
+        rule,
+        many=True,
+        none_excludes=("cost", "beta"),
+        applies=("curve", "timed"),
+        form=Form(N_("Cut-off rule"), "menu", _RULES, example="0.9"),
+    )
+    cost: float | None = option(
+        CUTOFFS,
+        "RATIO",
+        N_("The cost of a missed case, in false alarms."),
+        positive_number,
+        applies=("curve", "timed"),
+    )
+    beta: float | None = option(
+        CUTOFFS,
+        "NUMBER",
+        N_("The weight of recall in the F-score; 1 by default."),
+        positive_number,
+        applies=("curve", "timed", "labels"),
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Operating:
+    """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``).
+
+    A ``two-valued`` score has only one.
+    ``criterion`` is what first chose it. ``restated`` has its rates at the given prevalence.
+    """
+
+    cutoff: Cutoff
+    origin: Literal["chosen", "given", "learnt", "two-valued"]
+    criterion: Message
+    learnt_on: Group | None = None
+    restated: Rates | None = None
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        return self.cutoff.cautions
+
+    def to_dict(self) -> dict[str, Any]:
+        record = self.cutoff.to_dict() | {"origin": self.origin, "criterion": self.criterion}
+        return record if self.restated is None else record | {"at_prevalence": self.restated}
+
+
+def _check(cohort: Cohort, given: Options) -> None:
     """Refuse a rule that is not known, and the options that no rule would use."""
-    for rule in options.cutoff:
-        if not (rule == "none" or any(_keywords(rule, score, options) for score in scores)):
+    options, scores = given.of(CutoffOptions), [each.name for each in cohort.predictors]
+    for each in options.cutoff:
+        if not (each == "none" or any(_keywords(each, score, options) for score in scores)):
             raise InputError(
                 "{rule!r} is not a cut-off rule. Give one of {criteria}; a floor on one of "
                 "{floors}, as in {floor}; or a threshold, as in {given} or {named}.",
-                rule=rule,
+                rule=each,
                 criteria=Listing([*CRITERIA, _GREY_ZONE, "none"], most=20),
                 floors=Listing(_FLOORS),
                 floor=Option("cutoff", "specificity=0.9"),
@@ -45,13 +129,14 @@ def check_rules(options: Options, scores: Collection[str]) -> None:
         )
 
 
-def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
-    """Give the ``cutoffs`` and the ``grey_zone`` of a result."""
-    options = job.options
+def _measure(job: Job, result: Result) -> None:
+    if (curve := result.curve) is None:
+        return
+    options = job.options.of(CutoffOptions)
     how = options.resampling | {"beta": options.beta or 1}
     if job.group.held_out:
-        return {"cutoffs": _frozen(job, curve, how)}
-    found: dict[str, Any] = {"cutoffs": ()}
+        result.cutoffs = _frozen(job, curve, how)
+        return
     if not options.cutoff and len(job.cohort.predictors) > MOST_SCORES:
         why = Caution(
             "many-cutoffs",
@@ -60,7 +145,7 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
             option=Option("cutoff", "youden"),
         )
         job.cautions.append(why)
-        return found
+        return
     rules = [_keywords(rule, job.predictor.name, options) for rule in options.cutoff]
     if not any(rules) and "none" not in options.cutoff:  # any thresholds are for other scores
         rules = [_keywords("youden", job.predictor.name, options)]
@@ -69,11 +154,11 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
         if keywords.get("criterion") == _GREY_ZONE:
             floors = dict.fromkeys(("sensitivity", "specificity"), keywords["floor"])
             zone = job.attempt("cutoff", curve.grey_zone, **floors, **how)
-            found["grey_zone"] = zone
+            result.add(GREY_ZONE, zone)
             cutoffs = [] if zone is None else [zone.rule_out, zone.rule_in]
         else:
             cutoffs = [job.attempt("cutoff", curve.cutoff, **keywords, **how)]
-        found["cutoffs"] += tuple(
+        result.cutoffs += tuple(
             Operating(
                 cutoff=cutoff,
                 origin=_origin(cutoff, keywords),
@@ -81,18 +166,17 @@ def find_cutoffs(job: Job, curve: Curve) -> dict[str, Any]:
                 restated=_restated(job, cutoff),
             )
             for cutoff in cutoffs
-            if cutoff is not None and not _is_repeat(cutoff, found["cutoffs"])
+            if cutoff is not None and not _is_repeat(cutoff, result.cutoffs)
         )
-    return found
 
 
-def _origin(cutoff: Any, keywords: dict[str, Any]) -> Any:
+def _origin(cutoff: Cutoff, keywords: dict[str, Any]) -> Any:
     if cutoff.chosen:
         return "chosen"
     return "given" if "threshold" in keywords else "two-valued"
 
 
-def _is_repeat(cutoff: Any, earlier: Collection[Operating]) -> bool:
+def _is_repeat(cutoff: Cutoff, earlier: Collection[Operating]) -> bool:
     """Tell whether another rule has already given the one point of a two-valued score."""
     return cutoff.category is not None and any(each.cutoff == cutoff for each in earlier)
 
@@ -117,12 +201,12 @@ def _frozen(job: Job, curve: Curve, how: dict[str, Any]) -> tuple[Operating, ...
     return tuple(found)
 
 
-def _restated(job: Job, cutoff: Any) -> Any:
+def _restated(job: Job, cutoff: Cutoff) -> Any:
     prevalence = job.options.prevalence
     return None if prevalence is None else cutoff.at_prevalence(prevalence)
 
 
-def _keywords(rule: Any, score: str, options: Options) -> dict[str, Any]:
+def _keywords(rule: Any, score: str, options: CutoffOptions) -> dict[str, Any]:
     """Give the keywords of `Curve.cutoff` for a rule; none if it is not a rule for this score."""
     if callable(rule):
         return {"criterion": rule}
@@ -150,3 +234,24 @@ def _keywords(rule: Any, score: str, options: Options) -> dict[str, Any]:
     if value and named_columns(name, [score]):
         return {"threshold": value if number is None else number}
     return {}
+
+
+def _cautions(result: Result, findings: Findings) -> Iterator[Caution]:
+    if any(each.origin == "chosen" for each in result.cutoffs) and not result.group.training:
+        yield Caution(
+            "cutoff-chosen",
+            "The cut-off was chosen on these rows, so its rates are optimistic. Expect the "
+            "corrected ones in new subjects, and confirm it on other data.",
+        )
+    if result.cutoffs and findings.options.prevalence is None:
+        yield Caution(
+            "sample-prevalence",
+            "Predictive values and accuracy hold only where the condition is as common as in "
+            "these rows. To restate them for another population, use {option}.",
+            option=Option("prevalence"),
+        )
+
+
+SPEC = AnalysisSpec(
+    package=__package__, options=CutoffOptions, check=_check, measure=_measure, cautions=_cautions
+)

@@ -1,0 +1,51 @@
+"""The sentences that introduce ROC curves."""
+
+from collections.abc import Iterator
+
+from rocwise.analyses.curves.figures import curve_figures
+from rocwise.analyses.curves.spec import SPEC
+from rocwise.document.prose import bracketed
+from rocwise.i18n import N_, _
+from rocwise.measures.areas.references import HANLEY_1982
+from rocwise.study.chapter import Chapter, SubjectWords, Topic
+from rocwise.study.wording import Report, label
+
+
+def design_sentence(report: Report, classes: str = "") -> Iterator[str]:
+    if report.scored:
+        yield _(
+            "Receiver operating characteristic (ROC) curves were used to assess how well "
+            "{names} predicted {outcome}.",
+            names=report.score_names(),
+            outcome=bracketed(report.outcome, classes),
+        )
+
+
+def _is_binary(report: Report) -> bool:
+    return report.findings.design is SPEC.design
+
+
+def _design(report: Report) -> Iterator[str]:
+    if _is_binary(report):
+        yield from design_sentence(report)
+        if (positive := report.findings.positive) is not None:
+            yield _("The positive outcome was “{positive}”.", positive=label(positive))
+
+
+def _area(report: Report) -> Iterator[str]:
+    if report.scored and _is_binary(report):
+        yield _(
+            "The area under the curve (AUC) was estimated nonparametrically {cited}.",
+            cited=report.cite(HANLEY_1982),
+        )
+
+
+MEANING = N_(
+    "An AUC of {auc} means that {name} is {side} in a random positive subject than in a "
+    "random negative one {share} of the time (ties count half); 0.5 is chance."
+)
+CHAPTER = Chapter(
+    figures=curve_figures,
+    subjects=lambda report: {"curve": SubjectWords(meaning=MEANING)},
+    methods={Topic.DESIGN: _design, Topic.AREAS: _area},
+)

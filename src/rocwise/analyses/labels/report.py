@@ -1,0 +1,103 @@
+"""The tables, figures and sentences of classifiers that give only labels."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rocwise.analyses.curves.figures import own_figures, plot_item
+from rocwise.analyses.labels.charts import points
+from rocwise.analyses.labels.references import PROVOST_2001
+from rocwise.analyses.labels.spec import CONFUSION, HULLS
+from rocwise.charts.items import in_turn
+from rocwise.document import cells
+from rocwise.document.outline import Block, Column, Detail, Table
+from rocwise.i18n import N_, _
+from rocwise.measures.areas.report import DISCRIMINATION, measures
+from rocwise.results.chart import Chart
+from rocwise.study.chapter import Chapter, FigureKind, Heading, MeasureWords, SubjectWords, Topic
+from rocwise.study.findings import with_part
+from rocwise.study.wording import Report, label, table
+
+BY_CLASS = Heading("classes", N_("Results by class"))
+
+
+def _rates(report: Report) -> Iterator[Block]:
+    labelled = [result for result in report.overall if result.kind == "labels"]
+    yield measures(report, _("Classifiers"), _("Classifiers that give only labels"), labelled)
+    yield _hulls(report)
+
+
+def _hulls(report: Report) -> Table:
+    rows = []
+    for group, hull in (report.findings.get(HULLS) or {}).items():
+        stub = report.group_stub(report.findings.groups[group][0])
+        for vertex in hull.hull:
+            trivial = _("Call everybody positive") if vertex.fpr else _("Call nobody positive")
+            name = trivial if vertex.name is None else report.renamed(vertex.name)
+            row = {
+                Column(_("Sensitivity")): cells.measure(vertex.sensitivity, "sensitivity"),
+                Column(_("Specificity")): cells.measure(1 - vertex.fpr, "specificity"),
+                Column(_("Cost ratio from")): cells.measure(vertex.low),
+                Column(_("Cost ratio to")): cells.measure(vertex.high),
+            }
+            rows.append((stub | {Column(_("Classifier")): name}, row))
+    note = _(
+        "The cost ratio is the cost of a missed case over that of a false alarm, at this sample's "
+        "prevalence. A classifier that is not listed is the best at no cost ratio."
+    )
+    return table(_("Convex hull"), _("The best classifier at each cost ratio"), rows, [note])
+
+
+def _confusions(report: Report) -> Iterator[Block]:
+    rows, found = [], with_part(report.overall, CONFUSION)
+    for result, confusion in found:
+        names = list(map(label, confusion.classes))
+        columns = [Column(_("Predicted {label}", label=name)) for name in names]
+        for name, counts in zip(names, confusion.counts.tolist(), strict=True):
+            stub = report.stub(result) | {Column(_("True class")): name}
+            rows.append((stub, dict(zip(columns, map(cells.count, counts), strict=True))))
+    scored = any(result.kind != "labels" for result, _confusion in found)
+    note = _("A model predicts the class to which it gives the top score.") if scored else ""
+    yield table(_("Confusion"), _("Confusion matrices"), rows, [note], Detail.DOCUMENT)
+
+
+def _figures(report: Report) -> dict[str, FigureKind]:
+    findings, found = report.findings, {}
+    results = [result for result in findings.leading if result.kind == "labels"]
+    hulls = findings.get(HULLS)
+    if results and len(results) == len(findings.leading):
+        found = own_figures(report, ("confusion", "roc", "cost") if hulls else ("confusion",))
+        section = found["confusion"].section if hulls else BY_CLASS.key
+        found["confusion"] = replace(found["confusion"], section=section, rank=65)
+    if hulls:
+
+        def build() -> Chart:
+            items = in_turn([plot_item(report, result) for result in results])
+            return points(items, hulls[results[0].group].hull)
+
+        caption = N_("Each classifier as a point in ROC space, with its intervals.")
+        found["classifiers"] = FigureKind("areas", caption, build, 60, explain_marks=False)
+    return found
+
+
+def _methods(report: Report) -> Iterator[str]:
+    if any(result.kind == "labels" for result in report.overall):
+        yield _(
+            "Classifiers that give only a label were assessed from their confusion matrices, "
+            "with {level} confidence intervals.",
+            level=report.level,
+        )
+    if report.findings.get(HULLS):
+        yield _(
+            "The ROC convex hull identified the best classifier at each cost ratio {cited}.",
+            cited=report.cite(PROVOST_2001),
+        )
+
+
+_TOLD = ("accuracy", "balanced_accuracy", "recall", "specificity")
+CHAPTER = Chapter(
+    sections={DISCRIMINATION: _rates, BY_CLASS: _confusions},
+    figures=_figures,
+    subjects=lambda report: {"labels": SubjectWords(heading=N_("Classifier"), told=_TOLD)},
+    measures=lambda report: {"g_score": MeasureWords(lesser=True)},
+    methods={Topic.MEASURES: _methods},
+)

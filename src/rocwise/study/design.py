@@ -1,0 +1,151 @@
+"""A kind of study: how its outcome and predictors are read, and how its rows are grouped."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rocwise.errors import InputError
+from rocwise.i18n import N_, Option
+from rocwise.io.files import Table
+from rocwise.study.cohort import Cohort, Predictor
+from rocwise.study.findings import Group
+from rocwise.study.grouping import make_groups
+from rocwise.study.options import Options
+from rocwise.study.predictors import read_covariates, read_predicted, read_scores
+from rocwise.study.reading import read_roles, read_truth, stack_counts
+from rocwise.validation.column import Labels, Numbers
+from rocwise.validation.outcome import list_counts, one_or_several, split_values
+
+
+class Reading:
+    """The columns that every design reads alike. Each is read when first asked for."""
+
+    def __init__(self, table: Table, options: Options) -> None:
+        self.options, self._table = options, table
+
+    @cached_property
+    def table(self) -> Table:
+        """The table. With a count per class, it has one row for each of its rows and each class."""
+        if self.options.truth is not None or not self.options.count:
+            return self._table
+        return self._table.take(np.tile(np.arange(self._table.height), len(self.options.count)))
+
+    @cached_property
+    def truth(self) -> Any:
+        if self.options.truth is None:
+            return self._stacked[0]
+        return read_truth(self.table, self.options)
+
+    @cached_property
+    def roles(self) -> dict[str, Any]:
+        stacked = {"count": self._stacked[1]} if len(self.options.count) > 1 else {}
+        return stacked | read_roles(self.table, self.options)
+
+    @cached_property
+    def _stacked(self) -> tuple[Labels, Numbers]:
+        return stack_counts(self._table, self.options.count)
+
+    def cohort(self, design: "Design") -> Cohort:
+        """Read the outcome, the roles, the covariates and the predictors of a design."""
+        table, options, truth = self.table, self.options, self.truth
+        taken = {truth.name, *(column.name for column in self.roles.values())}
+        taken |= {table.find(name) for name in options.count}
+        predicted = read_predicted(table, options, taken, () if options.soft else truth.values)
+        covariates = read_covariates(table, options, taken)
+        taken |= {each.name for each in (*predicted, *covariates)}
+        predictors = design.read_scores(self, taken) + predicted
+        return Cohort(design, truth, predictors, self.roles, covariates=covariates)
+
+
+class Design:
+    """Scores against an outcome of two classes. Other designs override what differs.
+
+    Attributes
+    ----------
+    key
+        Its name in the JSON.
+    subject
+        The key of the `Subject` that one score becomes.
+    title, sample, sides, third
+        Texts of the catalogue: the title of the report, the sentence that counts the subjects,
+        and what the two classes and any further one mean.
+    rows_are_subjects
+        Whether a row is a subject, so that a repeated ID is a fault and subgroups are samples.
+    """
+
+    key = "binary"
+    subject = "curve"
+    title = N_("ROC analysis")
+    sample = N_("We analysed {n} subjects ({positives:,} positive and {negatives:,} negative).")
+    sides = N_("positive is {positive}; negative is {negative}")
+    third = ""
+    rows_are_subjects = True
+
+    def applies(self, reading: Reading) -> bool:
+        return True
+
+    def read(self, reading: Reading) -> Cohort:
+        cohort = reading.cohort(self)
+        return cohort if reading.options.soft else self._with_outcome(cohort, reading.options)
+
+    def read_scores(self, reading: Reading, taken: Collection[str]) -> tuple[Predictor, ...]:
+        return read_scores(reading.table, reading.options, taken)
+
+    def read_classes(self, truth: Labels, options: Options) -> tuple[Any, ...]:
+        """Give the positive class, the negative one and any others. A class may be a tuple."""
+        named = options.positive or None, options.negative or None
+        return tuple(map(one_or_several, split_values(truth.name, truth.counts(), *named)))
+
+    def groups(self, cohort: Cohort, options: Options) -> list[tuple[Group, Cohort]]:
+        """Give the groups of rows that get results, in the order of the report."""
+        return make_groups(cohort, options)
+
+    def subject_of(self, kind: str) -> str:
+        """Give the key of the `Subject` that a kind of predictor becomes."""
+        return self.subject if kind in ("score", "category") else kind
+
+    def _with_outcome(self, cohort: Cohort, options: Options) -> Cohort:
+        """Settle the two classes once, so that every group of rows reads them alike."""
+        truth = cohort.truth
+        if not truth.values:
+            raise InputError("The outcome {name} is empty.", name=truth.name, about="truth")
+        if len(truth.values) == 1 and truth.missing is not None and self.rows_are_subjects:
+            raise InputError(
+                "The outcome {name} holds only {found}; the other rows are blank or marked as "
+                "missing, and are never taken as negative. Fill them in, or name their mark, as "
+                "in {option}.",
+                name=truth.name,
+                found=list_counts(truth.counts()),
+                option=Option("negative", "-"),
+                about="truth",
+            )
+        classes = self.read_classes(truth, options)
+        merged = [side for side in classes if isinstance(side, tuple)]
+        if merged and isinstance(truth, Labels):
+            predictors = tuple(_merge_predicted(each, merged) for each in cohort.predictors)
+            cohort = replace(cohort, truth=_merge(truth, merged), predictors=predictors)
+        return replace(cohort, positive=classes[0], negative=classes[1], classes=classes)
+
+
+def read_cohort(table: Table, options: Options) -> Cohort:
+    """Read a table by the last design that applies to it."""
+    reading = Reading(table, options)
+    designs = (spec.design for spec in reversed(options.analyses) if spec.design)
+    return next(design for design in designs if design.applies(reading)).read(reading)
+
+
+def _merge_predicted(predictor: Predictor, merged: list[tuple[Any, ...]]) -> Predictor:
+    if predictor.kind != "labels":
+        return predictor
+    return replace(predictor, columns=(_merge(predictor.columns[0], merged),))
+
+
+def _merge(labels: Labels, merged: list[tuple[Any, ...]]) -> Labels:
+    """Make one class of each set of values."""
+    becomes = [next((side for side in merged if value in side), value) for value in labels.values]
+    values = tuple(dict.fromkeys(becomes))
+    codes = np.array([*map(values.index, becomes), -1])
+    return Labels(labels.name, codes[labels.codes], values)

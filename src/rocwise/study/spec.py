@@ -1,0 +1,86 @@
+"""What an analysis declares, so that a study can run it without knowing what it is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rocwise.study.options import Options
+
+if TYPE_CHECKING:
+    from rocwise.results.caution import Caution
+    from rocwise.study.cohort import Cohort
+    from rocwise.study.design import Design
+    from rocwise.study.findings import Findings, Group, Result
+    from rocwise.study.job import Job
+    from rocwise.study.settings import Setting
+
+
+class Subject(NamedTuple):
+    """A kind of thing that gets a result: its name in a message, and what builds the result."""
+
+    name: str
+    build: Callable[[Job], Result]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subcommand:
+    """A command that needs no table, such as ``rocwise power``.
+
+    ``run`` takes the options that were given, and returns a result that prints and has `to_dict`.
+    """
+
+    name: str
+    summary: str
+    settings: Mapping[str, Setting]
+    run: Callable[..., Any]
+    examples: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalysisSpec:
+    """The ``SPEC`` in an analysis's ``spec.py``. Every part is optional.
+
+    The steps are listed in the order in which they run, and each decides from the options whether
+    it has anything to do. ``spec.py`` is imported for every command, so it imports its formulas
+    only where it uses them.
+
+    Attributes
+    ----------
+    options
+        Its own options.
+    figures
+        The kinds of figure that its chapter may offer.
+    design
+        A kind of study that it adds. The last design in the list of analyses that applies is used.
+    prepare
+        Adds predictors to the cohort, or fills in options that the rows decide.
+    check
+        Refuses what cannot be done, before any work.
+    subjects
+        The kinds of result that it builds, by key.
+    measure
+        Adds measures and parts to the result of one predictor in one group of rows.
+    conclude
+        Adds parts to the findings once every result is there. It is given each group's rows.
+    cautions
+        Notices what is worth a caution in a result. Those of its parts are gathered without this.
+    """
+
+    package: str
+    options: type[Options] = Options
+    figures: tuple[str, ...] = ()
+    commands: tuple[Subcommand, ...] = ()
+    design: Design | None = None
+    prepare: Callable[[Cohort, Options], tuple[Cohort, Options]] | None = None
+    check: Callable[[Cohort, Options], None] | None = None
+    subjects: Mapping[str, Subject] = field(default_factory=dict)
+    measure: Callable[[Job, Result], None] | None = None
+    conclude: Callable[[Findings, Cohort, Mapping[Group, Cohort]], None] | None = None
+    cautions: Callable[[Result, Findings], Iterable[Caution]] | None = None
+
+
+def subjects_of(options: Options) -> dict[str, Subject]:
+    """Give every kind of subject that the analyses build."""
+    return {key: each for spec in options.analyses for key, each in spec.subjects.items()}
