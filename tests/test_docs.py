@@ -88,11 +88,10 @@ def test_the_reference_has_every_public_name(name):
 
 
 def test_every_caution_code_is_listed():
-    of_studies = caution_codes("study/*.py")
-    of_results = caution_codes("**/*.py") - of_studies
-    for codes, path in (of_results, "docs/input.md"), (of_studies, "docs/command.md"):
-        assert codes
-        assert {code for code in codes if f"`{code}`" not in read(path)} == set()
+    manual = "".join(map(read, ROOT.glob("docs/**/*.md")))
+    codes = caution_codes("**/*.py")
+    assert codes
+    assert {code for code in codes if f"`{code}`" not in manual} == set()
 
 
 def test_every_known_pair_of_outcomes_is_listed():

@@ -1,6 +1,6 @@
 """On the page, each of several outcome values is the event, censoring or a competing event."""
 
-from tests.study.test_follow_up import table
+from tests.analyses.survival.test_follow_up import table
 
 
 def test_with_follow_up_a_third_value_is_asked_about_afresh(client):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocwise.errors import InputError
-from tests.files.helpers import column, text_table, values
+from tests.io.files.helpers import column, text_table, values
 
 
 @pytest.mark.parametrize(

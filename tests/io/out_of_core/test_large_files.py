@@ -13,7 +13,7 @@ import pytest
 import rocwise as rw
 from rocwise.io.out_of_core import local, survey
 from tests import oracles
-from tests.scale.same import KINDS, assert_same, table
+from tests.io.out_of_core.same import KINDS, assert_same, table
 
 SMALL = "60kB"
 

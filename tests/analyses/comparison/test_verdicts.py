@@ -9,7 +9,7 @@ from rocwise.document.outline import Detail
 from rocwise.document.terminal import as_text
 from rocwise.study.compose import compose
 from rocwise.study.demo import demo_table
-from tests.api.test_compare import METRICS
+from tests.analyses.comparison.test_compare import METRICS
 
 SIDES = [
     {},

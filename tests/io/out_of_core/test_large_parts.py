@@ -6,7 +6,7 @@ import pytest
 
 import rocwise as rw
 from rocwise.io.out_of_core import survey
-from tests.scale.same import numbers
+from tests.io.out_of_core.same import numbers
 
 SMALL = {"memory": "70kB"}
 

@@ -7,7 +7,7 @@ import pytest
 
 from rocwise.errors import InputError
 from rocwise.io.files import large, open_table, opening
-from tests.files.helpers import values
+from tests.io.files.helpers import values
 
 ROWS = 600
 LINES = ["id,y,x,note", *(f"{row},{row % 2},{row / 8},fine" for row in range(ROWS))]

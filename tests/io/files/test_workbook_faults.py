@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.io.files import Upload, open_table
 from rocwise.io.files.sheets import sheet as sheets
-from tests.files.helpers import csv_text, text_table, values, workbook
+from tests.io.files.helpers import csv_text, text_table, values, workbook
 from tests.reference import DATA
 
 FAULTS = DATA / "faults"

@@ -11,7 +11,7 @@ import pytest
 
 import rocwise as rw
 from rocwise.io.out_of_core import source, survey
-from tests.scale.same import assert_same, table
+from tests.io.out_of_core.same import assert_same, table
 
 if not os.environ.get("CI"):
     pytest.importorskip("pyspark", reason="the spark extra is not installed")

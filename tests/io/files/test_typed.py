@@ -9,7 +9,7 @@ import pytest
 
 from rocwise.errors import InputError
 from rocwise.io.files import Upload, open_table
-from tests.files.helpers import values
+from tests.io.files.helpers import values
 
 FRAME = pl.DataFrame(
     {

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.io.files import Upload, open_table, source, text
-from tests.files.helpers import csv_text, text_table, values
+from tests.io.files.helpers import csv_text, text_table, values
 from tests.reference import SAMPLES
 
 BODY = "1,yes,0.5\n2,no,0.25\n3,yes,4\n4,no,1\n"

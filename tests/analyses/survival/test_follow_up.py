@@ -5,7 +5,7 @@ import pytest
 
 import rocwise as rw
 from tests import reference
-from tests.api.test_censoring import cohort
+from tests.analyses.survival.test_censoring import cohort
 
 TIMED = {"truth": "status", "time": "years", "at": 1, "lang": "en"}
 

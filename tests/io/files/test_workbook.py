@@ -7,7 +7,7 @@ import xlsxwriter
 
 from rocwise.errors import InputError
 from rocwise.io.files import Upload, open_table
-from tests.files.helpers import values, workbook
+from tests.io.files.helpers import values, workbook
 from tests.reference import DATA, SAMPLES
 
 TABLE = [["y", "x"], [1, 0.5], [0, 0.25]]

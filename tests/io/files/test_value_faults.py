@@ -18,7 +18,7 @@ from rocwise.cli import main
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.io.files import Upload, categories, open_table, opening
 from rocwise.validation.convert import as_labels
-from tests.files.helpers import column, text_table, values
+from tests.io.files.helpers import column, text_table, values
 from tests.reference import SAMPLES
 
 FAULTS = SAMPLES.parent / "faults"

@@ -6,7 +6,7 @@ import pytest
 
 from rocwise.errors import InputError
 from rocwise.io.files import open_table
-from tests.files.helpers import csv_text, text_table, values
+from tests.io.files.helpers import csv_text, text_table, values
 from tests.reference import SAMPLES, TRAPS
 
 SEPSIS = {"降钙素原": 0.812214, "C反应蛋白": 0.696647, "白蛋白": 1 - 0.776030}

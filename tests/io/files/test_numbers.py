@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rocwise.errors import InputError
 from rocwise.io.files import open_table
-from tests.files.helpers import column, text_table, values, workbook
+from tests.io.files.helpers import column, text_table, values, workbook
 
 seeded = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
