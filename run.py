@@ -4,6 +4,7 @@ python run.py demo [OPTIONS]    analyse the bundled table and write its report
 python run.py test [OPTIONS]    run the tests
 python run.py lint              run ruff, mypy and the check of the import layers
 python run.py bench [OPTIONS]   time rocwise beside its peers
+python run.py translate         file new texts in the Chinese catalogues, and compile them
 """
 
 import os
@@ -21,6 +22,7 @@ TASKS = {
     "test": ("test", ["pytest -q -n auto --dist loadgroup"]),
     "lint": ("test,lint", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
     "bench": ("bench", ["python -m benchmarks"]),
+    "translate": ("translate", ["python scripts/translate.py"]),
 }
 
 

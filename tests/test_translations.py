@@ -1,67 +1,72 @@
-"""Every message in the source has its Chinese, with the same fields, and none is left over."""
+"""Every text has its Chinese, with the same fields, and the catalogues are up to date."""
 
-import ast
-import re
-from collections import Counter
-from pathlib import Path
+import gettext
 from string import Formatter
 
 import polib
+import pytest
 
-import rocwise
-
-SOURCE = Path(rocwise.__file__).parent
-# The callables that take a template, and its position among their arguments.
-MARKERS = {
-    "_": 0,
-    "N_": 0,
-    "Message": 0,
-    "Method": 0,
-    "Estimate": 0,
-    "Caution": 1,
-    "RocwiseError": 0,
-    "InputError": 0,
-    "UndefinedError": 0,
-    "UnsupportedError": 0,
-}
-IN_TEMPLATE = re.compile(r"""\b_\(\s*(["'])(.+?)\1\s*[,)]""", re.DOTALL)
+from rocwise.i18n import _, language
+from scripts import translate
 
 
-def source_messages():
-    found = {}
-    for path in SOURCE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in MARKERS:
-                for argument in node.args[MARKERS[node.func.id] :][:1]:
-                    assert not isinstance(argument, ast.JoinedStr), f"{path}:{node.lineno}"
-                    if isinstance(argument, ast.Constant):
-                        found[argument.value] = path.relative_to(SOURCE).as_posix()
-    for path in SOURCE.rglob("*.html"):
-        for match in IN_TEMPLATE.finditer(path.read_text("utf-8")):
-            found[match[2]] = path.relative_to(SOURCE).as_posix()
-    return found
+@pytest.fixture(scope="module")
+def catalogues():
+    return translate.arrange(translate.SOURCE)[0]
 
 
-def entries():
-    return [e for path in (SOURCE / "i18n" / "zh").glob("*.po") for e in polib.pofile(str(path))]
+@pytest.fixture(scope="module")
+def chinese(catalogues):
+    return {entry.msgid: entry.msgstr for entries in catalogues.values() for entry in entries}
 
 
 def fields(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+    return {name for _text, name, _spec, _kind in Formatter().parse(text) if name is not None}
 
 
-def test_no_message_lacks_its_chinese():
-    translated = {entry.msgid for entry in entries() if entry.msgstr}
-    assert {text: at for text, at in source_messages().items() if text not in translated} == {}
+def test_no_text_lacks_its_chinese(chinese):
+    assert [text for text, translation in chinese.items() if not translation] == []
 
 
-def test_no_translation_is_left_over():
-    assert {entry.msgid for entry in entries()} - set(source_messages()) == set()
+def test_translations_keep_their_fields(chinese):
+    assert [text for text in chinese if fields(text) != fields(chinese[text] or text)] == []
 
 
-def test_each_message_is_translated_once():
-    assert [text for text, n in Counter(e.msgid for e in entries()).items() if n > 1] == []
+def test_the_catalogues_are_up_to_date(catalogues):
+    assert list(translate.changes(translate.SOURCE, catalogues)) == [], "python run.py translate"
 
 
-def test_translations_keep_their_fields():
-    assert [e.msgid for e in entries() if fields(e.msgid) != fields(e.msgstr)] == []
+def test_every_catalogue_is_read(chinese):
+    with language("zh"):
+        assert {text: _(text) for text in chinese} == chinese
+
+
+@pytest.mark.parametrize("text", ["", "in no catalogue"])
+def test_other_texts_stay_as_they_are(text):
+    with language("zh"):
+        assert _(text) == text
+
+
+def test_a_translation_follows_its_text(tmp_path, capsys):
+    old = {"moved": "移", "shared": "共", "unused": "废"}
+    files = {
+        "i18n/__init__.py": "",
+        "analyses/a/report.py": "_('moved'), Caution('code', 'shared'), N_('added')",
+        "app/templates/page.html": "{{ _('shared') }}",
+        "app/zh.po": "".join(f'msgid "{k}"\nmsgstr "{v}"\n\n' for k, v in old.items()),
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content, "utf-8")
+    translate.main(tmp_path)
+    filed = {
+        path.parent.name: [(entry.msgid, entry.msgstr) for entry in polib.pofile(str(path))]
+        for path in tmp_path.rglob("*.po")
+    }
+    assert filed == {"a": [("added", ""), ("moved", "移")], "i18n": [("shared", "共")]}
+    with (tmp_path / "analyses/a/zh.mo").open("rb") as file:
+        compiled = gettext.GNUTranslations(file)
+    assert [compiled.gettext(text) for text in ("added", "moved")] == ["added", "移"]
+    printed = capsys.readouterr().out
+    assert "Dropped 'unused'" in printed
+    assert "lacks the Chinese for 'added'" in printed

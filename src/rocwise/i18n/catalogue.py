@@ -2,10 +2,10 @@
 
 import locale
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 
 LANGUAGES = ("en", "zh")
 
@@ -48,8 +48,8 @@ def language(code: str | None) -> Iterator[None]:
 
 def _(text: str, /, **fields: object) -> str:
     """Translate a text now, and fill its fields."""
-    if current_language() == "zh":
-        text = _chinese().get(text, text)
+    if text and current_language() == "zh":  # gettext files a catalogue's header under ""
+        text = _chinese()(text)
     return text.format(**fields) if fields else text
 
 
@@ -66,14 +66,14 @@ def _system_language() -> str:
 
 
 @cache
-def _chinese() -> dict[str, str]:
-    from importlib.resources import files
+def _chinese() -> Callable[[str], str]:
+    """Chain the compiled catalogues of all folders into one look-up."""
+    import gettext
+    from pathlib import Path
 
-    import polib
-
-    catalogues = (files(__package__) / "zh").iterdir()
-    return {
-        entry.msgid: entry.msgstr
-        for catalogue in catalogues
-        for entry in polib.pofile(catalogue.read_text(encoding="utf-8"))
-    }
+    package, chain = Path(__file__).parents[1], gettext.NullTranslations()
+    for pattern in ("*/zh.mo", "analyses/*/zh.mo", "measures/*/zh.mo"):
+        for path in package.glob(pattern):
+            with path.open("rb") as file:
+                chain.add_fallback(gettext.GNUTranslations(file))
+    return lru_cache(4096)(chain.gettext)
