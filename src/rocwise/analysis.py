@@ -1,5 +1,6 @@
 """`analyze`, and the `Analysis` that it returns."""
 
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -15,9 +16,11 @@ from rocwise.forks import needs_polars
 from rocwise.i18n import Listing, current_language, language
 from rocwise.io.output.fingerprint import with_fingerprint
 from rocwise.io.output.writing import PathLike, write_all
+from rocwise.io.state import State, Stored
 from rocwise.plot.formats import PICTURES
 from rocwise.registry import AnalyzeOptions
 from rocwise.results.caution import Caution
+from rocwise.results.lazy import Lazy
 from rocwise.study.compose import compose
 from rocwise.study.findings import Findings, Result
 from rocwise.study.settings import LOOK
@@ -60,7 +63,7 @@ def analyze(data: Any, **options: Any) -> "Analysis":
     return Analysis(findings)
 
 
-class Analysis:
+class Analysis(Stored):
     """The findings of `analyze`. Print it, read its numbers, or `save` it in any format.
 
     Attributes
@@ -69,9 +72,16 @@ class Analysis:
         The results, with the rows used and the options.
     """
 
+    __module__ = "rocwise"  # the name in pickles
+
     def __init__(self, findings: Findings) -> None:
-        self.findings = findings
+        self._findings: Lazy[Findings] = Lazy(findings)
         self._drawn: dict[tuple[str, str, str], bytes] = {}
+        self._stored: State = {}  # what it was unpickled from
+
+    @property
+    def findings(self) -> Findings:
+        return self._findings()
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -99,6 +109,8 @@ class Analysis:
         """Give every number at full precision, as ``--json`` prints it."""
         from rocwise.study.record import to_dict
 
+        if "report" in self._stored:  # the rows are not in memory, and may be gone
+            return deepcopy(self._stored["report"])
         with language(self.findings.options.lang):
             return to_dict(self.findings)
 
@@ -219,5 +231,20 @@ class Analysis:
         attributes = f'title="rocwise" sandbox="allow-scripts" style="{look}"'
         return f'<iframe {attributes} srcdoc="{page}"></iframe>'
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Analysis, (self.findings,)
+    def _state(self) -> State:
+        from rocwise.study.state import study_state
+
+        return self._stored or study_state(self.findings)
+
+    def _restore(self, state: State) -> None:
+        # Unpickling must read no rows: an error there ends a Pool's worker, and its caller waits.
+        self._findings = Lazy(lambda: _run_again(state))
+        self._drawn, self._stored = {}, state
+
+
+def _run_again(state: State) -> Findings:
+    from rocwise.study.state import findings_from
+
+    options = AnalyzeOptions(**state["options"])
+    with language(options.lang):
+        return findings_from(state, options)

@@ -1,6 +1,8 @@
 """What releases stored opens whole. Expected values are those that the release gave."""
 
 import json
+import pickle
+import re
 from importlib.util import find_spec
 from pathlib import Path
 from zipfile import ZipFile
@@ -79,6 +81,35 @@ def test_cutoffs_keep_every_number(name, released):
 def test_accumulators_keep_every_number(name, released):
     total, said = released("others.zip", f"accumulator_{name}")
     assert_holds(total.curve().auc(ci="delong").to_dict(), said)
+
+
+def was_corrected(path):
+    """Tell the keys whose methods the changelog lists as changed. No estimate is among them."""
+    measures = "pr_auc|first|second|pooled|over_time|precision|recall|specificity|f_score|g_score"
+    if re.search(rf"\.({measures})\.(low|high|se|method)\b", path):
+        return ".cutoffs." not in path
+    return re.search(r"\.dominance\.|^\.cautions\.\d+\.message", path)
+
+
+@pytest.mark.parametrize("name", ["analysis.pkl", "analysis-schema-1.pkl"])
+def test_the_analysis(name, tmp_path):
+    analysis = rw.load(STORED / name)
+    said = json.loads((STORED / "report.json").read_bytes())
+    assert_holds(analysis.to_dict(), said, lambda path: was_corrected(path) or path == ".version")
+    assert "降钙素原" in repr(analysis.restyle(lang="zh"))
+    assert analysis.save(tmp_path / "report.xlsx")
+
+
+@pytest.mark.parametrize("name", names_in("analyses.zip"))
+def test_analyses_of_every_design(name, released):
+    analysis, said = released("analyses.zip", name)
+    found = pickle.loads(pickle.dumps(analysis.restyle())).to_dict()
+    del said["version"]
+    if name == "combination_split":  # on the rows that fitted it, all but its estimates changed
+        fitted = said["results"].pop()
+        assert found["results"][-1]["auc"]["value"] == pytest.approx(fitted["auc"]["value"])
+        del said["comparisons"], said["omnibus"], said["cautions"]
+    assert_holds(found, said, was_corrected)
 
 
 def test_other_results(released):

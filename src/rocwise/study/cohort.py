@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from rocwise.results.arrays import Bools, Ints
+from rocwise.results.caution import Caution
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.outcome import listed
 
@@ -47,6 +48,7 @@ class Cohort:
     negative: Any = None
     classes: tuple[Any, ...] = ()
     covariates: tuple[Labels | Numbers, ...] = ()
+    cautions: tuple[Caution, ...] = ()  # about the table, from reading it
 
     @property
     def columns(self) -> list[Any]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rocwise.measures.cutoffs.spec import Operating
     from rocwise.results.caution import Caution
     from rocwise.results.estimate import Estimate
+    from rocwise.study.cohort import Cohort
     from rocwise.study.design import Design
     from rocwise.study.options import Options
 
@@ -205,6 +206,8 @@ class Findings(HasParts):
     ----------
     origin, rows
         The input, and who in it was analysed.
+    cohort, large_data
+        The columns as they were read; and their path or query, if the rows are not in memory.
     columns
         The real name of the column behind each option.
     results
@@ -217,6 +220,8 @@ class Findings(HasParts):
     options: Options
     origin: Origin
     rows: RowCounts
+    cohort: Cohort
+    large_data: Any = None
     columns: Mapping[str, str]
     positive: Any = None
     negative: Any = None

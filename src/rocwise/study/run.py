@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from rocwise.errors import UndefinedError
@@ -31,14 +33,25 @@ def run(data: Any, options: Options) -> Findings:
     check_options(options)
     origin, cohort, rows = _read(data, options)
     check_applicable(options, cohort)
-    general = [*check_gaps(rows, options.missing), *cluster_cautions(cohort), *id_cautions(cohort)]
-    cohort, planned = _prepare(cohort, options)
+    findings = run_cohort(cohort, rows, origin, options)
+    if "data" in cohort.sampling:
+        is_path = isinstance(data, str | PathLike)
+        findings.large_data = Path(data).expanduser().absolute() if is_path else data
+    return findings
+
+
+def run_cohort(read: Cohort, rows: RowCounts, origin: Origin, options: Options) -> Findings:
+    """Analyse columns that have been read and checked."""
+    general = [*check_gaps(rows, options.missing), *read.cautions]
+    general += [*cluster_cautions(read), *id_cautions(read)]
+    cohort, planned = _prepare(read, options)
     groups = cohort.design.groups(cohort, planned)
     findings = Findings(
         design=cohort.design,
         options=options.replace(names=real_names(options, cohort)),
         origin=origin,
         rows=rows,
+        cohort=read,
         columns={"truth": cohort.truth.name} | {role: c.name for role, c in cohort.roles.items()},
         positive=cohort.positive,
         negative=cohort.negative,
