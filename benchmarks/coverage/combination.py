@@ -96,7 +96,8 @@ def useless_adds(sample):
     true, score = scenario.population(), sample.score()
     above = true.prevalence * true.sensitivity + (1 - true.prevalence) * true.fpr
     share = np.interp(score, true.threshold[-2:0:-1], above[-2:0:-1]).clip(1e-4, 1 - 1e-4)
-    useless = -0.7 * ndtri(share) + 0.7 * sample.rng.standard_normal(len(score))
+    noise = sample.rng.spawn(1)[0].standard_normal(len(score))  # whatever else has been drawn
+    useless = -0.7 * ndtri(share) + 0.7 * noise
     # This is `Term.test`, without the intervals of the terms, which are slow under separation.
     model = Regression(standardise(np.stack([score, useless]))[0], sample.curve().source.rows)
     found = added_value_test(model, [2], [] if (rows := spline_terms(model, 1)) is None else [rows])

@@ -1,6 +1,6 @@
 """Averages over classes, the metrics of a confusion matrix, groups and detections."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from operator import attrgetter, methodcaller
 
@@ -39,6 +39,7 @@ class Classes:
     clusters: int = 0
     judged: bool = True
     shape: str = "normal"
+    kind: str = "ordinary"
 
     def draw(self, rng, subjects=None):
         """Draw a sample with at least two subjects of each class."""
@@ -88,13 +89,16 @@ def true_values(model):
     return {name: of(getattr(study, results)[0]).value for name, (results, of) in _TRUE.items()}
 
 
-CLASSES = (
+ORDINARY = (
     Classes("0.7", 300, 0.58),
     Classes("0.8", 300, 0.93),
     Classes("0.9", 300, 1.39),
     Classes("3,000", 3000, 1.39),
     Classes("weights", 450, 0.93, weighted=True),
     Classes("clusters", 450, 0.93, clusters=100),
+    Classes("100, 0.9", 100, 1.39, judged=False),
+)
+HARD = (
     Classes("skewed", 300, 1.39, shape="skewed"),
     Classes("mixed", 300, 1.8, shape="mixed"),
     Classes("zeros", 300, 1.39, shape="zeros"),
@@ -103,10 +107,16 @@ CLASSES = (
     Classes("skewed 0.97", 200, 2.2, shape="skewed"),
     Classes("12 clusters", 300, 0.93, clusters=12),
     Classes("20 clusters", 300, 1.39, clusters=20),
-    # The next two only check a method: none was adjusted on them.
+)
+# These only check a method: none was adjusted on them.
+HELD_OUT = (
     Classes("zeros 0.97", 240, 2.2, shape="zeros"),
     Classes("16 clusters", 400, 1.39, clusters=16, shape="skewed"),
-    Classes("100, 0.9", 100, 1.39, judged=False),
+)
+CLASSES = (
+    *ORDINARY,
+    *(replace(classes, kind="hard") for classes in HARD),
+    *(replace(classes, kind="held-out") for classes in HELD_OUT),
 )
 # With a weaker model the rarest class is often never predicted, and its precision is undefined.
 PREDICTED = CLASSES[1:]
