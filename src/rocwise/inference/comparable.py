@@ -24,6 +24,15 @@ class Measure(NamedTuple):
     most_df: float = math.inf
 
 
+def macro_df(smallest: float, sizes: Sizes) -> float:
+    """Give half the subjects of the ``smallest`` class, or half the clusters' degrees of freedom.
+
+    That class has a full weight in a macro average, and few of its subjects make the variance.
+    The halves were set by simulation.
+    """
+    return max(1, min(smallest, sizes.df) / 2)
+
+
 class Comparable:
     """A result that can be compared.
 

@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import stats
+from scipy.stats import t as student
 from sklearn import metrics
 
 import rocwise as rw
@@ -196,3 +197,13 @@ def test_each_corner_of_the_hull_costs_least_in_its_range(seed):
             options = (*calls.values(), truth & False, truth | True)
             least = min(ratio * (truth & ~call).sum() + (call & ~truth).sum() for call in options)
             assert ratio * 5 * (1 - vertex.sensitivity) + 7 * vertex.fpr == pytest.approx(least)
+
+
+@pytest.mark.parametrize(("cluster", "df"), [(None, 20 / 2), (np.arange(200) % 13, 12 / 2)])
+def test_a_test_of_a_macro_average_rests_on_the_smallest_class_or_the_clusters(cluster, df):
+    rng, truth = np.random.default_rng(0), np.repeat([0, 1, 2], [120, 60, 20])
+    calls = np.where(rng.random((2, 200)) < 0.6, truth, rng.integers(3, size=(2, 200)))
+    both = [rw.confusion(truth, called, cluster=cluster) for called in calls]
+    for metric in ("balanced_accuracy", "f_score"):
+        found = rw.compare(*both, paired=True, metric=metric)
+        assert found.p_value == pytest.approx(2 * student.sf(abs(found.statistic), df))

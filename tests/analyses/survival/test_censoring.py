@@ -142,6 +142,16 @@ def test_dependent_censoring_is_found_and_its_bias_removed():
     assert "Cox" in curve.auc().method
 
 
+def test_cox_weights_widen_the_brier_score_upwards():
+    time, event, marker, _ = cohort(dependence=1, competing=0)
+    risk = 1 / (1 + np.exp(-marker))
+    curve = rw.time_roc(time, event, risk, at=1, censoring="cox")
+    brier, weight = curve.calibration().brier, curve.source.rows.weight
+    largest = np.max(weight * (((time <= 1) & (event == 1)) - risk) ** 2) / weight.sum()
+    plain_margin = brier.value**2 / brier.low - brier.value  # symmetric on the log scale
+    assert brier.high == pytest.approx(brier.value + np.hypot(plain_margin, largest))
+
+
 def test_cox_weights_rest_on_ranks_and_counts_repeat_rows():
     time, event, marker, _ = cohort(dependence=1, tied=True)
     count, options = np.arange(200) % 3 + 1, {"at": 1, "competing": 2, "censoring": "cox"}

@@ -77,7 +77,7 @@ def average_interval(metric: Metric, counts: Array, rows: Rows, level: float) ->
     """
     n = rows.sizes.n
     shifts = np.nan_to_num(metric.influence(counts, n)) * counts.sum() / n
-    found = delta_interval(metric, counts, rows, level, 0, 2 * _fewest_clusters(rows))
+    found = delta_interval(metric, counts, rows, level, 0, _fewest_clusters(rows))
     return widened(found, metric(counts), shifts.min(), shifts.max())
 
 

@@ -12,7 +12,7 @@ from rocwise.analyses.labels import compute as confusion
 from rocwise.analyses.labels import intervals as limits
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Listing, Message, Option
-from rocwise.inference.comparable import Measure
+from rocwise.inference.comparable import Measure, macro_df
 from rocwise.points.rate_intervals import fixed_interval
 from rocwise.points.rates import RATES, rate
 from rocwise.ranking.crosstab import crosstab
@@ -210,12 +210,18 @@ class LabelMetrics:
     def _measure(self, metric: str, level: float, **options: Any) -> Measure:
         if metric in OVERALL:
             estimate, formula = self._overall(metric, level)
+            macro = metric == "balanced_accuracy"
         else:
             name = "recall" if metric == "sensitivity" else metric
             estimate, formula = self._by_class(name, level, **options)
+            macro = self._chosen(options.get("average"), options.get("of")) == "macro"
         sizes = limits.overall_sizes(self.rows)
         units = partial(limits.units, formula, self.counts, self.rows, sizes)
-        return Measure(estimate, sizes, units, 2 if metric in ("kappa", "mcc") else 1)
+        most_df = math.inf
+        if macro and len(self.classes) > 2:
+            true = self.counts.sum(axis=1)
+            most_df = macro_df(sizes.n * true[true > 0].min() / true.sum(), sizes)
+        return Measure(estimate, sizes, units, 2 if metric in ("kappa", "mcc") else 1, most_df)
 
     @cached_property
     def _cells(self) -> Array:

@@ -15,7 +15,7 @@ from rocwise.errors import UnsupportedError
 from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.inference import influence, intervals
 from rocwise.inference.backlog import holding
-from rocwise.inference.comparable import Measure
+from rocwise.inference.comparable import Measure, macro_df
 from rocwise.inference.widening import widened
 from rocwise.measures.areas import bounded
 from rocwise.measures.areas.auc import AUC, delong_interval
@@ -241,8 +241,7 @@ class ClassAreas:
             interval = _interval(mean, self._sizes, level, ci, metric == "auc", len(self.classes))
         most_df = math.inf
         if (metric, average) == ("pr_auc", "macro"):
-            # The smallest class has a full weight, and its precision rests on its few best scores.
-            most_df = max(1, self._sizes().n_positive / 2)
+            most_df = macro_df(self._sizes().n_positive, self._sizes())
             interval = partial(
                 _macro_precision, mean, self._sizes(), len(self.classes), most_df, level
             )

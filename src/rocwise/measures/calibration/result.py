@@ -15,6 +15,7 @@ from rocwise.inference import intervals
 from rocwise.inference.influence import NO_VARIANCE, StandardError, standard_error_of
 from rocwise.inference.intervals import critical
 from rocwise.inference.regression.model_source import ModelSource
+from rocwise.inference.widening import widened
 from rocwise.io.frames import make_table
 from rocwise.measures.calibration import compute as calibration
 from rocwise.measures.calibration.compute import CalibrationCurve, CalibrationGroups, Recalibration
@@ -95,7 +96,14 @@ class Calibration(Plottable):
         """The mean squared difference between outcome and probability."""
         means, matrix = self._averages
         error = self._standard_error(matrix[2, 2] * self._refitting)
-        return self._named(_brier(means[2], error, self.level))
+        found, rows = _brier(means[2], error, self.level), self._source.rows
+        if rows is not None and math.isfinite(rows.sizes.most_df):
+            # Those whom a model of censoring weights most are often the worst predicted.
+            assert rows.weight is not None and rows.total_weight is not None
+            largest = (rows.weight * (rows.truth - rows.score.astype(float)) ** 2).max()
+            interval = widened(found.interval, found.value, 0, largest / rows.total_weight.sum())
+            found = Estimate(found.name, found.value, interval, self.level)
+        return self._named(found)
 
     @property
     def log_loss(self) -> Estimate:
