@@ -1,8 +1,9 @@
 """Bring the Chinese catalogues in line with the source, and compile them.
 
 Each text is filed in the ``zh.po`` of the analysis, measure or package that uses it. A text that
-several of them use stands once, in ``i18n/zh.po``. A translation found in any catalogue follows
-its text, so code may move freely. New texts get an empty entry: fill it in and run this again.
+several of them use stands once: with the user that has it already, or else in ``i18n/zh.po``. A
+translation found in any catalogue follows its text, so code may move freely. New texts get an
+empty entry: fill it in and run this again.
 """
 
 import ast
@@ -57,16 +58,20 @@ def folder_of(path):
 
 
 def extract(source):
-    """Map each text of the source to the catalogue in which it belongs."""
+    """Map each text of the source to the catalogues of the folders that use it."""
     users = defaultdict(set)
     for path in (*source.rglob("*.py"), *source.rglob("*.html")):
         folder = folder_of(path.relative_to(source))
         for text in texts_in(path):
-            users[text].add(folder)
-    return {
-        text: source / (folders.pop() if len(folders) == 1 else SHARED) / "zh.po"
-        for text, folders in users.items()
-    }
+            users[text].add(source / folder / "zh.po")
+    return users
+
+
+def home_of(users, holders, shared):
+    """Choose a text's catalogue. Using a text again leaves it where it is."""
+    if len(users) == 1:
+        return min(users)
+    return shared if shared in holders else min(users & set(holders), default=shared)
 
 
 def arrange(source):
@@ -74,12 +79,13 @@ def arrange(source):
 
     Of two translations of one text, that in the text's own catalogue is kept.
     """
-    homes, found = extract(source), defaultdict(dict)
+    users, found = extract(source), defaultdict(dict)
     for path in sorted(source.rglob("*.po")):
         for entry in polib.pofile(str(path)).translated_entries():
             found[entry.msgid][path] = entry
     catalogues, kept = defaultdict(lambda: polib.POFile(wrapwidth=0)), {}
-    for text, home in sorted(homes.items()):
+    for text in sorted(users):
+        home = home_of(users[text], found[text], source / SHARED / "zh.po")
         entry = found[text].get(home) or next(iter(found[text].values()), polib.POEntry(msgid=text))
         catalogues[home].metadata = HEADER
         catalogues[home].append(entry)

@@ -48,11 +48,12 @@ def test_other_texts_stay_as_they_are(text):
 
 
 def test_a_translation_follows_its_text(tmp_path, capsys):
-    old = {"moved": "移", "shared": "共", "unused": "废"}
+    old = {"moved": "移", "shared": "共", "reused": "再", "unused": "废"}
     files = {
         "i18n/__init__.py": "",
         "analyses/a/report.py": "_('moved'), Caution('code', 'shared'), N_('added')",
-        "app/templates/page.html": "{{ _('shared') }}",
+        "analyses/b/report.py": "_('shared'), _('reused')",
+        "app/templates/page.html": "{{ _('reused') }}",
         "app/zh.po": "".join(f'msgid "{k}"\nmsgstr "{v}"\n\n' for k, v in old.items()),
     }
     for name, content in files.items():
@@ -63,7 +64,11 @@ def test_a_translation_follows_its_text(tmp_path, capsys):
         path.parent.name: [(entry.msgid, entry.msgstr) for entry in polib.pofile(str(path))]
         for path in tmp_path.rglob("*.po")
     }
-    assert filed == {"a": [("added", ""), ("moved", "移")], "i18n": [("shared", "共")]}
+    assert filed == {
+        "a": [("added", ""), ("moved", "移")],
+        "app": [("reused", "再")],
+        "i18n": [("shared", "共")],
+    }
     with (tmp_path / "analyses/a/zh.mo").open("rb") as file:
         compiled = gettext.GNUTranslations(file)
     assert [compiled.gettext(text) for text in ("added", "moved")] == ["added", "移"]

@@ -14,6 +14,7 @@ from rocwise.validation.spelling import label_key
 
 if TYPE_CHECKING:
     from rocwise.io.files import Table
+    from rocwise.io.frames import Columns
 
 MOST_LEVELS = 20  # text with more is no category unless the user says so
 
@@ -74,6 +75,13 @@ class Coding:
             place = np.array([*(places.get(label_key(v), 0) for v in marker.values), 0])
             values = 1.0 * (place[marker.codes] == np.arange(1, len(self.levels))[:, None])
         return values if marker.missing is None else np.where(marker.missing, np.nan, values)
+
+
+def names_category(given: Any, columns: "Columns") -> bool:
+    """Tell whether an argument stands for a category, be it in a file, a frame or a list."""
+    if columns.table is not None and isinstance(given, str):
+        return is_category_in(columns.table, given)
+    return is_category(columns.as_given(given, "scores"))
 
 
 def is_category(values: Any) -> bool:

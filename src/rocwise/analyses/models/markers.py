@@ -10,7 +10,7 @@ from rocwise.i18n import Listing, Option
 from rocwise.io.frames import Columns
 from rocwise.io.several import several
 from rocwise.results.caution import Caution
-from rocwise.study.categories import is_category, is_category_in
+from rocwise.study.categories import names_category
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned
 from rocwise.validation.names import named_columns
@@ -51,7 +51,7 @@ def read_markers(
         )
     declared = {found for name in categorical for found in named_columns(name, list(offered))}
     if not names:
-        declared |= {name for name, given in offered.items() if _is_category(given, columns)}
+        declared |= {name for name, given in offered.items() if names_category(given, columns)}
     given = {
         name: (columns.labels if name in declared else columns.numbers)(column, "scores")
         for name, column in offered.items()
@@ -77,12 +77,6 @@ def marker_named(name: Any, markers: Sequence[Marker], option: str) -> str:
             about=option,
         )
     return found[0]
-
-
-def _is_category(given: Any, columns: Columns) -> bool:
-    if columns.table is not None and isinstance(given, str):
-        return is_category_in(columns.table, given)
-    return is_category(columns.as_given(given, "scores"))
 
 
 def _finite(marker: Numbers) -> Numbers:
