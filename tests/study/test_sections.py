@@ -1,12 +1,9 @@
-"""Every kind of study gets its sections, and the paragraphs tell only what ran."""
+"""The paragraphs tell only what ran, and the tables lose nothing."""
 
 import re
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
-from rich.cells import cell_len
 
 import rocwise as rw
 from rocwise.document import cells
@@ -14,145 +11,22 @@ from rocwise.document.outline import Column, Detail, Paragraph, Table
 from rocwise.document.terminal import as_text
 from rocwise.document.typeset import fit
 from rocwise.study.compose import compose
-
-SAMPLES = Path(__file__).parents[1] / "data" / "samples"
-ALWAYS = {"understood", "summary", "subjects", "areas", "paper", "repeat"}
-BINARY = {"distributions", "cutoffs"}
-RISKS = {"calibration", "decision"}
+from tests.contract import BOTH, cases_of, cohort
 
 
-def cohort(n=150):
-    rng = np.random.default_rng(3)
-    x1, x2 = rng.normal(size=(2, n))
-    odds = np.exp(2 * x1 + x2 - 0.5)
-    lived, lost = rng.exponential(10 / odds), rng.exponential(40, n)
-    return {
-        "y": rng.random(n) < odds / (1 + odds),
-        "x1": x1,
-        "x2": x2,
-        "p_1": 1 / (1 + np.exp(-x1)),
-        "p_2": odds / (1 + odds),
-        "g": np.arange(n) % 3,
-        "ward": np.arange(n) % 49,
-        "set": np.where(np.arange(n) < 90, "train", "test"),
-        "t": np.minimum(lived, lost),
-        "dead": lived < lost,
-        "stage": np.digitize(x1 + x2, [-0.5, 0.5]),
-    }
-
-
-BOTH = {"truth": "y", "scores": ["x1", "x2"]}
-# The options of each study, the sections beyond the usual, and a phrase of its paragraphs.
-STUDIES = {
-    "one": ({"truth": "y", "scores": "x1"}, BINARY, "maximising the Youden index"),
-    "given": ({"truth": "y", "scores": "x1", "cutoff": 0.5}, BINARY, "specified in advance"),
-    "split": (BOTH | {"split": "set"}, BINARY | {"comparisons"}, "applied unchanged"),
-    "folds": (BOTH | {"fold": "g"}, BINARY | {"comparisons", "folds"}, "Over 3 folds"),
-    "by": (BOTH | {"by": "g"}, BINARY | {"comparisons", "subgroups"}, "among the subgroups"),
-    "gauc": (BOTH | {"by": "ward"}, BINARY | {"comparisons", "subgroups"}, "GAUC"),
-    "margin": (
-        BOTH | {"margin": 0.05, "cluster": "ward"},
-        BINARY | {"comparisons"},
-        "non-inferior",
-    ),
-    "extras": (
-        BOTH
-        | {"cutoff": "grey-zone", "prevalence": 0.1, "partial_auc": "fpr=0:0.2", "hull": True}
-        | {"compare": ["venkatraman", "mcnemar", "specificity=0.8"]},
-        BINARY | {"comparisons"},
-        "over specificity 80%–100%",
-    ),
-    "combine": (
-        BOTH | {"combine": True},
-        BINARY | RISKS | {"comparisons", "combination"},
-        "10-fold cross-validation",
-    ),
-    "nri": (
-        {"truth": "y", "scores": ["p_1", "p_2"], "nri": True},
-        BINARY | RISKS | {"comparisons", "reclassification"},
-        "category-free",
-    ),
-    "time": (
-        {"truth": "dead", "time": "t", "at": [5, 10], "scores": "x1"},
-        {"time", "cutoffs"},
-        "Harrell's C",
-    ),
-    "marker": (
-        {"truth": "stage", "scores": "x1", "classes": [0, 1, 2]},
-        {"classes"},
-        "all pairs of classes",
-    ),
-    "soft": ({"truth": "p_2", "soft": True, "scores": "x1"}, BINARY, "150 subjects."),
-    "three_classes.csv": (
-        {"truth": "group", "scores": ["lr_*", "rf_*"], "where": "group1=test"},
-        {"classes", "comparisons", "calibration"},
-        "the macro AUC was 0.791",
-    ),
-    "hard_labels.csv": (
-        {"truth": "y", "predicted": ["iRF", "RF", "SVM"]},
-        {"classes", "comparisons"},
-        "balanced accuracy 0.821",
-    ),
-    "detections.csv": (
-        {"truth": "hit", "scores": "score", "by": "det", "total_positives": 5171},
-        set(),
-        "the average precision was 0.878",
-    ),
-}
-
-
-@cache
-def findings(study):
-    data = SAMPLES / study if study.endswith(".csv") else cohort()
-    return rw.analyze(data, replicates=50, **STUDIES[study][0]).findings
-
-
-def paper(study, lang="en"):
-    with rw.language(lang):
-        sections = compose(findings(study), Detail.DOCUMENT).sections
+def paper(folder, name):
+    with rw.language("en"):
+        sections = compose(cases_of(folder)[name].analysis.findings, Detail.DOCUMENT).sections
     blocks = next(section.blocks for section in sections if section.key == "paper")
-    return " ".join(b.text for b in blocks if isinstance(b, Paragraph)), blocks[-1]
-
-
-@pytest.mark.parametrize("study", STUDIES)
-def test_a_study_gets_its_sections_and_no_others(study):
-    _options, sections, phrase = STUDIES[study]
-    keys = {section.key for section in compose(findings(study), Detail.DOCUMENT).sections}
-    assert keys - {"cautions"} == ALWAYS | sections
-    assert phrase in paper(study)[0]
-
-
-@pytest.mark.parametrize("study", STUDIES)
-def test_the_terminal_text_fits(study):
-    for lang in ("en", "zh"):
-        with rw.language(lang):
-            text = as_text(compose(findings(study), Detail.TERMINAL), 80)
-        assert max(map(cell_len, text.splitlines())) <= 80
-        assert not re.search(r"\b(None|nan)\b|[{}]", text)
-
-
-@pytest.mark.parametrize("study", STUDIES)
-def test_no_english_phrase_is_left_in_the_chinese(study):
-    with rw.language("zh"):
-        outline = compose(findings(study), Detail.WORKBOOK)
-        text = as_text(outline, 400)
-    text = re.split("参考文献|重现本次分析", text)[0]
-    assert re.findall(r"\b[A-Za-z][a-z]{2,} [a-z]{2,}\b", text) == []
-
-
-@pytest.mark.parametrize("study", STUDIES)
-def test_references_are_numbered_as_they_are_cited(study):
-    text, references = paper(study)
-    cited = [int(n) for group in re.findall(r"\[([\d,]+)\]", text) for n in group.split(",")]
-    assert list(dict.fromkeys(cited)) == list(range(1, len(getattr(references, "texts", ())) + 1))
+    return " ".join(block.text for block in blocks if isinstance(block, Paragraph))
 
 
 def test_the_paragraphs_name_nothing_that_did_not_run():
     for word in ("Holm", "paired", "excluded", "cross-validation", "alibration", "weight"):
-        assert word not in paper("one")[0]
+        assert word not in paper("measures.cutoffs", "chosen")
     for word in ("Youden index [", "bootstrap", "optimism"):
-        assert word not in paper("given")[0]
-    assert "AUC" not in paper("detections.csv")[0]
+        assert word not in paper("measures.cutoffs", "given")
+    assert "AUC" not in paper("analyses.detections", "two")
 
 
 @pytest.mark.parametrize(
@@ -172,7 +46,8 @@ def test_a_comparison_claims_what_its_test_shows(scores, options, claim):
 
 
 def test_no_other_area_passes_for_the_auc():
-    sections = compose(findings("extras"), Detail.WORKBOOK).sections
+    found = rw.analyze(cohort(), **BOTH, partial_auc="fpr=0:0.2", hull=True, cutoff="none").findings
+    sections = compose(found, Detail.WORKBOOK).sections
     table = next(section.blocks[0] for section in sections if section.key == "areas")
     headings = [column.heading for column in table.columns]
     assert headings.count("AUC") == 1

@@ -1,0 +1,11 @@
+from tests.contract import Study
+
+CASES = {
+    "horizons": Study(
+        {"truth": "dead", "time": "t", "at": [5, 10], "scores": "x1"},
+        "Harrell's C",
+        adds="time",
+        lacks="distributions",
+        figures="roc sets time",
+    ),
+}

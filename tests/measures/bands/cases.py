@@ -1,0 +1,5 @@
+from tests.contract import ONE, Study
+
+CASES = {
+    "simultaneous": Study(ONE | {"band": "simultaneous"}, "simultaneous"),
+}

@@ -1,0 +1,5 @@
+from tests.contract import ONE, Study
+
+CASES = {
+    "one": Study(ONE, "Median"),
+}
