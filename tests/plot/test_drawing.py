@@ -1,5 +1,6 @@
 """Figures are checked by measuring what was drawn."""
 
+import copy
 import csv
 import io
 import itertools
@@ -12,7 +13,9 @@ import numpy as np
 import pymupdf
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, BboxTransformTo
 from PIL import Image
 
 from rocwise.errors import InputError
@@ -50,18 +53,31 @@ def matrix(names):
     return Matrix(tuple(names), np.arange(len(names) ** 2.0).reshape(len(names), -1) * 100)
 
 
-def words(figure):
+def shown(figure):
     figure.draw_without_rendering()
-    shown = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
-    return [(text.get_text(), Text.get_window_extent(text)) for text in shown]
+    return [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+
+
+def words(figure):
+    return [(text.get_text(), Text.get_window_extent(text)) for text in shown(figure)]
+
+
+def outline(text):
+    """Give the rectangle that a text fills. That of a slanted one is far less than its extent."""
+    angle = text.get_rotation() if text.get_rotation_mode() == "anchor" else 0
+    level = copy.copy(text)
+    level.set_rotation(text.get_rotation() - angle)
+    anchor = text.get_transform().transform(text.get_unitless_position())
+    place = BboxTransformTo(Text.get_window_extent(level).padded(-1))
+    return Path.unit_rectangle().transformed(place + Affine2D().rotate_deg_around(*anchor, angle))
 
 
 def assert_tidy(figure):
-    found = words(figure)
-    for text, box in found:
+    for text, box in words(figure):
         assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1), text
+    found = [(text.get_text(), outline(text)) for text in shown(figure)]
     for (first, a), (second, b) in itertools.combinations(found, 2):
-        assert not a.padded(-1).overlaps(b.padded(-1)), (first, second)
+        assert not a.intersects_path(b), (first, second)
 
 
 @pytest.mark.parametrize(
