@@ -101,7 +101,8 @@ def test_clusters_are_the_units():
 
 
 def test_chosen_cutoffs_get_a_caution_and_counts_alone_are_refused():
-    a, b = (rw.roc(TRUTH, score, count=COUNTS) for score in (FIRST, SECOND))
+    spread = np.arange(8) / 100  # with two values there would be nothing to choose
+    a, b = (rw.roc(TRUTH, score + spread, count=COUNTS) for score in (FIRST, SECOND))
     options = {"paired": True, "metric": "accuracy", "thresholds": (a.cutoff(), b.cutoff())}
     assert "cutoffs-taken-as-fixed" in [c.code for c in rw.compare(a, b, **options).cautions]
     with pytest.raises(rw.UnsupportedError, match="rows of both curves"):
