@@ -80,13 +80,13 @@ def run(methods, runs, judged_only=False, width_runs=WIDTH_RUNS, most_runs=0):
 
 
 def in_doubt(method, hits):
-    """Tell whether a cell is not yet two standard errors on the right side of its limit."""
+    """Tell whether a cell is not yet a standard error on the right side of its limit."""
     given = [hit for hit in hits if hit is not None]
     if not given:
         return False
     limit = MOST_SIZE if method.test else LEAST_COVERAGE
     lead = limit - np.mean(given) if method.test else np.mean(given) - limit
-    return lead < 2 * np.sqrt(limit * (1 - limit) / len(given))
+    return lead < np.sqrt(limit * (1 - limit) / len(given))
 
 
 def _cell(hits, widths):

@@ -45,11 +45,11 @@ def widened(
 
     The choice is made at 95% whatever the level, so that one test agrees with every interval.
     """
-    margins, z = partial(_joint_margins, first, second, se, apart), intervals.critical(0.95)
+    margins, z = partial(joint_margins, first, second, se, apart), intervals.critical(0.95)
     return margins if max(margins(z)) > _CLOSE_ENOUGH * z * se else None
 
 
-def _joint_margins(
+def joint_margins(
     first: intervals.Margins, second: intervals.Margins, se: float, apart: float, z: float
 ) -> tuple[float, float]:
     """Give the margins of a difference from those of its two terms, or ``z * se`` if that is more.

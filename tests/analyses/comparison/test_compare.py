@@ -143,6 +143,17 @@ def test_thresholds_get_mcnemars_test_or_that_of_two_shares():
     assert unpaired.difference.se == pytest.approx(np.sqrt((first.var() + second.var()) / 30))
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "low"),
+    [((9, 10), (3, 10), 0.1705), ((10, 10), (0, 20), 0.6791)],
+)
+def test_two_shares_reach_newcombes_limits(first, second, low):
+    """The limits are those of method 10 in Table II of Newcombe (1998)."""
+    a, b = (rw.roc_from_counts([0, 1], [n - k, k], negatives=[9, 9]) for k, n in (first, second))
+    found = rw.compare(a, b, paired=False, metric="sensitivity", thresholds=(1, 1)).difference
+    assert found.low == pytest.approx(low, abs=1e-4)
+
+
 @each_design
 def test_venkatraman_ignores_the_row_order_and_repeats_counts(paired):
     truth, scores = sample()

@@ -14,7 +14,7 @@ from rocwise.i18n import N_, Message
 from rocwise.inference import influence
 from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.comparable import Comparable
-from rocwise.inference.difference import unpaired_standard_error, widened
+from rocwise.inference.difference import joint_margins, unpaired_standard_error, widened
 from rocwise.inference.influence import StandardError
 from rocwise.inference.intervals import Margins, critical
 from rocwise.inference.references import EFRON_1993
@@ -196,22 +196,27 @@ def _from_limits(
         for source, estimate in zip(sources, estimates, strict=True)
     ]
 
-    def own(one: Estimate, df: float, z: float) -> tuple[float, float]:
-        assert one.low is not None and one.high is not None
-        scale = z / critical(one.level, df)
-        return scale * (one.value - one.low), scale * (one.high - one.value)
-
     def between(i: int, j: int, error: StandardError) -> Margins | None:
         if not error.se:
             return None
-        first, second = (partial(own, estimates[k], error.df) for k in (i, j))
+        first, second = (partial(_margins_of, estimates[k], error.df) for k in (i, j))
         return widened(first, second, error.se, math.hypot(errors[i], errors[j]))
 
     return between
 
 
+def _margins_of(one: Estimate, df: float, z: float) -> tuple[float, float]:
+    assert one.low is not None and one.high is not None
+    scale = z / critical(one.level, df)
+    return scale * (one.value - one.low), scale * (one.high - one.value)
+
+
 def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:
-    """Contrast a rate of separate samples, each at its own threshold."""
+    """Contrast a rate of separate samples, each at its own threshold.
+
+    The margins reach at least to those that combine Wilson's limits: method 10 of Newcombe (1998),
+    Statistics in Medicine 17, 873-890.
+    """
     estimates = [
         curve.cutoff(threshold=threshold, level=request.level).rates[request.metric]
         for curve, threshold in zip(curves, request.options["thresholds"], strict=True)
@@ -221,7 +226,14 @@ def of_rates(curves: Sequence[Curve], request: Request) -> Contrasts:
         influence.standard_error_of((estimate.se or 0) ** 2, size)
         for estimate, size in zip(estimates, sizes, strict=True)
     ]
-    return Contrasts(estimates, sizes, _unpaired(errors, sizes), _wald(request))
+
+    def margins(i: int, j: int, error: StandardError) -> Margins | None:
+        if request.ci != "auto" or None in (error.se, estimates[i].low, estimates[j].low):
+            return None
+        first, second = (partial(_margins_of, estimates[k], error.df) for k in (i, j))
+        return partial(joint_margins, first, second, error.se or 0, error.se or 0)
+
+    return Contrasts(estimates, sizes, _unpaired(errors, sizes), _wald(request), margins=margins)
 
 
 def _statistic(metric: str, options: dict[str, Any]) -> tuple[Statistic, float, float]:
