@@ -1,5 +1,6 @@
 """Resampling the choice of a cut-off: its variability, and the optimism of its rates."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from rocwise.i18n import N_, Message
 from rocwise.inference.bootstrap import Bootstrap
+from rocwise.inference.intervals import critical, p_value
 from rocwise.inference.references import EFRON_1993
 from rocwise.measures.cutoffs.criteria import Criterion, Rule, ends
 from rocwise.measures.cutoffs.large_bootstrap import LARGE, GroupedCells
@@ -117,7 +119,7 @@ def choices(
         np.mean(tp / (tp + fn) - tally.tp[gaps].mean(axis=1) / tally.positives),
         np.mean(tally.fp[gaps].mean(axis=1) / tally.negatives - fp / (fp + tn)),
     ]
-    first, last = tails(spans[:, 0], spans[:, 1], level)
+    first, last = tails(spans[:, 0], spans[:, 1], _expanded(level, source.sizes.df))
     sets = [np.ones(count, bool)]
     if last - first <= _FEW_STEPS:
         sets += [(gaps[:, 0] <= point) & (point <= gaps[:, 1]) for point in {first, last}]
@@ -126,6 +128,16 @@ def choices(
     limits = operating_points(tally, [first, last])
     loosest = None if isinstance(rule, Criterion) else found[:, 4:8].T
     return Choices(drawn, loosest, np.array(optimism), limits, sets, level, method)
+
+
+def _expanded(level: float, df: float) -> float:
+    """Give the share of replicates that covers at this level when there are few clusters.
+
+    Hesterberg (2015), The American Statistician 69, 371-386.
+    """
+    if not 0 < df < math.inf:
+        return level
+    return 1 - p_value(critical(level, df) * math.sqrt(1 + 1 / df))
 
 
 def choose_in(rule: Rule, batch: Tally) -> Floats:
