@@ -20,6 +20,20 @@ DEVIATES = np.linspace(-4.5, 4.5, 151)
 MIDDLES = (np.arange(200_000) + 0.5) / 200_000
 
 
+class Recheck(Scenario):
+    """A fresh check of the methods that were changed after they missed on a held-out scenario."""
+
+    kind = "held-out"
+
+
+RECHECKED = (
+    *EVERY,
+    Recheck("zeros 0.95", 40, 80, 0.95, shape="zeros"),
+    Recheck("mixed 0.95", 22, 70, 0.95, shape="mixed"),
+    Recheck("gamma 0.93", 35, 35, 0.93, sd=1.2, shape="gamma"),
+)
+
+
 def partial_auc(curve, fpr=None, sensitivity=None):
     """Give the mean sensitivity or specificity over the range."""
     low, high = fpr or sensitivity
@@ -113,7 +127,7 @@ def alike(sample, paired, count=2):
     return [sample.curve(i) if paired or not i else sample.another(i).curve() for i in range(count)]
 
 
-def size(name, metric, **options):
+def size(name, metric, scenarios=EVERY, **options):
     for paired in (True, False):
 
         def trial(sample, paired=paired):
@@ -121,7 +135,7 @@ def size(name, metric, **options):
                 rw.compare(*alike(sample, paired), paired=paired, metric=metric, **options)
             )
 
-        yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True, EVERY)
+        yield Method(f"{name}, {'paired' if paired else 'unpaired'}", trial, True, scenarios)
 
 
 @cache
@@ -198,9 +212,9 @@ HIGH_SENSITIVITY = {"sensitivity": (0.9, 1), "scale": "mean"}
 
 METHODS = [
     interval("AUC and Gini", "auc"),
-    interval("Partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
-    interval("Partial AUC, FPR 0.1-0.3", "partial_auc", fpr=(0.1, 0.3), scale="mean"),
-    interval("Partial AUC, sensitivity 0.9-1", "partial_auc", **HIGH_SENSITIVITY),
+    interval("Partial AUC, FPR 0-0.1", "partial_auc", RECHECKED, **LOW_FPR),
+    interval("Partial AUC, FPR 0.1-0.3", "partial_auc", RECHECKED, fpr=(0.1, 0.3), scale="mean"),
+    interval("Partial AUC, sensitivity 0.9-1", "partial_auc", RECHECKED, **HIGH_SENSITIVITY),
     interval("Average precision", "pr_auc"),
     interval("Average precision at 10% prevalence", "pr_auc", prevalence=0.1),
     interval("Average precision at 2% prevalence", "pr_auc", prevalence=0.02),
@@ -223,8 +237,8 @@ METHODS = [
     Method("AUC against 0.5", lambda sample: rejects(sample.curve(0, 0.5).auc_test()), True, EVERY),
     Method("AUC against its true value", one_auc, True, EVERY),
     *size("AUC", "auc"),
-    *size("Partial AUC, FPR 0-0.1", "partial_auc", **LOW_FPR),
-    *size("Partial AUC, sensitivity 0.9-1", "partial_auc", **HIGH_SENSITIVITY),
+    *size("Partial AUC, FPR 0-0.1", "partial_auc", RECHECKED, **LOW_FPR),
+    *size("Partial AUC, sensitivity 0.9-1", "partial_auc", RECHECKED, **HIGH_SENSITIVITY),
     *size("Average precision", "pr_auc"),
     *size("Average precision at 10% prevalence", "pr_auc", prevalence=0.1),
     *size("Sensitivity at specificity 0.9", "sensitivity", specificity=0.9),
@@ -234,7 +248,7 @@ METHODS = [
     Method("Venkatraman, paired", venkatraman(True), True, PLAIN),
     Method("Venkatraman, unpaired", venkatraman(False), True, PLAIN),
     Method("Sensitivity at a threshold, unpaired", two_shares, True, EVERY),
-    Method("Non-inferiority at the margin", at_the_margin, True, EVERY),
+    Method("Non-inferiority at the margin", at_the_margin, True, RECHECKED),
     Method("Three AUCs, paired", omnibus(True), True, EVERY),
     Method("Three AUCs, unpaired", omnibus(False), True, EVERY),
     Method("Any of three pairs, Holm", any_pair, True, EVERY),

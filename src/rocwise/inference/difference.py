@@ -39,13 +39,23 @@ def unpaired_standard_error(
 
 
 def widened(
-    first: intervals.Margins, second: intervals.Margins, se: float, apart: float
+    first: intervals.Margins,
+    second: intervals.Margins,
+    se: float,
+    apart: float,
+    one_limit: bool = False,
 ) -> intervals.Margins | None:
     """Give the margins of a difference, or ``None`` where the symmetric interval will do.
 
     The choice is made at 95% whatever the level, so that one test agrees with every interval.
+    A claim of non-inferiority rests on ``one_limit``, with no caution of the other to make up for
+    it. Pairing then shrinks only the symmetric part, and not what allows for unseen subjects.
     """
-    margins, z = partial(joint_margins, first, second, se, apart), intervals.critical(0.95)
+    z = intervals.critical(0.95)
+    if one_limit and 0 < se < apart:
+        unpaired = max(joint_margins(first, second, apart, apart, z))
+        apart = se / math.sqrt(1 - z * z * (apart**2 - se**2) / unpaired**2)
+    margins = partial(joint_margins, first, second, se, apart)
     return margins if max(margins(z)) > _CLOSE_ENOUGH * z * se else None
 
 

@@ -144,7 +144,7 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
     sizes = [source.sizes for source in sources]
     margins = None
     if request.ci == "auto" and statistic is AUC:
-        margins = _hybrid(sources, estimates, factor, offset)
+        margins = _hybrid(sources, estimates, factor, offset, request.margin is not None)
     elif request.ci == "auto" and isinstance(statistic, AtRate):
         margins = _from_limits(estimates, sources, statistic)
     elif request.ci == "auto" and isinstance(statistic, PrArea) and statistic.prevalence is None:
@@ -156,7 +156,11 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
 
 
 def _hybrid(
-    sources: Sequence[Source], estimates: Sequence[Estimate], factor: float, offset: float
+    sources: Sequence[Source],
+    estimates: Sequence[Estimate],
+    factor: float,
+    offset: float,
+    one_limit: bool,
 ) -> MarginsOf:
     """Build the margins of each difference from the default intervals of its two AUCs.
 
@@ -182,7 +186,7 @@ def _hybrid(
         if not error.se and not {aucs[i], aucs[j]} <= {0, 1}:
             return None
         unpaired_se = factor * math.hypot(se_and_sizes(i)[0], se_and_sizes(j)[0])
-        return widened(partial(own, i), partial(own, j), error.se or 0, unpaired_se)
+        return widened(partial(own, i), partial(own, j), error.se or 0, unpaired_se, one_limit)
 
     return between
 

@@ -31,7 +31,7 @@ def tail_df(statistic: Statistic, sizes: Sizes) -> float:
         own, other, proportion = (
             (m, n, 1 - statistic.low) if statistic.by_sensitivity else (n, m, statistic.high)
         )
-        return max(1, own * proportion * (1 + min(1, own / other)))
+        return max(1, (own * proportion - 1) * (1 + min(1, own / other)))
     if isinstance(statistic, AtRate):
         return 1 + 4 * (m if statistic.heights.mirrored else n) * statistic.heights.grid.item()
     if isinstance(statistic, PrArea):

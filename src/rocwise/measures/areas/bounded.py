@@ -100,7 +100,14 @@ def of_tail(
     loss = value - sum(source.map(partial(_with_unseen, area, 1 / m, negatives / n)))
     if interval.se:
         interval = replace(interval, method=WITH_TAIL)
-    return replace(interval, low=max(0.0, value - math.hypot(margin, loss)))
+    margin = math.hypot(margin, loss)
+    if isinstance(area, PartialAuc):
+        # The range may lack a whole subgroup, such as cases that do not show the marker. Agresti
+        # and Coull (1998), The American Statistician 52, 119-126, add as many to a proportion.
+        unseen = intervals.critical(level) ** 2 / 2
+        added = (unseen / m, 0.0) if area.by_sensitivity else (0.0, unseen / n)
+        margin = max(margin, value - sum(source.map(partial(_with_unseen, area, *added))))
+    return replace(interval, low=max(0.0, value - margin))
 
 
 def _with_unseen(area: Statistic, of_positives: float, of_negatives: float, block: Tally) -> float:
