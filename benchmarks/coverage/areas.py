@@ -8,30 +8,17 @@ from scipy.spatial import ConvexHull
 from scipy.special import ndtr, ndtri
 
 import rocwise as rw
-from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Sample, Scenario
+from benchmarks.coverage.scenarios import FRESH, HARD, HELD_OUT, SCENARIOS, Sample, Scenario
 from benchmarks.coverage.study import Method, covers, rejects, width
 
 EVERY = (*SCENARIOS, *HARD, *HELD_OUT)
+RECHECKED = (*EVERY, *FRESH)
 CONTINUOUS = [s for s in EVERY if not s.graded and s.shape != "zeros"]
 PLAIN = [s for s in EVERY if not (s.weighted or s.clusters)]
 HOOKED = Scenario("hooked", 100, 100, 0.62, sd=3)  # its true curve is far from convex
 WEAKER = 0.1  # the AUC by which the second score of a difference falls short
 DEVIATES = np.linspace(-4.5, 4.5, 151)
 MIDDLES = (np.arange(200_000) + 0.5) / 200_000
-
-
-class Recheck(Scenario):
-    """A fresh check of the methods that were changed after they missed on a held-out scenario."""
-
-    kind = "held-out"
-
-
-RECHECKED = (
-    *EVERY,
-    Recheck("zeros 0.95", 40, 80, 0.95, shape="zeros"),
-    Recheck("mixed 0.95", 22, 70, 0.95, shape="mixed"),
-    Recheck("gamma 0.93", 35, 35, 0.93, sd=1.2, shape="gamma"),
-)
 
 
 def partial_auc(curve, fpr=None, sensitivity=None):
@@ -249,7 +236,7 @@ METHODS = [
     Method("Venkatraman, unpaired", venkatraman(False), True, PLAIN),
     Method("Sensitivity at a threshold, unpaired", two_shares, True, EVERY),
     Method("Non-inferiority at the margin", at_the_margin, True, RECHECKED),
-    Method("Three AUCs, paired", omnibus(True), True, EVERY),
-    Method("Three AUCs, unpaired", omnibus(False), True, EVERY),
+    Method("Three AUCs, paired", omnibus(True), True, RECHECKED),
+    Method("Three AUCs, unpaired", omnibus(False), True, RECHECKED),
     Method("Any of three pairs, Holm", any_pair, True, EVERY),
 ]

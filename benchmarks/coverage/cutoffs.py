@@ -5,7 +5,7 @@ from functools import cache, partial
 import numpy as np
 
 import rocwise as rw
-from benchmarks.coverage.scenarios import HARD, HELD_OUT, SCENARIOS, Scenario
+from benchmarks.coverage.scenarios import FRESH, HARD, HELD_OUT, SCENARIOS, Scenario
 from benchmarks.coverage.study import Method, covers, rejects, width
 from rocwise.inference.intervals import critical
 from rocwise.points.rates import rate
@@ -109,7 +109,8 @@ def at_chosen(title, options, merit, rows, scenarios=CHOSEN):
             return mean_width(cutoff(sample).rates, names), mean_width(cutoff(sample).fixed, names)
 
         beside = (widths, "Fixed threshold") if names not in (None, RATIOS) else ()
-        return Method(f"{title}: {label}", trial, False, scenarios, *beside)
+        where = (*scenarios, *FRESH) if names in (None, RATIOS) else scenarios
+        return Method(f"{title}: {label}", trial, False, where, *beside)
 
     return [method(label, names) for label, names in rows.items()]
 

@@ -220,3 +220,16 @@ HELD_OUT = (
     Scenario("wide ratings", 80, 200, 0.85, sd=1.5, graded=True),
     Scenario("16 clusters", 100, 220, 0.85, sd=1.5, clusters=16, shape="lognormal"),
 )
+
+
+class Recheck(Scenario):
+    """A fresh check of the methods that were changed after they missed on a held-out scenario."""
+
+    kind = "held-out"
+
+
+FRESH = (
+    Recheck("zeros 0.95", 40, 80, 0.95, shape="zeros"),
+    Recheck("mixed 0.95", 22, 70, 0.95, shape="mixed"),
+    Recheck("gamma 0.93", 35, 35, 0.93, sd=1.2, shape="gamma"),
+)

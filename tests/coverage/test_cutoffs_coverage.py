@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.coverage.cutoffs import FAST, FLOOR, YOUDEN
-from benchmarks.coverage.scenarios import HARD
 from benchmarks.coverage.study import MEAN_COVERAGE, check_quickly, run
 
 
@@ -14,8 +13,11 @@ def test_method_is_near_its_nominal_level(method):
     check_quickly(method, runs=20)
 
 
-def test_the_threshold_of_a_floor_is_covered_with_few_clusters():
-    few = [scenario for scenario in HARD if scenario.name == "12 clusters"]
-    method = replace(FLOOR[-1], scenarios=few)
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [(FLOOR[-1], "12 clusters"), (FLOOR[-2], "mixed 0.97"), (YOUDEN[-1], "mixed 0.97")],
+)
+def test_a_chosen_cutoff_is_covered_where_plain_percentiles_fail(method, name):
+    method = replace(method, scenarios=[each for each in method.scenarios if each.name == name])
     (share,) = run([method], 400, width_runs=0)[method].values()
     assert share >= MEAN_COVERAGE[0]

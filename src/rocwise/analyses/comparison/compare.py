@@ -297,7 +297,16 @@ def _wald(
             squared = None if pair.statistic is None else pair.statistic**2
             return Test(test=pair.test, statistic=squared, df=1, p_value=pair.p_value)
         values = [estimate.value for estimate in estimates]
-        return difference.omnibus(values, errors, min(map(satterthwaite_df, sizes)))
+        found = difference.omnibus(values, errors, min(map(satterthwaite_df, sizes)))
+        if found.p_value is None or not (margins and any(margins(*p, errors[p]) for p in pairs)):
+            return found
+        # A variance that is too small for its pair is too small here, so some pair must agree.
+        plain = replace(request, margin=None, alternative="two-sided")
+        each = difference.holm([one(*pair, request.level, plain).p_value for pair in pairs])
+        least = min((p for p in each if p is not None), default=0.0)
+        if least <= found.p_value:
+            return found
+        return replace(found, p_value=least, test=Message("{test}, widened", test=found.test))
 
     return [partial(one, *pair) for pair in pairs], omnibus
 

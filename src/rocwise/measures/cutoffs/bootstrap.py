@@ -15,7 +15,7 @@ from rocwise.measures.cutoffs.criteria import Criterion, Rule, ends
 from rocwise.measures.cutoffs.large_bootstrap import LARGE, GroupedCells
 from rocwise.points.operating_points import OperatingPoints
 from rocwise.ranking.cells import Cells
-from rocwise.ranking.source import EVERY_SCORE, Source
+from rocwise.ranking.source import EVERY_SCORE, Sizes, Source
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Bools, Floats
 from rocwise.results.estimate import Interval
@@ -125,19 +125,44 @@ def choices(
         sets += [(gaps[:, 0] <= point) & (point <= gaps[:, 1]) for point in {first, last}]
     elif isinstance(rule, Criterion):
         level = max(level / 2, 1 - (1 - level) * _WIDER_TAILS)
+    if isinstance(rule, Criterion):
+        earliest, latest = _within_one_subject(rule, tally, source.sizes)
+        first, last = min(first, earliest), max(last, latest)
     limits = operating_points(tally, [first, last])
-    loosest = None if isinstance(rule, Criterion) else found[:, 4:8].T
+    loosest = None
+    if not isinstance(rule, Criterion):
+        loosest = found[:, 4:8].T
+        # A sample without errors of one kind gives replicates without them, so those get as many
+        # as Agresti and Coull (1998), The American Statistician 52, 119-126, add to a proportion.
+        subject = (tally.positives + tally.negatives) / source.sizes.n
+        errors = loosest[1 if rule.rate in ("sensitivity", "npv") else 3]
+        errors[errors == 0] = subject * critical(level) ** 2 / 2
     return Choices(drawn, loosest, np.array(optimism), limits, sets, level, method)
 
 
 def _expanded(level: float, df: float) -> float:
-    """Give the share of replicates that covers at this level when there are few clusters.
+    """Give the proportion of replicates that covers at this level when there are few clusters.
 
     Hesterberg (2015), The American Statistician 69, 371-386.
     """
     if not 0 < df < math.inf:
         return level
     return 1 - p_value(critical(level, df) * math.sqrt(1 + 1 / df))
+
+
+def _within_one_subject(rule: Criterion, tally: Tally, sizes: Sizes) -> tuple[int, int]:
+    """Give the first and last points that one more subject could make the best.
+
+    No replicate has a positive lower than the sample's lowest, so none chooses a cut-off there.
+    """
+    tp, fp, m, n = (
+        np.asarray(x, float) for x in (tally.tp, tally.fp, tally.positives, tally.negatives)
+    )
+    positive, negative, weight = m / sizes.n_positive, n / sizes.n_negative, float(rule.weight)
+    missed, found = (rule.merit(tp + x, fp, m + positive, n, weight) for x in (0, positive))
+    spared, alarmed = (rule.merit(tp, fp + x, m, n + negative, weight) for x in (0, negative))
+    earlier, later = np.flatnonzero(spared >= alarmed.max()), np.flatnonzero(found >= missed.max())
+    return earlier.min(initial=len(tp) - 1), later.max(initial=0)
 
 
 def choose_in(rule: Rule, batch: Tally) -> Floats:
