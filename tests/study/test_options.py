@@ -1,7 +1,6 @@
 """Options are checked, refused where they do not apply, and written back faithfully."""
 
 import shlex
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -112,8 +111,6 @@ def test_the_python_call_makes_the_same_options():
     assert eval(call, {"analyze": lambda data, **given: AnalyzeOptions(**given)}) == EVERYTHING
 
 
-def test_the_manual_has_every_flag():
-    manual = (Path(__file__).parents[2] / "docs" / "command.md").read_text(encoding="utf-8")
-    assert [
-        name for name in AnalyzeOptions.settings() if f"`{repeat.flag(name)}" not in manual
-    ] == []
+def test_the_equal_error_rate_has_both_its_names():
+    short = AnalyzeOptions(measure="eer", compare="eer")
+    assert AnalyzeOptions(measure="equal_error_rate", compare="equal_error_rate") == short

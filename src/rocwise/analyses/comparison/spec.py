@@ -9,6 +9,7 @@ from typing import Any
 from rocwise.analyses.comparison.result import Contrast, Overall
 from rocwise.analyses.comparison.tests import Tests, check_metrics
 from rocwise.i18n import N_, Option
+from rocwise.measures.areas.spec import measure_key
 from rocwise.results.caution import Caution
 from rocwise.study.applicable import check_several
 from rocwise.study.cohort import Cohort
@@ -16,7 +17,7 @@ from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.identity import shares_clusters
 from rocwise.study.notes import name_in
 from rocwise.study.options import Options
-from rocwise.study.settings import TESTS, number, option, rule
+from rocwise.study.settings import TESTS, number, option
 from rocwise.study.spec import AnalysisSpec
 
 
@@ -28,7 +29,7 @@ class ComparisonOptions(Options):
             "What to compare: auc (the default), partial_auc, pr_auc, venkatraman, mcnemar, "
             "specificity=0.9 (sensitivity there), sensitivity=0.9 (specificity there), or none."
         ),
-        rule,
+        measure_key,
         many=True,
         none_excludes=("margin",),
         applies=("curve", "timed", "model", "marker", "labels"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rocwise.i18n import N_
 from rocwise.results.caution import Caution
@@ -10,7 +10,7 @@ from rocwise.results.lazy import Lazy
 from rocwise.study.findings import Findings, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
-from rocwise.study.settings import AREAS, option, rate_range, sides
+from rocwise.study.settings import AREAS, option, rate_range, rule, sides
 from rocwise.study.spec import AnalysisSpec
 
 if TYPE_CHECKING:
@@ -25,6 +25,11 @@ AUC_DELONG: "Part[Estimate]" = Part("auc_delong")
 CHANCE: "Part[Test]" = Part("chance")
 # The method of a Curve behind each name that the option ``measure`` takes.
 METHODS = {"gini": "gini", "ks": "ks", "eer": "equal_error_rate"}
+
+
+def measure_key(name: str, given: Any) -> Any:
+    """Read a measure, which may also be named as the method of a Curve is."""
+    return {method: key for key, method in METHODS.items()}.get(rule(name, given), given)
 
 
 class AreaOptions(Options):
@@ -55,7 +60,8 @@ class AreaOptions(Options):
         AREAS,
         "NAME",
         N_("A further summary of the curve."),
-        choices=("gini", "ks", "eer"),
+        measure_key,
+        choices=("gini", "ks", "eer", "equal_error_rate"),
         many=True,
         applies=("curve", "timed"),
     )
