@@ -12,6 +12,7 @@ import pytest
 import rocwise as rw
 from rocwise.cli import main
 from rocwise.validation.outcome import KNOWN_PAIRS
+from scripts import document_options
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")])
@@ -79,12 +80,19 @@ def test_relative_links_resolve(path):
 
 @pytest.mark.parametrize("name", rw.__all__)
 def test_the_reference_has_every_public_name(name):
+    """A function's signature may stand in its guide instead."""
     public, reference = getattr(rw, name), read("docs/api.md")
     if isfunction(public):
         bare = [p.replace(annotation=p.empty) for p in signature(public).parameters.values()]
-        assert f"`rw.{name}{Signature(bare)}`".replace("'", '"') in reference
+        call = f"`rw.{name}{Signature(bare)}`".replace("'", '"')
+        assert any(call in read(page) for page in ROOT.glob("docs/*.md")), call
+        assert re.search(rf"`rw\.{name}\b", reference)
     else:
         assert f"`{name}`" in reference
+
+
+def test_the_list_of_options_is_current():
+    assert read("docs/options.md") == document_options.page(), "Run scripts/document_options.py."
 
 
 def test_every_caution_code_is_listed():

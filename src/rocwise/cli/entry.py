@@ -9,7 +9,7 @@ import click
 
 from rocwise import __version__
 from rocwise.cli import analyze, app, demo, subcommands
-from rocwise.cli.parsing import Commands, explain, switch
+from rocwise.cli.parsing import Command, Commands, explain, switch
 from rocwise.cli.printing import whole_output
 from rocwise.errors import RocwiseError
 from rocwise.i18n import LANGUAGES, N_, _, interface, language
@@ -61,6 +61,11 @@ def _language_among(words: list[str]) -> str | None:
     return next((code for code in named if code in LANGUAGES), None)
 
 
+def commands() -> list[Command]:
+    """Make every command, in the order of the help."""
+    return [analyze.command(), demo.command(), *subcommands.commands(), app.command()]
+
+
 def _rocwise() -> click.Command:
     def start(version: bool, lang: str | None) -> None:
         context = click.get_current_context()
@@ -70,7 +75,7 @@ def _rocwise() -> click.Command:
 
     return Commands(
         N_("ROC, precision-recall and cut-off analysis, from a table to a report."),
-        [analyze.command(), demo.command(), *subcommands.commands(), app.command()],
+        commands(),
         [switch("--version", N_("Show the version."))],
         start,
     )

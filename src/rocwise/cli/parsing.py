@@ -29,7 +29,7 @@ class Flag(click.Option):
         text = [_(setting.help)]
         if setting.choices:
             text.append(_("One of: {choices}.", choices=Listing(setting.choices, most=40)))
-        if setting.default:
+        if setting.default is not None:
             text.append(_("Default: {value}.", value=setting.default))
         if setting.many and not setting.commas:
             text.append(_("May be repeated."))
