@@ -63,8 +63,19 @@ class Column:
         return bracketed(self.heading, self.limits)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Placed:
+    """Where a block stands: in the ``paper``, or else in the supplement.
+
+    The terminal shows those of the paper, and those that answer what the user ``asked`` for.
+    """
+
+    paper: bool = False
+    asked: bool = False
+
+
 @dataclass(frozen=True, slots=True)
-class Table:
+class Table(Placed):
     """A table. ``name`` is short enough for a sheet; the first ``stub`` columns name the rows."""
 
     name: str
@@ -108,7 +119,7 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
-class Paragraph:
+class Paragraph(Placed):
     """Running text; or a ``heading`` over what follows; or a ``command`` to be copied."""
 
     text: str
@@ -117,7 +128,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True, slots=True)
-class Facts:
+class Facts(Placed):
     """Short statements, each after its label."""
 
     pairs: Sequence[tuple[str, str]]
@@ -125,7 +136,7 @@ class Facts:
 
 
 @dataclass(frozen=True, slots=True)
-class Items:
+class Items(Placed):
     """A list. References are numbered."""
 
     texts: Sequence[str]
@@ -157,6 +168,8 @@ class Figure:
         The key of the section in which it stands, and what it says there.
     sliders
         If it is one ROC or precision-recall panel, one for each of its curves.
+    paper
+        Whether it stands in the paper, and not in its section of the supplement.
     """
 
     name: str
@@ -164,10 +177,11 @@ class Figure:
     caption: Text
     chart: Chart
     sliders: Sequence[Slider] = ()
+    paper: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(Placed):
     figure: Figure
     caption: str
     detail: Detail = Detail.DOCUMENT
@@ -183,12 +197,27 @@ class Section:
     key: str
     title: str
     blocks: Sequence[Block]
+    supplement: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
+    """The sections of the paper, and then those of the supplement."""
+
     title: str
     sections: Sequence[Section]
+
+    @property
+    def paper(self) -> list[Section]:
+        return [section for section in self.sections if not section.supplement]
+
+    @property
+    def supplement(self) -> list[Section]:
+        """The sections that a document puts under the heading `SUPPLEMENT`."""
+        return [section for section in self.sections if section.supplement]
+
+
+SUPPLEMENT = N_("Supplementary material")
 
 
 # The rates that the page works out at each point of a slider.

@@ -35,7 +35,11 @@ def inline(name: str) -> str:
     >>> [inline(name) for name in ("Average precision", "AUC", "Youden index", "F-score")]
     ['average precision', 'AUC', 'Youden index', 'F-score']
     """
-    proper = ("Brier", "Gini", "Hand", "Harrell", "Youden")
+    proper = (
+        *("Aalen", "Bland", "Brier", "Cochran", "Cohen", "Cox", "Deeks", "DeLong", "Fine", "Firth"),
+        *("Fisher", "Fleiss", "Gini", "Gray", "Gwet", "Hand", "Harrell", "Holm", "Hosmer"),
+        *("Kaplan", "Kendall", "Matthews", "McNemar", "Nagelkerke", "Spiegelhalter", "Youden"),
+    )
     plain = name[1:2].islower() and not name.startswith(proper)
     return name[:1].lower() + name[1:] if plain else name
 

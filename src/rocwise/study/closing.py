@@ -1,17 +1,33 @@
 """The end of a report: cautions, and how to repeat the analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import rocwise
-from rocwise.document.outline import Block, Facts, Items, Paragraph
+from rocwise.document.outline import Block, Detail, Facts, Items, Paragraph
 from rocwise.document.prose import sentences
 from rocwise.i18n import _
+from rocwise.study.notes import Note
 from rocwise.study.repeat import command_line, python_call
 from rocwise.study.wording import Report
 
 
 def cautions(report: Report) -> Iterator[Block]:
-    if notes := report.findings.notes:
+    """List the cautions that may change a conclusion; in the terminal, all."""
+    minor = () if report.detail == Detail.TERMINAL else _minor_codes(report)
+    return _listed([note for note in report.findings.notes if note.caution.code not in minor])
+
+
+def minor_cautions(report: Report) -> Iterator[Block]:
+    minor = _minor_codes(report)
+    return _listed([note for note in report.findings.notes if note.caution.code in minor])
+
+
+def _minor_codes(report: Report) -> set[str]:
+    return {code for chapter in report.chapters for code in chapter.minor_cautions}
+
+
+def _listed(notes: Sequence[Note]) -> Iterator[Block]:
+    if notes:
         yield Items([sentences([str(note)]) for note in notes], "cautions")
 
 

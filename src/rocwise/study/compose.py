@@ -1,50 +1,85 @@
-"""Build the outline: the sections in order, each with what its format has room for."""
+"""Build the outline: the paper, then the supplement, each with what its format has room for."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rocwise.document.outline import Block, Detail, Figure, Outline, Picture, Section, Table
 from rocwise.document.prose import about
 from rocwise.i18n import N_, _
-from rocwise.study.chapter import Heading
-from rocwise.study.closing import cautions, repeat
+from rocwise.study.chapter import Heading, Topic
+from rocwise.study.closing import cautions, minor_cautions, repeat
 from rocwise.study.findings import Findings
-from rocwise.study.paper import paper
+from rocwise.study.paper import methods, references, results
 from rocwise.study.understood import understood
 from rocwise.study.wording import Report
 
 _MOST_ROWS = {Detail.TERMINAL: 70, Detail.DOCUMENT: 300, Detail.WORKBOOK: 1_000_000}
 
-
-_OPENING = {Heading("understood", N_("What was understood")): understood}
-_CLOSING = {
-    Heading("cautions", N_("Cautions")): cautions,
-    Heading("paper", N_("Text for a paper"), Detail.DOCUMENT): paper,
-    Heading("repeat", N_("Repeating this analysis"), Detail.DOCUMENT): repeat,
-}
-# The leading figure stands here, whatever its own section.
-SUMMARY = Heading("summary", N_("Summary"), Detail.DOCUMENT)
+_UNDERSTOOD = Heading("understood", N_("What was understood"))
+_CAUTIONS = Heading("cautions", N_("Cautions"))
+SUMMARY = Heading("summary", N_("Summary"), topic=Topic.AREAS)
+Contents = Mapping[Heading, Sequence[Block]]
 
 
 def compose(findings: Findings, detail: Detail, figures: Sequence[Figure] = ()) -> Outline:
     """Give the outline in the language in force. Sections that do not apply are left out."""
-    report, numbers, sections = Report(findings, detail), Counter[type](), []
-    writers: dict[Heading, list[Callable[[Report], Iterable[Block]]]] = {}
-    for own in (_OPENING, *(chapter.sections for chapter in report.chapters), _CLOSING):
-        for heading, write in own.items():
-            writers.setdefault(heading, []).extend([write] if heading.detail <= detail else [])
-    for heading, each in writers.items():
-        blocks = [block for write in each for block in _shown(write(report), detail)]
-        for place, figure in enumerate(figures):
-            if heading.key == (figure.section if place else SUMMARY.key):
-                blocks.append(Picture(figure, str(figure.caption)))
-        if detail == Detail.DOCUMENT:
-            blocks = [_numbered(block, numbers) for block in blocks]
-        if blocks:
-            sections.append(Section(heading.key, _(heading.title), blocks))
+    report = Report(findings, detail)
+    contents = _contents(report)
+    if detail == Detail.TERMINAL:
+        sections = _terminal(report, contents)
+    else:
+        sections = _document(report, contents, figures)
     title = about(_(findings.design.title), report.outcome)
-    return Outline(findings.options.title or title, sections)
+    return Outline(findings.options.title or title, [each for each in sections if each.blocks])
+
+
+def _contents(report: Report) -> Contents:
+    """Give the blocks that the analyses put under each heading."""
+    writers: dict[Heading, list[Callable[[Report], Iterable[Block]]]] = {_UNDERSTOOD: [understood]}
+    for chapter in report.chapters:
+        for heading, write in chapter.sections.items():
+            writers.setdefault(heading, []).append(write)
+    return {
+        heading: [block for write in each for block in _shown(write(report), report.detail)]
+        for heading, each in writers.items()
+        if heading.detail <= report.detail
+    }
+
+
+def _terminal(report: Report, contents: Contents) -> list[Section]:
+    def is_shown(heading: Heading, block: Block) -> bool:
+        return report.options.full or heading == _UNDERSTOOD or block.paper or block.asked
+
+    sections = [
+        Section(heading.key, _(heading.title), [b for b in blocks if is_shown(heading, b)])
+        for heading, blocks in contents.items()
+    ]
+    return [*sections, Section(_CAUTIONS.key, _(_CAUTIONS.title), list(cautions(report)))]
+
+
+def _document(report: Report, contents: Contents, figures: Sequence[Figure]) -> list[Section]:
+    """Number the tables and figures first, so that the text can refer to them."""
+    pictures = [Picture(figure, str(figure.caption), paper=figure.paper) for figure in figures]
+    by_topic = sorted(contents, key=lambda heading: heading.topic.value)
+    printed = [block for heading in by_topic for block in contents[heading] if block.paper]
+    printed += (picture for picture in pictures if picture.paper)
+    printed = list(_numbered(report, printed, Counter(), ""))
+    supplement, numbers = [], Counter[type]()
+    for heading, blocks in contents.items():
+        own = [*blocks, *(each for each in pictures if each.figure.section == heading.key)]
+        rest = _numbered(report, (block for block in own if not block.paper), numbers, "S")
+        supplement.append(Section(heading.key, _(heading.title), list(rest), supplement=True))
+    return [
+        Section("methods", _("Statistical methods"), list(methods(report))),
+        Section("results", _("Results"), list(results(report))),
+        Section("tables", _("Tables and figures"), printed),
+        Section(_CAUTIONS.key, _(_CAUTIONS.title), list(cautions(report))),
+        Section("references", _("References"), list(references(report))),
+        *supplement,
+        Section("notes", _("Further notes"), list(minor_cautions(report)), supplement=True),
+        Section("repeat", _("Repeating this analysis"), list(repeat(report)), supplement=True),
+    ]
 
 
 def _shown(blocks: Iterable[Block], detail: Detail) -> Iterator[Block]:
@@ -69,9 +104,19 @@ def _cut(table: Table, detail: Detail) -> Table:
     return table.only([at for at, column in enumerate(table.columns) if column.detail <= detail])
 
 
-def _numbered(block: Block, numbers: Counter[type]) -> Block:
-    if not isinstance(block, Table | Picture):
-        return block
-    numbers[type(block)] += 1
-    form = N_("Table {n}. {caption}") if isinstance(block, Table) else N_("Figure {n}. {caption}")
-    return replace(block, caption=_(form, n=numbers[type(block)], caption=block.caption))
+def _numbered(
+    report: Report, blocks: Iterable[Block], numbers: Counter[type], prefix: str
+) -> Iterator[Block]:
+    """Number the captions, and let the report know each number. A workbook has sheets instead."""
+    for block in blocks:
+        if not isinstance(block, Table | Picture) or report.detail == Detail.WORKBOOK:
+            yield block
+            continue
+        numbers[type(block)] += 1
+        n = f"{prefix}{numbers[type(block)]}"
+        if isinstance(block, Table):
+            name, label = block.name, _("Table {n}", n=n)
+        else:
+            name, label = block.figure.name, _("Figure {n}", n=n)
+        report.labels.setdefault(name, label)
+        yield replace(block, caption=_("{label}. {caption}", label=label, caption=block.caption))

@@ -87,7 +87,7 @@ def _figure(report: Report, name: str, kind: FigureKind) -> Figure:
     caption = Message(kind.caption)
     for sentence in (*more, *kind.notes):
         caption = Message("{sentence} {next}", sentence=caption, next=sentence)
-    return Figure(name, kind.section, caption, chart, kind.sliders)
+    return Figure(name, kind.section, caption, chart, kind.sliders, kind.paper)
 
 
 def _marks(chart: Chart) -> Iterator[Message]:

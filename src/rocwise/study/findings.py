@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from rocwise.i18n import Listing, Message
+from rocwise.i18n import N_, Listing, Message
 from rocwise.results.lazy import Lazy
 from rocwise.study.notes import Note, gather_notes
 
@@ -26,19 +26,35 @@ Name = Any  # a text, a Message or a Group: anything that str() puts into words
 T = TypeVar("T")
 
 _PARTS: dict[str, Part[Any]] = {}
+_UNITS = {
+    "days": (N_("{at:g} day"), N_("{at:g} days")),
+    "weeks": (N_("{at:g} week"), N_("{at:g} weeks")),
+    "months": (N_("{at:g} month"), N_("{at:g} months")),
+    "years": (N_("{at:g} year"), N_("{at:g} years")),
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Group:
     """The rows of a result: one set of ``split``, one subgroup of ``by``, at one horizon.
 
-    With none of them it is everybody, and false.
+    With none of them it is everybody, and false. ``time_unit`` words the horizon: "days", "weeks",
+    "months" and "years" are translated, and any other word stands as it is.
     """
 
     split: Any = None
     by: Any = None
     at: float | None = None
     training: bool = False
+    time_unit: str | None = field(default=None, compare=False)
+
+    @property
+    def horizon(self) -> Message:
+        """The horizon in words, such as "5 years", or "time 5" if it has no unit."""
+        if self.time_unit is None:
+            return Message("time {at:g}", at=self.at)
+        one, several = _UNITS.get(self.time_unit, (N_("{at:g} {unit}"),) * 2)
+        return Message(one if self.at == 1 else several, at=self.at, unit=self.time_unit)
 
     @property
     def held_out(self) -> bool:
@@ -57,7 +73,7 @@ class Group:
         return (self.split, self.by, self.at) != (None, None, None)
 
     def __str__(self) -> str:
-        horizon = None if self.at is None else Message("time {at:g}", at=self.at)
+        horizon = None if self.at is None else self.horizon
         parts = [part for part in (self.split, self.by, horizon) if part is not None]
         return str(Listing(parts) if parts else Message("All"))
 

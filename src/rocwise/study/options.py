@@ -50,6 +50,9 @@ _INTERVALS = {
 }
 
 
+_METHODS = {"": N_("Recommended"), "standard": N_("Textbook, as in SPSS and MedCalc")}
+
+
 _DECIMALS = {"": N_("Automatic"), "point": N_("Point (1.5)"), "comma": N_("Comma (1,5)")}
 
 
@@ -279,6 +282,14 @@ class Options:
         form=Form(N_("Prevalence, for predictive values"), "text", example="0.05"),
     )
 
+    methods: Literal["recommended", "standard"] = option(
+        TESTS,
+        "WHICH",
+        N_("With standard, use the textbook intervals and tests that SPSS, MedCalc and R print."),
+        default="recommended",
+        choices=("recommended", "standard"),
+        form=Form(N_("Statistical methods"), "menu", _METHODS),
+    )
     ci: Literal["hybrid", "logit", "delong", "bootstrap"] = option(
         TESTS,
         "METHOD",
@@ -318,6 +329,7 @@ class Options:
         form=Form(N_("Reference level"), "menu", {"": N_("The commonest")}, "levels"),
     )
 
+    full: bool = option(LOOK, "", N_("Print the supplement's tables in the terminal too."))
     figure: tuple[str, ...] = option(LOOK, "KIND", N_("Add a figure."), many=True)
     title: str | None = option(
         LOOK, "TEXT", N_("A title for the report and its figures."), form=Form(N_("Title"))
@@ -433,6 +445,11 @@ class Options:
     def repeats_rows(self) -> bool:
         """Whether the table may hold the same subject once in each of several runs."""
         return False
+
+    @property
+    def standard(self) -> bool:
+        """Whether to use the textbook methods throughout."""
+        return self.methods == "standard"
 
     @property
     def resampling(self) -> dict[str, Any]:

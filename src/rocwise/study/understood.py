@@ -20,12 +20,14 @@ _ROWS_LISTED, _NAMES_LISTED, _LINES_OF_SCORES = 20, 40, 8
 def understood(report: Report) -> Iterator[Block]:
     findings = report.findings
     predicted = [_name(report, result) for result in findings.leading if result.kind == "labels"]
-    facts = {
+    outcome = about(report.outcome, _meaning_of_outcome(findings))
+    facts: dict[str, Sequence[str]] = {
         _("Data"): [_source(findings)],
-        _("Outcome"): [about(report.outcome, _meaning_of_outcome(findings))],
+        _("Outcome"): [outcome] if report.outcome else [],
         _("Scores"): _scores(report, [r for r in findings.leading if r.kind != "labels"]),
         _("Predictions"): [str(Listing(predicted, most=_NAMES_LISTED))] if predicted else [],
         **_roles(findings),
+        **{label: lines for c in report.chapters for label, lines in c.understood(report).items()},
         _("Rows"): [_rows(report)],
         _("Left out"): list(_left_out(findings)),
     }

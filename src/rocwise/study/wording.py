@@ -23,7 +23,8 @@ from rocwise.i18n import N_, Listing, Message, _
 from rocwise.results.chart import Text
 from rocwise.results.estimate import Estimate
 from rocwise.study.chapter import Chapter, MeasureWords, SubjectWords
-from rocwise.study.findings import Findings, Result
+from rocwise.study.findings import Findings, Group, Result
+from rocwise.study.scope import scope_of, with_scope
 from rocwise.study.settings import sides
 
 Row = Mapping[Column, Cell]
@@ -45,7 +46,7 @@ class Report:
         self.n = sum(findings.rows.classes.values()) or findings.rows.used
         self.n_dropped = sum(findings.rows.dropped_by_class.values()) or findings.rows.dropped
         self._names = dict(map(sides, self.options.names))
-        self.outcome = self.renamed(findings.columns["truth"])
+        self.outcome = self.renamed(findings.columns.get("truth", ""))
         # The leading results that the user's scores and models gave, and so have a curve.
         self.scored = [r for r in findings.leading if r.kind != "labels" and not r.fitted]
         self.chapters: list[Chapter] = [
@@ -53,6 +54,34 @@ class Report:
         ]
         self.bibliography = Bibliography()
         self.cite, self.named = self.bibliography.cite, self.bibliography.named
+        self.labels: dict[str, str] = {}
+        # The sets and horizons in the order in which they are told.
+        self.sets = sorted(findings.sets, key=lambda group: not group.training)
+
+    def scope(self, group: Group) -> Message | None:
+        """Say for which set, subgroup and horizon something holds, unless it is for everybody."""
+        return scope_of(group, self.renamed(self.findings.columns.get("by", "")))
+
+    def scoped(self, group: Group, sentence: str) -> str:
+        """Begin a sentence with the set, subgroup and horizon for which it holds."""
+        columns = [*self.options.covariate, *(c for r in self.findings.leading for c in r.columns)]
+        names = [*map(self.spoken, self.findings.leading), *map(self.renamed, columns)]
+        return with_scope(self.scope(group), sentence, names)
+
+    def see(self, *names: str) -> str:
+        """Give the numbers of the tables with these names, or of the figures of these kinds.
+
+        Those that the document lacks are left out. Only the text and the checklist can ask.
+        """
+        return series(self.labels[name] for name in names if name in self.labels)
+
+    def citing(self, sentence: str, *names: str) -> str:
+        """End a sentence by referring to some tables or figures; see `see`."""
+        if not (sentence and (labels := self.see(*names))):
+            return sentence
+        if sentence[-2] in ")）":
+            return clauses([sentence[:-2], labels]) + sentence[-2:]
+        return bracketed(sentence[:-1], labels) + sentence[-1]
 
     def words(self, result: Result) -> SubjectWords:
         """Give the words for a result's kind of subject."""
@@ -124,7 +153,7 @@ class Report:
 
     def group_stub(self, result: Result) -> dict[Column, Cell]:
         group = result.group
-        at = None if group.at is None else f"{group.at:g}"
+        at = None if group.at is None else group.horizon if group.time_unit else f"{group.at:g}"
         parts = {_("Data set"): group.split, _("Subgroup"): group.by, _("Time"): at}
         return {Column(name): str(part) for name, part in parts.items() if part is not None}
 
@@ -171,6 +200,9 @@ def table(
     rows: Iterable[tuple[Row, Row]],
     notes: Iterable[str] = (),
     detail: Detail = Detail.TERMINAL,
+    *,
+    paper: bool = False,
+    asked: bool = False,
 ) -> Table:
     """Make a table of rows, each given as its stub and its other cells, both by column.
 
@@ -185,7 +217,9 @@ def table(
         for names, row in pairs
     ]
     caption, *below = (sentences([text]) for text in (caption, *notes) if text)
-    return Table(name, caption, stub + body, grid, below, len(stub), detail)
+    return Table(
+        name, caption, stub + body, grid, below, len(stub), detail, paper=paper, asked=asked
+    )
 
 
 def label(value: Any) -> str:

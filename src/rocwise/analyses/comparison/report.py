@@ -22,9 +22,9 @@ def _measures(report: Report) -> dict[str, MeasureWords]:
 
 
 CHAPTER = Chapter(
-    sections={Heading("comparisons", N_("Comparisons")): tables.section},
+    sections={Heading("comparisons", N_("Comparisons"), topic=Topic.TESTS): tables.section},
     measures=_measures,
     methods={Topic.TESTS: sentences.methods},
-    about_set=sentences.about_set,
+    about_set={Topic.TESTS: sentences.about_set},
     about_study={Topic.GROUPS: sentences.about_subgroups},
 )

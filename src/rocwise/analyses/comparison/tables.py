@@ -60,7 +60,7 @@ def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
             caption = _("Pairwise comparisons: {measure}", measure=name)
         else:
             caption = _("Comparisons between groups: {measure}", measure=name)
-        yield table(_("Comparisons"), caption, rows, [_tests(alike), *notes])
+        yield table(_("Comparisons"), caption, rows, [_tests(alike), *notes], paper=True)
 
 
 def sides(contrast: Contrast, name: Callable[[Result], str]) -> tuple[str, str]:

@@ -40,7 +40,9 @@ def combination(report: Report) -> Iterator[Block]:
         reference_levels(report),
         _("The model as a whole: {outcome}.", outcome=outcome(model.test)),
     ]
-    yield table(_("Combination"), _("The logistic combination"), rows, [sentences(notes)])
+    yield table(
+        _("Combination"), _("The logistic combination"), rows, [sentences(notes)], paper=True
+    )
     gains = [
         (
             {Column(_("Marker")): report.renamed(each.marker)},
@@ -134,7 +136,7 @@ def _subjects(report: Report) -> dict[str, SubjectWords]:
 
 
 CHAPTER = Chapter(
-    sections={Heading("combination", N_("Combined model")): combination},
+    sections={Heading("combination", N_("Combined model"), topic=Topic.MODELS): combination},
     subjects=_subjects,
     measures=lambda report: {"auc_apparent": MeasureWords(described=True)},
     methods={Topic.MODELS: _methods},

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rocwise.analyses.comparison.sentences import verdict, within
 from rocwise.analyses.participants.report import sample_size
 from rocwise.document import cells
-from rocwise.document.outline import Block, Cell, Column, Paragraph
+from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph
 from rocwise.document.prose import sentences
 from rocwise.i18n import _
 from rocwise.measures.areas.report import combination_note
@@ -17,7 +17,7 @@ from rocwise.study.wording import Report, Row, table
 
 
 def summary(report: Report) -> Iterator[Block]:
-    yield Paragraph(sentences(_headline(report)))
+    yield Paragraph(sentences(_headline(report)), detail=Detail.DOCUMENT)
     results = [result for result in report.overall if result.cutoffs]
     rows = [(report.stub(result), _cells(report, result)) for result in results]
     origins = dict.fromkeys(origin(result, result.cutoffs[0]) for result in results)
@@ -26,7 +26,7 @@ def summary(report: Report) -> Iterator[Block]:
         *origins,
         combination_note(results),
     ]
-    yield table(_("Summary"), _("Diagnostic performance"), rows, [sentences(notes)])
+    yield table(_("Summary"), _("Diagnostic performance"), rows, [sentences(notes)], paper=True)
 
 
 def _headline(report: Report) -> Iterator[str]:
