@@ -15,8 +15,9 @@ from rocwise.cli import main
 from rocwise.document.outline import Detail
 from rocwise.document.terminal import as_text
 from rocwise.registry import ANALYSES, FIGURE_KINDS, FOLDERS
-from rocwise.study.compose import compose
+from rocwise.study.compose import compose, contents_of
 from rocwise.study.figures import figures
+from rocwise.study.wording import Report
 from tests.contract import ONE, Command, Study, cases_of
 
 CASES = {f"{folder}-{name}": case for folder in FOLDERS for name, case in cases_of(folder).items()}
@@ -45,8 +46,8 @@ def text_of(case, lang, detail, width=5000):
 
 
 def sections_of(case):
-    outline = compose(case.analysis.findings, Detail.DOCUMENT)
-    return {section.key for section in outline.sections} - {"cautions"}
+    contents = contents_of(Report(case.analysis.findings, Detail.DOCUMENT))
+    return {heading.key for heading, blocks in contents.items() if blocks} - {"summary"}
 
 
 @cache
@@ -72,8 +73,10 @@ def texts_in(thing):
 
 
 def english_in(chinese):
-    """Find English phrases, before the references and the command that repeats the analysis."""
-    return ENGLISH.findall(re.split("^(?:参考文献|重现本次分析)$", chinese, flags=re.MULTILINE)[0])
+    """Find English phrases, outside the references and the command that repeats the analysis."""
+    return ENGLISH.findall(
+        re.sub(r"(?ms)^(参考文献|重现本次分析)\n=+\n.*?(\n\n|\Z)(?=[^\n]+\n=|\Z)", "", chinese)
+    )
 
 
 def unspaced(text):

@@ -50,7 +50,7 @@ def test_every_format_carries_the_same_numbers(sepsis, sepsis_files):
         estimates += [(cutoff[rate], ".1%") for rate in ("sensitivity", "specificity", "ppv")]
     page = BeautifulSoup(sepsis_files["html"], "html.parser").main.get_text()
     stored = [c.value for c in sheet_cells(sepsis_files["xlsx"]) if c.data_type == "n"]
-    for text in (sepsis.to_text(), page, word_text(sepsis_files["docx"])):
+    for text in (sepsis.restyle(full=True).to_text(), page, word_text(sepsis_files["docx"])):
         for found, spec in estimates:
             low, high = (format(found[end], spec).rstrip("%") for end in ("low", "high"))
             assert format(found["value"], spec) in text
@@ -94,14 +94,13 @@ def test_word_tables_have_three_lines_and_fit_the_page(sepsis, sepsis_files):
         assert document.styles[name].element.rPr.rFonts.get(qn("w:eastAsia")) == "宋体"
 
 
-def test_every_format_begins_with_what_was_understood(sepsis, sepsis_files):
+def test_every_format_says_what_was_understood(sepsis, sepsis_files):
     page = BeautifulSoup(sepsis_files["html"], "html.parser").main.get_text()
-    sheet = "\n".join(str(cell.value) for cell in sheet_cells(sepsis_files["xlsx"])[:30])
+    sheet = "\n".join(str(cell.value) for cell in sheet_cells(sepsis_files["xlsx"]))
     for text in (sepsis.to_text(), page, word_text(sepsis_files["docx"]), sheet):
-        start = text[: text.find("AUC")]
         for fact in ("表头在第 2 行", "阳性为“是”（61 例）", "6、13、23、36、80、93、123、153"):
-            assert fact in start
-        assert "白蛋白(g/L)：值越低越倾向阳性" in start
+            assert fact in text
+        assert "白蛋白(g/L)：值越低越倾向阳性" in text
 
 
 def test_names_stay_text(hostile):
@@ -130,7 +129,7 @@ def test_the_same_seed_gives_the_same_report():
     )
     assert first.to_bytes("html") == again.to_bytes("html")
     assert first.to_bytes("json") == again.to_bytes("json")
-    assert first.to_text() != other.to_text()
+    assert first.restyle(full=True).to_text() != other.restyle(full=True).to_text()
 
 
 def test_an_analysis_survives_pickling(sepsis):

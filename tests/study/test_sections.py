@@ -17,7 +17,7 @@ from tests.contract import BOTH, cases_of, cohort
 def paper(folder, name):
     with rw.language("en"):
         sections = compose(cases_of(folder)[name].analysis.findings, Detail.DOCUMENT).sections
-    blocks = next(section.blocks for section in sections if section.key == "paper")
+    blocks = [b for each in sections if each.key in ("methods", "results") for b in each.blocks]
     return " ".join(block.text for block in blocks if isinstance(block, Paragraph))
 
 
@@ -57,7 +57,8 @@ def test_no_other_area_passes_for_the_auc():
 def test_what_is_undefined_is_a_dash_with_its_reason():
     table = cohort()
     table["g"] = np.where(table["y"] | (table["g"] > 0), "mixed", "healthy")
-    text = rw.analyze(table, truth="y", scores="x1", by="g", cutoff=99, lang="en").to_text(200)
+    options = {"by": "g", "cutoff": 99, "lang": "en", "full": True}
+    text = rw.analyze(table, truth="y", scores="x1", **options).to_text(200)
     assert re.search(r"healthy +x1 +\d+ +– ", text)
     assert "healthy: There are no positive rows" in text
     assert re.search(r"PPV.*\n-+\nx1 +– ", text)

@@ -153,13 +153,15 @@ class MeasureWords:
     """How a report speaks of one measure. ``name`` rewrites the name that its estimate has.
 
     A ``lesser`` one is left out of the terminal. Methods lists every measure, with its ``cites``,
-    unless it is ``described`` in a sentence of its own.
+    unless it is ``described`` in a sentence of its own. The Results give it with the others, unless
+    its analysis tells it ``apart``.
     """
 
     name: Callable[[str], str] = str
     cites: Sequence[Reference] = ()
     lesser: bool = False
     described: bool = False
+    apart: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

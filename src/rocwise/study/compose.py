@@ -25,7 +25,7 @@ Contents = Mapping[Heading, Sequence[Block]]
 def compose(findings: Findings, detail: Detail, figures: Sequence[Figure] = ()) -> Outline:
     """Give the outline in the language in force. Sections that do not apply are left out."""
     report = Report(findings, detail)
-    contents = _contents(report)
+    contents = contents_of(report)
     if detail == Detail.TERMINAL:
         sections = _terminal(report, contents)
     else:
@@ -34,7 +34,7 @@ def compose(findings: Findings, detail: Detail, figures: Sequence[Figure] = ()) 
     return Outline(findings.options.title or title, [each for each in sections if each.blocks])
 
 
-def _contents(report: Report) -> Contents:
+def contents_of(report: Report) -> Contents:
     """Give the blocks that the analyses put under each heading."""
     writers: dict[Heading, list[Callable[[Report], Iterable[Block]]]] = {_UNDERSTOOD: [understood]}
     for chapter in report.chapters:

@@ -26,11 +26,15 @@ class Note:
     caution: Caution
     about: tuple[Name, ...] = ()
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> Message:
         named = self.caution.message.fields.values()
         if all(name in named for name in self.about):
-            return str(self.caution)
-        return str(Message("{about}: {caution}", about=Listing(self.about), caution=self.caution))
+            return self.caution.message
+        return Message("{about}: {caution}", about=Listing(self.about), caution=self.caution)
+
+    def __str__(self) -> str:
+        return str(self.message)
 
 
 def gather_notes(findings: Findings) -> tuple[Note, ...]:

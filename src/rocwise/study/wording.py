@@ -20,10 +20,12 @@ from rocwise.document.prose import (
     statements,
 )
 from rocwise.i18n import N_, Listing, Message, _
+from rocwise.results.caution import Caution
 from rocwise.results.chart import Text
 from rocwise.results.estimate import Estimate
 from rocwise.study.chapter import Chapter, MeasureWords, SubjectWords
 from rocwise.study.findings import Findings, Group, Result
+from rocwise.study.notes import Note
 from rocwise.study.scope import scope_of, with_scope
 from rocwise.study.settings import sides
 
@@ -127,7 +129,11 @@ class Report:
         """Name a result inside a sentence."""
         if (spoken := self.words(result).spoken) and str(result.name) not in self._names:
             return _(spoken)
-        return self._without_units.get(self.name(result), self.name(result))
+        return self.without_unit(self.name(result))
+
+    def without_unit(self, name: str) -> str:
+        """Shorten the name of a score for a sentence, unless only its unit tells it apart."""
+        return self._without_units.get(name, name)
 
     def unit(self, result: Result) -> str:
         """Give the unit in a score's heading, which a sentence puts after its cut-off instead."""
@@ -141,6 +147,20 @@ class Report:
 
     def renamed(self, name: object) -> str:
         return self._names.get(str(name), str(name))
+
+    def reworded(self, text: Any) -> Any:
+        """Give a message, or a field of one, with the names that the user chose for the columns."""
+        if isinstance(text, Message):
+            if text.template in self._names:
+                return self._names[text.template]
+            return Message(text.template, **{k: self.reworded(v) for k, v in text.fields.items()})
+        if isinstance(text, Listing):
+            listing = Listing(map(self.reworded, text.items), most=len(text.items))
+            listing.more = text.more
+            return listing
+        if isinstance(text, Note | Caution):
+            return self.reworded(text.message)
+        return self._names.get(text, text) if isinstance(text, str) else text
 
     def stub(self, result: Result) -> dict[Column, Cell]:
         """Give the cells that name a result in a table."""
@@ -249,6 +269,14 @@ def measured(
             _was(report.measure(key, each), report.phrase(each, key, *more), first=not facts)
         )
     return _("For {name}, {facts}.", name=name, facts=statements(facts))
+
+
+def each_value(report: Report, results: Sequence[Result], key: str) -> str:
+    """Give one measure of several scores, as in "0.81 (95% CI ...) for a and 0.73 (...) for b"."""
+    return statements(
+        _("{value} for {name}", value=report.phrase(r.measures[key], key), name=report.spoken(r))
+        for r in results
+    )
 
 
 def _was(measure: str, value: object, first: bool) -> str:

@@ -8,12 +8,13 @@ from rocwise.analyses.curves.report import MEANING
 from rocwise.analyses.models.spec import COMBINATION
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Paragraph
-from rocwise.document.prose import bracketed, heading, sentences
+from rocwise.document.prose import bracketed, heading, sentences, series
 from rocwise.i18n import N_, Listing, _
 from rocwise.measures.calibration.spec import CALIBRATION
-from rocwise.study.chapter import Chapter, Heading, MeasureWords, SubjectWords, Topic
+from rocwise.results.comparison import significance_level
+from rocwise.study.chapter import Chapter, Heading, Item, MeasureWords, SubjectWords, Topic
 from rocwise.study.findings import Result, with_part
-from rocwise.study.wording import Report, Row, table
+from rocwise.study.wording import Report, Row, label, table
 
 
 def fitted_model(report: Report) -> Any:
@@ -24,7 +25,7 @@ def fitted_model(report: Report) -> Any:
 def combination(report: Report) -> Iterator[Block]:
     if (model := fitted_model(report)) is None:
         return
-    yield Paragraph(model.equation)
+    yield Paragraph(sentences(equation(report, model)), asked=True)
     rows: list[tuple[Row, Row]] = []
     coefficient, term = Column(_("Coefficient"), report.ci), Column(_("Term"))
     for each in model.terms:
@@ -59,6 +60,28 @@ def combination(report: Report) -> Iterator[Block]:
         non_linearity(report),
     ]
     yield table(_("Tests of fit"), _("What each marker adds to the fit"), gains, [sentences(notes)])
+
+
+def equation(report: Report, model: Any) -> Iterator[str]:
+    """Give the model under the names that the user chose, and say how each term is coded."""
+    rest, written = model.equation, ""
+    for term in model.terms:
+        form = " × {}" if term.level is None else " × [{}]"
+        before, _own, rest = rest.partition(form.format(term.name))
+        written += before + form.format(_term_name(report, term))
+    positive = f"{report.outcome} = {label(report.findings.positive)}"
+    yield _(
+        "The combined model was {equation}, where p is the probability of {outcome}.",
+        equation=written + rest,
+        outcome=report.outcome if report.findings.positive is None else positive,
+    )
+    if model.reference:
+        levels = [f"{report.renamed(name)}={level}" for name, level in model.reference.items()]
+        yield _(
+            "A term in square brackets is 1 where it holds and 0 otherwise (reference: {levels}).",
+            levels=Listing(levels, most=len(levels)),
+        )
+    yield from (str(report.reworded(why)) for why in model.cautions if why.code == "stand-in")
 
 
 def marker_tests(model: Any) -> list[Any]:
@@ -97,6 +120,8 @@ def _methods(report: Report) -> Iterator[str]:
         return
     fit = report.named(model.fit)
     yield _("The scores were combined by logistic regression, fitted by {fit}.", fit=fit)
+    if named := report.intervals(term.odds_ratio for term in model.terms):
+        yield _("Intervals for its odds ratios used {methods}.", methods=named)
     if "split" in report.findings.columns:
         yield _("The model was fitted to the training set only.")
     yield _(
@@ -114,16 +139,30 @@ def _methods(report: Report) -> Iterator[str]:
     yield non_linearity(report)
 
 
-def _told(report: Report) -> Iterator[str]:
-    if (model := fitted_model(report)) is not None:
-        gains = (
-            bracketed(report.renamed(term.marker), cells.p_phrase(term.gain.p_value))
-            for term in marker_tests(model)
-        )
-        yield _("The combined model was {equation}.", equation=model.equation)
+def _told(report: Report, result: Result) -> Iterator[str]:
+    if (model := result.get(COMBINATION)) is None:
+        return
+    first, *coding = equation(report, model)
+    yield sentences([report.citing(first, _("Combination")), *coding])
+    alpha = significance_level(report.options.level)
+    tested: dict[bool, list[str]] = {True: [], False: []}
+    for term in marker_tests(model):
+        if (p := term.gain.p_value) is not None:
+            name = report.without_unit(report.renamed(term.marker))
+            tested[p < alpha].append(bracketed(name, cells.p_phrase(p, alpha)))
+    if names := series(tested[True]):
+        yield _("The combined model fitted significantly better than {names} alone.", names=names)
+    if names := series(tested[False]):
         yield _(
-            "Its fit was tested against that of each score alone: {tests}.", tests=Listing(gains)
+            "The combined model did not fit significantly better than {names} alone.", names=names
         )
+
+
+def _checklist(report: Report) -> dict[Item, str]:
+    if fitted_model(report) is None:
+        return {}
+    in_methods = (Item.PREDICTORS, Item.MODEL_BUILDING, Item.INTERNAL_VALIDATION)
+    return dict.fromkeys(in_methods, _("Methods")) | {Item.MODEL: report.see(_("Combination"))}
 
 
 def _subjects(report: Report) -> dict[str, SubjectWords]:
@@ -140,5 +179,7 @@ CHAPTER = Chapter(
     subjects=_subjects,
     measures=lambda report: {"auc_apparent": MeasureWords(described=True)},
     methods={Topic.MODELS: _methods},
-    about_study={Topic.MODELS: _told},
+    about_score={Topic.MODELS: _told},
+    minor_cautions=("stand-in",),
+    checklist=_checklist,
 )

@@ -23,10 +23,10 @@ from rocwise.measures.calibration.spec import CALIBRATION
 from rocwise.measures.decision.spec import NET_BENEFIT
 from rocwise.study.chapter import Chapter, FigureKind, Heading, MeasureWords, SubjectWords, Topic
 from rocwise.study.findings import with_part
-from rocwise.study.wording import Report, Row, label, table
+from rocwise.study.wording import Report, Row, best, each_value, label, table
 from rocwise.validation.outcome import one_or_several
 
-FOLLOW_UP = Heading("time", N_("Follow-up"))
+FOLLOW_UP = Heading("time", N_("Follow-up"), topic=Topic.FOLLOW_UP)
 
 
 def _section(report: Report) -> Iterator[Block]:
@@ -79,10 +79,10 @@ def _design(report: Report) -> Iterator[str]:
         return
     yield _(
         "Discrimination by {names} was assessed with cumulative/dynamic time-dependent "
-        "receiver operating characteristic (ROC) curves at a follow-up of {times}, "
+        "receiver operating characteristic (ROC) curves at {times}, "
         "using inverse probability of censoring weights {cited}.",
         names=report.score_names(),
-        times=series(dict.fromkeys(f"{group.at:g}" for group in report.findings.groups)),
+        times=series(dict.fromkeys(group.horizon for group in report.findings.groups)),
         cited=report.cite(BLANCHE_2013),
     )
     yield from _weights(report)
@@ -131,7 +131,7 @@ def _weights(report: Report) -> Iterator[str]:
         "The weights came from a Cox model of censoring {cited} on restricted cubic splines in "
         "the normal scores of {names}, with extreme weights truncated.",
         cited=report.cite(BLANCHE_2013_REVIEW),
-        names=series(markers),
+        names=series(map(report.renamed, markers)),
     )
     if report.options.of(SurvivalOptions).censoring == "auto":
         yield _(
@@ -149,10 +149,19 @@ def _concordance(report: Report) -> Iterator[str]:
         )
 
 
+def _told(report: Report) -> Iterator[str]:
+    """Tell the concordance, which is kept with the first horizon but belongs to none."""
+    for group in report.sets:
+        found = [r for r in best(report.findings.groups[group]) if "c_index" in r.measures]
+        if values := each_value(report, found, "c_index"):
+            text = _("Over the whole follow-up, Harrell's C was {values}.", values=values)
+            yield report.scoped(replace(group, at=None), text)
+
+
 def _subjects(report: Report) -> dict[str, SubjectWords]:
     meaning = N_(
-        "An AUC of {auc} means that {name} is {side} in a random subject with an event by time "
-        "{at:g} than in one still free of it {share} of the time; 0.5 is chance."
+        "An AUC of {auc} means that {name} is {side} in a random subject with an event by "
+        "{horizon} than in one still free of it {share} of the time; 0.5 is chance."
     )
     caption = _("Time-dependent areas under the ROC curve")
     return {"timed": SubjectWords(caption=caption, meaning=meaning)}
@@ -162,6 +171,7 @@ CHAPTER = Chapter(
     sections={FOLLOW_UP: _section},
     figures=_figures,
     subjects=_subjects,
-    measures=lambda report: {"c_index": MeasureWords(described=True)},
+    measures=lambda report: {"c_index": MeasureWords(described=True, apart=True)},
     methods={Topic.DESIGN: _design, Topic.MEASURES: _concordance},
+    about_study={Topic.GROUPS: _told},
 )

@@ -96,7 +96,7 @@ def _meaning(report: Report, result: Result) -> str:
         share=cells.measure(found.value, "share", decimals=found.decimals),
         name=report.spoken(result),
         side=_("lower") if result.lower else _("higher"),
-        at=result.group.at,
+        horizon=result.group.horizon,
     )
     return sentences([text])
 
@@ -152,6 +152,7 @@ def _cited(report: Report, key: str, found: Estimate) -> str:
 def _told(report: Report, result: Result) -> Iterator[str]:
     told = report.words(result).told or result.measures
     shown = {key: result.measures[key] for key in told if key in result.measures}
+    shown = {key: found for key, found in shown.items() if not report.measure_words(key).apart}
     yield measured(report, report.spoken(result), shown, result.baselines)
 
 
