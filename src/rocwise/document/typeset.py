@@ -64,7 +64,7 @@ def wrap(text: object, width: int) -> list[str]:
             if lines[-1] and cell_len((lines[-1] + piece).rstrip()) > width:
                 lines.append("")
             lines[-1] += piece
-    return [line.strip() for line in lines]
+    return [line.rstrip().lstrip(" ") for line in lines]  # an em space indents a table's row
 
 
 def _set(table: Table, cell_width: int | None) -> Fitted:

@@ -7,7 +7,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.io.files import Table
 from rocwise.io.files.describe import is_id_name
-from rocwise.io.files.ratings import known_order, lacks_negative_grade
+from rocwise.io.files.ratings import known_order, lacks_negative_grade, scale_for
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.options import Options
 from rocwise.study.settings import sides
@@ -193,14 +193,22 @@ def check_levels_used(columns: Iterable[Numbers], options: Options) -> None:
 def read_covariates(
     table: Table, options: Options, taken: Collection[str]
 ) -> tuple[Labels | Numbers, ...]:
-    """Read each covariate as a category if it is declared one or holds text, or else as numbers."""
+    """Read each covariate as a category if it is declared one or holds text, or else as numbers.
+
+    Ratings are categories too, unless ``levels`` ranks them.
+    """
     if not options.covariate:
         return ()
     names = matching_columns(table, options.covariate, taken, "covariate")
     categories = _read_categories(table, options, names, taken)
-    return tuple(
-        categories[name].columns[0]
-        if name in categories
-        else table.numbers(name, levels=options.levels, about="covariate")
-        for name in names
-    )
+
+    def read(name: str) -> Labels | Numbers:
+        if name in categories:
+            return categories[name].columns[0]
+        column = table.describe([name])[0]
+        ranked = set(map(label_key, scale_for(column.levels, options.levels)))
+        if not ranked.issuperset(map(label_key, column.levels)):
+            return table.labels(name, named=column.levels)
+        return table.numbers(name, levels=options.levels, about="covariate")
+
+    return tuple(map(read, names))
