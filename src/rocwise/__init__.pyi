@@ -28,6 +28,11 @@ from .analyses.reclassification.result import reclassification as reclassificati
 from .analyses.survival.result import TimeAuc as TimeAuc
 from .analyses.survival.result import TimeCurve as TimeCurve
 from .analyses.survival.result import time_roc as time_roc
+from .analyses.table_one.characteristic import Characteristic as Characteristic
+from .analyses.table_one.characteristic import Description as Description
+from .analyses.table_one.compute import BaselineTest as BaselineTest
+from .analyses.table_one.result import TableOne as TableOne
+from .analyses.table_one.result import table_one as table_one
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
 from .binary import roc as roc

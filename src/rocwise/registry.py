@@ -11,6 +11,7 @@ FOLDERS = (
     "analyses.summary",
     "analyses.curves",
     "analyses.participants",
+    "analyses.table_one",
     "measures.distributions",
     "measures.areas",
     "measures.shapes",
