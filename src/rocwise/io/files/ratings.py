@@ -62,7 +62,8 @@ def scale_for(values: Iterable[Any], levels: Sequence[Any]) -> Sequence[Any]:
     []
     """
     keys = set(map(label_key, values))
-    scales = [levels, *(listed_in(level) for level in levels if isinstance(level, str))]
+    lists = (listed_in(level) for level in levels if isinstance(level, str))
+    scales = [levels, *(each for each in lists if len(each) > 1)]
     if not _has_words(keys):
         scales = [s for s in scales if keys <= set(map(label_key, s)) or not _has_words(s)]
     return max(scales, key=lambda scale: len(keys.intersection(map(label_key, scale))), default=[])
