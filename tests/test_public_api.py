@@ -24,13 +24,7 @@ UNTYPED = {
     "whichever result the file holds": {"load"},
 }
 
-EXEMPT = {"Analysis", "analyze"}  # their return types and docstrings are not complete
-EXPORTS = {
-    name: getattr(module, name)
-    for module in (rw, metrics)
-    for name in module.__all__
-    if name not in EXEMPT
-}
+EXPORTS = {name: getattr(module, name) for module in (rw, metrics) for name in module.__all__}
 CLASSES = {name: each for name, each in EXPORTS.items() if inspect.isclass(each)}
 
 

@@ -5,6 +5,7 @@ from .analyses.comparison.compare import compare as compare
 from .analyses.comparison.compare import compare_all as compare_all
 from .analyses.comparison.dominance import Dominance as Dominance
 from .analyses.comparison.dominance import dominance as dominance
+from .analyses.comparison.result import Contrast as Contrast
 from .analyses.detections.result import Detections as Detections
 from .analyses.detections.result import detections as detections
 from .analyses.groups.folds import Folds as Folds
@@ -40,6 +41,7 @@ from .binary import roc_from_counts as roc_from_counts
 from .charts.drawing import draw as draw
 from .charts.drawing import save_figure as save_figure
 from .curve import Curve as Curve
+from .document.outline import Figure as Figure
 from .errors import InputError as InputError
 from .errors import RocwiseError as RocwiseError
 from .errors import UndefinedError as UndefinedError
@@ -67,5 +69,9 @@ from .results.mean_curve import MeanCurve as MeanCurve
 from .results.pr_estimate import PrEstimate as PrEstimate
 from .results.rates import Rates as Rates
 from .stored import load as load
+from .study.findings import Findings as Findings
+from .study.findings import Group as Group
+from .study.findings import Result as Result
+from .study.notes import Note as Note
 
 __version__: str

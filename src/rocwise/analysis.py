@@ -106,7 +106,12 @@ class Analysis(Stored):
         return {figure.name: figure for figure in figures(self.findings)} | self._asked_for
 
     def to_dict(self) -> dict[str, Any]:
-        """Give every number at full precision, as ``--json`` prints it."""
+        """Give every number at full precision, as ``--json`` prints it.
+
+        Returns
+        -------
+        dict
+        """
         from rocwise.study.record import to_dict
 
         if "report" in self._stored:  # the rows are not in memory, and may be gone
@@ -115,12 +120,22 @@ class Analysis(Stored):
             return to_dict(self.findings)
 
     def to_text(self, width: int = 80) -> str:
-        """Give what was understood, the results and the cautions, as the command prints them."""
+        """Give what was understood, the results and the cautions, as the command prints them.
+
+        Returns
+        -------
+        str
+        """
         with language(self.findings.options.lang):
             return as_text(self._outline(Detail.TERMINAL), width)
 
     def to_bytes(self, format: str, *, figure: str | None = None) -> bytes:
-        """Give the content of one file. For a picture, ``figure`` is one of `figures`."""
+        """Give the content of one file. For a picture, ``figure`` is one of `figures`.
+
+        Returns
+        -------
+        bytes
+        """
         check_choice("format", format, DOCUMENTS + PICTURES)
         with language(self.findings.options.lang):
             if format in DOCUMENTS:
@@ -130,7 +145,12 @@ class Analysis(Stored):
             return self._picture(name, format)
 
     def files(self) -> dict[str, bytes]:
-        """Give the name and content of every file that `save` puts in a folder."""
+        """Give the name and content of every file that `save` puts in a folder.
+
+        Returns
+        -------
+        dict of str to bytes
+        """
         documents = {f"{STEM}.{format}": self.to_bytes(format) for format in DOCUMENTS}
         return documents | {
             f"{name}.{format}": self.to_bytes(format, figure=name)
@@ -139,7 +159,7 @@ class Analysis(Stored):
         }
 
     def save(self, path: PathLike, *more: PathLike, force: bool = False) -> list[Path]:
-        """Write the report or a figure, by the path's ending, and give the paths written.
+        """Write the report or a figure, by the path's ending.
 
         ``.html``, ``.docx``, ``.xlsx`` and ``.json`` hold the whole analysis. ``.png``, ``.tiff``,
         ``.svg``, ``.pdf`` and ``.csv`` (coordinates) hold the leading figure, or those asked for
@@ -147,6 +167,11 @@ class Analysis(Stored):
 
         Only our own outputs are replaced, and only while they are unchanged. ``force`` replaces
         any file but the input.
+
+        Returns
+        -------
+        list of Path
+            The files written.
         """
         check_flag("force", force)
         inputs = self.findings.origin.paths
@@ -159,7 +184,12 @@ class Analysis(Stored):
         return list(files)
 
     def restyle(self, **look: Any) -> "Analysis":
-        """Give the same findings with another ``title``, ``names``, ``colors``, ``lang``, etc."""
+        """Give the same findings with another ``title``, ``names``, ``colors``, ``lang``, etc.
+
+        Returns
+        -------
+        Analysis
+        """
         options = self.findings.options
         allowed = [name for name, setting in options.settings().items() if setting.topic == LOOK]
         if refused := [name for name in look if name not in allowed]:

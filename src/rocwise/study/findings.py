@@ -38,8 +38,17 @@ _UNITS = {
 class Group:
     """The rows of a result: one set of ``split``, one subgroup of ``by``, at one horizon.
 
-    With none of them it is everybody, and false. ``time_unit`` words the horizon: "days", "weeks",
-    "months" and "years" are translated, and any other word stands as it is.
+    With none of them it is everybody, and false.
+
+    Attributes
+    ----------
+    split, by, at
+        The set, the subgroup and the horizon, or ``None``.
+    training
+        Whether the set is the training set.
+    time_unit
+        Words the horizon. "days", "weeks", "months" and "years" are translated, and any other word
+        stands as it is.
     """
 
     split: Any = None
@@ -67,6 +76,12 @@ class Group:
         return self.by is None and not self.training
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the keys that name these rows in the JSON.
+
+        Returns
+        -------
+        dict
+        """
         return {"split": self.split, "group": self.by, "at": self.at}
 
     def __bool__(self) -> bool:
@@ -141,6 +156,13 @@ class HasParts:
             self.parts[part] = value
 
     def get(self, part: Part[T]) -> T | None:
+        """Read a part.
+
+        Returns
+        -------
+        object
+            Its value, or ``None`` if it was not added.
+        """
         value = self.parts.get(part)
         return value() if isinstance(value, Lazy) else value
 

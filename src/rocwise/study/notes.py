@@ -21,7 +21,15 @@ _SUPERSEDED = ("rows-dropped",)
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A caution, and the scores that it is about; with none, it is about the study."""
+    """A caution as a report gives it.
+
+    Attributes
+    ----------
+    caution
+        Its code and message.
+    about
+        The names of the scores that it is about; with none, it is about the study.
+    """
 
     caution: Caution
     about: tuple[Name, ...] = ()

@@ -50,6 +50,12 @@ class Contrast:
         return (*self.comparison.cautions, *self.noticed)
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the test as the JSON holds it.
+
+        Returns
+        -------
+        dict
+        """
         record = self.comparison.to_dict() | _family(self.about, self.metric)
         record["p_adjusted"] = self.p_holm
         return record if self.dominance is None else record | {"dominance": self.dominance}
