@@ -246,5 +246,5 @@ def on_noise(runs, patients=60, markers=3):
 
 if __name__ == "__main__":
     print("| AUC | Mean | Wholly above 0.5 | Covers 0.5 |\n| --- | --: | --: | --: |")
-    for name, (mean, above, covered) in on_noise(1000).items():
+    for name, (mean, above, covered) in on_noise(300).items():
         print(f"| {name} | {mean:.3f} | {above:.1%} | {covered:.1%} |")
