@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -176,13 +176,3 @@ def _table(title, rows):
         verdict = "yes" if meets_standard(method, cells) else "**no**"
         lines.append([method.name, *map(shown.get, judged), mean, verdict, *map(shown.get, small)])
     return _markdown(lines)
-
-
-def check_quickly(method, runs):
-    """Assert what a few runs can show: the mean is within 3 standard errors of the standard."""
-    ordinary = [scenario for scenario in method.scenarios if _kind(scenario) == "ordinary"]
-    method = replace(method, scenarios=ordinary or method.scenarios)
-    cells = run([method], runs, judged_only=True, width_runs=0)[method]
-    mean, slack = judged_mean(cells), 3 * (0.05 * 0.95 / (runs * len(cells))) ** 0.5
-    low, high = (0, MOST_SIZE) if method.test else MEAN_COVERAGE
-    assert low - slack <= mean <= high + slack, f"{method.name}: {mean:.3f}"

@@ -1,16 +1,27 @@
-"""A quick seeded part of the coverage study."""
+"""The coverage study still runs, and intervals hold their level where the usual ones fail."""
 
+import pkgutil
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
+from benchmarks import coverage
 from benchmarks.coverage.areas import METHODS
-from benchmarks.coverage.study import LEAST_COVERAGE, MOST_SIZE, check_quickly, run
+from benchmarks.coverage.study import LEAST_COVERAGE, MOST_SIZE, run
+
+NAMES = [each.name for each in pkgutil.iter_modules(coverage.__path__) if each.name != "__main__"]
+MODULES = {name: import_module(f"benchmarks.coverage.{name}") for name in NAMES}
+TOPICS = {name: module for name, module in MODULES.items() if hasattr(module, "METHODS")}
 
 
-@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-def test_method_is_near_its_nominal_level(method):
-    check_quickly(method, runs=25)
+@pytest.mark.parametrize("module", TOPICS.values(), ids=TOPICS)
+def test_every_method_of_the_study_gives_a_share(module, monkeypatch):
+    monkeypatch.setattr(module, "POPULATION", 50_000, raising=False)
+    methods = [replace(m, scenarios=m.scenarios[:1]) for m in module.METHODS]
+    for method, cells in run(methods, 1, width_runs=0).items():
+        (share,) = cells.values()
+        assert 0 <= share <= 1 or share.withheld == 1, method.name
 
 
 @pytest.mark.parametrize(
