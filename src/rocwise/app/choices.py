@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 from rocwise.app.fields import FIELDS, is_category
 from rocwise.app.opened import Opened, Profile, Values
 from rocwise.errors import InputError
-from rocwise.i18n import N_, _
+from rocwise.i18n import N_, Option, _
 from rocwise.io.files import Column
 from rocwise.io.files.describe import is_id_name
 from rocwise.measures.cutoffs.spec import THRESHOLD
@@ -245,6 +245,9 @@ class Choices:
         for name, field in FIELDS.items():
             if values := [value for value in self.form.getlist(name) if value.strip()]:
                 given[name] = {"switch": True, "boxes": values}.get(str(field.kind), values[0])
+        for name, field in FIELDS.items():
+            if field.required_by in given and name not in given:
+                raise InputError("Choose {option} as well.", option=Option(name), about=name)
         if "where" in given:
             given["where"] = [each for each in re.split("[;；]", given["where"]) if each.strip()]
         if given.get("cutoff", "").endswith("="):

@@ -21,4 +21,6 @@ FigureKind = Literal[
     "decision",
     "pairs",
     "time",
+    "survival",
+    "incidence",
 ]

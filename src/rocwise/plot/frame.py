@@ -129,6 +129,8 @@ def _ticks(
             if len(places) >= 4:
                 break
         return places, _power_labels(places)
+    if axis.ticks:
+        return axis.ticks, number_labels(axis.ticks)
     every = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(low, high)
     places = [p for p in every if low <= p <= high]
     return places, number_labels(places)

@@ -8,12 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rocwise.i18n import _
+from rocwise.plot.at_risk import add_at_risk
 from rocwise.plot.frame import set_axis, set_frame
 from rocwise.plot.labels import add_labels, add_note
 from rocwise.plot.legend import Entry, add_legend, figures, tag
 from rocwise.plot.occupancy import OccupancyGrid
 from rocwise.plot.shading import ThresholdColors
-from rocwise.plot.strokes import draw_band, draw_line, draw_mark, draw_points
+from rocwise.plot.strokes import draw_band, draw_line, draw_mark, draw_points, draw_ticks
 from rocwise.plot.theme import GREY, INK, Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Lines, Series
@@ -55,6 +56,8 @@ def draw_lines(ax: Axes, chart: Lines, theme: Theme) -> None:
         drawn.entries += [Entry(rule, theme.words(label))] if label else []
     if colors is not None:
         colors.add_bar(ax)
+    if chart.at_risk:
+        add_at_risk(ax, chart.x.ticks, chart.at_risk, theme)
     _add_words(ax, drawn, chart, theme)
 
 
@@ -91,6 +94,8 @@ def _add_series(
     n_lines = sum(other.look in ("line", "mean") for other in drawn.series)
     if series.look == "points":
         artist, covered = draw_points(ax, series, theme)
+    elif series.look == "ticks":
+        artist, covered = draw_ticks(ax, series, theme), []
     else:
         artist, line = draw_line(ax, series, theme, colors, n_lines)
         covered = [line]
@@ -132,6 +137,7 @@ def _add_words(ax: Axes, drawn: _Drawn, chart: Lines, theme: Theme) -> None:
     first = {e.group for e in drawn.entries if e.estimate is not None} - {None}
     entries = sorted(drawn.entries, key=lambda e: e.estimate is None and e.group not in first)
     entries += [Entry(handle, name) for handle, name in theirs]
+    entries += [Entry(None, theme.words(remark)) for remark in chart.remarks]
     grid = OccupancyGrid(ax, drawn.covered)
     notes = "\n".join(f"{_(note.name)} {figures(note)}" for note in chart.notes)
     if notes and not add_note(ax, notes, grid, theme):

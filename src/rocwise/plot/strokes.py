@@ -90,6 +90,21 @@ def draw_points(ax: Axes, series: Series, theme: Theme) -> tuple[Line2D, list[Fl
     return _dots(ax, x, y, series.group, theme, "line"), bars
 
 
+def draw_ticks(ax: Axes, series: Series, theme: Theme) -> Line2D:
+    """Draw a short upright stroke at each point, as on a survival curve where one is censored."""
+    (ticks,) = ax.plot(
+        series.x,
+        series.y,
+        linestyle="none",
+        marker="|",
+        markersize=4,
+        markeredgewidth=0.6,
+        color=theme.color(series.group),
+        gid=tag(series.group, "line"),
+    )
+    return ticks
+
+
 def draw_band(ax: Axes, band: Band, color: str, alpha: float, gid: Any) -> Any:
     steps = np.union1d(_steps(ax, band.x, band.low), _steps(ax, band.x, band.high))
     x, low, high = (_at(steps, values) for values in (band.x, band.low, band.high))

@@ -23,6 +23,7 @@ Look = Literal[
     "segment",
     "filled",
     "points",
+    "ticks",
     "guide",
 ]
 
@@ -31,12 +32,16 @@ UNIT = (0.0, 1.0)
 
 @dataclass(frozen=True, slots=True)
 class Axis:
-    """An axis. Without ``limits`` it fits the data; ``levels`` name the positions 0, 1, 2..."""
+    """An axis. Without ``limits`` it fits the data; ``levels`` name the positions 0, 1, 2...
+
+    A linear axis chooses its own ticks unless it is given ``ticks``.
+    """
 
     label: Text
     limits: tuple[float, float] | None = None
     scale: Scale = "linear"
     levels: tuple[Text, ...] = ()
+    ticks: tuple[float, ...] = ()
 
 
 THRESHOLDS = Axis(Message("Threshold"))
@@ -95,13 +100,22 @@ def guide(
     return Series(np.array(x, float), np.array(y, float), name, group, "guide")
 
 
+@dataclass(frozen=True, slots=True)
+class AtRisk:
+    """How many of one ``group`` are still followed at each of the x axis's ``ticks``."""
+
+    name: Text
+    counts: tuple[int, ...]
+    group: int
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Lines:
     """Series on two axes.
 
     If ``colored``, series that have thresholds are coloured by them. ``rules`` are labelled
     vertical lines. ``corner`` is where the legend is tried first. ``notes`` are written at the
-    lower right.
+    lower right, and ``remarks`` at the foot of the legend. ``at_risk`` stands under the x axis.
     """
 
     x: Axis
@@ -114,6 +128,8 @@ class Lines:
     rules: tuple[tuple[float, Text], ...] = ()
     square: bool = True
     notes: tuple[Estimate, ...] = ()
+    remarks: tuple[Text, ...] = ()
+    at_risk: tuple[AtRisk, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)

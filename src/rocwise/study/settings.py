@@ -40,7 +40,8 @@ class Form(NamedTuple):
     """An option's field on the page. With no ``kind``, the page lays it out itself.
 
     A menu lists ``choices`` and what ``offer`` finds in the table; a text box suggests the latter.
-    The first choice, like an empty box, leaves the option at its default.
+    The first choice, like an empty box, leaves the option at its default. The page insists
+    on a choice once the field ``required_by`` is filled in.
     """
 
     label: str
@@ -48,6 +49,7 @@ class Form(NamedTuple):
     choices: Mapping[str, str] = {"": N_("None")}
     offer: Literal["columns", "numbers", "categories", "levels", "values"] | None = None
     example: str = ""
+    required_by: str | None = None
 
 
 class Role(NamedTuple):
