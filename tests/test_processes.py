@@ -120,10 +120,16 @@ def test_a_signal_leaves_no_scores_on_disk(tmp_path, name):
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
-def test_a_small_job_loads_only_numpy():
-    code = (
-        "import sys, rocwise as rw; print(rw.roc([0, 1, 0, 1], [1, 2, 3, 4]).auc(), *sys.modules)"
-    )
+@pytest.mark.parametrize(
+    "job",
+    [
+        "import rocwise as rw; print(rw.roc([0, 1, 0, 1], [1, 2, 3, 4]).auc())",
+        "from rocwise.cli import main; main(['--help'])",  # which imports every spec.py
+    ],
+    ids=["an AUC", "the help"],
+)
+def test_a_small_job_loads_only_numpy(job):
+    code = f"{job}; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "scipy", "polars", "matplotlib", "narwhals", "pandas"} & set(loaded)
 

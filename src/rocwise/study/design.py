@@ -1,23 +1,27 @@
-"""A kind of study: how its outcome and predictors are read, and how its rows are grouped."""
+"""A kind of study: how its outcome and predictors are read, and how its rows are grouped.
+
+The help imports every design, so what reads tables, and with it Polars, is imported on first use.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Option
-from rocwise.io.files import Table
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Group
-from rocwise.study.grouping import make_groups
 from rocwise.study.options import Options
-from rocwise.study.predictors import read_covariates, read_predicted, read_scores
-from rocwise.study.reading import read_roles, read_truth, stack_counts
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.outcome import list_counts, one_or_several, split_values
+
+if TYPE_CHECKING:
+    from rocwise.io.files import Table
 
 
 class Reading:
@@ -35,21 +39,29 @@ class Reading:
 
     @cached_property
     def truth(self) -> Any:
+        from rocwise.study.reading import read_truth
+
         if self.options.truth is None:
             return self._stacked[0]
         return read_truth(self.table, self.options)
 
     @cached_property
     def roles(self) -> dict[str, Any]:
+        from rocwise.study.reading import read_roles
+
         stacked = {"count": self._stacked[1]} if len(self.options.count) > 1 else {}
         return stacked | read_roles(self.table, self.options)
 
     @cached_property
     def _stacked(self) -> tuple[Labels, Numbers]:
+        from rocwise.study.reading import stack_counts
+
         return stack_counts(self._table, self.options.count)
 
-    def cohort(self, design: "Design") -> Cohort:
+    def cohort(self, design: Design) -> Cohort:
         """Read the outcome, the roles, the covariates and the predictors of a design."""
+        from rocwise.study.predictors import read_covariates, read_predicted
+
         table, options, truth = self.table, self.options, self.truth
         taken = {truth.name, *(column.name for column in self.roles.values())}
         taken |= {table.find(name) for name in options.count}
@@ -92,6 +104,8 @@ class Design:
         return cohort if reading.options.soft else self._with_outcome(cohort, reading.options)
 
     def read_scores(self, reading: Reading, taken: Collection[str]) -> tuple[Predictor, ...]:
+        from rocwise.study.predictors import read_scores
+
         return read_scores(reading.table, reading.options, taken)
 
     def read_classes(self, truth: Labels, options: Options) -> tuple[Any, ...]:
@@ -101,6 +115,8 @@ class Design:
 
     def groups(self, cohort: Cohort, options: Options) -> list[tuple[Group, Cohort]]:
         """Give the groups of rows that get results, in the order of the report."""
+        from rocwise.study.grouping import make_groups
+
         return make_groups(cohort, options)
 
     def subject_of(self, kind: str) -> str:

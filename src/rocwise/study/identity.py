@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rocwise.io.files.describe import is_id_name
 from rocwise.results.caution import Caution
 from rocwise.study.cohort import Cohort
 
 
 def id_cautions(cohort: Cohort) -> Iterator[Caution]:
     """Notice the scores that are named like an ID."""
+    from rocwise.io.files.describe import is_id_name
+
     scores = [c.name for each in cohort.predictors if each.kind != "labels" for c in each.columns]
     for name in filter(is_id_name, scores):
         yield Caution(

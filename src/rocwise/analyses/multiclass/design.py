@@ -1,19 +1,22 @@
 """Reading an outcome of three or more classes, and the models and markers for it."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Option
-from rocwise.io.files import Table
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.design import Design, Reading
 from rocwise.study.options import Options
-from rocwise.study.predictors import check_levels_used, lower_columns, matching_columns, read_score
 from rocwise.validation.class_names import given_classes, namings, places_among, shared_words
 from rocwise.validation.column import Labels
 from rocwise.validation.outcome import list_counts
+
+if TYPE_CHECKING:
+    from rocwise.io.files import Table
 
 
 class MulticlassDesign(Design):
@@ -56,6 +59,13 @@ def _read_models(
     table: Table, options: Options, taken: Collection[str], truth: Labels
 ) -> tuple[Predictor, ...]:
     """Read the scores of three or more classes: a pattern is a model, and a column a marker."""
+    from rocwise.study.predictors import (
+        check_levels_used,
+        lower_columns,
+        matching_columns,
+        read_score,
+    )
+
     matched = [matching_columns(table, [pattern], taken, "scores") for pattern in options.scores]
     lower = lower_columns(table, options, [name for names in matched for name in names])
     models = []

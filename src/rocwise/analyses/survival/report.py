@@ -113,7 +113,7 @@ def _events(report: Report) -> Iterator[str]:
         )
     results, has_nri = report.findings.leading, options.of(ReclassificationOptions).nri
     if survival := [
-        r for r in results if r.lower and (r.get(CALIBRATION) or r.get(NET_BENEFIT) or has_nri)
+        r for r in results if r.lower and (has_nri or r.parts.keys() & {CALIBRATION, NET_BENEFIT})
     ]:
         yield _(
             "For {names}, the predicted risk was 1 minus the predicted probability of survival.",

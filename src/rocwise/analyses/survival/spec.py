@@ -12,7 +12,6 @@ from rocwise.study.options import Options
 from rocwise.study.settings import KINDS, Form, Role, label, number, option
 from rocwise.study.spec import AnalysisSpec, Subject
 from rocwise.validation.column import Labels
-from rocwise.validation.follow_up import event_outcome
 from rocwise.validation.outcome import one_or_several
 
 if TYPE_CHECKING:
@@ -102,6 +101,8 @@ class SurvivalDesign(Design):
         return reading.options.of(SurvivalOptions).time is not None
 
     def read_classes(self, truth: Labels, options: Options) -> tuple[Any, ...]:
+        from rocwise.validation.follow_up import event_outcome
+
         named = options.positive or None, options.negative or None
         with blaming("truth", options):
             *both, competing = event_outcome(truth, *named, options.of(SurvivalOptions).competing)
