@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from importlib.util import find_spec
 from inspect import Signature, isfunction, signature
 from pathlib import Path
 
@@ -19,6 +20,7 @@ PAGES = sorted([*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *ROOT.glob("doc
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # These install something, or serve until they are stopped.
 NOT_RUN = re.compile(r"\$ (pip|python3? run\.py|rocwise app)\b")
+NEEDS = re.compile(r"^# needs (\w+)$", re.MULTILINE)  # a library that only .ci/run installs
 
 every_page = pytest.mark.parametrize("path", PAGES, ids=lambda p: p.relative_to(ROOT).as_posix())
 
@@ -62,7 +64,7 @@ def test_examples_run_from_top_to_bottom(path, among_samples):
     text, names = read(path), {}
     for block in BLOCK.finditer(text):
         kind, code = block.groups()
-        if kind == "python":
+        if kind == "python" and all(map(find_spec, NEEDS.findall(code))):
             above = "\n" * text.count("\n", 0, block.start(2))  # a traceback shows the page's line
             exec(compile(above + code, path, "exec"), names)
         elif kind == "console":

@@ -24,7 +24,11 @@ UNTYPED = {
     "whichever result the file holds": {"load"},
 }
 
-EXPORTS = {name: getattr(module, name) for module in (rw, metrics) for name in module.__all__}
+EXPORTS = {
+    name: getattr(module, name)
+    for module, names in ((rw, rw.__all__), (metrics, metrics._OWN))
+    for name in names
+}
 CLASSES = {name: each for name, each in EXPORTS.items() if inspect.isclass(each)}
 
 

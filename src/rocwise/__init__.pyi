@@ -20,12 +20,16 @@ from .analyses.labels.confusion import confusion as confusion
 from .analyses.models.combination import combine as combine
 from .analyses.models.result import Combination as Combination
 from .analyses.models.terms import Term as Term
+from .analyses.multiclass.multilabel import multilabel as multilabel
 from .analyses.multiclass.result import Multiclass as Multiclass
 from .analyses.multiclass.result import multiclass as multiclass
 from .analyses.power.planning import power as power
 from .analyses.power.result import Power as Power
 from .analyses.reclassification.result import Reclassification as Reclassification
 from .analyses.reclassification.result import reclassification as reclassification
+from .analyses.scoring.estimator import roc_from_estimator as roc_from_estimator
+from .analyses.scoring.scorer import Scorer as Scorer
+from .analyses.scoring.scorer import scorer as scorer
 from .analyses.survival.result import TimeAuc as TimeAuc
 from .analyses.survival.result import TimeCurve as TimeCurve
 from .analyses.survival.result import time_roc as time_roc

@@ -12,7 +12,7 @@ from sklearn.metrics import _classification, _ranking
 
 from rocwise import metrics
 
-NAMES = [name for name in metrics.__all__ if name.islower()]
+NAMES = [name for name in metrics._OWN if name.islower()]
 
 
 def _any_wording(expect):

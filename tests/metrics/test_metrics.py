@@ -16,7 +16,7 @@ from sklearn.model_selection import cross_validate
 from rocwise import metrics
 from tests import oracles
 
-NAMES = [name for name in metrics.__all__ if name.islower()]
+NAMES = [name for name in metrics._OWN if name.islower()]
 # These compare the text of a warning word for word.
 WORDING = {
     "test_prf_warnings",
@@ -114,3 +114,46 @@ def test_they_serve_as_scorers_in_worker_processes():
         return [*found["test_auc"], *found["test_f1"]]
 
     assert scores(metrics, 2) == pytest.approx(scores(sklearn.metrics, 1), rel=1e-12)
+
+
+@pytest.mark.parametrize("part", ["", ".cluster", ".pairwise"])
+def test_every_other_name_is_scikit_learns_own(part):
+    ours, theirs = {}, {}
+    exec(f"from rocwise.metrics{part} import *", ours)
+    exec(f"from sklearn.metrics{part} import *", theirs)
+    assert set(theirs) <= set(ours)
+    differing = {name for name in theirs if ours[name] is not theirs[name]} - {"cluster"}
+    assert differing == (set() if part else set(NAMES))
+
+
+def test_a_misspelt_name_is_an_import_error():
+    with pytest.raises(ImportError, match="roc_auc_scor"):
+        from rocwise.metrics import roc_auc_scor  # noqa: F401
+
+
+def test_without_scikit_learn_our_own_still_import(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    names = {}
+    exec("from rocwise.metrics import *", names)
+    assert names["roc_auc_score"]([0, 1], [1, 2]) == 1
+    with pytest.raises(ImportError, match="pip install scikit-learn"):
+        from rocwise.metrics import log_loss  # noqa: F401
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16", "float32"])
+def test_tensors_with_gradients_are_taken(dtype):
+    torch = pytest.importorskip("torch")
+    rng = np.random.default_rng(0)
+    truth = torch.tensor(rng.integers(0, 2, (50, 3)))
+    score = torch.tensor(rng.random((50, 3)), dtype=getattr(torch, dtype), requires_grad=True)
+    plain = score.detach().double().numpy()
+    for name in ("roc_auc_score", "average_precision_score"):
+        found = getattr(metrics, name)(truth, score, sample_weight=score[:, 0])
+        wanted = getattr(sklearn.metrics, name)(truth.numpy(), plain, sample_weight=plain[:, 0])
+        assert found == pytest.approx(wanted)
+    found = metrics.f1_score(truth, score.round(), labels=torch.tensor([0, 2]), average="macro")
+    wanted = sklearn.metrics.f1_score(truth.numpy(), plain.round(), labels=[0, 2], average="macro")
+    assert found == pytest.approx(wanted)
+    assert metrics.auc(torch.arange(50), score[:, 0]) == pytest.approx(
+        np.trapezoid(plain[:, 0]), 1e-2
+    )

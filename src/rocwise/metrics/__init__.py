@@ -1,8 +1,11 @@
 """scikit-learn's metric functions, with its signatures, conventions and results.
 
 Unlike the rest of rocwise, they take the label that sorts last as positive where scikit-learn
-does, return bare numbers, and answer an undefined value with a warning.
+does, return bare numbers, and answer an undefined value with a warning. Every other name of
+``sklearn.metrics`` can be imported from here too, and is scikit-learn's own.
 """
+
+# ruff: noqa: F401 (__all__ is made on request, since it depends on scikit-learn)
 
 from rocwise.metrics.agreement import (
     accuracy_score,
@@ -13,6 +16,7 @@ from rocwise.metrics.agreement import (
 )
 from rocwise.metrics.areas import average_precision_score, roc_auc_score
 from rocwise.metrics.curves import auc, det_curve, precision_recall_curve, roc_curve
+from rocwise.metrics.forwarding import forward
 from rocwise.metrics.retrieval import (
     f1_score,
     fbeta_score,
@@ -22,7 +26,7 @@ from rocwise.metrics.retrieval import (
 )
 from rocwise.metrics.warning import UndefinedMetricWarning
 
-__all__ = [
+_OWN = [
     "UndefinedMetricWarning",
     "accuracy_score",
     "auc",
@@ -41,3 +45,5 @@ __all__ = [
     "roc_auc_score",
     "roc_curve",
 ]
+
+__getattr__, __dir__ = forward("sklearn.metrics", _OWN)

@@ -8,7 +8,7 @@ import numpy as np
 from rocwise.analyses.labels import compute as confusion
 from rocwise.errors import InputError
 from rocwise.i18n import _
-from rocwise.metrics.targets import one_column, read_pair
+from rocwise.metrics.targets import one_column, read_labels, read_pair
 from rocwise.metrics.warning import warn, warn_undefined
 from rocwise.ranking.crosstab import crosstab
 from rocwise.results.arrays import Array
@@ -139,7 +139,7 @@ def cohen_kappa_score(
 def _counts(y_true: Any, y_pred: Any, labels: Any, sample_weight: Any) -> Array:
     true, predicted, weight = read_pair(y_true, y_pred, sample_weight)
     one_column(true.codes, "y_true")
-    classes = true.classes if labels is None else tuple(np.ravel(labels).tolist())
+    classes = true.classes if labels is None else tuple(read_labels(labels))
     k = len(classes)
     # The extra row and column take the labels that were not asked for.
     rows = true.among(classes)

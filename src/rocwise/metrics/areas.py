@@ -15,6 +15,7 @@ from rocwise.metrics.targets import (
     Target,
     check_positive_label,
     one_column,
+    read_labels,
     read_scores,
     read_target,
     read_weight,
@@ -138,7 +139,7 @@ def _pr_area(source: ArraySource) -> float:
 
 def _on_columns(target: Target, score: Array, labels: Any) -> Target:
     """Give the target with a class for each column of the scores."""
-    classes = target.classes if labels is None else tuple(np.ravel(labels).tolist())
+    classes = target.classes if labels is None else tuple(read_labels(labels))
     if classes != tuple(sorted(set(classes))) or not set(target.classes) <= set(classes):
         raise InputError(
             "labels must be distinct, in sorted order, and include those of y_true: {found}.",

@@ -14,6 +14,7 @@ from rocwise.ranking.source import EVERY_SCORE, whole
 from rocwise.ranking.tally import Tally
 from rocwise.results.arrays import Array, Bools, Floats
 from rocwise.validation.column import Numbers
+from rocwise.validation.convert import from_tensor
 from rocwise.validation.options import check_flag
 from rocwise.validation.sample import check_amounts
 
@@ -26,7 +27,8 @@ def auc(x: Any, y: Any) -> float:
     float
         The area under the points.
     """
-    x, y = one_column(np.asarray(x), "x"), one_column(np.asarray(y), "y")
+    x = one_column(np.asarray(from_tensor(x)), "x")
+    y = one_column(np.asarray(from_tensor(y)), "y")
     same_lengths(x=x, y=y)
     rises, falls = (x[1:] > x[:-1]).any(), (x[1:] < x[:-1]).any()
     if len(x) < 2 or (rises and falls):

@@ -8,7 +8,7 @@ import numpy as np
 
 from rocwise.errors import InputError
 from rocwise.i18n import _
-from rocwise.metrics.targets import Target, check_positive_label, read_pair
+from rocwise.metrics.targets import Target, check_positive_label, read_labels, read_pair
 from rocwise.metrics.warning import warn, warn_undefined
 from rocwise.points.rates import rate
 from rocwise.ranking.crosstab import totals
@@ -165,7 +165,7 @@ def _chosen_labels(true: Target, labels: Any, pos_label: Any, average: Average) 
         return [pos_label]
     if pos_label not in (None, 1):
         warn(_("pos_label counts only with average='binary'. For one class, use labels=."))
-    chosen = list(true.classes) if labels is None else np.ravel(labels).tolist()
+    chosen = list(true.classes) if labels is None else read_labels(labels)
     if true.multilabel and not set(chosen) <= set(true.classes):
         raise InputError("labels must be column numbers, from 0 to {last}.", last=true.classes[-1])
     return chosen

@@ -8,7 +8,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing
 from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
-from rocwise.validation.convert import as_labels, as_numbers
+from rocwise.validation.convert import as_labels, as_numbers, from_tensor
 from rocwise.validation.factorize import factorize_objects
 from rocwise.validation.sample import check_lengths
 
@@ -99,9 +99,9 @@ def read_scores(values: Any, name: str = "y_score") -> Array:
     """Read one or several columns of finite numbers."""
     array = _array(values, name, sparse=False)
     if array.dtype.kind not in "iuf" or not array.dtype.isnative:
-        numbers = as_numbers(array.ravel(), name)
+        numbers, shape = as_numbers(array.ravel(), name), array.shape
         array = numbers.values if numbers.missing is None else np.full(array.size, np.nan)
-        array = array.reshape(np.shape(values))
+        array = array.reshape(shape)
     flat = array.ravel("K")
     pieces = spans(len(flat), PIECE) if array.dtype.kind == "f" else []
     if not all(each(lambda piece: np.isfinite(flat[piece]).all(), pieces)):
@@ -116,6 +116,10 @@ def read_weight(values: Any) -> Array | None:
     if len(weight) and not weight.any():
         raise InputError("Every sample_weight is zero, so no row counts.")
     return weight.astype(float if weight.dtype.kind == "f" else np.int64, copy=False)
+
+
+def read_labels(labels: Any) -> list[Any]:
+    return np.ravel(from_tensor(labels)).tolist()
 
 
 def same_lengths(**arrays: Array | None) -> None:
@@ -136,7 +140,7 @@ def _array(values: Any, name: str, *, sparse: bool) -> Array:
         if not sparse:
             raise WrongTypeError(N_("{name} cannot be a sparse matrix here."), name=name)
         values = values.toarray()
-    array = np.asarray(values)
+    array = np.asarray(from_tensor(values))
     if array.dtype.kind == "O" and hasattr(values, "iloc"):  # pandas' nullable numbers
         array = np.array(array.tolist()) if not isinstance(next(array.flat, ""), str) else array
     if array.ndim not in (1, 2) or array.dtype.kind == "c":

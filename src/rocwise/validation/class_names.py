@@ -77,23 +77,23 @@ def shared_words(names: Sequence[str]) -> tuple[str, str]:
     return before, _FIRST_WORD.sub("", after)
 
 
-def given_classes(classes: Any) -> tuple[Any, ...]:
+def given_classes(classes: Any, option: str = "classes") -> tuple[Any, ...]:
     """Check a list of classes that the caller gave."""
     is_list = isinstance(classes, Collection) and not isinstance(classes, str | set | frozenset)
     if not is_list or len(classes) < 2:
         raise InputError(
             "{option} must list two or more classes in order, not {value!r}.",
-            option=Option("classes"),
+            option=Option(option),
             value=classes,
-            about="classes",
+            about=option,
         )
     labels = tuple(label.item() if hasattr(label, "item") else label for label in classes)
     if len(set(map(label_key, labels))) < len(labels):
         raise InputError(
             "{option} names a class twice: {classes}.",
-            option=Option("classes"),
+            option=Option(option),
             classes=Listing(labels, quoted=True),
-            about="classes",
+            about=option,
         )
     return labels
 

@@ -84,6 +84,15 @@ def check_aligned(*columns: Any) -> Any:
     return indexed[0].index if indexed else None
 
 
+def from_tensor(values: Any) -> Any:
+    """Give a tensor as an array, from any device and without its gradient; else ``values``."""
+    if not hasattr(type(values), "detach"):
+        return values
+    tensor = values.detach().cpu()
+    # NumPy has no bfloat16, and float32 holds it exactly.
+    return np.asarray(tensor.float() if "bfloat" in str(tensor.dtype) else tensor)
+
+
 def library_of(value: Any) -> str:
     """Give the name of the package that an object's type comes from."""
     return type(value).__module__.partition(".")[0]
@@ -161,11 +170,8 @@ def _from_array(values: Any, name: str) -> tuple[Array, Bools | None]:
         )
     elif isinstance(values, Sequence):
         array = _from_sequence(values)
-    elif hasattr(values, "detach"):  # a tensor; NumPy has no bfloat16, and float32 holds it
-        tensor = values.detach()
-        array = np.asarray(tensor.float() if "bfloat" in str(tensor.dtype) else tensor)
     else:
-        array = np.asarray(values)
+        array = np.asarray(from_tensor(values))
         if hasattr(values, "mask") and np.ma.isMaskedArray(values):
             missing = _any(np.ma.getmaskarray(values).flatten())
     if array.ndim == 2 and array.shape[1] == 1:

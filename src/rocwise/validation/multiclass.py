@@ -1,12 +1,13 @@
 """Validating an outcome of several classes, or several labels, and its scores.
 
 The rows that it gives have a column of ``score`` per class (one in all for an ordered marker).
-Their ``truth`` is the position of the class or, for several labels, a boolean column per label.
+Their ``truth`` is the position of the class or, for several labels, a column of flags per label:
+booleans or, if some labels are missing, 1, 0 and `UNKNOWN`.
 """
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -14,19 +15,23 @@ from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Listing, Option
 from rocwise.ranking.crosstab import totals
 from rocwise.ranking.rows import Rows
-from rocwise.results.arrays import Array, Bools, Ints
+from rocwise.results.arrays import Array, Ints
 from rocwise.results.caution import Caution
 from rocwise.validation.class_names import match_classes, namings, places_among, shared_words
 from rocwise.validation.column import Labels
-from rocwise.validation.outcome import binary_outcome, list_counts
+from rocwise.validation.outcome import list_counts
 
+Absent = Literal["raise", "skip"]
+ABSENT = get_args(Absent)
+UNKNOWN = -1
 MOST_LEVELS = 100  # of an ordered outcome; more of them are a measurement
 
 
 class ClassReading(NamedTuple):
     """How the input was understood. ``columns`` names the score of each class, in order.
 
-    ``words`` has the `Numbers.words` of each class's score.
+    ``words`` has the `Numbers.words` of each class's score. ``subjects`` counts those with some
+    label, where their rows are not at hand.
     """
 
     name: str
@@ -35,6 +40,8 @@ class ClassReading(NamedTuple):
     dropped: int = 0
     cautions: tuple[Caution, ...] = ()
     words: Mapping[Any, Mapping[Any, str]] = {}
+    absent: Absent = "raise"
+    subjects: int = 0
 
 
 def assign_columns(
@@ -137,37 +144,45 @@ def refuse_strays(name: str, counts: Mapping[Any, int], classes: Sequence[Any]) 
         )
 
 
-def memberships(labels: Sequence[Labels]) -> Bools:
-    """Tell for each row and label whether the row has it."""
-    return np.stack([binary_outcome(column).is_positive for column in labels]).T
+def present_classes(rows: Rows, reading: ClassReading) -> list[int]:
+    """Give the positions of the classes that have a curve. Others are refused, unless skipped."""
+    truth, classes = rows.truth, tuple(reading.columns)
+    if truth.ndim == 1:
+        sizes = totals(truth, len(classes))
+        return with_both_sides(classes, sizes, len(rows) - sizes, reading.absent)
+    sides = np.array([[np.count_nonzero(flags == side) for side in (1, 0)] for flags in truth.T])
+    return with_both_sides(classes, sides[:, 0], sides[:, 1], reading.absent)
 
 
-def require_every_class(rows: Rows, classes: Sequence[Any]) -> None:
-    """Refuse rows on which the curve of some class is undefined."""
-    sizes = totals(rows.truth, len(classes)) if rows.truth.ndim == 1 else rows.truth.sum(axis=0)
-    check_class_counts(classes, sizes, len(rows))
-
-
-def check_class_counts(classes: Sequence[Any], sizes: Array, rows: int) -> None:
-    """Do the same given the number of rows in each class, and in all."""
+def with_both_sides(classes: Sequence[Any], sizes: Array, rests: Array, absent: str) -> list[int]:
+    """Do the same given the number of rows in each class, and in its rest."""
     if len(classes) < 2:
         raise UndefinedError(
             "The outcome has only the class {classes}. At least two are needed.",
             classes=Listing(classes, quoted=True),
             about="truth",
         )
+    present = np.flatnonzero((sizes > 0) & (rests > 0)).tolist()
+    if len(present) == len(classes) or (present and absent == "skip"):
+        return present
+    if not present:
+        raise UndefinedError(
+            "No class or label has both positive and negative rows, so there is no curve.",
+            about="truth",
+        )
     if empty := [label for label, n in zip(classes, sizes, strict=True) if not n]:
         raise UndefinedError(
-            "There are no rows of class {classes}, so its curve and the averages are undefined.",
+            "There are no rows of class {classes}, so its curve and the averages are undefined. "
+            "In Python, absent='skip' averages over the others.",
             classes=Listing(empty, quoted=True),
             about="truth",
         )
-    if full := [label for label, n in zip(classes, sizes, strict=True) if n == rows]:
-        raise UndefinedError(
-            "Every row has the label {classes}, so its curve and the averages are undefined.",
-            classes=Listing(full, quoted=True),
-            about="truth",
-        )
+    raise UndefinedError(
+        "Every row has the label {classes}, so its curve and the averages are undefined. "
+        "In Python, absent='skip' averages over the others.",
+        classes=Listing([c for c, n in zip(classes, rests, strict=True) if not n], quoted=True),
+        about="truth",
+    )
 
 
 def model_name(columns: Sequence[str]) -> str:

@@ -64,13 +64,8 @@ def test_unweighted_batches_weigh_one_and_types_widen():
 
 
 def test_a_tensor_that_tracks_gradients_is_detached():
-    class Tensor:
-        dtype = "torch.float32"
-
-        def detach(self):
-            return np.array([[0.2], [0.9]], "f4")
-
-    assert rw.Accumulator().update([0, 1], Tensor()).curve().auc().value == 1
+    score = pytest.importorskip("torch").tensor([[0.2], [0.9]], requires_grad=True)
+    assert rw.Accumulator().update([0, 1], score).curve().auc().value == 1
 
 
 @pytest.mark.parametrize(

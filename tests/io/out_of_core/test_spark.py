@@ -152,3 +152,22 @@ def test_the_evaluator_serves_a_cross_validator(spark, tmp_path):
     assert validator.fit(rows).avgMetrics == [pytest.approx(sum(wanted) / 2, rel=1e-12)]
     Evaluator(metricName="areaUnderPR").save(str(tmp_path / "saved"))
     assert Evaluator.load(str(tmp_path / "saved")).getMetricName() == "areaUnderPR"
+
+
+def test_the_evaluator_has_the_keywords_and_setters_of_its_peer(spark):
+    from pyspark.ml.evaluation import BinaryClassificationEvaluator as Peer
+
+    from rocwise.spark import Evaluator
+
+    assert {name for name in dir(Peer) if not name.startswith("_")} <= set(dir(Evaluator))
+    assert {p.name for p in Peer().params} == {p.name for p in Evaluator().params}
+    rows = spark.createDataFrame(
+        [(0, 1.0, 1), (1, 2.0, 3), (0, 3.0, 1), (1, 4.0, 1)], "y int, s double, w int"
+    )
+    ours, theirs = (
+        kind(numBins=0, weightCol=None).setLabelCol("y").setRawPredictionCol("s").setWeightCol("w")
+        for kind in (Evaluator, Peer)
+    )
+    assert ours.evaluate(rows) == pytest.approx(theirs.evaluate(rows))
+    ours.setParams(metricName="areaUnderPR").setNumBins(5)
+    assert (ours.getMetricName(), ours.getNumBins(), ours.getLabelCol()) == ("areaUnderPR", 5, "y")

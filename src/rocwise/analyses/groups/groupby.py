@@ -41,8 +41,11 @@ class RowGroupBy:
 
     def areas(self, curve: Curve) -> GroupAreas:
         """Judge a curve on the pooled rows within each group."""
-        assert curve.source.rows is not None
-        return group_areas(curve.source.rows, self.codes, len(self.labels), curve.lower)
+        rows = curve.source.rows
+        assert rows is not None
+        if len(rows) < len(self.rows):  # a label that some rows lack; its curve only counts them
+            rows = replace(self.rows, truth=self.rows.truth[:, 0] == 1, score=self.codes)
+        return group_areas(rows, self.codes, len(self.labels), curve.lower)
 
     def group(self, position: int) -> Result:
         """Make a sample of its own from one group, at a cost that follows its size alone."""

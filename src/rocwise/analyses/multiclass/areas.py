@@ -24,7 +24,7 @@ from rocwise.measures.choices import DelongInterval
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
-from rocwise.results.arrays import Floats
+from rocwise.results.arrays import Floats, Ints
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.multiclass import ClassReading
@@ -76,6 +76,18 @@ class ClassAreas:
         return tuple(self.rankings)
 
     @property
+    def skipped(self) -> tuple[Any, ...]:
+        """The classes or labels that ``absent="skip"`` left out of the averages."""
+        return tuple(label for label in self.reading.columns if label not in self.rankings)
+
+    @property
+    def n(self) -> int:
+        """The number of subjects used."""
+        if self.rows is None:
+            return self.reading.subjects or self._sources[0].sizes.n
+        return len(self.rows) if self.rows.count is None else int(self.rows.count.sum())
+
+    @property
     def class_sizes(self) -> dict[Any, int]:
         """The number of subjects in each class."""
         return {label: int(curve.n_positive) for label, curve in self.rankings.items()}
@@ -92,13 +104,17 @@ class ClassAreas:
     @property
     def no_skill(self) -> float:
         """The micro AUC of a model that knows only how common each class is."""
-        return areas.no_skill(self._sources)
+        places = [i for i, label in enumerate(self.reading.columns) if label not in self.rankings]
+        skipped = [areas.class_source(self._rows, place) for place in places]
+        return areas.no_skill([*self._sources, *skipped])
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
         """What to know about the input before trusting any result from it."""
-        first, *others = (curve.cautions for curve in self.rankings.values())
-        shared = [why for why in first if all(why in cautions for cautions in others)]
+        first, *others = self.rankings.values()
+        shared = [*self._input_cautions]
+        for why in first.cautions[len(first.reading.cautions) :]:
+            shared += [why] if all(why in curve.cautions for curve in others) else []
         sizes = self.class_sizes.items()
         small = Listing(
             Message("{value!r} (n = {n:,})", value=label, n=n)
@@ -113,6 +129,15 @@ class ClassAreas:
             classes=small,
         )
         return (*shared, why) if small.items else tuple(shared)
+
+    @property
+    def _input_cautions(self) -> tuple[Caution, ...]:
+        """The cautions that need no ranking."""
+        found = self.reading.cautions
+        if self.kind == "multilabel":
+            sizes = [source.sizes.n for source in self._sources]
+            found += (_labels_missing(min(sizes), max(sizes), self.n),) * (min(sizes) < self.n)
+        return (*found, _skipped(self.skipped, len(self.classes))) if self.skipped else found
 
     def auc(
         self,
@@ -205,12 +230,21 @@ class ClassAreas:
 
     @cached_property
     def _pair_areas(self) -> areas.PairAreas:
-        return areas.PairAreas(self._rows, self._sources)
+        return areas.PairAreas(replace(self._rows, truth=self._codes), self._sources)
+
+    @cached_property
+    def _codes(self) -> Ints:
+        """Each row's position among the classes that were not skipped."""
+        if not self.skipped:
+            return self._rows.truth
+        has_curve = [label in self.rankings for label in self.reading.columns]
+        return (np.cumsum(has_curve) - 1)[self._rows.truth]
 
     def _sizes(self, positions: Sequence[int] | None = None) -> Sizes:
         """Give the sizes of the smallest class and its rest, which limit what can be inferred."""
         sources = self._sources if positions is None else [self._sources[i] for i in positions]
-        return min((source.sizes for source in sources), key=lambda sizes: sizes.smaller)
+        smallest = min((source.sizes for source in sources), key=lambda sizes: sizes.smaller)
+        return replace(smallest, n=self.n)
 
     def _checked(self, average: str | None, metric: str = "auc") -> str:
         choices = [name for name in _AVERAGES[self.kind] if name in _NAMES[metric]]
@@ -238,7 +272,9 @@ class ClassAreas:
             mean = areas.over_classes(statistic, self._sources, average == "weighted")
         interval: Interval | Callable[[], Interval] = NO_INTERVAL
         if (ci := options.get("ci", "hybrid" if metric == "auc" else "logit")) is not None:
-            interval = _interval(mean, self._sizes, level, ci, metric == "auc", len(self.classes))
+            interval = _interval(
+                mean, self._sizes, level, ci, metric == "auc", max(2, len(self.classes))
+            )
         most_df = math.inf
         if (metric, average) == ("pr_auc", "macro"):
             most_df = macro_df(self._sizes().n_positive, self._sizes())
@@ -292,6 +328,28 @@ def _macro_precision(
     error = replace(error, df=min(error.df, most_df))
     found = bounded.analytic(mean.value, error, smallest.smaller, level)
     return widened(found, mean.value, 1 / (classes * (smallest.n_positive + 1)))
+
+
+def _skipped(skipped: Sequence[Any], present: int) -> Caution:
+    return Caution(
+        "classes-skipped",
+        "Averages over classes take {present:,} of the {n:,}. Without positive or without negative "
+        "rows, these have no curve: {classes}.",
+        present=present,
+        n=present + len(skipped),
+        classes=Listing(skipped, quoted=True),
+    )
+
+
+def _labels_missing(fewest: int, most: int, n: int) -> Caution:
+    return Caution(
+        "labels-missing",
+        "Each label is judged on the rows that have it: from {fewest:,} to {most:,} of {n:,}. "
+        "If hard cases are more often unlabelled, the areas are too high.",
+        fewest=fewest,
+        most=most,
+        n=n,
+    )
 
 
 def _below_chance() -> Caution:

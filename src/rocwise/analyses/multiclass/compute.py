@@ -6,7 +6,6 @@ added up before they are squared.
 """
 
 import math
-import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
@@ -25,6 +24,7 @@ from rocwise.ranking.tally import Tally, dot, running
 from rocwise.ranking.threads import each
 from rocwise.ranking.transpose import transposed
 from rocwise.results.arrays import Array, Bools, Floats, Ints
+from rocwise.validation.multilabel import known_cells
 
 
 class Average(NamedTuple):
@@ -35,10 +35,15 @@ class Average(NamedTuple):
 
 
 def class_source(rows: Rows, position: int, lower: bool = False) -> ArraySource:
-    """Rank one class against the rest, on its own column or on the only one."""
+    """Rank one class against the rest, on its own column or on the only one.
+
+    A label is ranked on the rows in which it is known.
+    """
     score = np.ascontiguousarray(rows.score[:, position % rows.score.shape[1]])
     truth = _members(rows, position)
-    return ArraySource(replace(rows, truth=truth, score=score), lower)
+    own = replace(rows, truth=truth, score=score)
+    known = known_cells(rows.truth[:, position, None]) if rows.truth.ndim == 2 else None
+    return ArraySource(own if known is None else own.take(known[:, 0]), lower)
 
 
 def cell_source(rows: Rows, lower: bool = False) -> ArraySource:
@@ -47,7 +52,8 @@ def cell_source(rows: Rows, lower: bool = False) -> ArraySource:
     truth = np.concatenate([_members(rows, position) for position in range(k)])
     count = None if rows.count is None else np.tile(rows.count, k)
     weight = None if rows.weight is None else np.tile(rows.weight, k)
-    return ArraySource(Rows(truth, rows.score.T.ravel(), count, weight), lower)
+    cells, known = Rows(truth, rows.score.T.ravel(), count, weight), known_cells(rows.truth)
+    return ArraySource(cells if known is None else cells.take(known.T.ravel()), lower)
 
 
 def class_totals(sources: Sequence[Source]) -> Floats:
@@ -61,10 +67,15 @@ def class_weights(sources: Sequence[Source], weighted: bool) -> Floats:
     return sizes / sizes.sum()
 
 
+def class_values(statistic: Statistic, sources: Sequence[Source]) -> list[float]:
+    """Give the statistic of each class or label. Every average over them starts from here."""
+    # Sources outside memory take turns, since each may use the whole memory limit.
+    return list((map if sources[0].rows is None else each)(statistic.value, sources))
+
+
 def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool) -> Average:
     """Average a statistic over the classes."""
-    # Sources outside memory take turns, since each may use the whole memory limit.
-    values = list((map if sources[0].rows is None else each)(statistic.value, sources))
+    values = class_values(statistic, sources)
     weights = class_weights(sources, weighted)
     mean = _mean(np.array(values), weights)
 
@@ -72,11 +83,12 @@ def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool
         # Weights that follow the class sizes are estimated too, with no small-sample factor.
         shift = (value - mean) / total / math.sqrt(source.sizes.corrections[0]) if weighted else 0
         part = influence.scaled(statistic.influence(source, value), (weight, weight), shift)
-        return influence.units(source, part)
+        found, rows = influence.units(source, part), source.rows
+        return found if rows is None or not rows.independent else _in_place(found, rows.kept)
 
     def units() -> Any:
         total = class_totals(sources)[0].sum()
-        return reduce(operator.add, map(partial(units_of, total), sources, weights, values))
+        return reduce(_added, map(partial(units_of, total), sources, weights, values))
 
     return Average(mean, units)
 
@@ -86,7 +98,7 @@ def over_cells(statistic: Statistic, cells: ArraySource, rows: Rows, sizes: Size
     value = statistic.value(cells)
 
     def units() -> Floats:
-        by_cell = cells.by_row(statistic.influence(cells, value))
+        by_cell = _in_place(cells.by_row(statistic.influence(cells, value)), cells.rows.kept)
         by_subject = by_cell.reshape(-1, len(rows)).sum(axis=0)
         return rows.per_unit(by_subject) * math.sqrt(sizes.correction)
 
@@ -96,7 +108,9 @@ def over_cells(statistic: Statistic, cells: ArraySource, rows: Rows, sizes: Size
 def no_skill(sources: Sequence[Source]) -> float:
     """Give the micro AUC of scoring every subject with the prevalence of each class."""
     sides = class_totals(sources)
-    tp, fp = running(sides[:, np.argsort(-sides[0])])
+    sides = sides[:, sides.any(axis=0)]
+    # Classes that are equally common tie, which gives the same area as any order of them.
+    tp, fp = running(sides[:, np.argsort(-sides[0] / sides.sum(axis=0))])
     return float(AUC.part(Tally(tp, fp, tp[-1], fp[-1])))
 
 
@@ -176,12 +190,32 @@ def one_vs_one(codes: Ints, scores: Array) -> Floats:
 
 def _members(rows: Rows, position: int) -> Bools:
     truth = rows.truth
-    return truth == position if truth.ndim == 1 else np.ascontiguousarray(truth[:, position])
+    return truth == position if truth.ndim == 1 else truth[:, position].view(np.int8) == 1
+
+
+def _in_place(values: Floats, kept: Bools | None) -> Floats:
+    """Put the influences of some rows among those of all. A row that is left out has none."""
+    if kept is None:
+        return values
+    placed = np.zeros(len(kept))
+    placed[kept] = values
+    return placed
+
+
+def _added(total: Any, units: Any) -> Any:
+    """Add the influences of two classes. A label may be unknown in all of the last clusters."""
+    if isinstance(total, np.ndarray) and len(total) != len(units):
+        size = max(len(total), len(units))
+        total, units = (np.pad(each, (0, size - len(each))) for each in (total, units))
+    return total + units
 
 
 def _totals(source: Source) -> tuple[float, float]:
-    if source.weighted:
+    if source.weighted and source.sizes.n_positive and source.sizes.n_negative:
         return source.map(_weights)[0]
+    if source.weighted and (rows := source.rows) is not None:  # one side only, so no ranking
+        positive, negative = rows.split(rows.total_weight)
+        return positive.sum(), negative.sum()
     return source.sizes.n_positive, source.sizes.n_negative
 
 

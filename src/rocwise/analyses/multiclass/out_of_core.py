@@ -23,7 +23,12 @@ M = TypeVar("M", bound=ClassAreas)
 
 
 def large_curves(
-    dataset: "Dataset", truth: Any, scores: Any, classes: Any, **options: Any
+    dataset: "Dataset",
+    truth: Any,
+    scores: Any,
+    classes: Any,
+    absent: validation.Absent,
+    **options: Any,
 ) -> tuple[validation.ClassReading, dict[Any, Curve]]:
     """Rank each class against the rest; the options are those of `large_source`."""
     offered = several(scores, dataset, "scores")
@@ -39,18 +44,22 @@ def large_curves(
     labels = list(keys)
     validation.refuse_strays(truth, counts, labels)
     sizes = np.bincount(places_among(counts, labels), list(counts.values()), len(labels))
-    validation.check_class_counts(labels, sizes, sizes.sum())
+    present = [
+        labels[i] for i in validation.with_both_sides(labels, sizes, sizes.sum() - sizes, absent)
+    ]
     names = {label: dataset.find(offered[key], "scores") for label, key in keys.items()}
     curves = {}
-    for label, name in names.items():
-        sides = {"positive": label, "negative": [other for other in labels if other != label]}
+    for label in present:
+        name = names[label]
+        sides = {"positive": label, "negative": [other for other in present if other != label]}
         also = [other for other in names.values() if other != name]
         source = large_source(dataset, truth=truth, score=name, also=also, **sides, **options)
         curves[label] = Curve(source, source.reading)
-    reading = curves[labels[0]].reading
+    reading = curves[present[0]].reading
     cautions = reading.cautions + validation.unused_columns(list(offered), list(keys.values()))
     model = validation.model_name(list(names.values()))
-    return validation.ClassReading(model, "classes", names, reading.dropped, cautions), curves
+    found = validation.ClassReading(model, "classes", names, reading.dropped, cautions, {}, absent)
+    return found, curves
 
 
 def paired_outside_memory(models: Sequence[M]) -> tuple[list[M], tuple[Caution, ...]]:

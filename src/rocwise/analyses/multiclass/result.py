@@ -8,13 +8,13 @@ from rocwise.analyses.multiclass import compute as areas
 from rocwise.analyses.multiclass.areas import PAIR_AVERAGES, AucAverage, ClassAreas
 from rocwise.analyses.multiclass.columns import read_classes
 from rocwise.analyses.multiclass.out_of_core import large_curves, paired_outside_memory
+from rocwise.analyses.multiclass.pairing import on_shared_cells
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import Listing, _
+from rocwise.i18n import N_, Listing, _
 from rocwise.inference.comparable import Comparable
-from rocwise.inference.pairing import on_shared_rows
 from rocwise.io.frames import frame_kind, make_table
 from rocwise.io.large import large_table
 from rocwise.io.several import names_in
@@ -23,12 +23,13 @@ from rocwise.points import mean_curves
 from rocwise.points.table_columns import estimate_columns, plain_labels
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
+from rocwise.ranking.source import Source
 from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.mean_curve import MeanCurve
 from rocwise.validation.binary import Reading
 from rocwise.validation.class_names import given_classes, place_of, places_among
-from rocwise.validation.multiclass import ClassReading, require_every_class
+from rocwise.validation.multiclass import ABSENT, Absent, ClassReading, present_classes
 from rocwise.validation.options import check_choice, check_flag, check_whole
 from rocwise.validation.sample import Missing
 
@@ -36,14 +37,18 @@ if TYPE_CHECKING:
     from rocwise.analyses.labels.confusion import Confusion
     from rocwise.measures.calibration.result import MulticlassCalibration
 
+_MOST_PRINTED = 50  # with more classes, printing a result ranks nothing
+
 
 class Multiclass(ClassAreas, Comparable, Plottable):
-    """One model's scores against an outcome of several classes. Make it with `multiclass`.
+    """One model's scores against an outcome of several classes or labels.
+
+    Make it with `multiclass` or `multilabel`.
 
     Attributes
     ----------
-    classes : tuple
-        The classes, in the order of their columns.
+    classes, skipped : tuple
+        The classes or labels that have a curve, in the order of their columns; and the others.
     curves : mapping
         The Curve of each class against the rest.
     n, n_dropped : int
@@ -55,15 +60,20 @@ class Multiclass(ClassAreas, Comparable, Plottable):
     @classmethod
     def _from_rows(cls, rows: Rows, reading: ClassReading, lower: bool, kind: str) -> Self:
         """Rank checked rows; ``kind`` is the library that tables are returned in."""
-        classes = tuple(reading.columns)
-        require_every_class(rows, classes)
-        curves = {}
-        for i, (label, name) in enumerate(reading.columns.items()):
-            rest = classes[:i] + classes[i + 1 :]
-            of_class = Reading(
-                name, label, rest, reading.words[label], reading.dropped, reading.cautions
-            )
-            curves[label] = Curve(areas.class_source(rows, i, lower), of_class, kind)
+        sources = {i: areas.class_source(rows, i, lower) for i in present_classes(rows, reading)}
+        return cls._from_sources(sources, reading, kind, rows)
+
+    @classmethod
+    def _from_sources(
+        cls, sources: Mapping[int, Source], reading: ClassReading, kind: str, rows: Rows | None
+    ) -> Self:
+        """Gather the rankings of the classes, which are keyed by their columns' positions."""
+        classes, curves = tuple(reading.columns), {}
+        for i, source in sources.items():
+            label, rest = classes[i], classes[:i] + classes[i + 1 :]
+            name, words = reading.columns[label], reading.words.get(label, {})
+            of_class = Reading(name, label, rest, words, reading.dropped, reading.cautions)
+            curves[label] = Curve(source, of_class, kind)
         return cls(reading, curves, rows)
 
     @property
@@ -75,11 +85,6 @@ class Multiclass(ClassAreas, Comparable, Plottable):
     def columns(self) -> Mapping[Any, str]:
         """The name of the score of each class."""
         return self.reading.columns
-
-    @property
-    def n(self) -> int:
-        """The number of subjects used."""
-        return self._sources[0].sizes.n
 
     @property
     def n_dropped(self) -> int:
@@ -109,7 +114,7 @@ class Multiclass(ClassAreas, Comparable, Plottable):
             place_of(negative, self.classes, "negative"),
         )
         check_choice("negative", self.classes[j], self.classes[:i] + self.classes[i + 1 :])
-        codes, whole = self._rows.truth, self.rankings[self.classes[i]]
+        codes, whole = self._codes, self.rankings[self.classes[i]]
         rows = self._sources[i].rows.take((codes == i) | (codes == j))
         reading = whole.reading._replace(negative=self.classes[j])
         return Curve(ArraySource(rows, self.lower), reading, whole.frame_kind)
@@ -187,7 +192,7 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         best = scores.argmin(axis=1) if self.lower else scores.argmax(axis=1)
         reading = Reading(self.name, None, None, {}, self.n_dropped, self.reading.cautions)
         rows = replace(self._rows, score=best)
-        return Confusion(rows, self.classes, reading, level, self.frame_kind)
+        return Confusion(rows, tuple(self.columns), reading, level, self.frame_kind)
 
     def calibration(
         self, *, bins: int = 10, binning: Binning = "quantile", level: float = 0.95
@@ -202,6 +207,11 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         from rocwise.measures.calibration.result import MulticlassCalibration
 
         self._class_scores()
+        if self.skipped:
+            raise UnsupportedError(
+                "Calibration over all classes needs rows of each. Take it from the curves of "
+                "those that have some."
+            )
         return MulticlassCalibration(self.curves, bins, binning, level)
 
     def to_dict(self) -> dict[str, Any]:
@@ -217,18 +227,21 @@ class Multiclass(ClassAreas, Comparable, Plottable):
             "kind": self.kind,
             "n": self.n,
             "classes": [{"class": label, "n": n} for label, n in self.class_sizes.items()],
+            **({"skipped": list(self.skipped)} if self.skipped else {}),
             "auc": {average: self.auc(average).to_dict() for average in self.averages},
             "no_skill": self.no_skill if "micro" in self.averages else None,
         }
 
     def __repr__(self) -> str:
+        k, listing = len(self.classes), Listing(self.classes, quoted=True)
+        form = N_("{name}: {n:,} subjects in the classes {classes}")
+        if self.kind == "multilabel":
+            form = N_("{name}: {n:,} subjects with the labels {classes}")
+        title = _(form, name=self.name, n=self.n, classes=listing)
+        if k > _MOST_PRINTED:
+            hint = _("auc() gives the mean of the {k:,} areas, and table() lists them.", k=k)
+            return with_cautions(f"{title}\n{hint}", self._input_cautions)
         leading = self.auc()
-        title = _(
-            "{name}: {n:,} subjects in the classes {classes}",
-            name=self.name,
-            n=self.n,
-            classes=Listing(self.classes, quoted=True),
-        )
         lines = [title, f"{leading}"]
         if "micro" in self.averages:
             micro = self.auc("micro")
@@ -247,9 +260,9 @@ class Multiclass(ClassAreas, Comparable, Plottable):
 
     def _paired(self, others: Sequence[Self]) -> tuple[Sequence[Self], tuple[Caution, ...]]:
         for other in others:
-            positions = places_among(other.classes, self.classes)
+            positions = places_among(other.columns, tuple(self.columns))
             arranged = positions if self.kind == "ordered" else sorted(positions)
-            if other.kind != self.kind or arranged != list(range(len(self.classes))):
+            if other.kind != self.kind or arranged != list(range(len(self.columns))):
                 raise InputError(
                     "Paired results must both be models or both be ordered markers, of the same "
                     "classes. These have {first} and {second}.",
@@ -260,7 +273,8 @@ class Multiclass(ClassAreas, Comparable, Plottable):
         models = [self, *others]
         if any(model.rows is None for model in models):
             return paired_outside_memory(models)
-        shared, cautions = on_shared_rows([m._rows for m in models], [m.classes for m in models])
+        every, classes = [m._rows for m in models], [tuple(m.columns) for m in models]
+        shared, cautions = on_shared_cells(every, classes)
         return [m._with_rows(rows) for m, rows in zip(models, shared, strict=True)], cautions
 
     def _charts(self) -> Charts:
@@ -277,6 +291,7 @@ def multiclass(
     classes: Any = None,
     lower: bool = False,
     name: str | None = None,
+    absent: Absent = "raise",
     data: Any = None,
     count: Any = None,
     weight: Any = None,
@@ -289,7 +304,7 @@ def multiclass(
     Parameters
     ----------
     truth
-        The class of each subject; or a 0/1 column per label, if a subject can have several.
+        The class of each subject; or a column per label, which is read as by `multilabel`.
     scores
         A column per class: a frame, a dictionary, a matrix or, with ``data``, a pattern such as
         ``"lr_*"`` or a list of names. Columns are matched to classes by name. One column alone
@@ -301,6 +316,9 @@ def multiclass(
         Lower scores mean the class; one marker falls from class to class.
     name
         What to call the model.
+    absent
+        A class without rows has no curve, and is refused. ``"skip"`` averages over the others,
+        and says how many they are. The micro average and `Multiclass.confusion` keep its column.
     data, count, weight, cluster, missing, memory
         As in `roc`. A table outside memory has the macro and weighted averages and the
         curve of each class.
@@ -318,13 +336,15 @@ def multiclass(
     (0.875, 0.958)
     """
     check_flag("lower", lower)
+    check_choice("absent", absent, ABSENT)
     classes = None if classes is None else given_classes(classes)
     amounts = {"count": count, "weight": weight, "cluster": cluster}
     names = [] if data is None else names_in(truth, scores, *amounts.values())
     if names and (dataset := large_table(data, memory, *names)):
         options = {"lower": lower, "missing": missing, **amounts}
-        model = Multiclass(*large_curves(dataset, truth, scores, classes, **options))
+        model = Multiclass(*large_curves(dataset, truth, scores, classes, absent, **options))
     else:
         rows, reading = read_classes(truth, scores, classes, data, missing, **amounts)
+        reading = reading._replace(absent=absent)
         model = Multiclass._from_rows(rows, reading, bool(lower), frame_kind(data, scores, truth))
     return model if name is None else replace(model, reading=model.reading._replace(name=name))

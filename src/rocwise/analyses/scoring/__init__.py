@@ -1,0 +1,1 @@
+"""One number for a training library, and curves from its fitted estimators."""

@@ -1,0 +1,5 @@
+"""scikit-learn's own ``sklearn.metrics.pairwise``."""
+
+from rocwise.metrics.forwarding import forward
+
+__getattr__, __dir__ = forward("sklearn.metrics.pairwise")
