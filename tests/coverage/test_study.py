@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from benchmarks import coverage
-from benchmarks.coverage.areas import METHODS
+from benchmarks.coverage import areas, cutoffs
 from benchmarks.coverage.study import LEAST_COVERAGE, MOST_SIZE, run
 
 NAMES = [each.name for each in pkgutil.iter_modules(coverage.__path__) if each.name != "__main__"]
@@ -38,10 +38,13 @@ def test_every_method_of_the_study_gives_a_share(module, monkeypatch):
         ("Partial AUC, sensitivity 0.9-1", "zeros 0.93"),
         ("Non-inferiority at the margin", "mixed 0.97"),
         ("Three AUCs, unpaired", "zeros 0.93"),
+        ("Specificity ≥ 0.9: threshold", "12 clusters"),
+        ("Specificity ≥ 0.9: ratios", "mixed 0.97"),
+        ("Youden's cut-off: threshold", "mixed 0.97"),
     ],
 )
 def test_a_method_holds_its_level_where_the_usual_one_fails(name, scenario):
-    (method,) = (method for method in METHODS if method.name == name)
+    (method,) = (method for method in areas.METHODS + cutoffs.METHODS if method.name == name)
     method = replace(method, scenarios=[each for each in method.scenarios if each.name == scenario])
     (share,) = run([method], 600, width_runs=0)[method].values()
     assert share <= MOST_SIZE if method.test else share >= LEAST_COVERAGE
