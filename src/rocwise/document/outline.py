@@ -1,14 +1,18 @@
 """A report as plain blocks. It is built once from the findings, and each format renders it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rocwise.document.prose import bracketed
 from rocwise.i18n import N_
-from rocwise.results.chart import Chart, Text
+
+if TYPE_CHECKING:
+    from rocwise.results.chart import Chart, Text
 
 # Characters that steer a terminal, turn text around or cannot be written in XML.
 _CONTROLS = re.compile(
@@ -98,7 +102,7 @@ class Table(Placed):
             for place in range(len(self.columns))
         ]
 
-    def only(self, places: Sequence[int]) -> "Table":
+    def only(self, places: Sequence[int]) -> Table:
         """Keep the columns at these places."""
         return replace(
             self,
@@ -107,7 +111,7 @@ class Table(Placed):
             stub=sum(place < self.stub for place in places),
         )
 
-    def without_repeats(self) -> "Table":
+    def without_repeats(self) -> Table:
         """Blank the names that only repeat those of the row above, as a printed table does."""
         rows = [list(row) for row in self.rows]
         for above, row in zip(self.rows, rows[1:], strict=False):
