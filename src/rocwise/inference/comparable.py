@@ -6,8 +6,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Alternative, Comparison
-from rocwise.results.estimate import Estimate
+from rocwise.results.comparison import Comparison
+from rocwise.results.estimate import Alternative, Estimate
 
 
 class Measure(NamedTuple):

@@ -12,8 +12,8 @@ from rocwise.inference.influence import StandardError
 from rocwise.inference.references import ZOU_2008
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Alternative, Comparison, Test, null_difference
-from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.comparison import Comparison, Test, null_difference
+from rocwise.results.estimate import Alternative, Estimate, Interval
 from rocwise.results.method import Method
 
 DIFFERENCE = N_("difference")

@@ -10,8 +10,7 @@ from rocwise.i18n import N_, Message
 from rocwise.inference.influence import StandardError
 from rocwise.inference.references import EFRON_1993
 from rocwise.results.arrays import Floats
-from rocwise.results.comparison import Alternative
-from rocwise.results.estimate import Interval
+from rocwise.results.estimate import Alternative, Interval
 from rocwise.results.method import Method
 
 # How far an interval reaches below and above its value, at any critical value.

@@ -18,8 +18,8 @@ from rocwise.inference.references import FAY_2021, MCNEMAR_1947
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array
-from rocwise.results.comparison import Alternative, Comparison, null_difference
-from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.comparison import Comparison, null_difference
+from rocwise.results.estimate import Alternative, Estimate, Interval
 from rocwise.results.method import Method
 
 MOST_FOR_EXACT = 25  # discordant pairs

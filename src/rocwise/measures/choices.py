@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from rocwise.results.comparison import Alternative as Alternative
+from rocwise.results.estimate import Alternative as Alternative
 
 DelongInterval = Literal["hybrid", "logit", "delong"]
 AucInterval = Literal[DelongInterval, "bootstrap"]

@@ -1,13 +1,11 @@
 """The results of tests: of one estimate, of two against each other, and of several."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from rocwise.i18n import N_, Message, _
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.estimate import Estimate
-
-Alternative = Literal["two-sided", "greater", "less"]
+from rocwise.results.estimate import Alternative, Estimate
 
 # Keyed by whether there is a margin, and whether the test is significant.
 _ONE_SIDED = {

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from rocwise.i18n import Message, _
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.lazy import Lazy
+
+Alternative = Literal["two-sided", "greater", "less"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,8 @@ from rocwise.inference.mcnemar import mcnemar, pairs
 from rocwise.measures.cutoffs.result import Cutoff
 from rocwise.points.thresholds import calls
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Alternative, Comparison
+from rocwise.results.comparison import Comparison
+from rocwise.results.estimate import Alternative
 
 
 def compare_cutoffs(

@@ -18,8 +18,8 @@ from rocwise.inference.pairing import on_shared_rows
 from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.points.table_columns import estimate_columns, plain_labels
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.comparison import Alternative, Comparison
-from rocwise.results.estimate import Estimate
+from rocwise.results.comparison import Comparison
+from rocwise.results.estimate import Alternative, Estimate
 from rocwise.validation.class_names import given_classes, places_among
 from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.count_table import table_cells

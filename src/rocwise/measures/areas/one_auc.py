@@ -13,7 +13,8 @@ from rocwise.measures.areas.auc import AUC, hybrid_margins, score_variance
 from rocwise.measures.areas.references import DELONG_1988, NEWCOMBE_2006
 from rocwise.ranking.source import Sizes, Source
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Alternative, Test
+from rocwise.results.comparison import Test
+from rocwise.results.estimate import Alternative
 from rocwise.results.method import Method
 
 _NO_VARIANCE = Caution("zero-variance", "The variance is zero, so this test is undefined.")
