@@ -12,10 +12,9 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.io.files import Origin
 from rocwise.io.out_of_core.dataset import Dataset
-from rocwise.io.out_of_core.local import LocalStream
 from rocwise.io.out_of_core.queries import DuckQuery, PolarsQuery, RowCheck, running_query
 from rocwise.io.out_of_core.scans import BYTES_PER_CELL, Scan, fits, height_of, scan_files
-from rocwise.io.out_of_core.spark import SparkTable
+from rocwise.io.out_of_core.stream import Stream
 from rocwise.ranking.threads import thread_count
 from rocwise.validation.convert import library_of
 
@@ -50,6 +49,8 @@ def open_large(
         return data
     bound, needs = memory_bytes(memory), list(needs)
     if library_of(data) == "pyspark":
+        from rocwise.io.out_of_core.spark import SparkTable
+
         origin = Origin(name="data", format="spark")
         return Dataset(SparkTable(data), tuple(data.columns), origin, bound, id(data))
     if isinstance(data, str | os.PathLike):
@@ -76,7 +77,9 @@ def _scan_query(data: Any) -> Scan | None:
     return None
 
 
-def _local_stream(scan: Scan, memory: int, names: Sequence[str]) -> LocalStream:
+def _local_stream(scan: Scan, memory: int, names: Sequence[str]) -> Stream:
+    from rocwise.io.out_of_core.local import LocalStream
+
     # Two batches a thread are in hand at a time, and take at most half of the memory.
     rows = max(8, min(1 << 20, memory // (4 * thread_count() * len(names) * BYTES_PER_CELL)))
     return LocalStream(partial(scan.batches, names, rows), -(-scan.height // rows), memory)
