@@ -17,7 +17,11 @@ from .analyses.labels.classifiers import Vertex as Vertex
 from .analyses.labels.classifiers import classifiers as classifiers
 from .analyses.labels.confusion import Confusion as Confusion
 from .analyses.labels.confusion import confusion as confusion
+from .analyses.models.coding import Coding as Coding
 from .analyses.models.combination import combine as combine
+from .analyses.models.fitted import FittedModel as FittedModel
+from .analyses.models.logistic_model import LogisticModel as LogisticModel
+from .analyses.models.predictors import Predictors as Predictors
 from .analyses.models.result import Combination as Combination
 from .analyses.models.terms import Term as Term
 from .analyses.multiclass.multilabel import multilabel as multilabel

@@ -17,6 +17,7 @@ FigureKind = Literal[
     "gain",
     "cost",
     "forest",
+    "splines",
     "calibration",
     "decision",
     "pairs",

@@ -1,13 +1,7 @@
-"""Markers that are categories without an order: recognising them, and their indicator terms."""
+"""Recognising the columns that are categories without an order."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from rocwise.errors import InputError
-from rocwise.i18n import Listing
-from rocwise.results.arrays import Bools, Floats
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels
 from rocwise.validation.spelling import label_key
@@ -17,64 +11,6 @@ if TYPE_CHECKING:
     from rocwise.io.frames import Columns
 
 MOST_LEVELS = 20  # text with more is no category unless the user says so
-
-
-@dataclass(frozen=True, slots=True)
-class Coding:
-    """How a marker enters a model: as it is or, if it has ``levels``, as indicators.
-
-    The first level is the reference, which has no indicator.
-    """
-
-    name: str
-    levels: tuple[Any, ...] = ()
-
-    @classmethod
-    def of(cls, marker: Labels | Numbers, kept: Bools | None, reference: Any = None) -> "Coding":
-        """Take the levels of the rows in use. By default the commonest is the reference."""
-        if isinstance(marker, Numbers):
-            return cls(marker.name)
-        counts = (marker if kept is None else marker.take(kept)).counts()
-        levels = sorted(counts, key=lambda v: (isinstance(key := label_key(v), str), key))
-        if reference is None:
-            first = max(levels, key=counts.__getitem__)
-        elif (first := {label_key(v): v for v in levels}.get(label_key(reference))) is None:
-            raise InputError(
-                "No row in use has {value!r} in {name}, so it cannot be the reference. "
-                "The levels are {levels}.",
-                value=reference,
-                name=marker.name,
-                levels=Listing(levels, quoted=True),
-                about="reference",
-            )
-        return cls(marker.name, (first, *(level for level in levels if level != first)))
-
-    @property
-    def terms(self) -> list[Any]:
-        """The level of each term, or ``None`` for the one term of a number."""
-        return list(self.levels[1:]) if self.levels else [None]
-
-    def term_name(self, level: Any) -> str:
-        return self.name if level is None else f"{self.name}={level}"
-
-    def encode(self, marker: Labels | Numbers) -> Floats:
-        """Give a row for each term, with NaN where the marker is missing."""
-        if isinstance(marker, Numbers):
-            values = marker.values[None].astype(float)
-        else:
-            places = {label_key(level): place for place, level in enumerate(self.levels)}
-            if unknown := [value for value in marker.counts() if label_key(value) not in places]:
-                raise InputError(
-                    "{name} holds {unknown}, which the model never met: it was fitted to {levels}. "
-                    "Merge rare levels, or leave those rows out.",
-                    name=self.name,
-                    unknown=Listing(unknown, quoted=True),
-                    levels=Listing(self.levels, quoted=True),
-                    about="scores",
-                )
-            place = np.array([*(places.get(label_key(v), 0) for v in marker.values), 0])
-            values = 1.0 * (place[marker.codes] == np.arange(1, len(self.levels))[:, None])
-        return values if marker.missing is None else np.where(marker.missing, np.nan, values)
 
 
 def names_category(given: Any, columns: "Columns") -> bool:

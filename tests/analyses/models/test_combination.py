@@ -170,14 +170,17 @@ def test_a_wild_outlier_is_no_separation(value):
     np.testing.assert_allclose([c.value for c in coefficients(model)], expected, rtol=1e-5)
 
 
-def test_redundant_markers_are_left_out_and_close_ones_reported():
+def test_redundant_markers_are_refused_and_close_ones_reported():
     truth, markers = patients()
     a, b, c = markers.T
-    model = rw.combine(truth, {"a": a, "same": [0.1] * 120, "b": b, "sum": a + b, "near": a + c})
-    assert model.markers == ["a", "b", "near"]
-    assert codes(model) == {"collinear", "correlated"}
+    model = rw.combine(truth, {"a": a, "b": b, "near": a + c})
+    assert codes(model) == {"correlated"}
     assert model.apparent_auc == rw.combine(truth, markers).apparent_auc
-    assert rw.combine(truth, {"a": a, "twice": 2 * a}).terms[0].gain.p_value is None
+    with pytest.raises(rw.InputError, match="same does not vary"):
+        rw.combine(truth, {"a": a, "same": [0.1] * 120})
+    with pytest.raises(rw.InputError, match="sum repeats what is in a, b, so"):
+        rw.combine(truth, {"a": a, "c": c, "b": b, "sum": a + b})
+    assert rw.combine(truth, a).terms[0].gain.p_value is None
 
 
 def test_a_marker_may_be_constant_in_a_training_fold():
@@ -213,9 +216,10 @@ def test_a_frozen_model_matches_new_columns_by_name():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"scores": [1, 2, 3, 4]}, "from 2 to 50 markers"),
+        ({"scores": np.ones((4, 51))}, "at most 50 predictors"),
+        ({"scores": np.eye(4)[:, :3]}, "2 events, too few to estimate the 3 coefficients of x1"),
         ({"scores": {"a": [1, 2, 3, np.inf], "b": [1, 3, 2, 2]}}, "a holds inf in row 4"),
-        ({"scores": {"a": [1] * 4, "b": [2] * 4}}, "Every marker is constant"),
+        ({"scores": {"a": [1] * 4, "b": [2] * 4}}, "a does not vary"),
         ({"truth": [0, 0, 0, 1]}, "at least 2 subjects"),
         ({"cluster": [1, 1, 2, 2]}, "4 clusters"),
         ({"count": [10**6] * 4}, "at most 2,000,000"),

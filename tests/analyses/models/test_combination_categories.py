@@ -121,7 +121,7 @@ def test_mistakes_are_named(frame):
     given = {"truth": "sick", "scores": ["crp", "race"], "data": frame}
     with pytest.raises(rw.InputError, match="No row in use has 7 in race"):
         rw.combine(**given, reference={"race": 7})
-    with pytest.raises(rw.InputError, match="crp has 200 levels"):
+    with pytest.raises(rw.InputError, match="of which crp has 199"):
         rw.combine(**given, categorical="crp")
     with pytest.raises(rw.InputError, match="none of the markers"):
         rw.combine(frame.sick, frame[["crp", "race"]], categorical="sex")

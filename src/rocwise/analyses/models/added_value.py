@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri
 
+from rocwise.analyses.models.coding import KNOT_QUANTILES
 from rocwise.analyses.models.logistic import Regression, independent
 from rocwise.i18n import Message
 from rocwise.measures.calibration.compute import spline
@@ -20,12 +21,8 @@ from rocwise.results.comparison import Test
 # A skewed marker is often non-linear, so weak evidence of that will do. It counts as skewed when
 # its correlation with its normal scores is under _SYMMETRIC.
 _SYMMETRIC, _LEVEL_IF_SKEWED, _LEVEL = 0.97, 0.1, 0.005
-# Harrell's (2015) quantiles for the knots, and the size of the smaller class from which they apply.
-_KNOTS = (
-    (250, (0.05, 0.275, 0.5, 0.725, 0.95)),
-    (100, (0.05, 0.35, 0.65, 0.95)),
-    (0, (0.1, 0.5, 0.9)),
-)
+# The number of knots, by the size of the smaller class from which it applies.
+_KNOTS = ((250, 5), (100, 4), (0, 3))
 
 
 def spline_terms(model: Regression, position: int) -> Floats | None:
@@ -40,7 +37,7 @@ def spline_terms(model: Regression, position: int) -> Floats | None:
     if len(proportions) < 3:
         return None
     scores = ndtri((proportions.cumsum() - proportions / 2).clip(1e-9, 1 - 1e-9))
-    quantiles = next(q for least, q in _KNOTS if rows.sizes.smaller >= least)
+    quantiles = next(KNOT_QUANTILES[n] for least, n in _KNOTS if rows.sizes.smaller >= least)
     # Knots go among the distinct values, of which one may hold most of the subjects.
     knots = np.unique(np.quantile(scores, quantiles, method="nearest"))
     design = np.vstack([model.design[[0, position]], spline(knots, scores[rank])[1:]])

@@ -7,11 +7,13 @@ import numpy as np
 
 from rocwise.analyses.models import cross_validation
 from rocwise.analyses.models.markers import (
-    marker_named,
+    declared_names,
+    marker_cautions,
     read_markers,
 )
+from rocwise.analyses.models.predictors import design_of
 from rocwise.analyses.models.result import Combination
-from rocwise.errors import InputError, UndefinedError, UnsupportedError
+from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Option, _
 from rocwise.io.frames import Columns, frame_kind
@@ -20,7 +22,7 @@ from rocwise.ranking.rows import Rows
 from rocwise.validation.binary import Reading, require_both_classes
 from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.options import check_proportion, check_whole
-from rocwise.validation.outcome import binary_outcome, listed
+from rocwise.validation.outcome import binary_outcome
 from rocwise.validation.sample import Missing, sample
 
 MOST_SUBJECTS = 2_000_000
@@ -36,6 +38,9 @@ def combine(
     data: Any = None,
     categorical: str | Sequence[str] = (),
     reference: Mapping[str, Any] | None = None,
+    log: str | Sequence[str] = (),
+    spline: str | Sequence[str] | Mapping[str, int | Sequence[float]] = (),
+    name: str | None = None,
     count: Any = None,
     weight: Any = None,
     cluster: Any = None,
@@ -56,6 +61,11 @@ def combine(
         The markers whose numbers are only codes, and the level of each against which the others
         are measured, by default the commonest. Text, unordered categoricals and labelled codes
         are recognised. Each other level gets a term, such as ``race=black``.
+    log, spline
+        The markers that enter as their natural logarithm, and as a restricted cubic spline. A
+        spline has 4 knots, unless a dictionary gives each marker their number or their places.
+    name
+        What figures and comparisons call the model.
     folds, repeats, seed
         The stratified cross-validation. A small class gets fewer folds, and a cluster is never
         split.
@@ -82,31 +92,23 @@ def combine(
     check_whole("repeats", repeats, 1)
     check_whole("seed", seed, 0)
     check_proportion("level", level)
-    if not isinstance(reference := reference or {}, Mapping):
-        raise InputError(
-            "{option} takes a level for each marker, as in {example}.",
-            option=Option("reference"),
-            example=Option("reference", {"race": "white"}),
-            about="reference",
-        )
-    declared = [*map(str, listed(categorical)), *map(str, reference)]
+    declared = declared_names(categorical, reference)
     columns = Columns(data, *names_in(truth, scores, declared, count, weight, cluster))
     outcomes = columns.labels(truth, "truth", positive, negative)
     amounts = columns.amounts(count, weight, cluster)
-    markers = read_markers(scores, columns, [outcomes, *amounts], declared)
-    for name in listed(categorical):
-        marker_named(name, markers, "categorical")
-    reference = {marker_named(name, markers, "reference"): v for name, v in reference.items()}
+    beside = [outcomes, *amounts]
+    markers, forms = read_markers(scores, columns, beside, categorical, reference, log, spline)
     labels = as_labels(outcomes, "truth")
     used = sample([labels, *markers], *amounts, missing, check_aligned(outcomes, scores))
     outcome = binary_outcome(labels, positive, negative)
     rows = used.rows(outcome.is_positive, np.zeros(len(labels)))
     require_both_classes(rows)
     plan = min(folds, _most_folds(rows)), repeats, seed
-    cautions = (*(why for m in markers for why in getattr(m, "cautions", ())), *used.cautions)
-    reading = Reading(_("Combination"), *outcome[1:], dropped=used.dropped, cautions=cautions)
-    kind = frame_kind(data, scores, truth)
-    return Combination(rows, markers, reference, reading, kind, plan, level)
+    design = design_of(markers, forms, rows.kept, rows.count, rows.truth)
+    cautions = (*used.cautions, *marker_cautions(markers))
+    name = _("Combination") if name is None else str(name)
+    reading = Reading(name, *outcome[1:], dropped=used.dropped, cautions=cautions)
+    return Combination(rows, design, reading, frame_kind(data, scores, truth), plan, level)
 
 
 def _most_folds(rows: Rows) -> int:

@@ -47,15 +47,15 @@ def most_folds(rows: Rows) -> int:
     return min(*holding, sizes.clusters // 2)
 
 
-def validate(subjects: Subjects, folds: int, repeats: int, seed: int) -> Validation:
-    """Cross-validate on rows that each hold one subject.
+def validate(subjects: Subjects, unit: Ints, folds: int, repeats: int, seed: int) -> Validation:
+    """Cross-validate on rows that each hold one subject, whose ``unit`` is drawn into a fold.
 
     Only subjects of one fold are compared, since pooling the folds' scores biases the AUC down.
     Each subject is tested once but also trains the other folds' models, which DeLong's variance
     ignores. That adds a proportion of it equal to the sampling variance of the standardised fitted
     score, which is read from the folds' models as a jackknife. docs/methods/clinical.md derives it.
     """
-    rows, unit = subjects.rows, subjects.units()
+    rows = subjects.rows
     prevalence = np.bincount(unit, rows.truth) / np.bincount(unit)
 
     def repeat(index: int) -> _Repeat:

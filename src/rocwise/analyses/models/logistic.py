@@ -88,6 +88,11 @@ class Regression:
         """Whether weights or clusters rule out methods that rest on the likelihood."""
         return self.rows.weight is not None or self.rows.cluster is not None
 
+    @property
+    def log_likelihood(self) -> float:
+        log_odds = logistic.linear(self.fit.coefficients, self.design)
+        return -float(logistic.likelihood(self.design, self._pos, self._neg, log_odds).loss)
+
     @cached_property
     def covariance(self) -> Array:
         bread = np.linalg.inv(self.fit.information)

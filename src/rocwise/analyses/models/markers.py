@@ -1,9 +1,11 @@
-"""The markers of a combination: reading them, and the cautions about them."""
+"""The markers of a model: reading them, and the cautions about them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
+from rocwise.analyses.models.coding import USUAL_KNOTS, Coding, Forms, Marker
 from rocwise.analyses.models.logistic import Regression, variance_inflation
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
@@ -14,55 +16,128 @@ from rocwise.study.categories import names_category
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned
 from rocwise.validation.names import named_columns
+from rocwise.validation.outcome import listed
+from rocwise.validation.sample import check_lengths
 
 MOST_MARKERS = 50
 MOST_INFLATION = 10
 EVENTS_PER_MARKER = 10
 
 
-Marker = Labels | Numbers
-
-
 def read_markers(
     scores: Any,
     columns: Columns,
     beside: Sequence[Any],
-    categorical: Collection[str],
-    names: Sequence[str] = (),
-) -> list[Marker]:
-    """Give the markers as finite numbers or as categories, lined up with the columns ``beside``.
+    categorical: Any = (),
+    reference: Any = None,
+    log: Any = (),
+    spline: Any = (),
+) -> tuple[list[Marker], Forms]:
+    """Read the arguments of a model: finite numbers or categories, and the form of each.
 
-    ``names`` are those of a fitted model, whose only categories are ``categorical``. Markers that
-    have only a position take them, if there are as many, or else x1, x2 and so on.
+    The markers line up with the columns ``beside``. Those that have only a position are called x1,
+    x2 and so on. A category that an option names is a marker, even if ``scores`` omits it.
     """
-    offered = several(scores, columns, "scores")
-    if offered is None:
-        offered = {scores: scores} if columns and isinstance(scores, str) else {}
-    known = names if len(names) == len(offered) else [f"x{n + 1}" for n in range(len(offered))]
-    offered = {key if isinstance(key, str) else known[key]: v for key, v in offered.items()}
-    if columns and not names:
-        offered |= {name: name for name in categorical if not named_columns(name, list(offered))}
-    if not 2 <= len(offered) <= MOST_MARKERS:
+    declared = declared_names(categorical, reference)
+    offered = _offered(scores, columns)
+    if columns:
+        offered |= {name: name for name in declared if not named_columns(name, list(offered))}
+    if len(offered) > MOST_MARKERS:
         raise InputError(
-            "A combination takes from 2 to {most} markers, one in each column, not {n:,}.",
+            "A model takes at most {most} predictors, not {n:,}.",
             most=MOST_MARKERS,
-            n=max(1, len(offered)),
+            n=len(offered),
             about="scores",
         )
-    declared = {found for name in categorical for found in named_columns(name, list(offered))}
-    if not names:
-        declared |= {name for name, given in offered.items() if names_category(given, columns)}
+    categories = {found for name in declared for found in named_columns(name, list(offered))}
+    categories |= {name for name, given in offered.items() if names_category(given, columns)}
+    markers = _read(offered, columns, beside, dict.fromkeys(categories, ()))
+    for name in listed(categorical):
+        marker_named(name, markers, "categorical")
+    knots = spline if isinstance(spline, Mapping) else dict.fromkeys(listed(spline), USUAL_KNOTS)
+    return markers, Forms(
+        {marker_named(name, markers, "reference"): v for name, v in (reference or {}).items()},
+        [_number_named(name, markers, "log") for name in listed(log)],
+        {_number_named(name, markers, "spline"): wanted for name, wanted in knots.items()},
+    )
+
+
+def declared_names(categorical: Any, reference: Any) -> list[str]:
+    """List the columns that the options call categories, for `Columns` to read."""
+    if not isinstance(reference or {}, Mapping):
+        raise InputError(
+            "{option} takes a level for each marker, as in {example}.",
+            option=Option("reference"),
+            example=Option("reference", {"race": "white"}),
+            about="reference",
+        )
+    return [*map(str, listed(categorical)), *map(str, reference or {})]
+
+
+def read_fitted_markers(
+    scores: Any, columns: Columns, beside: Sequence[Any], codings: Sequence[Coding]
+) -> list[Marker]:
+    """Read the markers of a fitted model from new rows, in its order and as it read them."""
+    names = [coding.name for coding in codings]
+    offered = _offered(scores, columns, names)
+    if lacking := [name for name in names if name not in offered]:
+        raise InputError(
+            "The model needs the markers {names}, but was given {found}.",
+            names=Listing(lacking, quoted=True),
+            found=Listing(offered, quoted=True),
+            about="scores",
+        )
+    levels = {c.name: c.levels or tuple(dict(c.ratings)) for c in codings if c.levels or c.ratings}
+    return _read({name: offered[name] for name in names}, columns, beside, levels)
+
+
+def _offered(scores: Any, columns: Columns, names: Sequence[str] = ()) -> dict[str, Any]:
+    """Split an argument into named columns. Those with only a position take ``names``."""
+    offered = several(scores, columns, "scores")
+    if offered is None and columns and isinstance(scores, str):
+        offered = {columns.match(scores, "scores")[0]: scores}
+    elif offered is None:
+        name = next(iter(getattr(scores, "columns", [getattr(scores, "name", None)])))
+        offered = {name if name and isinstance(name, str) else 0: scores}
+    known = names if len(names) == len(offered) else [f"x{n + 1}" for n in range(len(offered))]
+    return {key if isinstance(key, str) else known[key]: v for key, v in offered.items()}
+
+
+def _read(
+    offered: Mapping[str, Any],
+    columns: Columns,
+    beside: Sequence[Any],
+    levels: Mapping[str, Sequence[Any]],
+) -> list[Marker]:
+    """Read as categories those that have ``levels``, which may be yet unknown."""
+    as_text = {n for n, given in offered.items() if n in levels and not isinstance(given, Numbers)}
     given = {
-        name: (columns.labels if name in declared else columns.numbers)(column, "scores")
+        name: columns.labels(column, "scores", levels[name])
+        if name in as_text
+        else columns.numbers(column, "scores")
         for name, column in offered.items()
     }
     check_aligned(*beside, *given.values())
-    return [
+    markers = [
         replace(as_labels(column, name), name=name)
-        if name in declared
+        if name in as_text
         else _finite(replace(as_numbers(column, name), name=name))
         for name, column in given.items()
     ]
+    check_lengths([(marker.name, len(marker)) for marker in markers])
+    return markers
+
+
+def _number_named(name: Any, markers: Sequence[Marker], option: str) -> str:
+    found = marker_named(name, markers, option)
+    if any(marker.name == found and isinstance(marker, Labels) for marker in markers):
+        raise InputError(
+            "{name} is a category, and {option} is for numbers.",
+            name=found,
+            option=Option(option),
+            about=option,
+        )
+    return found
 
 
 def marker_named(name: Any, markers: Sequence[Marker], option: str) -> str:
@@ -91,9 +166,10 @@ def _finite(marker: Numbers) -> Numbers:
     return marker
 
 
-def substitution_cautions(markers: Sequence[Marker]) -> Iterator[Caution]:
-    """Say which number entered the model for each text, such as ``<0.01`` or a rating."""
+def marker_cautions(markers: Sequence[Marker]) -> Iterator[Caution]:
+    """Say how the markers were read, and which number stood for a text such as ``<0.01``."""
     for marker in markers:
+        yield from getattr(marker, "cautions", ())
         if isinstance(marker, Numbers) and marker.words:
             yield Caution(
                 "stand-in",
@@ -115,19 +191,14 @@ def non_linear_cautions(names: Sequence[str]) -> Iterator[Caution]:
         )
 
 
-def fit_cautions(
-    model: Regression, used: Sequence[str], left_out: Sequence[str]
-) -> Iterator[Caution]:
+def fit_cautions(model: Regression, codings: Sequence[Coding]) -> Iterator[Caution]:
     """Say what makes a fit, or its coefficients, less than trustworthy."""
-    if left_out:
-        yield Caution(
-            "collinear",
-            "Left out of the model for being constant, or an exact function of the markers "
-            "before it: {names}.",
-            names=Listing(left_out),
-        )
-    factors = variance_inflation(model.design)
-    if inflated := [name for name, v in zip(used, factors, strict=True) if v > MOST_INFLATION]:
+    used = [name for coding in codings for name in coding.term_names()]
+    # The pieces of a spline are correlated by design, so only its first is looked at.
+    plain = [True, *(not (c.knots and k) for c in codings for k in range(c.size))]
+    factors = variance_inflation(model.design[plain])
+    named = zip(compress(used, plain[1:]), factors, strict=True)
+    if inflated := [name for name, factor in named if factor > MOST_INFLATION]:
         yield Caution(
             "correlated",
             "Strongly correlated with the other markers: {names} (variance inflation up to "

@@ -1,0 +1,170 @@
+"""A logistic model apart from the rows that it was fitted to, as `rocwise.load` gives it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from rocwise.analyses.models.fitted import FittedModel
+from rocwise.analyses.models.terms import equation, from_state, to_state
+from rocwise.binary import roc
+from rocwise.curve import Curve
+from rocwise.forks import may_need_polars
+from rocwise.inference.regression.model_source import ModelSource
+from rocwise.io.frames import Columns, frame_kind
+from rocwise.io.several import names_in
+from rocwise.io.state import State
+from rocwise.results.arrays import Floats
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.estimate import Estimate
+from rocwise.validation.column import Numbers
+from rocwise.validation.sample import Missing
+
+_PLAIN = ("positive", "negative", "n_positive", "n_negative", "penalised")
+_ESTIMATES = ("intercept", "auc", "apparent_auc")
+
+
+class CombinedCurve(Curve):
+    """The Curve of a fitted model, whose direction is no choice of the user's."""
+
+    __slots__ = ()
+
+    def auc(self, **options: Any) -> Estimate:
+        plain = super().auc(**options)
+        return Estimate(
+            plain.name,
+            plain.value,
+            lambda: plain.interval,
+            plain.level,
+            lambda: self.cautions + auc_cautions(plain.value),
+        )
+
+
+class LogisticModel(FittedModel):
+    """A logistic regression that can be applied to new rows. See also `FittedModel`.
+
+    Attributes
+    ----------
+    positive, negative
+        The outcome whose probability it gives, and the other.
+    n_positive, n_negative : int
+        The subjects that it was fitted to.
+    intercept : Estimate
+        The log-odds when every term is 0.
+    auc, apparent_auc : Estimate
+        On those subjects: cross-validated, and not.
+    penalised : bool
+        Whether separation called for Firth's penalised likelihood.
+    """
+
+    positive: Any
+    negative: Any
+    n_positive: int
+    n_negative: int
+    intercept: Estimate
+    auc: Estimate
+    apparent_auc: Estimate
+    penalised: bool
+
+    @property
+    def equation(self) -> str:
+        """The model, with enough digits to give every log-odds to within 0.005."""
+        return self._equation(str)
+
+    def predict(self, scores: Any = None, *, data: Any = None) -> Floats:
+        """Apply the model to new rows.
+
+        ``scores`` takes the forms that `combine` does. With ``data`` it may be left out.
+
+        Returns
+        -------
+        ndarray
+            The probability of being positive; NaN where a marker is missing.
+        """
+        return expit(self.linear_predictor(scores, data=data))
+
+    @may_need_polars
+    def evaluate(
+        self,
+        truth: Any,
+        scores: Any = None,
+        *,
+        data: Any = None,
+        count: Any = None,
+        weight: Any = None,
+        cluster: Any = None,
+        missing: Missing = "raise",
+    ) -> Curve:
+        """Judge the fitted model on other rows. The arguments are those of `combine`.
+
+        Returns
+        -------
+        Curve
+            Of its predicted probabilities.
+        """
+        scores = self.markers if scores is None else scores
+        columns = Columns(data, *names_in(truth, scores, count, weight, cluster))
+        truth = columns.labels(truth, "truth", self.positive, self.negative)
+        count, weight, cluster = columns.amounts(count, weight, cluster)
+        log_odds = self._read_linear(scores, columns, truth)
+        gaps = np.isnan(log_odds)
+        curve = roc(
+            truth,
+            Numbers(self.name, log_odds, gaps if gaps.any() else None),
+            positive=self.positive,
+            negative=self.negative,
+            count=count,
+            weight=weight,
+            cluster=cluster,
+            missing=missing,
+        )
+        rows = curve.source.rows
+        assert rows is not None
+        return CombinedCurve(
+            ModelSource(rows, rows.score), curve.reading, frame_kind(data, scores, truth)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            The equation, the AUCs, the test and the terms.
+        """
+        estimates = {name: getattr(self, name).to_dict() for name in _ESTIMATES}
+        return {"equation": self.equation} | estimates | super().to_dict()
+
+    def __repr__(self) -> str:
+        lines = [f"{self.auc}", f"{self.apparent_auc}", self.equation, *map(repr, self.terms)]
+        return with_cautions(
+            "\n".join(lines), self.cautions + self.auc.cautions + self.test.cautions
+        )
+
+    def _equation(self, renamed: Callable[[str], str]) -> str:
+        names, largest = [], []
+        for coding in self.predictors:
+            own = coding.term_names(renamed(coding.name))
+            names += [f"[{name}]" for name in own] if coding.levels else own
+            largest += abs(coding.basis(coding.levels or coding.quantiles)).max(axis=1).tolist()
+        return equation(np.append(self._constant, self.coefficients), names, np.array(largest))
+
+    def _state(self) -> State:
+        own = {name: to_state(getattr(self, name)) for name in (*_PLAIN, *_ESTIMATES)}
+        return super()._state() | own
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        vars(self).update({name: from_state(state[name]) for name in (*_PLAIN, *_ESTIMATES)})
+
+
+def auc_cautions(auc: float) -> tuple[Caution, ...]:
+    if auc >= 0.5:
+        return ()
+    why = Caution(
+        "no-better-than-chance",
+        "The combination's AUC is below 0.5 on rows that it was not fitted to: it shows no sign "
+        "of working. Reversing it would be no remedy.",
+    )
+    return (why,)
