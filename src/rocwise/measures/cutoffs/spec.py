@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Message, Option
-from rocwise.measures.cutoffs.criteria import CRITERIA
 from rocwise.results.caution import Caution
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
@@ -106,6 +105,8 @@ class Operating:
 
 def _check(cohort: Cohort, given: Options) -> None:
     """Refuse a rule that is not known, and the options that no rule would use."""
+    from rocwise.measures.cutoffs.criteria import CRITERIA
+
     options, scores = given.of(CutoffOptions), [each.name for each in cohort.predictors]
     for each in options.cutoff:
         if not (each == "none" or any(_keywords(each, score, options) for score in scores)):
@@ -208,6 +209,8 @@ def _restated(job: Job, cutoff: Cutoff) -> Any:
 
 def _keywords(rule: Any, score: str, options: CutoffOptions) -> dict[str, Any]:
     """Give the keywords of `Curve.cutoff` for a rule; none if it is not a rule for this score."""
+    from rocwise.measures.cutoffs.criteria import CRITERIA
+
     if callable(rule):
         return {"criterion": rule}
     if (threshold := as_number(rule)) is not None:
