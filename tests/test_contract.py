@@ -157,7 +157,7 @@ def test_the_terminal_text_fits(case):
 
 @every(Study)
 def test_a_study_gets_its_figures_and_each_has_a_section(case):
-    assert list(case.analysis.figures) == case.figures.split()
+    assert [name for name in case.analysis.figures if name != "flow"] == case.figures.split()
     shown = figures_of(case)
     outline = compose(case.analysis.findings, Detail.DOCUMENT, shown)
     placed = [getattr(b, "figure", None) for section in outline.sections for b in section.blocks]

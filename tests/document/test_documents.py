@@ -45,8 +45,8 @@ def test_every_format_carries_the_same_numbers(sepsis, sepsis_files):
     assert [r["auc"]["value"] for r in record["results"]] == pytest.approx(SEPSIS_AUCS, abs=1e-6)
     estimates = [(each["difference"], ".3f") for each in record["comparisons"]]
     for result in record["results"]:
-        cutoff = result["cutoffs"][0]
-        estimates += [(result["auc"], ".3f"), (cutoff["youden"], ".3f")]
+        cutoff = result["cutoffs"][0]["reported"]
+        estimates += [(result["auc"], ".3f")]
         estimates += [(cutoff[rate], ".1%") for rate in ("sensitivity", "specificity", "ppv")]
     page = BeautifulSoup(sepsis_files["html"], "html.parser").main.get_text()
     stored = [c.value for c in sheet_cells(sepsis_files["xlsx"]) if c.data_type == "n"]
@@ -175,7 +175,7 @@ def test_a_picture_holds_the_figures_asked_for(tmp_path, sepsis):
 def test_the_minus_of_a_cut_off_follows_its_operator_in_the_workbook():
     table = {"ill": [0, 0, 0, 1, 1, 1], "t": [-9, -8, -5, -6, -2, -1]}
     analysis = rw.analyze(table, truth="ill", scores=["t"], cutoff=-6, lang="en")
-    cell = openpyxl.load_workbook(BytesIO(analysis.to_bytes("xlsx")))["Cut-offs"]["B3"]
+    cell = openpyxl.load_workbook(BytesIO(analysis.to_bytes("xlsx")))["2x2 tables"]["B3"]
     assert cell.value == -6
     assert cell.number_format.split(";")[1] == '"≥ -"0'
 

@@ -28,7 +28,13 @@ def test_a_figure_carries_the_numbers_of_the_report():
 
 def test_subgroups_that_all_lack_a_class_have_no_curves():
     found = rw.analyze(**ONE | {"data": TABLE | {"same": TABLE["ill"]}}, by="same").findings
-    assert [figure.name for figure in figures(found)] == ["roc", "pr", "distribution", "forest"]
+    assert [figure.name for figure in figures(found)] == [
+        "roc",
+        "pr",
+        "distribution",
+        "forest",
+        "flow",
+    ]
 
 
 def test_a_model_has_a_panel_in_each_set():

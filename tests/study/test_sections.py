@@ -85,12 +85,12 @@ def test_only_all_and_none_are_printed_as_100_and_0_percent():
     assert shown == ["100.0%", "99.99%", "99.9%", "0.002%", "0.0%"]
 
 
-def test_a_summary_led_by_the_combination_does_not_cite_the_tests_of_its_scores():
+def test_the_tests_between_scores_are_not_put_down_to_their_combination():
     rng = np.random.default_rng(0)
     truth = np.arange(100) % 2
     table = {"y": truth, **{name: rng.normal(truth) for name in "abc"}}
     analysis = rw.analyze(table, truth="y", scores="[abc]", combine=True, cutoff="none", lang="en")
     page = analysis.to_bytes("html").decode()
-    (lead,) = re.findall("The highest .*", page)
-    assert "combined model" in lead
-    assert "pairwise" not in lead
+    (lead,) = re.findall("Of those compared, (.*?) had", page)
+    assert lead in "abc"
+    assert "The cross-validated AUC was" in page

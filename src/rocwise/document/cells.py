@@ -39,7 +39,7 @@ def measure(
     """
     if value is None or math.isnan(value):
         return UNDEFINED
-    scale, sign = (100, "%") if key in _PERCENTAGES else (1, "")
+    scale, sign = (100, "%") if is_percentage(key) else (1, "")
     if sign:
         decimals -= 2
         # Only all and none are 100% and 0%.
@@ -56,6 +56,11 @@ def measure(
     text = _fixed(value * scale, decimals) + sign
     pattern = f"0.{'0' * decimals}{sign}" if decimals <= _MOST_DECIMALS else "General"
     return Number(value, text, pattern, low, high, limits)
+
+
+def is_percentage(key: str) -> bool:
+    """Tell whether a measure is a rate, such as "ppv" or "sensitivity_at_specificity=0.9"."""
+    return key.partition("_at_")[0] in _PERCENTAGES
 
 
 def pattern_like(text: str) -> str:

@@ -51,7 +51,6 @@ def _hanging(lead: str, text: str, width: int) -> Iterator[str]:
 
 def _ruled(part: Fitted) -> Iterator[str]:
     widths, left, rule = part.widths, part.table.flush_left, "-" * part.span
-    yield rule
     for number, row in enumerate(zip(*part.lines, strict=True)):
         for texts in zip_longest(*row, fillvalue=""):
             yield (" " * GAP).join(map(_pad, texts, widths, left))

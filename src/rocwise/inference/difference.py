@@ -156,7 +156,7 @@ def omnibus(
     or more values at most ``most_df``, since chi-squared rejects too often when one class is
     small. Scores that duplicate others add no degree of freedom.
     """
-    name = Message("Wald test that all are equal")
+    name = Method("Wald test that all are equal", prose=N_("Hotelling's test of equality"))
     variances = np.zeros((len(values), len(values)))
     for (i, j), error in errors.items():
         if error.se is None:

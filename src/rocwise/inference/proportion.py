@@ -13,6 +13,9 @@ from rocwise.results.estimate import Interval
 from rocwise.results.method import Method
 
 _WILSON = Method("Wilson", cites=[WILSON_1927], prose=N_("Wilson's score method"))
+_EXACT = Method(
+    "Clopper-Pearson", cites=[CLOPPER_1934], prose=N_("the exact method of Clopper and Pearson")
+)
 
 
 def wilson(p: Any, n: Any, z: Any) -> tuple[Any, Any]:
@@ -66,7 +69,7 @@ def clopper_pearson(p: float, n: float, level: float) -> tuple[float, float]:
 def proportion(p: float, n: float, level: float, exact: bool = False) -> Interval:
     """Give Wilson's interval or, if ``exact``, Clopper and Pearson's."""
     low, high = clopper_pearson(p, n, level) if exact else wilson(p, n, critical(level))
-    method = Method("Clopper-Pearson", cites=[CLOPPER_1934]) if exact else _WILSON
+    method = _EXACT if exact else _WILSON
     return Interval(float(low), float(high), math.sqrt(p * (1 - p) / n), method)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from rocwise.i18n import _
 from rocwise.plot.theme import Theme
 from rocwise.results.arrays import Floats
-from rocwise.results.chart import Axis, Chart, Forest, Lines, Matrix, Series, panels_of
+from rocwise.results.chart import Axis, Chart, Flow, Lines, Matrix, Panel, Series, panels_of
 from rocwise.results.chart_style import Style
 
 Record = dict[str, Any]
@@ -37,11 +37,14 @@ def _cell(value: Any) -> Any:
     return None if value is None or math.isnan(value) else float(value)
 
 
-def _records(panel: Lines | Matrix | Forest, theme: Theme) -> Iterator[Record]:
+def _records(panel: Panel, theme: Theme) -> Iterator[Record]:
     if isinstance(panel, Lines):
         for series in panel.series:
             if series.name or series.look != "guide":
                 yield from _points(series, panel, theme)
+    elif isinstance(panel, Flow):
+        for box in filter(None, (panel.first, panel.aside, panel.kept, *panel.ends)):
+            yield {_("Group"): theme.plain(box.name), _("Count"): box.n}
     elif isinstance(panel, Matrix):
         for place, count in np.ndenumerate(panel.counts):
             true, predicted = (theme.plain(panel.classes[i]) for i in place)

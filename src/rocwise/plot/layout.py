@@ -11,13 +11,14 @@ from matplotlib.figure import Figure
 
 from rocwise.errors import InputError
 from rocwise.i18n import Option
+from rocwise.plot.flow import draw_flow, flow_size
 from rocwise.plot.forest import draw_forest, forest_height
 from rocwise.plot.frame import size_of
 from rocwise.plot.lines import draw_lines
 from rocwise.plot.matrix import draw_matrix, matrix_size
 from rocwise.plot.theme import Theme
 from rocwise.results.arrays import Floats
-from rocwise.results.chart import Chart, Forest, Grid, Lines, Matrix, Panel, panels_of
+from rocwise.results.chart import Chart, Flow, Forest, Grid, Lines, Matrix, Panel, panels_of
 from rocwise.results.chart_style import Style
 
 _OURS = "rocwise"  # the id of a figure whose size is ours to change
@@ -107,6 +108,8 @@ def _columns(chart: Chart) -> int:
 
 def _natural_size(panel: Panel, columns: int, theme: Theme) -> tuple[float, float]:
     side = _SIDES[min(columns, 3)] * max(1, theme.normal / 9)
+    if isinstance(panel, Flow):
+        return flow_size(panel, theme)
     if isinstance(panel, Forest):
         return 0.75 * side, forest_height(panel, theme)
     if isinstance(panel, Matrix):
@@ -117,6 +120,8 @@ def _natural_size(panel: Panel, columns: int, theme: Theme) -> tuple[float, floa
 
 def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
     """Give a panel its part of the spare width and height."""
+    if isinstance(panel, Flow):
+        return size
     if isinstance(panel, Forest):
         return size + np.array([spare[0], spare[1:].max(initial=0)])
     if isinstance(panel, Matrix) or panel.square:
@@ -127,6 +132,8 @@ def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
 def _draw(ax: Axes, panel: Panel, theme: Theme) -> None:
     if isinstance(panel, Lines):
         draw_lines(ax, panel, theme)
+    elif isinstance(panel, Flow):
+        draw_flow(ax, panel, theme)
     elif isinstance(panel, Matrix):
         draw_matrix(ax, panel, theme)
     else:

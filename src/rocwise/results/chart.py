@@ -164,7 +164,27 @@ class Forest:
     title: Text = ""
 
 
-Panel = Lines | Matrix | Forest
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A number of subjects in a flow diagram, with ``lines`` that divide it."""
+
+    name: Text
+    n: float
+    lines: tuple[Text, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Flow:
+    """Of the ``first`` subjects some are set ``aside``; those ``kept`` divide into the ``ends``."""
+
+    first: Box
+    aside: Box | None
+    kept: Box
+    ends: tuple[Box, ...] = ()
+    title: Text = ""
+
+
+Panel = Flow | Lines | Matrix | Forest
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -101,6 +101,7 @@ class Item(Enum):
     MODEL_BUILDING = auto()  # the kind of model, and how its predictors were selected
     INTERNAL_VALIDATION = auto()  # cross-validation or the bootstrap
     MODEL = auto()  # the whole model, so that others can apply it
+    CALIBRATION = auto()  # predicted risks were judged, so that TRIPOD+AI applies
     UPDATING = auto()  # recalibration
 
 

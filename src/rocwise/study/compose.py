@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rocwise.document.outline import Block, Detail, Figure, Outline, Picture, Section, Table
 from rocwise.document.prose import about
-from rocwise.i18n import N_, _
+from rocwise.i18n import N_, Option, _, interface
 from rocwise.study.chapter import Heading, Topic
-from rocwise.study.closing import cautions, minor_cautions, repeat
+from rocwise.study.checklist import checklist
+from rocwise.study.closing import by_label, cautions, minor_cautions, repeat
 from rocwise.study.findings import Findings
 from rocwise.study.paper import methods, references, results
 from rocwise.study.understood import understood
@@ -25,11 +27,11 @@ Contents = Mapping[Heading, Sequence[Block]]
 def compose(findings: Findings, detail: Detail, figures: Sequence[Figure] = ()) -> Outline:
     """Give the outline in the language in force. Sections that do not apply are left out."""
     report = Report(findings, detail)
-    contents = contents_of(report)
     if detail == Detail.TERMINAL:
-        sections = _terminal(report, contents)
+        sections = _terminal(report, contents_of(report))
     else:
-        sections = _document(report, contents, figures)
+        with interface(partial(by_label, report)):
+            sections = _document(report, contents_of(report), figures)
     title = about(_(findings.design.title), report.outcome)
     return Outline(findings.options.title or title, [each for each in sections if each.blocks])
 
@@ -48,19 +50,20 @@ def contents_of(report: Report) -> Contents:
 
 
 def _terminal(report: Report, contents: Contents) -> list[Section]:
-    def is_shown(heading: Heading, block: Block) -> bool:
-        return report.options.full or heading == _UNDERSTOOD or block.paper or block.asked
-
-    sections = [
-        Section(heading.key, _(heading.title), [b for b in blocks if is_shown(heading, b)])
-        for heading, blocks in contents.items()
-    ]
+    """Give every section in full, or else the main tables together."""
+    sections = [Section(each.key, _(each.title), blocks) for each, blocks in contents.items()]
+    if not report.options.full:
+        by_topic = sorted(contents, key=lambda heading: heading.topic.value)
+        main = [b for heading in by_topic for b in contents[heading] if b.paper or b.asked]
+        title = _("Results ({option} shows more)", option=Option("full", True))
+        sections[1:] = [Section("results", title, main)]
     return [*sections, Section(_CAUTIONS.key, _(_CAUTIONS.title), list(cautions(report)))]
 
 
 def _document(report: Report, contents: Contents, figures: Sequence[Figure]) -> list[Section]:
     """Number the tables and figures first, so that the text can refer to them."""
     pictures = [Picture(figure, str(figure.caption), paper=figure.paper) for figure in figures]
+    report.paper_figures = [figure.name for figure in figures if figure.paper]
     by_topic = sorted(contents, key=lambda heading: heading.topic.value)
     printed = [block for heading in by_topic for block in contents[heading] if block.paper]
     printed += (picture for picture in pictures if picture.paper)
@@ -70,6 +73,8 @@ def _document(report: Report, contents: Contents, figures: Sequence[Figure]) -> 
         own = [*blocks, *(each for each in pictures if each.figure.section == heading.key)]
         rest = _numbered(report, (block for block in own if not block.paper), numbers, "S")
         supplement.append(Section(heading.key, _(heading.title), list(rest), supplement=True))
+    items = checklist(report) if report.detail == Detail.DOCUMENT else ()
+    listed = _numbered(report, items, numbers, "S")
     return [
         Section("methods", _("Statistical methods"), list(methods(report))),
         Section("results", _("Results"), list(results(report))),
@@ -78,6 +83,7 @@ def _document(report: Report, contents: Contents, figures: Sequence[Figure]) -> 
         Section("references", _("References"), list(references(report))),
         *supplement,
         Section("notes", _("Further notes"), list(minor_cautions(report)), supplement=True),
+        Section("checklist", _("Reporting checklist"), list(listed), supplement=True),
         Section("repeat", _("Repeating this analysis"), list(repeat(report)), supplement=True),
     ]
 

@@ -29,7 +29,7 @@ def understood(report: Report) -> Iterator[Block]:
         **_roles(findings),
         **{label: lines for c in report.chapters for label, lines in c.understood(report).items()},
         _("Rows"): [_rows(report)],
-        _("Left out"): list(_left_out(findings)),
+        _("Left out"): list(_left_out(report)),
     }
     yield Facts(
         [("" if at else label, line) for label in facts for at, line in enumerate(facts[label])]
@@ -124,12 +124,13 @@ def _rows(report: Report) -> str:
     return clauses([*parts, _("{n:,} analysed", n=rows.used)])
 
 
-def _left_out(findings: Findings) -> Iterator[str]:
-    rows = findings.rows
+def _left_out(report: Report) -> Iterator[str]:
+    findings, rows = report.findings, report.findings.rows
     if rows.dropped:
         if rows.dropped_rows:
             yield _rows_named(rows.dropped_rows, rows.dropped)
-        yield str(Listing(_lost(value, n) for value, n in rows.dropped_by_class.items() if n))
+        if not (report.is_brief and rows.dropped_rows):
+            yield str(Listing(_lost(value, n) for value, n in rows.dropped_by_class.items() if n))
     if findings.options.missing == "each" and rows.left_out:
         missing = (_("{n:,} missing in {name}", n=c.n, name=c.column) for c in rows.left_out)
         yield _("each score uses its own complete rows: {missing}", missing=Listing(missing))

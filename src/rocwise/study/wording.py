@@ -1,7 +1,8 @@
 """What every section needs to speak of a study: its names and measures, and its tables."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from typing import Any
@@ -27,11 +28,12 @@ from rocwise.study.chapter import Chapter, MeasureWords, SubjectWords
 from rocwise.study.findings import Findings, Group, Result
 from rocwise.study.notes import Note
 from rocwise.study.scope import scope_of, with_scope
-from rocwise.study.settings import sides
+from rocwise.study.settings import SIGN, sides
 
 Row = Mapping[Column, Cell]
 MOST_TOLD = 8  # results or comparisons put into words; the tables have the rest
 _MOST_NAMED = 6
+_SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
 _UNIT = re.compile(r"(?<=\S)\s*[(（]([^()（）]*/(?:[mdμµu]?[lL]|min|h|kg)|%|mmHg)[)）]$")
 
 
@@ -40,10 +42,12 @@ class Report:
 
     def __init__(self, findings: Findings, detail: Detail) -> None:
         self.findings, self.options, self.detail = findings, findings.options, detail
+        self.is_brief = detail == Detail.TERMINAL and not self.options.full
         self.level = percent(self.options.level)
         self.ci = f"{self.level} CI"
-        self.overall = [result for result in findings.results if result.group.by is None]
-        self.subgroups = [result for result in findings.results if result.group.by is not None]
+        results = sorted(findings.results, key=lambda result: not result.group.training)
+        self.overall = [result for result in results if result.group.by is None]
+        self.subgroups = [result for result in results if result.group.by is not None]
         # A row may stand for several subjects. With soft labels there are no classes to add up.
         self.n = sum(findings.rows.classes.values()) or findings.rows.used
         self.n_dropped = sum(findings.rows.dropped_by_class.values()) or findings.rows.dropped
@@ -57,6 +61,7 @@ class Report:
         self.bibliography = Bibliography()
         self.cite, self.named = self.bibliography.cite, self.bibliography.named
         self.labels: dict[str, str] = {}
+        self.paper_figures: list[str] = []
         # The sets and horizons in the order in which they are told.
         self.sets = sorted(findings.sets, key=lambda group: not group.training)
 
@@ -148,6 +153,11 @@ class Report:
     def renamed(self, name: object) -> str:
         return self._names.get(str(name), str(name))
 
+    def condition(self, where: str) -> str:
+        """Write a condition on the rows as a sentence has it, such as "age ≥ 40"."""
+        name, sign, value = (part.strip() for part in re.split(f"({SIGN})", where, maxsplit=1))
+        return f"{self.renamed(name)} {_SIGNS.get(sign, sign)} {value}"
+
     def reworded(self, text: Any) -> Any:
         """Give a message, or a field of one, with the names that the user chose for the columns."""
         if isinstance(text, Message):
@@ -158,6 +168,8 @@ class Report:
             listing = Listing(map(self.reworded, text.items), most=len(text.items))
             listing.more = text.more
             return listing
+        if isinstance(text, Group) and text.by is not None and "by" in self.findings.columns:
+            return replace(text, by=f"{self.renamed(self.findings.columns['by'])} = {text.by}")
         if isinstance(text, Note | Caution):
             return self.reworded(text.message)
         return self._names.get(text, text) if isinstance(text, str) else text
@@ -273,10 +285,31 @@ def measured(
 
 def each_value(report: Report, results: Sequence[Result], key: str) -> str:
     """Give one measure of several scores, as in "0.81 (95% CI ...) for a and 0.73 (...) for b"."""
+    alike = len({result.n for result in results}) == 1 or not report.findings.rows.left_out
+
+    def phrase(result: Result) -> str:
+        found, more = result.measures[key], [] if alike else [f"n = {result.n:,}"]
+        if key in result.baselines:
+            baseline = cells.measure(result.baselines[key], decimals=found.decimals)
+            more.append(_("baseline {value}", value=baseline))
+        return report.phrase(found, key, *more)
+
     return statements(
-        _("{value} for {name}", value=report.phrase(r.measures[key], key), name=report.spoken(r))
-        for r in results
+        _("{value} for {name}", value=phrase(result), name=report.spoken(result))
+        for result in results
     )
+
+
+def interval_sentences(
+    report: Report, shown: Iterable[Mapping[str, Estimate | None]]
+) -> Iterator[str]:
+    """Name and cite, for the Methods, the method of every interval in some rows of estimates."""
+    methods: dict[Message, dict[str, None]] = {}
+    for key, found in (item for row in shown for item in row.items()):
+        if found is not None and found.interval.method is not None:
+            methods.setdefault(found.interval.method, {})[report.measure(key, found)] = None
+    if named := [bracketed(report.named(m), str(Listing(names))) for m, names in methods.items()]:
+        yield _("Methods for the intervals: {methods}.", methods=clauses(named))
 
 
 def _was(measure: str, value: object, first: bool) -> str:

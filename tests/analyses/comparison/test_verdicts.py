@@ -97,7 +97,7 @@ def test_the_report_judges_a_margin_by_the_printed_interval(level, alpha):
     for margin, claim in ((-lowest + 1e-3, "b was non-inferior"), (-lowest - 1e-3, "not shown")):
         text = told(scores=["b", "a"], level=level, margin=margin)[1]
         assert claim in text
-        assert f"at α = {alpha})" in text
+        assert f"at α = {alpha}; Table" in text
         assert f"Its significance level is {alpha}," in text
 
 

@@ -3,7 +3,7 @@ from tests.contract import BOTH, SAMPLES, Study
 CASES = {
     "alone": Study(
         {"truth": "y", "predicted": ["iRF", "RF", "SVM"]},
-        "balanced accuracy 0.821",
+        "balanced accuracy was 0.821",
         SAMPLES / "hard_labels.csv",
         adds="classes comparisons",
         lacks="distributions cutoffs",

@@ -10,7 +10,7 @@ CASES = {
     ),
     "models": Study(
         {"truth": "group", "scores": ["lr_*", "rf_*"], "where": "group1=test"},
-        "the macro AUC was 0.791",
+        "The macro AUC was 0.791",
         SAMPLES / "three_classes.csv",
         adds="classes comparisons calibration",
         lacks="distributions cutoffs",

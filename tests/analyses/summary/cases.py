@@ -1,5 +1,5 @@
 from tests.contract import ONE, Study
 
 CASES = {
-    "one": Study(ONE, "Summary"),
+    "one": Study(ONE, "Diagnostic performance"),
 }

@@ -12,7 +12,7 @@ from rocwise.analyses.comparison.degrees_of_freedom import satterthwaite_df
 from rocwise.analyses.comparison.references import VENKATRAMAN_1996, VENKATRAMAN_2000
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.i18n import Listing, Message, Option
+from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.inference import difference
 from rocwise.inference.bootstrap import Bootstrap
 from rocwise.inference.comparable import Comparable
@@ -306,7 +306,9 @@ def _wald(
         least = min((p for p in each if p is not None), default=0.0)
         if least <= found.p_value:
             return found
-        return replace(found, p_value=least, test=Message("{test}, widened", test=found.test))
+        prose = N_("{test}, with its p value raised by us to the least Holm-adjusted one")
+        name = Method("{test}, widened", prose=prose, test=found.test)
+        return replace(found, p_value=least, test=name)
 
     return [partial(one, *pair) for pair in pairs], omnibus
 

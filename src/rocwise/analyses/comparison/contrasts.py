@@ -303,7 +303,10 @@ def _test(source: Source, statistic: Statistic, request: Request) -> Message:
                 "paired test with censoring weights",
                 prose=N_("a paired test with censoring weights"),
             )
-        return Message("unpaired test with censoring weights")
+        return Method(
+            "unpaired test with censoring weights",
+            prose=N_("an unpaired test with censoring weights"),
+        )
     if statistic is AUC:
         return (
             Method("DeLong's paired test", cites=[DELONG_1988])

@@ -1,6 +1,7 @@
 """The tables of the tests between scores, and between groups."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rocwise.analyses.comparison.result import Contrast, Overall
@@ -9,12 +10,13 @@ from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Items, Number, Table
 from rocwise.document.prose import about, bracketed, heading, sentences, series
 from rocwise.i18n import Listing, _
-from rocwise.results.comparison import Comparison, null_difference
+from rocwise.results.comparison import null_difference
 from rocwise.results.estimate import Estimate
+from rocwise.results.method import in_prose
 from rocwise.study.findings import Result
 from rocwise.study.wording import Report, Row, table
 
-_MOST_CROSSINGS = 12
+_MOST_CROSSINGS, _MOST_IN_PAPER = 12, 21
 
 
 def contrasts_of(report: Report) -> Sequence[Contrast]:
@@ -26,10 +28,15 @@ def omnibus_tests(report: Report) -> Sequence[Overall]:
 
 
 def section(report: Report) -> Iterator[Block]:
-    contrasts = [c for c in contrasts_of(report) if c.first.group.by is None]
-    yield from tables(report, [c for c in contrasts if c.second.group.by is None])
+    contrasts = [c for c in contrasts_of(report) if c.first.group.by is c.second.group.by is None]
+    contrasts.sort(key=lambda contrast: not contrast.first.group.training)
+    fits_paper = len(contrasts) <= _MOST_IN_PAPER
+    if fits_paper:
+        yield from tables(report, contrasts, paper=True)
+    if not fits_paper or any(is_adjusted(report, contrast) for contrast in contrasts):
+        yield from (replace(each, asked=not fits_paper) for each in tables(report, contrasts))
     crossings = [
-        about(c.first.group, c.dominance.summary)
+        about(c.first.group, report.reworded(c.dominance.summary))
         for c in contrasts
         if c.dominance and c.dominance.crossings
     ]
@@ -37,8 +44,18 @@ def section(report: Report) -> Iterator[Block]:
         yield Items([sentences([text]) for text in crossings], detail=Detail.DOCUMENT)
 
 
-def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
-    """Give a table for each measure compared, between scores and between groups apart."""
+def is_adjusted(report: Report, contrast: Contrast) -> bool:
+    """Tell whether the paper gives the interval that goes with Holm's verdict."""
+    return contrast.comparison.difference_adjusted is not None and not report.options.standard
+
+
+def tables(
+    report: Report, contrasts: Sequence[Contrast], *, paper: bool = False
+) -> Iterator[Table]:
+    """Give a table for each measure compared, between scores and between groups apart.
+
+    In the ``paper`` each difference has one interval, that of its sentence.
+    """
     kinds: dict[tuple[str, str, str], list[Contrast]] = {}
     for contrast in contrasts:
         key = (
@@ -48,19 +65,22 @@ def tables(report: Report, contrasts: Sequence[Contrast]) -> Iterator[Table]:
         )
         kinds.setdefault(key, []).append(contrast)
     for (between, metric, name), alike in kinds.items():
-        rows = [(_stub(report, contrast), _cells(report, contrast)) for contrast in alike]
+        rows = [(_stub(report, contrast), _cells(report, contrast, paper)) for contrast in alike]
         groups = {contrast.first.group for contrast in alike}
-        notes = [
+        notes = [_tests(report, alike, paper)] + [
             _omnibus(report, overall)
-            for overall in omnibus_tests(report)
+            for overall in sorted(omnibus_tests(report), key=lambda o: o.results[0].group.held_out)
             if (overall.between, overall.metric) == (between, metric)
             and overall.results[0].group in groups
         ]
-        if between == "scores":
+        if between == "groups":
+            caption = _("Comparisons between groups: {measure}", measure=name)
+        elif paper or not any(is_adjusted(report, contrast) for contrast in alike):
             caption = _("Pairwise comparisons: {measure}", measure=name)
         else:
-            caption = _("Comparisons between groups: {measure}", measure=name)
-        yield table(_("Comparisons"), caption, rows, [_tests(alike), *notes], paper=True)
+            caption = _("Pairwise comparisons in full: {measure}", measure=name)
+        name = _("Comparisons") if between == "scores" else _("Between groups")
+        yield table(name, caption, rows, [sentences(notes)], paper=paper)
 
 
 def sides(contrast: Contrast, name: Callable[[Result], str]) -> tuple[str, str]:
@@ -85,56 +105,98 @@ def _stub(report: Report, contrast: Contrast) -> Row:
     stub = report.stub(contrast.first)
     other = report.stub(contrast.second)
     shared = {column: cell for column, cell in stub.items() if other.get(column) == cell}
-    first, second = sides(contrast, report.name)
+    first, second = sides(contrast, lambda result: report.without_unit(report.name(result)))
     return shared | {Column(_("Comparison")): _("{first} vs {second}", first=first, second=second)}
 
 
-def _cells(report: Report, contrast: Contrast) -> Row:
-    found = contrast.comparison
-    title = _("Difference in AUC") if contrast.metric == "venkatraman" else _("Difference")
+def _cells(report: Report, contrast: Contrast, paper: bool) -> Row:
+    found, metric = contrast.comparison, contrast.metric
+    title = _("Difference in AUC") if metric == "venkatraman" else _("Difference")
+    title = _("Difference, points") if in_points(metric) else title
+    detail = Detail.TERMINAL if on_fewer(contrast) else Detail.WORKBOOK
     row: dict[Column, Cell] = {
-        Column(_("First"), detail=Detail.WORKBOOK): cells.measure(found.first.value),
-        Column(_("Second"), detail=Detail.WORKBOOK): cells.measure(found.second.value),
-        Column("n", detail=Detail.WORKBOOK): cells.count(found.n),
-        Column(title, report.ci): difference(found, found.difference),
-        Column(_("Statistic"), detail=Detail.DOCUMENT): cells.measure(found.statistic),
-        Column(_("p")): cells.p_value(found.p_value, found.alpha),
+        Column(_("First"), detail=detail): cells.estimate(found.first, metric, limits=False),
+        Column(_("Second"), detail=detail): cells.estimate(found.second, metric, limits=False),
+        Column("n", detail=detail): cells.count(found.n),
     }
+    if paper and is_adjusted(report, contrast):
+        assert found.difference_adjusted is not None
+        adjusted = difference(contrast, found.difference_adjusted)
+        row[Column(title, _("adjusted CI"))] = adjusted
+    else:
+        row[Column(title, report.ci)] = difference(contrast, found.difference)
+    row[Column(_("Statistic"), detail=Detail.DOCUMENT)] = cells.measure(found.statistic)
+    row[Column(_("p"))] = cells.p_value(found.p_value, found.alpha)
     if contrast.p_holm is not None:
-        row[Column(_("Holm-adjusted p"))] = cells.p_value(contrast.p_holm, found.alpha)
-        if limits := interval(found):
-            row[Column(_("Holm-adjusted interval"), detail=Detail.DOCUMENT)] = limits
+        row[Column(_("Holm p"))] = cells.p_value(contrast.p_holm, found.alpha)
+    if not paper and is_adjusted(report, contrast) and (limits := interval(report, contrast)):
+        row[Column(_("Holm-adjusted interval"), detail=Detail.DOCUMENT)] = limits
     return row
 
 
-def difference(found: Comparison, estimate: Estimate) -> Cell:
+def on_fewer(contrast: Contrast) -> bool:
+    """Tell whether two scores were compared on fewer subjects than one of them has."""
+    return contrast.between == "scores" and contrast.comparison.n < max(r.n for r in contrast.about)
+
+
+def at_cutoffs(contrast: Contrast) -> bool:
+    """Tell whether two scores were compared each at its first cut-off."""
+    is_rate = contrast.metric in ("sensitivity", "specificity", "accuracy")
+    return is_rate and all(result.cutoffs for result in contrast.about)
+
+
+def in_points(metric: str) -> bool:
+    """Tell whether a measure is written as a percentage, so that its differences are points."""
+    return cells.is_percentage(metric)
+
+
+def difference(contrast: Contrast, estimate: Estimate) -> Cell:
     """Give a difference with the decimals that tell its limits from the null of the test."""
-    null, ends = null_difference(found.margin, found.alternative), (estimate.low, estimate.high)
+    found, ends = contrast.comparison, (estimate.low, estimate.high)
+    null = null_difference(found.margin, found.alternative)
     apart = [end for end in ends if end is not None and end != null]
     enough = (d for d in range(estimate.decimals, 9) if all(round(x, d) != null for x in apart))
-    return cells.measure(estimate.value, "", *ends, decimals=next(enough, estimate.decimals))
+    decimals = next(enough, estimate.decimals)
+    if not in_points(contrast.metric):
+        return cells.measure(estimate.value, "", *ends, decimals=decimals)
+    low, high = (None if end is None else 100 * end for end in ends)
+    return cells.measure(100 * estimate.value, "", low, high, decimals - 2)
 
 
-def interval(found: Comparison) -> str:
-    """Write the interval that goes with the verdict, with its level."""
-    estimate = found.difference if found.difference_adjusted is None else found.difference_adjusted
-    cell = difference(found, estimate)
+def interval(report: Report, contrast: Contrast) -> str:
+    """Write the paper's interval, with its level."""
+    found = contrast.comparison
+    estimate = found.difference_adjusted if is_adjusted(report, contrast) else found.difference
+    assert estimate is not None
+    cell = difference(contrast, estimate)
     if not (isinstance(cell, Number) and cell.limits):
         return ""
     level = f"{round(estimate.level * 100, 2):g}%"
     return f"{level} CI {cell.limits}"
 
 
-def _tests(contrasts: Sequence[Contrast]) -> str:
+def margin(contrast: Contrast) -> str:
+    """Write the margin of non-inferiority on the scale of the difference."""
+    value = contrast.comparison.margin or 0
+    if in_points(contrast.metric):
+        return _("{value} percentage points", value=f"{100 * value:.10g}")
+    return f"{value:g}"
+
+
+def _tests(report: Report, contrasts: Sequence[Contrast], paper: bool) -> str:
     tests = series(dict.fromkeys(str(contrast.comparison.test) for contrast in contrasts))
-    note = _(
-        "{tests}; the difference is the first minus the second.",
-        tests=heading(tests),
-    )
-    first = contrasts[0]
-    at_cutoff = first.metric in ("sensitivity", "specificity", "accuracy") and first.first.cutoffs
-    where = _("Each score is taken at its first cut-off.") if at_cutoff else ""
-    return sentences([note, where, hypothesis(first)])
+    first, notes = contrasts[0], [_("{text}.", text=heading(tests))]
+    if not report.is_brief:
+        notes.append(_("The difference is the first minus the second."))
+        if in_points(first.metric):
+            notes.append(_("Points are percentage points."))
+        if paper and any(is_adjusted(report, contrast) for contrast in contrasts):
+            notes.append(_("Each adjusted interval has the level of its step in Holm's method."))
+    if at_cutoffs(first):
+        notes.append(_("Each score is taken at its first cut-off."))
+    if any(map(on_fewer, contrasts)):
+        notes.append(_("Scores were compared in the subjects who had all of them."))
+    return sentences([*notes, hypothesis(first)])
 
 
 def hypothesis(contrast: Contrast) -> str:
@@ -144,8 +206,8 @@ def hypothesis(contrast: Contrast) -> str:
         return ""
     if found.margin:
         aim = _(
-            "The test is one-sided, for non-inferiority of the first with a margin of {margin:g}.",
-            margin=found.margin,
+            "The test is one-sided, for non-inferiority of the first with a margin of {margin}.",
+            margin=margin(contrast),
         )
     elif found.alternative == "greater":
         aim = _("The test is one-sided, for the first being greater.")
@@ -162,9 +224,12 @@ def hypothesis(contrast: Contrast) -> str:
 def _omnibus(report: Report, overall: Overall) -> str:
     first = overall.results[0]
     subject = (
-        [first.group.split, report.name(first)] if overall.between == "groups" else [first.group]
+        [replace(first.group, by=None), report.name(first)]
+        if overall.between == "groups"
+        else [first.group]
     )
-    text = _("{text}.", text=outcome(overall.test))
+    found = bracketed(cells.p_phrase(overall.test.p_value), in_prose(overall.test.test))
+    text = _("Overall, {outcome}.", outcome=found)
     return about(str(Listing(filter(None, subject))), text)
 
 

@@ -1,16 +1,20 @@
 """Tests between the scores of a group, and between the subgroups of a score."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from rocwise.analyses.comparison.result import Contrast, Overall
 from rocwise.errors import InputError
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import N_, Listing, Option
+from rocwise.inference.intervals import joint_p_value
 from rocwise.measures.areas.spec import METHODS, AreaOptions
 from rocwise.measures.cutoffs.spec import CutoffOptions
 from rocwise.results.caution import Caution
+from rocwise.results.comparison import Test
+from rocwise.results.method import Method
 from rocwise.study.findings import Result
 from rocwise.study.job import attempt
 from rocwise.study.options import Options
@@ -135,9 +139,10 @@ class Tests:
 
         options, paired = self.options, keywords["paired"]
         keywords |= options.resampling | {"alternative": options.alternative}
-        if options.ci == "bootstrap" and metric == "auc":
+        resampled = options.standard and metric == "partial_auc"
+        if resampled or (options.ci == "bootstrap" and metric == "auc"):
             keywords["ci"] = "bootstrap"
-        elif options.ci in ("logit", "delong"):
+        elif options.ci in ("logit", "delong") or options.standard:
             keywords["ci"] = "wald"
         subjects = {str(r.name if paired else r.group): r.subject for r in family}
         tests = attempt(
@@ -165,7 +170,17 @@ class Tests:
             for (first, second), test in zip(combinations(family, 2), tests.pairs, strict=True)
         )
         if several and tests.omnibus is not None:
-            self.overall.append(Overall(results=tuple(family), metric=metric, test=tests.omnibus))
+            test = _by_chi_squared(tests.omnibus) if options.standard else tests.omnibus
+            self.overall.append(Overall(results=tuple(family), metric=metric, test=test))
+
+
+def _by_chi_squared(test: Test) -> Test:
+    """Refer the Wald statistic to chi-squared, as DeLong et al. (1988) do."""
+    if test.statistic is None or not test.df:
+        return test
+    name = Method("Wald chi-squared test of equality", prose=N_("a Wald chi-squared test"))
+    p_value = joint_p_value(test.statistic, int(test.df), math.inf)
+    return replace(test, p_value=p_value, test=name)
 
 
 def _applies(metric: Any, kind: str) -> bool:

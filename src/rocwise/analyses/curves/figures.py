@@ -12,6 +12,7 @@ from rocwise.charts.kinds import chart_of
 from rocwise.document.outline import Slider
 from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.i18n import N_, Message
+from rocwise.measures.areas.report import leads_with_precision
 from rocwise.measures.areas.spec import AreaOptions
 from rocwise.measures.bands.spec import BAND, USUAL_BAND
 from rocwise.measures.cutoffs.slider import slider_points
@@ -79,6 +80,7 @@ def curve_figures(report: Report) -> dict[str, FigureKind]:
     is_plain = first.group.at is None
     change("roc", rank=0, sliders=sliders, paper=True)
     change("pr", rank=10 if is_plain and "pr_auc" in first.measures else None, sliders=sliders)
+    change("pr", paper=leads_with_precision(report))
     change("distribution", rank=20 if is_plain else None)
     change(
         "panels",
@@ -89,7 +91,10 @@ def curve_figures(report: Report) -> dict[str, FigureKind]:
         change(kind, notes=[*_about_fitted(results)])
     if len(report.findings.sets) > 1:
         caption = N_("ROC curves in each set of rows.")
-        found["sets"] = FigureKind("areas", caption, partial(_by_set, report), 70, every_set=True)
+        found["sets"] = FigureKind(
+            "areas", caption, partial(_by_set, report), 70, every_set=True, paper=True
+        )
+        change("roc", paper=False)
     return found
 
 
@@ -125,7 +130,7 @@ def plot_item(report: Report, result: Result) -> PlotItem:
 
 
 def _by_set(report: Report) -> Chart:
-    charts = ((chart_of(plot_items(report, group), "roc"), group) for group in report.findings.sets)
+    charts = ((chart_of(plot_items(report, group), "roc"), group) for group in report.sets)
     return side_by_side([p for c, group in charts for p in titled(c, in_group("", group))])
 
 

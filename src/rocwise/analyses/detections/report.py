@@ -18,9 +18,11 @@ def _figures(report: Report) -> dict[str, FigureKind]:
         return {}
     found = own_figures(report, ("roc", "colored-roc", "log-roc", "pr", "colored-pr"))
     for kind, rank in (("roc", 0), ("colored-roc", None), ("log-roc", None)):
-        found[kind] = replace(found[kind], section="areas", caption=_FOUND, rank=rank)
+        found[kind] = replace(
+            found[kind], section="areas", caption=_FOUND, rank=rank, paper=rank == 0
+        )
     caption = N_("Precision against recall over all objects.")
-    return found | {"pr": replace(found["pr"], caption=caption, rank=10)}
+    return found | {"pr": replace(found["pr"], caption=caption, rank=10, paper=True)}
 
 
 def _subjects(report: Report) -> dict[str, SubjectWords]:

@@ -11,18 +11,27 @@ from rocwise.charts.items import in_turn
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Detail, Table
 from rocwise.i18n import N_, _
-from rocwise.measures.areas.report import DISCRIMINATION, measures
+from rocwise.measures.areas.report import DISCRIMINATION, MAIN_TABLE, measures
 from rocwise.results.chart import Chart
-from rocwise.study.chapter import Chapter, FigureKind, Heading, MeasureWords, SubjectWords, Topic
+from rocwise.study.chapter import (
+    Chapter,
+    FigureKind,
+    Heading,
+    Item,
+    MeasureWords,
+    SubjectWords,
+    Topic,
+)
 from rocwise.study.findings import with_part
-from rocwise.study.wording import Report, label, table
+from rocwise.study.wording import Report, interval_sentences, label, table
 
-BY_CLASS = Heading("classes", N_("Results by class"))
+BY_CLASS = Heading("classes", N_("Results by class"), topic=Topic.MEASURES)
 
 
 def _rates(report: Report) -> Iterator[Block]:
     labelled = [result for result in report.overall if result.kind == "labels"]
-    yield measures(report, _("Classifiers"), _("Classifiers that give only labels"), labelled)
+    name = _(MAIN_TABLE) if len(labelled) == len(report.overall) else _("Classifiers")
+    yield measures(report, name, _("Classifiers that give only labels"), labelled, paper=True)
     yield _hulls(report)
 
 
@@ -67,7 +76,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
     if results and len(results) == len(findings.leading):
         found = own_figures(report, ("confusion", "roc", "cost") if hulls else ("confusion",))
         section = found["confusion"].section if hulls else BY_CLASS.key
-        found["confusion"] = replace(found["confusion"], section=section, rank=65)
+        found["confusion"] = replace(found["confusion"], section=section, rank=65, paper=not hulls)
     if hulls:
 
         def build() -> Chart:
@@ -75,7 +84,9 @@ def _figures(report: Report) -> dict[str, FigureKind]:
             return points(items, hulls[results[0].group].hull)
 
         caption = N_("Each classifier as a point in ROC space, with its intervals.")
-        found["classifiers"] = FigureKind("areas", caption, build, 60, explain_marks=False)
+        found["classifiers"] = FigureKind(
+            "areas", caption, build, 60, explain_marks=False, paper=True
+        )
     return found
 
 
@@ -85,6 +96,9 @@ def _methods(report: Report) -> Iterator[str]:
             "Classifiers that give only a label were assessed from their confusion matrices, "
             "with {level} confidence intervals.",
             level=report.level,
+        )
+        yield from interval_sentences(
+            report, (r.measures for r in report.overall if r.kind == "labels")
         )
     if report.findings.get(HULLS):
         yield _(
@@ -100,4 +114,5 @@ CHAPTER = Chapter(
     subjects=lambda report: {"labels": SubjectWords(heading=N_("Classifier"), told=_TOLD)},
     measures=lambda report: {"g_score": MeasureWords(lesser=True)},
     methods={Topic.MEASURES: _methods},
+    checklist=lambda report: {Item.CROSS_TABLE: report.see(_("Confusion"))},
 )

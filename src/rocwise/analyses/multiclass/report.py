@@ -20,6 +20,8 @@ from rocwise.study.figures import drawn
 from rocwise.study.findings import Result
 from rocwise.study.wording import Report, label, table
 
+_MOST_IN_PAPER = 30  # rows of classes
+
 
 def _section(report: Report) -> Iterator[Block]:
     results = report.overall
@@ -31,7 +33,9 @@ def _section(report: Report) -> Iterator[Block]:
     ordered = all(result.kind == "marker" for result in results)
     caption = _("Each pair of classes") if ordered else _("Each class against the rest")
     parts = [part for result in results for part in result.classes]
-    yield table(_("Classes"), caption, rows, measure_notes(report, parts))
+    yield table(
+        _("Classes"), caption, rows, measure_notes(report, parts), paper=len(rows) <= _MOST_IN_PAPER
+    )
 
 
 def _figures(report: Report) -> dict[str, FigureKind]:
@@ -44,7 +48,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
 
     def by_model(kind: str, caption: str, rank: int | None = None) -> FigureKind:
         build = partial(_by_model, report, kind)
-        return FigureKind(BY_CLASS.key, caption, build, rank, every_set=True)
+        return FigureKind(BY_CLASS.key, caption, build, rank, every_set=True, paper=rank == 0)
 
     pairs = N_("One-vs-one ROC curves for each pair of classes.")
     found = {

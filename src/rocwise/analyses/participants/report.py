@@ -1,14 +1,17 @@
 """Who was analysed and who was left out, as a table and in sentences."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from rocwise.analyses.participants.flow import flow
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail
-from rocwise.document.prose import clauses, sentences, series
-from rocwise.i18n import N_, _
+from rocwise.document.prose import about, clauses, sentences, series
+from rocwise.i18n import N_, Message, _
 from rocwise.inference.references import OBUCHOWSKI_1997
-from rocwise.study.chapter import Chapter, Heading, Topic
+from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, Topic
 from rocwise.study.understood import row_numbers
 from rocwise.study.wording import Report, Row, label, table
 
@@ -32,7 +35,9 @@ def subjects(report: Report) -> Iterator[Block]:
     if rows.dropped:
         body.append(line(_("Left out"), rows.dropped, rows.dropped_by_class))
     for lacking in rows.left_out:
-        stub, row = line(_("{name} missing", name=lacking.column), lacking.n, lacking.by_class)
+        stub, row = line(
+            _("{name} missing", name=report.renamed(lacking.column)), lacking.n, lacking.by_class
+        )
         row[Column(_("Rows in the file"))] = str(row_numbers(lacking.rows, lacking.n))
         body.append((stub, row))
     note = _("A row may lack more than one value.") if len(rows.left_out) > 1 else ""
@@ -45,28 +50,67 @@ def _heading(report: Report, value: Any) -> str:
     return f"{report.outcome} = {value}" if coded else label(value)
 
 
-def sample_size(report: Report) -> str:
-    """Count the subjects in a sentence, with those who lacked a value."""
-    findings, sizes = report.findings, report.findings.rows.classes
-    positives = sizes.get(findings.positive, 0)
+def sample_size(report: Report) -> Iterator[str]:
+    """Count those who were excluded, and the subjects in all and in each set."""
+    findings, rows = report.findings, report.findings.rows
+    if rows.filtered:
+        yield _(
+            "Of {read:,} rows, we excluded {n:,} that did not meet the selection ({where}).",
+            read=rows.read,
+            n=rows.filtered,
+            where=clauses(map(report.condition, report.options.where)),
+        )
+    if not findings.design.rows_are_subjects and "by" in findings.columns:
+        for result in findings.leading:
+            yield about(report.spoken(result), _counted(report, result.n, result.counts))
+    else:
+        yield report.citing(_counted(report, report.n, rows.classes), "flow")
+    if report.n_dropped:
+        yield _("We excluded a further {n:,} for missing values.", n=report.n_dropped)
+    for group in {each.split: each for each in report.sets if each.split is not None}.values():
+        widest = max(findings.groups[group], key=lambda result: result.n)
+        counted = _counted(report, widest.n, widest.counts if group.at is None else {})
+        yield report.scoped(replace(group, at=None), counted)
+
+
+def _counted(report: Report, n: float, sizes: Mapping[Any, float]) -> str:
+    findings = report.findings
     classes = (_("{label}, n = {n:,}", n=k, label=label(value)) for value, k in sizes.items())
-    text = _(
+    return _(
         findings.design.sample if sizes else N_("We analysed {n} subjects."),
-        n=cells.count(report.n),
-        positives=positives,
+        n=cells.count(n),
+        positives=sizes.get(findings.positive, 0),
         negatives=sizes.get(findings.negative, 0),
         classes=clauses(classes),
     )
-    excluded = _("We excluded a further {n:,} for missing values.", n=report.n_dropped)
-    return sentences([text, excluded]) if report.n_dropped else text
+
+
+def _figures(report: Report) -> dict[str, FigureKind]:
+    if not (report.findings.design.rows_are_subjects and report.findings.rows.classes):
+        return {}
+    rows, caption = report.findings.rows, N_("Flow of participants.")
+    overlap = rows.dropped and sum(each.n for each in rows.left_out) > rows.dropped
+    notes = [Message("A row may lack more than one value.")] if overlap else []
+    build = partial(flow, report)
+    return {"flow": FigureKind("subjects", caption, build, 1000, True, False, notes)}
+
+
+def _checklist(report: Report) -> dict[Item, str]:
+    found = {Item.FLOW: report.see("flow", _("Subjects")), Item.MISSING: report.see(_("Subjects"))}
+    if report.findings.rows.left_out:
+        found[Item.MISSING] = _("Methods")
+    return found | ({Item.PARTITION: _("Methods")} if "split" in report.findings.columns else {})
 
 
 def _methods(report: Report) -> Iterator[str]:
-    findings, columns = report.findings, report.findings.columns
+    findings = report.findings
+    columns = {role: report.renamed(name) for role, name in findings.columns.items()}
     if lower := [report.spoken(result) for result in report.scored if result.lower]:
         yield _("For {names}, lower values indicated a positive result.", names=series(lower))
     if findings.rows.left_out and findings.options.missing == "each":
         yield _("Each score was analysed in the subjects for whom it was available.")
+        if len(report.scored) > 1:
+            yield _("Scores were compared in the subjects who had all of them.")
     elif findings.rows.left_out:
         yield _("Subjects with a missing value were excluded (complete-case analysis).")
     if any(note.caution.code == "detection-limit" for note in findings.notes):
@@ -84,5 +128,7 @@ def _methods(report: Report) -> Iterator[str]:
 CHAPTER = Chapter(
     sections={Heading("subjects", N_("Who was analysed"), Detail.DOCUMENT): subjects},
     methods={Topic.DATA: _methods},
-    about_study={Topic.DATA: lambda report: [sample_size(report)]},
+    about_study={Topic.DATA: sample_size},
+    figures=_figures,
+    checklist=_checklist,
 )

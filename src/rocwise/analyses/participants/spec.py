@@ -2,4 +2,4 @@
 
 from rocwise.study.spec import AnalysisSpec
 
-SPEC = AnalysisSpec(package=__package__)
+SPEC = AnalysisSpec(package=__package__, figures=("flow",))

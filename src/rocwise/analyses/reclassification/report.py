@@ -9,7 +9,8 @@ from rocwise.document.outline import Block, Column
 from rocwise.document.prose import percent, sentences
 from rocwise.i18n import N_, Listing, _
 from rocwise.study.chapter import Chapter, Heading, Topic
-from rocwise.study.wording import Report, estimates_of, measured, table
+from rocwise.study.findings import Group
+from rocwise.study.wording import Report, estimates_of, interval_sentences, measured, table
 
 _MEASURES = ("nri_events", "nri_non_events", "nri", "idi")
 
@@ -31,7 +32,7 @@ def reclassification(report: Report) -> Iterator[Block]:
         categories(report),
         report.methods_note(used),
     ]
-    yield table(_("Reclassification"), _("Reclassification"), rows, [sentences(notes)])
+    yield table(_("Reclassification"), _("Reclassification"), rows, [sentences(notes)], paper=True)
 
 
 def categories(report: Report) -> str:
@@ -50,18 +51,25 @@ def _methods(report: Report) -> Iterator[str]:
             cited=report.cite(PENCINA_2008),
         )
         yield categories(report)
+        changes = report.findings.get(CHANGES) or ()
+        yield from interval_sentences(
+            report, (estimates_of(c.found, _MEASURES[2:]) for c in changes)
+        )
 
 
-def _told(report: Report) -> Iterator[str]:
+def _told(report: Report, group: Group) -> Iterator[str]:
     for change in report.findings.get(CHANGES) or ():
         old, new = change.about
-        if new.group == report.findings.leading[0].group:
+        if new.group == group:
             pair = _("{first} vs {second}", first=report.spoken(new), second=report.spoken(old))
-            yield measured(report, pair, estimates_of(change.found, _MEASURES), {})
+            text = measured(report, pair, estimates_of(change.found, _MEASURES[2:]), {})
+            yield report.citing(text, _("Reclassification"))
 
 
 CHAPTER = Chapter(
-    sections={Heading("reclassification", N_("Reclassification")): reclassification},
+    sections={
+        Heading("reclassification", N_("Reclassification"), topic=Topic.RISKS): reclassification
+    },
     methods={Topic.RISKS: _methods},
-    about_study={Topic.RISKS: _told},
+    about_set={Topic.RISKS: _told},
 )

@@ -1,71 +1,143 @@
-"""The one table and few sentences that a hurried reader needs."""
+"""The paper's table of performance: each score's AUC, cut-off and rates in one row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from rocwise.analyses.comparison.sentences import verdict, within
-from rocwise.analyses.participants.report import sample_size
 from rocwise.document import cells
-from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph
-from rocwise.document.prose import sentences
+from rocwise.document.outline import Block, Cell, Column, Detail, Table
+from rocwise.document.prose import percent, sentences
 from rocwise.i18n import _
-from rocwise.measures.areas.report import combination_note
-from rocwise.measures.cutoffs.report import MAIN_RATES, origin, threshold
-from rocwise.study.chapter import Chapter
+from rocwise.measures.areas.report import MAIN_TABLE, leads_with_precision, undefined_notes
+from rocwise.measures.areas.spec import CHANCE
+from rocwise.measures.cutoffs.report import origin, threshold, use_stub, with_unit
+from rocwise.measures.cutoffs.spec import Operating
+from rocwise.study.chapter import Chapter, Item
 from rocwise.study.compose import SUMMARY
 from rocwise.study.findings import Result
 from rocwise.study.wording import Report, Row, table
 
-
-def summary(report: Report) -> Iterator[Block]:
-    yield Paragraph(sentences(_headline(report)), detail=Detail.DOCUMENT)
-    results = [result for result in report.overall if result.cutoffs]
-    rows = [(report.stub(result), _cells(report, result)) for result in results]
-    origins = dict.fromkeys(origin(result, result.cutoffs[0]) for result in results)
-    notes = [
-        _("AUC, area under the ROC curve; CI, confidence interval."),
-        *origins,
-        combination_note(results),
-    ]
-    yield table(_("Summary"), _("Diagnostic performance"), rows, [sentences(notes)], paper=True)
+_MOST_ACROSS = 3  # rows that the terminal turns into columns, to have room for every measure
+_WITH_PRECISION = ("f_score", "g_score", "mcc")
 
 
-def _headline(report: Report) -> Iterator[str]:
-    findings = report.findings
-    yield sample_size(report)
-    defined = [result for result in findings.leading if result.measures]
-    if not defined:
-        return
-    key = next(iter(defined[0].measures))
-    rivals = [result for result in defined if key in result.measures]
-    top = max(rivals, key=lambda result: result.measures[key].value)
-    found = top.measures[key]
-    fields = {
-        "name": _("{name} ({group})", name=report.spoken(top), group=top.group)
-        if top.group
-        else report.spoken(top),
-        "measure": report.measure(key, found),
-        "value": report.phrase(found, key),
+def _section(report: Report) -> Iterator[Block]:
+    results = [result for result in report.overall if result.curve is not None]
+    yield performance(report, _(MAIN_TABLE), _("Diagnostic performance"), results)
+    if leads_with_precision(report):
+        yield _precision(report, results)
+
+
+def performance(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
+    """Make a table of the paper with a row for each result, or for each of its cut-offs."""
+    lines = [(result, each) for result in results for each in result.cutoffs or [None]]
+    in_terminal = report.detail == Detail.TERMINAL
+    is_turned = in_terminal and len(lines) == len(results) <= _MOST_ACROSS
+    is_turned &= len({result.group for result in results}) == 1
+    lesser = Detail.DOCUMENT if in_terminal and not is_turned else Detail.TERMINAL
+    is_known = {result.n for result in results} == {report.n}
+    size = Column("n", detail=Detail.DOCUMENT if is_known else Detail.TERMINAL)
+    rows = []
+    for result, operating in lines:
+        row: dict[Column, Cell] = {size: cells.count(result.n), **_area(report, result)}
+        if operating is not None:
+            row |= _at_cutoff(report, result, operating, lesser)
+        rows.append((_stub(report, result) | use_stub(operating), row))
+    notes = [*undefined_notes(report, results), sentences(_notes(report, results))]
+    found = table(name, caption, rows, notes, paper=True)
+    return _turned(found) if is_turned and results else found
+
+
+def _stub(report: Report, result: Result) -> dict[Column, Cell]:
+    """Name a result without its unit, where that stands beside its cut-off."""
+    stub = report.stub(result)
+    if result.cutoffs and report.detail != Detail.WORKBOOK:
+        stub[list(stub)[-1]] = report.without_unit(report.name(result))
+    return stub
+
+
+def _area(report: Report, result: Result) -> Row:
+    chance = result.get(CHANCE)
+    return {
+        Column(_("AUC"), report.ci, key="auc"): cells.estimate(result.auc),
+        Column(_("p"), key="auc"): cells.p_value(chance and chance.p_value),
     }
-    if len(rivals) == 1:
-        yield _("The {measure} of {name} was {value}.", **fields)
-    else:
-        yield _("The highest {measure} was that of {name}, at {value}.", **fields)
-    # After a combination that they leave out, tests between its scores would be misread as its own.
-    if not top.is_apparent:
-        yield verdict(report, within(report, top.group))
-    if findings.notes:
-        yield _("Read the cautions before using these results.")
 
 
-def _cells(report: Report, result: Result) -> Row:
-    cutoff = result.cutoffs[0].cutoff
-    row: dict[Column, Cell] = {Column(_("AUC"), report.ci): cells.estimate(result.auc)}
-    row[Column(_("Cut-off"))] = threshold(cutoff)
-    for key in MAIN_RATES:
-        row[Column(_(cutoff.rates[key].name))] = cells.estimate(
-            cutoff.rates[key], key, limits=False
-        )
-    return row
+def _at_cutoff(report: Report, result: Result, operating: Operating, lesser: Detail) -> Row:
+    rates, cutoff = operating.reported, threshold(operating.cutoff)
+    if report.detail != Detail.WORKBOOK and report.unit(result):
+        cutoff = with_unit(report, result, operating)
+    row: dict[Column, Cell] = {Column(_("Cut-off")): cutoff}
+    for key, name, detail in (
+        ("sensitivity", _("Sensitivity"), Detail.TERMINAL),
+        ("specificity", _("Specificity"), Detail.TERMINAL),
+        ("ppv", _("PPV"), lesser),
+        ("npv", _("NPV"), lesser),
+    ):
+        row[Column(name, report.ci, detail, "rates")] = cells.estimate(rates.get(key), key)
+    youden = cells.estimate(rates.get("youden"), limits=False)
+    return row | {Column(_("Youden index"), detail=lesser): youden}
 
 
-CHAPTER = Chapter(sections={SUMMARY: summary})
+def _notes(report: Report, results: Sequence[Result]) -> Iterator[str]:
+    every = [(result, each) for result in results for each in result.cutoffs]
+    prevalence = report.options.prevalence
+    if report.detail > Detail.TERMINAL:
+        yield _("AUC, area under the ROC curve; CI, confidence interval.")
+        if every:
+            yield _("PPV and NPV, positive and negative predictive value.")
+        yield _("The p value tests the AUC against 0.5.")
+    yield from dict.fromkeys(origin(result, operating) for result, operating in every)
+    if every and prevalence:
+        yield _("Predictive values are at a prevalence of {share}.", share=percent(prevalence))
+    elif every and report.detail > Detail.TERMINAL:
+        yield _("Predictive values are at the prevalence in this sample.")
+    for result in results:
+        if (apparent := result.measures.get("auc_apparent")) is not None:
+            text = _(
+                "The AUC of the combined model is cross-validated (apparent AUC {auc}); its rates "
+                "are apparent, and so optimistic.",
+                auc=cells.estimate(apparent, limits=False),
+            )
+            yield report.scoped(result.group, text)
+    if any(each.is_apparent and "auc_apparent" not in each.measures for each in results):
+        yield _("The AUC of the combination is the apparent one, and so optimistic.")
+
+
+def _turned(found: Table) -> Table:
+    """Set the scores side by side, with a line for each measure."""
+    columns = [Column(""), *(Column(str(row[found.stub - 1])) for row in found.rows)]
+    rows = [
+        [column.heading, *found.cells(at)]
+        for at, column in enumerate(found.columns)
+        if at >= found.stub and column.detail == Detail.TERMINAL
+    ]
+    limits = next(column.limits for column in found.columns if column.limits)
+    shared = [str(cell) for cell in found.rows[0][: found.stub - 1]]
+    caption = _("{value} ({limits})", value=found.caption, limits=", ".join([*shared, limits]))
+    return replace(found, caption=caption, columns=columns, rows=rows, stub=1)
+
+
+def _precision(report: Report, results: Sequence[Result]) -> Table:
+    rows = []
+    for result in results:
+        row = report.estimates({"pr_auc": result.measures.get("pr_auc")})
+        if "pr_auc" in result.baselines:
+            row[Column(_("Baseline"), key="pr_auc")] = cells.measure(result.baselines["pr_auc"])
+        for operating in result.cutoffs[:1]:
+            for key in _WITH_PRECISION:
+                if (found := operating.rates.get(key)) is not None:
+                    column = Column(_(found.name), report.ci, Detail.DOCUMENT)
+                    row[column] = cells.estimate(found, key)
+        rows.append((report.stub(result), row))
+    notes = [_("A baseline is the value to its left for a score with no skill.")]
+    if report.detail > Detail.TERMINAL and any(len(result.cutoffs) > 1 for result in results):
+        notes.append(_("Each score is taken at its first cut-off."))
+    caption = _("Precision and recall")
+    return table(caption, caption, rows, [sentences(notes)], paper=True)
+
+
+CHAPTER = Chapter(
+    sections={SUMMARY: _section},
+    checklist=lambda report: {Item.ACCURACY: report.see(_(MAIN_TABLE))},
+)

@@ -1,31 +1,52 @@
 """Areas and the other single numbers of each score or model, as a table and in sentences."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph, Table
 from rocwise.document.prose import about, percent, sentences, series
 from rocwise.i18n import N_, _
 from rocwise.measures.areas.references import DAVIS_2006, KEILWAGEN_2014, MCCLISH_1989
-from rocwise.measures.areas.spec import AUC_DELONG, CHANCE, AreaOptions, pr_key
+from rocwise.measures.areas.spec import AUC_DELONG, CHANCE, RARE, AreaOptions, pr_key
 from rocwise.results.estimate import Estimate
-from rocwise.study.chapter import Chapter, Heading, MeasureWords, Topic
-from rocwise.study.findings import Result
-from rocwise.study.wording import Report, Row, measured, table
+from rocwise.study.chapter import Chapter, Heading, Item, MeasureWords, Topic
+from rocwise.study.findings import Group, Result
+from rocwise.study.wording import Report, Row, best, each_value, interval_sentences, table
 
-DISCRIMINATION = Heading("areas", N_("Discrimination"))
+DISCRIMINATION = Heading("areas", N_("Discrimination"), topic=Topic.AREAS)
+MAIN_TABLE = N_("Summary")
+_USUAL = ("auc", "auc_apparent", "pr_auc")
 _PR_SOURCES = {"step": [], "integral": [KEILWAGEN_2014], "davis-goadrich": [DAVIS_2006]}
 
 
 def _section(report: Report) -> Iterator[Block]:
+    """Give every measure. Curves have a table of their own in the paper."""
     scored = [result for result in report.overall if result.kind != "labels"]
-    if scored:
-        caption = report.words(scored[0]).caption or _("Areas under the curve")
-        yield measures(report, _("Areas"), caption, scored)
-        yield Paragraph(_meaning(report, scored[0]))
+    if not scored:
+        return
+    caption = report.words(scored[0]).caption or _("Areas under the curve")
+    if scored[0].curve is None:
+        yield measures(report, _(MAIN_TABLE), caption, scored, paper=True)
+    else:
+        asked = any(key not in _USUAL for result in scored for key in _told_keys(report, result))
+        yield replace(measures(report, _("Areas"), caption, scored), asked=asked)
+    yield Paragraph(report.scoped(replace(scored[0].group, at=None), _meaning(report, scored[0])))
 
 
-def measures(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
+def leads_with_precision(report: Report) -> bool:
+    """Tell whether precision and recall belong in the paper: for classifiers and rare positives."""
+    given = report.options.given()
+    if given.keys() & {"pr_area", "fold", "predicted", "beta"} or "pr_auc" in given.get(
+        "compare", ()
+    ):
+        return True
+    return any(result.baselines.get("pr_auc", 1) < RARE for result in report.overall)
+
+
+def measures(
+    report: Report, name: str, caption: str, results: Sequence[Result], *, paper: bool = False
+) -> Table:
     """Make a table with a row for each result and a column for each of its measures."""
     alike = len({result.n for result in results}) == 1
     size = Column("n", detail=Detail.WORKBOOK if alike else Detail.TERMINAL)
@@ -33,7 +54,7 @@ def measures(report: Report, name: str, caption: str, results: Sequence[Result])
         (report.stub(result), {size: cells.count(result.n), **measure_cells(report, result)})
         for result in results
     ]
-    return table(name, caption, rows, measure_notes(report, results))
+    return table(name, caption, rows, measure_notes(report, results), paper=paper)
 
 
 def measure_cells(report: Report, result: Result) -> Row:
@@ -72,8 +93,13 @@ def measure_notes(report: Report, results: Sequence[Result]) -> list[str]:
         notes.append(_("The p value tests the AUC against 0.5."))
     if any(result.baselines for result in results):
         notes.append(_("A baseline is the value to its left for a score with no skill."))
-    reasons = (about(r.group, r.reason) for r in results if r.reason is not None)
-    return [*dict.fromkeys(reasons), sentences(notes)]
+    return [*undefined_notes(report, results), sentences(notes)]
+
+
+def undefined_notes(report: Report, results: Sequence[Result]) -> list[str]:
+    """Say why some results have no numbers."""
+    reasons = (about(r.group, report.reworded(r.reason)) for r in results if r.reason is not None)
+    return list(dict.fromkeys(reasons))
 
 
 def combination_note(results: Sequence[Result]) -> str:
@@ -134,13 +160,16 @@ def _methods(report: Report) -> Iterator[str]:
             level=report.level,
             methods=named,
         )
-    found = {k: e for r in report.overall if r.kind != "labels" for k, e in r.measures.items()}
+    if any(CHANCE in result.parts for result in report.overall):
+        yield _("The test of each AUC against 0.5 followed the method of its interval.")
+    scored = [result for result in report.overall if result.kind != "labels"]
+    found = {key: each for result in scored for key, each in result.measures.items()}
     if others := [key for key in found if not report.measure_words(key).described]:
         names = series(_cited(report, key, found[key]) for key in others)
         yield _("We also calculated the {measures}.", measures=names)
-    areas = _area_words(report)
-    if named := report.intervals(found[key] for key in others if key in areas):
-        yield _("Intervals for these areas were obtained with {methods}.", methods=named)
+    named_above = {result.auc.method for result in scored if result.auc is not None}
+    shown = ({k: e for k, e in r.measures.items() if e.method not in named_above} for r in scored)
+    yield from interval_sentences(report, shown)
 
 
 def _cited(report: Report, key: str, found: Estimate) -> str:
@@ -149,16 +178,36 @@ def _cited(report: Report, key: str, found: Estimate) -> str:
     )
 
 
-def _told(report: Report, result: Result) -> Iterator[str]:
-    told = report.words(result).told or result.measures
-    shown = {key: result.measures[key] for key in told if key in result.measures}
-    shown = {key: found for key, found in shown.items() if not report.measure_words(key).apart}
-    yield measured(report, report.spoken(result), shown, result.baselines)
+def _told_keys(report: Report, result: Result) -> list[str]:
+    """Give the measures of a result that belong in the Results."""
+    keys = [key for key in report.words(result).told or result.measures if key in result.measures]
+    keys = [key for key in keys if not report.measure_words(key).apart]
+    if result.curve is None or leads_with_precision(report):
+        return keys
+    return [key for key in keys if not key.startswith("pr_auc")]
+
+
+def _told(report: Report, group: Group) -> Iterator[str]:
+    """Give a sentence to each measure, with its value for each score."""
+    results = report.findings.groups[group]
+    by_measure: dict[tuple[str, str], list[Result]] = {}
+    if len(told := best(results)) < sum(bool(result.measures) for result in results):
+        yield _("The best {k} of the {n} are given here.", k=len(told), n=len(results))
+    for result in told:
+        for key in _told_keys(report, result):
+            name = report.measure(key, result.measures[key])
+            by_measure.setdefault((key, name), []).append(result)
+    for at, ((key, name), alike) in enumerate(by_measure.items()):
+        text = _("The {measure} was {values}.", measure=name, values=each_value(report, alike, key))
+        is_first = not at and group == report.sets[0]
+        yield report.citing(text, _(MAIN_TABLE), *report.paper_figures[:1]) if is_first else text
 
 
 CHAPTER = Chapter(
     sections={DISCRIMINATION: _section},
     measures=lambda report: {"auc": MeasureWords(described=True)} | _area_words(report),
     methods={Topic.MEASURES: _methods},
-    about_score={Topic.AREAS: _told},
+    about_set={Topic.AREAS: _told},
+    minor_cautions=("few-scores", "many-cutoffs"),
+    checklist=lambda report: {Item.ANALYSIS: _("Methods") if report.overall else ""},
 )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rocwise.i18n import N_
 from rocwise.results.caution import Caution
 from rocwise.results.lazy import Lazy
+from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
@@ -84,13 +85,20 @@ def pr_key(method: str, *, restated: bool = False) -> str:
     return f"{key}_at_prevalence" if restated else key
 
 
+def _prepare(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
+    """Make DeLong's symmetric interval the default of the standard methods."""
+    is_textbook = options.standard and "ci" not in options.given()
+    return cohort, options.replace(ci="delong") if is_textbook else options
+
+
 def _measure(job: Job, result: Result) -> None:
     if (curve := result.curve) is None:
         return
     options, how = job.options.of(AreaOptions), job.options.resampling
     result.measures = {"auc": curve.auc(ci=options.ci, **how)} | result.measures
     if options.partial_auc:
-        limits = options.partial | {"scale": options.partial_scale}
+        limits: dict[str, Any] = options.partial | {"scale": options.partial_scale}
+        limits |= {"ci": "bootstrap"} if options.standard else {}
         area = job.attempt("partial_auc", curve.partial_auc, **limits, **how)
         result.add_measure("partial_auc", area)
     for method in options.pr_area or (["step"] if job.group.at is None else []):
@@ -133,4 +141,6 @@ def _cautions(result: Result, findings: Findings) -> Iterator[Caution]:
         )
 
 
-SPEC = AnalysisSpec(package=__package__, options=AreaOptions, measure=_measure, cautions=_cautions)
+SPEC = AnalysisSpec(
+    package=__package__, options=AreaOptions, prepare=_prepare, measure=_measure, cautions=_cautions
+)

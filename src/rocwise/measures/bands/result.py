@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
-from rocwise.i18n import Message, Option, _
+from rocwise.i18n import N_, Message, Option, _
 from rocwise.inference import intervals
 from rocwise.inference.backlog import holding
 from rocwise.inference.bootstrap import Bootstrap, resample
 from rocwise.inference.influence import too_few
+from rocwise.inference.references import ZOU_2008
 from rocwise.io.frames import make_table
 from rocwise.measures.bands.compute import AtRate, Heights, score_limits, simultaneous_critical
 from rocwise.measures.choices import BandInterval
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
+from rocwise.results.method import Method
 from rocwise.validation.convert import as_numbers
 from rocwise.validation.options import check_choice, check_flag, check_proportion, only_one
 
@@ -26,7 +28,16 @@ if TYPE_CHECKING:
 MOST_RATES = 2001
 
 _COLUMNS = ("fpr", "sensitivity", "low", "high")
-_SCORE = Message("hybrid score interval")
+_SCORE = Method(
+    "hybrid score interval",
+    cites=[ZOU_2008],
+    prose=N_("our hybrid score method, which combines Jeffreys's limits for the two classes"),
+)
+_EQUAL_PRECISION = Method(
+    "hybrid score band of equal precision",
+    prose=N_("{test}, at the critical value of a band of equal precision"),
+    test=_SCORE,
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -140,7 +151,7 @@ class Interpolation:
             low, high = score_limits(curve.source, heights, values, level, z, simultaneous=True)
             # A curve that lies within the limits everywhere also rises within them.
             low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
-            method = Message("hybrid score band of equal precision")
+            method = _EQUAL_PRECISION
         else:
             z, method = intervals.critical(level), _SCORE
             low, high = score_limits(curve.source, heights, values, level, z)

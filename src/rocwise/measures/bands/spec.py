@@ -35,8 +35,9 @@ def _measure(job: Job, result: Result) -> None:
     options, curve = job.options.of(BandOptions), result.curve
     if curve is not None and options.band:
         whole = options.band == "simultaneous"
-        result.add(BAND, job.attempt("band", curve.band, simultaneous=whole, **options.resampling))
-    elif curve is not None:
+        how = options.resampling | ({"ci": "bootstrap"} if options.standard and not whole else {})
+        result.add(BAND, job.attempt("band", curve.band, simultaneous=whole, **how))
+    elif curve is not None and not options.standard:
         result.add(USUAL_BAND, Lazy(partial(curve.band, level=options.level)))
 
 

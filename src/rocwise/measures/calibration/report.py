@@ -9,12 +9,13 @@ from rocwise.document.prose import sentences
 from rocwise.i18n import N_, _
 from rocwise.measures.calibration.references import VAN_CALSTER
 from rocwise.measures.calibration.spec import CALIBRATION
-from rocwise.study.chapter import Chapter, FigureKind, Heading, MeasureWords, Topic
+from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, MeasureWords, Topic
 from rocwise.study.figures import part_figure
 from rocwise.study.findings import Result, with_part
-from rocwise.study.wording import Report, Row, estimates_of, measured, table
+from rocwise.study.wording import Report, Row, estimates_of, interval_sentences, measured, table
 
 _MEASURES = ("slope", "intercept", "observed_expected", "brier", "log_loss")
+_TOLD = ("slope", "intercept", "brier")
 
 
 def _calibrated(report: Report) -> Iterator[tuple[Row, Any]]:
@@ -37,7 +38,7 @@ def _section(report: Report) -> Iterator[Block]:
     ]
     rows = [(stub, report.estimates(found)) for stub, found in shown]
     caption = _("Calibration of the predicted risks")
-    yield table(_("Calibration"), caption, rows, [sentences(notes)])
+    yield table(_("Calibration"), caption, rows, [sentences(notes)], asked=True)
     grouped = [(stub, row) for stub, found in parts for row in _risk_groups(report, found.groups)]
     caption = _("Observed and predicted risk, in groups")
     yield table(_("Calibration groups"), caption, grouped, detail=Detail.WORKBOOK)
@@ -57,7 +58,9 @@ def _risk_groups(report: Report, groups: Any) -> Iterator[Row]:
 def _figures(report: Report) -> dict[str, FigureKind]:
     build = part_figure(report, CALIBRATION, "calibration")
     caption = N_("Calibration: observed against predicted risk.")
-    return {"calibration": FigureKind("calibration", caption, build, 110)} if build else {}
+    return (
+        {"calibration": FigureKind("calibration", caption, build, 110, paper=True)} if build else {}
+    )
 
 
 def _methods(report: Report) -> Iterator[str]:
@@ -67,19 +70,22 @@ def _methods(report: Report) -> Iterator[str]:
             "the observed-to-expected ratio and the Brier score {cited}.",
             cited=report.cite(VAN_CALSTER),
         )
+        shown = (estimates_of(found, _TOLD) for _stub, found in _calibrated(report))
+        yield from interval_sentences(report, shown)
 
 
 def _told(report: Report, result: Result) -> Iterator[str]:
     if result.curve is not None and (found := result.get(CALIBRATION)) is not None:
-        told = estimates_of(found, ("slope", "intercept", "brier"))
-        yield measured(report, report.spoken(result), told, {})
+        told = estimates_of(found, _TOLD)
+        yield report.citing(measured(report, report.spoken(result), told, {}), _("Calibration"))
 
 
 _LESSER = dict.fromkeys(("observed_expected", "log_loss"), MeasureWords(lesser=True))
 CHAPTER = Chapter(
-    sections={Heading("calibration", N_("Calibration")): _section},
+    sections={Heading("calibration", N_("Calibration"), topic=Topic.RISKS): _section},
     figures=_figures,
     measures=lambda report: _LESSER,
     methods={Topic.RISKS: _methods},
     about_score={Topic.RISKS: _told},
+    checklist=lambda report: {Item.CALIBRATION: report.see(_("Calibration"))},
 )

@@ -74,7 +74,15 @@ class Choices:
         if np.isfinite(values).all():
             se = max(float(values.std()), fixed.se or 0.0)
         low, high = float(held.min(initial=value)), float(held.max(initial=value))
-        return replace(fixed, low=low, high=high, se=se, method=self.method)
+        method = Method(
+            "{test}",
+            prose=N_(
+                "{test}, whose percentiles we shifted for optimism and widened to take in the "
+                "interval at a fixed cut-off"
+            ),
+            test=self.method,
+        )
+        return replace(fixed, low=low, high=high, se=se, method=method)
 
 
 def choices(

@@ -2,10 +2,20 @@
 
 from rocwise.results.method import Reference
 
+COSTE_2003 = Reference(
+    "coste2003",
+    "Coste J, Pouchot J. A grey zone for quantitative diagnostic and screening tests. Int J "
+    "Epidemiol. 2003;32(2):304-313.",
+)
 EFRON_1997 = Reference(
     "efron1997",
     "Efron B, Tibshirani R. Improvements on cross-validation: the .632+ bootstrap method. J Am "
     "Stat Assoc. 1997;92(438):548-560.",
+)
+MERCALDO_2007 = Reference(
+    "mercaldo2007",
+    "Mercaldo ND, Lau KF, Zhou XH. Confidence intervals for predictive values with an emphasis to "
+    "case-control studies. Stat Med. 2007;26(10):2170-2183.",
 )
 YOUDEN_1950 = Reference(
     "youden1950",

@@ -6,15 +6,18 @@ from typing import Any
 
 from rocwise.document import cells
 from rocwise.document.outline import SLIDER_RATES, Block, Cell, Column, Detail, Number, Table
-from rocwise.document.prose import bracketed, percent, sentences
+from rocwise.document.prose import bracketed, percent, sentences, series
 from rocwise.i18n import N_, Listing, _
+from rocwise.measures.cutoffs.delivered import WIDEST
+from rocwise.measures.cutoffs.references import COSTE_2003, MERCALDO_2007
 from rocwise.measures.cutoffs.slider import MOST_POINTS
 from rocwise.measures.cutoffs.spec import GREY_ZONE, Operating
 from rocwise.points.listing import point_columns
 from rocwise.points.point import CELLS, points_at
 from rocwise.results.estimate import Estimate
+from rocwise.results.method import in_prose
 from rocwise.results.rates import Rates
-from rocwise.study.chapter import Chapter, Heading, Topic
+from rocwise.study.chapter import Chapter, Heading, Item, Topic
 from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import Report, Row, table
 
@@ -22,7 +25,25 @@ MAIN_RATES = ("sensitivity", "specificity", "youden")
 _MOST_POINT_ROWS = 20_000
 _PREDICTIVE = ("ppv", "npv", "accuracy")
 _RATIOS = ("lr_positive", "lr_negative", "odds_ratio")
-_FURTHER = ("balanced_accuracy", "f_score", "g_score", "mcc", "kappa")
+_FURTHER = ("youden", "balanced_accuracy", "f_score", "g_score", "mcc", "kappa")
+_AT_CUTOFF = {
+    None: N_(
+        "With a cut-off of {cutoff}, {name} had a sensitivity of {sensitivity} and a specificity "
+        "of {specificity}."
+    ),
+    "rule-out": N_(
+        "With the rule-out cut-off (positive if {cutoff}), {name} had a sensitivity of "
+        "{sensitivity} and a specificity of {specificity}."
+    ),
+    "rule-in": N_(
+        "With the rule-in cut-off (positive if {cutoff}), {name} had a sensitivity of "
+        "{sensitivity} and a specificity of {specificity}."
+    ),
+}
+_BY_CATEGORY = N_(
+    "With “{cutoff}” taken as positive, {name} had a sensitivity of {sensitivity} and a "
+    "specificity of {specificity}."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +70,19 @@ class _Line:
 
 def cutoffs(report: Report) -> Iterator[Block]:
     lines = _lines(report, report.overall)
-    yield main_table(report, _("Cut-offs"), _("Cut-offs and their accuracy"), report.overall)
     yield _two_by_two(report, lines)
-    caption = _("Predictive values and accuracy")
+    caption = _("Predictive values and accuracy in this sample")
     yield _rates(report, _("Predictive values"), caption, lines, _PREDICTIVE)
-    yield _restated(report, lines)
     yield _grey_zones(report)
-    yield _choice(report, lines)
+    caption = _("Likelihood and odds ratios")
+    yield _rates(report, _("Likelihood ratios"), caption, lines, _RATIOS)
     if report.detail > Detail.TERMINAL:
-        caption = _("Likelihood and odds ratios")
-        yield _rates(report, _("Likelihood ratios"), caption, lines, _RATIOS)
         caption = _("Further measures at the cut-offs")
         yield _rates(report, _("Further rates"), caption, lines, _FURTHER)
+    if not report.options.standard:
+        chosen = [line for line in lines if line.cutoff.corrected is not None]
+        yield _best_in_population(report, chosen)
+        yield _choice(report, chosen)
 
 
 def points(report: Report) -> Iterator[Block]:
@@ -81,7 +103,7 @@ def points(report: Report) -> Iterator[Block]:
 
 
 def _lines(report: Report, results: Sequence[Result]) -> list[_Line]:
-    return [_Line(report.stub(r), r, each) for r in results for each in r.cutoffs]
+    return [_Line(report.stub(r) | use_stub(each), r, each) for r in results for each in r.cutoffs]
 
 
 def threshold(cutoff: Any) -> Cell:
@@ -108,21 +130,36 @@ def origin(result: Result, operating: Operating) -> str:
     )
 
 
-def main_table(report: Report, name: str, caption: str, results: Sequence[Result]) -> Table:
-    lines = _lines(report, results)
-    origins = list(dict.fromkeys(origin(line.result, line.operating) for line in lines))
-    ranged = any(line.cutoff.threshold_interval for line in lines)
+def use_stub(operating: Operating | None) -> dict[Column, Cell]:
+    """Give the cell that says which end of a grey zone a cut-off is."""
+    if operating is None or operating.use is None:
+        return {}
+    return {Column(_("Use")): _("Rule out") if operating.use == "rule-out" else _("Rule in")}
+
+
+def with_unit(report: Report, result: Result, operating: Operating) -> str:
+    """Write a cut-off with the unit of its score, unless the score's name keeps that."""
+    name, cutoff = report.name(result), operating.cutoff
+    is_repeat = report.unit(result) in report.without_unit(name) or cutoff.category is not None
+    return cutoff.text if is_repeat else f"{cutoff.text} {report.unit(result)}"
+
+
+def _best_in_population(report: Report, lines: Sequence[_Line]) -> Table:
     rows = []
     for line in lines:
-        row = {Column(_("Cut-off"), report.ci if ranged else ""): _with_limits(line.cutoff)}
-        row |= _cells(report, line.cutoff.rates, MAIN_RATES)
-        if len(origins) > 1:
-            row[Column(_("Note"))] = f"({origins.index(origin(line.result, line.operating)) + 1})"
-        rows.append((line.stub, row))
-    notes = [f"({number}) {text}" for number, text in enumerate(origins, 1)]
-    notes = origins if len(origins) == 1 else notes
-    notes += [_ties(line) for line in lines if len(line.cutoff.ties) > 1]
-    return table(name, caption, rows, [*notes, _methods(report, lines, MAIN_RATES)])
+        row = {Column(_("Cut-off"), report.ci): _with_limits(line.cutoff)}
+        rows.append((line.stub, row | _cells(report, line.cutoff.rates, MAIN_RATES)))
+    used = dict.fromkeys(line.cutoff.rates["youden"].interval.method for line in lines)
+    notes = [
+        _(
+            "These intervals are for the cut-off that would be best in the whole population, and "
+            "for the rates there. The paper's are for the rates at the printed cut-off."
+        ),
+        _("They come from {methods}.", methods=series(map(in_prose, filter(None, used)))),
+    ]
+    ties = [_ties(line) for line in lines if len(line.cutoff.ties) > 1]
+    caption = _("Where the population's best cut-off may lie, and its rates")
+    return table(_("Cut-offs"), caption, rows, [sentences(notes), *ties])
 
 
 def _with_limits(cutoff: Any) -> Cell:
@@ -155,25 +192,14 @@ def _some(rates: Rates, keys: Sequence[str]) -> dict[str, Estimate | None]:
     return {key: rates.get(key) for key in keys}
 
 
-def _methods(report: Report, lines: Sequence[_Line], keys: Sequence[str]) -> str:
-    here = [_some(line.cutoff.rates, keys) for line in lines if line.cutoff.chosen]
-    fixed = [_some(line.cutoff.rates, keys) for line in lines if not line.cutoff.chosen]
-    if not (here and fixed):
-        return report.methods_note(here + fixed)
-    return _(
-        "Intervals where the cut-off was chosen: {chosen}. Elsewhere: {fixed}.",
-        chosen=report.interval_methods(here),
-        fixed=report.interval_methods(fixed),
-    )
-
-
 def _rates(
     report: Report, name: str, caption: str, lines: Sequence[_Line], keys: Sequence[str]
 ) -> Table:
-    rows = [(line.brief, _cells(report, line.cutoff.rates, keys)) for line in lines]
-    empty = any(key not in line.cutoff.rates for line in lines for key in keys)
+    rows = [(line.brief, _cells(report, line.operating.rates, keys)) for line in lines]
+    empty = any(key not in line.operating.rates for line in lines for key in keys)
     note = _("A dash is 0/0: a row or column of the 2×2 table is empty.") if empty else ""
-    return table(name, caption, rows, [note, _methods(report, lines, keys)])
+    methods = report.methods_note(_some(line.operating.rates, keys) for line in lines)
+    return table(name, caption, rows, [note, methods])
 
 
 def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:
@@ -195,15 +221,6 @@ def _two_by_two(report: Report, lines: Sequence[_Line]) -> Table:
     return table(_("2x2 tables"), _("2×2 tables at the cut-offs"), rows, [note])
 
 
-def _restated(report: Report, lines: Sequence[_Line]) -> Table:
-    prevalence = report.options.prevalence
-    restated = [(line, line.operating.restated) for line in lines if line.operating.restated]
-    rows = [(line.brief, _cells(report, rates, ("ppv", "npv"))) for line, rates in restated]
-    caption = _("Predictive values at a prevalence of {share}", share=percent(prevalence or 0))
-    note = report.methods_note(_some(rates, ["ppv", "npv"]) for _line, rates in restated)
-    return table(_("At a prevalence"), caption, rows, [note])
-
-
 def _grey_zones(report: Report) -> Table:
     rows = [
         (
@@ -218,17 +235,18 @@ def _grey_zones(report: Report) -> Table:
         )
         for result, zone in with_part(report.overall, GREY_ZONE)
     ]
-    return table(_("Grey zone"), _("The grey zone between ruling out and ruling in"), rows)
+    return table(
+        _("Grey zone"), _("The grey zone between ruling out and ruling in"), rows, asked=True
+    )
 
 
 def _choice(report: Report, lines: Sequence[_Line]) -> Table:
     """Set the corrected rates under the apparent ones, which have the usual intervals here."""
-    lines = [line for line in lines if line.cutoff.corrected is not None]
     rows = [
         ({**line.brief, Column(_("Estimate")): name}, _cells(report, rates, MAIN_RATES))
         for line in lines
         for name, rates in (
-            (_("Apparent"), line.cutoff.fixed),
+            (_("Apparent, as if fixed"), line.cutoff.fixed),
             (_("Corrected"), line.cutoff.corrected),
         )
     ]
@@ -245,10 +263,17 @@ def _choice(report: Report, lines: Sequence[_Line]) -> Table:
 
 def _methods_sentences(report: Report) -> Iterator[str]:
     every = [operating for result in report.overall for operating in result.cutoffs]
-    chosen = [each.cutoff for each in every if each.origin == "chosen"]
-    if chosen:
-        criteria = report.all_named(cutoff.criterion for cutoff in chosen)
-        yield _("Cut-offs were chosen by {criteria}.", criteria=criteria)
+    chosen = [each for each in every if each.origin == "chosen"]
+    if plain := [each.criterion for each in chosen if each.use is None]:
+        yield _("Cut-offs were chosen by {criteria}.", criteria=report.all_named(plain))
+    if zone := {each.use: each.criterion for each in chosen if each.use}:
+        yield _(
+            "A grey zone {cited} was set between a cut-off to rule the outcome out ({rule_out}) "
+            "and one to rule it in ({rule_in}).",
+            cited=report.cite(COSTE_2003),
+            rule_out=zone.get("rule-out", cells.UNDEFINED),
+            rule_in=zone.get("rule-in", cells.UNDEFINED),
+        )
     if learnt := [each.learnt_on.split for each in every if each.learnt_on]:
         yield _(
             "They were chosen in the set “{group}” and applied unchanged to the other data.",
@@ -258,51 +283,62 @@ def _methods_sentences(report: Report) -> Iterator[str]:
         yield _("Some cut-offs were specified in advance ({given}).", given=Listing(given))
     if any(each.origin == "two-valued" for each in every):
         yield _("For scores with only two values, no cut-off was chosen.")
-    if any(cutoff.corrected is not None for cutoff in chosen):
-        yield _(
-            "To allow for the data-driven choice, intervals for sensitivity and specificity "
-            "were obtained with {methods}, and optimism-corrected estimates were calculated.",
-            methods=report.intervals(c.rates[key] for c in chosen for key in MAIN_RATES[:2]),
-        )
-    if named := report.intervals(each.cutoff.fixed["sensitivity"] for each in every):
-        yield _("Intervals that treat the cut-off as fixed used {methods}.", methods=named)
     if every and (prevalence := report.options.prevalence):
         share = percent(prevalence)
         yield _("Predictive values were restated at a prevalence of {share}.", share=share)
+    yield from _interval_methods(report, every)
+
+
+def _interval_methods(report: Report, every: Sequence[Operating]) -> Iterator[str]:
+    if named := report.intervals(each.cutoff.fixed["sensitivity"] for each in every):
+        yield _("Intervals for proportions at a cut-off used {methods}.", methods=named)
+    if every and report.options.prevalence:
+        yield _(
+            "Those for restated predictive values used the logit method {cited}.",
+            cited=report.cite(MERCALDO_2007),
+        )
+    resampled = [each.cutoff for each in every if each.origin == "chosen"]
+    limits = [] if report.options.standard else [each.threshold_interval for each in resampled]
+    if named := report.all_named(each.method for each in limits if each is not None):
+        yield _(
+            "Where the cut-off was chosen on the same subjects, we extended each interval to take "
+            "in that of the optimism-corrected rate, to at most {widest:g} times its width; the "
+            "optimism came from {methods}.",
+            widest=WIDEST,
+            methods=named,
+        )
+    if every:
+        yield _("The supplement's tables name the methods of their further intervals.")
 
 
 def _told(report: Report, result: Result) -> Iterator[str]:
+    name = report.spoken(result)
     for operating in result.cutoffs:
-        yield from _at_cutoff(report, operating.cutoff, report.unit(result))
+        fields = {key: report.phrase(operating.rates[key], key) for key in MAIN_RATES[:2]}
+        cutoff = with_unit(report, result, operating).removeprefix("= ")
+        form = _BY_CATEGORY if operating.cutoff.category is not None else _AT_CUTOFF[operating.use]
+        yield _(form, name=name, cutoff=cutoff, **fields)
+    if (zone := result.get(GREY_ZONE)) is not None:
+        share = cells.measure(zone.share, "share")
+        yield _("The grey zone of {name} held {share} of the subjects.", name=name, share=share)
 
 
-def _at_cutoff(report: Report, cutoff: Any, unit: str) -> Iterator[str]:
-    keys = MAIN_RATES[:2]
-    fields = {key: report.phrase(cutoff.rates[key], key) for key in keys}
-    youden = cells.estimate(cutoff.rates["youden"], limits=False)
-    if cutoff.category is None:
-        form = N_(
-            "At a cut-off of {cutoff} (Youden index {youden}), sensitivity was {sensitivity} and "
-            "specificity {specificity}."
-        )
-    else:
-        form = N_(
-            "With “{cutoff}” taken as positive (Youden index {youden}), sensitivity was "
-            "{sensitivity} and specificity {specificity}."
-        )
-    yield _(
-        form, cutoff=f"{cutoff.text.removeprefix('= ')} {unit}".strip(), youden=youden, **fields
-    )
-    if cutoff.corrected is not None:
-        corrected = {key: cells.estimate(cutoff.corrected[key], key) for key in keys}
-        yield _("Corrected for optimism, they were {sensitivity} and {specificity}.", **corrected)
+def _checklist(report: Report) -> dict[Item, str]:
+    has_cutoffs = any(result.cutoffs for result in report.overall)
+    return {
+        Item.THRESHOLDS: _("Methods") if has_cutoffs else "",
+        Item.CROSS_TABLE: report.see(_("2x2 tables")),
+        Item.INDETERMINATE: report.see(_("Grey zone")),
+    }
 
 
 CHAPTER = Chapter(
     sections={
-        Heading("cutoffs", N_("Cut-offs")): cutoffs,
+        Heading("cutoffs", N_("Cut-offs"), topic=Topic.CUTOFFS): cutoffs,
         Heading("points", N_("Points of the curves"), Detail.WORKBOOK): points,
     },
     methods={Topic.CUTOFFS: _methods_sentences},
     about_score={Topic.CUTOFFS: _told},
+    minor_cautions=("sample-prevalence",),
+    checklist=_checklist,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rocwise.io.frames import make_table
 from rocwise.io.state import Saveable, State
 from rocwise.measures.choices import CutoffInterval
 from rocwise.measures.cutoffs.bootstrap import Choices
+from rocwise.measures.cutoffs.delivered import delivered_interval
 from rocwise.measures.cutoffs.state import FIELDS, evidence_fields, evidence_state
 from rocwise.points.operating_points import OperatingPoints
 from rocwise.points.point import CELLS, Point, Words, are_ratings, code_of, point_at
@@ -26,8 +27,9 @@ from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lazy import Lazy
 from rocwise.results.rates import NamedRates, Rates
 from rocwise.validation.convert import as_labels, as_numbers
-from rocwise.validation.options import check_proportion
+from rocwise.validation.options import check_choice, check_proportion
 
+RatesName = Literal["rates", "delivered", "fixed"]
 _PRINTED = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
 
 
@@ -116,6 +118,14 @@ class Cutoff(Point, NamedRates, Saveable):
         return replace(found, defined={**found, "odds_ratio": exact})
 
     @cached_property
+    def delivered(self) -> Rates:
+        """The rates with intervals for their true values at this very threshold, as for a paper.
+
+        The intervals of `rates` are for the population's best cut-off instead, and so are wider.
+        """
+        return self._estimates(self._delivered) if self._evidence.choices else self.fixed
+
+    @cached_property
     def corrected(self) -> Rates | None:
         """The rates to expect in new subjects: the apparent ones less the optimism of choosing.
 
@@ -141,10 +151,11 @@ class Cutoff(Point, NamedRates, Saveable):
     def cautions(self) -> tuple[Caution, ...]:
         return self._evidence.cautions()
 
-    def at_prevalence(self, prevalence: float) -> Rates:
+    def at_prevalence(self, prevalence: float, *, like: RatesName = "rates") -> Rates:
         """Restate the rates, such as the predictive values, for a known prevalence.
 
-        PPV is ``p se / (p se + (1 - p)(1 - sp))``.
+        PPV is ``p se / (p se + (1 - p)(1 - sp))``. The intervals are ``like`` those of
+        `rates`, `delivered` or `fixed`.
 
         Returns
         -------
@@ -163,8 +174,9 @@ class Cutoff(Point, NamedRates, Saveable):
         PPV 0.154 (95% CI 0.072 to 0.300, delta method, logit scale)
         """
         check_proportion("prevalence", prevalence)
-        interval = self._resampled if self._evidence.choices else self._fixed
-        return self._estimates(interval, prevalence)
+        intervals = {"rates": self._resampled, "delivered": self._delivered, "fixed": self._fixed}
+        check_choice("like", like, tuple(intervals))
+        return self._estimates(intervals[like if self._evidence.choices else "fixed"], prevalence)
 
     def predict(self, scores: Any) -> Bools:
         """Tell which of some new scores the rule calls positive.
@@ -285,6 +297,16 @@ class Cutoff(Point, NamedRates, Saveable):
     def _fixed(self, name: str, prevalence: float | None, table: Table | None = None) -> Interval:
         table, exact = table or self._evidence.table(), self._evidence.ci == "exact"
         return fixed_interval(table, name, self.level, exact, self.beta, prevalence)
+
+    def _delivered(self, name: str, prevalence: float | None) -> Interval:
+        table = self._evidence.table()
+        corrected = table.moved(self._evidence.choices[False]().corrected(table.cells))
+        return delivered_interval(
+            float(rate(name, *self.cells, beta=self.beta, prevalence=prevalence)),
+            self._fixed(name, prevalence),
+            self._fixed(name, prevalence, corrected),
+            capped=RATES[name].bounds == (0, 1),
+        )
 
     def _resampled(self, name: str, prevalence: float | None) -> Interval:
         found = self._evidence.choices[RATES[name].mixed and prevalence is None]()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from rocwise.errors import InputError
@@ -20,11 +20,14 @@ from rocwise.validation.names import named_columns
 if TYPE_CHECKING:
     from rocwise.curve import Curve
     from rocwise.measures.cutoffs.grey_zone import GreyZone
-    from rocwise.measures.cutoffs.result import Cutoff
+    from rocwise.measures.cutoffs.result import Cutoff, RatesName
+    from rocwise.results.estimate import Estimate
     from rocwise.results.rates import Rates
 
 GREY_ZONE: Part[GreyZone] = Part("grey_zone")
 MOST_SCORES = 100
+REPORTED = ("sensitivity", "specificity", "ppv", "npv", "youden")
+_USES: tuple[Any, ...] = ("rule-out", "rule-in")
 
 
 _FLOORS = ("sensitivity", "specificity", "fpr", "ppv", "npv")
@@ -85,14 +88,36 @@ class Operating:
     """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``).
 
     A ``two-valued`` score has only one.
-    ``criterion`` is what first chose it. ``restated`` has its rates at the given prevalence.
+    ``criterion`` is what first chose it. ``restated`` has its rates at the given ``prevalence``.
+    ``use`` tells apart the two ends of a grey zone.
     """
 
     cutoff: Cutoff
     origin: Literal["chosen", "given", "learnt", "two-valued"]
     criterion: Message
     learnt_on: Group | None = None
-    restated: Rates | None = None
+    prevalence: float | None = None
+    use: Literal["rule-out", "rule-in"] | None = None
+    standard: bool = False
+
+    @property
+    def restated(self) -> Rates | None:
+        return None if self.prevalence is None else self.cutoff.at_prevalence(self.prevalence)
+
+    @property
+    def rates(self) -> Rates:
+        """The rates in these rows, with the intervals that a report prints."""
+        return self.cutoff.fixed if self.standard else self.cutoff.delivered
+
+    @property
+    def reported(self) -> dict[str, Estimate]:
+        """The rates of the paper, whose predictive values are at any given prevalence."""
+        rates = dict(self.rates)
+        if self.prevalence is not None:
+            like: RatesName = "fixed" if self.standard else "delivered"
+            restated = self.cutoff.at_prevalence(self.prevalence, like=like)
+            rates |= {key: restated[key] for key in ("ppv", "npv") if key in restated}
+        return {key: rates[key] for key in REPORTED if key in rates}
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
@@ -100,7 +125,8 @@ class Operating:
 
     def to_dict(self) -> dict[str, Any]:
         record = self.cutoff.to_dict() | {"origin": self.origin, "criterion": self.criterion}
-        return record if self.restated is None else record | {"at_prevalence": self.restated}
+        record |= {"use": self.use, "reported": self.reported}
+        return record if self.prevalence is None else record | {"at_prevalence": self.restated}
 
 
 def _check(cohort: Cohort, given: Options) -> None:
@@ -135,6 +161,8 @@ def _measure(job: Job, result: Result) -> None:
         return
     options = job.options.of(CutoffOptions)
     how = options.resampling | {"beta": options.beta or 1}
+    if options.standard and job.group.at is None and _allows_exact(curve):
+        how["ci"] = "exact"
     if job.group.held_out:
         result.cutoffs = _frozen(job, curve, how)
         return
@@ -164,11 +192,20 @@ def _measure(job: Job, result: Result) -> None:
                 cutoff=cutoff,
                 origin=_origin(cutoff, keywords),
                 criterion=cutoff.criterion,
-                restated=_restated(job, cutoff),
+                prevalence=options.prevalence,
+                use=use if len(cutoffs) == len(_USES) else None,
+                standard=options.standard,
             )
-            for cutoff in cutoffs
+            for cutoff, use in zip(cutoffs, _USES, strict=False)
             if cutoff is not None and not _is_repeat(cutoff, result.cutoffs)
         )
+
+
+def _allows_exact(curve: Curve) -> bool:
+    from rocwise.points.rate_intervals import MOST_EXACT
+
+    sizes = curve.source.sizes
+    return not curve.source.weighted and sizes.clusters is None and sizes.n <= MOST_EXACT
 
 
 def _origin(cutoff: Cutoff, keywords: dict[str, Any]) -> Any:
@@ -191,20 +228,14 @@ def _frozen(job: Job, curve: Curve, how: dict[str, Any]) -> tuple[Operating, ...
         cutoff = curve.cutoff(threshold=earlier.cutoff, **how)
         was_chosen = earlier.origin == "chosen"
         found.append(
-            Operating(
+            replace(
+                earlier,
                 cutoff=cutoff,
                 origin="learnt" if was_chosen else earlier.origin,
-                criterion=earlier.criterion,
                 learnt_on=job.learnt.group if was_chosen else None,
-                restated=_restated(job, cutoff),
             )
         )
     return tuple(found)
-
-
-def _restated(job: Job, cutoff: Cutoff) -> Any:
-    prevalence = job.options.prevalence
-    return None if prevalence is None else cutoff.at_prevalence(prevalence)
 
 
 def _keywords(rule: Any, score: str, options: CutoffOptions) -> dict[str, Any]:
@@ -243,8 +274,8 @@ def _cautions(result: Result, findings: Findings) -> Iterator[Caution]:
     if any(each.origin == "chosen" for each in result.cutoffs) and not result.group.training:
         yield Caution(
             "cutoff-chosen",
-            "The cut-off was chosen on these rows, so its rates are optimistic. Expect the "
-            "corrected ones in new subjects, and confirm it on other data.",
+            "The cut-off was chosen on these rows, so its rates are optimistic. Confirm it on "
+            "other data.",
         )
     if result.cutoffs and findings.options.prevalence is None:
         yield Caution(

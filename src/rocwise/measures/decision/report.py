@@ -28,7 +28,7 @@ def decision(report: Report) -> Iterator[Block]:
     ]
     caption = _("Where the model beats treating all and treating none")
     note = _("Listed where the {ci} of its lead over each lies above zero.", ci=report.ci)
-    yield table(_("Useful thresholds"), caption, ranges, [note])
+    yield table(_("Useful thresholds"), caption, ranges, [note], asked=True)
     risks = report.options.of(DecisionOptions).risks or _RISKS
     yield _benefits(report, _("Net benefit"), results, risks, Detail.DOCUMENT)
     yield _benefits(report, _("Decision curves"), results, None, Detail.WORKBOOK)
@@ -68,15 +68,17 @@ def _benefits(
 def _figures(report: Report) -> dict[str, FigureKind]:
     build = part_figure(report, NET_BENEFIT, "decision")
     caption = N_("Decision curves: the net benefit at each threshold probability.")
-    return {"decision": FigureKind("decision", caption, build, 120)} if build else {}
+    return {"decision": FigureKind("decision", caption, build, 120, paper=True)} if build else {}
 
 
 def _methods(report: Report) -> Iterator[str]:
-    if with_part(report.overall, NET_BENEFIT):
+    if found := with_part(report.overall, NET_BENEFIT):
         yield _(
             "Clinical usefulness was assessed by decision curve analysis {cited}.",
             cited=report.cite(VICKERS_2006),
         )
+        named = report.all_named(each.method for _result, each in found)
+        yield _("Intervals for the net benefit used {methods}.", methods=named)
 
 
 def _told(report: Report, result: Result) -> Iterator[str]:
@@ -90,7 +92,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
 
 
 CHAPTER = Chapter(
-    sections={Heading("decision", N_("Decision curves")): decision},
+    sections={Heading("decision", N_("Decision curves"), topic=Topic.RISKS): decision},
     figures=_figures,
     methods={Topic.RISKS: _methods},
     about_score={Topic.RISKS: _told},
