@@ -10,7 +10,7 @@ from collections import deque
 from contextlib import suppress
 from typing import TypeVar
 
-from rocwise.ranking.source import Source, TallySource
+from rocwise.ranking.source import Source, TallySource, WithoutRows
 from rocwise.results.estimate import Estimate
 
 E = TypeVar("E", bound=Estimate)
@@ -31,6 +31,8 @@ def holding(estimate: E, source: Source) -> E:
     global _rows_so_far, _latest
     if source.rows is not None:
         rows = len(source.rows.truth)
+    elif isinstance(source, WithoutRows):
+        rows = source.sizes.n
     elif isinstance(source, TallySource):
         rows = sum(map(len, source.blocks))
     else:  # the rows are not in memory, and an interval would cost a pass over them

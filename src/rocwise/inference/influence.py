@@ -111,8 +111,7 @@ def units(source: Source, influence: Influence) -> Any:
     do: subtract them for a paired difference, add them for a sum over classes.
     """
     if isinstance(source, ArraySource):
-        values = source.by_row(influence, _roots(source.rows.corrections))
-        return source.rows.unit_influence(values)
+        return source.by_unit(influence, _roots(source.rows.corrections))
     if not isinstance(source, Pairable):
         raise UnsupportedError(
             "A paired comparison needs the rows of both curves, and one of these holds only "

@@ -62,6 +62,10 @@ class ArraySource:
         as_positive, as_negative = (ranking.by_row(partial(scaled, (s, s)), COUNTS) for s in (0, 1))
         return positive * as_positive + negative * as_negative
 
+    def by_unit(self, influence: Influence, scales: tuple[float, float]) -> Floats:
+        """Give the influence of each independent unit, from those of `by_row`."""
+        return self.rows.unit_influence(self.by_row(influence, scales))
+
     def _with_rows(self) -> Any:
         ranking = self._ranking
         return ranking if getattr(ranking, "with_rows", False) else self._rank(True)

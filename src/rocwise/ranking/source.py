@@ -128,3 +128,26 @@ class TallySource:
 
     def map(self, work: Callable[[Tally], T], need: Need = COUNTS) -> list[T]:
         return each(work, self.blocks)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class WithoutRows:
+    """A source of independent subjects whose order means nothing, so that only its tally shows."""
+
+    ranked: Source
+    rows: None = None
+
+    @property
+    def lower(self) -> bool:
+        return self.ranked.lower
+
+    @property
+    def weighted(self) -> bool:
+        return self.ranked.weighted
+
+    @property
+    def sizes(self) -> Sizes:
+        return self.ranked.sizes
+
+    def map(self, work: Callable[[Tally], T], need: Need = COUNTS) -> list[T]:
+        return self.ranked.map(work, need)

@@ -67,7 +67,8 @@ def read_classes(
     index = check_aligned(*outcomes, *given.values(), *extras)
     numbers = _named_numbers(given, keys, kind)
     if truths:
-        check_lengths([(column.name, len(column)) for column in (*labels, *numbers)])
+        every: list[Labels | Numbers] = [*labels, *numbers]
+        check_lengths([(column.name, len(column)) for column in every])
         codes = label_flags(labels, numbers, missing, ignore_index)
         used = _labelled_rows(codes, extras, missing, index)
     else:
@@ -92,7 +93,7 @@ def read_classes(
 def _labelled_rows(truth: Array, extras: Sequence[Any], missing: str, index: Any) -> Sample:
     """Choose the rows with some known label. One whose labels are all ignored is no fault."""
     known = known_cells(truth)
-    unlabelled = None if known is None or known.any(axis=1).all() else ~known.any(axis=1)
+    unlabelled: Any = None if known is None or known.any(axis=1).all() else ~known.any(axis=1)
     count, weight, cluster = extras
     if missing == "raise" and unlabelled is not None:
         sample([Numbers("truth", truth)], count, weight, cluster)

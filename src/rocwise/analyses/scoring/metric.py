@@ -50,20 +50,20 @@ class NamedMetric:
 
     def of(self, result: Curve | Multiclass) -> float:
         """Give the value, with no interval."""
+        self.check_for(many=isinstance(result, Multiclass))
         if isinstance(result, Multiclass):
-            self.check_averaged()
             return getattr(result, self.name)(**self.options).value
-        if "average" in self.options:
+        return getattr(result, _METHODS[self.name][0])(**self.options, ci=None).value
+
+    def check_for(self, *, many: bool) -> None:
+        """Refuse a metric that is not for one score or, with ``many``, for a score per class."""
+        if not many and "average" in self.options:
             raise InputError(
                 "{option} is for three or more classes, or several labels. Leave it out.",
                 option=Option("average"),
                 about="average",
             )
-        return getattr(result, _METHODS[self.name][0])(**self.options, ci=None).value
-
-    def check_averaged(self) -> None:
-        """Refuse a metric that has no average over classes or labels."""
-        if self.name not in ("auc", "pr_auc") or set(self.options) - {"average"}:
+        if many and (self.name not in ("auc", "pr_auc") or set(self.options) - {"average"}):
             raise InputError(
                 "Only 'auc' and 'pr_auc' are averaged over classes or labels, with no option but "
                 "{option}. {metric} needs two classes.",
@@ -75,7 +75,7 @@ class NamedMetric:
     @property
     def label(self) -> str:
         """A name for logs, such as ``sensitivity_fpr_0.01``, with no space, colon or dash."""
-        words = [self.name]
+        words: list[str] = [self.name]
         for option, value in self.options.items():
             values = value if isinstance(value, tuple | list) else [value]
             words += [option, *(v if isinstance(v, str) else _digits(v) for v in values)]

@@ -1,44 +1,20 @@
 """Deciding whether a table is too large for memory, and opening it as a `Dataset` if so."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import polars as pl
 
-from rocwise.errors import InputError
-from rocwise.i18n import Option
 from rocwise.io.files import Origin
+from rocwise.io.large import memory_bytes
 from rocwise.io.out_of_core.dataset import Dataset
 from rocwise.io.out_of_core.queries import DuckQuery, PolarsQuery, RowCheck, running_query
 from rocwise.io.out_of_core.scans import BYTES_PER_CELL, Scan, fits, height_of, scan_files
 from rocwise.io.out_of_core.stream import Stream
 from rocwise.ranking.threads import thread_count
 from rocwise.validation.convert import library_of
-
-DEFAULT_MEMORY = "4GB"
-
-
-def memory_bytes(memory: int | str | None) -> int:
-    """Read a size such as ``"512MB"`` or ``"1.5 GiB"``.
-
-    >>> memory_bytes("1GB"), memory_bytes("2 MiB")
-    (1000000000, 2097152)
-    """
-    text = str(DEFAULT_MEMORY if memory is None else memory).strip().lower()
-    if match := re.fullmatch(r"(\d+\.?\d*) *([kmgt]?)(i?)b?", text):
-        number, prefix, binary = match.groups()
-        size = float(number) * (1024 if binary else 1000) ** " kmgt".index(prefix or " ")
-        if size >= 1000:
-            return int(size)
-    raise InputError(
-        "{option} must be a size such as 500MB or 4GB, not {value!r}.",
-        option=Option("memory"),
-        value=memory,
-        about="memory",
-    )
 
 
 def open_large(
