@@ -12,15 +12,17 @@ from benchmarks.coverage.study import Method
 
 REPLICATES = 50  # only their mean optimism is used
 
-# The method was settled on the ordinary and hard scenarios, before any of these was run.
+# A first form of the interval missed on these two, and was changed.
+SEEN = (Recheck("n = 40", 15, 25, 0.8), Recheck("30 clusters", 60, 90, 0.8, clusters=30))
+# These were drawn up after that, and nothing was changed for them.
 UNSEEN = (
-    Recheck("skewed", 61, 111, 0.75, sd=1.5, shape="lognormal"),
-    Recheck("gamma", 30, 45, 0.88, sd=1.4, shape="gamma"),
-    Recheck("unmarked", 35, 140, 0.85, shape="mixed"),
-    Recheck("weak", 40, 40, 0.6),
-    Recheck("5 ratings", 40, 70, 0.85, sd=1.5, graded=True),
-    Recheck("n = 40", 15, 25, 0.8),
-    Recheck("30 clusters", 60, 90, 0.8, clusters=30),
+    Recheck("skewed", 45, 120, 0.72, sd=1.8, shape="lognormal"),
+    Recheck("gamma", 28, 52, 0.9, sd=1.3, shape="gamma"),
+    Recheck("unmarked", 32, 100, 0.82, shape="mixed"),
+    Recheck("weak", 45, 55, 0.63),
+    Recheck("5 ratings", 36, 64, 0.8, sd=1.3, graded=True),
+    Recheck("n = 36", 16, 20, 0.85),
+    Recheck("24 clusters", 50, 94, 0.78, clusters=24),
 )
 RULES = {
     "Youden": {},
@@ -50,7 +52,7 @@ def of_model(sample):
     return cutoff, np.array([weight[cell].sum() for cell in cells])
 
 
-def at_printed(title, choose, scenarios=UNSEEN):
+def at_printed(title, choose, scenarios=(*UNSEEN, *SEEN)):
     chosen = once(choose)
 
     def method(label, name):
@@ -68,4 +70,6 @@ def at_printed(title, choose, scenarios=UNSEEN):
 
 
 METHODS = [m for title, how in RULES.items() for m in at_printed(title, partial(of_score, how))]
-METHODS += at_printed("Fitted model, Youden", of_model, [UNSEEN[at] for at in (0, 3, 5)])
+METHODS += at_printed(
+    "Fitted model, Youden", of_model, [*(UNSEEN[at] for at in (0, 3, 5)), SEEN[0]]
+)

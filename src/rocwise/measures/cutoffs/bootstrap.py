@@ -51,6 +51,11 @@ class Choices:
     level: float
     method: Message
 
+    @property
+    def refitted(self) -> bool:
+        """Whether the replicates fitted a model again. A stored cut-off keeps only their label."""
+        return ".632+" in self.method.english
+
     def corrected(self, cells: Any, times: float = 1) -> Floats:
         """Take the optimism out of a table, leaving the size of each class as it is."""
         tp, fp, tn, fn = cells

@@ -10,40 +10,39 @@ WIDEST = 1.3  # times the width of the interval that takes a proportion's thresh
 
 
 def delivered_interval(
-    value: float, apparent: Interval, corrected: Interval, *, capped: bool
+    value: float, apparent: Interval, corrected: Interval, *, share: bool, refitted: bool
 ) -> Interval:
-    """Span the usual intervals of the apparent table and of the table less its optimism.
+    """Extend the usual interval of the apparent table to that of the table less its optimism.
 
     Choosing a threshold biases its rates, but hardly changes their spread about the true rates
-    there. If ``capped``, any width beyond `WIDEST` comes off the flattering end first, which keeps
-    at least half of its distance from the ``value``.
+    there. The extension of a ``share`` stops at `WIDEST`. A model that was ``refitted`` to find the
+    optimism may have far more of it, so there the excess comes off the flattering end instead,
+    which keeps at least half of its distance from the ``value``.
 
     >>> usual, lower = Interval(0.6, 0.8), Interval(0.5, 0.72)
-    >>> found = delivered_interval(0.7, usual, lower, capped=True)
-    >>> round(found.low, 2), round(found.high, 2)
-    (0.5, 0.76)
+    >>> for refitted in (False, True):
+    ...     found = delivered_interval(0.7, usual, lower, share=True, refitted=refitted)
+    ...     print(round(found.low, 2), round(found.high, 2))
+    0.54 0.8
+    0.5 0.76
     """
     if apparent.low is None or apparent.high is None:
         return apparent
-    if corrected.low is None or corrected.high is None:
-        corrected = apparent
-    assert corrected.low is not None and corrected.high is not None
-    low, high = min(apparent.low, corrected.low), max(apparent.high, corrected.high)
-    most = WIDEST * (apparent.high - apparent.low)
-    if capped and high - low > most:
-        if corrected.low + corrected.high < apparent.low + apparent.high:
-            high = max((value + apparent.high) / 2, low + most)
-            low = high - most
+    low = apparent.low if corrected.low is None else min(apparent.low, corrected.low)
+    high = apparent.high if corrected.high is None else max(apparent.high, corrected.high)
+    below, above = apparent.low - low, high - apparent.high
+    excess = below + above - (WIDEST - 1) * (apparent.high - apparent.low)
+    if share and excess > 0:
+        if not refitted:
+            low += excess * below / (below + above)
+            high -= excess * above / (below + above)
+        elif below > above:
+            high = max((value + apparent.high) / 2, high - excess)
         else:
-            low = min((value + apparent.low) / 2, high - most)
-            high = low + most
+            low = min((value + apparent.low) / 2, low + excess)
     method = Method(
         "{test}, extended for the choice of the cut-off",
-        prose=N_(
-            "{test}, extended by us to take in the interval of the optimism-corrected rate (for a "
-            "proportion, to at most {widest:g} times its width)"
-        ),
+        prose=N_("{test}, extended by us towards the interval of the optimism-corrected rate"),
         test=apparent.method,
-        widest=WIDEST,
     )
     return replace(apparent, low=low, high=high, method=method)

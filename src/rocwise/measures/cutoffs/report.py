@@ -8,7 +8,6 @@ from rocwise.document import cells
 from rocwise.document.outline import SLIDER_RATES, Block, Cell, Column, Detail, Number, Table
 from rocwise.document.prose import bracketed, percent, sentences, series
 from rocwise.i18n import N_, Listing, _
-from rocwise.measures.cutoffs.delivered import WIDEST
 from rocwise.measures.cutoffs.references import COSTE_2003, MERCALDO_2007
 from rocwise.measures.cutoffs.slider import MOST_POINTS
 from rocwise.measures.cutoffs.spec import GREY_ZONE, Operating
@@ -301,10 +300,8 @@ def _interval_methods(report: Report, every: Sequence[Operating]) -> Iterator[st
     limits = [] if report.options.standard else [each.threshold_interval for each in resampled]
     if named := report.all_named(each.method for each in limits if each is not None):
         yield _(
-            "Where the cut-off was chosen on the same subjects, we extended each interval to take "
-            "in that of the optimism-corrected rate, to at most {widest:g} times its width; the "
-            "optimism came from {methods}.",
-            widest=WIDEST,
+            "Where the cut-off was chosen on the same subjects, we extended each interval towards "
+            "that of the optimism-corrected rate; the optimism came from {methods}.",
             methods=named,
         )
     if every:

@@ -299,13 +299,14 @@ class Cutoff(Point, NamedRates, Saveable):
         return fixed_interval(table, name, self.level, exact, self.beta, prevalence)
 
     def _delivered(self, name: str, prevalence: float | None) -> Interval:
-        table = self._evidence.table()
-        corrected = table.moved(self._evidence.choices[False]().corrected(table.cells))
+        table, found = self._evidence.table(), self._evidence.choices[False]()
+        corrected = table.moved(found.corrected(table.cells))
         return delivered_interval(
             float(rate(name, *self.cells, beta=self.beta, prevalence=prevalence)),
             self._fixed(name, prevalence),
             self._fixed(name, prevalence, corrected),
-            capped=RATES[name].bounds == (0, 1),
+            share=RATES[name].bounds == (0, 1),
+            refitted=found.refitted,
         )
 
     def _resampled(self, name: str, prevalence: float | None) -> Interval:
