@@ -113,6 +113,9 @@ def test_it_works_by_keyboard(page, tmp_path, sepsis, sepsis_files):
 
 def test_the_dot_starts_on_the_mark_that_the_figure_drew(page, tmp_path, sepsis_files):
     visit(page, tmp_path, sepsis_files["html"])
+    assert page.locator("#understood").is_hidden()
+    page.locator("nav a").last.click()
+    assert page.locator("#understood").is_visible()
     explorable = page.locator("figure:has(.explorer)").all()
     assert len(explorable) == 2  # ROC and precision-recall
     for figure in explorable:

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from rocwise.document.outline import (
     SLIDER_RATES,
+    SUPPLEMENT,
     Figure,
     Outline,
     Picture,
@@ -47,7 +48,8 @@ def as_page(outline: Outline, style: Style) -> str:
     return _template().render(
         lang={"zh": "zh-Hans"}.get(current_language(), "en"),
         title=printable(outline.title),
-        sections=outline.sections,
+        outline=outline,
+        supplement=_(SUPPLEMENT),
         drawings={drawing.figure.name: _for_template(style, drawing) for drawing in drawings},
         rates=[(key, _(name)) for key, name in SLIDER_RATES.items()],
         points=_for_script([drawing for drawing in drawings if drawing.figure.sliders]),

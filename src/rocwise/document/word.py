@@ -17,6 +17,7 @@ from docx.shared import Mm, Pt
 from rich.cells import cell_len
 
 from rocwise.document.outline import (
+    SUPPLEMENT,
     Block,
     Cell,
     Column,
@@ -36,6 +37,7 @@ from rocwise.i18n import _, current_language
 _TEMPLATE = Path(__file__).parent / "assets" / "report.docx"
 _TEXT_WIDTH, _FIGURE_HEIGHT = Mm(166), Mm(215)
 _TABLE_CELLS = 106  # digits of the tables' font that fit across the page
+_FONT, _MOST_CELLS = 9, 136  # its size in points; the digits that fit at 7 points
 _KEPT_TOGETHER = 22  # a table of more lines may run over a page
 
 
@@ -47,7 +49,9 @@ def as_word(outline: Outline, png: Callable[[Figure], bytes]) -> bytes:
             document.styles[name].element.rPr.rFonts.set(qn("w:eastAsia"), "黑体")
     _write(document.add_paragraph(style="Title"), outline.title)
     for section in outline.sections:
-        document.add_heading(section.title)
+        if outline.supplement and section is outline.supplement[0]:
+            document.add_heading(_(SUPPLEMENT)).paragraph_format.page_break_before = True
+        document.add_heading(section.title, 2 if section.supplement else 1)
         after_table = False
         for block in section.blocks:
             first = len(document.paragraphs)
@@ -79,7 +83,10 @@ def _add(document: Any, block: Block, png: Callable[[Figure], bytes]) -> None:
             else:
                 _write(document.add_paragraph(style="List Bullet"), text)
     elif isinstance(block, Table):
-        for number, part in enumerate(fit(block, _TABLE_CELLS)):
+        parts = fit(block, _TABLE_CELLS)
+        if block.paper and len(parts) > 1:  # a journal wants it whole, if need be in smaller type
+            parts = fit(block, _MOST_CELLS)
+        for number, part in enumerate(parts):
             caption = _("{caption} (continued)", caption=block.caption) if number else block.caption
             _write(document.add_paragraph(style="Caption"), caption)
             _add_table(document, part)
@@ -131,6 +138,8 @@ def _add_table(document: Any, part: Fitted) -> None:
             followed = number < len(source.rows) or bool(source.notes)
             paragraph.paragraph_format.keep_with_next = followed and (short or number < 3)
             _fill(paragraph, value, part.stacked)
+            for run in paragraph.runs if part.span > _TABLE_CELLS else ():
+                run.font.size = Pt(max(7, 2 * _FONT * _TABLE_CELLS // part.span / 2))
 
 
 def _fill(paragraph: Any, value: Cell | Column, stacked: bool) -> None:

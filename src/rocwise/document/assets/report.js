@@ -142,9 +142,12 @@ for (const box of document.querySelectorAll("figure [type=checkbox]")) {
   const pieces = box.closest("figure").querySelectorAll(`[data-group="${box.value}"]`);
   box.addEventListener("change", () => pieces.forEach((piece) => piece.classList.toggle("off", !box.checked)));
 }
+const supplement = document.querySelector(".supplement");
+addEventListener("beforeprint", () => (supplement.open = true));
 // In a frame without an address of its own, a link to a section would load the page around it.
 for (const link of document.querySelectorAll("nav a")) {
   link.addEventListener("click", (event) => {
+    if (supplement.contains(document.querySelector(link.hash))) supplement.open = true;
     if (location.protocol !== "about:") return;
     event.preventDefault();
     document.querySelector(link.hash).scrollIntoView();
