@@ -34,9 +34,9 @@ from .analyses.reclassification.result import reclassification as reclassificati
 from .analyses.scoring.estimator import roc_from_estimator as roc_from_estimator
 from .analyses.scoring.scorer import Scorer as Scorer
 from .analyses.scoring.scorer import scorer as scorer
-from .analyses.survival.result import TimeAuc as TimeAuc
+from .analyses.survival.over_time import TimeAuc as TimeAuc
 from .analyses.survival.result import TimeCurve as TimeCurve
-from .analyses.survival.result import time_roc as time_roc
+from .analyses.survival.time_roc import time_roc as time_roc
 from .analyses.table_one.characteristic import Characteristic as Characteristic
 from .analyses.table_one.characteristic import Description as Description
 from .analyses.table_one.compute import BaselineTest as BaselineTest

@@ -120,7 +120,8 @@ def test_a_category_joins_the_combination_with_its_reference(chosen):
         ({"cutoff": "="}, "cutoff", "Type the number"),
         ({"cutoff": "sensitivity=", "cutoff-number": "90"}, "cutoff", "90"),
         ({"prevalence": "5"}, "prevalence", "“Prevalence, for predictive values”"),
-        ({"time": "up"}, "time", "“Time points”"),
+        ({"time": "up"}, "time_unit", "“Unit of the follow-up time”"),
+        ({"time": "up", "time_unit": "days"}, "time", "“Time points”"),
         ({"split": "look"}, "train", "“Value of the training rows"),
     ],
 )

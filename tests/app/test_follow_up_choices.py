@@ -8,7 +8,7 @@ def test_with_follow_up_a_third_value_is_asked_about_afresh(client):
     client.choose({"truth": "status"})
     sides = {"side:0": "negative", "side:1": "positive", "side:2": "negative"}
     client.choose({"design": "sides", "scores": "marker"} | sides)
-    client.choose({"time": "years", "at": "1", "cutoff": "none"})
+    client.choose({"time": "years", "time_unit": "years", "at": "1", "cutoff": "none"})
     assert "Competing event" in client.texts(".side label")
     assert "competing event" in str(client.analyse())
     assert client.analyse({"side:0": "censored", "side:2": "competing"}) is None

@@ -45,7 +45,7 @@ def followed_rows(
     score = as_numbers(scores[0], "score", copy=True)
     others = [as_numbers(other, "censoring_by", copy=True) for other in scores[1:]]
     used = sample((times, events, score, *others), *design, missing, index)
-    _check_times(times)
+    check_times(times)
     positive, negative, competing = event_outcome(events, *named)
     subjects = used.rows(_holds(events, positive), score.values)
     classes = one_or_several(positive), one_or_several(negative)
@@ -59,7 +59,8 @@ def followed_rows(
     )
 
 
-def _check_times(times: Numbers) -> None:
+def check_times(times: Numbers) -> None:
+    """Refuse a time that is negative or infinite."""
     if cell := times.first((times.values < 0) | (times.values == np.inf)):
         raise InputError(
             "{name} holds {value:g} in row {row:,} of the data. "

@@ -6,6 +6,6 @@ CASES = {
         "Harrell's C",
         adds="time",
         lacks="distributions",
-        figures="roc sets time",
+        figures="horizons roc sets time",
     ),
 }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rocwise.analyses.survival.time_unit import time_label
 from rocwise.charts.items import Builder, PlotItem, of_method
 from rocwise.charts.roc import band_name
 from rocwise.i18n import Message
@@ -25,7 +26,7 @@ def over_time(items: Sequence[PlotItem]) -> Lines:
         lowest = min(lowest, *value, *(low if len(items) <= 3 else ()))
     span = 0, max(each.x.max() for each in series)
     return Lines(
-        Axis(Message("Time"), span),
+        Axis(time_label(items[0].subject.time_unit), span),
         Axis(Message("Time-dependent AUC"), (np.floor(lowest * 10) / 10, 1)),
         (guide(span, (0.5, 0.5)), *series),
         square=False,

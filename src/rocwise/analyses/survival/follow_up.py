@@ -5,9 +5,14 @@ An event of either kind comes before a censoring at the same time.
 
 import math
 from functools import cached_property
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
+from rocwise.analyses.survival.time_unit import duration
+from rocwise.errors import InputError, UndefinedError
+from rocwise.i18n import Option
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import running
 from rocwise.results.arrays import Array, Bools, Floats
@@ -17,11 +22,13 @@ class FollowUp:
     """Subjects, whose ``truth`` says that they had the event, and when each was last seen.
 
     ``competing`` marks those who had another event, which rules this one out. ``times`` are the
-    distinct times, and ``time_index`` places each subject among them.
+    distinct times, and ``time_index`` places each subject among them. ``unit`` only words times.
     """
 
-    def __init__(self, subjects: Rows, time: Floats, competing: Bools) -> None:
-        self.subjects, self.time, self.competing = subjects, time, competing
+    def __init__(
+        self, subjects: Rows, time: Floats, competing: Bools, unit: str | None = None
+    ) -> None:
+        self.subjects, self.time, self.competing, self.unit = subjects, time, competing, unit
         self.censored = ~(subjects.truth | competing)
         self.times, self.time_index = np.unique(time, return_inverse=True)
         total_weight = subjects.total_weight
@@ -31,7 +38,9 @@ class FollowUp:
 
     def take(self, wanted: Bools) -> "FollowUp":
         """Keep some subjects."""
-        return FollowUp(self.subjects.take(wanted), self.time[wanted], self.competing[wanted])
+        return FollowUp(
+            self.subjects.take(wanted), self.time[wanted], self.competing[wanted], self.unit
+        )
 
     def count(self, among: Bools) -> int:
         """Count some subjects, whatever their weights."""
@@ -99,6 +108,32 @@ class ProductLimit:
         self.hazard = divide_or_zero(events, events + survivors)
         self.survival = np.ones((*events.shape[:-1], events.shape[-1] + 1))  # just before each time
         np.cumprod(1 - self.hazard, axis=-1, out=self.survival[..., 1:])
+
+
+def check_horizon(follow_up: FollowUp, at: Any, option: str) -> None:
+    """Refuse a horizon that has no event before it, or nobody followed beyond it."""
+    if not isinstance(at, Real) or isinstance(at, bool) or math.isnan(at):
+        raise InputError(
+            "{option} must be one time, in the unit of the follow-up, not {value!r}.",
+            option=Option(option),
+            value=at,
+            about=option,
+        )
+    event, last = follow_up.subjects.truth, follow_up.times[-1]
+    if not event.any():
+        raise UndefinedError("Nobody had the event: every row is censored.", about="event")
+    first = np.where(event, follow_up.time, np.inf).min()
+    if not first <= float(at) < last:
+        raise UndefinedError(
+            "A curve at {horizon} needs events by then and subjects followed beyond it. The "
+            "first event is at {first:.4g} and follow-up ends at {last:.5g}: give {option} a time "
+            "between them, in the same unit.",
+            horizon=duration(float(at), follow_up.unit),
+            first=first,
+            last=last,
+            option=Option(option),
+            about=option,
+        )
 
 
 def sum_after(amounts: Array) -> Floats:

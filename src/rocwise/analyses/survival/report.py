@@ -14,6 +14,8 @@ from rocwise.analyses.survival.references import (
     WOLBERS,
 )
 from rocwise.analyses.survival.spec import OVER_TIME, SurvivalOptions
+from rocwise.analyses.survival.time_unit import time_label, unit_in_name, unit_name
+from rocwise.charts.items import in_turn, side_by_side, text_of, titled, within
 from rocwise.charts.kinds import chart_of
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail
@@ -21,6 +23,7 @@ from rocwise.document.prose import clauses, series
 from rocwise.i18n import N_, _
 from rocwise.measures.calibration.spec import CALIBRATION
 from rocwise.measures.decision.spec import NET_BENEFIT
+from rocwise.results.chart import Chart, Panel
 from rocwise.study.chapter import Chapter, FigureKind, Heading, MeasureWords, SubjectWords, Topic
 from rocwise.study.findings import with_part
 from rocwise.study.wording import Report, Row, best, each_value, label, table
@@ -51,7 +54,8 @@ def _section(report: Report) -> Iterator[Block]:
     over_time = [
         (
             {Column(_("Score")): report.name(result)},
-            {Column(_("Time")): cells.quantity(float(at))} | report.estimates({"auc": auc}),
+            {Column(str(time_label(found.time_unit))): cells.quantity(float(at))}
+            | report.estimates({"auc": auc}),
         )
         for result, found in with_part(report.findings.leading, OVER_TIME)
         for at, auc in zip(found.times, found.aucs, strict=True)
@@ -60,7 +64,7 @@ def _section(report: Report) -> Iterator[Block]:
 
 
 def _figures(report: Report) -> dict[str, FigureKind]:
-    if report.options.of(SurvivalOptions).time is None or not report.scored:
+    if report.options.of(SurvivalOptions).time is None or not report.findings.leading:
         return {}
     usual = curve_figures(report)
     caption = N_("Time-dependent ROC curves. The dashed diagonal is chance.")
@@ -68,10 +72,46 @@ def _figures(report: Report) -> dict[str, FigureKind]:
     if "sets" in usual:
         caption = N_("Time-dependent ROC curves at each horizon.")
         found["sets"] = replace(usual["sets"], section=FOLLOW_UP.key, caption=caption)
+    if len({group.at for group in report.findings.sets}) > 1:
+        found["roc"] = replace(found["roc"], paper=False, rank=5)
+        caption = N_(
+            "Time-dependent ROC curves, with the horizons together. The dashed diagonal is chance."
+        )
+        build, notes = partial(_by_horizon, report), usual["roc"].notes
+        found["horizons"] = FigureKind(
+            "areas", caption, build, 0, every_set=True, notes=notes, paper=True
+        )
     caption = N_("The time-dependent AUC over the follow-up.")
-    over_time = partial(chart_of, plot_items(report, report.scored[0].group), "time")
+    over_time = partial(chart_of, plot_items(report, report.findings.leading[0].group), "time")
     found["time"] = FigureKind(FOLLOW_UP.key, caption, over_time, 100, every_set=True)
     return found
+
+
+def _by_horizon(report: Report) -> Chart:
+    """Give each score in each set a panel, with a curve for each horizon."""
+    panels: list[Panel] = []
+    for split in dict.fromkeys(group.split for group in report.sets):
+        groups = [group for group in report.sets if group.split == split]
+        for items in zip(*(plot_items(report, group) for group in groups), strict=True):
+            curves = [
+                replace(item, name=group.horizon, cutoffs=())
+                for item, group in zip(items, groups, strict=True)
+            ]
+            title = within("" if split is None else text_of(split), items[0].name)
+            panels += titled(chart_of(in_turn(curves), "roc"), title)
+    return side_by_side(panels)
+
+
+def _understood(report: Report) -> dict[str, list[str]]:
+    groups, options = report.findings.groups, report.options.of(SurvivalOptions)
+    if options.time is None:
+        return {}
+    name = report.findings.columns["time"]
+    is_converted = any(group.time_unit for group in groups)
+    unit = options.time_unit or (unit_in_name(name) if is_converted else None)
+    lines = [_("{name}, in {unit}", name=name, unit=unit_name(unit)) if unit else name]
+    horizons = series(dict.fromkeys(group.horizon for group in groups))
+    return {_("Follow-up time"): lines} | ({_("Time points"): [horizons]} if groups else {})
 
 
 def _design(report: Report) -> Iterator[str]:
@@ -173,5 +213,6 @@ CHAPTER = Chapter(
     subjects=_subjects,
     measures=lambda report: {"c_index": MeasureWords(described=True, apart=True)},
     methods={Topic.DESIGN: _design, Topic.MEASURES: _concordance},
+    understood=_understood,
     about_study={Topic.GROUPS: _told},
 )

@@ -1,26 +1,21 @@
 """Curves for an event that may be censored."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from numbers import Real
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
-from rocwise.analyses.survival.censoring_selection import Censoring, CensoringMethod, Marker
 from rocwise.analyses.survival.concordance import concordance
-from rocwise.analyses.survival.follow_up import FollowUp
+from rocwise.analyses.survival.follow_up import check_horizon
+from rocwise.analyses.survival.over_time import TimeAuc
 from rocwise.analyses.survival.time_auc import RankedSubjects, default_times
-from rocwise.charts.plottable import Charts, Plottable
+from rocwise.analyses.survival.time_unit import duration
+from rocwise.charts.plottable import Charts
 from rocwise.curve import Curve
-from rocwise.errors import InputError, UndefinedError
-from rocwise.forks import may_need_polars
-from rocwise.i18n import N_, Message, Option, _
+from rocwise.i18n import N_, Message, _
 from rocwise.inference.influence import standard_error_of
-from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.measures.areas.auc import delong_interval
 from rocwise.measures.areas.bounded import INFLUENCE_ON_LOGIT
 from rocwise.measures.areas.estimating import value_cautions
@@ -29,66 +24,15 @@ from rocwise.measures.choices import AucInterval
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.ranking.tally import dot
-from rocwise.results.arrays import Array, Floats
+from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.method import Method
-from rocwise.validation.follow_up import followed_rows
 from rocwise.validation.grid import as_grid
-from rocwise.validation.options import check_choice, check_flag, check_proportion
-from rocwise.validation.sample import Missing
+from rocwise.validation.options import check_proportion
 
 FEW_SUBJECTS = 10
 _TIME_AUC = N_("Time-dependent AUC")
-
-
-@dataclass(frozen=True, slots=True, repr=False, eq=False)
-class TimeAuc(Plottable):
-    """The time-dependent AUC at each of several times, with pointwise intervals.
-
-    Attributes
-    ----------
-    times : ndarray
-        The horizons.
-    aucs : tuple of Estimate
-        The AUC at each.
-    """
-
-    name: str
-    times: Floats
-    aucs: tuple[Estimate, ...]
-    cautions: tuple[Caution, ...]
-    frame_kind: str
-
-    def points(self) -> Any:
-        """List the AUCs with their limits.
-
-        Returns
-        -------
-        DataFrame
-            A row for each time.
-        """
-        return make_table(self.to_dict(), self.frame_kind)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Give the result as plain values, at full precision.
-
-        Returns
-        -------
-        dict
-            The columns of `points`.
-        """
-        columns = {"time": self.times.tolist(), "auc": [auc.value for auc in self.aucs]}
-        return columns | {k: [getattr(auc, k) for auc in self.aucs] for k in ("low", "high", "se")}
-
-    def __repr__(self) -> str:
-        lines = [f"t = {at:g}: {auc}" for at, auc in zip(self.times, self.aucs, strict=True)]
-        return with_cautions("\n".join(lines), self.cautions)
-
-    def _charts(self) -> Charts:
-        from rocwise.analyses.survival.charts import TIME_AUC
-
-        return TIME_AUC
 
 
 class TimeCurve(Curve):
@@ -110,6 +54,11 @@ class TimeCurve(Curve):
     def at(self) -> float:
         """The horizon."""
         return self._rows.at
+
+    @property
+    def time_unit(self) -> str | None:
+        """The unit of the horizon, if one was given."""
+        return self._rows.follow_up.unit
 
     @property
     def n_censored(self) -> int:
@@ -160,9 +109,9 @@ class TimeCurve(Curve):
             return super().cautions
         why = Caution(
             "few-at-horizon",
-            "At time {at:g} the curve rests on {cases:,} events and {controls:,} controls. "
+            "At {horizon} the curve rests on {cases:,} events and {controls:,} controls. "
             "With so few, its intervals may be too narrow.",
-            at=self.at,
+            horizon=duration(self.at, self.time_unit),
             cases=self.n_positive,
             controls=self.n_negative,
         )
@@ -209,7 +158,7 @@ class TimeCurve(Curve):
         follow_up = self._rows.follow_up
         grid = default_times(follow_up) if times is None else as_grid("times", times)
         for at in grid[[0, -1]].tolist():
-            _check_horizon(follow_up, at, "times")
+            check_horizon(follow_up, at, "times")
         ranked = RankedSubjects(self._rows, self.lower)
 
         def interval(at: float, auc: float) -> Interval:
@@ -224,7 +173,9 @@ class TimeCurve(Curve):
 
         values = [(at, ranked.auc(at)) for at in grid.tolist()]
         aucs = (Estimate(_TIME_AUC, v, partial(interval, at, v), level) for at, v in values)
-        return TimeAuc(self.name, grid, tuple(aucs), self.reading.cautions, self.frame_kind)
+        return TimeAuc(
+            self.name, grid, tuple(aucs), self.reading.cautions, self.frame_kind, self.time_unit
+        )
 
     def concordance(self, *, level: float = 0.95) -> Estimate:
         """Give Harrell's C over the whole follow-up.
@@ -245,7 +196,8 @@ class TimeCurve(Curve):
 
         Examples
         --------
-        >>> curve = time_roc([1, 2, 3, 4], [1, 1, 0, 1], [4, 2, 3, 1], at=2)
+        >>> import rocwise as rw
+        >>> curve = rw.time_roc([1, 2, 3, 4], [1, 1, 0, 1], [4, 2, 3, 1], at=2)
         >>> curve.concordance().value
         0.8
         """
@@ -290,10 +242,10 @@ class TimeCurve(Curve):
     def __repr__(self) -> str:
         auc = self.auc()
         text = _(
-            "ROC curve of {name} at time {at:g}: {auc}\n"
+            "ROC curve of {name} at {horizon}: {auc}\n"
             "{cases:,} events, {controls:,} still followed and {censored:,} censored; {rule}",
             name=self.name,
-            at=self.at,
+            horizon=duration(self.at, self.time_unit),
             auc=auc,
             cases=self.n_positive,
             controls=self.n_followed,
@@ -314,116 +266,10 @@ class TimeCurve(Curve):
         return TIME_CURVE
 
 
-@may_need_polars
-def time_roc(
-    time: Any,
-    event: Any,
-    score: Any,
-    *,
-    at: float,
-    positive: Any = None,
-    negative: Any = None,
-    competing: Any = None,
-    controls: Controls = "all",
-    censoring: CensoringMethod = "auto",
-    censoring_by: Sequence[Any] = (),
-    lower: bool = False,
-    data: Any = None,
-    count: Any = None,
-    weight: Any = None,
-    cluster: Any = None,
-    missing: Missing = "raise",
-) -> TimeCurve:
-    """Rank a score against having had an event by the horizon ``at``.
-
-    Cases had the event at or before the horizon, and controls are still followed after it. Each
-    is weighted by 1 over the chance of not having been censored, which a case reads just before
-    its event.
-
-    Parameters
-    ----------
-    time, event
-        When each subject was last seen, and 1 if with the event or 0 if censored.
-    positive, negative
-        The values that mean the event and censoring, in a column of other values.
-    competing
-        The value, or a list of them, for events that rule this one out.
-    controls
-        Whether ``"all"`` who are no case are controls, those with a competing event included, or
-        only the ``"event-free"``.
-    censoring
-        ``"kaplan-meier"`` takes censoring to be unrelated to the score, and ``"cox"`` models it on
-        the score. ``"auto"`` takes the model if the data show a dependence that changes the result.
-    censoring_by
-        A list of further columns of numbers on which censoring may depend.
-
-    The other options are those of `roc`.
-
-    Returns
-    -------
-    TimeCurve
-        A Curve, with the follow-up behind it.
-
-    References
-    ----------
-    Blanche, Dartigues and Jacqmin-Gadda (2013). Statistics in Medicine 32, 5381-5397.
-    Blanche, Dartigues and Jacqmin-Gadda (2013). Biometrical Journal 55, 687-704.
-
-    Examples
-    --------
-    >>> curve = time_roc([1, 2, 3, 5, 6], [1, 0, 1, 0, 1], [9, 5, 4, 6, 1], at=4)
-    >>> round(curve.auc(), 3), curve.n_censored
-    (0.714, 1)
-    """
-    check_flag("lower", lower)
-    check_choice("controls", controls, get_args(Controls))
-    check_choice("censoring", censoring, get_args(CensoringMethod))
-    scores = [score, *(censoring_by if isinstance(censoring_by, list | tuple) else [censoring_by])]
-    columns = Columns(data, time, event, *scores, count, weight, cluster)
-    found = followed_rows(
-        columns.numbers(time, "time"),
-        columns.labels(event, "event", positive, negative, competing),
-        [columns.numbers(one, "score" if one is score else "censoring_by") for one in scores],
-        (positive, negative, competing),
-        columns.amounts(count, weight, cluster),
-        missing,
-    )
-    follow_up = FollowUp(found.subjects, found.time, found.competing)
-    _check_horizon(follow_up, at, "at")
-    weights = Censoring(follow_up, [Marker(*each) for each in found.markers], censoring)
-    rows = CensoredRows.of(weights, found.subjects.score, float(at), controls)
-    return TimeCurve(ArraySource(rows, bool(lower)), found.reading, frame_kind(data, score, time))
-
-
 def _complement(probabilities: Array) -> Array:
     """Subtract from 1, and round so that 0.8 gives a risk that reaches a threshold of 0.2."""
     kind: Any = probabilities.dtype if probabilities.dtype.kind == "f" else np.dtype(float)
     return (1 - probabilities.astype(float)).round(np.finfo(kind).precision).astype(kind)
-
-
-def _check_horizon(follow_up: FollowUp, at: Any, option: str) -> None:
-    if not isinstance(at, Real) or isinstance(at, bool) or math.isnan(at):
-        raise InputError(
-            "{option} must be one time, in the unit of the follow-up, not {value!r}.",
-            option=Option(option),
-            value=at,
-            about=option,
-        )
-    event, last = follow_up.subjects.truth, follow_up.times[-1]
-    if not event.any():
-        raise UndefinedError("Nobody had the event: every row is censored.", about="event")
-    first = np.where(event, follow_up.time, np.inf).min()
-    if not first <= float(at) < last:
-        raise UndefinedError(
-            "A curve at time {at:g} needs events by then and subjects followed beyond it. The "
-            "first event is at {first:g} and follow-up ends at {last:g}: give {option} a time "
-            "between them, in the same unit.",
-            at=float(at),
-            first=first,
-            last=last,
-            option=Option(option),
-            about=option,
-        )
 
 
 def _named(interval: Interval, ci: str | None, rows: CensoredRows) -> Interval:

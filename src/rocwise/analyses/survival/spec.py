@@ -3,25 +3,43 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from rocwise.i18n import N_
+from rocwise.analyses.survival.time_unit import (
+    DAYS_IN,
+    convert,
+    in_one_unit,
+    read_horizon,
+    read_unit,
+    unit_in_name,
+    unit_name,
+)
+from rocwise.errors import InputError
+from rocwise.i18n import N_, Listing, Option
 from rocwise.study.cohort import Cohort
 from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Group, Part, Result
 from rocwise.study.job import Job, blaming
 from rocwise.study.options import Options
-from rocwise.study.settings import KINDS, Form, Role, label, number, option
+from rocwise.study.settings import KINDS, Form, Role, label, option
 from rocwise.study.spec import AnalysisSpec, Subject
-from rocwise.validation.column import Labels
+from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.outcome import one_or_several
 
 if TYPE_CHECKING:
-    from rocwise.analyses.survival.result import TimeAuc
+    from rocwise.analyses.survival.over_time import TimeAuc
 
 MOST_SHARING = 8  # scores that share one model of censoring; the work grows with their square
-
+_MOST_YEARS = 10  # larger horizons, such as 12 or 36, are seldom meant as years
 
 FOLLOW_UP = Part[Any]("follow_up")
 OVER_TIME: "Part[TimeAuc]" = Part("over_time")
+
+_UNITS = {
+    "": N_("Choose…"),
+    "days": N_("Days"),
+    "weeks": N_("Weeks"),
+    "months": N_("Months"),
+    "years": N_("Years"),
+}
 
 _CONTROLS = {"": N_("All without the event"), "event-free": N_("Only those free of any event")}
 
@@ -44,15 +62,23 @@ class SurvivalOptions(Options):
         role=Role(N_("Follow-up time"), "numbers"),
         form=Form(N_("Follow-up time"), "menu", offer="numbers"),
     )
-    at: tuple[float, ...] = option(
+    time_unit: str | None = option(
+        KINDS,
+        "UNIT",
+        N_("The unit of the follow-up time: days, weeks, months, years or another word."),
+        read_unit,
+        needs=("time",),
+        form=Form(N_("Unit of the follow-up time"), "menu", _UNITS, required_by="time"),
+    )
+    at: tuple[Any, ...] = option(
         KINDS,
         "TIME",
-        N_("A horizon for the time-dependent ROC."),
-        number,
+        N_("A horizon, in the unit of the follow-up or with its own, as in 1y,3y,5y."),
+        read_horizon,
         many=True,
         commas=True,
         needs=("time",),
-        form=Form(N_("Time points"), "text", example="12, 36"),
+        form=Form(N_("Time points"), "text", example="1y, 3y, 5y"),
     )
     competing: tuple[Any, ...] = option(
         KINDS,
@@ -109,13 +135,56 @@ class SurvivalDesign(Design):
         return (*map(one_or_several, both), *competing)
 
     def groups(self, cohort: Cohort, options: Options) -> list[tuple[Group, Cohort]]:
-        groups, horizons = super().groups(cohort, options), options.of(SurvivalOptions).at
-        return [(replace(g, at=at), rows) for at in dict.fromkeys(horizons) for g, rows in groups]
+        groups, own = super().groups(cohort, options), options.of(SurvivalOptions)
+        return [
+            (replace(group, at=at, time_unit=own.time_unit), rows)
+            for at in dict.fromkeys(own.at)
+            for group, rows in groups
+        ]
+
+
+def _prepare(cohort: Cohort, given: Options) -> tuple[Cohort, Options]:
+    """Put the follow-up and the horizons in one unit, which is the one that the report uses."""
+    options = given.of(SurvivalOptions)
+    if options.time is None:
+        return cohort, given
+    from rocwise.validation.follow_up import check_times
+
+    time = cohort.roles["time"]
+    check_times(time)
+    unit = options.time_unit or unit_in_name(time.name)
+    horizons, shown = in_one_unit(options.at, unit, time.name)
+    if options.time_unit and horizons == options.at:
+        _check_not_years(horizons, options.time_unit, time)
+    if horizons == options.at:
+        return cohort, given
+    if unit and shown:
+        converted = replace(time, values=convert(time.values.astype(float), unit, shown))
+        cohort = replace(cohort, roles={**cohort.roles, "time": converted})
+    return cohort, given.replace(at=horizons, time_unit=shown)
+
+
+def _check_not_years(horizons: tuple[float, ...], unit: str, time: Numbers) -> None:
+    """Stop at bare numbers that may have been meant as years, such as 1, 3, 5 beside months."""
+    if unit not in DAYS_IN or unit == "years":
+        return
+    longest = convert(float(time.values.max()), unit, "years")
+    if 0 < max(horizons) <= _MOST_YEARS and min(horizons) <= longest:
+        raise InputError(
+            "{name} is in {unit}, so the times {times} could mean {unit} or years. Write the unit "
+            "after each: {years} or {own}.",
+            name=time.name,
+            unit=unit_name(unit),
+            times=Listing(f"{at:g}" for at in horizons),
+            years=Option("at", ",".join(f"{at:g}y" for at in horizons)),
+            own=Option("at", ",".join(f"{at:g}{unit[0]}" for at in horizons)),
+            about="at",
+        )
 
 
 def _build(job: Job) -> Result:
     """Find the time-dependent ROC. What spans the whole follow-up goes with the first horizon."""
-    from rocwise.analyses.survival.result import time_roc
+    from rocwise.analyses.survival.time_roc import time_roc
 
     cohort, options, predictor = job.cohort, job.options.of(SurvivalOptions), job.predictor
     assert job.group.at is not None
@@ -124,6 +193,7 @@ def _build(job: Job) -> Result:
         cohort.truth,
         predictor.columns[0],
         at=job.group.at,
+        time_unit=job.group.time_unit,
         competing=options.competing,
         controls=options.controls,
         censoring=options.censoring,
@@ -150,7 +220,8 @@ def _other_scores(job: Job) -> list[Any]:
 SPEC = AnalysisSpec(
     package=__package__,
     options=SurvivalOptions,
-    figures=("time",),
+    figures=("time", "horizons"),
+    prepare=_prepare,
     design=SurvivalDesign(),
     subjects={"timed": Subject(N_("a time-dependent ROC"), _build)},
 )
