@@ -1,6 +1,8 @@
 # The public names. Each is imported when first used, so a small job loads only what it needs.
 from . import metrics as metrics
 from .analyses.accumulator.accumulator import Accumulator as Accumulator
+from .analyses.adjusted.adjusting import adjusted_roc as adjusted_roc
+from .analyses.adjusted.result import AdjustedRoc as AdjustedRoc
 from .analyses.comparison.compare import compare as compare
 from .analyses.comparison.compare import compare_all as compare_all
 from .analyses.comparison.dominance import Dominance as Dominance
@@ -29,6 +31,9 @@ from .analyses.multiclass.result import Multiclass as Multiclass
 from .analyses.multiclass.result import multiclass as multiclass
 from .analyses.power.planning import power as power
 from .analyses.power.result import Power as Power
+from .analyses.readers.plan import ReaderPlan as ReaderPlan
+from .analyses.readers.reading import readers as readers
+from .analyses.readers.result import ReaderStudy as ReaderStudy
 from .analyses.reclassification.result import Reclassification as Reclassification
 from .analyses.reclassification.result import reclassification as reclassification
 from .analyses.scoring.estimator import roc_from_estimator as roc_from_estimator

@@ -27,6 +27,8 @@ FOLDERS = (
     "measures.calibration",
     "measures.decision",
     "analyses.reclassification",
+    "analyses.adjusted",
+    "analyses.readers",
     "analyses.power",
 )
 ANALYSES: tuple[AnalysisSpec, ...] = tuple(

@@ -22,6 +22,8 @@ FigureKind = Literal[
     "decision",
     "pairs",
     "time",
+    "adjusted",
+    "by-covariate",
     "survival",
     "incidence",
 ]

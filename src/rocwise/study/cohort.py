@@ -86,6 +86,10 @@ class Cohort:
             covariates=tuple(column.take(rows) for column in self.covariates),
         )
 
+    def columns_of(self, option: str) -> list[Any]:
+        """Give the columns of an option that names several. Each role is its name and a number."""
+        return [column for role, column in self.roles.items() if role.startswith(f"{option} ")]
+
     def parts(self, role: str) -> Iterator[tuple[Any, Self]]:
         """Give the rows of each value of a column."""
         column = self.roles[role]
@@ -97,6 +101,8 @@ class Cohort:
         if not isinstance(self.truth, Labels):
             return {}
         truth = self.truth if rows is None else self.truth.take(rows)
+        if rows is None and (subject := self.roles.get(self.design.subject_role)):
+            truth = truth.take(np.unique(subject.codes, return_index=True)[1])
         found: dict[Any, Any] = truth.counts()
         found[None] = len(truth) - sum(found.values())
         if (count := self.roles.get("count")) is not None:

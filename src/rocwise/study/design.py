@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocwise.errors import InputError
-from rocwise.i18n import N_, Option
+from rocwise.i18n import N_, Message, Option
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Group
 from rocwise.study.options import Options
@@ -68,8 +68,13 @@ class Reading:
         predicted = read_predicted(table, options, taken, () if options.soft else truth.values)
         covariates = read_covariates(table, options, taken)
         taken |= {each.name for each in (*predicted, *covariates)}
+        roles = dict(self.roles)
+        for role in options.covariate_roles:
+            columns = read_covariates(table, options, [truth.name], role)
+            roles |= {f"{role} {place}": column for place, column in enumerate(columns, 1)}
+            taken |= {column.name for column in columns}
         predictors = design.read_scores(self, taken) + predicted
-        return Cohort(design, truth, predictors, self.roles, covariates=covariates)
+        return Cohort(design, truth, predictors, roles, covariates=covariates)
 
 
 class Design:
@@ -86,6 +91,8 @@ class Design:
         and what the two classes and any further one mean.
     rows_are_subjects
         Whether a row is a subject, so that a repeated ID is a fault and subgroups are samples.
+    subject_role
+        The role that names the subject of each row, if subjects are counted by it.
     """
 
     key = "binary"
@@ -95,6 +102,7 @@ class Design:
     sides = N_("positive is {positive}; negative is {negative}")
     third = ""
     rows_are_subjects = True
+    subject_role = ""
 
     def applies(self, reading: Reading) -> bool:
         return True
@@ -118,6 +126,10 @@ class Design:
         from rocwise.study.grouping import make_groups
 
         return make_groups(cohort, options)
+
+    def explain_repeats(self, table: Table, subject: Labels) -> Message | None:
+        """Name this design's options, if they would explain why a column of IDs repeats."""
+        return None
 
     def subject_of(self, kind: str) -> str:
         """Give the key of the `Subject` that a kind of predictor becomes."""

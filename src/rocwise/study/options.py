@@ -306,7 +306,7 @@ class Options:
         N_("The alternative hypothesis, for the first score minus the second."),
         default="two-sided",
         choices=("two-sided", "greater", "less"),
-        applies=("curve", "timed", "model", "marker", "labels"),
+        applies=("curve", "timed", "model", "marker", "labels", "readers"),
     )
     replicates: int = option(TESTS, "N", N_("The number of resamples."), number, 2000)
     seed: int = option(TESTS, "N", N_("The seed of all resampling."), number, 0)
@@ -316,7 +316,7 @@ class Options:
         "COL",
         N_("A category to combine with the scores, such as race 1, 2, 3."),
         many=True,
-        needs=("covariate",),
+        needs=("covariate", "adjust"),
         form=Form(N_("Categories to combine with them"), "boxes", offer="categories"),
     )
     reference: tuple[str, ...] = option(
@@ -429,7 +429,16 @@ class Options:
         """The name of the column that each option with a role was given."""
         given = {name: listed(value) for name, value in self.given().items()}
         roles = (name for name in given if self.settings()[name].role)
-        return {role: given[role][0] for role in roles if len(given[role]) == 1}
+        single = (name for name in roles if name not in self.covariate_roles)
+        return {role: given[role][0] for role in single if len(given[role]) == 1}
+
+    @property
+    def covariate_roles(self) -> dict[str, tuple[str, ...]]:
+        """The names and patterns that each option with the role of covariates was given."""
+        roles = {name: self.settings()[name].role for name in self.given()}
+        return {
+            k: vars(self)[k] for k, role in roles.items() if role and role.read_as == "covariates"
+        }
 
     @property
     def outcome_values(self) -> tuple[Any, ...]:

@@ -74,12 +74,14 @@ def read_predicted(
 
 def real_names(options: Options, cohort: Cohort) -> tuple[str, ...]:
     """Spell what ``names`` renames as the report does, or refuse what the report does not show."""
+    if not options.names:
+        return ()
     shown = [each.name for each in cohort.predictors]
-    groups = (cohort.roles[role].values for role in ("by", "split") if role in cohort.roles)
+    groups = (column.values for column in cohort.roles.values() if isinstance(column, Labels))
     others = [str(value) for values in (cohort.classes, *groups) for value in values]
     others += [cohort.truth.name]
     others += [column.name for each in cohort.predictors if each.fitted for column in each.columns]
-    others += [column.name for column in cohort.covariates]
+    others += [column.name for column in (*cohort.covariates, *cohort.roles.values())]
     found = []
     for old, new in map(sides, options.names):
         if not (names := named_columns(old, shown) or named_columns(old, others)):
@@ -191,15 +193,15 @@ def check_levels_used(columns: Iterable[Numbers], options: Options) -> None:
 
 
 def read_covariates(
-    table: Table, options: Options, taken: Collection[str]
+    table: Table, options: Options, taken: Collection[str], option: str = "covariate"
 ) -> tuple[Labels | Numbers, ...]:
     """Read each covariate as a category if it is declared one or holds text, or else as numbers.
 
     Ratings are categories too, unless ``levels`` ranks them.
     """
-    if not options.covariate:
+    if not (patterns := getattr(options, option)):
         return ()
-    names = matching_columns(table, options.covariate, taken, "covariate")
+    names = matching_columns(table, patterns, taken, option)
     categories = _read_categories(table, options, names, taken)
 
     def read(name: str) -> Labels | Numbers:
@@ -209,6 +211,6 @@ def read_covariates(
         ranked = set(map(label_key, scale_for(column.levels, options.levels)))
         if not ranked.issuperset(map(label_key, column.levels)):
             return table.labels(name, named=column.levels)
-        return table.numbers(name, levels=options.levels, about="covariate")
+        return table.numbers(name, levels=options.levels, about=option)
 
     return tuple(map(read, names))

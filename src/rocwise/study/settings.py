@@ -29,8 +29,9 @@ AREAS = N_("Areas and curves")
 TESTS = N_("Intervals and tests")
 MODELS = N_("Risk models")
 KINDS = N_("Follow-up and detections")
+READERS = N_("Reader studies")
 LOOK = N_("Figures and language")
-TOPICS = (WHAT, ROWS, GROUPS, CUTOFFS, AREAS, TESTS, MODELS, KINDS, LOOK)
+TOPICS = (WHAT, ROWS, GROUPS, CUTOFFS, AREAS, TESTS, MODELS, KINDS, READERS, LOOK)
 
 # The sign of a condition, in either width.
 SIGN = "[<>!=＜＞！＝][=＝]|[<>=＜＞＝≥≤≠]"
@@ -53,10 +54,13 @@ class Form(NamedTuple):
 
 
 class Role(NamedTuple):
-    """Says that an option names a column, which the cohort then holds among its ``roles``."""
+    """Says that an option names a column, which the cohort then holds among its ``roles``.
+
+    One that is read as ``"covariates"`` names several, each a category or a number.
+    """
 
     label: str
-    read_as: Literal["numbers", "labels"]
+    read_as: Literal["numbers", "labels", "covariates"]
 
 
 @dataclass(frozen=True, slots=True)

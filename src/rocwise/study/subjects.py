@@ -60,7 +60,13 @@ def check_subjects(table: Table, cohort: Cohort, options: Options) -> None:
     found = [(n, each) for each in subjects if (n := _repeated_rows(each, cohort, options))]
     if found:
         n, subject = min(found, key=lambda pair: pair[0])
-        raise _repeated(table, subject, n, cohort)
+        error = _repeated(table, subject, n, cohort)
+        designs = (spec.design for spec in options.analyses if spec.design)
+        if other := next(filter(None, (d.explain_repeats(table, subject) for d in designs)), None):
+            error = InputError(
+                "{sentence} {next}", sentence=other, next=error.message, about="cluster"
+            )
+        raise error
 
 
 def check_large_subjects(dataset: Any, cohort: Cohort, options: Options) -> None:

@@ -100,9 +100,12 @@ def _reading(report: Report, result: Result) -> str:
 
 def _roles(findings: Findings) -> dict[str, list[str]]:
     """Name the columns with a role, those that only describe the sampling last."""
-    settings = findings.options.settings()
-    names = sorted(findings.columns, key=lambda name: -TOPICS.index(settings[name].topic))
-    return {_(role.label): [_role(findings, n)] for n in names if (role := settings[n].role)}
+    settings = {name: findings.options.settings()[name.split()[0]] for name in findings.columns}
+    lines: dict[str, list[str]] = {}
+    for name in sorted(settings, key=lambda name: -TOPICS.index(settings[name].topic)):
+        if role := settings[name].role:
+            lines.setdefault(_(role.label), []).append(_role(findings, name))
+    return lines
 
 
 def _role(findings: Findings, role: str) -> str:

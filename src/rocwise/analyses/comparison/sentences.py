@@ -12,7 +12,7 @@ from rocwise.document.prose import bracketed, clauses, series
 from rocwise.i18n import N_, Listing, Message, _
 from rocwise.inference.references import HOLM_1979
 from rocwise.measures.cutoffs.report import with_unit
-from rocwise.results.comparison import significance_level
+from rocwise.results.comparison import Comparison, significance_level
 from rocwise.study.findings import Group, Result
 from rocwise.study.wording import MOST_TOLD, Report
 
@@ -164,23 +164,29 @@ def _overall(report: Report, overall: Overall) -> str:
 
 
 def _contrast(report: Report, contrast: Contrast) -> str:
-    found, significant = contrast.comparison, contrast.comparison.significant
+    found = contrast.comparison
     first, second = comparisons.sides(contrast, report.spoken)
     measure = report.measure(contrast.metric, found.first)
     if contrast.between == "groups":
         measure = _("{measure} of {name}", measure=measure, name=report.spoken(contrast.first))
         first, second = (f"{_by(report)} = {value}" for value in (first, second))
+    said = claim(found, first, second, measure, contrast.metric)
+    return _("{text}.", text=bracketed(said, clauses(_evidence(report, contrast))))
+
+
+def claim(found: Comparison, first: str, second: str, measure: str, metric: str) -> str:
+    """Put the verdict of a test into words, without its numbers."""
+    significant = found.significant
     if found.p_value is None:
         form = N_("The difference in {measure} between {first} and {second} could not be tested")
-    elif found.margin or contrast.metric == "venkatraman":
+    elif found.margin or metric == "venkatraman":
         form = _VERDICTS[significant, "margin" if found.margin else "curve"]
     else:
         either_way = significant or found.alternative == "two-sided"
         form = _VERDICTS[significant, "two-sided" if either_way else "one-sided"]
     lower = found.difference.value < 0 if significant else found.alternative == "less"
     side = _("lower") if lower else _("higher")
-    claim = _(form, first=first, second=second, measure=measure, side=side)
-    return _("{text}.", text=bracketed(claim, clauses(_evidence(report, contrast))))
+    return _(form, first=first, second=second, measure=measure, side=side)
 
 
 def _evidence(report: Report, contrast: Contrast) -> Iterator[str]:

@@ -39,7 +39,7 @@ class ComparisonOptions(Options):
         "NUMBER",
         N_("Test that the first score is no worse by more than this."),
         number,
-        applies=("curve", "timed", "model", "marker", "labels"),
+        applies=("curve", "timed", "model", "marker", "labels", "readers"),
     )
 
 
@@ -49,7 +49,7 @@ OMNIBUS: Part[tuple[Overall, ...]] = Part("omnibus")
 
 def _check(cohort: Cohort, options: Options) -> None:
     own = options.of(ComparisonOptions)
-    if not options.by and own.compare != ("none",):
+    if cohort.design.rows_are_subjects and not options.by and own.compare != ("none",):
         for name in sorted(options.given().keys() & {"compare", "margin"}):
             check_several(name, cohort)
     check_metrics(options, own.compare, {p.kind for p in cohort.predictors if not p.fitted})

@@ -10,7 +10,7 @@ from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Items, Number, Table
 from rocwise.document.prose import about, bracketed, heading, sentences, series
 from rocwise.i18n import Listing, _
-from rocwise.results.comparison import null_difference
+from rocwise.results.comparison import Comparison, null_difference
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import in_prose
 from rocwise.study.findings import Result
@@ -151,13 +151,17 @@ def in_points(metric: str) -> bool:
 
 
 def difference(contrast: Contrast, estimate: Estimate) -> Cell:
+    return difference_cell(contrast.comparison, estimate, contrast.metric)
+
+
+def difference_cell(found: Comparison, estimate: Estimate, metric: str) -> Cell:
     """Give a difference with the decimals that tell its limits from the null of the test."""
-    found, ends = contrast.comparison, (estimate.low, estimate.high)
+    ends = estimate.low, estimate.high
     null = null_difference(found.margin, found.alternative)
     apart = [end for end in ends if end is not None and end != null]
     enough = (d for d in range(estimate.decimals, 9) if all(round(x, d) != null for x in apart))
     decimals = next(enough, estimate.decimals)
-    if not in_points(contrast.metric):
+    if not in_points(metric):
         return cells.measure(estimate.value, "", *ends, decimals=decimals)
     low, high = (None if end is None else 100 * end for end in ends)
     return cells.measure(100 * estimate.value, "", low, high, decimals - 2)

@@ -34,7 +34,7 @@ from rocwise.validation.spelling import key_for, label_key
 DESCRIBED_ROWS = 1_000_000
 
 # The options whose columns are checked for codes such as 999.
-_MEASUREMENTS = ("score", "scores", "time", "truth", "where")
+_MEASUREMENTS = ("score", "scores", "time", "truth", "where", "adjust")
 
 
 class Table:
@@ -118,7 +118,7 @@ class Table:
         Clusters, and columns named like an ID, are read as written: 1.1 is not 1.10.
         """
         name = self.find(name, about)
-        is_id = about == "cluster" or is_id_name(name)
+        is_id = about in ("cluster", "case") or is_id_name(name)
         cells = self.written(name) if is_id else self.cells(name)
         labels = self._labels(cells, named, as_written, is_id)
         if about == "predicted":

@@ -64,7 +64,7 @@ class CutoffOptions(Options):
         rule,
         many=True,
         none_excludes=("cost", "beta"),
-        applies=("curve", "timed"),
+        applies=("curve", "timed", "readers"),
         form=Form(N_("Cut-off rule"), "menu", _RULES, example="0.9"),
     )
     cost: float | None = option(

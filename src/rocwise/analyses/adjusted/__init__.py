@@ -1,0 +1,1 @@
+"""ROC curves that are adjusted for covariates."""

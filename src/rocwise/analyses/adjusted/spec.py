@@ -1,0 +1,107 @@
+"""Adjusting each score's ROC curve for covariates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from rocwise.i18n import N_
+from rocwise.study.findings import Part, Result
+from rocwise.study.job import Job, blaming
+from rocwise.study.options import Options
+from rocwise.study.settings import GROUPS, Form, Role, option, proportion
+from rocwise.study.spec import AnalysisSpec
+
+if TYPE_CHECKING:
+    from rocwise.analyses.adjusted.result import AdjustedRoc
+    from rocwise.results.caution import Caution
+    from rocwise.results.estimate import Estimate
+
+
+class AdjustOptions(Options):
+    adjust: tuple[str, ...] = option(
+        GROUPS,
+        "COL",
+        N_("Adjust the ROC curve for this covariate, such as age, sex or centre."),
+        many=True,
+        excludes=("soft",),
+        applies=("curve",),
+        in_memory=True,
+        role=Role(N_("Adjusted for"), "covariates"),
+        form=Form(N_("Adjust the ROC curve for"), "boxes", offer="columns"),
+    )
+    adjust_method: Literal["strata", "linear"] | None = option(
+        GROUPS,
+        "HOW",
+        N_("Adjust within strata, or by a linear model; by default strata for categories alone."),
+        choices=("strata", "linear"),
+        needs=("adjust",),
+    )
+    adjust_specificity: float = option(
+        GROUPS,
+        "SHARE",
+        N_("The specificity of the cut-offs that depend on the covariates."),
+        proportion,
+        0.9,
+        needs=("adjust",),
+        form=Form(N_("Specificity of the adjusted cut-offs"), "text", example="0.9"),
+    )
+
+    @property
+    def adjusted_ci(self) -> str:
+        """The interval of an adjusted AUC, which has no bootstrap."""
+        return "hybrid" if self.ci == "bootstrap" else self.ci
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    """An adjusted curve, its AUC, and the AUC and cut-off at some values of the covariates."""
+
+    roc: AdjustedRoc
+    auc: Estimate
+    specificity: float
+    by_covariate: list[tuple[dict[str, Any], Estimate | None, float]]
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        return (*self.roc.cautions, *self.auc.cautions)
+
+    def to_dict(self) -> dict[str, Any]:
+        plain = ("covariates", "method", "coefficients", "residual_sd")
+        points = [{"at": at, "auc": auc, "cutoff": cutoff} for at, auc, cutoff in self.by_covariate]
+        own = {"auc": self.auc, "specificity": self.specificity, "by_covariate": points}
+        return {name: getattr(self.roc, name) for name in plain} | own
+
+
+ADJUSTED: Part[Adjusted] = Part("adjusted")
+
+
+def _measure(job: Job, result: Result) -> None:
+    """Each set of rows is adjusted by its own negatives. A model that was fitted here is not."""
+    options = job.options.of(AdjustOptions)
+    if not options.adjust or result.curve is None or result.fitted or job.group.by is not None:
+        return
+    from rocwise.analyses.adjusted.adjusting import adjusted_roc
+
+    cohort, specificity = job.cohort, options.adjust_specificity
+    with blaming("adjust", options):
+        found = adjusted_roc(
+            cohort.truth,
+            job.predictor.columns[0],
+            {column.name: column for column in cohort.columns_of("adjust")},
+            method=options.adjust_method,
+            lower=result.lower,
+            **cohort.outcome,
+            **cohort.sampling,
+        )
+    how: dict[str, Any] = {"ci": options.adjusted_ci, "level": options.level}
+    points = found.by_covariate(specificity=specificity, **how)
+    result.add(ADJUSTED, Adjusted(found, found.auc(**how), specificity, points))
+
+
+SPEC = AnalysisSpec(
+    package=__package__,
+    options=AdjustOptions,
+    figures=("adjusted", "by-covariate"),
+    measure=_measure,
+)

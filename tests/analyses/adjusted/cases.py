@@ -1,0 +1,10 @@
+from tests.contract import ONE, Study
+
+OWN = {"adds": "adjusted", "figures": "roc pr distribution adjusted by-covariate"}
+
+CASES = {
+    "linear": Study(
+        ONE | {"adjust": ["x2", "g"], "categorical": "g"}, "ranking the residuals", **OWN
+    ),
+    "strata": Study(ONE | {"adjust": "g", "categorical": "g"}, "of the same stratum", **OWN),
+}
