@@ -102,12 +102,21 @@ class Operating:
 
     @property
     def restated(self) -> Rates | None:
-        return None if self.prevalence is None else self.cutoff.at_prevalence(self.prevalence)
+        if self.prevalence is None:
+            return None
+        return self.cutoff.at_prevalence(
+            self.prevalence, like="fixed" if self.standard else "rates"
+        )
 
     @property
     def rates(self) -> Rates:
         """The rates in these rows, with the intervals that a report prints."""
-        return self.cutoff.fixed if self.standard else self.cutoff.delivered
+        if not self.standard:
+            return self.cutoff.delivered
+        # Textbooks put Woolf's odds ratio beside exact proportions. No prevalence changes it.
+        rates, woolf = self.cutoff.fixed, self.cutoff.at_prevalence(0.5, like="fixed")
+        ratio = {key: woolf[key] for key in ["odds_ratio"] if key in woolf}
+        return replace(rates, defined={**rates, **ratio})
 
     @property
     def reported(self) -> dict[str, Estimate]:
@@ -125,6 +134,7 @@ class Operating:
 
     def to_dict(self) -> dict[str, Any]:
         record = self.cutoff.to_dict() | {"origin": self.origin, "criterion": self.criterion}
+        record |= self.rates.to_dict() if self.standard else {}
         record |= {"use": self.use, "reported": self.reported}
         return record if self.prevalence is None else record | {"at_prevalence": self.restated}
 
