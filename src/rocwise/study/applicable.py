@@ -39,7 +39,8 @@ def check_applicable(options: Options, cohort: Cohort) -> None:
     settings = {name: options.settings()[name] for name in options.given()}
     for name, setting in settings.items():
         if setting.applies and subjects.keys().isdisjoint(setting.applies):
-            names = [known[key].name for key in subjects] or [N_("covariates alone")]
+            other = N_("covariates alone") if options.covariate else cohort.design.title
+            names = [known[key].name for key in subjects if key in known] or [other]
             raise InputError(
                 "{option} does not apply to {subject}. Leave it out.",
                 option=Option(name),

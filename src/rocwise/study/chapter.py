@@ -173,6 +173,8 @@ class Chapter:
 
     Attributes
     ----------
+    title
+        A title for the report that fits better than its design's, or an empty text.
     sections
         The blocks that it adds under each heading.
     figures
@@ -192,6 +194,7 @@ class Chapter:
         An empty text answers nothing.
     """
 
+    title: Callable[[Report], str] = lambda report: ""
     sections: Mapping[Heading, Callable[[Report], Iterable[Block]]] = field(default_factory=dict)
     figures: Callable[[Report], Mapping[str, FigureKind]] = lambda report: {}
     subjects: Callable[[Report], Mapping[str, SubjectWords]] = lambda report: {}

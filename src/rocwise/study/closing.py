@@ -60,6 +60,9 @@ def repeat(report: Report) -> Iterator[Block]:
     if origin.sha256 is not None:
         facts.append((_("SHA-256 of the input"), origin.sha256))
     yield Facts(facts)
+    if origin.format == "typed":
+        yield Paragraph(origin.name, "command")
+        return
     data = "-" if origin.name == "stdin" and not origin.paths else origin.name
     if origin.format != "frame":
         yield Paragraph(command_line(data, options), "command")

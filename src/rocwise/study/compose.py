@@ -32,7 +32,8 @@ def compose(findings: Findings, detail: Detail, figures: Sequence[Figure] = ()) 
     else:
         with interface(partial(by_label, report)):
             sections = _document(report, contents_of(report), figures)
-    title = about(_(findings.design.title), report.outcome)
+    kinds = [_(findings.design.title), *filter(None, (c.title(report) for c in report.chapters))]
+    title = about(kinds[-1], report.outcome)
     return Outline(findings.options.title or title, [each for each in sections if each.blocks])
 
 

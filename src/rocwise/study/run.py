@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -23,12 +24,15 @@ from rocwise.study.layouts import open_rows, with_stacked_names
 from rocwise.study.options import Options
 from rocwise.study.predictors import real_names
 from rocwise.study.reading import needed_columns
-from rocwise.study.spec import subjects_of
+from rocwise.study.spec import TypedStudy, subjects_of
 from rocwise.study.subjects import check_subjects
 
 
 def run(data: Any, options: Options) -> Findings:
     """Analyse anything that `rocwise.io.files.open_table` opens, or a table larger than memory."""
+    if isinstance(data, TypedStudy):
+        typed = run(data.columns, options.replace(**data.options))
+        return replace(typed, origin=Origin(name=data.line, format="typed"))
     options = with_stacked_names(options)
     check_options(options)
     origin, cohort, rows = _read(data, options)

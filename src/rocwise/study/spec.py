@@ -24,11 +24,25 @@ class Subject(NamedTuple):
     build: Callable[[Job], Result]
 
 
+class TypedStudy(NamedTuple):
+    """A study of a few numbers that the user typed in, which `study.run.run` takes as its data.
+
+    ``line`` is the command that repeats it, and ``options`` are keywords of `rocwise.analyze`.
+    """
+
+    line: str
+    columns: Mapping[str, Sequence[Any]]
+    options: Mapping[str, Any]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Subcommand:
     """A command that needs no table, such as ``rocwise power``.
 
     ``run`` takes the options that were given, and returns a result that prints and has `to_dict`.
+    If the command ``reports``, it returns a `TypedStudy` instead, which is then analysed, shown and
+    saved as a table would be. The settings named in ``arguments`` are required, and on the command
+    line they are given by position.
     """
 
     name: str
@@ -36,6 +50,8 @@ class Subcommand:
     settings: Mapping[str, Setting]
     run: Callable[..., Any]
     examples: Sequence[str] = ()
+    arguments: tuple[str, ...] = ()
+    reports: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

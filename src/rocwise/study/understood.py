@@ -26,9 +26,9 @@ def understood(report: Report) -> Iterator[Block]:
         _("Outcome"): [outcome] if report.outcome else [],
         _("Scores"): _scores(report, [r for r in findings.leading if r.kind != "labels"]),
         _("Predictions"): [str(Listing(predicted, most=_NAMES_LISTED))] if predicted else [],
-        **_roles(findings),
+        **({} if findings.origin.format == "typed" else _roles(findings)),
         **{label: lines for c in report.chapters for label, lines in c.understood(report).items()},
-        _("Rows"): [_rows(report)],
+        _("Rows"): [] if findings.origin.format == "typed" else [_rows(report)],
         _("Left out"): list(_left_out(report)),
     }
     yield Facts(

@@ -17,6 +17,8 @@ from rocwise.study.wording import Report, Row, label, table
 
 
 def subjects(report: Report) -> Iterator[Block]:
+    if not report.findings.design.sample:
+        return
     rows = report.findings.rows
     outcomes = {**rows.classes, **rows.dropped_by_class}
 
@@ -60,6 +62,8 @@ def sample_size(report: Report) -> Iterator[str]:
             n=rows.filtered,
             where=clauses(map(report.condition, report.options.where)),
         )
+    if not findings.design.sample:
+        return
     if not findings.design.rows_are_subjects and "by" in findings.columns:
         for result in findings.leading:
             yield about(report.spoken(result), _counted(report, result.n, result.counts))
