@@ -25,6 +25,7 @@ from .analyses.models.fitted import FittedModel as FittedModel
 from .analyses.models.logistic_model import LogisticModel as LogisticModel
 from .analyses.models.predictors import Predictors as Predictors
 from .analyses.models.result import Combination as Combination
+from .analyses.models.rivals import ModelComparison as ModelComparison
 from .analyses.models.terms import Term as Term
 from .analyses.multiclass.multilabel import multilabel as multilabel
 from .analyses.multiclass.result import Multiclass as Multiclass

@@ -1,6 +1,6 @@
 """The checked columns of a study, which are cut into groups together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -37,7 +37,8 @@ class Predictor:
 class Cohort:
     """An outcome, its predictors, and the other columns by the option that named them.
 
-    A covariate is `Labels` if it is a category, and otherwise `Numbers`. It may lack values.
+    A covariate is `Labels` if it is a category, and otherwise `Numbers`. It may lack values,
+    unless it is named in ``modelled``.
     """
 
     design: "Design"
@@ -48,13 +49,15 @@ class Cohort:
     negative: Any = None
     classes: tuple[Any, ...] = ()
     covariates: tuple[Labels | Numbers, ...] = ()
+    modelled: Collection[str] = ()
     cautions: tuple[Caution, ...] = ()  # about the table, from reading it
 
     @property
     def columns(self) -> list[Any]:
         """The columns in which a row needs a value."""
         scores = (column for each in self.predictors for column in each.columns)
-        return [self.truth, *scores, *self.roles.values()]
+        covariates = (column for column in self.covariates if column.name in self.modelled)
+        return [self.truth, *scores, *covariates, *self.roles.values()]
 
     @property
     def sampling(self) -> dict[str, Any]:

@@ -22,8 +22,9 @@ def find_gaps(cohort: Cohort, missing: str) -> tuple[dict[str, Bools], Bools | N
         return gaps, np.any(list(gaps.values()), axis=0) if gaps else None
     shared = [cohort.truth, *cohort.roles.values()]
     lacking = np.ones(len(cohort.truth), bool)
-    for predictor in cohort.predictors:
-        own = [gaps[c.name] for c in (*shared, *predictor.columns) if c.name in gaps]
+    covariates = [(column,) for column in cohort.covariates if column.name in cohort.modelled]
+    for columns in [each.columns for each in cohort.predictors] + covariates or [()]:
+        own = [gaps[c.name] for c in (*shared, *columns) if c.name in gaps]
         lacking &= np.any(own, axis=0)
     return gaps, lacking
 

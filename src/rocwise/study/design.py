@@ -66,15 +66,20 @@ class Reading:
         taken = {truth.name, *(column.name for column in self.roles.values())}
         taken |= {table.find(name) for name in options.count}
         predicted = read_predicted(table, options, taken, () if options.soft else truth.values)
-        covariates = read_covariates(table, options, taken)
-        taken |= {each.name for each in (*predicted, *covariates)}
-        roles = dict(self.roles)
-        for role in options.covariate_roles:
-            columns = read_covariates(table, options, [truth.name], role)
+        taken |= {each.name for each in predicted}
+        covariates = read_covariates(table, options, options.covariate, taken, "covariate")
+        described = [each.name for each in covariates]
+        roles, adjusting = dict(self.roles), set()
+        for role, patterns in options.covariate_roles.items():
+            columns = read_covariates(table, options, patterns, [truth.name], role)
             roles |= {f"{role} {place}": column for place, column in enumerate(columns, 1)}
-            taken |= {column.name for column in columns}
-        predictors = design.read_scores(self, taken) + predicted
-        return Cohort(design, truth, predictors, roles, covariates=covariates)
+            adjusting |= {column.name for column in columns}
+        predictors = design.read_scores(self, {*taken, *described, *adjusting}) + predicted
+        modelled = options.model_columns(table.columns, described)
+        at_hand = [*described, *(each.name for each in predictors if each.kind != "labels")]
+        further = [name for name in modelled if name not in at_hand]
+        covariates += read_covariates(table, options, further, taken, "model")
+        return Cohort(design, truth, predictors, roles, covariates=covariates, modelled=modelled)
 
 
 class Design:

@@ -1,6 +1,6 @@
 """The options that every analysis shares. Each analysis declares its own in a subclass."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeVar
@@ -139,7 +139,10 @@ class Options:
     covariate: tuple[str, ...] = option(
         WHAT,
         "COL",
-        N_("A characteristic such as age or sex, which is described and gets no ROC curve."),
+        N_(
+            "A characteristic such as age or sex, for the baseline table and the models. It gets "
+            "no ROC curve."
+        ),
         many=True,
         in_memory=True,
         form=Form(N_("Covariates"), "boxes", offer="columns"),
@@ -416,7 +419,7 @@ class Options:
                 truth=Option("truth"),
                 about="count",
             )
-        if not (self.scores or self.predicted or self.covariate):
+        if not (self.scores or self.predicted or self.covariate or self.further_names):
             raise InputError(
                 "Name a score in {scores}, or a column of predicted classes in {predicted}.",
                 scores=Option("scores"),
@@ -449,6 +452,18 @@ class Options:
     def fits_model(self) -> bool:
         """Whether the scores enter a model, so that some of them may be categories."""
         return False
+
+    @property
+    def further_names(self) -> tuple[str, ...]:
+        """Texts in an analysis's own options that may name columns, which are then loaded."""
+        return ()
+
+    def model_columns(self, columns: Sequence[str], covariates: Sequence[str]) -> list[str]:
+        """Give those of a table's ``columns`` that enter a model, apart from the scores.
+
+        A row needs a value in each. One that has no other part is read as a covariate.
+        """
+        return []
 
     @property
     def repeats_rows(self) -> bool:

@@ -23,7 +23,11 @@ def read_scores(table: Table, options: Options, taken: Collection[str]) -> tuple
     In a combination, a column may be a category instead, which has no curve.
     """
     names = matching_columns(table, options.scores, taken, "scores")
-    categories = _read_categories(table, options, names, taken) if options.fits_model else {}
+    categories: dict[str, Predictor] = {}
+    if options.fits_model:
+        covariates = {name for each in options.covariate for name in table.match(each)}
+        declared = _read_categories(table, options, names, set(taken) - covariates)
+        categories = {name: each for name, each in declared.items() if name not in taken}
     order = dict.fromkeys([*names, *categories])
     names = [name for name in names if name not in categories]
     lower = lower_columns(table, options, names)
@@ -193,16 +197,19 @@ def check_levels_used(columns: Iterable[Numbers], options: Options) -> None:
 
 
 def read_covariates(
-    table: Table, options: Options, taken: Collection[str], option: str = "covariate"
+    table: Table, options: Options, patterns: Collection[str], taken: Collection[str], option: str
 ) -> tuple[Labels | Numbers, ...]:
     """Read each covariate as a category if it is declared one or holds text, or else as numbers.
 
     Ratings are categories too, unless ``levels`` ranks them.
     """
-    if not (patterns := getattr(options, option)):
+    if not patterns:
         return ()
     names = matching_columns(table, patterns, taken, option)
     categories = _read_categories(table, options, names, taken)
+    if option == "covariate" and not (options.fits_model or options.covariate_roles):
+        # A declared category can then only be meant as a covariate.
+        names = list(dict.fromkeys([*names, *categories]))
 
     def read(name: str) -> Labels | Numbers:
         if name in categories:

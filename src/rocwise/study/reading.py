@@ -20,7 +20,7 @@ def needed_columns(options: Options) -> list[str]:
     single = (options.truth, *options.roles.values())
     filters = (name for each in options.where for name, _ in readings(each))
     names = [*filter(None, single), *options.scores, *options.predicted, *options.count, *filters]
-    names += [*options.covariate, *declared_categories(options)]
+    names += [*options.covariate, *declared_categories(options), *options.further_names]
     names += (name for each in options.covariate_roles.values() for name in each)
     if not (groups := options.group_column) and not options.group_sheet:
         return names

@@ -132,8 +132,9 @@ class Report:
 
     def spoken(self, result: Result) -> str:
         """Name a result inside a sentence."""
-        if (spoken := self.words(result).spoken) and str(result.name) not in self._names:
-            return _(spoken)
+        spoken = self.words(result).spoken
+        if spoken and ("{name}" in spoken or str(result.name) not in self._names):
+            return _(spoken, name=self.name(result))
         return self.without_unit(self.name(result))
 
     def without_unit(self, name: str) -> str:

@@ -7,4 +7,17 @@ CASES = {
         adds="comparisons combination calibration decision",
         figures="roc pr distribution panels calibration decision",
     ),
+    "rivals": Study(
+        {
+            "truth": "y",
+            "model": ["A=x2+g", "B=x2+g+p_1"],
+            "categorical": "g",
+            "log": "p_1",
+            "spline": "x2=3",
+            "split": "set",
+        },
+        "fitted significantly better than the model “A”",
+        adds="baseline comparisons combination rivals calibration decision",
+        figures="roc pr distribution regression splines panels sets calibration decision",
+    ),
 }

@@ -102,7 +102,7 @@ def test_labelled_codes_are_indicators_without_a_curve(labelled, expected):
     crp, both = report.findings.results
     assert (crp.name, both.kind) == ("crp", "combination")
     assert_indicators(both.combination.terms, expected)
-    assert "reference race=white" in " ".join(str(report).split())
+    assert "reference: race=white" in " ".join(str(report).split())
 
 
 def test_a_study_takes_the_reference_and_applies_it_to_the_test_set(frame):

@@ -7,6 +7,7 @@ import numpy as np
 from rocwise.i18n import N_
 from rocwise.inference import influence
 from rocwise.inference.influence import StandardError, standard_error_of
+from rocwise.inference.regression.logistic import linear
 from rocwise.inference.regression.refitting import Subjects, refit
 from rocwise.measures.areas.auc import AUC
 from rocwise.measures.areas.grouped import ranked_wins
@@ -23,12 +24,15 @@ class Validation(NamedTuple):
     """The AUC on held-out folds, and each subject's mean log-odds when held out.
 
     ``instability`` is the proportion by which the refitting adds to a variance; see `validate`.
+    ``units`` is the influence of each subject or cluster, and ``models`` are one repeat's.
     """
 
     auc: float
     standard_error: StandardError
     log_odds: Floats
     instability: float
+    units: Floats
+    models: Floats
 
 
 class _Repeat(NamedTuple):
@@ -36,6 +40,7 @@ class _Repeat(NamedTuple):
     log_odds: Floats
     units: Floats
     instability: float
+    models: Floats
 
 
 def most_folds(rows: Rows) -> int:
@@ -65,29 +70,54 @@ def validate(subjects: Subjects, unit: Ints, folds: int, repeats: int, seed: int
 
     results = each_with_progress(repeat, range(repeats), N_("Cross-validating"))
     auc, log_odds, units, instability = (
-        np.mean(part, axis=0) for part in zip(*results, strict=True)
+        np.mean(part, axis=0) for part in zip(*(each[:4] for each in results), strict=True)
     )
     variance = dot(units, units) * (1 + instability) if 0 < auc < 1 else 0
-    return Validation(
-        float(auc), standard_error_of(variance, rows.sizes), log_odds, float(instability)
-    )
+    error = standard_error_of(variance, rows.sizes)
+    return Validation(float(auc), error, log_odds, float(instability), units, results[0].models)
+
+
+def difference_error(*both: tuple[Subjects, Validation]) -> StandardError:
+    """Give the standard error of the difference of two AUCs, validated on the same folds.
+
+    DeLong's paired variance vanishes when the terms that one model adds happen to get coefficients
+    near 0, which is why it fails for nested models: see Demler et al. (2012), Statistics in
+    Medicine 31, 2577-2587. So we add the paired variance that the sampling error of the
+    coefficients would give alone, read from the folds' models as a jackknife.
+    docs/regression.md derives it.
+    """
+    (first, own), (second, other) = both
+    rows, folds = first.rows, len(own.models)
+    total, squares = 0.0, 0.0
+    for one, two in zip(own.models, other.models, strict=True):
+        units = _influence(rows, linear(one, first.design))
+        units -= _influence(rows, linear(two, second.design))
+        total, squares = total + units, squares + dot(units, units)
+    refitting = max(0.0, squares - dot(total, total) / folds) * (folds - 1) / folds
+    paired = own.units - other.units
+    return standard_error_of(dot(paired, paired) + refitting, rows.sizes)
+
+
+def _influence(rows: Rows, log_odds: Floats) -> Floats:
+    """Give the influence of each subject, or cluster, on the AUC."""
+    if influence.too_few(rows.sizes):
+        return np.zeros(1)
+    source = ArraySource(Rows(rows.truth, log_odds, None, rows.weight, rows.cluster))
+    return influence.units(source, AUC.influence(source, AUC.value(source)))
 
 
 def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:
     design, rows, _start = subjects
     models = refit(subjects, fold != np.arange(fold.max() + 1)[:, None])
     log_odds = np.einsum("ni,in->n", models[fold], design)
-    source = ArraySource(Rows(rows.truth, log_odds, None, rows.weight, rows.cluster))
-    units = np.zeros(1)
-    if not influence.too_few(rows.sizes):
-        units = influence.units(source, AUC.influence(source, AUC.value(source)))
-    counts = _wins_and_pairs(source.rows, fold)
+    held_out = Rows(rows.truth, log_odds, None, rows.weight, rows.cluster)
+    counts = _wins_and_pairs(held_out, fold)
     if rows.cluster is not None:
-        counts -= _wins_and_pairs(source.rows, rows.cluster)
+        counts -= _wins_and_pairs(held_out, rows.cluster)
     auc = float(np.clip(np.round(counts[0] / counts[1], 12), 0, 1))
     spaced = design[:, log_odds.argsort()[:: 1 + len(rows) // _RANKED]]
     instability = max(_instability(models[:, 1:], design[1:]), _rank_instability(models, spaced))
-    return _Repeat(auc, log_odds, units, instability)
+    return _Repeat(auc, log_odds, _influence(rows, log_odds), instability, models)
 
 
 def _wins_and_pairs(rows: Rows, group: Ints) -> Floats:

@@ -1,79 +1,117 @@
-"""The tables and sentences of the logistic combination."""
+"""The tables and sentences of a study's logistic models."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 from rocwise.analyses.comparison.tables import outcome
 from rocwise.analyses.curves.report import MEANING
-from rocwise.analyses.models.spec import COMBINATION
+from rocwise.analyses.models import rivals_report
+from rocwise.analyses.models.spec import COMBINATION, RIVALS, ModelOptions
+from rocwise.analyses.models.tables import associations, coding_sentences, regression_table
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Paragraph
-from rocwise.document.prose import bracketed, heading, sentences, series
+from rocwise.document.prose import about, bracketed, heading, sentences, series
 from rocwise.i18n import N_, Listing, _
 from rocwise.measures.calibration.spec import CALIBRATION
 from rocwise.results.comparison import significance_level
-from rocwise.study.chapter import Chapter, Heading, Item, MeasureWords, SubjectWords, Topic
+from rocwise.study.chapter import (
+    Chapter,
+    FigureKind,
+    Heading,
+    Item,
+    MeasureWords,
+    SubjectWords,
+    Topic,
+)
 from rocwise.study.findings import Result, with_part
-from rocwise.study.wording import Report, Row, label, table
+from rocwise.study.wording import Report, label, table
+
+if TYPE_CHECKING:
+    from rocwise.analyses.models.result import Combination
+    from rocwise.analyses.models.terms import Term
+
+SECTION = "combination"
 
 
-def fitted_model(report: Report) -> Any:
-    """Give the logistic combination, which all the groups share, or ``None``."""
-    return next((model for _result, model in with_part(report.overall, COMBINATION)), None)
+def fitted_models(report: Report) -> list[tuple[Result, "Combination"]]:
+    """Give each model, with its result on the rows that fitted it."""
+    return with_part(report.overall, COMBINATION)
 
 
-def combination(report: Report) -> Iterator[Block]:
-    if (model := fitted_model(report)) is None:
-        return
-    yield Paragraph(sentences(equation(report, model)), asked=True)
-    rows: list[tuple[Row, Row]] = []
-    coefficient, term = Column(_("Coefficient"), report.ci), Column(_("Term"))
-    for each in model.terms:
-        row = {
-            coefficient: cells.estimate(each.coefficient),
-            Column(_("Odds ratio"), report.ci): cells.estimate(each.odds_ratio),
-            Column(_("p")): cells.p_value(each.p_value),
-        }
-        rows.append(({term: _term_name(report, each)}, row))
-    rows.append(({term: _("Intercept")}, {coefficient: cells.estimate(model.intercept)}))
-    notes = [
-        _("Fitted by {fit} on {n:,} subjects; odds ratios are per unit.", fit=model.fit, n=model.n),
-        reference_levels(report),
-        _("The model as a whole: {outcome}.", outcome=outcome(model.test)),
-    ]
-    yield table(
-        _("Combination"), _("The logistic combination"), rows, [sentences(notes)], paper=True
-    )
-    gains = [
+def is_contained(report: Report, model: "Combination") -> bool:
+    """Tell whether another model holds this one, whose coefficients are then of less interest."""
+    pairs = (pair for pair in report.findings.get(RIVALS) or () if model.name in pair.names)
+    return any(pair.larger not in (None, model.name) for pair in pairs)
+
+
+def is_regression_paper(report: Report) -> bool:
+    """Tell whether the odds ratios are a finding, and not only a way to combine markers."""
+    return bool(report.options.covariate or report.options.of(ModelOptions).model)
+
+
+def table_name(report: Report, result: Result) -> str:
+    if not report.options.of(ModelOptions).model:
+        return _("Combination")
+    return _("Model {name}", name=report.name(result))
+
+
+def _regressions(report: Report) -> Iterator[Block]:
+    for result, model in fitted_models(report):
+        yield Paragraph(sentences(equation(report, result, model)), asked=True)
+        caption = _("Univariable and multivariable logistic regression")
+        caption = caption if len(model.predictors) > 1 else _("Logistic regression")
+        if report.options.of(ModelOptions).model:
+            caption = about(caption, report.spoken(result))
+        if (scope := report.scope(result.group)) is not None:
+            caption = bracketed(caption, str(scope))
+        notes = [
+            _(
+                "Fitted by {fit} on {n:,} subjects, {events:,} of them with {outcome}.",
+                fit=model.fit,
+                n=model.n,
+                events=model.n_positive,
+                outcome=_event(report),
+            ),
+            _("The model as a whole: {outcome}.", outcome=outcome(model.test)),
+        ]
+        name, paper = table_name(report, result), not is_contained(report, model)
+        yield regression_table(report, model, name, caption, notes, model.intercept, paper)
+
+
+def _tests_of_fit(report: Report) -> Iterator[Block]:
+    models = [(result, model) for result, model in fitted_models(report) if len(model.markers) > 1]
+    rows = [
         (
-            {Column(_("Marker")): report.renamed(each.marker)},
+            ({Column(_("Model")): report.name(result)} if len(models) > 1 else {})
+            | {Column(_("Marker")): report.renamed(term.marker)},
             {
-                Column(_("The others improve its fit, p")): cells.p_value(each.gain.p_value),
-                Column(_("It improves the others' fit, p")): cells.p_value(each.test.p_value),
+                Column(_("The others improve its fit, p")): cells.p_value(term.gain.p_value),
+                Column(_("It improves the others' fit, p")): cells.p_value(term.test.p_value),
             },
         )
-        for each in marker_tests(model)
+        for result, model in models
+        for term in marker_tests(model)
     ]
     notes = [
-        _("{text}.", text=heading(str(model.test.test))),
+        *dict.fromkeys(_("{text}.", text=heading(str(model.test.test))) for _r, model in models),
         _("These tests compare how well models fit; they do not compare AUCs."),
         non_linearity(report),
     ]
-    yield table(_("Tests of fit"), _("What each marker adds to the fit"), gains, [sentences(notes)])
+    yield table(_("Tests of fit"), _("What each marker adds to the fit"), rows, [sentences(notes)])
 
 
-def equation(report: Report, model: Any) -> Iterator[str]:
+def _section(report: Report) -> Iterator[Block]:
+    yield from _regressions(report)
+    yield from _tests_of_fit(report)
+
+
+def equation(report: Report, result: Result, model: "Combination") -> Iterator[str]:
     """Give the model under the names that the user chose, and say how each term is coded."""
-    rest, written = model.equation, ""
-    for term in model.terms:
-        form = " × {}" if term.level is None else " × [{}]"
-        before, _own, rest = rest.partition(form.format(term.name))
-        written += before + form.format(_term_name(report, term))
-    positive = f"{report.outcome} = {label(report.findings.positive)}"
     yield _(
-        "The combined model was {equation}, where p is the probability of {outcome}.",
-        equation=written + rest,
-        outcome=report.outcome if report.findings.positive is None else positive,
+        "{model} was {equation}, where p is the probability of {outcome}.",
+        model=heading(report.spoken(result)),
+        equation=model._equation(report.renamed),
+        outcome=_event(report),
     )
     if model.reference:
         levels = [f"{report.renamed(name)}={level}" for name, level in model.reference.items()]
@@ -84,85 +122,130 @@ def equation(report: Report, model: Any) -> Iterator[str]:
     yield from (str(report.reworded(why)) for why in model.cautions if why.code == "stand-in")
 
 
-def marker_tests(model: Any) -> list[Any]:
+def _event(report: Report) -> str:
+    positive = report.findings.positive
+    return report.outcome if positive is None else f"{report.outcome} = {label(positive)}"
+
+
+def marker_tests(model: "Combination") -> list["Term"]:
     """Give one term of each marker: those of a category share their tests."""
     return list({each.marker: each for each in model.terms}.values())
 
 
-def reference_levels(report: Report) -> str:
-    """Say against which level each category of the combination is measured, if it has any."""
-    levels = [f"{report.renamed(k)}={v}" for k, v in fitted_model(report).reference.items()]
-    text = _(
-        "Categories were entered as 0/1 indicators, against the reference {levels}.",
-        levels=Listing(levels, most=len(levels)),
-    )
-    return text if levels else ""
-
-
 def non_linearity(report: Report) -> str:
     """Say which markers the tests of fit gave a spline, if any."""
-    names = [report.renamed(name) for name in fitted_model(report).non_linear]
+    bent = dict.fromkeys(name for _r, model in fitted_models(report) for name in model.non_linear)
     text = _(
         "A straight line did not fit {names}, so in these tests a restricted cubic spline in the "
         "normal scores was added to it.",
-        names=Listing(names, most=len(names)),
+        names=Listing(map(report.renamed, bent), most=len(bent)),
     )
-    return text if names else ""
+    return text if bent else ""
 
 
-def _term_name(report: Report, term: Any) -> str:
-    name = report.renamed(term.marker)
-    return name if term.level is None else f"{name}={term.level}"
+def _building(report: Report) -> Iterator[str]:
+    """Say for the Methods what was fitted."""
+    found = fitted_models(report)
+    models = [model for _result, model in found]
+    fit = report.all_named(model.fit for model in models)
+    if is_regression_paper(report):
+        yield _("Univariable and multivariable logistic regression was fitted by {fit}.", fit=fit)
+        for result, model in found:
+            names = series(map(report.renamed, model.markers))
+            yield _("{model} held {names}.", model=heading(report.spoken(result)), names=names)
+    else:
+        yield _("The scores were combined by logistic regression, fitted by {fit}.", fit=fit)
+    if "split" in report.findings.columns:
+        yield _("Only the training set was used for fitting.")
+    yield from coding_sentences(report, models)
+    if named := report.intervals(term.ratio for model in models for term in model.terms):
+        yield _("Intervals for odds ratios used {methods}.", methods=named)
+
+
+def _regression_methods(report: Report) -> Iterator[str]:
+    if fitted_models(report) and is_regression_paper(report):
+        yield from _building(report)
 
 
 def _methods(report: Report) -> Iterator[str]:
-    if (model := fitted_model(report)) is None:
+    if not (found := fitted_models(report)):
         return
-    fit = report.named(model.fit)
-    yield _("The scores were combined by logistic regression, fitted by {fit}.", fit=fit)
-    if named := report.intervals(term.odds_ratio for term in model.terms):
-        yield _("Intervals for its odds ratios used {methods}.", methods=named)
-    if "split" in report.findings.columns:
-        yield _("The model was fitted to the training set only.")
+    model = found[0][1]
+    if not is_regression_paper(report):
+        yield from _building(report)
     yield _(
-        "Its AUC was estimated by stratified {folds}-fold cross-validation repeated "
-        "{repeats} times, with an interval that allows for refitting. Its fit was compared "
-        "with that of each score alone by {test}.",
+        "The AUC of {model} was estimated by stratified {folds}-fold cross-validation repeated "
+        "{repeats} times, with an interval that allows for refitting.",
+        model=report.spoken(found[0][0]) if len(found) == 1 else _("each model"),
         folds=model.folds,
         repeats=model.repeats,
-        test=report.named(model.test.test),
     )
-    if any(COMBINATION in r.parts and CALIBRATION in r.parts for r in report.overall):
+    if any(CALIBRATION in result.parts for result, _model in found):
         yield _("Its calibration and net benefit used out-of-fold predictions.")
         yield _("The intervals of its slope and Brier score were widened for the refitting.")
-    yield reference_levels(report)
-    yield non_linearity(report)
+    if gains := any(_gains(report, *each) for each in found):
+        test = report.named(model.test.test)
+        yield _("Its fit was compared with that of each score alone by {test}.", test=test)
+    rivals = list(rivals_report.methods(report))
+    yield from rivals
+    if gains or (rivals and not report.options.standard):
+        yield non_linearity(report)
+
+
+def _gains(report: Report, result: Result, model: "Combination") -> dict[str, float]:
+    """Give the p-value of a model against each of its markers that has a curve of its own."""
+    scores = {str(each.name) for each in report.scored}
+    found = {term.marker: term.gain.p_value for term in marker_tests(model)}
+    return {name: p for name, p in found.items() if name in scores and p is not None}
+
+
+def _associated(report: Report, result: Result) -> Iterator[str]:
+    model = result.get(COMBINATION)
+    if model is not None and is_regression_paper(report) and not is_contained(report, model):
+        is_only = len(fitted_models(report)) == 1 and len(model.predictors) > 1
+        subject = _("the multivariable model") if is_only else report.spoken(result)
+        if told := list(associations(report, model, subject)):
+            told[-1] = report.citing(told[-1], table_name(report, result), "regression", "splines")
+            yield sentences(told)
 
 
 def _told(report: Report, result: Result) -> Iterator[str]:
     if (model := result.get(COMBINATION)) is None:
         return
-    first, *coding = equation(report, model)
-    yield sentences([report.citing(first, _("Combination")), *coding])
+    first, *coding = equation(report, result, model)
+    yield sentences([report.citing(first, table_name(report, result)), *coding])
     alpha = significance_level(report.options.level)
     tested: dict[bool, list[str]] = {True: [], False: []}
-    for term in marker_tests(model):
-        if (p := term.gain.p_value) is not None:
-            name = report.without_unit(report.renamed(term.marker))
-            tested[p < alpha].append(bracketed(name, cells.p_phrase(p, alpha)))
+    for marker, p in _gains(report, result, model).items():
+        name = report.without_unit(report.renamed(marker))
+        tested[p < alpha].append(bracketed(name, cells.p_phrase(p, alpha)))
+    subject = heading(report.spoken(result))
     if names := series(tested[True]):
-        yield _("The combined model fitted significantly better than {names} alone.", names=names)
+        yield _(
+            "{model} fitted significantly better than {names} alone.", model=subject, names=names
+        )
     if names := series(tested[False]):
         yield _(
-            "The combined model did not fit significantly better than {names} alone.", names=names
+            "{model} did not fit significantly better than {names} alone.",
+            model=subject,
+            names=names,
         )
 
 
+def _figures(report: Report) -> dict[str, FigureKind]:
+    if not (models := [m for _result, m in fitted_models(report) if not is_contained(report, m)]):
+        return {}
+    from rocwise.analyses.models.charts import figures
+
+    return figures(report, models, SECTION, unasked=is_regression_paper(report))
+
+
 def _checklist(report: Report) -> dict[Item, str]:
-    if fitted_model(report) is None:
+    if not (found := fitted_models(report)):
         return {}
     in_methods = (Item.PREDICTORS, Item.MODEL_BUILDING, Item.INTERNAL_VALIDATION)
-    return dict.fromkeys(in_methods, _("Methods")) | {Item.MODEL: report.see(_("Combination"))}
+    tables = report.see(*(table_name(report, result) for result, _model in found))
+    return dict.fromkeys(in_methods, _("Methods")) | {Item.MODEL: tables}
 
 
 def _subjects(report: Report) -> dict[str, SubjectWords]:
@@ -170,16 +253,26 @@ def _subjects(report: Report) -> dict[str, SubjectWords]:
         names = Listing(map(report.renamed, result.columns))
         return _("logistic regression on {names}", names=names)
 
-    words = SubjectWords(spoken=N_("the combined model"), meaning=MEANING, reading=reading)
+    is_named = report.options.of(ModelOptions).model
+    spoken = N_("the model “{name}”") if is_named else N_("the combined model")
+    heading = N_("Model") if is_named else N_("Score")
+    words = SubjectWords(heading=heading, spoken=spoken, meaning=MEANING, reading=reading)
     return {"combination": words}
 
 
 CHAPTER = Chapter(
-    sections={Heading("combination", N_("Combined model"), topic=Topic.MODELS): combination},
+    sections={
+        Heading(SECTION, N_("Logistic regression"), topic=Topic.REGRESSION): _section,
+        Heading(
+            "rivals", N_("Comparison of the models"), topic=Topic.MODELS
+        ): rivals_report.section,
+    },
+    figures=_figures,
     subjects=_subjects,
     measures=lambda report: {"auc_apparent": MeasureWords(described=True)},
-    methods={Topic.MODELS: _methods},
-    about_score={Topic.MODELS: _told},
+    methods={Topic.REGRESSION: _regression_methods, Topic.MODELS: _methods},
+    about_score={Topic.REGRESSION: _associated, Topic.MODELS: _told},
+    about_study={Topic.MODELS: rivals_report.told},
     minor_cautions=("stand-in",),
     checklist=_checklist,
 )

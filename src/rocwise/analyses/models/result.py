@@ -9,12 +9,13 @@ import numpy as np
 
 from rocwise.analyses.models import cross_validation
 from rocwise.analyses.models.added_value import added_value_test, spline_terms
-from rocwise.analyses.models.coding import Coding
+from rocwise.analyses.models.coding import Coding, Marker
 from rocwise.analyses.models.logistic import Regression, standardise
 from rocwise.analyses.models.logistic_model import CombinedCurve, LogisticModel, auc_cautions
 from rocwise.analyses.models.markers import fit_cautions, non_linear_cautions
 from rocwise.analyses.models.predictors import Design, Predictors
 from rocwise.analyses.models.references import FIRTH_1993
+from rocwise.analyses.models.rivals import ModelComparison, compare_models
 from rocwise.analyses.models.terms import ODDS_RATIO, Term, terms_of, with_inflation
 from rocwise.curve import Curve
 from rocwise.i18n import N_, Message
@@ -30,6 +31,7 @@ from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.method import Method
 from rocwise.validation.binary import Reading
+from rocwise.validation.column import Labels
 
 _ROWS = ("truth", "score", "count", "weight", "cluster", "kept", "index")
 
@@ -164,6 +166,16 @@ class Combination(LogisticModel):
         """The test of the whole model against one without markers."""
         return self._model.test(range(1, len(self._model.design)))
 
+    def compare(self, other: "Combination") -> ModelComparison:
+        """Compare this model with another that was fitted to the same rows.
+
+        Returns
+        -------
+        ModelComparison
+            This model's gain in cross-validated AUC and, if one holds the other, a test of fit.
+        """
+        return compare_models(self, other)
+
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
 
@@ -233,6 +245,21 @@ class Combination(LogisticModel):
     def _validation(self) -> cross_validation.Validation:
         plan = self.folds, self.repeats, self._seed
         return cross_validation.validate(self._subjects, self._units, *plan)
+
+    def _validated_like(self, other: "Combination") -> cross_validation.Validation:
+        """Cross-validate on the folds of another model of the same rows."""
+        plan = other.folds, other.repeats, other._seed
+        if plan == (self.folds, self.repeats, self._seed) and (self._units == other._units).all():
+            return self._validation
+        return cross_validation.validate(self._subjects, other._units, *plan)
+
+    def _share_folds(self, markers: Sequence[Marker]) -> None:
+        """Draw the folds by the markers of all the rival models, so that each gets the same."""
+        rows = self._model.rows
+        values = np.array([m.codes if isinstance(m, Labels) else m.values for m in markers], float)
+        values = values if rows.kept is None else values[:, rows.kept]
+        values = values if rows.count is None else values.repeat(rows.count, axis=1)
+        self._units = self._subjects._replace(design=values).units()
 
     def _state(self) -> State:
         rows = self._model.rows

@@ -27,13 +27,14 @@ def regression_table(
     caption: str,
     notes: Sequence[str] = (),
     intercept: "Estimate | None" = None,
+    paper: bool = True,
 ) -> Table:
     """Set each predictor's univariable results beside its multivariable ones."""
     layout = _Layout(report, model)
     rows = [row for coding in model.predictors for row in layout.rows(coding)]
-    if intercept is not None:
+    if intercept is not None and report.detail > Detail.TERMINAL:
         rows.append(layout.row(_("Intercept"), layout.coefficient(intercept)))
-    return table(name, caption, rows, [sentences([*notes, *layout.notes()])], paper=True)
+    return table(name, caption, rows, [sentences([*notes, *layout.notes()])], paper=paper)
 
 
 class _Layout:

@@ -22,7 +22,7 @@ _MOST_DECIMALS = 8
 
 def as_table(found: "TableOne", name: str, caption: str, renamed: Rename = str) -> Table:
     rows = [row for each in found.characteristics for row in _rows(found, each, renamed)]
-    return table(name, caption, rows, [sentences(_notes(found, renamed))])
+    return table(name, caption, rows, [sentences(_notes(found, renamed))], paper=True)
 
 
 def group_name(found: "TableOne", value: Any, renamed: Rename = str) -> str:

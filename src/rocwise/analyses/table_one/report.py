@@ -11,7 +11,7 @@ from rocwise.document.outline import Block
 from rocwise.document.prose import bracketed, clauses, series
 from rocwise.i18n import N_, _
 from rocwise.results.comparison import significance_level
-from rocwise.study.chapter import Chapter, Heading, Topic
+from rocwise.study.chapter import Chapter, Heading, Item, Topic
 from rocwise.study.wording import Report
 
 if TYPE_CHECKING:
@@ -72,9 +72,10 @@ def _methods(report: Report) -> Iterator[str]:
 def _told(report: Report) -> Iterator[str]:
     by_set, by_outcome = map(report.findings.get, (BASELINE_BY_SET, BASELINE))
     if by_set is not None:
-        yield _differences(report, by_set)
-    if by_outcome is not None and (told := _differences(report, by_outcome)):
-        yield told if by_set is None else _("Within the training set: {sentence}", sentence=told)
+        yield report.citing(_differences(report, by_set), _("Baseline by set"))
+    if by_outcome is not None:
+        told = report.citing(_differences(report, by_outcome), _("Baseline"))
+        yield told if by_set is None else report.scoped(report.sets[0], told)
 
 
 def _differences(report: Report, found: "TableOne") -> str:
@@ -101,11 +102,17 @@ def _differences(report: Report, found: "TableOne") -> str:
     text = _(
         "The groups {groups} did not differ significantly in any characteristic.", groups=groups
     )
-    return text if tested else ""
+    return text if tested else _("The characteristics of {n:,} subjects are summarised.", n=found.n)
+
+
+def _checklist(report: Report) -> dict[Item, str]:
+    tables = report.see(_("Baseline by set"), _("Baseline"))
+    return {Item.BASELINE: tables} if tables else {}
 
 
 CHAPTER = Chapter(
-    sections={Heading("baseline", N_("Baseline characteristics")): _tables},
-    methods={Topic.DATA: _methods},
-    about_study={Topic.DATA: _told},
+    sections={Heading("baseline", N_("Baseline characteristics"), topic=Topic.BASELINE): _tables},
+    methods={Topic.BASELINE: _methods},
+    about_study={Topic.BASELINE: _told},
+    checklist=_checklist,
 )

@@ -41,13 +41,13 @@ class BaselineOptions(Options):
 def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:
     """With several sets, the outcomes are compared in the training set alone."""
     options = findings.options.of(BaselineOptions)
-    summary = options.baseline or ("auto" if options.covariate else "none")
+    summary = options.baseline or ("auto" if cohort.covariates else "none")
     if summary == "none" or not _columns(cohort):
         return
     from rocwise.analyses.table_one.characteristic import Rules
     from rocwise.analyses.table_one.result import describe
 
-    rules = Rules(summary, seed=options.seed)
+    rules = Rules(summary, 6 if options.standard else 7, options.standard, options.seed)
     if training := next((group for group in groups if group.training and group.by is None), None):
         sets, columns = cohort.roles["split"], [*_columns(cohort), cohort.truth]
         found = describe(columns, sets, [training.split], rules, **cohort.sampling)
