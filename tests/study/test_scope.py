@@ -32,7 +32,7 @@ STUDIES = {
     "detections.csv": {"truth": "hit", "scores": "score", "by": "det", "total_positives": 5171},
 }
 SCOPE = re.compile(
-    r"(?:in the (?P<train>training) set, |in the set “(?P<split>\w+)”, )?"
+    r"(?:in the (?:set “)?(?P<split>\w+)(?: set|”), )?"
     r"(?:at time (?P<at>\d+), )?",
     re.IGNORECASE,
 )
@@ -77,7 +77,10 @@ def is_printed_as(value, text):
 def in_scope(record, sentence):
     """Give the results and tests of the set and horizon that a sentence begins with."""
     scope = SCOPE.match(sentence)
-    split, at = scope["split"] or (scope["train"] and "train"), scope["at"] and float(scope["at"])
+    split, at = (
+        scope["split"] and scope["split"].removesuffix("ing"),
+        scope["at"] and float(scope["at"]),
+    )
     lists = (part for part in record.values() if isinstance(part, list))
     scoped = [each for part in lists for each in part if isinstance(each, dict) and "at" in each]
     # What spans the follow-up is kept with a horizon, and a sentence about it names none.
@@ -122,7 +125,7 @@ def test_each_number_is_that_of_the_scope_named(study):
     [
         ("horizons", "At time 2, ", "At time 6, "),
         ("horizons", "At time 2, ", ""),
-        ("sets", "In the training set, ", "In the set “test”, "),
+        ("sets", "In the training set, ", "In the test set, "),
         ("plain", " for x1", " for x2"),
     ],
 )
@@ -136,9 +139,9 @@ def test_a_sentence_under_another_scope_would_be_caught(study, old, new):
 
 def test_training_is_told_first_and_the_model_meets_each_marker_in_the_test_set():
     text = " ".join(told("sets")[1])
-    assert text.index("In the training set, the AUC") < text.index("In the set “test”, the AUC")
+    assert text.index("In the training set, the AUC") < text.index("In the test set, the AUC")
     for marker in THREE["scores"]:
-        assert re.search(rf"“test”, the AUC [a-z ]+ {marker} (than for|and) the combined m", text)
+        assert re.search(rf"test set, the AUC [a-z ]+ {marker} (than for|and) the combined m", text)
 
 
 def test_those_who_were_not_selected_are_counted():

@@ -93,4 +93,4 @@ def test_the_tests_between_scores_are_not_put_down_to_their_combination():
     page = analysis.to_bytes("html").decode()
     (lead,) = re.findall("Of those compared, (.*?) had", page)
     assert lead in "abc"
-    assert "The cross-validated AUC was" in page
+    assert "The cross-validated AUC of the combined model was" in page

@@ -13,7 +13,7 @@ sentence by itself. ``report.see(name)`` gives "Table 2" for a table's name or a
 ``methods``, ``about_study`` and ``sections`` are called all the same.
 
 **Scope.** A number of one set, subgroup or horizon belongs in ``about_score`` or ``about_set``.
-Their sentences get the scope put in front ("In the set “test”, at 5 years, the AUC was ..."), so
+Their sentences get the scope put in front ("In the test set, at 5 years, the AUC was ..."), so
 they must not name it, and each names its own score in place of "it". In ``about_study``, pass such
 a sentence through ``report.scoped(group, sentence)``. A horizon is worded by `Group.horizon`, from
 the ``time_unit`` that the design gives its groups. Name columns with ``report.renamed``.

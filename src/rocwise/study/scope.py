@@ -3,23 +3,25 @@
 from collections.abc import Iterable
 
 from rocwise.document.prose import inline
-from rocwise.i18n import Message, _
+from rocwise.i18n import N_, Message, _
 from rocwise.study.findings import Group
 
-_TRAINING = ("train", "training")
+_SETS = {
+    **dict.fromkeys(("train", "training", "训练集"), N_("in the training set")),
+    **dict.fromkeys(("test", "testing", "测试集"), N_("in the test set")),
+    **dict.fromkeys(("validation", "验证集"), N_("in the validation set")),
+}
 
 
 def scope_of(group: Group, by: object) -> Message | None:
     """Say where a result holds. ``by`` names the column of the subgroups.
 
     >>> print(scope_of(Group("test", "F", 5, time_unit="years"), "sex"))
-    in the set “test”, in the subgroup sex = F, at 5 years
+    in the test set, in the subgroup sex = F, at 5 years
     """
     parts = []
-    if group.training and str(group.split).lower() in _TRAINING:
-        parts.append(Message("in the training set"))
-    elif group.split is not None:
-        parts.append(Message("in the set “{name}”", name=group.split))
+    if group.split is not None:
+        parts.append(Message(_words_for_set(group), name=group.split))
     if group.by is not None:
         parts.append(Message("in the subgroup {column} = {value}", column=by, value=group.by))
     if group.at is not None:
@@ -28,6 +30,13 @@ def scope_of(group: Group, by: object) -> Message | None:
     for part in reversed(parts):
         scope = Message("{scope}, {text}", scope=part, text=scope)
     return scope
+
+
+def _words_for_set(group: Group) -> str:
+    usual = _SETS.get(str(group.split).lower())
+    if usual and (usual == _SETS["train"]) == group.training:
+        return usual
+    return N_("in the training set “{name}”") if group.training else N_("in the set “{name}”")
 
 
 def with_scope(scope: Message | None, sentence: str, names: Iterable[str] = ()) -> str:

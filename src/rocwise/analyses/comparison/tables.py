@@ -106,7 +106,8 @@ def _stub(report: Report, contrast: Contrast) -> Row:
     other = report.stub(contrast.second)
     shared = {column: cell for column, cell in stub.items() if other.get(column) == cell}
     first, second = sides(contrast, lambda result: report.without_unit(report.name(result)))
-    return shared | {Column(_("Comparison")): _("{first} vs {second}", first=first, second=second)}
+    pair = sentences([_("{first} vs {second}", first=first, second=second)])
+    return shared | {Column(_("Comparison")): pair}
 
 
 def _cells(report: Report, contrast: Contrast, paper: bool) -> Row:

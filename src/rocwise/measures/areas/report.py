@@ -199,6 +199,9 @@ def _told(report: Report, group: Group) -> Iterator[str]:
             by_measure.setdefault((key, name), []).append(result)
     for at, ((key, name), alike) in enumerate(by_measure.items()):
         text = _("The {measure} was {values}.", measure=name, values=each_value(report, alike, key))
+        if len(alike) == 1 and key not in alike[0].baselines:
+            value, whose = report.phrase(alike[0].measures[key], key), report.spoken(alike[0])
+            text = _("The {measure} of {name} was {value}.", measure=name, name=whose, value=value)
         is_first = not at and group == report.sets[0]
         yield report.citing(text, _(MAIN_TABLE), *report.paper_figures[:1]) if is_first else text
 
