@@ -74,6 +74,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
         found["sets"] = replace(usual["sets"], section=FOLLOW_UP.key, caption=caption)
     if len({group.at for group in report.findings.sets}) > 1:
         found["roc"] = replace(found["roc"], paper=False, rank=5)
+        found["sets"] = replace(found["sets"], paper=False)
         caption = N_(
             "Time-dependent ROC curves, with the horizons together. The dashed diagonal is chance."
         )

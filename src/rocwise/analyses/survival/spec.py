@@ -188,6 +188,7 @@ def _build(job: Job) -> Result:
 
     cohort, options, predictor = job.cohort, job.options.of(SurvivalOptions), job.predictor
     assert job.group.at is not None
+    is_textbook = options.standard and options.censoring == "auto"
     curve = time_roc(
         cohort.roles["time"],
         cohort.truth,
@@ -196,7 +197,7 @@ def _build(job: Job) -> Result:
         time_unit=job.group.time_unit,
         competing=options.competing,
         controls=options.controls,
-        censoring=options.censoring,
+        censoring="kaplan-meier" if is_textbook else options.censoring,
         censoring_by=_other_scores(job),
         lower=predictor.lower,
         **cohort.outcome,

@@ -304,6 +304,8 @@ def _interval_methods(report: Report, every: Sequence[Operating]) -> Iterator[st
             "that of the optimism-corrected rate; the optimism came from {methods}.",
             methods=named,
         )
+    if named and any(result.is_apparent and result.cutoffs for result in report.overall):
+        yield _("For a fitted model, we also drew in the upper limit of a very wide interval.")
     if every:
         yield _("The supplement's tables name the methods of their further intervals.")
 
