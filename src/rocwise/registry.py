@@ -23,6 +23,7 @@ FOLDERS = (
     "measures.cutoffs",
     "analyses.comparison",
     "analyses.groups",
+    "analyses.kaplan_meier",
     "analyses.models",
     "measures.calibration",
     "measures.decision",

@@ -10,7 +10,7 @@ from rocwise.errors import InputError, RocwiseError
 from rocwise.io.state import State, check_schema
 
 # The public classes that are `Saveable`. A JSON file can make no other.
-KINDS = ("LogisticModel", "Accumulator", "Cutoff")
+KINDS = ("LogisticModel", "CoxModel", "Accumulator", "Cutoff")
 
 _PICKLES = (b"\x80", b"ccopy_reg\n")  # how they begin: from protocol 2 on, and before
 

@@ -4,8 +4,8 @@ CASES = {
     "horizons": Study(
         {"truth": "dead", "time": "t", "at": [5, 10], "scores": "x1"},
         "Harrell's C",
-        adds="time",
+        adds="time survival",
         lacks="distributions",
-        figures="horizons roc sets time",
+        figures="horizons roc sets survival survival-cutoff time",
     ),
 }

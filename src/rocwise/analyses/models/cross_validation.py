@@ -111,16 +111,21 @@ def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:
     models = refit(subjects, fold != np.arange(fold.max() + 1)[:, None])
     log_odds = np.einsum("ni,in->n", models[fold], design)
     held_out = Rows(rows.truth, log_odds, None, rows.weight, rows.cluster)
-    counts = _wins_and_pairs(held_out, fold)
+    counts = wins_and_pairs(held_out, fold)
     if rows.cluster is not None:
-        counts -= _wins_and_pairs(held_out, rows.cluster)
+        counts -= wins_and_pairs(held_out, rows.cluster)
     auc = float(np.clip(np.round(counts[0] / counts[1], 12), 0, 1))
-    spaced = design[:, log_odds.argsort()[:: 1 + len(rows) // _RANKED]]
-    instability = max(_instability(models[:, 1:], design[1:]), _rank_instability(models, spaced))
+    instability = instability_of(models[:, 1:], design[1:], log_odds)
     return _Repeat(auc, log_odds, _influence(rows, log_odds), instability, models)
 
 
-def _wins_and_pairs(rows: Rows, group: Ints) -> Floats:
+def instability_of(slopes: Floats, terms: Floats, score: Floats) -> float:
+    """Tell how far the folds' models disagree, in their scores or else in their ranks."""
+    spaced = terms[:, score.argsort()[:: 1 + len(score) // _RANKED]]
+    return max(_instability(slopes, terms), _rank_instability(slopes, spaced))
+
+
+def wins_and_pairs(rows: Rows, group: Ints) -> Floats:
     """Give the wins of positives over negatives of their own group, and the number of pairs."""
     wins, positives, negatives = ranked_wins(rows, group, int(group.max()) + 1)
     return np.array([wins.sum(), dot(positives, negatives)])

@@ -3,19 +3,55 @@
 Harrell, Califf, Pryor, Lee and Rosati (1982), JAMA 247, 2543-2546.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.errors import UndefinedError
+from rocwise.i18n import N_
+from rocwise.inference.influence import standard_error_of
+from rocwise.measures.areas.auc import delong_interval
+from rocwise.measures.areas.bounded import INFLUENCE_ON_LOGIT
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.source import EVERY_SCORE, Sizes
 from rocwise.ranking.tally import dot, running
-from rocwise.results.arrays import Floats, Ints
+from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.results.estimate import Estimate
 
 
-def concordance(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[float, Floats]:
-    """Give the proportion of comparable pairs in which the earlier event has the higher ``rank``.
+def harrell_c(
+    follow_up: FollowUp,
+    score: Array,
+    controls: str,
+    level: float,
+    lower: bool = False,
+    sizes: Sizes | None = None,
+) -> Estimate:
+    """Give the proportion of comparable pairs in which the earlier event has the higher score.
 
-    Also give each subject's influence on it. With ``controls="all"`` a competing event outlasts
-    every event, as in Wolbers, Koller, Witteman and Steyerberg (2009), Epidemiology 20, 555-561.
+    The ``sizes`` of a curve bring its small-sample correction; without them the error is R's.
+    """
+    tally, entry = ArraySource(replace(follow_up.subjects, score=score), lower).locate(EVERY_SCORE)
+    concordant, pairs = concordant_pairs(follow_up, len(tally) - 1 - entry, controls)
+    if not (total := dot(follow_up.total_weight, pairs)):
+        raise UndefinedError("Nobody was followed beyond an event, so no pair can be compared.")
+    value = min(1.0, float(dot(follow_up.total_weight, concordant) / total))
+    influence = 2 * (concordant - value * pairs) / total
+    terms = follow_up.jackknife(influence) if sizes is None else follow_up.units(influence)
+    sizes = sizes or follow_up.subjects.sizes
+    error = standard_error_of(dot(terms, terms), sizes)
+    interval = delong_interval(value, error, sizes, level, "logit")
+    if error.se:
+        interval = replace(interval, method=INFLUENCE_ON_LOGIT)
+    return Estimate(N_("Harrell's C"), value, interval, level)
+
+
+def concordant_pairs(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[Floats, Floats]:
+    """Give the weight of each subject's concordant pairs, and of all its comparable ones.
+
+    With ``controls="all"`` a competing event outlasts every event, as in Wolbers, Koller, Witteman
+    and Steyerberg (2009), Epidemiology 20, 555-561.
     """
     event = follow_up.subjects.truth
     leaves = 2 * follow_up.time_index + ~event  # a censoring comes after the events of its time
@@ -34,13 +70,9 @@ def concordance(follow_up: FollowUp, rank: Ints, controls: str) -> tuple[float, 
     as_earlier = _outranked(rank[::-1], total_weight[::-1], later[::-1])[::-1]
     concordant = as_later + event * as_earlier
     pairs = running(total_weight * event)[earlier] + event * running(total_weight[::-1])[later]
-    total = dot(total_weight, pairs)
-    if not total:
-        raise UndefinedError("Nobody was followed beyond an event, so no pair can be compared.")
-    value = float(dot(total_weight, concordant) / total)
-    influence = np.empty(len(order))
-    influence[order] = 2 * (concordant - value * pairs) / total
-    return min(value, 1.0), influence
+    found = np.empty((2, len(order)))
+    found[:, order] = concordant, pairs
+    return found[0], found[1]
 
 
 def _outranked(rank: Ints, total_weight: Floats, first: Ints) -> Floats:

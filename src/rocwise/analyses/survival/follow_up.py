@@ -72,6 +72,12 @@ class FollowUp:
         """Turn an influence per subject into terms whose squares add up to the variance."""
         return self.subjects.per_unit(values) * math.sqrt(self.subjects.sizes.correction)
 
+    def jackknife(self, values: Floats) -> Floats:
+        """Give `units` as in R's survival package, where only clusters get a correction."""
+        return (
+            self.subjects.per_unit(values) if self.subjects.cluster is None else self.units(values)
+        )
+
     def risk(self, at: float, among: Bools) -> tuple[float, Floats]:
         """Give the cumulative incidence in some subjects by a time, and each subject's influence.
 

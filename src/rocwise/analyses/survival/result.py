@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
-from rocwise.analyses.survival.concordance import concordance
+from rocwise.analyses.survival.concordance import harrell_c
 from rocwise.analyses.survival.follow_up import check_horizon
 from rocwise.analyses.survival.over_time import TimeAuc
 from rocwise.analyses.survival.time_auc import RankedSubjects, default_times
@@ -15,15 +15,11 @@ from rocwise.analyses.survival.time_unit import duration
 from rocwise.charts.plottable import Charts
 from rocwise.curve import Curve
 from rocwise.i18n import N_, Message, _
-from rocwise.inference.influence import standard_error_of
 from rocwise.measures.areas.auc import delong_interval
-from rocwise.measures.areas.bounded import INFLUENCE_ON_LOGIT
 from rocwise.measures.areas.estimating import value_cautions
 from rocwise.measures.areas.references import NEWCOMBE_2006
 from rocwise.measures.choices import AucInterval
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.source import EVERY_SCORE
-from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
@@ -202,16 +198,11 @@ class TimeCurve(Curve):
         0.8
         """
         check_proportion("level", level)
-        follow_up = self._rows.follow_up
-        subjects = replace(follow_up.subjects, score=self._rows.own_score)
-        tally, entry = ArraySource(subjects, self.lower).locate(EVERY_SCORE)
-        value, influence = concordance(follow_up, len(tally) - 1 - entry, self.controls)
-        terms, sizes = follow_up.units(influence), self.source.sizes
-        error = standard_error_of(dot(terms, terms), sizes)
-        interval = delong_interval(value, error, sizes, level, "logit")
-        if error.se:
-            interval = replace(interval, method=INFLUENCE_ON_LOGIT)
-        return Estimate(N_("Harrell's C"), value, interval, level, self.reading.cautions)
+        rows = self._rows
+        found = harrell_c(
+            rows.follow_up, rows.own_score, self.controls, level, self.lower, self.source.sizes
+        )
+        return Estimate(found.name, found.value, found.interval, level, self.reading.cautions)
 
     def _as_risk(self) -> Self:
         """Give the curve on which predicted risks are judged, against the cumulative incidence.

@@ -8,6 +8,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.study.findings import Group
 from rocwise.study.settings import as_number, text
+from rocwise.validation.outcome import listed
 from rocwise.validation.spelling import plain_text
 
 DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
@@ -112,6 +113,13 @@ def in_one_unit(
 def convert(times: Any, unit: str, to: str) -> Any:
     """Restate times in another unit. A year has 365.25 days, or 12 months."""
     return times if unit == to else times * DAYS_IN[unit] / DAYS_IN[to]
+
+
+def horizons_in(unit: str | None, at: Any) -> list[float]:
+    """Read one horizon or several as numbers in ``unit``, converting those that name another."""
+    given = [read_horizon("at", each) for each in listed(at)]
+    numbers, own = in_one_unit(given, unit, "time")
+    return [float(convert(n, own, unit) if own and unit else n) for n in numbers]
 
 
 def duration(at: float, unit: str | None) -> Message:

@@ -44,16 +44,22 @@ class CoxFit(NamedTuple):
 
 
 def fit_cox(
-    time: Array, event: Bools, predictors: Floats, weight: Floats, count: Ints | None = None
+    time: Array,
+    event: Bools,
+    predictors: Floats,
+    weight: Floats,
+    count: Ints | None = None,
+    start: Floats | None = None,
 ) -> CoxFit:
     """Maximise the partial likelihood by Newton's method, halving any step that lowers it.
 
     ``predictors`` has the shape (predictors, rows). A row stands for ``count`` subjects, who
     together weigh ``weight``. Where a coefficient is infinite the likelihood still levels off, and
-    the fit stops there.
+    the fit stops there. ``start`` saves steps when a model is fitted again.
     """
     likelihood = PartialLikelihood(time, event, predictors, weight, count)
-    fit, enough = likelihood(np.zeros(len(predictors))), _CONVERGED * weight[event].sum()
+    fit = likelihood(np.zeros(len(predictors)) if start is None else start)
+    enough = _CONVERGED * weight[event].sum()
     for _iteration in range(_MOST_ITERATIONS):
         step = fit.covariance @ fit.score
         if step @ fit.score <= enough:
@@ -75,8 +81,9 @@ class PartialLikelihood:
         self, time: Array, event: Bools, predictors: Floats, weight: Floats, count: Ints | None
     ) -> None:
         self._event, self._weight = event, weight
-        self._x = predictors - np.average(predictors, axis=1, weights=weight)[:, None]
-        event_times = np.unique(time[event])
+        self._centre = np.average(predictors, axis=1, weights=weight)
+        self._x = predictors - self._centre[:, None]
+        self.event_times = event_times = np.unique(time[event])
         self._slot = event_times.searchsorted(time, side="right")  # 0 is before the first event
         self._slots = len(event_times) + 1
         tied = np.bincount(self._slot[event], minlength=self._slots)
@@ -108,6 +115,30 @@ class PartialLikelihood:
             information -= np.einsum("ps,qs->pq", means * self._step_weight, means)
             score = np.einsum("pn,n->p", residuals, weight)
         return CoxFit(coefficients, float(value), score, information, residuals)
+
+    def hazards(self, coefficients: Floats, *, efron: bool = True) -> Floats:
+        """Give the baseline hazard at each of the ``event_times``, where every predictor is 0.
+
+        Without ``efron`` it is Breslow's, in which tied events all face the same risk set.
+        """
+        linear = np.einsum("p,pn->n", coefficients, self._x)
+        at_risk = self._at_risk(self._weight * np.exp(linear - linear.max()))
+        if not efron:
+            at_risk = at_risk[self._gone == 0][self._step_slot - 1]
+        hazard = self._over_steps(self._step_weight / at_risk)[1:]
+        return hazard * np.exp(-linear.max() - coefficients @ self._centre)
+
+    def weighted_over_time(self, coefficients: Floats, factor: Floats) -> tuple[Floats, Floats]:
+        """Give the score and the information, with each event time's part times its ``factor``."""
+        x, by_slot = self._x, np.append(0, factor)
+        linear = np.einsum("p,pn->n", coefficients, x)
+        ratio = self._weight * np.exp(linear - linear.max())
+        at_risk, steps = self._at_risk(ratio), self._step_weight * by_slot[self._step_slot]
+        means = np.stack([self._at_risk(ratio * column) for column in x]) / at_risk
+        expected = ratio * self._while_at_risk(steps / at_risk)
+        score = np.einsum("pn,n->p", x, self._weight * self._event * by_slot[self._slot] - expected)
+        information = np.einsum("pn,qn->pq", x * expected, x)
+        return score, information - np.einsum("ps,qs->pq", means * steps, means)
 
     def _by_slot(self, amounts: Array) -> Array:
         return np.bincount(self._slot, amounts, self._slots)

@@ -1,0 +1,1 @@
+"""Cox regression: hazard ratios, predicted risks and how well they perform."""

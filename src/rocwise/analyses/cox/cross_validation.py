@@ -1,0 +1,116 @@
+"""How a Cox model performs in subjects that it was not fitted to.
+
+As for a logistic model, only subjects of one fold are compared, and the variance allows for the
+refitting: see `rocwise.analyses.models.cross_validation`.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise.analyses.cox.hazards import Hazards, fit_hazards
+from rocwise.analyses.models.cross_validation import instability_of, wins_and_pairs
+from rocwise.analyses.survival.censoring import CensoredRows, Controls
+from rocwise.analyses.survival.concordance import concordant_pairs
+from rocwise.analyses.survival.follow_up import FollowUp
+from rocwise.errors import UndefinedError
+from rocwise.i18n import N_
+from rocwise.ranking.progress import each_with_progress
+from rocwise.ranking.rows import Rows
+from rocwise.results.arrays import Floats, Ints
+
+
+class _Repeat(NamedTuple):
+    """Each subject's fold, and the model that was fitted without each fold."""
+
+    fold: Ints
+    models: list[Hazards]
+
+
+class CrossValidation:
+    """Models fitted without each fold. ``follow_up`` has a row for each subject."""
+
+    def __init__(
+        self, follow_up: FollowUp, terms: Floats, whole: Hazards, plan: tuple[int, int, int]
+    ) -> None:
+        if (count := follow_up.subjects.count) is not None:
+            each, rows = np.arange(len(count)).repeat(count), follow_up.subjects
+            design = (None if v is None else v[each] for v in (rows.weight, rows.cluster))
+            subjects, terms = Rows(rows.truth[each], each, None, *design), terms[:, each]
+            time, competing = follow_up.time[each], follow_up.competing[each]
+            follow_up = FollowUp(subjects, time, competing, follow_up.unit)
+        self.follow_up, self._terms, self._whole = follow_up, terms, whole
+        self._folds, repeats, self._seed = plan
+        self._repeats = each_with_progress(self._repeat, range(repeats), N_("Cross-validating"))
+        self._scores: dict[float | None, Floats] = {}
+
+    def scores(self, at: float | None) -> Floats:
+        """Give, for each repeat, the held-out risks by a horizon, or else the linear predictors."""
+        if at not in self._scores:
+            found = np.empty((len(self._repeats), len(self.follow_up.time)))
+            for scores, (fold, models) in zip(found, self._repeats, strict=True):
+                for k, model in enumerate(models):
+                    terms = self._terms[:, fold == k]
+                    own = model.event.linear(terms) if at is None else model.risk(terms, at)
+                    scores[fold == k] = own
+            self._scores[at] = found
+        return self._scores[at]
+
+    @cached_property
+    def instability(self) -> float:
+        """The proportion by which the refitting adds to a variance."""
+        slopes = (np.stack([m.event.coefficients for m in each.models]) for each in self._repeats)
+        score = self._whole.event.linear(self._terms)
+        return float(np.mean([instability_of(each, self._terms, score) for each in slopes]))
+
+    def auc(self, rows: CensoredRows) -> float:
+        """Give the time-dependent AUC, with the censoring weights of all the subjects."""
+        assert rows.weight is not None
+        totals, known = np.zeros(2), rows.weight > 0
+        for scores, (fold, _models) in zip(self.scores(rows.at), self._repeats, strict=True):
+            held_out = Rows(rows.truth[known], scores[known], None, rows.weight[known])
+            totals += wins_and_pairs(held_out, fold[known])
+            if rows.cluster is not None:
+                totals -= wins_and_pairs(held_out, rows.cluster[known])
+        return _share(*totals)
+
+    def concordance(self, at: float | None, controls: Controls) -> float:
+        """Give Harrell's C of the `scores` at a horizon."""
+        return _share(*np.sum(list(self._concordant(at, controls)), axis=0))
+
+    def _concordant(self, at: float | None, controls: Controls) -> Iterator[tuple[float, float]]:
+        for scores, (fold, _models) in zip(self.scores(at), self._repeats, strict=True):
+            for k in range(self._folds):
+                part = self.follow_up.take(fold == k)
+                rank = np.unique(scores[fold == k], return_inverse=True)[1]
+                concordant, pairs = concordant_pairs(part, rank, controls)
+                yield (part.total_weight * concordant).sum(), (part.total_weight * pairs).sum()
+
+    def _repeat(self, index: int) -> _Repeat:
+        fold, models = self._draw_folds(np.random.default_rng([self._seed, index])), []
+        for k in range(self._folds):
+            rest = self.follow_up.take(fold != k)
+            models.append(fit_hazards(rest, self._terms[:, fold != k], self._whole)[0])
+        return _Repeat(fold, models)
+
+    def _draw_folds(self, generator: np.random.Generator) -> Ints:
+        """Deal the subjects, or the clusters, so that the folds have alike outcomes and times."""
+        follow_up, cluster = self.follow_up, self.follow_up.subjects.cluster
+        unit = np.arange(len(follow_up.time))
+        if cluster is not None:
+            unit = np.unique(cluster, return_inverse=True)[1]
+        keys = (follow_up.time, follow_up.competing, ~follow_up.subjects.truth)
+        means = [np.bincount(unit, key) / np.bincount(unit) for key in keys]
+        order = np.lexsort([generator.random(len(means[0])), *means])
+        hands = np.tile(np.arange(self._folds), (len(order) // self._folds + 1, 1))
+        fold = np.empty(len(order), np.intp)
+        fold[order] = generator.permuted(hands, axis=1).ravel()[: len(order)]
+        return fold[unit]
+
+
+def _share(wins: float, pairs: float) -> float:
+    if pairs <= 0:
+        raise UndefinedError("No fold holds a pair that can be compared. Use fewer folds.")
+    return float(np.clip(np.round(wins / pairs, 12), 0, 1))

@@ -1,0 +1,331 @@
+"""A Cox model together with the rows that it was fitted to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from rocwise.analyses.cox.cross_validation import CrossValidation
+from rocwise.analyses.cox.hazards import Hazards, fit_hazards, unbounded_term
+from rocwise.analyses.cox.model import CoxModel, ModelCurve
+from rocwise.analyses.cox.proportional import ProportionalHazards, TimeScale, proportional_hazards
+from rocwise.analyses.cox.regression import CoxRegression
+from rocwise.analyses.models.coding import Coding
+from rocwise.analyses.models.logistic import standardise
+from rocwise.analyses.models.logistic_model import auc_cautions
+from rocwise.analyses.models.markers import EVENTS_PER_MARKER, MOST_INFLATION
+from rocwise.analyses.models.predictors import Design, Predictors
+from rocwise.analyses.models.terms import HAZARD_RATIO, Term, terms_of, with_inflation
+from rocwise.analyses.survival.censoring import CensoredRows, Controls
+from rocwise.analyses.survival.censoring_selection import Censoring, CensoringMethod, Marker
+from rocwise.analyses.survival.concordance import harrell_c
+from rocwise.analyses.survival.follow_up import FollowUp, check_horizon
+from rocwise.analyses.survival.result import TimeCurve
+from rocwise.errors import UndefinedError
+from rocwise.i18n import N_, Listing, Message
+from rocwise.inference.influence import standard_error_of
+from rocwise.io.state import State
+from rocwise.measures.areas.auc import delong_interval
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.rows import Rows
+from rocwise.ranking.source import Sizes
+from rocwise.results.arrays import Floats
+from rocwise.results.caution import Caution
+from rocwise.results.comparison import Test, significance_level
+from rocwise.results.estimate import Estimate, Interval
+from rocwise.validation.binary import Reading
+from rocwise.validation.options import check_choice
+
+_ROWS = ("truth", "score", "count", "weight", "cluster", "kept", "index")
+
+
+class Settings(NamedTuple):
+    """What `cox` was asked for. ``plan`` holds the folds, the repeats and the seed."""
+
+    competing: tuple[Any, ...]
+    at: Any
+    efron: bool
+    plan: tuple[int, int, int]
+    level: float
+    frame_kind: str
+
+
+class Cox(CoxModel):
+    """A `CoxModel` with the rows that it was fitted to. Make it with `cox`.
+
+    Report `concordance` and `auc`, which are cross-validated. `apparent_concordance` and `curve`
+    are optimistic. A pickle holds the rows; `save` does not.
+
+    Attributes
+    ----------
+    folds, repeats : int
+        The cross-validation that is run.
+    """
+
+    _SAVED_AS = CoxModel
+
+    def __init__(
+        self, follow_up: FollowUp, design: Design, reading: Reading, settings: Settings
+    ) -> None:
+        self._follow_up, self._design, self._reading = follow_up, design, reading
+        self._settings, self._kind, self.level = settings, settings.frame_kind, settings.level
+        self.name, self.positive, self.negative = reading[:3]
+        self.competing, self.predictors = settings.competing, design.predictors
+        self.folds, self.repeats, _seed = settings.plan
+        self.time_unit, self.last_time = follow_up.unit, float(follow_up.times[-1])
+        self.at = () if settings.at is None else tuple(self._horizons(settings.at))
+        sizes = follow_up.subjects.sizes
+        self.n, self.n_events = sizes.n, int(sizes.n_positive)
+        self.n_competing = follow_up.count(follow_up.competing)
+        terms = design.standardised[1:]
+        self._standardised, fit = fit_hazards(follow_up, terms, efron=settings.efron)
+        if (place := unbounded_term(fit, follow_up.total_weight)) is not None:
+            raise UndefinedError(
+                "The hazard ratio of {name} is 0 or infinite: some of its values have no event "
+                "while others are followed, or it orders the events perfectly. Merge levels, or "
+                "leave it out.",
+                name=next(k for k, own in self.predictors.places.items() if place in own),
+            )
+        self._model = CoxRegression(follow_up, terms, fit)
+        event, rival = self._standardised
+        to_units = design.unstandardise
+        self._hazards = Hazards(event.in_units(to_units), rival and rival.in_units(to_units))
+        self.coefficients = self._hazards.event.coefficients
+        self._constant = -float(self.coefficients @ self._hazards.event.centre)
+        self.covariance = to_units[1:, 1:] @ self._model.covariance @ to_units[1:, 1:].T
+
+    @cached_property
+    def cautions(self) -> tuple[Caution, ...]:  # type: ignore[override]
+        """What to know before trusting the model."""
+        return (*self._reading.cautions, *self._fit_cautions(), *self.test.cautions)
+
+    @property
+    def log_likelihood(self) -> float:
+        """The partial log-likelihood at the coefficients."""
+        return self._model.fit.log_likelihood
+
+    @property
+    def aic(self) -> float:
+        """Akaike's information criterion."""
+        return 2 * (len(self.coefficients) - self.log_likelihood)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:  # type: ignore[override]
+        """Each term's coefficient, hazard ratio and tests."""
+        places = self.predictors.places
+        terms = [t for c in self.predictors for t in self._terms(self._model, c, places[c.name])]
+        return with_inflation(terms, self._model.covariance)
+
+    @cached_property
+    def univariable(self) -> tuple[Term, ...]:  # type: ignore[override]
+        """Each term in a model of its predictor alone, on the same rows."""
+        terms: list[Term] = []
+        for coding, own in zip(self.predictors, self.predictors.places.values(), strict=True):
+            alone = CoxRegression(self._follow_up, self._model.terms[own])
+            terms += self._terms(alone, coding, range(len(own)))
+        return tuple(terms)
+
+    @cached_property
+    def test(self) -> Test:  # type: ignore[override]
+        """The test of the whole model against one without predictors."""
+        return self._model.test(range(len(self.coefficients)))
+
+    def proportional_hazards(self, scale: TimeScale = "km") -> ProportionalHazards:
+        """Test for a trend in each hazard ratio, on Kaplan and Meier's scale of time by default.
+
+        Returns
+        -------
+        ProportionalHazards
+
+        References
+        ----------
+        Grambsch and Therneau (1994). Biometrika 81, 515-526.
+        """
+        check_choice("scale", scale, get_args(TimeScale))
+        return proportional_hazards(self._model, self.predictors.places, scale)
+
+    @cached_property
+    def apparent_concordance(self) -> Estimate:  # type: ignore[override]
+        """Harrell's C on the rows that the model was fitted to."""
+        return self._apparent_concordance("all")
+
+    @cached_property
+    def concordance(self) -> Estimate:  # type: ignore[override]
+        """Harrell's C within held-out folds, with an interval that allows for the refitting."""
+        return self._concordance("all")
+
+    def curve(
+        self, at: Any = None, *, controls: Controls = "all", censoring: CensoringMethod = "auto"
+    ) -> TimeCurve:
+        """Rank the fitted risks by a horizon. The options are those of `time_roc`.
+
+        Returns
+        -------
+        TimeCurve
+            It is optimistic, since these rows fitted the model.
+        """
+        risk = self._hazards.risk(self._design.values, at := self._horizon(at))
+        return self._curve(self._follow_up, risk, at, controls, censoring)
+
+    def validated_curve(
+        self, at: Any = None, *, controls: Controls = "all", censoring: CensoringMethod = "auto"
+    ) -> TimeCurve:
+        """Rank the risks that each subject got from the models that were fitted without it.
+
+        Returns
+        -------
+        TimeCurve
+            For ``calibration()`` and ``net_benefit()``.
+        """
+        risk = self._validation.scores(at := self._horizon(at)).mean(axis=0)
+        return self._curve(self._validation.follow_up, risk, at, controls, censoring)
+
+    def auc(
+        self, at: Any = None, *, controls: Controls = "all", censoring: CensoringMethod = "auto"
+    ) -> Estimate:
+        """Give the time-dependent AUC within held-out folds.
+
+        Returns
+        -------
+        Estimate
+            Its interval allows for the censoring weights and for the refitting.
+        """
+        curve = self.validated_curve(at, controls=controls, censoring=censoring)
+        value = self._validation.auc(curve._rows)
+        interval = self._refitted(value, curve.auc(level=self.level), curve.source.sizes, "hybrid")
+        return Estimate(N_("Cross-validated AUC"), value, interval, self.level, auc_cautions(value))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the result as plain values, at full precision.
+
+        Returns
+        -------
+        dict
+            What `CoxModel.to_dict` does, the likelihood and the test of proportional hazards.
+        """
+        own = {name: getattr(self, name) for name in ("folds", "repeats", "log_likelihood", "aic")}
+        trends = None if self._trends is None else self._trends.to_dict()
+        return super().to_dict() | own | {"proportional_hazards": trends}
+
+    @cached_property
+    def _trends(self) -> ProportionalHazards | None:
+        return self.proportional_hazards() if self._model.is_simple else None
+
+    @cached_property
+    def _validation(self) -> CrossValidation:
+        model = self._model
+        return CrossValidation(
+            model.follow_up, model.terms, self._standardised, self._settings.plan
+        )
+
+    def _curve(
+        self, rows: FollowUp, risk: Floats, at: float, controls: Controls, method: CensoringMethod
+    ) -> TimeCurve:
+        check_choice("controls", controls, get_args(Controls))
+        check_choice("censoring", method, get_args(CensoringMethod))
+        check_horizon(rows, at, "at")
+        follow_up = FollowUp(
+            replace(rows.subjects, score=risk), rows.time, rows.competing, rows.unit
+        )
+        weights = Censoring(follow_up, [Marker(self.name, risk)], method)
+        source = ArraySource(CensoredRows.of(weights, risk, at, controls), False)
+        return ModelCurve(source, self._reading, self._kind)
+
+    def _ranked_at(self, controls: Controls) -> float | None:
+        """Give the horizon whose risks rank the subjects, where the linear predictor cannot."""
+        times = self._hazards.event.times
+        return float(np.median(times)) if self.n_competing and controls == "all" else None
+
+    def _apparent_concordance(self, controls: Controls) -> Estimate:
+        at, values = self._ranked_at(controls), self._design.values
+        score = self._linear(values) if at is None else self._hazards.risk(values, at)
+        found = harrell_c(self._follow_up, score, controls, self.level)
+        return Estimate(N_("Apparent C"), found.value, found.interval, self.level)
+
+    def _concordance(self, controls: Controls) -> Estimate:
+        held_out, at = self._validation, self._ranked_at(controls)
+        pooled = harrell_c(held_out.follow_up, held_out.scores(at).mean(0), controls, self.level)
+        value, sizes = held_out.concordance(at, controls), held_out.follow_up.subjects.sizes
+        interval = self._refitted(value, pooled, sizes, "logit")
+        return Estimate(N_("Cross-validated C"), value, interval, self.level)
+
+    def _refitted(self, value: float, pooled: Estimate, sizes: Sizes, ci: Any) -> Interval:
+        """Widen the standard error of the ``pooled`` held-out predictions for the refitting."""
+        variance = (pooled.se or 0) ** 2 * (1 + self._validation.instability) * (0 < value < 1)
+        interval = delong_interval(value, standard_error_of(variance, sizes), sizes, self.level, ci)
+        if not interval.se:
+            return interval
+        method = Message("{method}, allowing for refitting", method=pooled.interval.method)
+        return replace(interval, method=method)
+
+    def _terms(self, model: CoxRegression, coding: Coding, places: Sequence[int]) -> Iterator[Term]:
+        """Describe a predictor that has these ``places`` in ``model``."""
+        own = np.add(self.predictors.places[coding.name], 1)
+        contrasts = np.zeros((len(own), len(model.terms)))
+        contrasts[:, places] = self._design.unstandardise[np.ix_(own, own)]
+        found = [(c @ model.fit.coefficients, *model.interval(c, self.level)) for c in contrasts]
+        bend = model.test(places[1:]) if coding.knots else None
+        test = model.test(places)
+        return terms_of(coding, found, HAZARD_RATIO, self.level, test, non_linearity=bend)
+
+    def _interval(self, contrast: Floats) -> Interval:
+        return self._model.interval(contrast @ self._design.unstandardise[1:, 1:], self.level)[0]
+
+    def _fit_cautions(self) -> Iterator[Caution]:
+        if self.n_events < EVENTS_PER_MARKER * len(self.coefficients):
+            yield Caution(
+                "few-events",
+                "There are {events:,} events for {terms} coefficients, under 10 for each. The "
+                "model is likely to be overfitted: trust only its cross-validated performance.",
+                events=self.n_events,
+                terms=len(self.coefficients),
+            )
+        plain = [term for term in self.terms if term.non_linearity is None]
+        if inflated := [term.name for term in plain if (term.vif or 0) > MOST_INFLATION]:
+            yield Caution(
+                "correlated",
+                "Strongly correlated with the other predictors: {names}. Their separate hazard "
+                "ratios are unstable.",
+                names=Listing(inflated),
+            )
+        tests, alpha = (
+            self._trends.predictors if self._trends else {},
+            significance_level(self.level),
+        )
+        if names := [k for k, t in tests.items() if t.p_value is not None and t.p_value < alpha]:
+            yield Caution(
+                "non-proportional",
+                "The hazard ratio of {names} seems to change over time, so it is an average over "
+                "the follow-up. Check the calibration at each horizon; for a skewed predictor a "
+                "logarithm often helps.",
+                names=Listing(names),
+            )
+        rival = self._hazards.competing
+        if rival is not None and not rival.coefficients.any():
+            yield Caution(
+                "competing-unmodelled",
+                "The {n:,} competing events do not allow a model of their own, so the predicted "
+                "risks take their hazard to be the same for everybody.",
+                n=self.n_competing,
+            )
+
+    def _state(self) -> State:
+        follow_up, rows = self._follow_up, self._follow_up.subjects
+        return {
+            "rows": {name: getattr(rows, name) for name in _ROWS},
+            "follow_up": [follow_up.time, follow_up.competing, follow_up.unit],
+            "predictors": [coding.to_dict() for coding in self.predictors],
+            "values": self._design.values,
+            "reading": self._reading._asdict(),
+            "settings": self._settings._asdict(),
+        }
+
+    def _restore(self, state: State) -> None:
+        predictors = Predictors(tuple(map(Coding._from_dict, state["predictors"])))
+        design = Design(predictors, state["values"], *standardise(state["values"]))
+        follow_up = FollowUp(Rows(**state["rows"]), *state["follow_up"])
+        Cox.__init__(
+            self, follow_up, design, Reading(**state["reading"]), Settings(**state["settings"])
+        )
