@@ -9,7 +9,7 @@ from rocwise.forks import may_need_polars
 from rocwise.io.frames import Columns, frame_kind
 from rocwise.io.large import large_source, large_table
 from rocwise.ranking.arrays import ArraySource
-from rocwise.validation.binary import binary_rows, require_both_classes
+from rocwise.validation.binary import Reading, binary_rows, require_both_classes
 from rocwise.validation.convert import as_numbers, check_aligned
 from rocwise.validation.options import check_flag
 from rocwise.validation.sample import Missing, check_amounts, require_complete, sample
@@ -30,6 +30,7 @@ def roc(
     cluster: Any = None,
     missing: Missing = "raise",
     memory: int | str | None = None,
+    name: str | None = None,
 ) -> Curve:
     """Rank a score against an outcome. Areas, cut-offs and figures are methods of the result.
 
@@ -55,6 +56,8 @@ def roc(
     memory
         Files, lazy frames and DuckDB relations that need more than this, ``"4GB"`` by default,
         are read in batches. The results are the same.
+    name
+        What to call the score in text and figures; by default its column's name.
 
     Returns
     -------
@@ -74,7 +77,7 @@ def roc(
             outcome = {"truth": truth, "positive": positive, "negative": negative, "soft": soft}
             sampling = {"count": count, "weight": weight, "cluster": cluster, "missing": missing}
             source = large_source(dataset, score=score, lower=lower, **outcome, **sampling)
-            return Curve(source, source.reading, kind)
+            return Curve(source, _named(source.reading, name), kind)
         columns = Columns(data, truth, score, count, weight, cluster)
         if soft:
             truth = columns.numbers(truth, "truth")
@@ -94,7 +97,11 @@ def roc(
         missing=missing,
     )
     require_both_classes(rows)
-    return Curve(ArraySource(rows, bool(lower)), reading, kind)
+    return Curve(ArraySource(rows, bool(lower)), _named(reading, name), kind)
+
+
+def _named(reading: Reading, name: str | None) -> Reading:
+    return reading if name is None else reading._replace(name=str(name))
 
 
 def roc_from_counts(scores: Any, positives: Any, negatives: Any, *, lower: bool = False) -> Curve:

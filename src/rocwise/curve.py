@@ -379,6 +379,9 @@ class Curve(Plottable):
         fpr: float | None = None,
         ppv: float | None = None,
         npv: float | None = None,
+        top: int | None = None,
+        budget: float | None = None,
+        confidence: float | None = None,
         cost: float | None = None,
         prevalence: float | None = None,
         beta: float = 1,
@@ -404,6 +407,12 @@ class Curve(Plottable):
             A score, a rating, or a Cutoff from other data. Scores equal to it are positive.
         sensitivity, specificity, fpr, ppv, npv
             The best real point with at least this rate (at most, for ``fpr``). PPV is precision.
+        top, budget
+            Call as many rows positive as ties allow, up to this number or this share of them.
+        confidence
+            Make ``sensitivity``, ``specificity``, ``fpr`` or ``budget`` hold on new rows with this
+            probability, whatever the scores' distribution. Without it, about half of all samples
+            give a threshold that misses. With too few rows, the error says how many it takes.
         cost, prevalence
             What a missed case costs relative to a false alarm, and the prevalence to choose for.
             ``"youden"`` and ``"top-left"`` then weight specificity by
@@ -425,6 +434,7 @@ class Curve(Plottable):
         ----------
         Youden (1950). Cancer 3, 32-35.
         Perkins and Schisterman (2006). American Journal of Epidemiology 163, 670-675.
+        Tong, Feng and Li (2018). Science Advances 4, eaao1659, for ``confidence``.
 
         Examples
         --------
@@ -441,8 +451,9 @@ class Curve(Plottable):
 
         floors = {"sensitivity": sensitivity, "specificity": specificity, "fpr": fpr}
         ways = {"criterion": criterion, "threshold": threshold, **floors, "ppv": ppv, "npv": npv}
+        ways |= {"top": top, "budget": budget}
         request = Request(self, beta, ci, level, Bootstrap(replicates, seed))
-        return request.answer(ways, {"cost": cost, "prevalence": prevalence})
+        return request.answer(ways, {"cost": cost, "prevalence": prevalence}, confidence)
 
     def grey_zone(
         self,

@@ -46,6 +46,8 @@ def draw(results: Any, kind: FigureKind | None = None, ax: Any = None, **options
         The confidence level.
     title, names, colors, colormap, size, font, font_size, legend, dpi
         The look, as in `rocwise.results.chart_style.Style`.
+    label, color
+        Matplotlib's words for ``names`` and ``colors``.
 
     Returns
     -------
@@ -92,6 +94,10 @@ def _prepare(
     results: Any, kind: str | None, level: float = 0.95, **options: Any
 ) -> tuple[Chart, Style]:
     named = _named(results)
+    for word, ours in (("label", "names"), ("color", "colors")):
+        if word in options and ours not in options:
+            given = options.pop(word)
+            options[ours] = [given] if len(named) == 1 and not isinstance(given, list) else given
     extras = min((getattr(type(subject), "_plot_options", ()) for _, subject in named), key=len)
     known = (*extras, "level", *_STYLE)
     if unknown := [name for name in options if name not in known]:

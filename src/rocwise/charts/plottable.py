@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from rocwise.charts.names import FigureKind
+from rocwise.results.notebook import ShowsTable
 
 if TYPE_CHECKING:
     from rocwise.charts.items import Builder
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 Charts = Mapping[str, "Builder"]
 
 
-class Plottable:
+class Plottable(ShowsTable):
     """A result that can draw itself."""
 
     __slots__ = ()

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
+from rocwise.i18n import Message
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison
@@ -49,6 +50,10 @@ class Comparable:
     def _paired(self, others: Sequence[Self]) -> tuple[Sequence[Self], tuple[Caution, ...]]:
         """Give this result and the others on their common rows, having checked that they match."""
         raise NotImplementedError
+
+    def _test(self, others: Sequence[Self], paired: bool) -> Message | None:
+        """Name the test if it is not Wald's, having refused results that it cannot compare."""
+        return None
 
     def _exact(
         self,

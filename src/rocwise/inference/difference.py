@@ -87,18 +87,21 @@ def wald_comparison(
     margin: float | None = None,
     reach: float = 1.0,
     margins: intervals.Margins | None = None,
+    identical: bool = False,
 ) -> Comparison:
     """Refer the difference over its standard error to the normal or the t distribution.
 
     ``reach`` is the largest difference that the metric allows. ``margins`` widen the interval,
-    and the test follows it.
+    and the test follows it. Scores that are ``identical`` in rank are non-inferior by any margin.
     """
     difference = first.value - second.value
     statistic = p_value = None
     method = Message("Wald")
     interval = intervals.symmetric(difference, error, level, method, (-reach, reach))
     distance = difference - null_difference(margin, alternative)
-    if margins and error.se is not None:
+    if identical and margin is not None:
+        p_value, interval = 0.0, Interval(0.0, 0.0, 0.0, method, (_same_ranking(),))
+    elif margins and error.se is not None:
         below, above = margins(intervals.critical(level, error.df))
         low, high = max(-reach, difference - below), min(reach, difference + above)
         interval = Interval(low, high, error.se, Message("combined from both intervals"))
@@ -120,10 +123,7 @@ def wald_comparison(
         p_value = intervals.p_value(statistic, alternative, error.df)
     elif error.se is not None and paired and margin is None and abs(difference) < 1e-15:
         statistic, p_value = 0.0, 1.0
-        why = Caution(
-            "same-ranking", "The two scores place every subject alike, so they cannot differ."
-        )
-        interval = Interval(0.0, 0.0, 0.0, method, (why,))
+        interval = Interval(0.0, 0.0, 0.0, method, (_same_ranking(),))
     elif error.se is not None:
         interval = Interval(se=0.0, cautions=(_zero_variance(),))
     return Comparison(
@@ -139,6 +139,12 @@ def wald_comparison(
         margin=margin,
         df=None if math.isinf(error.df) else error.df,
         cautions=interval.cautions,
+    )
+
+
+def _same_ranking() -> Caution:
+    return Caution(
+        "same-ranking", "The two scores place every subject alike, so they cannot differ."
     )
 
 

@@ -59,5 +59,6 @@ class AucKeywords(IntervalKeywords, total=False):
 
 
 class CutoffKeywords(IntervalKeywords, total=False):
+    confidence: float | None
     ci: CutoffInterval | None
     beta: float

@@ -21,8 +21,7 @@ _one_bar = threading.Lock()
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     """Give a function that any thread calls after each step. ``label`` is a catalogue text."""
-    watched = (sys.stderr is not None and sys.stderr.isatty()) or "ipykernel" in sys.modules
-    if not watched or not _one_bar.acquire(blocking=False):
+    if not _is_watched() or not _one_bar.acquire(blocking=False):
         yield lambda: None
         return
     caller, started = threading.current_thread(), time.monotonic()
@@ -39,6 +38,14 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
     with ExitStack() as closing:
         closing.callback(_one_bar.release)
         yield advance
+
+
+def _is_watched() -> bool:
+    if "ipykernel" in sys.modules:  # Rich draws there with ipywidgets, and warns without them
+        from importlib.util import find_spec
+
+        return find_spec("ipywidgets") is not None
+    return sys.stderr is not None and sys.stderr.isatty()
 
 
 def each_with_progress(work: Callable[[A], T], items: Sequence[A], label: str) -> list[T]:

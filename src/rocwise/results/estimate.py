@@ -117,10 +117,13 @@ class Estimate:
 
     @property
     def decimals(self) -> int:
-        """Decimals to show: three, or as many as tell the limits apart."""
+        """Decimals to show: three, or as many as tell the limits apart and the value from 1."""
         low, high = self.low, self.high
         width = abs(self._value) if low is None or high is None else high - low
-        return min(10, max(3, 1 - math.floor(math.log10(width)))) if 0 < width < 1 else 3
+        decimals = min(10, max(3, 1 - math.floor(math.log10(width)))) if 0 < width < 1 else 3
+        if 1e-10 < 1 - self._value < 0.999 * 10**-decimals:
+            return min(10, 1 - math.floor(math.log10(1.001 * (1 - self._value))))
+        return decimals
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.

@@ -9,6 +9,8 @@ from rocwise.i18n import Message
 from rocwise.results.caution import with_cautions
 from rocwise.results.estimate import Estimate
 
+SYNONYMS = {"recall": "sensitivity", "tpr": "sensitivity", "tnr": "specificity", "precision": "ppv"}
+
 
 class NamedRates:
     """The rates of a 2x2 table as attributes. One that is 0/0 raises `UndefinedError`.
@@ -35,6 +37,10 @@ class NamedRates:
     fnr: Estimate
     positive_rate: Estimate
     lift: Estimate
+    recall: Estimate
+    tpr: Estimate
+    tnr: Estimate
+    precision: Estimate
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +57,7 @@ class Rates(NamedRates, Mapping[str, Estimate]):
     undefined: Mapping[str, str]
 
     def __getitem__(self, name: str) -> Estimate:
-        return self.defined[name]
+        return self.defined[SYNONYMS.get(name, name)]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.defined)
@@ -60,6 +66,7 @@ class Rates(NamedRates, Mapping[str, Estimate]):
         return len(self.defined)
 
     def _rate(self, name: str) -> Estimate:
+        name = SYNONYMS.get(name, name)
         if name in vars(self).get("defined", ()):
             return self.defined[name]
         if name in vars(self).get("undefined", ()):

@@ -7,6 +7,13 @@ CASES = {
         adds="comparisons folds",
         figures="roc pr distribution panels folds",
     ),
+    "repeats": Study(
+        BOTH | {"fold": "g", "repeat": "set", "metric": "fpr=0.2"},
+        "corrected resampled t test",
+        adds="comparisons folds",
+        figures="roc pr distribution panels folds",
+        cautions="first-repeat",
+    ),
     "subgroups": Study(
         ONE | {"by": "g"},
         "among the subgroups",

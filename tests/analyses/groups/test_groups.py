@@ -119,7 +119,9 @@ def test_a_fold_without_a_class_is_left_out_of_the_mean():
     truth, score = [0, 1, 0, 1, 1, 0, 0], [1, 2, 4, 3, 5, 6, 7]
     result = rw.folds(truth, score, [1, 1, 2, 2, 2, 3, 3])
     assert (result.mean, list(result.parts)) == (0.75, [1, 2])
-    assert result.to_dict()["folds"][2] == {"fold": 3, "n": 2, "auc": None}
+    assert result.to_dict()["folds"][2] == {"fold": 3, "n": 2, "positives": 0} | dict.fromkeys(
+        ["auc", "low", "high"]
+    )
     assert "lack a class" in repr(result)
     with pytest.raises(rw.UndefinedError, match="Only 0 of the 7 groups"):
         rw.folds(truth, score, range(7))

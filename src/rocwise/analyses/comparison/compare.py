@@ -6,6 +6,8 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, get_args
 
+import numpy as np
+
 from rocwise.analyses.comparison import contrasts
 from rocwise.analyses.comparison.contrasts import CURVE_METRICS, Ci, CurveMetric, Request
 from rocwise.analyses.comparison.degrees_of_freedom import satterthwaite_df
@@ -51,7 +53,7 @@ def compare(
     Parameters
     ----------
     a, b
-        Two Curves, two Multiclass results or two Confusions.
+        Two Curves, Multiclass results, Confusions, Folds or Groups.
     paired
         Whether both scored the same subjects. Their common rows are then used.
     metric, options
@@ -65,7 +67,7 @@ def compare(
     margin
         Test non-inferiority: reject that ``a`` is below ``b`` by this much or more. With
         ``alternative="less"``, reject that it is above by this much. It has ``passed`` when the
-        whole interval lies on the good side of the margin.
+        whole interval lies on the good side of the margin, as for two scores that rank alike.
     ci
         ``"delong"``, also spelt ``"wald"``, is the Wald test with the standard error of the
         influence function: for the AUC, DeLong's test as pROC gives it. ``"auto"`` is the same,
@@ -194,8 +196,8 @@ def _metrics(results: Sequence[Any]) -> Mapping[Any, tuple[str, ...]]:
     if isinstance(first, Comparable) and all(type(result) is type(first) for result in results):
         return first._metrics
     raise InputError(
-        "Compare results of one kind: Curves from roc(), or those of multiclass() or confusion(). "
-        "These are {kinds}.",
+        "Compare results of one kind: Curves from roc(), or those of multiclass(), confusion(), "
+        "folds() or groups(). These are {kinds}.",
         kinds=Listing([type(result).__name__ for result in results]),
     )
 
@@ -272,7 +274,9 @@ def _wald(
     errors = {pair: standard_error(*pair) for pair in pairs}
 
     def one(i: int, j: int, level: float, request: Request = request) -> Comparison:
-        if not curves and request.paired:
+        tied = request.paired and errors[i, j].se == 0 and estimates[i] == estimates[j]
+        identical = tied and request.margin is not None and _rank_alike(results[i], results[j])
+        if not curves and request.paired and not identical:
             asked = request.metric, level, request.alternative, request.margin
             if exact := results[i]._exact(results[j], *asked, **request.options):
                 return exact
@@ -288,6 +292,7 @@ def _wald(
             margin=request.margin,
             reach=max_difference,
             margins=margins(i, j, errors[i, j]) if margins else None,
+            identical=identical,
         )
 
     def omnibus() -> Test:
@@ -311,6 +316,17 @@ def _wald(
         return replace(found, p_value=least, test=name)
 
     return [partial(one, *pair) for pair in pairs], omnibus
+
+
+def _rank_alike(*results: Any) -> bool:
+    """Tell whether paired scores order the rows alike; a zero variance alone may be chance."""
+    first, second = (getattr(result, "source", result).rows for result in results)
+    if first is None or second is None:  # rows outside memory are too many for such a chance
+        return True
+    if np.array_equal(first.score, second.score):
+        return True
+    ranks = (np.unique(rows.score, return_inverse=True)[1] for rows in (first, second))
+    return first.score.ndim == 1 and np.array_equal(*ranks)
 
 
 def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request, level: float) -> Comparison:

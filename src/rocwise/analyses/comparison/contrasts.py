@@ -105,6 +105,7 @@ class Contrasts(NamedTuple):
 
 def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
     """Contrast results that give the influence of each unit themselves."""
+    test = results[0]._test(results[1:], request.paired) or _wald(request)
     measures = [r._measure(request.metric, request.level, **request.options) for r in results]
     sizes, units = [m.sizes for m in measures], [Lazy(m.units) for m in measures]
 
@@ -119,7 +120,7 @@ def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
         return replace(found, df=min(found.df, measures[i].most_df, measures[j].most_df))
 
     estimates = [measure.estimate for measure in measures]
-    return Contrasts(estimates, sizes, standard_error, _wald(request), measures[0].reach)
+    return Contrasts(estimates, sizes, standard_error, test, measures[0].reach)
 
 
 def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:

@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from rocwise.study.findings import Part
+
 if TYPE_CHECKING:
     from rocwise.analyses.comparison.dominance import Dominance
     from rocwise.results.caution import Caution
     from rocwise.results.comparison import Comparison, Test
     from rocwise.study.findings import Result
+
+# What a paired test compares in place of a result's subject, such as its cross-validation folds.
+PAIRED_AS: Part[Any] = Part("paired_as", private=True)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

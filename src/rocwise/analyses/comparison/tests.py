@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rocwise.analyses.comparison.result import Contrast, Overall
+from rocwise.analyses.comparison.result import PAIRED_AS, Contrast, Overall
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Option
 from rocwise.inference.intervals import joint_p_value
@@ -145,6 +145,9 @@ class Tests:
         elif options.ci in ("logit", "delong") or options.standard:
             keywords["ci"] = "wald"
         subjects = {str(r.name if paired else r.group): r.subject for r in family}
+        if paired and all(PAIRED_AS in r.parts for r in family):
+            subjects = {str(r.name): r.get(PAIRED_AS) for r in family}
+            keywords.pop("ci", None)
         tests = attempt(
             options,
             self.cautions,

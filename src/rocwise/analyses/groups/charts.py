@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from rocwise.analyses.groups.keys import spelt
 from rocwise.charts.forest import MOST_ROWS, check_count, forest_of, row
-from rocwise.charts.items import MOST_CURVES, Builder, PlotItem, apart, colored, faint, text_of
+from rocwise.charts.items import MOST_CURVES, Builder, PlotItem, apart, colored, faint
 from rocwise.charts.precision import pr
 from rocwise.charts.roc import roc, roc_space
 from rocwise.errors import UnsupportedError
 from rocwise.i18n import Message
-from rocwise.results.chart import Band, Forest, Lines, Series
+from rocwise.results.chart import Axis, Band, Forest, Lines, Series
 
 
 def fold_roc(item: PlotItem, average: str = "vertical") -> Lines:
@@ -21,10 +22,11 @@ def fold_roc(item: PlotItem, average: str = "vertical") -> Lines:
     low, high = (
         (vertical.sensitivity + side * vertical.sensitivity_sd).clip(0, 1) for side in (-1, 1)
     )
+    areas = folds._judged_by("auc", {})
     line = Series(
         mean.fpr,
         mean.sensitivity,
-        Message("Mean AUC {mean:.3f} (SD {sd:.3f})", mean=folds.mean, sd=folds.sd),
+        Message("Mean AUC {mean:.3f} (SD {sd:.3f})", mean=areas.mean, sd=areas.sd),
         item.group,
         "mean",
         thresholds=mean.threshold,
@@ -42,20 +44,21 @@ def fold_pr(item: PlotItem) -> Lines:
 
 
 def subgroups(item: PlotItem) -> Forest:
-    """The AUC in each group, and in all of them together."""
+    """The metric in each group, and in all of them together."""
     groups, color = item.subject, item.group
     check_count(groups.n_groups, MOST_ROWS)
-    options = {"level": item.level} | ({"average": groups.average} if groups.average else {})
-    parts = groups.parts
-    aucs = {label: part.auc(**options) for label, part in parts.items()}
-    rows = [row(text_of(k), parts.get(k), aucs.get(k), color) for k in groups.labels]
-    whole = row(Message("All"), groups.pooled, groups.pooled.auc(**options), color, "whole")
-    return forest_of([*rows, whole])
+    parts, found = groups.parts, groups.estimates(level=item.level)
+    rows = [row(spelt(k), parts.get(k), found.get(k), color) for k in groups.labels]
+    overall = groups._estimate_of(groups.pooled, item.level)
+    chart = forest_of([*rows, row(Message("All"), groups.pooled, overall, color, "whole")])
+    if groups.metric.name == "auc":
+        return chart
+    return replace(chart, x=Axis(groups._title), reference=None)
 
 
 def subgroup_roc(item: PlotItem) -> Lines:
     check_count(item.subject.n_defined, 2 * MOST_CURVES)
-    return roc(item.of({name: _binary(part) for name, part in item.subject.parts.items()}))
+    return roc(item.of({spelt(name): _binary(part) for name, part in item.subject.parts.items()}))
 
 
 def _roc_line(item: PlotItem) -> Series:

@@ -1,54 +1,117 @@
 """Cross-validation folds: each fold, all pooled, and their mean."""
 
-from typing import Any, Literal, get_args
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
-from rocwise.analyses.groups.groupby import group_by
+from rocwise.analyses.groups.groupby import Result, RowGroupBy, group_by
 from rocwise.analyses.groups.grouped import Grouped
+from rocwise.analyses.groups.keys import repeats_named
+from rocwise.analyses.groups.metric import GroupMetric, Metric
+from rocwise.analyses.groups.references import NADEAU_2003
 from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass
 from rocwise.charts.plottable import Charts
-from rocwise.errors import InputError, UnsupportedError
+from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import Option, _
+from rocwise.i18n import N_, Message, Option, _
+from rocwise.inference import influence, intervals
+from rocwise.inference.comparable import Measure
 from rocwise.io.frames import make_table
 from rocwise.points.mean_curves import threshold_mean, vertical_mean
 from rocwise.points.point import as_boundary
 from rocwise.points.table_columns import threshold_column
 from rocwise.results.arrays import Floats
-from rocwise.results.caution import with_cautions
+from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.mean_curve import MeanCurve
+from rocwise.results.method import Method
 from rocwise.validation.convert import as_numbers
 from rocwise.validation.options import check_choice, check_proportion
 from rocwise.validation.sample import require_complete, sample
 
 Averaging = Literal["vertical", "threshold"]
 _STEPS = 100
+_MOST_HELD_OUT = 0.6  # two folds hold out a half; clusters that span the folds make it near 1
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Folds(Grouped):
     """Out-of-fold scores. Make it with `folds`.
 
     Attributes
     ----------
     mean, sd : float
-        Of the folds' AUCs. The folds share training rows, so the SD is no standard error.
+        Of the folds' values. The folds share training rows, so the SD is no standard error.
     labels, values, sizes
-        The label, AUC and number of subjects of each fold.
+        The label, metric and number of subjects of each fold.
     parts, pooled
         The Curve or Multiclass of each fold, and of all rows.
+    n_repeats : int
+        How often the cross-validation was run.
     """
+
+    repeats: tuple[Any, ...] = ()  # the repeat of each of the groupby's labels
 
     @property
     def mean(self) -> float:
-        """The mean AUC of the folds that have every class."""
-        return float(np.nanmean(self.values))
+        """The mean over the folds that have every class."""
+        return float(self._known.mean())
 
     @property
     def sd(self) -> float:
-        """The standard deviation of their AUCs."""
-        return float(np.nanstd(self.values, ddof=1))
+        """The standard deviation between them."""
+        return float(self._known.std(ddof=1))
+
+    @property
+    def n_repeats(self) -> int:
+        return len({self.repeats[at] for at in self._present.tolist()}) if self.repeats else 1
+
+    @cached_property
+    def pooled(self) -> Result:
+        """All rows as one result; if they repeat and have no ``cluster``, the first repeat's."""
+        groupby = self.groupby
+        if not self._counts_twice or not isinstance(groupby, RowGroupBy):
+            return groupby.pooled
+        first = np.array([each == self.repeats[self._present[0]] for each in self.repeats])
+        return groupby.subset(first[groupby.codes])
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        why = Caution(
+            "first-repeat",
+            "Pooled results use only the first of the {n:,} repeats, so that no subject counts "
+            "twice. To pool them all, name the subjects in {option}.",
+            n=self.n_repeats,
+            option=Option("cluster"),
+        )
+        return super().cautions + ((why,) if self._counts_twice else ())
+
+    def estimate(self, *, level: float = 0.95) -> Estimate:
+        """Give the mean with an interval that allows for the folds' shared training rows.
+
+        Returns
+        -------
+        Estimate
+
+        References
+        ----------
+        Nadeau and Bengio (2003). Machine Learning 52, 239-281.
+        """
+        check_proportion("level", level)
+        error = influence.from_units(self._sizes_of_test(), self._terms)
+        method = Method("corrected resampled t", cites=[NADEAU_2003])
+        if not error.se:
+            interval = Interval(cautions=error.cautions or (influence.NO_VARIANCE,))
+        elif 0 < self.mean < 1 and self.metric.name != "gini":
+            interval = intervals.logit(self.mean, error, level, method)
+        else:
+            interval = intervals.symmetric(self.mean, error, level, method)
+        return Estimate(self._overall.name, self.mean, interval, level)
 
     def mean_curve(self, method: Averaging = "vertical", *, at: Any = None) -> MeanCurve:
         """Average the folds' ROC curves.
@@ -104,19 +167,14 @@ class Folds(Grouped):
         Returns
         -------
         dict
-            Each fold's AUC, their mean and SD, and the pooled AUC.
+            Each fold's value, their mean and SD, and the pooled estimate.
         """
-        each = [
-            {"fold": label, "n": n, "auc": None if label in self.undefined else auc}
-            for label, n, auc in zip(
-                self.labels, self.sizes.tolist(), self.values.tolist(), strict=True
-            )
-        ]
-        summary = {"mean": self.mean, "sd": self.sd, "pooled": self._auc_of(self.pooled).to_dict()}
-        return {"fold": self.name, "n": self.n, "folds": each, **summary}
+        summary = {"mean": self.mean, "sd": self.sd, "pooled": self._overall.to_dict()}
+        counts = {"fold": self.name, "n": self.n, "repeats": self.n_repeats}
+        return counts | self.metric.to_dict() | {"folds": self._each("fold"), **summary}
 
     def __repr__(self) -> str:
-        pooled = self._auc_of(self.pooled)
+        pooled = self._overall
         text = _(
             "{score} in {folds:,} folds: mean {mean:.3f} (SD {sd:.3f})\nPooled: {pooled}",
             score=self.pooled.name,
@@ -126,6 +184,61 @@ class Folds(Grouped):
             pooled=pooled,
         )
         return with_cautions(text, self.cautions + pooled.cautions)
+
+    @property
+    def _known(self) -> Floats:
+        return self._areas.values[self._defined]
+
+    @property
+    def _counts_twice(self) -> bool:
+        return self.n_repeats > 1 and self.rows is not None and self.rows.cluster is None
+
+    def _held_out_share(self) -> float:
+        """Give the mean share of the subjects, or of the clusters, that a fold holds out."""
+        groupby = self.groupby
+        if not isinstance(groupby, RowGroupBy) or (cluster := groupby.rows.cluster) is None:
+            share = self.n_repeats / self.n_groups
+        else:  # the clusters show how often subjects return, whatever the folds are called
+            in_folds = len(
+                np.unique(cluster.astype(np.int64) * len(groupby.labels) + groupby.codes)
+            )
+            share = in_folds / len(np.unique(cluster)) / self.n_groups
+        if share > _MOST_HELD_OUT:
+            raise UndefinedError(
+                "A fold of {name} holds {share:.0%} of the subjects or clusters, so the folds "
+                "cannot be tested. Keep each cluster within one fold of a run, and name the runs "
+                "in {option}.",
+                name=self.name,
+                share=share,
+                option=Option("repeat"),
+                about="fold",
+            )
+        return share
+
+    def _terms(self) -> Floats:
+        """Give terms whose squares add up to ``(1 / J + n_test / n_train) * sd**2`` for J folds.
+
+        Nadeau and Bengio (2003), Machine Learning 52, 239-281; for repeated k-fold
+        cross-validation, Bouckaert and Frank (2004), PAKDD, 3-12.
+        """
+        share, folds = self._held_out_share(), self.n_defined
+        factor = (1 / folds + share / (1 - share)) / (folds - 1)
+        return (self._known - self.mean) * math.sqrt(factor)
+
+    def _test(self, others: Sequence[Self], paired: bool) -> Message:
+        self._check_same_metric(others)
+        if not paired:
+            return Method("unpaired corrected resampled t test", cites=[NADEAU_2003])
+        return Method(
+            "corrected resampled t test",
+            cites=[NADEAU_2003],
+            prose=N_("Nadeau and Bengio's corrected resampled t test over the folds"),
+        )
+
+    def _measure(self, metric: str, level: float, average: Any = None, **options: Any) -> Measure:
+        folds = self._judged_by(metric, options)
+        folds = folds if average is None else replace(folds, average=average)
+        return Measure(folds.estimate(level=level), folds._sizes_of_test(), folds._terms)
 
     def _given(self, at: Any) -> Floats:
         """Read thresholds, which for ratings are their text."""
@@ -154,7 +267,14 @@ class Folds(Grouped):
 
 @may_need_polars
 def folds(
-    truth: Any, score: Any, fold: Any, *, average: AucAverage | None = None, **options: Any
+    truth: Any,
+    score: Any,
+    fold: Any,
+    *,
+    repeat: Any = None,
+    metric: GroupMetric = "auc",
+    average: AucAverage | None = None,
+    **options: Any,
 ) -> Folds:
     """Judge cross-validated scores in each fold, on average and pooled.
 
@@ -162,6 +282,11 @@ def folds(
     ----------
     fold
         The fold in which each row was held out. At least two must have every class.
+    repeat
+        The run that each row comes from, if the cross-validation was repeated. Labels such as
+        caret's ``Fold1.Rep2`` need none.
+    metric
+        As in `groups`.
     average
         With a score per class, the AUC of `Multiclass` that stands for each fold.
     options
@@ -170,7 +295,8 @@ def folds(
     Returns
     -------
     Folds
-        The AUC of each fold, their mean and SD, and the pooled curve.
+        The metric of each fold, their mean and SD, and the pooled curve. `compare` tests two
+        models' Folds with Nadeau and Bengio's correction.
 
     Examples
     --------
@@ -178,7 +304,11 @@ def folds(
     >>> result.mean, round(result.sd, 3), round(result.pooled.auc(), 3)
     (0.75, 0.354, 0.625)
     """
-    result = Folds(group_by(truth, score, fold, "fold", options), average)
+    judged_by = Metric.taken_from(metric, options)
+    groupby = group_by(truth, score, fold, "fold", options, outer=repeat)
+    labels = groupby.labels
+    repeats = repeats_named(labels) if repeat is None else tuple(label[0] for label in labels)
+    result = Folds(groupby, average, judged_by, repeats=repeats)
     result._require_defined(2)
     return result
 

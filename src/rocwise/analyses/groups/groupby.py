@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rocwise.analyses.groups.keys import crossed, key_columns
 from rocwise.analyses.multiclass.result import Multiclass, multiclass
 from rocwise.binary import roc
 from rocwise.curve import Curve
@@ -17,10 +18,10 @@ from rocwise.measures.areas.auc import AUC
 from rocwise.measures.areas.grouped import GroupAreas, group_areas
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
-from rocwise.results.arrays import Ints
+from rocwise.results.arrays import Bools, Ints
 from rocwise.validation.binary import require_both_classes
 from rocwise.validation.column import Labels, Numbers
-from rocwise.validation.convert import as_labels, check_aligned
+from rocwise.validation.convert import as_labels
 from rocwise.validation.sample import missing_values, sample
 
 if TYPE_CHECKING:
@@ -49,10 +50,20 @@ class RowGroupBy:
 
     def group(self, position: int) -> Result:
         """Make a sample of its own from one group, at a cost that follows its size alone."""
-        rows, members = self.rows, self._members[position]
+        return self.subset(self._members[position])
+
+    def subset(self, members: Ints | Bools) -> Result:
+        """Make a sample of its own from some of the rows."""
+        rows = self.rows
         columns: Any = (rows.truth, rows.score, rows.count, rows.weight, rows.cluster)
         picked: Any = (None if column is None else column[members] for column in columns)
         return _on_rows(self.pooled, Rows(*picked), self.pooled.reading)
+
+    def on(self, pooled: Result) -> "RowGroupBy":
+        """Group the same result, after pairing has left it with only some of these rows."""
+        rows = rows_of(pooled)
+        codes = self.codes if rows.kept is None else self.codes[self.rows.cut(rows.kept)]
+        return replace(self, pooled=pooled, rows=rows, codes=codes)
 
     @property
     def nested(self) -> bool:
@@ -105,24 +116,45 @@ class OutOfCoreGroupBy:
 GroupBy = RowGroupBy | OutOfCoreGroupBy
 
 
-def group_by(truth: Any, score: Any, by: Any, about: str, options: dict[str, Any]) -> GroupBy:
-    """Group the rows by the argument ``about``; the options go to `roc` or `multiclass`."""
+def group_by(
+    truth: Any, score: Any, by: Any, about: str, options: dict[str, Any], outer: Any = None
+) -> GroupBy:
+    """Group the rows by the argument ``about``, within any ``outer`` groups.
+
+    The options go to `roc` or `multiclass`.
+    """
     data, missing = options.get("data"), options.get("missing", "raise")
-    names = names_in(truth, score, by, *map(options.get, ("count", "weight", "cluster")))
+    names = names_in(truth, score, by, outer, *map(options.get, ("count", "weight", "cluster")))
     dataset = None if data is None else large_table(data, options.get("memory"), *names)
-    columns = dataset or Columns(data, *names_in(score, by))
+    columns = dataset or Columns(data, *names_in(score, by, outer))
     many = options.get("classes") is not None or several(score, columns, "scores")
     make = partial(multiclass if many else roc, truth, score, **options)
     if not isinstance(columns, Columns):
+        if outer is not None:
+            raise needs_memory("repeat")
         return _group_dataset(columns, make, by, about, missing)
-    by = columns.labels(by, about)
-    check_aligned(truth, score, by)
-    return _group_rows(make(), as_labels(by, about), missing)
+    keys = [] if outer is None else key_columns(outer, columns, "repeat", truth, score)
+    keys += key_columns(by, columns, about, truth, score)
+    return group_rows(make(), crossed(keys), missing)
 
 
-def _group_rows(pooled: Result, labels: Labels, missing: str) -> RowGroupBy:
-    rows = pooled.rows if isinstance(pooled, Multiclass) else pooled.source.rows
+def curve_in_memory(truth: Any, score: Any, about: str, options: dict[str, Any]) -> Curve:
+    """Make the Curve of an analysis that needs its rows, refusing a table that is too large."""
+    curve = roc(truth, score, **options)
+    if curve.source.rows is None:
+        raise needs_memory(about)
+    return curve
+
+
+def rows_of(result: Result) -> Rows:
+    rows = result.rows if isinstance(result, Multiclass) else result.source.rows
     assert rows is not None
+    return rows
+
+
+def group_rows(pooled: Result, labels: Labels, missing: str) -> RowGroupBy:
+    """Group a result by labels that were given for all of the caller's rows."""
+    rows = rows_of(pooled)
     every_row = Numbers(pooled.name, rows.truth if rows.kept is None else rows.kept)
     used = sample([every_row, labels], missing=missing)
     if used.kept is not None:

@@ -1,19 +1,22 @@
-"""The AUC within each group, and its weighted mean."""
+"""A metric within each group, and its weighted mean."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from rocwise.analyses.groups.groupby import group_by
 from rocwise.analyses.groups.grouped import Grouped
+from rocwise.analyses.groups.metric import AUC, GroupMetric, Metric
 from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.charts.plottable import Charts
+from rocwise.errors import UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
-from rocwise.measures.areas.grouped import GroupAreas, weighted_mean
-from rocwise.results.arrays import Array
+from rocwise.inference.comparable import Measure
+from rocwise.measures.areas.grouped import GroupAreas, mean_influence, weighted_mean
+from rocwise.results.arrays import Array, Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.validation.options import check_choice, check_proportion
@@ -33,7 +36,7 @@ class Groups(Grouped):
     Attributes
     ----------
     labels, values, sizes
-        The label, AUC and number of subjects of each group.
+        The label, metric and number of subjects of each group.
     parts, pooled
         The Curve or Multiclass of each group, and of all rows.
     """
@@ -53,22 +56,29 @@ class Groups(Grouped):
         ----------
         Zhou et al. (2018). Deep interest network for click-through rate prediction. KDD.
         """
-        check_choice("average", average, _WEIGHTS)
-        check_proportion("level", level)
-        self._require_defined(1)
-        areas, defined = self._areas, self._defined
-        mean, error = weighted_mean(areas.values[defined], _WEIGHTS[average](areas)[defined])
+        return self._judged_by("auc", {}).mean(average, level=level)
 
-        def interval() -> Interval:
-            if error.se and 0 < mean < 1 and self.groupby.nested:
-                return intervals.logit(mean, error, level, Message("between groups, logit scale"))
+    def mean(self, average: GroupWeight = "size", *, level: float = 0.95) -> Estimate:
+        """Give the weighted mean of the metric over the groups that have it, as `auc` does.
+
+        Returns
+        -------
+        Estimate
+        """
+        check_proportion("level", level)
+        mean, error = weighted_mean(*self._weighted(average))
+        if not (error.se and self.groupby.nested):
             why = Caution(
                 "no-group-interval",
-                "The interval needs groups that differ in AUC and share no cluster.",
+                "The interval needs groups that differ in value and share no cluster.",
             )
-            return Interval(cautions=(why,))
-
-        return Estimate(N_("GAUC"), mean, interval(), level, self.cautions)
+            interval = Interval(cautions=(why,))
+        elif 0 < mean < 1 and self.metric.name != "gini":
+            interval = intervals.logit(mean, error, level, Message("between groups, logit scale"))
+        else:
+            interval = intervals.symmetric(mean, error, level, Message("between groups"))
+        name = N_("GAUC") if self.metric == AUC else self._overall.name
+        return Estimate(name, mean, interval, level, self.cautions)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
@@ -76,21 +86,46 @@ class Groups(Grouped):
         Returns
         -------
         dict
-            The mean and the number of groups behind it; `table` has each group.
+            The mean under the metric's name, the ``pooled`` estimate and, in ``each``, the groups.
         """
         counts = {"groups": self.n_groups, "defined": self.n_defined}
-        auc = self.auc().to_dict() if self.n_defined else None
-        return {"by": self.name, "n": self.n, **counts, "auc": auc}
+        mean = {self.metric.name: self.mean().to_dict() if self.n_defined else None}
+        parts = {"pooled": self._overall.to_dict(), "each": self._each("group")}
+        return {"by": self.name, "n": self.n, **counts, **self.metric.to_dict(), **mean, **parts}
 
     def __repr__(self) -> str:
         text = _(
-            "{score} by {name}: {defined:,} of {groups:,} groups have an AUC",
+            "{score} by {name}: {metric} in {defined:,} of {groups:,} groups",
             score=self.pooled.name,
             name=self.name,
+            metric=self._title,
             defined=self.n_defined,
             groups=self.n_groups,
         )
-        return f"{text}\n{self.auc()!r}" if self.n_defined else with_cautions(text, self.cautions)
+        return f"{text}\n{self.mean()!r}" if self.n_defined else with_cautions(text, self.cautions)
+
+    def _weighted(self, average: GroupWeight) -> tuple[Floats, Array]:
+        check_choice("average", average, _WEIGHTS)
+        self._require_defined(1)
+        return self._areas.values[self._defined], _WEIGHTS[average](self._areas)[self._defined]
+
+    def _test(self, others: Sequence[Self], paired: bool) -> Message:
+        self._check_same_metric(others)
+        if not all(each.groupby.nested for each in (self, *others)):
+            raise UnsupportedError(
+                "This test takes the groups as its sample, so no cluster may span two of them.",
+                about="cluster",
+            )
+        if paired:
+            return Message("paired t test between groups")
+        return Message("unpaired t test between groups")
+
+    def _measure(
+        self, metric: str, level: float, average: GroupWeight = "size", **options: Any
+    ) -> Measure:
+        groups = self._judged_by(metric, options)
+        terms = mean_influence(*groups._weighted(average))
+        return Measure(groups.mean(average, level=level), groups._sizes_of_test(), lambda: terms)
 
     def _charts(self) -> Charts:
         from rocwise.analyses.groups.charts import GROUPS
@@ -100,16 +135,25 @@ class Groups(Grouped):
 
 @may_need_polars
 def groups(
-    truth: Any, score: Any, by: Any, *, average: AucAverage | None = None, **options: Any
+    truth: Any,
+    score: Any,
+    by: Any,
+    *,
+    metric: GroupMetric = "auc",
+    average: AucAverage | None = None,
+    **options: Any,
 ) -> Groups:
     """Judge a score within each group, such as each user's impressions or each hospital's patients.
 
-    A group that lacks a class has no AUC. It is counted and left out, never given 0 or 0.5.
+    A group that lacks a class has no value. It is counted and left out, never given 0 or 0.5.
 
     Parameters
     ----------
     by
-        The group of each row.
+        The group of each row; or several columns, whose values together make a group.
+    metric
+        A method of `Curve`, whose options go beside it: ``metric="partial_auc", fpr=(0, 0.1)``.
+        Or a rate: ``metric="sensitivity", fpr=0.01``, or ``metric="ppv", threshold=0.5``.
     average
         With a score per class, the AUC of `Multiclass` that stands for each group.
     options
@@ -118,7 +162,7 @@ def groups(
     Returns
     -------
     Groups
-        The AUC of each group, and their weighted mean.
+        The metric in each group, and its weighted mean. `compare` tests two of them.
 
     Examples
     --------
@@ -126,4 +170,5 @@ def groups(
     >>> result.values.tolist(), round(result.auc(), 3)
     ([1.0, 0.5, nan], 0.7)
     """
-    return Groups(group_by(truth, score, by, "by", options), average)
+    judged_by = Metric.taken_from(metric, options)
+    return Groups(group_by(truth, score, by, "by", options), average, judged_by)

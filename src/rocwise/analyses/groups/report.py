@@ -1,40 +1,66 @@
 """Results fold by fold, and subgroup by subgroup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from rocwise.analyses.comparison import tables as comparisons
 from rocwise.analyses.groups.figures import figures
-from rocwise.analyses.groups.spec import BY_GROUP, FOLDS
+from rocwise.analyses.groups.keys import spelt
+from rocwise.analyses.groups.spec import BY_GROUP, FOLDS, GroupOptions
 from rocwise.analyses.summary.report import performance
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Table
+from rocwise.document.prose import inline
 from rocwise.i18n import N_, _
 from rocwise.measures.areas.report import measures
+from rocwise.results.estimate import Estimate
 from rocwise.study.chapter import Chapter, Heading, Item, MeasureWords, Topic
 from rocwise.study.findings import Part, Result, with_part
 from rocwise.study.wording import Report, table
 
 
+def metric_name(found: Any) -> str:
+    """Name the metric of folds, groups, slices or periods inside a sentence."""
+    return inline(str(found._title))
+
+
 def folds(report: Report) -> Iterator[Block]:
+    if not (results := with_part(report.overall, FOLDS)):
+        return
     rows = [
         (
             report.stub(result),
             {
                 Column(_("Number of folds")): cells.count(found.n_defined),
-                Column(_("Mean AUC")): cells.measure(found.mean),
+                Column(_("Mean")): cells.measure(found.mean),
                 Column(_("SD")): cells.measure(found.sd),
-                Column(_("Pooled AUC"), report.ci): cells.estimate(result.auc),
+                Column(_("Pooled"), report.ci): cells.estimate(_pooled(report, result, found)),
             },
         )
-        for result, found in with_part(report.overall, FOLDS)
+        for result, found in results
     ]
+    metric = shared_metric_name(results)
     note = _("The SD describes the spread between folds; it is not a standard error.")
-    yield table(_("Folds"), _("The AUC over the folds"), rows, [note], paper=True)
-    yield _each(
-        report, FOLDS, _("Each fold"), _("The AUC in each fold"), _("Fold"), Detail.DOCUMENT
-    )
+    caption = _("The {metric} over the folds", metric=metric)
+    yield table(_("Folds"), caption, rows, [note], paper=True)
+    caption = _("The {metric} in each fold", metric=metric)
+    yield _each(report, FOLDS, _("Each fold"), caption, _("Fold"), Detail.DOCUMENT)
+
+
+def shared_metric_name(results: Sequence[tuple[Result, Any]]) -> str:
+    """Name the metric of several scores, each of which may have a cut-off of its own."""
+    names = {metric_name(found) for _result, found in results}
+    if len(names) == 1:
+        return names.pop()
+    name = inline(_(results[0][1]._overall.name))
+    return _("{metric} at each score's cut-off", metric=name)
+
+
+def _pooled(report: Report, result: Result, found: Any) -> Estimate | None:
+    if found.metric.name == "auc":
+        return result.auc
+    return found._estimate_of(found.pooled, report.options.level)
 
 
 def subgroups(report: Report) -> Iterator[Block]:
@@ -51,14 +77,14 @@ def subgroups(report: Report) -> Iterator[Block]:
     yield from (replace(each, asked=True) for each in comparisons.tables(report, between))
     if report.detail > Detail.TERMINAL:
         yield from comparisons.tables(report, [c for c in contrasts if c.between == "scores"])
-    yield _mean_over_groups(report)
-    if not report.subgroups and report.detail == Detail.WORKBOOK:
-        caption = _("The AUC by {by}", by=by)
-        yield _each(report, BY_GROUP, _("Each group"), caption, _("Group"), Detail.WORKBOOK)
+    yield from _mean_over_groups(report)
 
 
-def _mean_over_groups(report: Report) -> Table:
-    results = with_part(report.overall, BY_GROUP)
+def _mean_over_groups(report: Report) -> Iterator[Table]:
+    if not (results := with_part(report.overall, BY_GROUP)):
+        return
+    weight, level = report.options.of(GroupOptions).gauc or "size", report.options.level
+    means = [{"gauc": found.mean(cast(Any, weight), level=level)} for _result, found in results]
     rows = [
         (
             report.stub(result),
@@ -66,23 +92,28 @@ def _mean_over_groups(report: Report) -> Table:
                 Column(_("Number of groups")): cells.count(found.n_groups),
                 Column(_("With both classes")): cells.count(found.n_defined),
             }
-            | report.estimates({"gauc": result.measures.get("gauc")}),
+            | report.estimates(mean),
         )
-        for result, found in results
+        for (result, found), mean in zip(results, means, strict=True)
     ]
-    note = report.methods_note({"gauc": r.measures.get("gauc")} for r, _found in results)
-    return table(_("Mean within groups"), _("The mean AUC within groups"), rows, [note], asked=True)
+    metric = shared_metric_name(results)
+    caption = _("The mean {metric} within groups", metric=metric)
+    yield table(_("Mean within groups"), caption, rows, [report.methods_note(means)], asked=True)
+    if not report.subgroups and report.detail == Detail.WORKBOOK:
+        by = report.renamed(report.findings.columns.get("by"))
+        caption = _("The {metric} by {by}", metric=metric, by=by)
+        yield _each(report, BY_GROUP, _("Each group"), caption, _("Group"), Detail.WORKBOOK)
 
 
 def _each(
     report: Report, kept: Part[Any], name: str, caption: str, part: str, detail: Detail
 ) -> Table:
-    """List the AUC of every fold or group, with a column for each score."""
+    """List the metric of every fold or group, with a column for each score."""
     rows: dict[tuple[tuple[Column, Cell], ...], dict[Column, Cell]] = {}
     for result in report.overall:
         if (parts := result.get(kept)) is not None:
             for value, auc in zip(parts.labels, parts.values.tolist(), strict=True):
-                stub = (*report.group_stub(result).items(), (Column(part), str(value)))
+                stub = (*report.group_stub(result).items(), (Column(part), spelt(value)))
                 rows.setdefault(stub, {})[Column(report.name(result), key=result.name)] = (
                     cells.measure(auc)
                 )
@@ -91,18 +122,27 @@ def _each(
 
 def _methods(report: Report) -> Iterator[str]:
     by = report.renamed(report.findings.columns.get("by"))
-    if any(FOLDS in result.parts for result in report.overall):
-        yield _("The AUC was computed in each cross-validation fold and in all folds pooled.")
+    if results := with_part(report.overall, FOLDS):
+        yield _(
+            "The {metric} was computed in each cross-validation fold and in all folds pooled.",
+            metric=shared_metric_name(results),
+        )
+        if (n := results[0][1].n_repeats) > 1 and report.options.cluster is None:
+            yield _("Of its {n:,} repeats, only the first entered the pooled results.", n=n)
     if report.subgroups:
         yield _("The analysis was repeated in the subgroups of {name}.", name=by)
-    if any(BY_GROUP in result.parts for result in report.overall):
+    if any("gauc" in result.measures for result in report.overall):
         yield _("The AUC within each level of {name} was averaged (GAUC).", name=by)
+    elif within := with_part(report.overall, BY_GROUP):
+        metric = shared_metric_name(within)
+        yield _("The {metric} within each level of {name} was averaged.", metric=metric, name=by)
 
 
 def _told(report: Report, result: Result) -> Iterator[str]:
     if (found := result.get(FOLDS)) is not None:
         yield _(
-            "Over {n} folds, the mean AUC of {name} was {mean} (SD {sd}).",
+            "Over {n} folds, the mean {metric} of {name} was {mean} (SD {sd}).",
+            metric=metric_name(found),
             name=report.spoken(result),
             n=found.n_defined,
             mean=cells.measure(found.mean),

@@ -1,21 +1,56 @@
 """Results over folds, and over more subgroups than can be listed."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from rocwise.analyses.comparison.result import PAIRED_AS
+from rocwise.analyses.comparison.spec import ComparisonOptions
 from rocwise.analyses.curves.spec import ARGUMENTS
-from rocwise.errors import InputError
-from rocwise.i18n import N_, Option
+from rocwise.errors import InputError, UndefinedError
+from rocwise.i18n import N_, Listing, Option
+from rocwise.measures.areas.spec import METHODS, AreaOptions
 from rocwise.study.applicable import count_subjects
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
-from rocwise.study.findings import Part, Result
+from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
-from rocwise.study.settings import GROUPS, Role, option
+from rocwise.study.settings import GROUPS, Form, Role, as_number, option, sides, text
 from rocwise.study.spec import AnalysisSpec
+from rocwise.validation.column import Numbers
 
 if TYPE_CHECKING:
     from rocwise.analyses.groups.folds import Folds
     from rocwise.analyses.groups.groups import Groups
+
+_AREAS = ("auc", "pr_auc", "partial_auc", "gini", "ks", "eer")
+_AT_CUTOFF = ("sensitivity", "specificity", "fpr", "ppv", "npv", "accuracy")
+# The rate that is measured where another is fixed.
+_MEASURED = {"fpr": "sensitivity", "specificity": "sensitivity", "sensitivity": "specificity"}
+_METRIC_MENU = {
+    "": N_("AUC"),
+    "pr_auc": N_("Average precision"),
+    "sensitivity": N_("Sensitivity"),
+    "specificity": N_("Specificity"),
+    "ppv": N_("PPV"),
+}
+
+
+def _metric(name: str, given: Any) -> str:
+    rate, value = sides(written := text(name, given))
+    share = as_number(value)
+    if written in _AREAS + _AT_CUTOFF or (rate in _MEASURED and share and 0 < share < 1):
+        return written
+    raise InputError(
+        "{option} takes one of {names}, or a fixed rate as in {example}; not {value!r}.",
+        option=Option(name),
+        names=Listing(_AREAS + _AT_CUTOFF, most=20),
+        example=Option(name, "fpr=0.01"),
+        value=given,
+        about=name,
+    )
 
 
 class GroupOptions(Options):
@@ -30,10 +65,30 @@ class GroupOptions(Options):
     fold: str | None = option(
         GROUPS,
         "COL",
-        N_("Cross-validation folds."),
+        N_("Cross-validation folds. Scores are then compared fold by fold, not pooled."),
         applies=("curve", "timed", "model", "marker"),
         in_memory=True,
         role=Role(N_("Folds"), "labels"),
+        form=Form(N_("Cross-validation folds"), "menu", offer="categories"),
+    )
+    repeat: str | None = option(
+        GROUPS,
+        "COL",
+        N_("The run of a repeated cross-validation."),
+        needs=("fold",),
+        role=Role(N_("Repeats"), "labels"),
+        form=Form(N_("Repeats of the cross-validation"), "menu", offer="categories"),
+    )
+    metric: str | None = option(
+        GROUPS,
+        "METRIC",
+        N_(
+            "What to judge folds, slices and periods by: auc (the default), pr_auc, partial_auc, "
+            "fpr=0.01 (sensitivity there), or a rate such as ppv at the first cut-off."
+        ),
+        _metric,
+        needs=("fold", "gauc", "slice", "period"),
+        form=Form(N_("Metric of folds, slices and periods"), "menu", _METRIC_MENU),
     )
 
     @property
@@ -42,7 +97,7 @@ class GroupOptions(Options):
 
 
 def _record_groups(groups: "Groups") -> dict[str, Any]:
-    each = {"group": groups.labels, "n": groups.sizes, "auc": groups.values}
+    each = {"group": groups.labels, "n": groups.sizes, groups.metric.name: groups.values}
     return {"groups": groups.n_groups, "defined": groups.n_defined, **each}
 
 
@@ -50,8 +105,83 @@ FOLDS: "Part[Folds]" = Part("folds")
 BY_GROUP: "Part[Groups]" = Part("by_group", _record_groups)
 
 
+def metric_keywords(job: Job, result: Result) -> dict[str, Any]:
+    """Give the ``metric`` that the option names, with its own options."""
+    name, value = sides(job.options.of(GroupOptions).metric or "auc")
+    areas = job.options.of(AreaOptions)
+    if value:
+        return {"metric": _MEASURED[name], name: as_number(value)}
+    if name == "partial_auc":
+        return {"metric": name, "scale": areas.partial_scale} | areas.partial
+    if name in _AREAS:
+        return {"metric": METHODS.get(name, name)}
+    if not result.cutoffs:
+        raise UndefinedError(
+            "{option} needs a cut-off, and {name} has none.",
+            option=Option("metric", name),
+            name=result.name,
+            about="metric",
+        )
+    return {"metric": name, "threshold": result.cutoffs[0].cutoff}
+
+
+def _check(cohort: Cohort, options: Options) -> None:
+    own, compared = options.of(GroupOptions), options.of(ComparisonOptions).compare
+    if own.metric == "partial_auc" and not options.of(AreaOptions).partial_auc:
+        raise InputError(
+            "{option} needs {needed} as well.",
+            option=Option("metric", own.metric),
+            needed=Option("partial_auc"),
+            about="partial_auc",
+        )
+    for test in ("mcnemar", "venkatraman"):
+        if own.fold and test in compared:
+            raise InputError(
+                "{test} would pool the folds, as if one model had scored them all. Compare an "
+                "area or a rate such as {rate}, or leave out {fold}.",
+                test=Option("compare", test),
+                rate=Option("compare", "specificity=0.9"),
+                fold=Option("fold"),
+                about="compare",
+            )
+
+
+def _counted_once(cohort: Cohort, options: Options) -> Cohort:
+    """Without an ID to tie a subject's repeats together, let only the first repeat count."""
+    if "fold" not in cohort.roles or "cluster" in cohort.roles:
+        return cohort
+    from rocwise.analyses.groups.keys import repeats_named
+
+    column = cohort.roles.get("repeat", cohort.roles["fold"])
+    named = range(len(column.values)) if "repeat" in cohort.roles else repeats_named(column.values)
+    if not named:
+        return cohort
+    repeats = np.array(named)[column.codes]
+    if (first := repeats == repeats[column.codes.argmin()]).all():
+        return cohort
+    if options.count:
+        raise InputError(
+            "Counted rows in repeated cross-validation need {option} as well.",
+            option=Option("cluster"),
+            about="cluster",
+        )
+    once = Numbers(column.name, first.astype(np.int64))
+    return replace(cohort, roles={**cohort.roles, "count": once})
+
+
+def _is_counted_once(cohort: Cohort, options: Options) -> bool:
+    return "fold" in cohort.roles and "count" in cohort.roles and not options.count
+
+
+def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:
+    if _is_counted_once(cohort, findings.options):
+        findings.rows = replace(findings.rows, classes=cohort.subjects())
+        findings.columns = {k: name for k, name in findings.columns.items() if k != "count"}
+
+
 def _prepare(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
     """Give too many subgroups as their mean, where there is one."""
+    cohort = _counted_once(cohort, options)
     if cohort.n_subgroups() <= MOST_SUBGROUPS:
         return cohort, options
     if not count_subjects(cohort).keys() <= set(options.settings()["gauc"].applies):
@@ -70,14 +200,22 @@ def _measure(job: Job, result: Result) -> None:
         from rocwise.analyses.groups.folds import folds
 
         arguments = cohort.truth, made.score, cohort.roles["fold"]
-        result.add(FOLDS, job.attempt("fold", folds, *arguments, **made.keywords))
+        keywords = made.keywords | {"repeat": cohort.roles.get("repeat")}
+        keywords |= {"count": None} if _is_counted_once(cohort, options) else {}
+        each = job.attempt(
+            "fold", lambda: folds(*arguments, **keywords, **metric_keywords(job, result))
+        )
+        result.add(FOLDS, each)
+        result.add(PAIRED_AS, each)
     if made is not None and options.gauc and job.group.by is None:
         from rocwise.analyses.groups.groups import groups
 
-        found = groups(cohort.truth, made.score, cohort.roles["by"], **made.keywords)
-        if (mean := job.attempt("by", found.auc, options.gauc, level=options.level)) is not None:
+        keywords = made.keywords | metric_keywords(job, result)
+        found = groups(cohort.truth, made.score, cohort.roles["by"], **keywords)
+        if (mean := job.attempt("by", found.mean, options.gauc, level=options.level)) is not None:
             result.add(BY_GROUP, found)
-            result.measures = {"auc": result.measures["auc"], "gauc": mean} | result.measures
+            if found.metric.name == "auc":
+                result.measures = {"auc": result.measures["auc"], "gauc": mean} | result.measures
 
 
 SPEC = AnalysisSpec(
@@ -85,5 +223,7 @@ SPEC = AnalysisSpec(
     options=GroupOptions,
     figures=("forest", "subgroups", "folds", "folds-pr"),
     prepare=_prepare,
+    check=_check,
     measure=_measure,
+    conclude=_conclude,
 )

@@ -164,6 +164,8 @@ class LabelMetrics:
         """
         return self._by_class("recall", self.level, average, of, undefined)[0]
 
+    sensitivity = recall
+
     def specificity(
         self, *, average: Average | None = None, of: Any = None, undefined: float | None = None
     ) -> Estimate:

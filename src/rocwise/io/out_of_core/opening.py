@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from rocwise.errors import InputError
 from rocwise.io.files import Origin
 from rocwise.io.large import memory_bytes
 from rocwise.io.out_of_core.dataset import Dataset
@@ -49,6 +50,12 @@ def _scan_query(data: Any) -> Scan | None:
         columns = tuple(data.collect_schema().names())
         return Scan((PolarsQuery(data),), columns, height_of(data), id(data), check=RowCheck())
     if library_of(data).lstrip("_") == "duckdb":
+        if hasattr(type(data), "cursor"):
+            raise InputError(
+                "A DuckDB connection or cursor is no table. Pass con.sql(query) in place of "
+                "con.execute(query), or fetch the cursor's rows with .pl() or .df().",
+                about="data",
+            )
         return Scan((DuckQuery(data),), tuple(data.columns), len(data), id(data), check=RowCheck())
     return None
 

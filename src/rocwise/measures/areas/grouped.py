@@ -40,10 +40,19 @@ def group_areas(rows: Rows, codes: Ints, groups: int, lower: bool) -> GroupAreas
 
 def weighted_mean(values: Floats, weights: Array) -> tuple[float, StandardError]:
     """Give the mean, and its standard error as a ratio of sums over a sample of groups."""
-    relative, m = weights / weights.sum(), len(values)
-    mean = float(np.clip(dot(relative, values), values.min(), values.max()))
-    terms = relative * (values - mean)
-    return mean, StandardError(math.sqrt(dot(terms, terms) * m / (m - 1)) if m > 1 else None, m - 1)
+    terms, m = mean_influence(values, weights), len(values)
+    se = math.sqrt(dot(terms, terms)) if m > 1 else None
+    return _mean(values, weights), StandardError(se, m - 1)
+
+
+def mean_influence(values: Floats, weights: Array) -> Floats:
+    """Give each group's term of that standard error, which is the root of their sum of squares."""
+    correction = math.sqrt(len(values) / max(len(values) - 1, 1))
+    return correction * weights / weights.sum() * (values - _mean(values, weights))
+
+
+def _mean(values: Floats, weights: Array) -> float:
+    return float(np.clip(dot(weights / weights.sum(), values), values.min(), values.max()))
 
 
 def _paired_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Array]:

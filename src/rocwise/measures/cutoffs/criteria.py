@@ -71,11 +71,12 @@ class Criterion:
 
 @dataclass(frozen=True, slots=True)
 class Floor:
-    """The best point whose ``rate`` is at least ``target``, or for the FPR at most that.
+    """The best point whose ``rate`` is at least ``target``, or at most that if it is a ceiling.
 
     A floor on sensitivity or NPV leaves specificity to maximise, and any other sensitivity. Of
     points that tie in that, the one that is better in the other rate is the only optimum. A
-    predictive value of 0/0 meets its floor, so that there is always some point.
+    predictive value of 0/0 meets its floor, so that there is always some point. A ceiling on the
+    share called positive is used up as far as ties allow.
     """
 
     rate: str
@@ -86,13 +87,18 @@ class Floor:
     def mixed(self) -> bool:
         return rates.RATES[self.rate].mixed
 
+    @property
+    def is_ceiling(self) -> bool:
+        return self.rate in ("fpr", "positive_rate")
+
     def lead(self, tp: Array, fp: Array, positives: Any, negatives: Any) -> tuple[Ints, Bools]:
         """Give the place of the best point, and mark those that match it in the maximised rate."""
         reached = rates.rate(self.rate, tp, fp, negatives - fp, positives - tp)
-        short = reached - self.target if self.rate == "fpr" else self.target - reached
+        short = reached - self.target if self.is_ceiling else self.target - reached
         fails = short > (1e-15 if tp.dtype.kind == "i" else 1e-12)
         for_specificity = self.rate in ("sensitivity", "npv")
-        merit = np.where(fails, -np.inf, -fp if for_specificity else tp)
+        gain = tp + fp if self.rate == "positive_rate" else -fp if for_specificity else tp
+        merit = np.where(fails, -np.inf, gain)
         marks = merit == merit.max(axis=-1, keepdims=True)
         return ends(marks)[for_specificity], marks
 

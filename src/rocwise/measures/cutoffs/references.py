@@ -21,3 +21,8 @@ YOUDEN_1950 = Reference(
     "youden1950",
     "Youden WJ. Index for rating diagnostic tests. Cancer. 1950;3(1):32-35.",
 )
+TONG_2018 = Reference(
+    "tong2018",
+    "Tong X, Feng Y, Li JJ. Neyman-Pearson classification algorithms and NP receiver operating "
+    "characteristics. Sci Adv. 2018;4(2):eaao1659.",
+)

@@ -25,7 +25,8 @@ from rocwise.results.arrays import Bools
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lazy import Lazy
-from rocwise.results.rates import NamedRates, Rates
+from rocwise.results.notebook import ShowsTable
+from rocwise.results.rates import SYNONYMS, NamedRates, Rates
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.options import check_choice, check_proportion
 
@@ -68,7 +69,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Cutoff(Point, NamedRates, Saveable):
+class Cutoff(Point, NamedRates, Saveable, ShowsTable):
     """A rule such as ``score >= 0.205``, with its 2x2 table and rates. `Curve.cutoff` makes it.
 
     It has the attributes of a `Point` too. A rate that is 0/0 raises `UndefinedError`.
@@ -78,6 +79,8 @@ class Cutoff(Point, NamedRates, Saveable):
     sensitivity, specificity, ppv, npv, accuracy, balanced_accuracy, youden, f_score : Estimate
     g_score, mcc, kappa, lr_positive, lr_negative, odds_ratio, fpr, fnr, positive_rate : Estimate
     lift : Estimate
+    recall, tpr, tnr, precision : Estimate
+        Other names for sensitivity, specificity and PPV.
     name, criterion
         The score, and how the cut-off was set.
     """
@@ -243,7 +246,7 @@ class Cutoff(Point, NamedRates, Saveable):
         }
 
     def _rate(self, name: str) -> Estimate:
-        if name not in RATES:
+        if name not in RATES and name not in SYNONYMS:
             raise AttributeError(f"'Cutoff' object has no attribute {name!r}")
         return getattr(self.rates, name)
 
@@ -251,7 +254,7 @@ class Cutoff(Point, NamedRates, Saveable):
         __getattr__ = _rate
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *RATES]
+        return [*super().__dir__(), *RATES, *SYNONYMS]
 
     def __repr__(self) -> str:
         cells = (f"{cell:,.0f}" if cell >= 1e5 else f"{cell:,.6g}" for cell in self.cells)
@@ -268,11 +271,11 @@ class Cutoff(Point, NamedRates, Saveable):
             lines.append(
                 _(
                     "Threshold: {level:g}% CI {limits}\nCorrected for choosing it on these rows: "
-                    "sensitivity {sensitivity:.3f}, specificity {specificity:.3f}",
+                    "sensitivity {sensitivity}, specificity {specificity}",
                     level=self.level * 100,
                     limits=limits.text,
-                    sensitivity=self.corrected.sensitivity,
-                    specificity=self.corrected.specificity,
+                    sensitivity=_digits(self.corrected.sensitivity),
+                    specificity=_digits(self.corrected.specificity),
                 )
             )
         cautions = [*self.cautions, *(caution for found in shown for caution in found.cautions)]
@@ -315,3 +318,7 @@ class Cutoff(Point, NamedRates, Saveable):
         fixed = self._fixed(name, prevalence, table.moved(found.corrected(table.cells)))
         formula = partial(rate, name, beta=self.beta, prevalence=prevalence)
         return found.interval(formula, float(formula(*self.cells)), fixed)
+
+
+def _digits(found: Estimate) -> str:
+    return f"{found:.{found.decimals}f}"

@@ -6,7 +6,7 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, get_args
 
-from rocwise.errors import InputError, UndefinedError
+from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.inference.bootstrap import Bootstrap
 from rocwise.inference.influence import too_few
@@ -16,6 +16,7 @@ from rocwise.measures.areas.estimates import below_chance
 from rocwise.measures.choices import CutoffInterval
 from rocwise.measures.cutoffs.bootstrap import Choices, choices
 from rocwise.measures.cutoffs.criteria import CRITERIA, Floor, Rule, as_typed, own_criterion
+from rocwise.measures.cutoffs.guarantee import check_guaranteed, guaranteed
 from rocwise.measures.cutoffs.large_bootstrap import is_large
 from rocwise.measures.cutoffs.result import Cutoff, Evidence
 from rocwise.points.operating_points import OperatingPoints, last_called, pick, tables_at
@@ -31,7 +32,7 @@ from rocwise.points.rates import RATES
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.results.caution import Caution
 from rocwise.results.lazy import Lazy
-from rocwise.validation.options import check_choice, check_positive, check_proportion
+from rocwise.validation.options import check_choice, check_positive, check_proportion, check_whole
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
@@ -57,7 +58,9 @@ class Request:
             source = self.curve.source
             check_exact(source.weighted or source.sizes.clusters is not None, source.sizes.n)
 
-    def answer(self, ways: dict[str, Any], weights: dict[str, Any]) -> Cutoff:
+    def answer(
+        self, ways: dict[str, Any], weights: dict[str, Any], confidence: float | None
+    ) -> Cutoff:
         """Give the cut-off for the one of ``ways`` that is not ``None``."""
         given = {name: value for name, value in ways.items() if value is not None}
         if len(given) > 1:
@@ -77,11 +80,29 @@ class Request:
                     criteria=Listing(_TAKES[name], quoted=True),
                     about=name,
                 )
+        if confidence is not None:
+            check_guaranteed(way)
         if way == "threshold":
             return self._at(value)
         if way == "criterion":
             return self._chosen(*_criterion(value, self.beta, **weights))
-        return self._chosen(*_floor(way, value))
+        if way == "top":
+            return self._chosen(*self._top(value))
+        floor, label = _floor(way, value)
+        if confidence is not None:
+            floor, label = guaranteed(self.curve.source, floor, label, confidence)
+        return self._chosen(floor, label)
+
+    def _top(self, most: int) -> tuple[Floor, Message]:
+        check_whole("top", most, 1)
+        if self.curve.source.weighted:
+            raise UnsupportedError(
+                "Weighted rows have no number to count to. Give a share of them, as in {option}.",
+                option=Option("cutoff", "budget=0.01"),
+                about="cutoff",
+            )
+        label = Message("at most {n:,} called positive", n=int(most))
+        return Floor("positive_rate", min(1, most / self.curve.n), EVERY_SCORE), label
 
     def _at(self, threshold: Any) -> Cutoff:
         curve, words = self.curve, self.curve.reading.words
@@ -213,15 +234,18 @@ def _criterion(
     return replace(rule, weight=(1 / as_typed(prevalence) - 1) / as_typed(cost)), label
 
 
-def _floor(name: str, target: Any) -> tuple[Rule, Message]:
+def _floor(name: str, target: Any) -> tuple[Floor, Message]:
     check_proportion(name, target, ends=True)
+    floor = Floor(name, float(target))
+    if name == "budget":
+        floor = Floor("positive_rate", float(target), EVERY_SCORE)
     label = Message(
         "{rate} {sign} {target:.15g}",
-        rate=Message(RATES[name].label),
-        sign="≤" if name == "fpr" else "≥",
+        rate=Message(RATES[floor.rate].label),
+        sign="≤" if floor.is_ceiling else "≥",
         target=float(target),
     )
-    return Floor(name, float(target)), label
+    return floor, label
 
 
 def _cautions(

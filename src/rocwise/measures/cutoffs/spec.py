@@ -13,7 +13,16 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
-from rocwise.study.settings import CUTOFFS, Form, as_number, option, positive_number, rule, sides
+from rocwise.study.settings import (
+    CUTOFFS,
+    Form,
+    as_number,
+    option,
+    positive_number,
+    proportion,
+    rule,
+    sides,
+)
 from rocwise.study.spec import AnalysisSpec
 from rocwise.validation.names import named_columns
 
@@ -30,7 +39,7 @@ REPORTED = ("sensitivity", "specificity", "ppv", "npv", "youden")
 _USES: tuple[Any, ...] = ("rule-out", "rule-in")
 
 
-_FLOORS = ("sensitivity", "specificity", "fpr", "ppv", "npv")
+_FLOORS = ("sensitivity", "specificity", "fpr", "ppv", "npv", "budget")
 
 
 _WITH_COST = ("youden", "top-left", "cost")
@@ -47,6 +56,7 @@ _RULES = {
     "top-left": N_("Closest to the top-left corner"),
     "specificity=": N_("Specificity of at least…"),
     "sensitivity=": N_("Sensitivity of at least…"),
+    "top=": N_("The highest-ranked, at most…"),
     THRESHOLD: N_("A cut-off that I give…"),
     "grey-zone": N_("Rule-out and rule-in cut-offs"),
     "none": N_("No cut-off"),
@@ -59,13 +69,23 @@ class CutoffOptions(Options):
         "RULE",
         N_(
             "A criterion (youden by default), a floor such as specificity=0.9, "
-            "a given threshold such as 0.5 or COL=0.5, grey-zone, or none."
+            "a given threshold such as 0.5 or COL=0.5, the top=100 rows, a budget=0.01 of them, "
+            "grey-zone, or none."
         ),
         rule,
         many=True,
-        none_excludes=("cost", "beta"),
+        none_excludes=("cost", "beta", "confidence"),
         applies=("curve", "timed", "readers"),
         form=Form(N_("Cut-off rule"), "menu", _RULES, example="0.9"),
+    )
+    confidence: float | None = option(
+        CUTOFFS,
+        "SHARE",
+        N_("The probability with which a cut-off's floor or budget must hold on new rows."),
+        proportion,
+        needs=("cutoff",),
+        applies=("curve",),
+        form=Form(N_("Confidence that the floor holds"), "text", example="0.95"),
     )
     cost: float | None = option(
         CUTOFFS,
@@ -157,6 +177,12 @@ def _check(cohort: Cohort, given: Options) -> None:
                 named=Option("cutoff", f"{next(iter(scores))}=0.5"),
                 about="cutoff",
             )
+    if options.confidence is not None:
+        from rocwise.measures.cutoffs.guarantee import check_guaranteed
+
+        for each in options.cutoff:
+            name = sides(str(each))[0]
+            check_guaranteed("sensitivity" if name == _GREY_ZONE else name)
     if options.cost is not None and options.cutoff and set(options.cutoff).isdisjoint(_WITH_COST):
         raise InputError(
             "{option} applies only to the cut-off rules {rules}.",
@@ -185,6 +211,7 @@ def _measure(job: Job, result: Result) -> None:
         )
         job.cautions.append(why)
         return
+    how["confidence"] = options.confidence
     rules = [_keywords(rule, job.predictor.name, options) for rule in options.cutoff]
     if not any(rules) and "none" not in options.cutoff:  # any thresholds are for other scores
         rules = [_keywords("youden", job.predictor.name, options)]
@@ -266,6 +293,10 @@ def _keywords(rule: Any, score: str, options: CutoffOptions) -> dict[str, Any]:
         costs = {"cost": options.cost, "prevalence": options.prevalence} if priced else {}
         # At another prevalence, the least cost is the weighted Youden index.
         return {"criterion": "youden" if name == "cost" and options.prevalence else name} | costs
+    if name in ("top", "budget") and value and named_columns(name, [score]):
+        return {"threshold": value if number is None else number}
+    if name == "top" and number is not None:
+        return {name: number}
     if name in _FLOORS and number is not None:
         if not 0 <= number <= 1:
             raise InputError(

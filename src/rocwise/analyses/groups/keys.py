@@ -1,0 +1,67 @@
+"""The columns that group rows: one, or several whose values together make a key."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rocwise.io.frames import Columns
+from rocwise.io.several import several
+from rocwise.validation.column import Labels
+from rocwise.validation.convert import as_labels, check_aligned
+from rocwise.validation.sample import sample
+
+
+def key_columns(given: Any, columns: Columns, about: str, *beside: Any) -> list[Labels]:
+    """Read one column or several. Those ``beside`` them must have the same pandas index."""
+    named: dict[Any, Any] | None
+    if isinstance(given, list | tuple) and given and all(map(_is_column, given)):
+        named = {f"{about} {place}": column for place, column in enumerate(given, 1)}
+    else:
+        named = None if isinstance(given, str) else several(given, columns, about)
+    found = {name: columns.labels(each, about) for name, each in (named or {about: given}).items()}
+    check_aligned(*beside, *found.values())
+    return [as_labels(each, str(name)) for name, each in found.items()]
+
+
+def _is_column(given: Any) -> bool:
+    return hasattr(given, "__len__") and not isinstance(given, str | bytes | tuple)
+
+
+def crossed(keys: Sequence[Labels]) -> Labels:
+    """Label each row with the tuple of its values; a row that lacks any of them has no label."""
+    if len(keys) == 1:
+        return keys[0]
+    if len(set(map(len, keys))) > 1:
+        sample(keys)  # refuses them by name
+    known = np.logical_and.reduce([key.codes >= 0 for key in keys])
+    rows = np.flatnonzero(known)
+    combined = np.zeros(len(rows), np.int64)
+    for key in keys:
+        wider = combined * len(key.values) + key.codes[rows]
+        _, first, combined = np.unique(wider, return_index=True, return_inverse=True)
+    codes = np.full(len(known), -1)
+    codes[rows] = combined
+    values = ([key.values[code] for code in key.codes[rows[first]].tolist()] for key in keys)
+    return Labels(" × ".join(key.name for key in keys), codes, tuple(zip(*values, strict=True)))
+
+
+def spelt(label: Any) -> str:
+    """Write the label of a group.
+
+    >>> spelt(("north", 2)), spelt(3)
+    ('north, 2', '3')
+    """
+    return ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def repeats_named(folds: Sequence[Any]) -> tuple[int, ...]:
+    """Give the repeat that each fold's label names, if all of them name one.
+
+    >>> repeats_named(["Fold1.Rep1", "Repeat02_Fold1"]), repeats_named(["Fold1", "Fold2"])
+    ((1, 2), ())
+    """
+    found = [re.search(r"(?<![a-z])rep(?:eat)?[\W_]?(\d+)", str(f).lower()) for f in folds]
+    names_fold = all("fold" in str(fold).lower() for fold in folds)
+    return tuple(int(each[1]) for each in found if each) if all(found) and names_fold else ()
