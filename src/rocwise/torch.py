@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 from rocwise.analyses.accumulator.accumulator import Accumulator
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Metric"]
 
-_OF_ACCUMULATOR = "positive negative lower classes labels ignore_index absent memory".split()  # noqa: SIM905
+_OF_ACCUMULATOR = tuple(signature(Accumulator).parameters)
 _STATE = "accumulator"  # its key in a state_dict
 
 
@@ -66,7 +67,8 @@ class Metric(torchmetrics.Metric):
             process_group=process_group,
         )
         self._options = {name: options.pop(name) for name in _OF_ACCUMULATOR if name in options}
-        self.accumulator, self._metric = Accumulator(**self._options), NamedMetric(metric, options)
+        self.accumulator = Accumulator(**self._options)
+        self._metric = NamedMetric(metric, options, _OF_ACCUMULATOR)
         self._metric.check_for(many=bool(self.accumulator._contents.settings.columns))
         self._in_checkpoints = False
 

@@ -1,9 +1,8 @@
 """Curves on tables that stay outside memory."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
-from rocwise.errors import InputError, UnsupportedError
+from rocwise.errors import UnsupportedError
 from rocwise.i18n import Option
 from rocwise.validation.convert import library_of
 from rocwise.validation.options import check_choice
@@ -14,27 +13,6 @@ if TYPE_CHECKING:
     from rocwise.io.out_of_core.source import LargeSource
 
 _NEVER_LARGE = ("builtins", "pandas", "pyarrow")
-DEFAULT_MEMORY = "4GB"
-
-
-def memory_bytes(memory: int | str | None) -> int:
-    """Read a size such as ``"512MB"`` or ``"1.5 GiB"``.
-
-    >>> memory_bytes("1GB"), memory_bytes("2 MiB")
-    (1000000000, 2097152)
-    """
-    text = str(DEFAULT_MEMORY if memory is None else memory).strip().lower()
-    if match := re.fullmatch(r"(\d+\.?\d*) *([kmgt]?)(i?)b?", text):
-        number, prefix, binary = match.groups()
-        size = float(number) * (1024 if binary else 1000) ** " kmgt".index(prefix or " ")
-        if size >= 1000:
-            return int(size)
-    raise InputError(
-        "{option} must be a size such as 500MB or 4GB, not {value!r}.",
-        option=Option("memory"),
-        value=memory,
-        about="memory",
-    )
 
 
 def large_table(data: Any, memory: int | str | None, *names: Any) -> "Dataset | None":

@@ -9,10 +9,31 @@ import numpy as np
 from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.results.arrays import Array, Bools
-from rocwise.validation.class_names import places_among
+from rocwise.validation.class_names import namings, places_among
 from rocwise.validation.column import Labels, Numbers
-from rocwise.validation.multiclass import UNKNOWN
+from rocwise.validation.multiclass import UNKNOWN, assign_columns, label_names
 from rocwise.validation.outcome import binary_outcome, list_counts
+
+
+def label_columns(
+    truths: Sequence[Any], scores: Sequence[Any], labels: Sequence[Any] | None
+) -> dict[Any, Any]:
+    """Give each label the key of its score, in the order of the truth's columns.
+
+    Keys are names, or positions if there are none. ``labels`` are those that the caller listed.
+    """
+    own = label_names(truths)
+    named = isinstance(truths[0], str) and isinstance(scores[0], str)
+    if labels is None:
+        matched = assign_columns(scores, own, None if named else own)
+        return {label: matched[label] for label in own}
+    label_of = {key: label for label, key in assign_columns(truths, labels, labels).items()}
+    assign_columns(range(len(truths)), (), labels)  # every column must have a label
+    ordered = [label_of[key] for key in truths]
+    if named and namings(scores, own):
+        matched = assign_columns(scores, own, None)
+        return {label: matched[name] for label, name in zip(ordered, own, strict=True)}
+    return assign_columns(scores, ordered, ordered)
 
 
 def label_flags(
@@ -22,7 +43,8 @@ def label_flags(
     columns, negatives = [], set()
     for label, score in zip(labels, scores, strict=True):
         [place] = [-1] if ignore_index is None else places_among([ignore_index], label.values)
-        ignored = label.codes == place if place >= 0 else False
+        # A missing label has the code -1, so NaN can be ignored too.
+        ignored = label.codes == place if place >= 0 or ignore_index != ignore_index else False
         gaps = [
             gap & np.logical_not(ignored)
             for gap in (label.missing, score.missing)

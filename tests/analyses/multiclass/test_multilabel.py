@@ -90,6 +90,7 @@ def test_every_way_of_writing_a_missing_label_gives_one_result(tmp_path):
     masked = np.ma.array(np.nan_to_num(truth).astype(int), mask=np.isnan(truth))
     models = [
         rw.multilabel(np.nan_to_num(truth, nan=-1), scores, ignore_index=-1),
+        rw.multilabel(truth, scores, ignore_index=np.nan),
         rw.multilabel(masked, scores, missing="drop"),
         rw.multiclass(truth, scores, missing="drop"),
         *(
@@ -97,7 +98,17 @@ def test_every_way_of_writing_a_missing_label_gives_one_result(tmp_path):
             for data in (frame, pl.from_pandas(frame), tmp_path / "rows.csv")
         ),
     ]
-    assert [model.auc().value for model in models] == pytest.approx([wanted] * 6)
+    assert [model.auc().value for model in models] == pytest.approx([wanted] * 7)
+
+
+@pytest.mark.parametrize("labels", [["a", "b"], ["b", "a"], ["x", "y"]])
+def test_listing_the_labels_never_unpairs_named_columns(labels):
+    truth = pd.DataFrame({"has_b": [0, 1, 1], "has_a": [1, 0, 0]})
+    scores = pd.DataFrame({"p_a": [3, 2, 1], "p_b": [1, 2, 3]})
+    streamed = rw.Accumulator(labels=labels).update(truth, scores).result()
+    for model in (rw.multilabel(truth, scores, labels=labels), streamed):
+        assert model.auc().value == 1
+        assert model.class_sizes == ({"x": 2, "y": 1} if "x" in labels else {"a": 1, "b": 2})
 
 
 def test_groups_keep_the_missing_labels():

@@ -108,6 +108,12 @@ def test_xgboost_classifier(xgb, kind):
     assert model.best_score == max(values) == pytest.approx(wanted, abs=1e-6)  # it logs 6 digits
 
 
+def test_two_columns_of_a_softmax_are_two_classes():
+    risk = np.random.default_rng(0).random(len(Y))
+    found = rocwise.xgboost.metric("pr_auc")(Y, np.column_stack([1 - risk, risk]))
+    assert found == pytest.approx(average_precision_score(Y, risk))
+
+
 @pytest.mark.parametrize("module", [rocwise.lightgbm, rocwise.xgboost])
 def test_a_class_is_named_only_among_all_the_classes(module):
     with pytest.raises(rw.InputError, match="classes="):

@@ -8,10 +8,10 @@ from rocwise.analyses.accumulator.contents import Contents
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import Listing, Option, _
-from rocwise.io.large import memory_bytes
 from rocwise.io.state import Saveable, State, encode
 from rocwise.validation.class_names import given_classes
 from rocwise.validation.convert import from_tensor
+from rocwise.validation.memory import memory_bytes
 from rocwise.validation.multiclass import ABSENT, Absent
 from rocwise.validation.options import check_choice, check_flag, check_whole
 from rocwise.validation.sample import no_rows

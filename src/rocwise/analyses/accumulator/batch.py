@@ -14,6 +14,7 @@ from rocwise.validation.batches import as_flags
 from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned, from_tensor
 from rocwise.validation.multiclass import UNKNOWN, Absent, assign_columns, class_codes
+from rocwise.validation.multilabel import label_columns
 from rocwise.validation.outcome import list_counts
 from rocwise.validation.sample import check_amounts, check_lengths, require_complete
 from rocwise.validation.spelling import written_key
@@ -56,9 +57,14 @@ def read_batch(
 ) -> Batch | None:
     """Give the rows that count, if any do. ``nested`` says that earlier ones had clusters."""
     check_aligned(truth, score, weight, mask, cluster)
-    truth = _as_array(truth, "truth", settings.labels)
-    score = _as_array(score, "score", settings.columns)
-    if not isinstance(truth, np.ndarray):
+    if settings.labels and (truths := _named_columns(truth, "truth")):
+        offered = several(from_tensor(score), Columns(None), "score") or {0: score}
+        keys = label_columns(list(truths), list(offered), settings.labels)
+        truth_of = dict(zip(keys, truths.values(), strict=True))
+        truth = _stacked([truth_of[label] for label in settings.labels])
+        score = _stacked([offered[keys[label]] for label in settings.labels])
+    truth, score = _as_array(truth, "truth"), _as_array(score, "score", settings.columns)
+    if not isinstance(truth, np.ndarray) or not truth.ndim:
         truth = as_labels(truth, "truth") if settings.ignore_index is None else np.asarray(truth)
     score = score if isinstance(score, np.ndarray) else as_numbers(score, "score")
     if _shape(truth)[:1] == _shape(score)[:1] == (0,):
@@ -66,7 +72,7 @@ def read_batch(
     shape = _row_shape(settings, _shape(truth), _shape(score))
     has_inner_axes = len(shape) > 1 or (nested and len(_shape(truth)) > 1 + bool(settings.labels))
     counted = _counted(settings, truth, mask, shape)
-    kept = counted.any(axis=1) if counted is not None and settings.labels else counted
+    kept: Any = counted.any(axis=1) if counted is not None and settings.labels else counted
     if 0 in shape or (kept is not None and not kept.any()):
         return None
     truth, score = _flat(truth, bool(settings.labels)), _flat(score, bool(settings.columns))
@@ -88,11 +94,11 @@ def read_batch(
 def _as_array(values: Any, name: str, columns: tuple[Any, ...] | None = None) -> Any:
     """Give whatever has several axes as an array. A list or series is left as it is."""
     values = from_tensor(values)
-    if hasattr(values, "columns") or isinstance(values, Mapping):
-        if not columns or not (offered := several(values, Columns(None), name)):
-            return values
+    if columns and (offered := _named_columns(values, name)):
         keys = assign_columns(list(offered), columns, columns).values()
-        return np.column_stack([np.asarray(offered[key]) for key in keys])
+        return _stacked([offered[key] for key in keys])
+    if hasattr(values, "columns"):
+        return values
     is_nested = isinstance(values, list | tuple) and values and np.ndim(values[0]) > 0
     if not is_nested and getattr(values, "ndim", 1) < 2:
         return values
@@ -105,6 +111,17 @@ def _as_array(values: Any, name: str, columns: tuple[Any, ...] | None = None) ->
             option=Option("mask"),
             about=name,
         ) from None
+
+
+def _named_columns(values: Any, name: str) -> dict[Any, Any] | None:
+    is_table = hasattr(values, "columns") or isinstance(values, Mapping)
+    return several(values, Columns(None), name) if is_table else None
+
+
+def _stacked(columns: list[Any]) -> Array:
+    arrays = [np.asarray(from_tensor(column)) for column in columns]
+    check_lengths([(str(place), len(array)) for place, array in enumerate(arrays)])
+    return np.column_stack(arrays)
 
 
 def _shape(values: Any) -> Shape:

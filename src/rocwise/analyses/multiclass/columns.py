@@ -17,7 +17,7 @@ from rocwise.results.arrays import Array
 from rocwise.validation import multiclass as validation
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned, from_tensor
-from rocwise.validation.multilabel import known_cells, label_flags
+from rocwise.validation.multilabel import known_cells, label_columns, label_flags
 from rocwise.validation.options import check_choice
 from rocwise.validation.sample import MISSING, Sample, check_lengths, sample
 
@@ -55,7 +55,7 @@ def read_classes(
     if not truths:
         sample(labels, missing=missing)  # there must be some outcome to name the columns after
     if truths:
-        keys = _label_columns(list(truths), list(offered or [0]), classes)
+        keys = label_columns(list(truths), list(offered or [0]), classes)
         labels = [replace(column, name=str(key)) for column, key in zip(labels, keys, strict=True)]
     elif offered:
         keys = validation.assign_columns(list(offered), list(labels[0].counts()), classes)
@@ -116,19 +116,6 @@ def _named_numbers(given: Mapping[Any, Any], keys: Mapping[Any, Any], kind: str)
         column = as_numbers(given[key], str(key))
         numbers.append(column if isinstance(key, str) else replace(column, name=str(label)))
     return numbers
-
-
-def _label_columns(
-    truths: Sequence[Any], scores: Sequence[Any], classes: Sequence[Any] | None
-) -> dict[Any, Any]:
-    """Give each label of a multilabel truth the key of its score."""
-    labels = validation.label_names(truths)
-    if classes is not None:
-        labels = list(validation.assign_columns(range(len(truths)), (), classes))
-    if classes is None and isinstance(truths[0], str) and isinstance(scores[0], str):
-        matched = validation.assign_columns(scores, labels, None)
-        return {label: matched[label] for label in labels}
-    return validation.assign_columns(scores, labels, labels)
 
 
 def _order(outcome: Any, labels: Labels) -> Sequence[Any]:

@@ -23,8 +23,8 @@ class BoostingMetric:
         self, metric: MetricName, positive: Any, classes: Any, absent: Absent, options: Any
     ) -> None:
         check_choice("absent", absent, ABSENT)
-        self._metric, self._absent = NamedMetric(metric, options), absent
-        self._positive = positive
+        self._metric = NamedMetric(metric, options, ("positive", "classes", "absent"))
+        self._positive, self._absent = positive, absent
         if classes is not None:
             # Both libraries' users number the classes in sorted order, as LabelEncoder does.
             ordered = sorted(given_classes(classes))
@@ -45,7 +45,7 @@ class BoostingMetric:
         truth, scores = np.asarray(truth), np.asarray(scores)
         weight = None if weight is None or not len(weight) else weight
         by_label = scores.ndim == 2 and truth.size == scores.size
-        if self._positive is None and scores.ndim == 2:
+        if self._positive is None and (by_label or scores.shape[1:] > (2,)):
             rank = multilabel if by_label else multiclass
             truth = truth.reshape(scores.shape) if by_label else truth.astype(np.int64)
             return self._metric.of(rank(truth, scores, weight=weight, absent=self._absent))

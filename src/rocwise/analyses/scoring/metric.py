@@ -1,6 +1,6 @@
 """A metric chosen by name, for the libraries that want one number of which more is better."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -31,6 +31,7 @@ class NamedMetric:
 
     name: MetricName
     options: Mapping[str, Any]
+    others: Sequence[str] = ()  # the caller's own options, to be listed beside the metric's
 
     def __post_init__(self) -> None:
         check_choice("metric", self.name, _METHODS)
@@ -40,7 +41,7 @@ class NamedMetric:
                 "The metric {metric!r} has no option {name!r}. Its options are: {known}.",
                 metric=self.name,
                 name=unknown[0],
-                known=Listing(known or ["-"]),
+                known=Listing([*known, *self.others], most=20),
                 about=unknown[0],
             )
         if "average" in self.options:

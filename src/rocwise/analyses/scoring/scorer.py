@@ -94,4 +94,6 @@ def scorer(
     """
     check_choice("response", response, RESPONSES)
     check_choice("absent", absent, ABSENT)
-    return Scorer(NamedMetric(metric, options), positive, response, absent)
+    return Scorer(
+        NamedMetric(metric, options, ("positive", "response", "absent")), positive, response, absent
+    )

@@ -9,13 +9,13 @@ import polars as pl
 
 from rocwise.errors import InputError
 from rocwise.io.files import Origin
-from rocwise.io.large import memory_bytes
 from rocwise.io.out_of_core.dataset import Dataset
 from rocwise.io.out_of_core.queries import DuckQuery, PolarsQuery, RowCheck, running_query
 from rocwise.io.out_of_core.scans import BYTES_PER_CELL, Scan, fits, height_of, scan_files
 from rocwise.io.out_of_core.stream import Stream
 from rocwise.ranking.threads import thread_count
 from rocwise.validation.convert import library_of
+from rocwise.validation.memory import memory_bytes
 
 
 def open_large(
