@@ -1,16 +1,13 @@
-"""A quick seeded part of the coverage study for several labels."""
+"""A quick seeded cell of the coverage study for several labels."""
 
 from dataclasses import replace
 
-import pytest
-
 from benchmarks.coverage import multilabel
-from benchmarks.coverage.study import check_quickly
+from benchmarks.coverage.study import run
 
 
-@pytest.mark.parametrize(
-    "method", multilabel.METHODS, ids=lambda method: method.name + " test" * method.test
-)
-def test_method_is_near_its_nominal_level(method):
-    scenarios = [s for s in method.scenarios if s.name == "60% missing"]
-    check_quickly(replace(method, scenarios=scenarios), runs=80)
+def test_the_macro_interval_covers_when_labels_are_alike_and_missing():
+    """Taking these labels as independent covers in under 80% of runs."""
+    [alike] = [scenario for scenario in multilabel.SCENARIOS if scenario.name == "alike"]
+    method = replace(multilabel.METHODS[0], scenarios=[alike])
+    assert run([method], 150)[method][alike] >= 0.92

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import pickle
 import tempfile
 import tracemalloc
@@ -185,6 +186,25 @@ def test_a_full_disk_is_named_and_loses_no_earlier_row(monkeypatch):
         with pytest.raises(rw.RocwiseError, match="TMPDIR"):
             total.update([0, 1] * 50, [1.0, 0.0] * 50)
     assert (total.n, total.curve().auc().value) == (2, 1)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_never_writes_over_its_parents_rows():
+    total = rw.Accumulator(memory="1KB").update([0, 1] * 50, [0.0, 1.0] * 50)
+    waiting, signal = os.pipe()
+    if not (worker := os.fork()):
+        try:
+            os.read(waiting, 1)
+            total.update([0, 1] * 50, [1.0, 0.0] * 50)
+        finally:
+            os._exit(0)
+    total.update([0, 1] * 50, [0.0, 1.0] * 50)
+    os.write(signal, b"!")
+    os.waitpid(worker, 0)
+    os.close(waiting)
+    os.close(signal)
+    assert (total.n, total.curve().auc().value) == (200, 1)
 
 
 def test_reset_leaves_earlier_results():
