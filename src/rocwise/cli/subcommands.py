@@ -1,16 +1,16 @@
 """The commands that analyses declare, such as ``rocwise power``."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import click
 
 from rocwise.cli.analyze import output_flags, report
-from rocwise.cli.parsing import Command, Flag, switch
+from rocwise.cli.parsing import Command, Flag
 from rocwise.cli.printing import print_json
 from rocwise.errors import InputError
-from rocwise.i18n import N_
 from rocwise.registry import ANALYSES, AnalyzeOptions
 from rocwise.study.record import SCHEMA, plain
 from rocwise.study.repeat import flag
@@ -36,7 +36,13 @@ def _command(declared: Subcommand) -> Command:
         else Flag([flag(name), name], setting)
         for name, setting in declared.settings.items()
     ]
-    params += output_flags() if declared.reports else [switch("--json", N_("Print only JSON."))]
+    output, force, json = output_flags()
+    if declared.writes:
+        params += [
+            Flag(output.opts, replace(output.setting, help=declared.writes, many=False)),
+            force,
+        ]
+    params += [output, force, json] if declared.reports else [json]
     return _Declared(
         declared.name,
         declared.summary,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -35,7 +35,10 @@ class Columns:
 
     def __init__(self, data: Any, *names: Any) -> None:
         self._table = self._frame = None
-        if isinstance(data, str | os.PathLike):
+        self._reading: Callable[[], AbstractContextManager[None]] = _options_of_analyze
+        if library_of(data) == "rocwise" and hasattr(data, "origin"):  # a file that is open already
+            self._table, self._reading = data, nullcontext
+        elif isinstance(data, str | os.PathLike):
             from rocwise.io.files import open_table
 
             self._table = open_table(data, needs=[n for n in names if isinstance(n, str)])
@@ -51,7 +54,7 @@ class Columns:
     def numbers(self, given: Any, about: str) -> Any:
         """Give the values that the argument ``about`` stands for, which should be numbers."""
         if self._table is not None and isinstance(given, str):
-            with _options_of_analyze():
+            with self._reading():
                 return self._table.numbers(given, about=about)
         return self._from_frame(given, about, partial(as_numbers, copy=True))
 

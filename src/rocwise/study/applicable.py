@@ -36,6 +36,8 @@ def check_options(options: Options) -> None:
 def check_applicable(options: Options, cohort: Cohort) -> None:
     """Refuse options that nothing in this cohort would use."""
     subjects, known = count_subjects(cohort), subjects_of(options)
+    if options.fits_model and not subjects:  # a model of covariates gives a score
+        subjects[cohort.design.subject_of("score")] += 1
     settings = {name: options.settings()[name] for name in options.given()}
     for name, setting in settings.items():
         if setting.applies and subjects.keys().isdisjoint(setting.applies):

@@ -132,7 +132,7 @@ class SubjectWords:
     Attributes
     ----------
     heading, spoken
-        Heads a column of them; and stands for its name in a sentence.
+        Heads a column of them; and stands for its name in a sentence, or holds it as ``{name}``.
     caption, meaning
         The caption of the table of areas, and the sentence that explains its first AUC.
     told

@@ -67,7 +67,9 @@ def _document(report: Report, contents: Contents, figures: Sequence[Figure]) -> 
     report.paper_figures = [figure.name for figure in figures if figure.paper]
     by_topic = sorted(contents, key=lambda heading: heading.topic.value)
     printed = [block for heading in by_topic for block in contents[heading] if block.paper]
-    printed += (picture for picture in pictures if picture.paper)
+    # A figure that the text cites before any accuracy, such as a regression's, is numbered first.
+    early = {heading.key for heading in contents if heading.topic.value < Topic.AREAS.value}
+    printed += sorted((p for p in pictures if p.paper), key=lambda p: p.figure.section not in early)
     printed = list(_numbered(report, printed, Counter(), ""))
     supplement, numbers = [], Counter[type]()
     for heading, blocks in contents.items():

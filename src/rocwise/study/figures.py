@@ -58,14 +58,18 @@ def largest(results: Sequence[Result], most: int) -> list[Result]:
     return [results[i] for i in sorted(kept)]
 
 
-def part_figure(report: Report, part: Part[Any], kind: str) -> Callable[[], Chart] | None:
-    """Give what draws a part of each drawn result, if any has it."""
-    results = drawn(report.findings)
-    items = [
+def part_items(report: Report, part: Part[Any]) -> list[PlotItem]:
+    """Give a part of each drawn result that has it, in that result's colour."""
+    return [
         PlotItem(subject, text_of(result.name), color, report.options.level)
-        for color, result in enumerate(results)
+        for color, result in enumerate(drawn(report.findings))
         if (subject := result.get(part)) is not None
     ]
+
+
+def part_figure(report: Report, part: Part[Any], kind: str) -> Callable[[], Chart] | None:
+    """Give what draws a part of each drawn result, if any has it."""
+    results, items = drawn(report.findings), part_items(report, part)
     if len(items) == 1 < len(results):
         return lambda: side_by_side(titled(chart_of(items, kind), items[0].name))
     return partial(chart_of, items, kind) if items else None

@@ -37,12 +37,13 @@ class TypedStudy(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Subcommand:
-    """A command that needs no table, such as ``rocwise power``.
+    """A command beside ``analyze``, such as ``rocwise power``.
 
     ``run`` takes the options that were given, and returns a result that prints and has `to_dict`.
     If the command ``reports``, it returns a `TypedStudy` instead, which is then analysed, shown and
     saved as a table would be. The settings named in ``arguments`` are required, and on the command
-    line they are given by position.
+    line they are given by position. A command that ``writes`` a file of its own says there what it
+    is, and ``run`` then takes ``output`` and ``force``.
     """
 
     name: str
@@ -52,6 +53,7 @@ class Subcommand:
     examples: Sequence[str] = ()
     arguments: tuple[str, ...] = ()
     reports: bool = False
+    writes: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,6 @@
-from tests.contract import BOTH, Study
+import shlex
+
+from tests.contract import BOTH, SAMPLES, Command, Study
 
 CASES = {
     "combined": Study(
@@ -19,5 +21,9 @@ CASES = {
         "fitted significantly better than the model “A”",
         adds="baseline comparisons combination rivals calibration decision",
         figures="roc pr distribution regression splines panels sets calibration decision",
+    ),
+    "predict": Command(
+        shlex.join(["predict", str(SAMPLES / "model.json"), str(SAMPLES / "sepsis.xlsx")]),
+        "'Risk' can be computed",
     ),
 }

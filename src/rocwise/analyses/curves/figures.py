@@ -11,7 +11,7 @@ from rocwise.charts.items import PlotItem, renamed, side_by_side, text_of, title
 from rocwise.charts.kinds import chart_of
 from rocwise.document.outline import Slider
 from rocwise.errors import UndefinedError, UnsupportedError
-from rocwise.i18n import N_, Message
+from rocwise.i18n import N_, Listing, Message
 from rocwise.measures.areas.report import leads_with_precision
 from rocwise.measures.areas.spec import AreaOptions
 from rocwise.measures.bands.spec import BAND, USUAL_BAND
@@ -141,13 +141,19 @@ def _slider(report: Report, result: Result) -> Slider:
 
 
 def _about_fitted(results: Sequence[Result]) -> Iterator[Message]:
-    for result in results:
-        if "auc_apparent" in result.measures:
-            yield Message(
-                "The combination is drawn as fitted to these rows, which flatters it; its "
-                "cross-validated AUC is {auc:.3f}.",
-                auc=result.measures["auc"].value,
-            )
+    aucs = [result.measures["auc"].value for result in results if "auc_apparent" in result.measures]
+    if len(aucs) == 1:
+        yield Message(
+            "The combination is drawn as fitted to these rows, which flatters it; its "
+            "cross-validated AUC is {auc:.3f}.",
+            auc=aucs[0],
+        )
+    elif aucs:
+        yield Message(
+            "The models are drawn as fitted to these rows, which flatters them; their "
+            "cross-validated AUCs are {aucs}, in the legend's order.",
+            aucs=Listing(f"{auc:.3f}" for auc in aucs),
+        )
 
 
 def _drawn_name(result: Result, name: Text) -> Text:

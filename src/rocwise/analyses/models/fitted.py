@@ -28,7 +28,7 @@ from rocwise.analyses.models.terms import Term, exponentiated, from_state, to_st
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import N_, Listing, Message
+from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.inference import intervals
 from rocwise.inference.regression import logistic
 from rocwise.io.frames import Columns, make_table
@@ -176,6 +176,17 @@ class FittedModel(Saveable, Plottable):
         model = object.__new__(kind)
         model._restore(kind._state(self))
         return model
+
+    def _risks(self, data: Any, at: Sequence[Any]) -> dict[str, Floats]:
+        """Give the columns that ``rocwise predict`` adds: here, the risk by each horizon."""
+        if not at:
+            raise InputError(
+                "This model gives the risk by a time. Name it, as in {option}.",
+                option=Option("at", 5),
+                about="at",
+            )
+        model: Any = self
+        return {_("Risk by {at}", at=each): model.predict(at=each, data=data) for each in at}
 
     def _read_linear(self, scores: Any, columns: Columns, *beside: Any) -> Floats:
         """Give the linear predictor of new rows, which line up with the columns ``beside``."""

@@ -1,6 +1,6 @@
 """A logistic model apart from the rows that it was fitted to, as `rocwise.load` gives it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,9 @@ from rocwise.analyses.models.fitted import FittedModel
 from rocwise.analyses.models.terms import equation, from_state, to_state
 from rocwise.binary import roc
 from rocwise.curve import Curve
+from rocwise.errors import InputError
 from rocwise.forks import may_need_polars
+from rocwise.i18n import Option, _
 from rocwise.inference.regression.model_source import ModelSource
 from rocwise.io.frames import Columns, frame_kind
 from rocwise.io.several import names_in
@@ -141,6 +143,15 @@ class LogisticModel(FittedModel):
         return with_cautions(
             "\n".join(lines), self.cautions + self.auc.cautions + self.test.cautions
         )
+
+    def _risks(self, data: Any, at: Sequence[Any]) -> dict[str, Floats]:
+        if at:
+            raise InputError(
+                "A logistic model has no follow-up. Leave out {option}.",
+                option=Option("at"),
+                about="at",
+            )
+        return {_("Risk"): self.predict(data=data)}
 
     def _equation(self, renamed: Callable[[str], str]) -> str:
         names, largest = [], []

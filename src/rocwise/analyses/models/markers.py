@@ -216,7 +216,7 @@ def fit_cautions(model: Regression, codings: Sequence[Coding]) -> Iterator[Cauti
     if (smaller := min(sizes.n_positive, sizes.n_negative)) < EVENTS_PER_MARKER * len(used):
         yield Caution(
             "few-events",
-            "The smaller class has {n:,} subjects for {markers} markers, under 10 for each. "
+            "The smaller class has {n:,} subjects for {markers} coefficients, under 10 for each. "
             "The model is likely to be overfitted: trust the cross-validated AUC only.",
             n=smaller,
             markers=len(used),

@@ -159,7 +159,7 @@ def _building(report: Report) -> Iterator[str]:
         yield _("Only the training set was used for fitting.")
     yield from coding_sentences(report, models)
     if named := report.intervals(term.ratio for model in models for term in model.terms):
-        yield _("Intervals for odds ratios used {methods}.", methods=named)
+        yield _("Intervals for odds ratios used the {methods} method.", methods=named)
 
 
 def _regression_methods(report: Report) -> Iterator[str]:
@@ -181,9 +181,9 @@ def _methods(report: Report) -> Iterator[str]:
         repeats=model.repeats,
     )
     if any(CALIBRATION in result.parts for result, _model in found):
-        yield _("Its calibration and net benefit used out-of-fold predictions.")
-        yield _("The intervals of its slope and Brier score were widened for the refitting.")
-    if gains := any(_gains(report, *each) for each in found):
+        yield _("Calibration and net benefit used out-of-fold predictions.")
+        yield _("The intervals of the slope and Brier score were widened for the refitting.")
+    if gains := len(found) == 1 and _gains(report, model):
         test = report.named(model.test.test)
         yield _("Its fit was compared with that of each score alone by {test}.", test=test)
     rivals = list(rivals_report.methods(report))
@@ -192,9 +192,9 @@ def _methods(report: Report) -> Iterator[str]:
         yield non_linearity(report)
 
 
-def _gains(report: Report, result: Result, model: "Combination") -> dict[str, float]:
-    """Give the p-value of a model against each of its markers that has a curve of its own."""
-    scores = {str(each.name) for each in report.scored}
+def _gains(report: Report, model: "Combination") -> dict[str, float]:
+    """Give the p-value of a lone model against each of its markers that has a curve of its own."""
+    scores = {str(each.name) for each in report.scored if len(fitted_models(report)) == 1}
     found = {term.marker: term.gain.p_value for term in marker_tests(model)}
     return {name: p for name, p in found.items() if name in scores and p is not None}
 
@@ -205,7 +205,7 @@ def _associated(report: Report, result: Result) -> Iterator[str]:
         is_only = len(fitted_models(report)) == 1 and len(model.predictors) > 1
         subject = _("the multivariable model") if is_only else report.spoken(result)
         if told := list(associations(report, model, subject)):
-            told[-1] = report.citing(told[-1], table_name(report, result), "regression", "splines")
+            told[0] = report.citing(told[0], table_name(report, result), "regression", "splines")
             yield sentences(told)
 
 
@@ -216,7 +216,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
     yield sentences([report.citing(first, table_name(report, result)), *coding])
     alpha = significance_level(report.options.level)
     tested: dict[bool, list[str]] = {True: [], False: []}
-    for marker, p in _gains(report, result, model).items():
+    for marker, p in _gains(report, model).items():
         name = report.without_unit(report.renamed(marker))
         tested[p < alpha].append(bracketed(name, cells.p_phrase(p, alpha)))
     subject = heading(report.spoken(result))

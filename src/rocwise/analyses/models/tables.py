@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rocwise.analyses.models.terms import Term
     from rocwise.results.estimate import Estimate
 
-INDENT = "\u2003"
+INDENT = "\u2002" * 2  # en spaces, which no format drops
 
 
 def regression_table(

@@ -95,8 +95,9 @@ def _notes(report: Report, results: Sequence[Result]) -> Iterator[str]:
     for result in results:
         if (apparent := result.measures.get("auc_apparent")) is not None:
             text = _(
-                "The AUC of the combined model is cross-validated (apparent AUC {auc}); its rates "
-                "are apparent, and so optimistic.",
+                "The AUC of {model} is cross-validated (apparent AUC {auc}); its rates are "
+                "apparent, and so optimistic.",
+                model=report.spoken(result),
                 auc=cells.estimate(apparent, limits=False),
             )
             yield report.scoped(result.group, text)

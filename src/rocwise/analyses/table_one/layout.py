@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rocwise.analyses.table_one.result import TableOne
 
 Rename = Callable[[object], str]
-INDENT = "\u2003"
+INDENT = "\u2002" * 2  # en spaces, which no format drops
 _MOST_DECIMALS = 8
 
 

@@ -132,6 +132,14 @@ class Table:
         (cells,) = self._load_text([self.columns.index(name)], self._rows_to_load)
         return (cells if self._kept is None else cells[self._kept]).alias(name)
 
+    def all_written(self) -> list[pl.Series]:
+        """Give every column as `written` does, even those that share a name."""
+        places = list(range(len(self.columns)))
+        if self._load_text is None:
+            return self._fetch(places)
+        columns = self._load_text(places, self._rows_to_load)
+        return columns if self._kept is None else [cells[self._kept] for cells in columns]
+
     def missing_codes(self, name: str) -> Collection[Any]:
         """Give the codes that the user has said mean "missing" in a column."""
         return self._conventions.codes_of(name, shared=True)

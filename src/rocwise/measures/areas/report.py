@@ -107,7 +107,7 @@ def combination_note(results: Sequence[Result]) -> str:
     own = [r for r in results if r.is_apparent]
     if any("auc_apparent" in result.measures for result in own):
         return _(
-            "On the rows that fitted it, the AUC of the combination is cross-validated; "
+            "On the rows that fitted it, the AUC of a model is cross-validated; "
             "its other values are optimistic."
         )
     return _("The AUC of the combination is the apparent one, and so optimistic.") if own else ""

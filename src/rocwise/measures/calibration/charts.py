@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -31,16 +31,18 @@ def _calibration(item: PlotItem) -> Lines:
             Series(smooth.predicted, smooth.observed, name, item.group, "mean", band=band)
         )
     notes = {N_("Slope"): fit.slope, N_("Intercept"): fit.intercept, N_("Brier score"): fit.brier}
-    reach = 1.05 * np.nanmax(
-        np.concatenate([groups.high, *(v for s in series for v in (s.x, s.y))])
-    )
+    named = tuple(renamed(each, name) for name, each in notes.items() if each is not None)
+    return replace(_panel(series, groups.high), notes=named)
+
+
+def _panel(series: Sequence[Series], highs: Any) -> Lines:
+    reach = 1.05 * np.nanmax(np.concatenate([highs, *(v for s in series for v in (s.x, s.y))]))
     limits = (0, reach) if 0 < reach < 0.6 else UNIT
     return Lines(
         Axis(Message("Predicted risk"), limits),
         Axis(Message("Observed proportion"), limits),
         (*series, guide(UNIT, UNIT, Message("Ideal"))),
         corner="upper left",
-        notes=tuple(renamed(each, name) for name, each in notes.items() if each is not None),
     )
 
 
@@ -49,6 +51,21 @@ def calibration(items: Sequence[PlotItem]) -> Chart:
     first, *others = cast("tuple[Lines, ...]", panels_of(apart(_by_class)(items)))
     plain = (replace(p, series=tuple(replace(s, name="") for s in p.series)) for p in others)
     return side_by_side([first, *plain])
+
+
+def overlaid(items: Sequence[PlotItem]) -> Lines:
+    """The smooth curves and grouped points of rival models, without their intervals."""
+    series = []
+    for item in items:
+        fit, slope = item.subject, item.subject.slope
+        own: dict[str, Any] = {"name": item.name, "estimate": slope and renamed(slope, N_("Slope"))}
+        points = Series(fit.groups.predicted, fit.groups.observed, "", item.group, "points")
+        if fit.smooth is None:
+            series.append(replace(points, **own))
+        else:
+            line = Series(fit.smooth.predicted, fit.smooth.observed, group=item.group)
+            series += [replace(line, **own), points]
+    return _panel(series, [])
 
 
 def _by_class(item: PlotItem) -> Chart:

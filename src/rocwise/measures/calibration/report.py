@@ -1,16 +1,18 @@
 """The tables, figure and sentences of calibration."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Detail
 from rocwise.document.prose import sentences
 from rocwise.i18n import N_, _
+from rocwise.measures.calibration.charts import overlaid
 from rocwise.measures.calibration.references import VAN_CALSTER
 from rocwise.measures.calibration.spec import CALIBRATION
 from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, MeasureWords, Topic
-from rocwise.study.figures import part_figure
+from rocwise.study.figures import part_figure, part_items
 from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import Report, Row, estimates_of, interval_sentences, measured, table
 
@@ -58,6 +60,11 @@ def _risk_groups(report: Report, groups: Any) -> Iterator[Row]:
 def _figures(report: Report) -> dict[str, FigureKind]:
     build = part_figure(report, CALIBRATION, "calibration")
     caption = N_("Calibration: observed against predicted risk.")
+    if sum(result.fitted for result, _fit in with_part(report.findings.leading, CALIBRATION)) > 1:
+        build = partial(overlaid, part_items(report, CALIBRATION))
+        caption = N_(
+            "Calibration: observed against predicted risk, smoothed (lines) and in groups (points)."
+        )
     return (
         {"calibration": FigureKind("calibration", caption, build, 110, paper=True)} if build else {}
     )
