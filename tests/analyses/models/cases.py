@@ -20,7 +20,7 @@ CASES = {
         },
         "fitted significantly better than the model “A”",
         adds="baseline comparisons combination rivals calibration decision",
-        figures="roc pr distribution regression splines panels sets calibration decision",
+        figures="roc pr distribution panels sets regression splines calibration decision",
     ),
     "predict": Command(
         shlex.join(["predict", str(SAMPLES / "model.json"), str(SAMPLES / "sepsis.xlsx")]),

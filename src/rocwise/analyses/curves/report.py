@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rocwise.analyses.curves.figures import curve_figures
 from rocwise.analyses.curves.spec import SPEC
-from rocwise.document.prose import bracketed
+from rocwise.document.prose import bracketed, series
 from rocwise.i18n import N_, _
 from rocwise.measures.areas.references import HANLEY_1982
 from rocwise.study.chapter import Chapter, SubjectWords, Topic
@@ -12,11 +12,12 @@ from rocwise.study.wording import Report, label
 
 
 def design_sentence(report: Report, classes: str = "") -> Iterator[str]:
-    if report.scored:
+    models = [report.spoken(result) for result in report.findings.leading if result.fitted]
+    if report.scored or models:
         yield _(
             "Receiver operating characteristic (ROC) curves were used to assess how well "
             "{names} predicted {outcome}.",
-            names=report.score_names(),
+            names=report.score_names() if report.scored else series(models),
             outcome=bracketed(report.outcome, classes),
         )
 
@@ -33,7 +34,7 @@ def _design(report: Report) -> Iterator[str]:
 
 
 def _area(report: Report) -> Iterator[str]:
-    if report.scored and _is_binary(report):
+    if _is_binary(report) and any(each.kind != "labels" for each in report.findings.leading):
         yield _(
             "The area under the curve (AUC) was estimated nonparametrically {cited}.",
             cited=report.cite(HANLEY_1982),

@@ -1,18 +1,23 @@
 """The figures of a regression model: a forest plot of its ratios, and the shape of its splines."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rocwise.analyses.models.coding import Coding
-from rocwise.analyses.models.fitted import FittedModel
 from rocwise.charts.items import PlotItem
 from rocwise.errors import UndefinedError
 from rocwise.i18n import N_, Message
 from rocwise.results.chart import Axis, Band, Chart, Forest, Grid, Lines, Row, Series, Text, guide
 from rocwise.study.chapter import FigureKind
 from rocwise.study.wording import Report
+
+if TYPE_CHECKING:
+    from rocwise.analyses.models.fitted import FittedModel
 
 Renamed = Callable[[str], Text]
 _POINTS = 41
@@ -51,16 +56,17 @@ def figures(
     is_odds = models[0].terms[0].ratio_key == "odds_ratio"
     own = {"section": section, "every_set": True, "explain_marks": False}
     kind: Callable[..., FigureKind] = partial(FigureKind, **own)  # type: ignore[arg-type]
-    fitted = [Message("Fitted to {n:,} subjects.", n=max(model.n for model in models))]
+    n = max(model.n for model in models)
+    fitted = [Message("Fitted to {n:,} subjects.", n=n)]
     if "split" in report.findings.columns:
-        fitted = [Message("Fitted to the training set (n = {n:,}).", n=fitted[0].fields["n"])]
+        fitted = [Message("Fitted to the training set (n = {n:,}).", n=n)]
     found = {
         "regression": kind(
             caption=N_("Adjusted odds ratios, with their confidence intervals.")
             if is_odds
             else N_("Adjusted hazard ratios, with their confidence intervals."),
             build=partial(forest, models, report.shown_as),
-            rank=25 if unasked else None,
+            rank=105 if unasked else None,
             notes=[
                 Message("A number's ratio is per unit, unless its row says otherwise."),
                 *fitted,
@@ -75,7 +81,7 @@ def figures(
                 "pointwise confidence band."
             ),
             build=partial(splines, models, report.shown_as),
-            rank=26,
+            rank=106,
             notes=fitted,
             paper=True,
         )

@@ -88,7 +88,7 @@ def difference_error(*both: tuple[Subjects, Validation]) -> StandardError:
     """
     (first, own), (second, other) = both
     rows, folds = first.rows, len(own.models)
-    total, squares = 0.0, 0.0
+    total, squares = np.zeros_like(own.units), 0.0
     for one, two in zip(own.models, other.models, strict=True):
         units = _influence(rows, linear(one, first.design))
         units -= _influence(rows, linear(two, second.design))

@@ -128,7 +128,8 @@ class FittedModel(Saveable, Plottable):
         pair: Labels | Any = (as_labels if is_text else as_numbers)([value, versus], coding.name)
         contrast[self.predictors.places[coding.name]] = coding._encode(pair) @ [1, -1]
         interval = self._interval(contrast) if contrast.any() else Interval()
-        change = Estimate(N_("Coefficient"), contrast @ self.coefficients, interval, self.level)
+        size = float(contrast @ self.coefficients)
+        change = Estimate(N_("Coefficient"), size, interval, self.level)
         return exponentiated(change, self.terms[0].ratio.name)
 
     def table(self) -> Any:

@@ -62,8 +62,8 @@ class LogisticModel(FittedModel):
 
     positive: Any
     negative: Any
-    n_positive: int
-    n_negative: int
+    n_positive: float
+    n_negative: float
     intercept: Estimate
     auc: Estimate
     apparent_auc: Estimate

@@ -10,7 +10,6 @@ import numpy as np
 import rocwise
 from rocwise.analyses.models.fitted import FittedModel
 from rocwise.analyses.models.markers import read_fitted_markers
-from rocwise.analyses.models.spec import SAVED_MODELS
 from rocwise.document.prose import bracketed
 from rocwise.errors import InputError, RocwiseError
 from rocwise.i18n import Listing, Option, _
@@ -52,6 +51,7 @@ class Predictions:
 
 
 def predict(
+    key: str,
     model: str,
     file: str,
     output: str | None = None,
@@ -59,7 +59,8 @@ def predict(
     at: Sequence[Any] = (),
     **reading: Any,
 ) -> Predictions:
-    models = _models_in(model)
+    """Apply the models of a file, which a report holds under ``key``, to a table."""
+    models = _models_in(model, key)
     table = open_rows(
         file, Options(covariate=[m for each in models for m in each.markers], **reading)
     )
@@ -78,12 +79,12 @@ def predict(
     return Predictions(risks, table.row_numbers.tolist(), output, tuple(cautions))
 
 
-def _models_in(path: str) -> list[FittedModel]:
+def _models_in(path: str, key: str) -> list[FittedModel]:
     """Give the model that was saved, or those of a JSON report. A pickle is never opened."""
     found = rocwise.load(path) if path.lower().endswith(".json") else None
     if isinstance(found, FittedModel):
         return [found]
-    if isinstance(found, dict) and (records := found.get(SAVED_MODELS.key)):
+    if isinstance(found, dict) and (records := found.get(key)):
         try:
             return [_restored(record) for record in records]
         except (AttributeError, LookupError, TypeError, ValueError) as error:

@@ -138,7 +138,7 @@ def non_linearity(report: Report) -> str:
     text = _(
         "A straight line did not fit {names}, so in these tests a restricted cubic spline in the "
         "normal scores was added to it.",
-        names=Listing(map(report.renamed, bent), most=len(bent)),
+        names=series(map(report.renamed, bent)),
     )
     return text if bent else ""
 

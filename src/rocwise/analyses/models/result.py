@@ -205,7 +205,9 @@ class Combination(LogisticModel):
         """Describe a predictor that has these ``places`` in ``model``, and its ``own`` here."""
         contrasts = np.zeros((len(own), len(model.design)))
         contrasts[:, places] = self._design.unstandardise[np.ix_(own, own)]
-        found = [(c @ model.fit.coefficients, *model.interval(c, self.level)) for c in contrasts]
+        found = [
+            (float(c @ model.fit.coefficients), *model.interval(c, self.level)) for c in contrasts
+        ]
         bend = model.test(places[1:]) if coding.knots else None
         return list(
             terms_of(coding, found, ODDS_RATIO, self.level, test, non_linearity=bend, **more)

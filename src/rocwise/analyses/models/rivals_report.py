@@ -7,8 +7,8 @@ from rocwise.analyses.models.references import DEMLER_2012
 from rocwise.analyses.models.spec import COMBINATION, RIVALS
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail
-from rocwise.document.prose import bracketed, heading, sentences
-from rocwise.i18n import Listing, _
+from rocwise.document.prose import bracketed, clauses, heading, sentences
+from rocwise.i18n import _
 from rocwise.measures.areas.references import DELONG_1988
 from rocwise.results.comparison import Test, significance_level
 from rocwise.study.findings import Result, with_part
@@ -46,7 +46,7 @@ def section(report: Report) -> Iterator[Block]:
         notes.append(
             _(
                 "χ² and p compare the fit of nested models ({tests}); they do not test the AUCs.",
-                tests=Listing(tests),
+                tests=clauses(map(str, tests)),
             )
         )
     if len(pairs) > 1:
@@ -69,7 +69,7 @@ def methods(report: Report) -> Iterator[str]:
         delong=report.cite(DELONG_1988),
         demler=report.cite(DEMLER_2012),
     )
-    if tests := [test.test for pair in pairs if (test := _test(report, pair))]:
+    if tests := [pair.linear_test.test for pair in pairs if pair.linear_test]:
         yield _("The fit of nested models was compared by {test}.", test=report.all_named(tests))
 
 

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from rocwise.analyses.models.formulas import possible_names, read_formulas
+from rocwise.analyses.models.predict_command import PREDICT, SAVED_MODELS
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.measures.calibration.wanted import VALIDATED_RISKS
@@ -17,8 +18,8 @@ from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Findings, Group, Part, Result, with_part
 from rocwise.study.job import Job, attempt, blaming
 from rocwise.study.options import Options
-from rocwise.study.settings import MODELS, Form, Setting, as_number, option, pair, sides
-from rocwise.study.spec import AnalysisSpec, Subcommand, Subject, subjects_of
+from rocwise.study.settings import MODELS, Form, as_number, option, pair, sides
+from rocwise.study.spec import AnalysisSpec, Subject, subjects_of
 from rocwise.validation.names import fitting_columns, named_columns
 from rocwise.validation.spelling import listed_in
 
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 COMBINATION: "Part[Combination]" = Part("combination")
 RIVALS: "Part[tuple[ModelComparison, ...]]" = Part("model_comparisons")
-SAVED_MODELS = Part[list[Any]]("saved_models")
 KIND = "combination"  # of the predictors that the models are
 MOST_MODELS = 8
 FITTING = ("combine", "model")  # the options that ask for a model
@@ -242,38 +242,16 @@ def _apparent(auc: Estimate) -> Estimate:
 
 
 def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:
-    """Compare each model with every earlier one, on the rows that fitted them, and keep them."""
+    """Compare each model with every smaller one, on the rows that fitted them, and keep them."""
     models = [model for _result, model in with_part(findings.results, COMBINATION)]
-    tries = (partial(later.compare, earlier) for earlier, later in combinations(models, 2))
+    by_size = sorted(models, key=lambda model: len(model.coefficients))
+    tries = (partial(larger.compare, smaller) for smaller, larger in combinations(by_size, 2))
     found = (attempt(findings.options, findings.general, "model", each) for each in tries)
     findings.add(RIVALS, tuple(filter(None, found)) or None)
     # A model of any design, such as Cox's, is kept once though several horizons share it.
     parts = (part for result in findings.results if result.fitted for part in result.parts.values())
     if kept := list({id(part): part for part in parts if hasattr(part, "_without_rows")}.values()):
         findings.add(SAVED_MODELS, Lazy(lambda: [m._without_rows().__getstate__() for m in kept]))
-
-
-def _predict(**given: Any) -> Any:
-    from rocwise.analyses.models.predicting import predict
-
-    return predict(**given)
-
-
-_READING = ("sheet", "header_row", "rows", "encoding", "decimal", "missing_code")
-PREDICT = Subcommand(
-    name="predict",
-    summary=N_("Add to a table the risks that a saved model gives its rows."),
-    settings={
-        "model": Setting(MODELS, "MODEL", N_("A saved model or a JSON report.")),
-        "file": Setting(MODELS, "FILE", N_("The table of new subjects.")),
-        "at": Setting(MODELS, "TIME", N_("A horizon, for a Cox model."), many=True, commas=True),
-    }
-    | {name: replace(Options.settings()[name], excludes=()) for name in _READING},
-    run=_predict,
-    examples=["rocwise predict model.json new.xlsx -o risks.xlsx"],
-    arguments=("model", "file"),
-    writes=N_("Write the table with its risks, as .xlsx or .csv."),
-)
 
 
 SPEC = AnalysisSpec(

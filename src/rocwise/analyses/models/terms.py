@@ -104,7 +104,7 @@ def terms_of(
 
     ``ratio`` is `ODDS_RATIO` or `HAZARD_RATIO`. ``more`` holds further fields that the terms share.
     """
-    shared = {"gain": Test(test=test.test), "linear_test": test} | more
+    shared: dict[str, Any] = {"gain": Test(test=test.test), "linear_test": test} | more
     levels = coding.levels[1:] or (None,) * coding.size
     for name, category, (value, interval, p) in zip(
         coding.term_names(), levels, found, strict=True

@@ -153,8 +153,9 @@ def _partial_range(options: AreaOptions) -> str:
 
 
 def _methods(report: Report) -> Iterator[str]:
-    kinds = {result.kind for result in report.scored}
-    if named := report.intervals(r.auc for r in report.overall if r.kind in kinds):
+    kinds = {r.kind for r in report.scored or report.findings.leading if r.kind != "labels"}
+    plain = (r.measures.get("auc_apparent", r.auc) for r in report.overall if r.kind in kinds)
+    if named := report.intervals(plain):
         yield _(
             "For the AUC, {level} confidence intervals (CI) were obtained with {methods}.",
             level=report.level,

@@ -1,0 +1,36 @@
+"""The options of ``rocwise predict``."""
+
+from dataclasses import replace
+from typing import Any
+
+from rocwise.i18n import N_
+from rocwise.study.findings import Part
+from rocwise.study.options import Options
+from rocwise.study.settings import MODELS, Setting
+from rocwise.study.spec import Subcommand
+
+# Each model of a study as `save` writes it, so that a JSON report serves as a model.
+SAVED_MODELS = Part[list[Any]]("saved_models")
+
+
+def _predict(**given: Any) -> Any:
+    from rocwise.analyses.models.predicting import predict
+
+    return predict(SAVED_MODELS.key, **given)
+
+
+_READING = ("sheet", "header_row", "rows", "encoding", "decimal", "missing_code")
+PREDICT = Subcommand(
+    name="predict",
+    summary=N_("Add to a table the risks that a saved model gives its rows."),
+    settings={
+        "model": Setting(MODELS, "MODEL", N_("A saved model or a JSON report.")),
+        "file": Setting(MODELS, "FILE", N_("The table of new subjects.")),
+        "at": Setting(MODELS, "TIME", N_("A horizon, for a Cox model."), many=True, commas=True),
+    }
+    | {name: replace(Options.settings()[name], excludes=()) for name in _READING},
+    run=_predict,
+    examples=["rocwise predict model.json new.xlsx -o risks.xlsx"],
+    arguments=("model", "file"),
+    writes=N_("Write the table with its risks, as .xlsx or .csv."),
+)
