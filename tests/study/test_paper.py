@@ -72,6 +72,11 @@ def test_word_and_html_set_the_supplement_apart():
     assert fold.select_one("#understood") and not fold.select_one("#results")
 
 
+def test_tables_are_numbered_as_they_are_cited():
+    cited = re.findall(r"Table (\d)", text_of(outline(**BOTH, combine=True), "results"))
+    assert list(dict.fromkeys(cited)) == ["1", "2", "3"]
+
+
 def test_rare_positives_bring_precision_into_the_paper():
     table = cohort(600)
     table["rare"] = table["x1"] + table["x2"] > 2.7

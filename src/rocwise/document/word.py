@@ -3,7 +3,8 @@
 The page and the styles are in ``assets/report.docx``, made by ``scripts/make_word_template.py``.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -31,13 +32,15 @@ from rocwise.document.outline import (
     printable,
     with_symbols,
 )
-from rocwise.document.typeset import GAP, Fitted, fit
+from rocwise.document.typeset import Fitted, fit
 from rocwise.i18n import _, current_language
 
 _TEMPLATE = Path(__file__).parent / "assets" / "report.docx"
 _TEXT_WIDTH, _FIGURE_HEIGHT = Mm(166), Mm(215)
 _TABLE_CELLS = 106  # digits of the tables' font that fit across the page
-_FONT, _MOST_CELLS = 9, 136  # its size in points; the digits that fit at 7 points
+_MOST_CELLS = 136  # in smaller type
+_FONT, _SMALLEST, _PADDING = 9, 6.5, 7  # in points
+_EMS = dict.fromkeys(" .,()iltf-", 0.38) | dict.fromkeys("<>≥≤=%mMW", 0.92) | {"–": 0.5, "～": 1}
 _KEPT_TOGETHER = 22  # a table of more lines may run over a page
 
 
@@ -112,11 +115,14 @@ def _add_picture(document: Any, picture: Picture, png: bytes) -> None:
 
 
 def _add_table(document: Any, part: Fitted) -> None:
-    source, widths = part.table, [width + GAP for width in part.widths]
+    source, ems = part.table, [_ems(column) for column in part.lines]
+    room = _TEXT_WIDTH.pt - _PADDING * len(ems)
+    size = min(max(math.floor(2 * room / sum(ems)) / 2, _SMALLEST), _FONT)
+    widths = [size * each + _PADDING for each in ems]
     table = document.add_table(0, len(widths))
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     for column, width in zip(table.columns, widths, strict=True):
-        column.width = _TEXT_WIDTH * width // sum(widths)
+        column.width = int(_TEXT_WIDTH * width / sum(widths))
     layout = table._tbl.tblPr.find(qn("w:tblLayout"))
     layout.addprevious(_element("tblBorders", _rule("top", 12), _rule("bottom", 12)))
     sides = (_element(side, w=57, type="dxa") for side in ("left", "right"))
@@ -138,8 +144,16 @@ def _add_table(document: Any, part: Fitted) -> None:
             followed = number < len(source.rows) or bool(source.notes)
             paragraph.paragraph_format.keep_with_next = followed and (short or number < 3)
             _fill(paragraph, value, part.stacked)
-            for run in paragraph.runs if part.span > _TABLE_CELLS else ():
-                run.font.size = Pt(max(7, 2 * _FONT * _TABLE_CELLS // part.span / 2))
+            for run in paragraph.runs if size < _FONT else ():
+                run.font.size = Pt(size)
+
+
+def _ems(column: Sequence[Sequence[str]]) -> float:
+    """Estimate a column's width in the widest font that may stand in for Times."""
+    lines = (line for cell in column for line in cell)
+    return max(
+        1, *(sum(_EMS.get(c, 0.64 if cell_len(c) < 2 else 1) for c in line) for line in lines)
+    )
 
 
 def _fill(paragraph: Any, value: Cell | Column, stacked: bool) -> None:

@@ -67,6 +67,7 @@ def _document(report: Report, contents: Contents, figures: Sequence[Figure]) -> 
     report.paper_figures = [figure.name for figure in figures if figure.paper]
     by_topic = sorted(contents, key=lambda heading: heading.topic.value)
     printed = [block for heading in by_topic for block in contents[heading] if block.paper]
+    printed = _as_cited(report, printed)
     # A figure that the text cites before any accuracy, such as a regression's, is numbered first.
     early = {heading.key for heading in contents if heading.topic.value < Topic.AREAS.value}
     printed += sorted((p for p in pictures if p.paper), key=lambda p: p.figure.section not in early)
@@ -89,6 +90,18 @@ def _document(report: Report, contents: Contents, figures: Sequence[Figure]) -> 
         Section("checklist", _("Reporting checklist"), list(listed), supplement=True),
         Section("repeat", _("Repeating this analysis"), list(repeat(report)), supplement=True),
     ]
+
+
+def _as_cited(report: Report, blocks: Sequence[Block]) -> list[Block]:
+    """Put tables in the order in which the Results cite them. Others follow their neighbours."""
+    trial = Report(report.findings, report.detail)
+    list(results(trial))
+    places, place = [], -1
+    for block in blocks:
+        if isinstance(block, Table) and block.name in trial.seen:
+            place = trial.seen.index(block.name)
+        places.append(place)
+    return [blocks[at] for at in sorted(range(len(blocks)), key=places.__getitem__)]
 
 
 def _shown(blocks: Iterable[Block], detail: Detail) -> Iterator[Block]:

@@ -61,6 +61,7 @@ class Report:
         self.bibliography = Bibliography()
         self.cite, self.named = self.bibliography.cite, self.bibliography.named
         self.labels: dict[str, str] = {}
+        self.seen: list[str] = []
         self.paper_figures: list[str] = []
         # The sets and horizons in the order in which they are told.
         self.sets = sorted(findings.sets, key=lambda group: not group.training)
@@ -80,6 +81,7 @@ class Report:
 
         Those that the document lacks are left out. Only the text and the checklist can ask.
         """
+        self.seen += names
         return series(self.labels[name] for name in names if name in self.labels)
 
     def citing(self, sentence: str, *names: str) -> str:

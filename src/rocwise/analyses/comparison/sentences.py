@@ -10,7 +10,7 @@ from rocwise.document import cells
 from rocwise.document.outline import Number
 from rocwise.document.prose import bracketed, clauses, series
 from rocwise.i18n import N_, Listing, Message, _
-from rocwise.inference.references import HOLM_1979
+from rocwise.inference.references import HOLM_1979, ZOU_2008
 from rocwise.measures.cutoffs.report import with_unit
 from rocwise.results.comparison import Comparison, significance_level
 from rocwise.study.findings import Group, Result
@@ -38,13 +38,19 @@ def methods(report: Report) -> Iterator[str]:
     tests: dict[tuple[str, Message], dict[str, None]] = {}
     for each in contrasts:
         measure = report.measure(each.metric, each.comparison.first)
-        tests.setdefault((each.between, each.comparison.test), {})[measure] = None
+        tests.setdefault((each.between, _unwidened(each.comparison.test)), {})[measure] = None
     for (between, test), measures in tests.items():
         fields = {"measure": series(measures), "test": report.named(test)}
         if between == "scores":
             yield _("Differences in {measure} were assessed with {test}.", **fields)
         else:
             yield _("Subgroup differences in {measure} were assessed with {test}.", **fields)
+    if any(_unwidened(each.comparison.test) is not each.comparison.test for each in contrasts):
+        yield _(
+            "Where an estimate was high for its sample, we widened the interval of a difference by "
+            "combining the limits of both estimates {cited}, and derived the p value from it.",
+            cited=report.cite(ZOU_2008),
+        )
     own = (c.comparison.difference.interval.method for c in contrasts if not _follows_test(c))
     if named := report.all_named(filter(None, own)):
         yield _("Intervals for the differences used {methods}.", methods=named)
@@ -61,6 +67,11 @@ def methods(report: Report) -> Iterator[str]:
             alpha=contrasts[0].comparison.alpha,
         )
         yield hypothesis(contrasts[0]) or usual
+
+
+def _unwidened(test: Message) -> Message:
+    inner = test.fields.get("test")
+    return inner if isinstance(inner, Message) and test.template == "{test}, widened" else test
 
 
 def _follows_test(contrast: Contrast) -> bool:

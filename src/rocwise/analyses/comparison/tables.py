@@ -65,7 +65,8 @@ def tables(
         )
         kinds.setdefault(key, []).append(contrast)
     for (between, metric, name), alike in kinds.items():
-        rows = [(_stub(report, contrast), _cells(report, contrast, paper)) for contrast in alike]
+        adjusted = any(is_adjusted(report, contrast) for contrast in alike)
+        rows = [(_stub(report, c), _cells(report, c, adjusted=paper and adjusted)) for c in alike]
         groups = {contrast.first.group for contrast in alike}
         notes = [_tests(report, alike, paper)] + [
             _omnibus(report, overall)
@@ -75,7 +76,7 @@ def tables(
         ]
         if between == "groups":
             caption = _("Comparisons between groups: {measure}", measure=name)
-        elif paper or not any(is_adjusted(report, contrast) for contrast in alike):
+        elif paper or not adjusted:
             caption = _("Pairwise comparisons: {measure}", measure=name)
         else:
             caption = _("Pairwise comparisons in full: {measure}", measure=name)
@@ -110,7 +111,7 @@ def _stub(report: Report, contrast: Contrast) -> Row:
     return shared | {Column(_("Comparison")): pair}
 
 
-def _cells(report: Report, contrast: Contrast, paper: bool) -> Row:
+def _cells(report: Report, contrast: Contrast, *, adjusted: bool) -> Row:
     found, metric = contrast.comparison, contrast.metric
     title = _("Difference in AUC") if metric == "venkatraman" else _("Difference")
     title = _("Difference, points") if in_points(metric) else title
@@ -120,17 +121,16 @@ def _cells(report: Report, contrast: Contrast, paper: bool) -> Row:
         Column(_("Second"), detail=detail): cells.estimate(found.second, metric, limits=False),
         Column("n", detail=detail): cells.count(found.n),
     }
-    if paper and is_adjusted(report, contrast):
-        assert found.difference_adjusted is not None
-        adjusted = difference(contrast, found.difference_adjusted)
-        row[Column(title, _("adjusted CI"))] = adjusted
+    if adjusted:  # a pair that stands alone in its set needs no adjustment
+        shown = found.difference if found.difference_adjusted is None else found.difference_adjusted
+        row[Column(title, _("adjusted CI"))] = difference(contrast, shown)
     else:
         row[Column(title, report.ci)] = difference(contrast, found.difference)
     row[Column(_("Statistic"), detail=Detail.DOCUMENT)] = cells.measure(found.statistic)
     row[Column(_("p"))] = cells.p_value(found.p_value, found.alpha)
     if contrast.p_holm is not None:
         row[Column(_("Holm p"))] = cells.p_value(contrast.p_holm, found.alpha)
-    if not paper and is_adjusted(report, contrast) and (limits := interval(report, contrast)):
+    if not adjusted and is_adjusted(report, contrast) and (limits := interval(report, contrast)):
         row[Column(_("Holm-adjusted interval"), detail=Detail.DOCUMENT)] = limits
     return row
 

@@ -140,7 +140,7 @@ def _methods(report: Report) -> Iterator[str]:
 
 def _told(report: Report, result: Result) -> Iterator[str]:
     if (found := result.get(FOLDS)) is not None:
-        yield _(
+        text = _(
             "Over {n} folds, the mean {metric} of {name} was {mean} (SD {sd}).",
             metric=metric_name(found),
             name=report.spoken(result),
@@ -148,6 +148,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
             mean=cells.measure(found.mean),
             sd=cells.measure(found.sd),
         )
+        yield report.citing(text, _("Folds"))
 
 
 CHAPTER = Chapter(

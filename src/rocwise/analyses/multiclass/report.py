@@ -129,10 +129,16 @@ def _areas(report: Report) -> Iterator[str]:
         )
 
 
+def _told(report: Report) -> Iterator[str]:
+    if place := report.see(_("Classes")):
+        yield _("The results by class are in {table}.", table=place)
+
+
 CHAPTER = Chapter(
     sections={BY_CLASS: _section},
     figures=_figures,
     subjects=_subjects,
     measures=_measures,
     methods={Topic.DESIGN: _design, Topic.AREAS: _areas},
+    about_study={Topic.GROUPS: _told},
 )

@@ -30,8 +30,9 @@ def subjects(report: Report) -> Iterator[Block]:
         stub = {Column(_("Subjects")): sentences([name])}
         return stub, {column: cells.count(n) for column, n in counts.items()}
 
+    groups = report.findings.groups.items()
     body = [line(_("Analysed"), rows.used, rows.classes)]
-    for group, (first, *_others) in report.findings.groups.items():
+    for group, (first, *_others) in sorted(groups, key=lambda item: item[0].held_out):
         if group and group.at is None and report.findings.design.rows_are_subjects:
             body.append(line(str(group), first.n, first.counts))
     if rows.dropped:

@@ -203,8 +203,9 @@ def _told(report: Report, group: Group) -> Iterator[str]:
         if len(alike) == 1 and key not in alike[0].baselines:
             value, whose = report.phrase(alike[0].measures[key], key), report.spoken(alike[0])
             text = _("The {measure} of {name} was {value}.", measure=name, name=whose, value=value)
-        is_first = not at and group == report.sets[0]
-        yield report.citing(text, _(MAIN_TABLE), *report.paper_figures[:1]) if is_first else text
+        cited = [] if at else [_(MAIN_TABLE), *report.paper_figures[:1]]
+        cited += [_("Precision and recall"), "pr"] if key == "pr_auc" else []
+        yield report.citing(text, *cited) if group == report.sets[0] else text
 
 
 CHAPTER = Chapter(

@@ -59,6 +59,7 @@ def _risk_groups(report: Report, groups: Any) -> Iterator[Row]:
 
 def _figures(report: Report) -> dict[str, FigureKind]:
     build = part_figure(report, CALIBRATION, "calibration")
+    is_told = any(result.curve is not None for result in report.overall)
     caption = N_("Calibration: observed against predicted risk.")
     if sum(result.fitted for result, _fit in with_part(report.findings.leading, CALIBRATION)) > 1:
         build = partial(overlaid, part_items(report, CALIBRATION))
@@ -66,7 +67,9 @@ def _figures(report: Report) -> dict[str, FigureKind]:
             "Calibration: observed against predicted risk, smoothed (lines) and in groups (points)."
         )
     return (
-        {"calibration": FigureKind("calibration", caption, build, 110, paper=True)} if build else {}
+        {"calibration": FigureKind("calibration", caption, build, 110, paper=is_told)}
+        if build
+        else {}
     )
 
 
@@ -84,7 +87,9 @@ def _methods(report: Report) -> Iterator[str]:
 def _told(report: Report, result: Result) -> Iterator[str]:
     if result.curve is not None and (found := result.get(CALIBRATION)) is not None:
         told = estimates_of(found, _TOLD)
-        yield report.citing(measured(report, report.spoken(result), told, {}), _("Calibration"))
+        yield report.citing(
+            measured(report, report.spoken(result), told, {}), "calibration", _("Calibration")
+        )
 
 
 _LESSER = dict.fromkeys(("observed_expected", "log_loss"), MeasureWords(lesser=True))

@@ -82,13 +82,24 @@ def _methods(report: Report) -> Iterator[str]:
 
 
 def _told(report: Report, result: Result) -> Iterator[str]:
-    if (found := result.get(NET_BENEFIT)) is not None and (spans := useful(found)):
-        yield _(
+    if (found := result.get(NET_BENEFIT)) is None:
+        return
+    if spans := useful(found):
+        form = N_(
             "The net benefit of {name} was significantly above that of treating all or none "
-            "at risk thresholds of {spans}.",
-            name=report.spoken(result),
-            spans=spans,
+            "at risk thresholds of {spans}."
         )
+    else:
+        form = N_(
+            "The net benefit of {name} was at no risk threshold significantly above that of "
+            "treating all or none."
+        )
+    text = _(form, name=report.spoken(result), spans=spans)
+    yield (
+        report.citing(text, "decision")
+        if result.group == report.findings.leading[0].group
+        else text
+    )
 
 
 CHAPTER = Chapter(
