@@ -119,3 +119,12 @@ def test_a_repeated_id_stops_until_the_rows_are_explained(page, analysed):
     assert refusal["about"] == "cluster"
     assert "“Each row is a different subject”" in refusal["error"]
     assert analysed({"independent": "on"})[0][1] == 1200
+
+
+def test_a_reader_study_is_analysed_on_the_page(server, page):
+    page.open_fault("readers_long.csv")
+    page.choose({"truth": "truth"})
+    assert "“Reader: reader”" in page.analyse()["error"]
+    assert page.analyse({"reader": "reader", "case": "case", "modality": "mode"}) is None
+    found = server.tabs.find(page.tab).shown.analysis.to_dict()["reader_study"]
+    assert round(found["comparisons"][0]["p_value"], 3) == 0.286

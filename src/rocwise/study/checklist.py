@@ -98,7 +98,8 @@ def checklist(report: Report) -> Iterator[Block]:
             if place:
                 places.setdefault(item, {})[place] = None
     has_model = not places.keys().isdisjoint({Item.MODEL, Item.MODEL_BUILDING, Item.CALIBRATION})
-    if not report.findings.design.rows_are_subjects or not (has_model or Item.ACCURACY in places):
+    has_subjects = report.findings.design.rows_are_subjects or report.findings.design.subject_role
+    if not has_subjects or not (has_model or Item.ACCURACY in places):
         return
     rows = []
     for number, topic, *more in _TRIPOD if has_model else _STARD:

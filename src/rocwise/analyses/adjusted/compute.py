@@ -37,7 +37,8 @@ class Line:
 
     def predict(self, terms: Floats) -> Floats:
         """Add the terms up one by one, so that rows with equal covariates get equal digits."""
-        return sum(b * term for b, term in zip(self.coefficients, terms, strict=True))
+        products = (b * term for b, term in zip(self.coefficients, terms, strict=True))
+        return sum(products, np.zeros(terms.shape[1]))
 
 
 def fit_line(terms: Floats, score: Floats, weight: Floats, per_subject: Floats, n: float) -> Line:

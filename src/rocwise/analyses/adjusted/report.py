@@ -22,6 +22,7 @@ _ALONG = N_(
     "The AUC with its confidence interval, by the covariates. Along a numeric covariate the "
     "cut-off is drawn too, with any others at their median or commonest value."
 )
+_BY_STRATUM = N_("The AUC in each stratum and the adjusted AUC, with confidence intervals.")
 _MOST_DRAWN = 4
 
 
@@ -104,9 +105,9 @@ def _model(report: Report, found: Found) -> Table:
         terms = {
             _("Intercept") if k == "intercept" else k: v for k, v in each.roc.coefficients.items()
         }
-        for term, value in (
-            {**terms, _("Residual SD"): each.roc.residual_sd} if terms else {}
-        ).items():
+        if each.roc.residual_sd is not None:
+            terms[_("Residual SD")] = each.roc.residual_sd
+        for term, value in terms.items():
             cell = Number(value, f"{value:.4g}")
             rows.append(
                 (report.stub(result) | {Column(_("Term")): term}, {Column(_("Estimate")): cell})
@@ -134,6 +135,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
     along = apart(
         partial(by_covariate, specificity=options.adjust_specificity, ci=options.adjusted_ci)
     )
+    caption = _BY_STRATUM if found[0][1].roc.method == "strata" else _ALONG
     rank = 21 if len(items) <= _MOST_DRAWN else None
     return {
         "adjusted": FigureKind(
@@ -145,7 +147,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
             paper=True,
         ),
         "by-covariate": FigureKind(
-            "adjusted", _ALONG, partial(along, items), rank, explain_marks=False
+            "adjusted", caption, partial(along, items), rank, explain_marks=False
         ),
     }
 

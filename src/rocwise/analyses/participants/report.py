@@ -36,7 +36,8 @@ def subjects(report: Report) -> Iterator[Block]:
         if group and group.at is None and report.findings.design.rows_are_subjects:
             body.append(line(str(group), first.n, first.counts))
     if rows.dropped:
-        body.append(line(_("Left out"), rows.dropped, rows.dropped_by_class))
+        name = _("Rows left out") if report.findings.design.subject_role else _("Left out")
+        body.append(line(name, rows.dropped, rows.dropped_by_class))
     for lacking in rows.left_out:
         stub, row = line(
             _("{name} missing", name=report.renamed(lacking.column)), lacking.n, lacking.by_class
@@ -70,7 +71,9 @@ def sample_size(report: Report) -> Iterator[str]:
             yield about(report.spoken(result), _counted(report, result.n, result.counts))
     else:
         yield report.citing(_counted(report, report.n, rows.classes), "flow")
-    if report.n_dropped:
+    if report.n_dropped and findings.design.subject_role:
+        yield _("We left out {n:,} rows of the table for missing values.", n=report.n_dropped)
+    elif report.n_dropped:
         yield _("We excluded a further {n:,} for missing values.", n=report.n_dropped)
     for group in {each.split: each for each in report.sets if each.split is not None}.values():
         widest = max(findings.groups[group], key=lambda result: result.n)
@@ -112,11 +115,12 @@ def _methods(report: Report) -> Iterator[str]:
     columns = {role: report.renamed(name) for role, name in findings.columns.items()}
     if lower := [report.spoken(result) for result in report.scored if result.lower]:
         yield _("For {names}, lower values indicated a positive result.", names=series(lower))
-    if findings.rows.left_out and findings.options.missing == "each":
+    lacks_values = findings.rows.left_out and not findings.design.subject_role
+    if lacks_values and findings.options.missing == "each":
         yield _("Each score was analysed in the subjects for whom it was available.")
         if len(report.scored) > 1:
             yield _("Scores were compared in the subjects who had all of them.")
-    elif findings.rows.left_out:
+    elif lacks_values:
         yield _("Subjects with a missing value were excluded (complete-case analysis).")
     if any(note.caution.code == "detection-limit" for note in findings.notes):
         yield _("Values beyond a detection limit were kept, and ranked just beyond that limit.")

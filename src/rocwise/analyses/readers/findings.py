@@ -34,7 +34,7 @@ class Accuracy:
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
-        parts = (*self.means.values(), self.comparisons, *self.algorithm.values())
+        parts: list[Any] = [*self.means.values(), self.comparisons, *self.algorithm.values()]
         return (*self.noticed, *(caution for part in parts for caution in part.cautions))
 
     def to_dict(self) -> dict[str, Any]:

@@ -60,6 +60,7 @@ class Layout:
     case: Labels | None
     modality: Labels | None
     modalities: Sequence[Any]
+    algorithm: Any
     row_numbers: Ints
 
 
@@ -77,8 +78,8 @@ def arrange(layout: Layout, positive: Any = None, negative: Any = None) -> Arran
     _check_shape(layout)
     outcome = binary_outcome(layout.truth, positive, negative)
     usable = layout.truth.codes >= 0
-    for column in filter(None, (layout.reader, layout.case, layout.modality)):
-        usable &= column.codes >= 0
+    for labels in filter(None, (layout.reader, layout.case, layout.modality)):
+        usable &= labels.codes >= 0
     parts = list(_parts(layout, usable))
     codes = np.arange(len(usable)) if layout.case is None else layout.case.codes
     is_rated = np.zeros(int(codes.max()) + 1, bool)
@@ -136,7 +137,7 @@ def _parts(layout: Layout, usable: Bools) -> Iterator[tuple[Key, int, Ints]]:
     elif layout.modality is not None:
         of_columns = [(None, name) for name in names]
     else:
-        of_columns = split_names(names, layout.modalities)
+        of_columns = split_names(names, layout.modalities, layout.algorithm)
     groups = list(_groups(layout, usable))
     for place, (column, named) in enumerate(zip(layout.ratings, of_columns, strict=True)):
         for labelled, rows in groups:

@@ -26,14 +26,22 @@ def find(given: Any, known: Sequence[Any], option: str) -> Any:
     return known[marks.index(True)]
 
 
-def split_names(names: Sequence[str], modalities: Sequence[Any]) -> list[tuple[Any, Any]]:
-    """Give the modality and the reader of each column, such as ``R1_aided``."""
+def split_names(
+    names: Sequence[str], modalities: Sequence[Any], algorithm: Any
+) -> list[tuple[Any, Any]]:
+    """Give the modality and the reader of each column, such as ``R1_aided``.
+
+    The column that has the name of the algorithm needs no modality.
+    """
     if not modalities:
         _refuse_grid(names)
     if not modalities or list(modalities) == [NO_MODALITIES]:
         return [(None, name) for name in names]
     spellings: dict[Any, str] = {}
-    parts = [_split(name, modalities) for name in names]
+    marked = zip(names, meant_by(algorithm, names), strict=True)
+    parts = [
+        (None, name) if is_algorithm else _split(name, modalities) for name, is_algorithm in marked
+    ]
     return [(m, spellings.setdefault(label_key(reader), reader)) for m, reader in parts]
 
 
@@ -60,7 +68,7 @@ def _refuse_grid(names: Sequence[str]) -> None:
     parts = [re.split(cut, name.strip(_SEPARATORS)) for name in names]
     for end in (-1, 0):
         pairs = [(p[end], tuple(p[:-1] if end else p[1:])) for p in parts if len(p) > 1]
-        ends, rests = (list(dict.fromkeys(pair[at] for pair in pairs)) for at in (0, 1))
+        ends, rests = list(dict(pairs)), {rest for _end, rest in pairs}
         if len(ends) > 1 and len(rests) > 1 and len(pairs) >= len(ends) + len(rests):
             if end and len(ends) > len(rests) and {len(rest) for rest in rests} == {1}:
                 continue  # the modality, of which there are fewer, comes first

@@ -6,6 +6,7 @@ here for the readers' differences, whose variances are twice those of their mode
 
 import math
 from bisect import bisect_left
+from functools import cache
 from numbers import Real
 from typing import NamedTuple, Self
 
@@ -21,6 +22,7 @@ from rocwise.validation.options import check_proportion, check_whole
 
 FEWEST_CASES, MOST_CASES = 20, 100_000
 FEWEST_READERS, MOST_READERS = 4, 100  # with three, the test is not the one that is planned for
+_PRACTICAL_CASES = (500, 2_000)  # unasked, readers are added to keep the cases within these
 _OFFERED = (4, 5, 6, 8, 10, 12, 15, 20)
 
 
@@ -110,8 +112,8 @@ def plan(
         )
     alpha = significance_level(request.level, "two-sided" if margin is None else "greater")
     test = alpha, 2 if margin is None else 1
-    n_readers, n_cases = _size(variances, effect, test, power, n_readers, n_cases, pilot_readers)
-    others = sorted({*_OFFERED, n_readers})
+    n_readers, n_cases = _size(variances, effect, test, power, n_readers, n_cases, differences)
+    others = sorted({*_OFFERED, n_readers, min(n_readers * 3 // 2, MOST_READERS)})
     return ReaderPlan(
         n_readers=n_readers,
         n_cases=n_cases,
@@ -152,7 +154,7 @@ def _size(
     power: float,
     n_readers: int | None,
     n_cases: int | None,
-    pilot_readers: int,
+    pilot: Panel,
 ) -> tuple[int, int]:
     """Fill in the numbers of readers and cases. With neither, start from the pilot's readers."""
     if n_readers is not None and n_cases is not None:
@@ -168,12 +170,18 @@ def _size(
             readers=MOST_READERS,
             about="n_cases",
         )
-    first = n_readers or max(pilot_readers, FEWEST_READERS)
-    for n in range(first, max(first, MOST_READERS) + 1):
-        if (needed := variances.cases_needed(effect, n, power, *test)) is None:
+    first = n_readers or max(len(pilot), FEWEST_READERS)
+    counts = range(first, max(first, MOST_READERS) + 1)
+    needed = cache(lambda n: variances.cases_needed(effect, n, power, *test))
+    for most in () if n_readers else _PRACTICAL_CASES:
+        for n in counts:
+            if (cases := needed(n)) and cases <= max(most, pilot.influences.shape[1]):
+                return n, cases
+    for n in counts:
+        if (cases := needed(n)) is None:
             continue
         if n_readers in (None, n):
-            return n, needed
+            return n, cases
         raise UndefinedError(
             "With {readers} readers no number of cases gives this power, since readers differ too "
             "much. It takes at least {least}.",

@@ -15,6 +15,7 @@ from rocwise.validation.convert import as_labels, as_numbers, check_aligned
 from rocwise.validation.options import check_flag
 from rocwise.validation.outcome import listed
 from rocwise.validation.sample import Missing, check_lengths, sample
+from rocwise.validation.spelling import listed_in
 
 
 @may_need_polars
@@ -78,7 +79,7 @@ def readers(
         role: as_labels(each, role, as_written=role == "case") for role, each in named.items()
     }
     outcome = as_labels(outcome, "truth")
-    check_lengths([(each.name, len(each)) for each in (outcome, *ratings)])
+    check_lengths([(outcome.name, len(outcome)), *((each.name, len(each)) for each in ratings)])
     used = sample([outcome, *labels.values(), *([] if wide else ratings)], missing=missing)
     table = columns.table
     layout = Layout(
@@ -88,7 +89,8 @@ def readers(
         reader=labels.get("reader"),
         case=labels.get("case"),
         modality=labels.get("modality"),
-        modalities=listed(modalities),
+        modalities=listed_in(modalities) if isinstance(modalities, str) else listed(modalities),
+        algorithm=algorithm,
         row_numbers=np.arange(1, len(outcome) + 1) if table is None else table.row_numbers,
     )
     panels = Panels(arrange(layout, positive, negative), algorithm)

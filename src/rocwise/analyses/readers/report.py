@@ -11,8 +11,8 @@ from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, Topic
 from rocwise.study.wording import Report
 
 _ROC = N_(
-    "ROC curves of the reader study. Thin lines are single readers, and each thick line with a "
-    "mean AUC averages their sensitivities at every specificity."
+    "ROC curves of the reader study. Thin lines are single readers, and the thick line of the "
+    "same colour averages their sensitivities at every specificity."
 )
 _PANELS = N_("The ROC curves of each reader.")
 _FOREST = N_("The AUC of each reader and their mean, with confidence intervals.")
@@ -31,8 +31,13 @@ def _figures(report: Report) -> dict[str, FigureKind]:
 
     names = {modality: name(modality) for modality in found.study.modalities}
     drawing = Drawing(found.study, found.auc.means, found.auc.by_reader, names)
+    size = Message(
+        "There were {readers} readers and {n:,} cases.",
+        readers=len(found.study.readers),
+        n=found.study.n,
+    )
     return {
-        "roc": FigureKind("readers", _ROC, drawing.roc, 0, paper=True),
+        "roc": FigureKind("readers", _ROC, drawing.roc, 0, notes=[size], paper=True),
         "forest": FigureKind("readers", _FOREST, drawing.forest, 10),
         "panels": FigureKind("readers", _PANELS, drawing.panels),
     }

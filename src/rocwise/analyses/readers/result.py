@@ -232,7 +232,8 @@ class ReaderStudy(Plottable):
             The true difference to detect; or, with a margin of non-inferiority, to assume.
         power, n_readers, n_cases
             Give the readers to find the cases, the cases to find the readers, or both to find the
-            power. By default there are as many readers as in the pilot, or the fewest that will do.
+            power. By default there are as many readers as in the pilot, or more if that would take
+            over 500 cases.
 
         Returns
         -------

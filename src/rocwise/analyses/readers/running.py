@@ -39,7 +39,7 @@ class ReaderFindings:
 
     @property
     def cautions(self) -> tuple[Caution, ...]:
-        parts = (self.study, *self.measures, *filter(None, [self.plan]))
+        parts: list[Any] = [self.study, *self.measures, *filter(None, [self.plan])]
         return tuple(dict.fromkeys(caution for part in parts for caution in part.cautions))
 
     def to_dict(self) -> dict[str, Any]:
@@ -59,6 +59,7 @@ def study_of(
         case=cohort.roles.get("case"),
         modality=cohort.roles.get("modality"),
         modalities=options.modalities,
+        algorithm=options.algorithm,
         row_numbers=np.arange(1, len(cohort.truth) + 1) if row_numbers is None else row_numbers,
     )
     panels = Panels(arrange(layout, **cohort.outcome), options.algorithm)

@@ -174,7 +174,10 @@ def _tests(report: Report, found: "ReaderFindings", accuracy: "Accuracy") -> Ite
             yield _(
                 "Overall, the {measure} did not differ significantly among {among} ({p}).", **fields
             )
-    for first, second, test in list(tables.tests_of(report, found, accuracy))[:MOST_TOLD]:
+    tests = list(tables.tests_of(report, found, accuracy))
+    if overall and key != "auc":  # the table has the other pairs
+        tests = [each for each in tests if each[2].significant or each[2].p_adjusted is None]
+    for first, second, test in tests[:MOST_TOLD]:
         text = bracketed(claim(test, first, second, measure, key), clauses(_evidence(test, key)))
         yield report.citing(_("{text}.", text=text), _("Reader differences"))
 

@@ -98,7 +98,8 @@ def _by_reader(report: Report, found: "ReaderFindings", accuracy: "Accuracy") ->
             if each.reader == reader:
                 # An algorithm that was run once stands beside every modality.
                 shown = [each.modality] if each.modality in accuracy.means else accuracy.means
-                own |= dict.fromkeys(map(column, shown), cells.estimate(estimate, key))
+                cell = cells.measure(estimate.value, key, estimate.low, estimate.high)
+                own |= dict.fromkeys(map(column, shown), cell)
         ordered = {column(m): own.get(column(m), cells.UNDEFINED) for m in accuracy.means}
         if study.is_complete:
             return ordered
@@ -161,7 +162,9 @@ def _differences(report: Report, found: "ReaderFindings") -> Table:
                 Column(_("Comparison")): sentences([f"{first} − {second}"]),
             }
             values = (cells.estimate(e, metric, limits=False) for e in (test.first, test.second))
-            means: dict[Column, Cell] = {Column(_("Means")): " − ".join(map(str, values))}
+            means: dict[Column, Cell] = {
+                Column(_("Means"), detail=Detail.WORKBOOK): " − ".join(map(str, values))
+            }
             rows.append((stub, means | dict(_test_cells(report, test, metric))))
             every.append(test)
     names = " / ".join(dict.fromkeys(str(test.test) for test in every))
