@@ -3,6 +3,8 @@ from . import metrics as metrics
 from .analyses.accumulator.accumulator import Accumulator as Accumulator
 from .analyses.adjusted.adjusting import adjusted_roc as adjusted_roc
 from .analyses.adjusted.result import AdjustedRoc as AdjustedRoc
+from .analyses.agreement.result import Agreement as Agreement
+from .analyses.agreement.result import agreement as agreement
 from .analyses.comparison.compare import compare as compare
 from .analyses.comparison.compare import compare_all as compare_all
 from .analyses.comparison.dominance import Dominance as Dominance
@@ -26,6 +28,9 @@ from .analyses.labels.classifiers import Vertex as Vertex
 from .analyses.labels.classifiers import classifiers as classifiers
 from .analyses.labels.confusion import Confusion as Confusion
 from .analyses.labels.confusion import confusion as confusion
+from .analyses.meta.result import Heterogeneity as Heterogeneity
+from .analyses.meta.result import MetaAnalysis as MetaAnalysis
+from .analyses.meta.result import meta_analysis as meta_analysis
 from .analyses.models.coding import Coding as Coding
 from .analyses.models.combination import combine as combine
 from .analyses.models.fitted import FittedModel as FittedModel
@@ -55,6 +60,13 @@ from .analyses.table_one.characteristic import Description as Description
 from .analyses.table_one.compute import BaselineTest as BaselineTest
 from .analyses.table_one.result import TableOne as TableOne
 from .analyses.table_one.result import table_one as table_one
+from .analyses.two_by_two.grades import Grade as Grade
+from .analyses.two_by_two.grades import Grades as Grades
+from .analyses.two_by_two.grades import grades as grades
+from .analyses.two_by_two.pair import TwoTests as TwoTests
+from .analyses.two_by_two.pair import two_tests as two_tests
+from .analyses.two_by_two.result import TwoByTwo as TwoByTwo
+from .analyses.two_by_two.result import two_by_two as two_by_two
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
 from .binary import roc as roc

@@ -18,6 +18,7 @@ FOLDERS = (
     "measures.bands",
     "analyses.multiclass",
     "analyses.labels",
+    "analyses.two_by_two",
     "analyses.survival",
     "analyses.detections",
     "measures.cutoffs",
@@ -30,6 +31,8 @@ FOLDERS = (
     "analyses.reclassification",
     "analyses.adjusted",
     "analyses.readers",
+    "analyses.agreement",
+    "analyses.meta",
     "analyses.power",
 )
 ANALYSES: tuple[AnalysisSpec, ...] = tuple(

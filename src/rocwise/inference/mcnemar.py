@@ -90,10 +90,11 @@ def mcnemar(
     alternative: Alternative,
     level: float,
     margin: float | None = None,
+    exact: bool = False,
 ) -> Comparison:
     """Test the difference of two paired rates, and give the interval that agrees with the test.
 
-    With few discordant pairs the test is exact, and its statistic is ``b``. Otherwise that is
+    If asked, or with few discordant pairs, it is exact with the statistic ``b``. Otherwise that is
     ``(b - c) / sqrt(b + c)``, with no continuity correction; the interval, and the test against a
     ``margin``, are then those of Tango (1998), Statistics in Medicine 17, 891-908.
     """
@@ -105,7 +106,7 @@ def mcnemar(
     )
     if found.df <= 0:
         interval = Interval(cautions=(TOO_FEW_CLUSTERS,))
-    elif math.isinf(found.df) and round(found.first + found.second) <= MOST_FOR_EXACT:
+    elif math.isinf(found.df) and (exact or round(found.first + found.second) <= MOST_FOR_EXACT):
         test = (
             Method("McNemar's exact test", cites=[MCNEMAR_1947])
             if margin is None

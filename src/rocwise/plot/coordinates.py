@@ -48,7 +48,8 @@ def _records(panel: Panel, theme: Theme) -> Iterator[Record]:
     elif isinstance(panel, Matrix):
         for place, count in np.ndenumerate(panel.counts):
             true, predicted = (theme.plain(panel.classes[i]) for i in place)
-            yield {_("True class"): true, _("Predicted class"): predicted, _("Count"): count}
+            down, across = map(theme.plain, panel.axes)
+            yield {down: true, across: predicted, _("Count"): count}
     else:
         section: Record = {}
         for row in panel.rows:

@@ -76,5 +76,5 @@ def _add_classes(ax: Axes, chart: Matrix, theme: Theme) -> None:
         rotated = {"rotation": slant, "rotation_mode": "anchor", "ha": "right", "va": "center"}
         set_ticks(ax, "x", places, beside, theme, **rotated)
     ax.tick_params(length=0, pad=5)
-    set_label(ax, "x", Message("Predicted class"), theme)
-    set_label(ax, "y", Message("True class"), theme)
+    set_label(ax, "x", chart.axes[1], theme)
+    set_label(ax, "y", chart.axes[0], theme)

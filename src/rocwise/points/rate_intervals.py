@@ -20,7 +20,7 @@ from rocwise.results.rates import Rates
 
 MOST_EXACT = 100_000  # subjects in the table of an exact odds ratio
 
-_NAMED = {
+NAMED = {
     "lr_positive": Message("log scale, Simel"),
     "lr_negative": Message("log scale, Simel"),
     "odds_ratio": Message("log scale, Woolf"),
@@ -110,7 +110,7 @@ def _delta(table: Table, name: str, formula: Callable[..., Any], level: float) -
     763-770, and for the odds ratio Woolf (1955), Annals of Human Genetics 19, 251-253.
     """
     value, (least, most) = float(formula(*table.cells)), RATES[name].bounds
-    method = _NAMED.get(name) or (
+    method = NAMED.get(name) or (
         Message("delta method, log scale") if most > 1 else Message("delta method, logit scale")
     )
     if not table.cells.all():

@@ -139,6 +139,7 @@ class Matrix:
     classes: tuple[Text, ...]
     counts: Floats
     title: Text = ""
+    axes: tuple[Text, Text] = (Message("True class"), Message("Predicted class"))
 
 
 @dataclass(frozen=True, slots=True)

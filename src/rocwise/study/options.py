@@ -281,7 +281,7 @@ class Options:
         "SHARE",
         N_("The prevalence at which to restate predictive values."),
         proportion,
-        applies=("curve", "timed"),
+        applies=("curve", "timed", "labels"),
         form=Form(N_("Prevalence, for predictive values"), "text", example="0.05"),
     )
 

@@ -38,6 +38,8 @@ def understood(report: Report) -> Iterator[Block]:
 
 def _source(findings: Findings) -> str:
     origin, parts = findings.origin, []
+    if origin.format == "typed":
+        return _("numbers that were typed in")
     if origin.sheet is not None:
         parts.append(_("sheet “{sheet}”", sheet=origin.sheet))
     if origin.header_row is not None:

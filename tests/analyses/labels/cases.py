@@ -3,16 +3,16 @@ from tests.contract import BOTH, SAMPLES, Study
 CASES = {
     "alone": Study(
         {"truth": "y", "predicted": ["iRF", "RF", "SVM"]},
-        "balanced accuracy was 0.821",
+        "Balanced accuracy",
         SAMPLES / "hard_labels.csv",
-        adds="classes comparisons",
+        adds="accuracy classes comparisons",
         lacks="distributions cutoffs",
         figures="classifiers confusion",
     ),
     "beside-scores": Study(
         BOTH | {"predicted": "said"},
-        "balanced accuracy",
-        adds="classes comparisons",
-        figures="roc pr distribution panels classifiers",
+        "negative likelihood ratio",
+        adds="accuracy classes comparisons",
+        figures="roc pr distribution panels classifiers post-test",
     ),
 }

@@ -32,7 +32,10 @@ def section(report: Report) -> Iterator[Block]:
     contrasts.sort(key=lambda contrast: not contrast.first.group.training)
     fits_paper = len(contrasts) <= _MOST_IN_PAPER
     if fits_paper:
-        yield from tables(report, contrasts, paper=True)
+        rates = [c for c in contrasts if c.first.kind == "labels" and in_points(c.metric)]
+        rates = rates if len({contrast.metric for contrast in rates}) > 1 else []
+        yield from tables(report, [c for c in contrasts if c not in rates], paper=True)
+        yield from [_rates(report, rates)] if rates else []
     if not fits_paper or any(is_adjusted(report, contrast) for contrast in contrasts):
         yield from (replace(each, asked=not fits_paper) for each in tables(report, contrasts))
     crossings = [
@@ -82,6 +85,19 @@ def tables(
             caption = _("Pairwise comparisons in full: {measure}", measure=name)
         name = _("Comparisons") if between == "scores" else _("Between groups")
         yield table(name, caption, rows, [sentences(notes)], paper=paper)
+
+
+def _rates(report: Report, contrasts: Sequence[Contrast]) -> Table:
+    """Give the paper one table for the several rates in which classifiers were compared."""
+    rows = [
+        (
+            {**_stub(report, each), Column(_("Measure")): _(each.comparison.first.name)},
+            {c: v for c, v in _cells(report, each, True).items() if c.heading != _("Statistic")},
+        )
+        for each in contrasts
+    ]
+    caption = _("Comparison of the tests")
+    return table(_("Comparisons"), caption, rows, [_tests(report, contrasts, True)], paper=True)
 
 
 def sides(contrast: Contrast, name: Callable[[Result], str]) -> tuple[str, str]:

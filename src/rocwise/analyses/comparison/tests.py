@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from rocwise.analyses.comparison.result import PAIRED_AS, Contrast, Overall
+from rocwise.analyses.labels.spec import MOST_PAIRED
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Option
 from rocwise.inference.intervals import joint_p_value
@@ -34,7 +35,7 @@ _METRICS = {
     "model": ("auc", *_AVERAGES, "pr_auc"),
     "marker": ("auc",),
     "labels": (
-        *("accuracy", "sensitivity", "specificity", "mcnemar"),
+        *("accuracy", "sensitivity", "specificity", "ppv", "npv", "mcnemar"),
         *("balanced_accuracy", "f_score", "kappa", "mcc"),
     ),
 }
@@ -106,9 +107,20 @@ class Tests:
             if len(family) > MOST_COMPARED and not self.metrics:
                 self.cautions.append(_too_many(len(family)))
             elif len(family) > 1:
-                for metric in self.metrics or _METRICS[kind][:1]:
+                for metric in self.metrics or self._usual(kind, family, paired):
                     for name, keywords in self._keywords(metric, kind, family):
                         self._add_family(family, name, keywords | {"paired": paired})
+
+    def _usual(self, kind: str, family: Sequence[Result], paired: bool) -> Sequence[str]:
+        """Give the first metric; for a few yes/no tests on the same subjects, all their rates."""
+        is_plain = self.margin is None and self.options.alternative == "two-sided"
+        if not (is_plain and paired and _are_yes_no(family) and len(family) <= MOST_PAIRED):
+            return _METRICS[kind][:1]
+        keys = {"ppv": "precision", "npv": "npv"}
+        return [
+            *_METRICS[kind][:3],
+            *(m for m in keys if all(keys[m] in r.measures for r in family)),
+        ]
 
     def _keywords(
         self, metric: Any, kind: str, family: Sequence[Result]
@@ -144,6 +156,8 @@ class Tests:
             keywords["ci"] = "bootstrap"
         elif options.ci in ("logit", "delong") or options.standard:
             keywords["ci"] = "wald"
+        if metric in ("sensitivity", "specificity") and _are_yes_no(family) and not self.margin:
+            keywords["exact"] = True
         subjects = {str(r.name if paired else r.group): r.subject for r in family}
         if paired and all(PAIRED_AS in r.parts for r in family):
             subjects = {str(r.name): r.get(PAIRED_AS) for r in family}
@@ -184,6 +198,10 @@ def _by_chi_squared(test: Test) -> Test:
     name = Method("Wald chi-squared test of equality", prose=N_("a Wald chi-squared test"))
     p_value = joint_p_value(test.statistic, int(test.df), math.inf)
     return replace(test, p_value=p_value, test=name)
+
+
+def _are_yes_no(family: Sequence[Result]) -> bool:
+    return family[0].kind == "labels" and family[0].subject.positive is not None
 
 
 def _applies(metric: Any, kind: str) -> bool:

@@ -17,28 +17,30 @@ from rocwise.results.estimate import Estimate
 
 def points(items: Sequence[PlotItem], hull: Sequence[Any] = ()) -> Lines:
     """A labelled point for each confusion matrix, and the hull through the best of them."""
-    series = []
-    for item in items:
-        specificity, sensitivity = _rates(item)
-        x, y = 1 - specificity.value, sensitivity.value
-        high, low = _limits(specificity)
-        series.append(
-            Series(
-                np.array([x]),
-                np.array([y]),
-                item.name,
-                item.group,
-                "points",
-                estimate=item.subject.balanced_accuracy,
-                marks=(Mark(x, y, item.name),),
-                x_bars=(1 - low, 1 - high),
-                y_bars=_limits(sensitivity),
-            )
-        )
+    series = [point(item, *_rates(item), item.subject.balanced_accuracy) for item in items]
     if hull:
         fpr, tpr = np.array([(vertex.fpr, vertex.sensitivity) for vertex in hull]).T
         series.append(Series(fpr, tpr, Message("Convex hull"), look="outline"))
     return roc_space(series)
+
+
+def point(
+    item: PlotItem, specificity: Estimate, sensitivity: Estimate, shown: Estimate | None = None
+) -> Series:
+    """A labelled point in ROC space with its intervals, and an estimate for the legend."""
+    x, y = 1 - specificity.value, sensitivity.value
+    high, low = _limits(specificity)
+    return Series(
+        np.array([x]),
+        np.array([y]),
+        item.name,
+        item.group,
+        "points",
+        estimate=shown,
+        marks=(Mark(x, y, item.name),),
+        x_bars=(1 - low, 1 - high),
+        y_bars=_limits(sensitivity),
+    )
 
 
 def cost_lines(items: Sequence[PlotItem]) -> Lines:
@@ -62,7 +64,9 @@ def _rates(item: PlotItem) -> tuple[Estimate, Estimate]:
             "A point in ROC space needs two classes, with {option} naming the positive one.",
             option=Option("positive"),
         )
-    return item.subject.specificity(), item.subject.recall()
+    return item.measures.get("specificity", item.subject.specificity()), item.measures.get(
+        "recall", item.subject.recall()
+    )
 
 
 def _limits(estimate: Estimate) -> tuple[Floats, Floats]:

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from rocwise.analyses.labels.metrics import BY_CLASS, OVERALL, LabelMetrics
+from rocwise.analyses.labels.metrics import BY_CLASS, OVERALL, PREDICTIVE, LabelMetrics
+from rocwise.analyses.labels.predictive import leisenring
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
@@ -44,7 +45,9 @@ class Confusion(LabelMetrics, Comparable, Plottable):
 
     _metrics = (
         dict.fromkeys(OVERALL, ())
-        | dict.fromkeys([*BY_CLASS, "sensitivity"], _CLASS_OPTIONS)
+        | dict.fromkeys(BY_CLASS, _CLASS_OPTIONS)
+        | dict.fromkeys(["sensitivity", "specificity"], (*_CLASS_OPTIONS, "exact"))
+        | dict.fromkeys(PREDICTIVE, ())
         | {"f_score": (*_CLASS_OPTIONS, "beta")}
     )
 
@@ -143,7 +146,17 @@ class Confusion(LabelMetrics, Comparable, Plottable):
         margin: float | None,
         **options: Any,
     ) -> Comparison | None:
-        """Give McNemar's test if the metric is a proportion of the same subjects for both."""
+        """Give McNemar's test if the metric is a proportion of the same subjects for both.
+
+        Predictive values get Leisenring's test.
+        """
+        first, second = (c._measure(metric, level, **options).estimate for c in (self, other))
+        how: dict[str, Any] = {"alternative": alternative, "level": level, "margin": margin}
+        if metric in PREDICTIVE:
+            place, theirs = (result._predicted_class(metric) for result in (self, other))
+            calls = self.rows.score == place, other.rows.score == theirs
+            has_class = self.rows.truth == place
+            return leisenring(self.rows, has_class, calls, (first, second), n=self.n, **how)
         if metric not in ("accuracy", "sensitivity", "recall", "specificity"):
             return None
         among, correct = np.ones(len(self.rows)), []
@@ -156,11 +169,8 @@ class Confusion(LabelMetrics, Comparable, Plottable):
                 truth, called = truth == position, called == position
                 among = (truth != (metric == "specificity")).astype(float)
             correct.append(among * (truth == called))
-        first, second = (c._measure(metric, level, **options).estimate for c in (self, other))
         found = pairs(self.rows, correct[0] - correct[1], among)
-        return mcnemar(
-            found, first, second, n=self.n, alternative=alternative, level=level, margin=margin
-        )
+        return mcnemar(found, first, second, n=self.n, exact=options.get("exact", False), **how)
 
     def _charts(self) -> Charts:
         from rocwise.analyses.labels.charts import CONFUSION

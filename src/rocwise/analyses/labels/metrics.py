@@ -22,7 +22,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.estimate import NO_INTERVAL, Estimate, Interval
 from rocwise.validation.binary import Reading
 from rocwise.validation.class_names import place_of
-from rocwise.validation.options import check_choice, check_positive, check_proportion
+from rocwise.validation.options import check_choice, check_flag, check_positive, check_proportion
 
 Average = Literal["macro", "weighted", "micro"]
 LabelMetric = Literal[
@@ -36,7 +36,10 @@ LabelMetric = Literal[
     "specificity",
     "f_score",
     "g_score",
+    "ppv",
+    "npv",
 ]
+PREDICTIVE = ("ppv", "npv")
 
 OVERALL = {
     "accuracy": confusion.accuracy,
@@ -213,7 +216,13 @@ class LabelMetrics:
         if metric in OVERALL:
             estimate, formula = self._overall(metric, level)
             macro = metric == "balanced_accuracy"
+        elif metric in PREDICTIVE:
+            of = self.classes[self._predicted_class(metric)]
+            found, formula = self._by_class("precision", level, of=of)
+            estimate = Estimate(RATES[metric].label, found.value, found.interval, level)
+            macro = False
         else:
+            check_flag("exact", options.pop("exact", False))
             name = "recall" if metric == "sensitivity" else metric
             estimate, formula = self._by_class(name, level, **options)
             macro = self._chosen(options.get("average"), options.get("of")) == "macro"
@@ -224,6 +233,16 @@ class LabelMetrics:
             true = self.counts.sum(axis=1)
             most_df = macro_df(sizes.n * true[true > 0].min() / true.sum(), sizes)
         return Measure(estimate, sizes, units, 2 if metric in ("kappa", "mcc") else 1, most_df)
+
+    def _predicted_class(self, metric: str) -> int:
+        """Give the position of the class whose precision is this predictive value."""
+        if self.positive is None or len(self.classes) != 2:
+            raise InputError(
+                "{option} needs an outcome with two classes.",
+                option=Option("metric", metric),
+                about="metric",
+            )
+        return self.classes.index(self.positive) ^ (metric == "npv")
 
     @cached_property
     def _cells(self) -> Array:

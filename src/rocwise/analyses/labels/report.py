@@ -13,6 +13,7 @@ from rocwise.document.outline import Block, Column, Detail, Table
 from rocwise.i18n import N_, _
 from rocwise.measures.areas.report import DISCRIMINATION, MAIN_TABLE, measures
 from rocwise.results.chart import Chart
+from rocwise.results.estimate import Estimate
 from rocwise.study.chapter import (
     Chapter,
     FigureKind,
@@ -22,24 +23,34 @@ from rocwise.study.chapter import (
     SubjectWords,
     Topic,
 )
-from rocwise.study.findings import with_part
+from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import Report, interval_sentences, label, table
 
 BY_CLASS = Heading("classes", N_("Results by class"), topic=Topic.MEASURES)
+_FURTHER = ("balanced_accuracy", "kappa", "mcc", "f_score", "g_score")
 
 
 def _rates(report: Report) -> Iterator[Block]:
     labelled = [result for result in report.overall if result.kind == "labels"]
-    name = _(MAIN_TABLE) if len(labelled) == len(report.overall) else _("Classifiers")
-    yield measures(report, name, _("Classifiers that give only labels"), labelled, paper=True)
+    if report.findings.positive is None:
+        name = _(MAIN_TABLE) if len(labelled) == len(report.overall) else _("Classifiers")
+        yield measures(report, name, _("Classifiers that give only labels"), labelled, paper=True)
+        return
+    # The rates of a yes/no test stand in the table of its accuracy.
+    rest = [replace(result, measures=_further(result)) for result in labelled]
+    yield replace(measures(report, _("Classifiers"), _("Further measures"), rest), asked=True)
     yield _hulls(report)
+
+
+def _further(result: Result) -> dict[str, Estimate]:
+    return {key: found for key, found in result.measures.items() if key in _FURTHER}
 
 
 def _hulls(report: Report) -> Table:
     rows = []
     for group, hull in (report.findings.get(HULLS) or {}).items():
         stub = report.group_stub(report.findings.groups[group][0])
-        for vertex in hull.hull:
+        for vertex in hull.hull if len(hull.confusions) > 1 else ():
             trivial = _("Call everybody positive") if vertex.fpr else _("Call nobody positive")
             name = trivial if vertex.name is None else report.renamed(vertex.name)
             row = {
@@ -81,7 +92,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
 
         def build() -> Chart:
             items = in_turn([plot_item(report, result) for result in results])
-            return points(items, hulls[results[0].group].hull)
+            return points(items, hulls[results[0].group].hull if len(items) > 1 else ())
 
         caption = N_("Each classifier as a point in ROC space, with its intervals.")
         found["classifiers"] = FigureKind(
@@ -91,7 +102,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
 
 
 def _methods(report: Report) -> Iterator[str]:
-    if any(result.kind == "labels" for result in report.overall):
+    if report.findings.positive is None and any(r.kind == "labels" for r in report.overall):
         yield _(
             "Classifiers that give only a label were assessed from their confusion matrices, "
             "with {level} confidence intervals.",
@@ -100,18 +111,32 @@ def _methods(report: Report) -> Iterator[str]:
         yield from interval_sentences(
             report, (r.measures for r in report.overall if r.kind == "labels")
         )
-    if report.findings.get(HULLS):
+    if any(len(each.confusions) > 1 for each in (report.findings.get(HULLS) or {}).values()):
         yield _(
             "The ROC convex hull identified the best classifier at each cost ratio {cited}.",
             cited=report.cite(PROVOST_2001),
         )
 
 
-_TOLD = ("accuracy", "balanced_accuracy", "recall", "specificity")
+def _subjects(report: Report) -> dict[str, SubjectWords]:
+    told: tuple[str, ...] = ("accuracy", "balanced_accuracy", "recall", "specificity")
+    if report.findings.positive is not None:
+        told = (
+            "recall",
+            "specificity",
+            "precision",
+            "npv",
+            "accuracy",
+            "lr_positive",
+            "lr_negative",
+        )
+    return {"labels": SubjectWords(heading=N_("Classifier"), told=told)}
+
+
 CHAPTER = Chapter(
     sections={DISCRIMINATION: _rates, BY_CLASS: _confusions},
     figures=_figures,
-    subjects=lambda report: {"labels": SubjectWords(heading=N_("Classifier"), told=_TOLD)},
+    subjects=_subjects,
     measures=lambda report: {"g_score": MeasureWords(lesser=True)},
     methods={Topic.MEASURES: _methods},
     checklist=lambda report: {Item.CROSS_TABLE: report.see(_("Confusion"))},

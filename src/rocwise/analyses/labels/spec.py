@@ -22,6 +22,7 @@ def _record_hulls(hulls: "dict[Group, Classifiers]") -> list[dict[str, Any]]:
 CONFUSION: "Part[Confusion]" = Part("confusion")
 # The two-class classifiers of each set of rows together, with the hull across them.
 HULLS: "Part[dict[Group, Classifiers]]" = Part("hulls", _record_hulls)
+MOST_PAIRED = 4  # yes/no tests that are combined, and compared in every rate, unasked
 
 
 def _build(job: Job) -> Result:

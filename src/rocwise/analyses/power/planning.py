@@ -7,6 +7,8 @@ from numbers import Real
 from typing import Any, get_args
 
 from rocwise.analyses.power.compute import Design, Variance, of_difference, one_auc, two_aucs
+from rocwise.analyses.power.rates import plan_rates
+from rocwise.analyses.power.references import OBUCHOWSKI_2004
 from rocwise.analyses.power.result import Power
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
@@ -20,12 +22,16 @@ from rocwise.validation.options import check_choice, check_positive, check_propo
 def power(
     auc: float | Curve | None = None,
     *,
+    sensitivity: float | None = None,
+    specificity: float | None = None,
     null: float = 0.5,
     versus: float | Curve | None = None,
-    correlation: float = 0.5,
+    correlation: float | None = None,
     width: float | None = None,
     n_positive: float | None = None,
     ratio: float | None = None,
+    prevalence: float | None = None,
+    dropout: float = 0.0,
     power: float | None = None,
     alpha: float | None = 0.05,
     alternative: Alternative = "two-sided",
@@ -38,13 +44,20 @@ def power(
     auc, null
         The AUC that is expected, and the value to test it against. A pilot Curve gives its AUC,
         its ``ratio`` and, unless ``power`` is given, its size.
+    sensitivity, specificity
+        In place of ``auc``: the rates expected of a yes/no test. With ``width`` give either or
+        both; for a test against ``null`` or ``versus``, give one.
     versus, correlation
         A second AUC to test against, and the correlation of the two scores within a class: 0 for
         separate samples, each of the size found. Two pilot Curves give their own variances.
+        It is 0.5 by default. For a rate, ``versus`` is that of a second test on the same subjects,
+        and the correlation is 0 by default, which errs on the large side.
     width
         In place of ``power``: the full width wanted of the ``1 - alpha`` interval.
-    ratio
-        Negatives per positive; 1 by default.
+    ratio, prevalence
+        Negatives per positive, 1 by default; or the share of a series that has the condition.
+    dropout
+        The share expected to be lost, which the number to enrol allows for.
     method
         ``"delong"`` is the variance that DeLong's method finds for normal scores.
         ``"obuchowski"`` is pROC's, and the default only for the test of one AUC.
@@ -58,6 +71,8 @@ def power(
     ----------
     Obuchowski, Lieber and Wians (2004). Clinical Chemistry 50, 1118-1125.
     Obuchowski and McClish (1997). Statistics in Medicine 16, 1529-1542.
+    Buderer (1996). Academic Emergency Medicine 3, 895-900.
+    Connor (1987). Biometrics 43, 207-211.
 
     Examples
     --------
@@ -66,11 +81,46 @@ def power(
     (30, 30)
     >>> round(power(0.85, versus=0.75, n_positive=100).power, 2)
     0.87
+    >>> power(sensitivity=0.9, width=0.2, prevalence=0.2).total
+    173
     """
+    check_choice("alternative", alternative, get_args(Alternative))
+    ratio = _ratio(ratio, prevalence, dropout)
+    if sensitivity is not None or specificity is not None:
+        if auc is not None or method is not None or isinstance(versus, Curve) or alpha is None:
+            raise InputError(
+                "A plan for sensitivity or specificity takes numbers, and neither {auc} nor "
+                "{method}.",
+                auc=Option("auc"),
+                method=Option("method"),
+                about="auc",
+            )
+        _check_numbers(sensitivity=sensitivity, specificity=specificity, null=null, versus=versus)
+        _check_numbers(width=width, power=power, alpha=alpha)
+        _check_sizes(n_positive, 1 if ratio is None else ratio, correlation or 0)
+        _check_power(power, alpha)
+        asked = Power(
+            n_positive=0,
+            n_negative=0,
+            auc=None,
+            sensitivity=sensitivity,
+            specificity=specificity,
+            null=null if versus is None and width is None else None,
+            versus=versus,
+            correlation=None if versus is None else correlation or 0,
+            width=width,
+            power=power,
+            alpha=alpha,
+            alternative=alternative if width is None else "two-sided",
+            variance=Message(""),
+            prevalence=prevalence,
+            dropout=dropout,
+        )
+        return plan_rates(asked, n_positive, ratio or 1)
+    correlation = 0.5 if correlation is None else correlation
     if method is None:
         method = "obuchowski" if versus is None and width is None else "delong"
     check_choice("method", method, get_args(Variance))
-    check_choice("alternative", alternative, get_args(Alternative))
     design_of: Callable[[float], Design] | None = None
     if isinstance(auc, Curve) or isinstance(versus, Curve):
         pilot, auc, versus, correlation, design_of = _pilot(auc, versus, correlation, ratio, method)
@@ -109,8 +159,33 @@ def power(
         alternative=alternative if width is None else "two-sided",
         variance=Method("DeLong's variance", cites=[DELONG_1988])
         if method == "delong"
-        else Message("Obuchowski's variance"),
+        else Method("Obuchowski's variance", cites=[OBUCHOWSKI_2004]),
+        prevalence=prevalence,
+        dropout=dropout,
     )
+
+
+def _ratio(ratio: float | None, prevalence: float | None, dropout: float) -> float | None:
+    """Give the negatives per positive, having checked how subjects will be enrolled."""
+    if dropout != 0:
+        check_proportion("dropout", dropout)
+    if prevalence is None:
+        return ratio
+    check_proportion("prevalence", prevalence)
+    if ratio is not None:
+        raise InputError(
+            "Give {first} or {second}, not both.",
+            first=Option("ratio"),
+            second=Option("prevalence"),
+        )
+    return (1 - prevalence) / prevalence
+
+
+def _check_power(power: float | None, alpha: float | None) -> None:
+    if power is not None and alpha is not None and power <= alpha:
+        raise InputError(
+            "{option} must be above the level of the test.", option=Option("power"), about="power"
+        )
 
 
 def _pilot(
@@ -201,10 +276,7 @@ def _solve(
     if width is not None:
         return auc, design_of(auc).size_for_width(alpha / 2, width), None, alpha
     sides = 2 if alternative == "two-sided" else 1
-    if power is not None and alpha is not None and power <= alpha:
-        raise InputError(
-            "{option} must be above the level of the test.", option=Option("power"), about="power"
-        )
+    _check_power(power, alpha)
     if auc is None:
         end = 0.0001 if alternative == "less" else 0.9999
         return _detectable(design_of, reference, end, n, alpha / sides, power), n, power, alpha

@@ -1,0 +1,1 @@
+"""The agreement of two tests or raters, with no reference standard."""

@@ -1,0 +1,1 @@
+"""Yes/no tests, alone and in pairs, and graded results."""
