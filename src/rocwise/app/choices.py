@@ -149,7 +149,8 @@ class Choices:
         scores = self.form.getlist("scores")
         markers = [marker for marker in self.markers if marker.name in scores]
         keywords = self._further()
-        if not scores and "predicted" not in keywords:
+        further = AnalyzeOptions(**keywords)
+        if not (scores or further.predicted or further.covariate or further.further_names):
             raise InputError("Tick at least one marker.", about="scores")
         if levels := levels_of(markers):
             keywords.setdefault("levels", levels)
@@ -248,8 +249,9 @@ class Choices:
         for name, field in FIELDS.items():
             if field.required_by in given and name not in given:
                 raise InputError("Choose {option} as well.", option=Option(name), about=name)
-        if "where" in given:
-            given["where"] = [each for each in re.split("[;；]", given["where"]) if each.strip()]
+        for name in given:
+            if ";" in FIELDS[name].example:  # a box that lists several values
+                given[name] = [each for each in re.split("[;；]", given[name]) if each.strip()]
         if given.get("cutoff", "").endswith("="):
             typed = as_number(self.form.get("cutoff-number"))
             if typed is None:

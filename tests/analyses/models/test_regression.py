@@ -6,6 +6,7 @@ import pytest
 import statsmodels.api as sm
 from scipy.interpolate import CubicSpline
 from scipy.stats import chi2
+from sklearn.metrics import average_precision_score
 
 import rocwise as rw
 from rocwise.analyses.models.logistic import variance_inflation
@@ -201,6 +202,25 @@ def test_a_study_fits_its_models_to_the_same_rows_and_folds():
     assert found.linear_test.statistic == pytest.approx(expected)
 
 
+def test_frozen_models_are_compared_and_reclassified_on_the_test_set():
+    data = patients().assign(part=["train", "test"] * 120)
+    options = {"model": ["a=age", "b=age+pct"], "compare": "pr_auc", "nri": True, "cutoff": "none"}
+    record = rw.analyze(data, truth="y", split="part", **options).to_dict()
+    train, test = data[::2], data[1::2]
+    old, new = (
+        logit(train.y, *train[names].to_numpy().T).predict(sm.add_constant(test[names]))
+        for names in (["age"], ["age", "pct"])
+    )
+    (compared,) = record["comparisons"]
+    gap = average_precision_score(test.y, old) - average_precision_score(test.y, new)
+    assert (compared["split"], compared["difference"]["value"]) == ("test", pytest.approx(gap))
+    held_out, fitted_here = (each["idi"] for each in record["reclassifications"])
+    assert held_out["value"] == pytest.approx(
+        (new - old)[test.y].mean() - (new - old)[~test.y].mean()
+    )
+    assert fitted_here["low"] is None
+
+
 def test_covariates_enter_the_combination_and_get_no_curve():
     options = {"scores": "pct", "covariate": ["age", "site"], "reference": {"site": "c"}}
     study = rw.analyze(patients(), truth="y", combine=True, cutoff="none", **options)
@@ -219,9 +239,11 @@ def test_covariates_enter_the_combination_and_get_no_curve():
         ({"model": "a=age", "log": "pct"}, "'pct', which is none of the markers"),
         ({"model": "a=age", "spline": "age=x"}, "not 'x'"),
         ({"scores": "age", "combine": True}, "two or more scores or covariates"),
+        ({"model": "a=age", "truth": "site"}, "two classes, but site has"),
+        ({"model": "a=age", "soft": True}, "cannot be used with"),
         ({"scores": "age", "log": "age"}, "needs combine= or model="),
     ],
 )
 def test_bad_models_of_a_study_are_named(options, words):
     with pytest.raises(rw.InputError, match=words):
-        rw.analyze(patients(), truth="y", **options)
+        rw.analyze(patients(), **{"truth": "y"} | options)

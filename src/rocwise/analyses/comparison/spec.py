@@ -49,10 +49,14 @@ OMNIBUS: Part[tuple[Overall, ...]] = Part("omnibus")
 
 def _check(cohort: Cohort, options: Options) -> None:
     own = options.of(ComparisonOptions)
-    if cohort.design.rows_are_subjects and not options.by and own.compare != ("none",):
+    # Fitted models are compared only on rows that did not fit them.
+    rivals = options.split and sum(each.fitted for each in cohort.predictors) > 1
+    if cohort.design.rows_are_subjects and not (options.by or rivals) and own.compare != ("none",):
         for name in sorted(options.given().keys() & {"compare", "margin"}):
             check_several(name, cohort)
-    check_metrics(options, own.compare, {p.kind for p in cohort.predictors if not p.fitted})
+    check_metrics(
+        options, own.compare, {"score" if p.fitted else p.kind for p in cohort.predictors}
+    )
 
 
 def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from rocwise.analyses.models.fitted import FittedModel
 
 Renamed = Callable[[str], Text]
-_POINTS = 41
+_POINTS, _PROFILED_POINTS = 41, 11  # each limit of a profile likelihood takes many fits
 
 
 def forest(models: Sequence[FittedModel], renamed: Renamed = str) -> Forest:
@@ -116,7 +116,8 @@ def _spline(model: FittedModel, coding: Coding, renamed: Renamed, title: Text) -
     least, _q1, median, _q3, most = coding.quantiles
     first, last = coding.knots[0], coding.knots[-1]
     low, high = max(least, first - (last - first) / 10), min(most, last + (last - first) / 10)
-    x = np.union1d((np.geomspace if coding.log else np.linspace)(low, high, _POINTS), median)
+    points = _PROFILED_POINTS if getattr(model, "penalised", False) else _POINTS
+    x = np.union1d((np.geomspace if coding.log else np.linspace)(low, high, points), median)
     ratios = [model.ratio(coding.name, value, median) for value in x]
     y, lows, highs = np.array([(r.value, r.low or r.value, r.high or r.value) for r in ratios]).T
     series = guide([low, high], [1, 1]), Series(x, y, group=0, band=Band(x, lows, highs))

@@ -39,9 +39,9 @@ from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate, Interval
-from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.names import named_columns
+from rocwise.validation.sample import require_complete
 
 if TYPE_CHECKING:
     from rocwise.io.output.writing import PathLike
@@ -125,7 +125,8 @@ class FittedModel(Saveable, Plottable):
             )
         coding, contrast = self.predictors[found[0]], np.zeros(len(self.coefficients))
         is_text = coding.levels or (coding.ratings and isinstance(value, str))
-        pair: Labels | Any = (as_labels if is_text else as_numbers)([value, versus], coding.name)
+        pair = (as_labels if is_text else as_numbers)([value, versus], coding.name)
+        require_complete(pair)
         contrast[self.predictors.places[coding.name]] = coding._encode(pair) @ [1, -1]
         interval = self._interval(contrast) if contrast.any() else Interval()
         size = float(contrast @ self.coefficients)

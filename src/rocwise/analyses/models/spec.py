@@ -44,7 +44,7 @@ class ModelOptions(Options):
         MODELS,
         "",
         N_("Combine the scores and covariates by logistic regression."),
-        excludes=("fold",),
+        excludes=("fold", "soft"),
         in_memory=True,
         form=Form(N_("Combine the markers and covariates by logistic regression"), "switch"),
     )
@@ -54,7 +54,7 @@ class ModelOptions(Options):
         N_("A model with a name and its columns, such as clinical=age+sex. Several are compared."),
         pair,
         many=True,
-        excludes=("fold",),
+        excludes=("fold", "soft"),
         in_memory=True,
         form=Form(N_("Models to compare"), "text", example="A=age+sex; B=age+sex+CRP"),
     )
@@ -161,6 +161,16 @@ def _check_outcome(cohort: Cohort, options: ModelOptions) -> None:
             option=Option(name),
             subject=Message(known.name if known else design.title),
             about=name,
+        )
+    if design.subject_of(KIND) == KIND and cohort.positive is None and len(cohort.classes) > 2:
+        raise InputError(
+            "A logistic model needs an outcome of two classes, but {name} has {values}. "
+            "Name the two sides with {positive} and {negative}.",
+            name=cohort.truth.name,
+            values=Listing(cohort.classes, quoted=True),
+            positive=Option("positive"),
+            negative=Option("negative"),
+            about="positive",
         )
 
 

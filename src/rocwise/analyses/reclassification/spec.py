@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 from rocwise.i18n import N_
 from rocwise.measures.decision.spec import DecisionOptions
 from rocwise.results.caution import Caution
+from rocwise.study.applicable import check_several
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import blaming
+from rocwise.study.options import Options
 from rocwise.study.settings import MODELS, option
 from rocwise.study.spec import AnalysisSpec
 
@@ -21,9 +23,8 @@ class ReclassificationOptions(DecisionOptions):
     nri: bool = option(
         MODELS,
         "",
-        N_("NRI and IDI of each later score against the first."),
+        N_("NRI and IDI of each later score, or model, against the first."),
         applies=("curve", "timed"),
-        several=True,
         in_memory=True,
     )
 
@@ -51,6 +52,11 @@ class Change:
 CHANGES = Part[tuple[Change, ...]]("reclassifications")
 
 
+def _check(cohort: Cohort, options: Options) -> None:
+    if options.of(ReclassificationOptions).nri and sum(p.fitted for p in cohort.predictors) < 2:
+        check_several("nri", cohort)
+
+
 def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:
     options = findings.options.of(ReclassificationOptions)
     sets = findings.sets.values() if options.nri else []
@@ -60,7 +66,8 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
 def _changes(options: ReclassificationOptions, results: Sequence[Result]) -> Iterator[Change]:
     from rocwise.analyses.reclassification.result import reclassification
 
-    scores = [r for r in results if r.curve is not None and not r.fitted]
+    of_models = sum(result.fitted for result in results) > 1
+    scores = [r for r in results if r.curve is not None and r.fitted == of_models]
     for new in scores[1:]:
         with blaming("nri", options):
             found = reclassification(
@@ -72,4 +79,6 @@ def _changes(options: ReclassificationOptions, results: Sequence[Result]) -> Ite
         yield Change((scores[0], new), found)
 
 
-SPEC = AnalysisSpec(package=__package__, options=ReclassificationOptions, conclude=_conclude)
+SPEC = AnalysisSpec(
+    package=__package__, options=ReclassificationOptions, check=_check, conclude=_conclude
+)
