@@ -28,6 +28,7 @@ FOLDERS = (
     "analyses.models",
     "measures.calibration",
     "measures.decision",
+    "analyses.cox",
     "analyses.reclassification",
     "analyses.adjusted",
     "analyses.readers",

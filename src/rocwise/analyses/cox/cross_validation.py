@@ -58,6 +58,10 @@ class CrossValidation:
             self._scores[at] = found
         return self._scores[at]
 
+    def risks_by_fold(self, at: float) -> Iterator[Floats]:
+        """Give everybody's risks from each model of the first repeat."""
+        return (model.risk(self._terms, at) for model in self._repeats[0].models)
+
     @cached_property
     def instability(self) -> float:
         """The proportion by which the refitting adds to a variance."""
@@ -96,18 +100,19 @@ class CrossValidation:
         return _Repeat(fold, models)
 
     def _draw_folds(self, generator: np.random.Generator) -> Ints:
-        """Deal the subjects, or the clusters, so that the folds have alike outcomes and times."""
+        """Deal the subjects, or the clusters, so that each fold has its share of each outcome.
+
+        Balancing the times too would keep close, and so hard, pairs apart and flatter Harrell's C.
+        """
         follow_up, cluster = self.follow_up, self.follow_up.subjects.cluster
         unit = np.arange(len(follow_up.time))
         if cluster is not None:
             unit = np.unique(cluster, return_inverse=True)[1]
-        keys = (follow_up.time, follow_up.competing, ~follow_up.subjects.truth)
-        means = [np.bincount(unit, key) / np.bincount(unit) for key in keys]
-        order = np.lexsort([generator.random(len(means[0])), *means])
-        hands = np.tile(np.arange(self._folds), (len(order) // self._folds + 1, 1))
-        fold = np.empty(len(order), np.intp)
-        fold[order] = generator.permuted(hands, axis=1).ravel()[: len(order)]
-        return fold[unit]
+        keys = (follow_up.time, follow_up.competing, follow_up.subjects.truth)
+        time, *outcome = (np.bincount(unit, key) / np.bincount(unit) for key in keys)
+        shuffled = generator.permutation(np.lexsort([time, *outcome]))
+        dealt = shuffled[np.lexsort([each[shuffled] for each in outcome])]
+        return (dealt.argsort() % self._folds)[unit]
 
 
 def _share(wins: float, pairs: float) -> float:

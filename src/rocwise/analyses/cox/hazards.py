@@ -10,6 +10,7 @@ from rocwise.io.state import State
 from rocwise.results.arrays import Bools, Floats
 
 _MOST_INTERVALS = 256  # into which time is cut to add up a risk when events compete
+_MOST_RISK = 1 - 1e-14  # a risk that rounded to 1 would have no log-odds for calibration
 _UNCONVERGED = 1e-6  # a score statistic that remains when the hazard ratios overflow
 _NO_INFORMATION = 1e-7  # on standardised terms, where the likelihood has no maximum
 
@@ -66,7 +67,7 @@ class Hazards(NamedTuple):
         """
         ratio = self.event.ratio(terms)
         if self.competing is None:
-            return -np.expm1(-self.event.by(at) * ratio)
+            return np.minimum(-np.expm1(-self.event.by(at) * ratio), _MOST_RISK)
         times = np.union1d(self.event.times, self.competing.times)
         times = times[times <= at][::-1]
         ends = times[:: 1 + len(times) // _MOST_INTERVALS][::-1]
@@ -77,7 +78,7 @@ class Hazards(NamedTuple):
             leaving = -free * np.expm1(-total)
             risk += leaving * (own * ratio / np.maximum(total, 1e-300))
             free -= leaving
-        return np.minimum(risk, 1)
+        return np.minimum(risk, _MOST_RISK)
 
 
 def fit_hazards(

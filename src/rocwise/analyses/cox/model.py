@@ -1,5 +1,6 @@
 """A Cox model apart from the rows that it was fitted to, as `rocwise.load` gives it."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from rocwise.analyses.cox.hazards import Hazard, Hazards
 from rocwise.analyses.models.fitted import FittedModel
 from rocwise.analyses.models.logistic_model import auc_cautions
 from rocwise.analyses.models.predictors import read_terms
-from rocwise.analyses.models.terms import from_state, to_state
+from rocwise.analyses.models.terms import equation, from_state, to_state
 from rocwise.analyses.survival.censoring import Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
 from rocwise.analyses.survival.result import TimeCurve
@@ -160,6 +161,23 @@ class CoxModel(FittedModel):
         first = _("Cox model: {events:,} events in {n:,} subjects", events=self.n_events, n=self.n)
         lines = [first, f"{self.concordance}", f"{self.apparent_concordance}"]
         return with_cautions("\n".join([*lines, *map(repr, self.terms)]), self.cautions)
+
+    def _equation(self, renamed: Callable[[str], str]) -> str:
+        names, largest = [], []
+        for coding in self.predictors:
+            own = coding.term_names(renamed(coding.name))
+            names += [f"[{name}]" for name in own] if coding.levels else own
+            largest += abs(coding.basis(coding.levels or coding.quantiles)).max(axis=1).tolist()
+        text = equation(np.append(self._constant, self.coefficients), names, np.array(largest))
+        return "lp =" + text.partition("=")[2]
+
+    def _risks(self, data: Any, at: Sequence[Any]) -> dict[str, Floats]:
+        return {
+            _("Risk at {horizon}", horizon=duration(each, self.time_unit)): self.predict(
+                at=each, data=data
+            )
+            for each in self._horizons(at or None)
+        }
 
     def _horizons(self, at: Any) -> list[float]:
         if not (horizons := list(self.at) if at is None else horizons_in(self.time_unit, at)):

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from rocwise.analyses.cox.references import LIN_1989
+from rocwise.analyses.kaplan_meier.hazard_ratio import ROBUST_WALD, WALD
 from rocwise.analyses.survival.follow_up import FollowUp
-from rocwise.i18n import N_, Message
+from rocwise.i18n import N_
 from rocwise.inference.intervals import critical, joint_p_value, p_value
 from rocwise.inference.regression.cox import CoxFit, PartialLikelihood, fit_cox
 from rocwise.results.arrays import Floats
@@ -17,7 +18,6 @@ from rocwise.results.comparison import Test
 from rocwise.results.estimate import Interval
 from rocwise.results.method import Method
 
-_ROBUST = Method("Wald, robust variance", cites=[LIN_1989])
 _ROBUST_TEST = Method("Wald test with a robust variance", cites=[LIN_1989])
 
 
@@ -53,7 +53,7 @@ class CoxRegression:
         se = math.sqrt(contrast @ self.covariance @ contrast)
         margin, method = (
             critical(level, self._df) * se,
-            Message("Wald") if self.is_simple else _ROBUST,
+            WALD if self.is_simple else ROBUST_WALD,
         )
         return Interval(value - margin, value + margin, se, method), p_value(
             value / se, df=self._df

@@ -7,16 +7,18 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from rocwise.analyses.cox.cautions import fit_cautions
 from rocwise.analyses.cox.cross_validation import CrossValidation
 from rocwise.analyses.cox.hazards import Hazards, fit_hazards, unbounded_term
 from rocwise.analyses.cox.model import CoxModel, ModelCurve
 from rocwise.analyses.cox.proportional import ProportionalHazards, TimeScale, proportional_hazards
 from rocwise.analyses.cox.regression import CoxRegression
+from rocwise.analyses.cox.rivals import compare_models
 from rocwise.analyses.models.coding import Coding
 from rocwise.analyses.models.logistic import standardise
 from rocwise.analyses.models.logistic_model import auc_cautions
-from rocwise.analyses.models.markers import EVENTS_PER_MARKER, MOST_INFLATION
 from rocwise.analyses.models.predictors import Design, Predictors
+from rocwise.analyses.models.rivals import ModelComparison
 from rocwise.analyses.models.terms import HAZARD_RATIO, Term, terms_of, with_inflation
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
 from rocwise.analyses.survival.censoring_selection import Censoring, CensoringMethod, Marker
@@ -24,7 +26,7 @@ from rocwise.analyses.survival.concordance import harrell_c
 from rocwise.analyses.survival.follow_up import FollowUp, check_horizon
 from rocwise.analyses.survival.result import TimeCurve
 from rocwise.errors import UndefinedError
-from rocwise.i18n import N_, Listing, Message
+from rocwise.i18n import N_, Message
 from rocwise.inference.influence import standard_error_of
 from rocwise.io.state import State
 from rocwise.measures.areas.auc import delong_interval
@@ -33,7 +35,7 @@ from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Test, significance_level
+from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.validation.binary import Reading
 from rocwise.validation.options import check_choice
@@ -99,7 +101,7 @@ class Cox(CoxModel):
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:  # type: ignore[override]
         """What to know before trusting the model."""
-        return (*self._reading.cautions, *self._fit_cautions(), *self.test.cautions)
+        return (*self._reading.cautions, *fit_cautions(self), *self.test.cautions)
 
     @property
     def log_likelihood(self) -> float:
@@ -197,6 +199,23 @@ class Cox(CoxModel):
         interval = self._refitted(value, curve.auc(level=self.level), curve.source.sizes, "hybrid")
         return Estimate(N_("Cross-validated AUC"), value, interval, self.level, auc_cautions(value))
 
+    def compare(
+        self,
+        other: "Cox",
+        at: Any = None,
+        *,
+        controls: Controls = "all",
+        censoring: CensoringMethod = "auto",
+    ) -> ModelComparison:
+        """Set this model against another of the same rows, at a horizon.
+
+        Returns
+        -------
+        ModelComparison
+            The gain in cross-validated AUC and, if one holds the other, the test of fit.
+        """
+        return compare_models(self, other, self._horizon(at), controls, censoring)
+
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
 
@@ -272,44 +291,6 @@ class Cox(CoxModel):
 
     def _interval(self, contrast: Floats) -> Interval:
         return self._model.interval(contrast @ self._design.unstandardise[1:, 1:], self.level)[0]
-
-    def _fit_cautions(self) -> Iterator[Caution]:
-        if self.n_events < EVENTS_PER_MARKER * len(self.coefficients):
-            yield Caution(
-                "few-events",
-                "There are {events:,} events for {terms} coefficients, under 10 for each. The "
-                "model is likely to be overfitted: trust only its cross-validated performance.",
-                events=self.n_events,
-                terms=len(self.coefficients),
-            )
-        plain = [term for term in self.terms if term.non_linearity is None]
-        if inflated := [term.name for term in plain if (term.vif or 0) > MOST_INFLATION]:
-            yield Caution(
-                "correlated",
-                "Strongly correlated with the other predictors: {names}. Their separate hazard "
-                "ratios are unstable.",
-                names=Listing(inflated),
-            )
-        tests, alpha = (
-            self._trends.predictors if self._trends else {},
-            significance_level(self.level),
-        )
-        if names := [k for k, t in tests.items() if t.p_value is not None and t.p_value < alpha]:
-            yield Caution(
-                "non-proportional",
-                "The hazard ratio of {names} seems to change over time, so it is an average over "
-                "the follow-up. Check the calibration at each horizon; for a skewed predictor a "
-                "logarithm often helps.",
-                names=Listing(names),
-            )
-        rival = self._hazards.competing
-        if rival is not None and not rival.coefficients.any():
-            yield Caution(
-                "competing-unmodelled",
-                "The {n:,} competing events do not allow a model of their own, so the predicted "
-                "risks take their hazard to be the same for everybody.",
-                n=self.n_competing,
-            )
 
     def _state(self) -> State:
         follow_up, rows = self._follow_up, self._follow_up.subjects

@@ -17,7 +17,7 @@ from rocwise.results.method import Method
 
 SCORE = Method("score method", cites=[LIN_2016], prose=N_("inverting the score test"))
 WALD = Method("Wald", prose=N_("Wald's method"))
-_ROBUST = Method("Wald, robust variance", prose=N_("Wald's method with a robust variance"))
+ROBUST_WALD = Method("Wald, robust variance", prose=N_("Wald's method with a robust variance"))
 _INFINITE = 15.0  # a log hazard ratio that only an unbounded likelihood reaches
 
 
@@ -45,7 +45,7 @@ def hazard_ratios(
             variance = dot(terms, terms)
         margin = z * math.sqrt(variance)
         limits = value - margin, value + margin
-        method: Message = WALD if is_simple else _ROBUST
+        method: Message = WALD if is_simple else ROBUST_WALD
         if len(fit.coefficients) == 1 and is_simple and not wald:
             limits = _score_limits(_score_test(follow_up, group), value, margin, z, z_of_test)
             method = SCORE

@@ -7,7 +7,7 @@ from rocwise.analyses.models.tables import ratio_cell
 from rocwise.analyses.survival.time_unit import duration, time_label
 from rocwise.document import cells
 from rocwise.document.outline import Cell, Column, Number, Table
-from rocwise.document.prose import percent, series
+from rocwise.document.prose import percent, sentences, series
 from rocwise.i18n import N_, _
 from rocwise.results.comparison import significance_level
 from rocwise.results.estimate import Estimate
@@ -37,7 +37,7 @@ def as_table(
     columns = dict.fromkeys(column for _stub, row in rows for column in row)
     filled = [(stub, dict.fromkeys(columns, "") | dict(row)) for stub, row in rows]
     every = [found for _stub, found in results]
-    return table(name, caption, filled, [*_notes(every), *notes], paper=paper)
+    return table(name, caption, filled, [sentences([*_notes(every), *notes])], paper=paper)
 
 
 def _rows(found: "KaplanMeier") -> Iterator[tuple[Any, dict[Column, Cell]]]:

@@ -20,15 +20,20 @@ from rocwise.charts.kinds import chart_of
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail
 from rocwise.document.prose import clauses, series
-from rocwise.i18n import N_, _
+from rocwise.i18n import N_, Message, _
 from rocwise.measures.calibration.spec import CALIBRATION
 from rocwise.measures.decision.spec import NET_BENEFIT
 from rocwise.results.chart import Chart, Panel
 from rocwise.study.chapter import Chapter, FigureKind, Heading, MeasureWords, SubjectWords, Topic
+from rocwise.study.figures import drawn
 from rocwise.study.findings import with_part
-from rocwise.study.wording import Report, Row, best, each_value, label, table
+from rocwise.study.wording import MOST_TOLD, Report, Row, best, each_value, label, table
 from rocwise.validation.outcome import one_or_several
 
+MEANING = N_(
+    "An AUC of {auc} means that {name} is {side} in a random subject with an event by "
+    "{horizon} than in one still free of it {share} of the time; 0.5 is chance."
+)
 FOLLOW_UP = Heading("time", N_("Follow-up"), topic=Topic.FOLLOW_UP)
 
 
@@ -78,13 +83,26 @@ def _figures(report: Report) -> dict[str, FigureKind]:
         caption = N_(
             "Time-dependent ROC curves, with the horizons together. The dashed diagonal is chance."
         )
-        build, notes = partial(_by_horizon, report), usual["roc"].notes
+        build, notes = partial(_by_horizon, report), []
+        if any(result.is_apparent for result in report.overall):
+            notes = [
+                Message(
+                    "An apparent curve is that of a model "
+                    "in the rows that fitted it, which "
+                    "flatter it; the table gives its cross-validated AUCs."
+                )
+            ]
         found["horizons"] = FigureKind(
             "areas", caption, build, 0, every_set=True, notes=notes, paper=True
         )
-    caption = N_("The time-dependent AUC over the follow-up.")
-    over_time = partial(chart_of, plot_items(report, report.findings.leading[0].group), "time")
-    found["time"] = FigureKind(FOLLOW_UP.key, caption, over_time, 100, every_set=True)
+    # A model's risks belong to one horizon, so it has no such curve.
+    pairs = zip(
+        plot_items(report, report.findings.leading[0].group), drawn(report.findings), strict=True
+    )
+    if items := [item for item, result in pairs if not result.fitted]:
+        caption = N_("The time-dependent AUC over the follow-up.")
+        over_time = partial(chart_of, items, "time")
+        found["time"] = FigureKind(FOLLOW_UP.key, caption, over_time, 100, every_set=True)
     return found
 
 
@@ -116,13 +134,16 @@ def _understood(report: Report) -> dict[str, list[str]]:
 
 
 def _design(report: Report) -> Iterator[str]:
-    if report.options.of(SurvivalOptions).time is None or not report.scored:
+    if report.options.of(SurvivalOptions).time is None or not report.findings.leading:
         return
+    is_few = len(report.scored) <= MOST_TOLD
+    scores = map(report.spoken, report.scored) if is_few else [report.score_names()]
+    models = [result for result in report.findings.leading if result.fitted]
     yield _(
         "Discrimination by {names} was assessed with cumulative/dynamic time-dependent "
         "receiver operating characteristic (ROC) curves at {times}, "
         "using inverse probability of censoring weights {cited}.",
-        names=report.score_names(),
+        names=series([*scores, *map(report.spoken, models)]),
         times=series(dict.fromkeys(group.horizon for group in report.findings.groups)),
         cited=report.cite(BLANCHE_2013),
     )
@@ -197,15 +218,13 @@ def _told(report: Report) -> Iterator[str]:
         if values := each_value(report, found, "c_index"):
             text = _("Over the whole follow-up, Harrell's C was {values}.", values=values)
             yield report.scoped(replace(group, at=None), text)
+            if models := series(report.spoken(r) for r in found if r.is_apparent):
+                yield _("The value for {names} is cross-validated.", names=models)
 
 
 def _subjects(report: Report) -> dict[str, SubjectWords]:
-    meaning = N_(
-        "An AUC of {auc} means that {name} is {side} in a random subject with an event by "
-        "{horizon} than in one still free of it {share} of the time; 0.5 is chance."
-    )
     caption = _("Time-dependent areas under the ROC curve")
-    return {"timed": SubjectWords(caption=caption, meaning=meaning)}
+    return {"timed": SubjectWords(caption=caption, meaning=MEANING)}
 
 
 CHAPTER = Chapter(

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 MOST_SHARING = 8  # scores that share one model of censoring; the work grows with their square
 _MOST_YEARS = 10  # larger horizons, such as 12 or 36, are seldom meant as years
 
+MODEL_SUBJECT = "cox"  # what a model of the scores is, given follow-up
 FOLLOW_UP = Part[Any]("follow_up")
 OVER_TIME: "Part[TimeAuc]" = Part("over_time")
 
@@ -111,6 +112,15 @@ class SurvivalOptions(Options):
     )
 
     @property
+    def weighting(self) -> dict[str, Any]:
+        """The keywords that say who the controls are, and how everybody is weighted."""
+        is_textbook = self.standard and self.censoring == "auto"
+        return {
+            "controls": self.controls,
+            "censoring": "kaplan-meier" if is_textbook else self.censoring,
+        }
+
+    @property
     def outcome_values(self) -> tuple[Any, ...]:
         return (*super().outcome_values, *self.competing)
 
@@ -125,6 +135,9 @@ class SurvivalDesign(Design):
 
     def applies(self, reading: Reading) -> bool:
         return reading.options.of(SurvivalOptions).time is not None
+
+    def subject_of(self, kind: str) -> str:
+        return MODEL_SUBJECT if kind == "combination" else super().subject_of(kind)
 
     def read_classes(self, truth: Labels, options: Options) -> tuple[Any, ...]:
         from rocwise.validation.follow_up import event_outcome
@@ -188,7 +201,6 @@ def _build(job: Job) -> Result:
 
     cohort, options, predictor = job.cohort, job.options.of(SurvivalOptions), job.predictor
     assert job.group.at is not None
-    is_textbook = options.standard and options.censoring == "auto"
     curve = time_roc(
         cohort.roles["time"],
         cohort.truth,
@@ -196,10 +208,9 @@ def _build(job: Job) -> Result:
         at=job.group.at,
         time_unit=job.group.time_unit,
         competing=options.competing,
-        controls=options.controls,
-        censoring="kaplan-meier" if is_textbook else options.censoring,
         censoring_by=_other_scores(job),
         lower=predictor.lower,
+        **options.weighting,
         **cohort.outcome,
         **cohort.sampling,
     )
@@ -214,7 +225,8 @@ def _build(job: Job) -> Result:
 
 def _other_scores(job: Job) -> list[Any]:
     """Give the other complete scores, since censoring that depends on one biases them all."""
-    others = [each.columns[0] for each in job.cohort.predictors if each is not job.predictor]
+    scores = (each for each in job.cohort.predictors if not each.fitted)
+    others = [each.columns[0] for each in scores if each is not job.predictor]
     return [each for each in others if each.missing is None] if len(others) < MOST_SHARING else []
 
 

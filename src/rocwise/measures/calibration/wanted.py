@@ -34,7 +34,8 @@ def risks_to_check(job: Job, result: Result, asked: bool) -> "Curve | None":
     if curve is None:
         return None
     is_model = result.fitted or bool(_RISK_NAME.search(job.predictor.name))
-    unasked = is_model and job.group.is_main and job.group.at is None and curve.n <= MOST_UNASKED
+    is_known = job.group.at is None or result.fitted  # a column of risks does not name its horizon
+    unasked = is_model and job.group.is_main and is_known and curve.n <= MOST_UNASKED
     may_ask = is_model or not job.options.fits_model
     return curve if (unasked or (asked and may_ask)) and curve.is_probability else None
 

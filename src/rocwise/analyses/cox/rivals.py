@@ -1,0 +1,95 @@
+"""Two Cox models of the same rows: the gain in AUC at a horizon and, if nested, in fit."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rocwise.analyses.cox.regression import CoxRegression
+from rocwise.analyses.models.logistic import independent
+from rocwise.analyses.models.rivals import ModelComparison
+from rocwise.analyses.survival.censoring import CensoredRows, Controls
+from rocwise.analyses.survival.censoring_selection import CensoringMethod
+from rocwise.errors import InputError, UndefinedError
+from rocwise.i18n import N_, Message
+from rocwise.inference import influence, intervals
+from rocwise.measures.areas.auc import AUC
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.tally import dot
+from rocwise.results.arrays import Floats
+from rocwise.results.estimate import Estimate, Interval
+
+if TYPE_CHECKING:
+    from rocwise.analyses.cox.result import Cox
+
+
+def compare_models(
+    first: "Cox", second: "Cox", at: float, controls: Controls, censoring: CensoringMethod
+) -> ModelComparison:
+    """The variance is that of `rocwise.analyses.models.cross_validation.difference_error`."""
+    _check_same_rows(first, second)
+    fit = _nested(first, second) or _nested(second, first)
+    curves = (
+        m.validated_curve(at, controls=controls, censoring=censoring) for m in (first, second)
+    )
+    one, two = CensoredRows.together([curve._rows for curve in curves])
+    assert isinstance(one, CensoredRows)
+    assert isinstance(two, CensoredRows)
+    own, other = first._validation.auc(one), second._validation.auc(two)
+    interval = Interval(cautions=influence.too_few(one.sizes))
+    if not interval.cautions:
+        paired = _influence(one, one.own_score) - _influence(two, two.own_score)
+        by_fold = zip(*(m._validation.risks_by_fold(at) for m in (first, second)), strict=True)
+        refits = np.array([_influence(one, a) - _influence(two, b) for a, b in by_fold])
+        refitting = refits.var(axis=0).sum() * (len(refits) - 1)
+        error = influence.standard_error_of(dot(paired, paired) + refitting, one.sizes)
+        method = Message("{method}, allowing for refitting", method=Message("censoring weights"))
+        interval = intervals.symmetric(own - other, error, first.level, method)
+    gain = Estimate(N_("Difference in cross-validated AUC"), own - other, interval, first.level)
+    names = first.name, second.name
+    return ModelComparison(names=names, n=first.n, first=own, second=other, difference=gain, **fit)
+
+
+def _influence(rows: CensoredRows, score: Floats) -> Floats:
+    """Give each unit's influence on the AUC of a score, with the weights of ``rows``."""
+    source = ArraySource(rows.of(rows.censoring, score, rows.at, rows.controls, rows.model))
+    return influence.units(source, AUC.influence(source, AUC.value(source)))
+
+
+def _nested(larger: "Cox", smaller: "Cox") -> dict[str, Any]:
+    """Test the terms that ``larger`` adds, if it can give every model that ``smaller`` can."""
+    few, many = smaller._design.standardised, larger._design.standardised
+    both = np.vstack([few, many[1:]])
+    if len(kept := independent(both)) > len(many):
+        return {}
+    if len(kept) == len(few):
+        raise UndefinedError(
+            "The models {first} and {second} are the same. Give them different predictors.",
+            first=larger.name,
+            second=smaller.name,
+            about="model",
+        )
+    model = CoxRegression(larger._follow_up, both[kept[1:]])
+    test = model.test(range(len(few) - 1, len(kept) - 1))
+    return {"larger": larger.name, "test": test, "linear_test": test}
+
+
+def _check_same_rows(first: "Cox", second: Any) -> None:
+    def held(model: "Cox") -> list[Any]:
+        follow_up, rows = model._follow_up, model._follow_up.subjects
+        outcome = follow_up.time, follow_up.competing, rows.truth
+        return [*outcome, rows.kept, follow_up.total_weight, rows.cluster]
+
+    if not hasattr(second, "_follow_up") or first._settings.plan != second._settings.plan:
+        raise InputError(
+            "Only models from cox() with the same folds, repeats and seed can be compared on their "
+            "own rows. For other rows, pass the results of evaluate() to compare()."
+        )
+    if not all(map(np.array_equal, held(first), held(second))):
+        raise UndefinedError(
+            "The models {first} (n = {n:,}) and {second} (n = {m:,}) were not fitted to the same "
+            "rows and outcome, so they cannot be compared. Use the rows complete for both.",
+            first=first.name,
+            n=first.n,
+            second=second.name,
+            m=second.n,
+        )

@@ -1,0 +1,119 @@
+"""The Cox models of a study: each is fitted once, and judged at every horizon and in every set."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from rocwise.analyses.models.spec import ModelOptions, forms_of
+from rocwise.analyses.survival.spec import FOLLOW_UP, MODEL_SUBJECT, SurvivalOptions
+from rocwise.i18n import N_, Message
+from rocwise.measures.calibration.wanted import VALIDATED_RISKS
+from rocwise.results.caution import Caution
+from rocwise.results.estimate import Estimate
+from rocwise.study.cohort import Cohort
+from rocwise.study.findings import Findings, Group, Part, Result, with_part
+from rocwise.study.job import Job, attempt, blaming
+from rocwise.study.settings import sides
+from rocwise.study.spec import AnalysisSpec, Subject
+
+if TYPE_CHECKING:
+    from rocwise.analyses.cox.result import Cox
+    from rocwise.analyses.models.rivals import ModelComparison
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """Two models at the horizon of one ``group``."""
+
+    group: Group
+    found: "ModelComparison"
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        return self.found.cautions
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"at": self.group.at} | self.found.to_dict()
+
+
+COX: "Part[Cox]" = Part("cox")  # kept with the first horizon of the rows that fitted it
+RIVALS: Part[tuple[Rivals, ...]] = Part("cox_comparisons")
+
+
+def _build(job: Job) -> Result:
+    """Fit a model on the first rows, or apply it to these."""
+    cohort, group, options = job.cohort, job.group, job.options.of(SurvivalOptions)
+    model = (job.earlier[0].get(COX) if job.earlier else None) or _fit(job)
+    how, measures = options.weighting, {}
+    is_fitted_here = not group.held_out and group.by is None
+    if is_fitted_here:
+        curve = model.curve(group.at, **how)
+        measures["auc"] = model.auc(group.at, **how)
+        job.add(VALIDATED_RISKS, model.validated_curve(group.at, **how))
+    else:
+        columns = [each for each in job.predictor.columns if each.name in model.markers]
+        outcome = cohort.roles["time"], cohort.truth
+        curve = model.evaluate(*outcome, columns, at=group.at, **how, **cohort.sampling)
+    if not group.held_out:
+        auc = curve.auc(ci=options.ci, **options.resampling)
+        apparent = Estimate(N_("Apparent AUC"), auc.value, lambda: auc.interval, auc.level)
+        measures["auc_apparent" if is_fitted_here else "auc"] = apparent
+        why = Caution(
+            "apparent-combination",
+            "These rows also fitted the model. Its curve, its cut-off and every measure that "
+            "is neither cross-validated nor corrected are optimistic.",
+        )
+        job.cautions += [why, *model.cautions]
+    is_named = job.predictor.name in (sides(each)[0] for each in options.of(ModelOptions).model)
+    name = job.predictor.name if is_named else Message("Combination")
+    result = job.curve_result(curve, name=name, measures=measures)
+    result.add(FOLLOW_UP, curve.follow_up())
+    result.add(COX, None if job.earlier else model)
+    if group.at == options.at[0] and is_fitted_here:
+        result.add_measure("c_index", model._concordance(options.controls))
+    elif group.at == options.at[0] and group.held_out:
+        result.add_measure("c_index", curve.concordance(level=options.level))
+    return result
+
+
+def _fit(job: Job) -> "Cox":
+    from rocwise.analyses.cox.fitting import cox
+
+    cohort, options = job.cohort, job.options.of(SurvivalOptions)
+    with blaming("model" if options.of(ModelOptions).model else "combine", options):
+        return cox(
+            cohort.roles["time"],
+            cohort.truth,
+            list(job.predictor.columns),
+            name=job.predictor.name,
+            at=list(dict.fromkeys(options.at)),
+            time_unit=job.group.time_unit,
+            competing=options.competing,
+            level=options.level,
+            seed=options.seed,
+            **forms_of(job.predictor, options),
+            **cohort.outcome,
+            **cohort.sampling,
+        )
+
+
+def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:
+    """Compare each model with every earlier one at each horizon, on the rows that fitted them."""
+    models, found = [model for _result, model in with_part(findings.results, COX)], []
+    how = findings.options.of(SurvivalOptions).weighting
+    for earlier, later in combinations(models, 2):
+        for group in (group for group in findings.sets if not group.held_out):
+            work = partial(later.compare, earlier, group.at, **how)
+            if (pair := attempt(findings.options, findings.general, "model", work)) is not None:
+                found.append(Rivals(group, pair))
+    findings.add(RIVALS, tuple(found) or None)
+
+
+SPEC = AnalysisSpec(
+    package=__package__,
+    figures=("regression", "splines"),
+    subjects={MODEL_SUBJECT: Subject(N_("a Cox model"), _build)},
+    conclude=_conclude,
+)
