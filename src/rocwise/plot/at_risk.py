@@ -34,7 +34,7 @@ def add_at_risk(ax: Axes, ticks: Sequence[float], rows: Sequence[AtRisk], theme:
     write(_("Number at risk"), ticks[0], -half, "left", INK)
     top -= _LINE * size
     for row in rows:
-        name, color = theme.wrap(row.name, size, 9 * size), theme.dark_color(row.group)
+        name, color = theme.wrap(row.name, size, 11 * size), theme.dark_color(row.group)
         write(name, ticks[0], -half - size, "right", color)
         for place, count in zip(ticks, row.counts, strict=True):
             if place in shown:

@@ -91,9 +91,9 @@ class Design:
         Its name in the JSON.
     subject
         The key of the `Subject` that one score becomes.
-    title, sample, sides, third
-        Texts of the catalogue: the title of the report, the sentence that counts the subjects,
-        and what the two classes and any further one mean.
+    title, performance, sample, sides, third
+        Texts of the catalogue: the title of the report and of its main table, the sentence that
+        counts the subjects, and what the two classes and any further one mean.
     rows_are_subjects
         Whether a row is a subject, so that a repeated ID is a fault and subgroups are samples.
     subject_role
@@ -103,6 +103,7 @@ class Design:
     key = "binary"
     subject = "curve"
     title = N_("ROC analysis")
+    performance = N_("Diagnostic performance")
     sample = N_("We analysed {n} subjects ({positives:,} positive and {negatives:,} negative).")
     sides = N_("positive is {positive}; negative is {negative}")
     third = ""

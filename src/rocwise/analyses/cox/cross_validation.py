@@ -50,10 +50,11 @@ class CrossValidation:
         """Give, for each repeat, the held-out risks by a horizon, or else the linear predictors."""
         if at not in self._scores:
             found = np.empty((len(self._repeats), len(self.follow_up.time)))
+            mean = self._terms.mean(axis=1, keepdims=True)  # so that the folds' scores line up
             for scores, (fold, models) in zip(found, self._repeats, strict=True):
                 for k, model in enumerate(models):
                     terms = self._terms[:, fold == k]
-                    own = model.event.linear(terms) if at is None else model.risk(terms, at)
+                    own = model.event.linear(terms - mean) if at is None else model.risk(terms, at)
                     scores[fold == k] = own
             self._scores[at] = found
         return self._scores[at]

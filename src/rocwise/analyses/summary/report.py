@@ -22,7 +22,7 @@ _WITH_PRECISION = ("f_score", "g_score", "mcc")
 
 def _section(report: Report) -> Iterator[Block]:
     results = [result for result in report.overall if result.curve is not None]
-    yield performance(report, _(MAIN_TABLE), _("Diagnostic performance"), results)
+    yield performance(report, _(MAIN_TABLE), _(report.findings.design.performance), results)
     if leads_with_precision(report):
         yield _precision(report, results)
 
