@@ -159,6 +159,7 @@ GRID = [RoeMetz(readers, *each) for readers, each in product((3, 5, 10), SETTING
 HELD_OUT = [
     RoeMetz(4, "LH", 0.75, 50, 50, kind="held-out"),
     RoeMetz(6, "HH", 1.5, 60, 60, groups=2, kind="held-out"),
+    RoeMetz(8, "HH", 0.75, 15, 45, kind="held-out"),
 ]
 EVERY = [*GRID, *HELD_OUT]
 SOME = [each for each in EVERY if each.readers < 10 and each.structure != "HL"]

@@ -42,7 +42,7 @@ def test_a_design_with_gaps_has_the_variance_of_the_literal_jackknife():
     of_readers, shared = differences.var(ddof=1) / 4, between[~np.eye(4, dtype=bool)].mean()
     assert shared > 0
     study = study_of(table)
-    found = study.compare("CT", "MRI")
+    found = study.compare("CT", "MRI", ci="standard")
     assert found.difference.se**2 == pytest.approx(of_readers + shared)
     assert found.df == pytest.approx(3 * (1 + shared / of_readers) ** 2)
     assert study.compare("CT", "MRI", readers="fixed").difference.se ** 2 == pytest.approx(
@@ -76,21 +76,23 @@ def test_three_modalities_get_the_f_test_of_the_paper():
     interaction = ((grid - grid.mean(0) - grid.mean(1)[:, None] + grid.mean()) ** 2).sum() / 6
     denominator = interaction + 4 * max(cov2 - cov3, 0)
     f, df = 4 * grid.mean(1).var(ddof=1) / denominator, 6 * (denominator / interaction) ** 2
-    found = study_of(table).compare_all()
+    found = study_of(table).compare_all(ci="standard")
     assert found.omnibus.p_value == pytest.approx(stats.f.sf(f, 2, df))
+    assert study_of(table).compare_all().omnibus.p_value == pytest.approx(stats.f.sf(f, 2, 6))
     assert all(pair.p_adjusted >= pair.p_value for pair in found.pairs)
 
 
-@pytest.mark.parametrize("n_readers", [2, 3, 4])
-def test_the_interval_the_p_value_and_the_verdict_agree(n_readers):
-    study = study_of(long_table(n_readers))
+@pytest.mark.parametrize(("n_readers", "n_cases"), [(2, 50), (3, 50), (4, 50), (4, 40)])
+def test_the_interval_the_p_value_and_the_verdict_agree(n_readers, n_cases):
+    study = study_of(long_table(n_readers, n_cases=n_cases))
     found = study.compare("CT", "MRI")
     at_p = study.compare("CT", "MRI", level=1 - found.p_value).difference
     assert min(abs(at_p.low), abs(at_p.high)) == pytest.approx(0, abs=1e-9)
-    low = study.compare("CT", "MRI", level=0.8).difference.low
+    pair = ("CT", "MRI") if found.difference < 0 else ("MRI", "CT")
+    low = study.compare(*pair, level=0.8).difference.low
     for margin, passed in ((-low * 1.01, True), (-low * 0.99, False)):
-        assert study.compare("CT", "MRI", margin=margin, level=0.8).passed is passed
-    assert ("Banerjee" in found.method) == (n_readers <= 3)
+        assert study.compare(*pair, margin=margin, level=0.8).passed is passed
+    assert ("Banerjee" in found.method) == (n_readers <= 3 or study.n_positive < 20)
 
 
 def test_every_layout_gives_the_same_result(tmp_path):

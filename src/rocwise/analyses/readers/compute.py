@@ -65,7 +65,7 @@ class Variance:
     parts: Sequence[tuple[float, float]]
 
     @classmethod
-    def of(cls, panels: Sequence[Panel], fixed: Fixed) -> Self:
+    def of(cls, panels: Sequence[Panel], fixed: Fixed, cases_df: float = math.inf) -> Self:
         """Give that of the sum of the means of panels that share no reader.
 
         With one panel of J readers it is ``MS / J + max(covariance, 0)``. For the readers'
@@ -80,7 +80,7 @@ class Variance:
             return cls(of_readers)
         # The spread between readers already holds the part of the cases' variance not shared.
         unshared = sum((panel.error - panel.covariance) / len(panel) for panel in panels)
-        return cls([*of_readers, (max(of_cases - unshared, 0), math.inf)])
+        return cls([*of_readers, (max(of_cases - unshared, 0), cases_df)])
 
     @property
     def standard_error(self) -> StandardError:

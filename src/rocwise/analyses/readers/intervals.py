@@ -16,12 +16,15 @@ from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.method import Method
 
 FEW_READERS = 3  # with no more, Hillis's test rejects a true null in up to 8% of studies
+FEW_CASES = 20  # with fewer in a class, their covariances are too uncertain to take as known
+FEW_READERS_FOR_F = 4
 
 _METHODS = {
     "nothing": Method("Obuchowski-Rockette-Hillis", cites=[OBUCHOWSKI_1995, HILLIS_2007]),
     "readers": Method("Obuchowski-Rockette, readers fixed", cites=[OBUCHOWSKI_1995]),
     "cases": Method("Obuchowski-Rockette, cases fixed", cites=[OBUCHOWSKI_1995]),
 }
+ORIGINAL = Method("Obuchowski-Rockette", cites=[OBUCHOWSKI_1995])
 WIDENED = Method("Obuchowski-Rockette-Banerjee", cites=[OBUCHOWSKI_1995, BANERJEE_1961])
 
 
@@ -45,26 +48,31 @@ def contrast(
     panels: Sequence[Panel],
     estimates: tuple[Estimate, Estimate],
     request: Request,
-    n: int,
+    cases: tuple[int, int],
     alternative: Alternative,
     margin: float | None,
 ) -> Comparison:
-    """Test the difference of two estimates, which is the sum of the panels' means."""
+    """Test the difference of two estimates, which is the sum of the panels' means.
+
+    ``cases`` counts the positives and the negatives.
+    """
     variance, method = Variance.of(panels, request.fixed), _METHODS[request.fixed]
     error, level = variance.standard_error, request.level
     found = wald_comparison(
         *estimates,
         error,
         method,
-        n=n,
+        n=sum(cases),
         paired=True,
         alternative=alternative,
         level=level,
         margin=margin,
     )
     value, interval = found.difference.value, replace(found.difference.interval, method=method)
-    is_few = request.fixed == "nothing" and min(map(len, panels)) <= FEW_READERS
-    if error.se and is_few and request.ci == "auto":
+    fewest = {"auc": min(cases), "sensitivity": cases[0], "specificity": cases[1]}[request.metric]
+    is_few = min(map(len, panels)) <= FEW_READERS or fewest < FEW_CASES
+    if error.se and is_few and request.fixed == "nothing" and request.ci == "auto":
+        variance = Variance.of(panels, "nothing", fewest - 1 if fewest < FEW_CASES else math.inf)
         reach, distance = (
             variance.margin((1 - level) / 2),
             value - null_difference(margin, alternative),
@@ -86,6 +94,8 @@ def omnibus(panels: Sequence[Panel], request: Request) -> Test:
     if (found := f_test(panels, request.fixed)) is None:
         return Test(test=test, cautions=(NO_VARIANCE,))
     (f, df), rank = found, len(panels) - 1
+    if request.fixed == "nothing" and request.ci == "auto" and len(panels[0]) <= FEW_READERS_FOR_F:
+        df, test = rank * (len(panels[0]) - 1), Message("{method}, F test", method=ORIGINAL)
     if math.isinf(df):
         return Test(test=test, statistic=f, p_value=float(chdtrc(rank, rank * f)))
     return Test(test=test, statistic=f, df=df, p_value=float(fdtrc(rank, df, f)))

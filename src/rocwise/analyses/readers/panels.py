@@ -23,6 +23,7 @@ class Panels:
 
     def __init__(self, arranged: Arranged, algorithm: Any) -> None:
         self.ratings, self.n_cases = arranged.ratings, len(arranged.is_positive)
+        self.is_positive = arranged.is_positive
         self.n_positive = int(arranged.is_positive.sum())
         everybody = list(dict.fromkeys(key.reader for key in self.ratings))
         self.algorithm = None if algorithm is None else find(algorithm, everybody, "algorithm")
@@ -152,9 +153,9 @@ class Panels:
         shared = [reader for reader in panels[0] if all(reader in each for each in panels)]
         return shared if len(shared) >= 2 and 2 * len(shared) > min(map(len, panels)) else []
 
-    def cases_of(self, modalities: Sequence[Any]) -> int:
-        """Count the cases that were rated in any of these modalities."""
+    def cases_of(self, modalities: Sequence[Any]) -> tuple[int, int]:
+        """Count the positives and the negatives that were rated in any of these modalities."""
         is_rated = np.zeros(self.n_cases, bool)
         for key in (key for key in self.ratings if key.modality in modalities):
             is_rated[self.ratings[key].cases] = True
-        return int(is_rated.sum())
+        return int(is_rated[self.is_positive].sum()), int(is_rated[~self.is_positive].sum())

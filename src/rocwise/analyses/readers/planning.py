@@ -14,13 +14,14 @@ import numpy as np
 
 from rocwise.analyses.readers.accuracy import NAMES, Request
 from rocwise.analyses.readers.compute import Fixed, Panel
+from rocwise.analyses.readers.intervals import FEW_CASES
 from rocwise.analyses.readers.plan import ReaderPlan
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.inference.intervals import critical, p_value
 from rocwise.results.comparison import significance_level
 from rocwise.validation.options import check_proportion, check_whole
 
-FEWEST_CASES, MOST_CASES = 20, 100_000
+MOST_CASES = 100_000
 FEWEST_READERS, MOST_READERS = 4, 100  # with three, the test is not the one that is planned for
 _PRACTICAL_CASES = (500, 2_000)  # unasked, readers are added to keep the cases within these
 _OFFERED = (4, 5, 6, 8, 10, 12, 15, 20)
@@ -29,21 +30,23 @@ _OFFERED = (4, 5, 6, 8, 10, 12, 15, 20)
 class Variances(NamedTuple):
     """The variance of a reader's difference: from the reader, and from one case.
 
-    ``shared`` is the part of ``error`` that two readers have in common.
+    ``shared`` is the part of ``error`` that two readers have in common. With under
+    ``fewest_cases``, the test would not be the one that is planned for.
     """
 
     reader: float
     error: float
     shared: float
     fixed: Fixed
+    fewest_cases: int
 
     @classmethod
-    def of(cls, differences: Panel, n_cases: int, fixed: Fixed) -> Self:
+    def of(cls, differences: Panel, n_cases: int, fixed: Fixed, fewest_cases: int) -> Self:
         """Estimate them. A negative estimate is taken as zero, unless readers are fixed."""
         shared = differences.covariance if fixed == "readers" else max(differences.covariance, 0)
         reader = max(differences.mean_square - differences.error + shared, 0)
         reader = 0 if fixed == "readers" else reader
-        return cls(reader, differences.error * n_cases, shared * n_cases, fixed)
+        return cls(reader, differences.error * n_cases, shared * n_cases, fixed, fewest_cases)
 
     def power(self, effect: float, n_readers: int, n_cases: int, alpha: float, sides: int) -> float:
         """Give the chance that the test rejects, by the noncentral t distribution."""
@@ -73,7 +76,7 @@ class Variances(NamedTuple):
         def is_enough(n_cases: int) -> bool:
             return self.power(effect, n_readers, n_cases, alpha, sides) >= power
 
-        low = high = FEWEST_CASES
+        low = high = self.fewest_cases
         while not is_enough(high):
             if high > MOST_CASES:
                 return None
@@ -94,9 +97,10 @@ def plan(
     """Plan from a pilot's differences, reader by reader. See `ReaderStudy.power`."""
     effect = _effect(difference, margin)
     check_proportion("power", power)
+    fewest = math.ceil(FEW_CASES / min(share_positive, 1 - share_positive))
     for name, n, least in (
         ("n_readers", n_readers, FEWEST_READERS),
-        ("n_cases", n_cases, FEWEST_CASES),
+        ("n_cases", n_cases, fewest),
     ):
         if n is not None:
             check_whole(name, n, least, MOST_READERS if name == "n_readers" else MOST_CASES)
@@ -105,7 +109,7 @@ def plan(
             "With the cases fixed, their number cannot be planned.", about="cases"
         )
     pilot_readers, pilot_cases = differences.influences.shape
-    variances = Variances.of(differences, pilot_cases, request.fixed)
+    variances = Variances.of(differences, pilot_cases, request.fixed, fewest)
     if variances.reader + variances.error < 1e-20:
         raise UndefinedError(
             "The pilot's differences do not vary, so there is nothing to plan with."

@@ -67,7 +67,7 @@ def methods(report: Report) -> Iterator[str]:
     if (found := report.findings.get(READER_STUDY)) is None:
         return
     request, cite = found.auc.request, report.cite
-    tests = [test for *_names, test in tables.tests_of(report, found, found.auc)]
+    tests = [t for each in found.measures for *_names, t in tables.tests_of(report, found, each)]
     yield _(
         "Each reader's area under the receiver operating characteristic curve (AUC) was estimated "
         "nonparametrically {cited}, with a {level} confidence interval (CI) from {method}.",
@@ -93,6 +93,8 @@ def methods(report: Report) -> Iterator[str]:
             "from each reader.",
             name=tables.algorithm_name(report, found),
         )
+    if overall := found.auc.comparisons.omnibus:
+        yield _("The overall difference was assessed with {test}.", test=report.named(overall.test))
     if any(test.p_adjusted is not None for test in tests):
         yield _("Pairwise p values were adjusted by Holm's method {cited}.", cited=cite(HOLM_1979))
     if tests and tests[0].alternative != "two-sided":
@@ -116,7 +118,7 @@ def _intervals(report: Report, found: "ReaderFindings", tests: list[Comparison])
             cited=report.cite(references.HILLIS_2007),
         )
     elif request.fixed == "nothing":
-        if len(widened) < len(tests) or found.auc.comparisons.omnibus:
+        if len(widened) < len(tests):
             cited = report.cite(references.HILLIS_2007)
             yield _(
                 "Differences were tested with Hillis's degrees of freedom {cited}.", cited=cited
@@ -128,7 +130,8 @@ def _intervals(report: Report, found: "ReaderFindings", tests: list[Comparison])
         )
         if widened:
             yield _(
-                "Differences that rest on three readers or fewer used those critical values too."
+                "Differences that rest on up to three readers, or on under 20 cases of a class, "
+                "used such critical values too."
             )
     elif request.ci == "auto":
         yield _("The interval of a mean was formed on the logit scale.")
