@@ -89,13 +89,11 @@ def tables(
 
 def _rates(report: Report, contrasts: Sequence[Contrast]) -> Table:
     """Give the paper one table for the several rates in which classifiers were compared."""
-    rows = [
-        (
-            {**_stub(report, each), Column(_("Measure")): _(each.comparison.first.name)},
-            {c: v for c, v in _cells(report, each, True).items() if c.heading != _("Statistic")},
-        )
-        for each in contrasts
-    ]
+    adjusted, rows = any(is_adjusted(report, contrast) for contrast in contrasts), []
+    for each in contrasts:
+        stub = {**_stub(report, each), Column(_("Measure")): _(each.comparison.first.name)}
+        row = _cells(report, each, adjusted=adjusted)
+        rows.append((stub, {c: v for c, v in row.items() if c.heading != _("Statistic")}))
     caption = _("Comparison of the tests")
     return table(_("Comparisons"), caption, rows, [_tests(report, contrasts, True)], paper=True)
 
