@@ -5,8 +5,16 @@ from scipy import stats
 from statsmodels.duration.hazard_regression import PHReg
 
 import rocwise as rw
-from benchmarks.speed.clinical import SIZES, cohort
 from benchmarks.timing import Row, best, warm
+
+SIZES = {200: "200", 10**4: "10⁴", 10**5: "10⁵"}
+
+
+def cohort(n):
+    rng = np.random.default_rng(n)
+    score = rng.normal(size=n)
+    onset, end = rng.exponential(2 * np.exp(-score)), rng.exponential(2, n)
+    return np.minimum(onset, end), onset <= end, score
 
 
 def curves_row(n):

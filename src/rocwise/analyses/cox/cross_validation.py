@@ -6,7 +6,7 @@ refitting: see `rocwise.analyses.models.cross_validation`.
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class CrossValidation:
     ) -> None:
         if (count := follow_up.subjects.count) is not None:
             each, rows = np.arange(len(count)).repeat(count), follow_up.subjects
-            design = (None if v is None else v[each] for v in (rows.weight, rows.cluster))
+            design: Any = (None if v is None else v[each] for v in (rows.weight, rows.cluster))
             subjects, terms = Rows(rows.truth[each], each, None, *design), terms[:, each]
             time, competing = follow_up.time[each], follow_up.competing[each]
             follow_up = FollowUp(subjects, time, competing, follow_up.unit)

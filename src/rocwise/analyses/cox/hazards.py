@@ -38,7 +38,7 @@ class Hazard(NamedTuple):
     def in_units(self, unstandardise: Floats) -> "Hazard":
         """Restate a model of standardised terms; see `Design`."""
         scale = unstandardise[1:, 1:]
-        centre = np.linalg.solve(scale.T, self.centre - unstandardise[0, 1:])
+        centre = np.linalg.solve(scale.T, self.centre - unstandardise[0, 1:]).astype(float)
         return self._replace(coefficients=scale @ self.coefficients, centre=centre)
 
     def to_state(self) -> State:

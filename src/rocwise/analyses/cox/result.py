@@ -284,7 +284,9 @@ class Cox(CoxModel):
         own = np.add(self.predictors.places[coding.name], 1)
         contrasts = np.zeros((len(own), len(model.terms)))
         contrasts[:, places] = self._design.unstandardise[np.ix_(own, own)]
-        found = [(c @ model.fit.coefficients, *model.interval(c, self.level)) for c in contrasts]
+        found = [
+            (float(c @ model.fit.coefficients), *model.interval(c, self.level)) for c in contrasts
+        ]
         bend = model.test(places[1:]) if coding.knots else None
         test = model.test(places)
         return terms_of(coding, found, HAZARD_RATIO, self.level, test, non_linearity=bend)

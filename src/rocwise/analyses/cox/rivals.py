@@ -35,8 +35,9 @@ def compare_models(
     assert isinstance(one, CensoredRows)
     assert isinstance(two, CensoredRows)
     own, other = first._validation.auc(one), second._validation.auc(two)
-    interval = Interval(cautions=influence.too_few(one.sizes))
-    if not interval.cautions:
+    if lacking := influence.too_few(one.sizes):
+        interval = Interval(cautions=lacking.cautions)
+    else:
         paired = _influence(one, one.own_score) - _influence(two, two.own_score)
         by_fold = zip(*(m._validation.risks_by_fold(at) for m in (first, second)), strict=True)
         refits = np.array([_influence(one, a) - _influence(two, b) for a, b in by_fold])

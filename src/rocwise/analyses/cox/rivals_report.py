@@ -7,7 +7,7 @@ from rocwise.analyses.cox.spec import COX, RIVALS, Rivals
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column
 from rocwise.document.prose import bracketed, heading, sentences, statements
-from rocwise.i18n import Listing, _
+from rocwise.i18n import Listing, Message, _
 from rocwise.results.comparison import significance_level
 from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import MOST_TOLD, Report, table
@@ -26,7 +26,8 @@ def _results(report: Report) -> dict[str, Result]:
 
 
 def section(report: Report) -> Iterator[Block]:
-    results, rows, tests = _results(report), [], {}
+    results, rows = _results(report), []
+    tests: dict[Message, None] = {}
     for names, horizons in _pairs(report).items():
         first, second = (report.name(results[name]) for name in names)
         models = _("{first} vs {second}", first=first, second=second)

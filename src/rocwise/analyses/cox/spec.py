@@ -54,8 +54,8 @@ def _build(job: Job) -> Result:
         job.add(VALIDATED_RISKS, model.validated_curve(group.at, **how))
     else:
         columns = [each for each in job.predictor.columns if each.name in model.markers]
-        outcome = cohort.roles["time"], cohort.truth
-        curve = model.evaluate(*outcome, columns, at=group.at, **how, **cohort.sampling)
+        time = cohort.roles["time"]
+        curve = model.evaluate(time, cohort.truth, columns, at=group.at, **how, **cohort.sampling)
     if not group.held_out:
         auc = curve.auc(ci=options.ci, **options.resampling)
         apparent = Estimate(N_("Apparent AUC"), auc.value, lambda: auc.interval, auc.level)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rocwise.analyses.kaplan_meier.curve import SurvivalCurve
 from rocwise.analyses.kaplan_meier.rank_tests import GRAY
-from rocwise.analyses.kaplan_meier.result import KaplanMeier
 from rocwise.analyses.models.tables import ratio_cell
 from rocwise.analyses.survival.time_unit import time_label
 from rocwise.charts.forest import check_count
@@ -19,6 +19,9 @@ from rocwise.inference.intervals import critical
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import UNIT, AtRisk, Axis, Band, Lines, Series, Text
 from rocwise.results.comparison import p_text, significance_level
+
+if TYPE_CHECKING:
+    from rocwise.analyses.kaplan_meier.result import KaplanMeier
 
 _MOST_BANDS = 2
 _MOST_STEPS = 4_000
@@ -94,7 +97,7 @@ def _ticks(last: float, unit: str | None) -> tuple[float, ...]:
     return tuple(round(step * k, 12) for k in range(int(last / step) + 1))
 
 
-def _remarks(found: KaplanMeier) -> Iterator[Message]:
+def _remarks(found: "KaplanMeier") -> Iterator[Message]:
     if found.hazard_ratio is not None and isinstance(
         cell := ratio_cell(found.hazard_ratio), Number
     ):

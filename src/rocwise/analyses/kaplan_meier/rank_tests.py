@@ -10,7 +10,7 @@ from rocwise.analyses.survival.follow_up import FollowUp, divide_or_zero
 from rocwise.i18n import N_
 from rocwise.inference.intervals import joint_p_value
 from rocwise.inference.regression.cox import PartialLikelihood
-from rocwise.results.arrays import Bools, Floats, Ints
+from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
 from rocwise.results.method import Method
@@ -36,7 +36,7 @@ class RiskSets(NamedTuple):
         shape = int(group.max()) + 1, len(follow_up.times)
         cell, weight = group * shape[1] + follow_up.time_index, follow_up.total_weight
 
-        def total(among: Bools | bool) -> Floats:
+        def total(among: Bools | bool) -> Array:
             return np.bincount(cell, weight * among, math.prod(shape)).reshape(shape)
 
         at_risk = total(True)[:, ::-1].cumsum(axis=1)[:, ::-1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rocwise.analyses.kaplan_meier.layout import (
     as_table,
@@ -154,13 +154,13 @@ def _methods(report: Report) -> Iterator[str]:
     tests = [found.unadjusted_test or found.test for found in every]
     if named := report.all_named(t.test for t in tests if t and t.p_value is not None):
         yield _("Curves were compared by {tests}.", tests=named)
-    ratios = [
-        (found, method)
+    ratios: list[Any] = [
+        method.fields.get("test", method)  # the allowance for a cut-off has its own sentence
         for found in every
         for curve in found
         if curve.hazard_ratio is not None and (method := curve.hazard_ratio.interval.method)
     ]
-    if named := report.all_named(m.fields.get("test", m) for _found, m in ratios):
+    if named := report.all_named(ratios):
         text = N_("Hazard ratios between curves came from a Cox model, with intervals by {how}.")
         if every[0].competes:
             text = N_(
