@@ -33,7 +33,8 @@ def compose(findings: Findings, detail: Detail, figures: Sequence[Figure] = ()) 
         with interface(partial(by_label, report)):
             sections = _document(report, contents_of(report), figures)
     kinds = [_(findings.design.title), *filter(None, (c.title(report) for c in report.chapters))]
-    title = about(kinds[-1], report.outcome)
+    has_name = report.outcome and findings.origin.format != "typed"
+    title = about(kinds[-1], report.outcome) if has_name else kinds[-1]
     return Outline(findings.options.title or title, [each for each in sections if each.blocks])
 
 

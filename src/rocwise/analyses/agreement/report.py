@@ -37,7 +37,8 @@ def agreement_row(report: Report, found: "Agreement") -> tuple[Row, Row]:
     row: dict[Column, Cell] = {Column("n"): cells.count(found.n)}
     for key, each in found.estimates().items():
         row[Column(_(each.name), report.ci)] = cells.estimate(each, _form(key))
-    return {Column(_("Comparison")): _("{first} vs {second}", **_pair(report, found))}, row
+    pair = sentences([_("{first} vs {second}", **_pair(report, found))])
+    return {Column(_("Comparison")): pair}, row
 
 
 def agreement_notes(report: Report, pairs: Sequence["Agreement"]) -> list[str]:
@@ -101,9 +102,14 @@ def agreement_methods(report: Report, pairs: Sequence["Agreement"]) -> Iterator[
         yield _("Intervals for kappa were obtained with {methods}.", methods=named)
 
 
+def _inline(name: str) -> str:
+    """Chinese papers write Kappa with a capital wherever it stands."""
+    return inline(name) if name.isascii() else name
+
+
 def agreement_sentence(report: Report, found: "Agreement") -> str:
     kappas = [
-        _("{measure} was {value}", measure=inline(_(e.name)), value=report.phrase(e))
+        _("{measure} was {value}", measure=_inline(_(e.name)), value=report.phrase(e))
         for key, e in found.estimates().items()
         if "kappa" in key
     ]

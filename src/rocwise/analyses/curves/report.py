@@ -29,7 +29,8 @@ def _is_binary(report: Report) -> bool:
 def _design(report: Report) -> Iterator[str]:
     if _is_binary(report):
         yield from design_sentence(report)
-        if (positive := report.findings.positive) is not None:
+        positive = report.findings.positive
+        if positive is not None and report.findings.origin.format != "typed":
             yield _("The positive outcome was “{positive}”.", positive=label(positive))
 
 

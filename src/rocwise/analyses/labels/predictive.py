@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rocwise.analyses.labels.references import LEISENRING_2000
-from rocwise.i18n import N_, Message
+from rocwise.i18n import N_
 from rocwise.inference import intervals
 from rocwise.inference.difference import DIFFERENCE
 from rocwise.inference.influence import TOO_FEW_CLUSTERS
@@ -22,6 +22,7 @@ _TEST = Method(
     cites=[LEISENRING_2000],
     prose=N_("Leisenring's generalised score test"),
 )
+_INVERTED = Method("score interval", prose=N_("our inversion of Leisenring's test"))
 _NO_VARIANCE = Caution(
     "same-predictive-values",
     "A predictive value could not be compared, because the two tests never differ in it: both "
@@ -65,7 +66,7 @@ def leisenring(
         a, b = 1 - z2 * dot(moving, moving), value - z2 * dot(fixed, moving)
         low, high = _limits(a, b, value**2 - z2 * dot(fixed, fixed), value)
         own = fixed - value * moving
-        interval = Interval(low, high, math.sqrt(dot(own, own)), Message("score interval"))
+        interval = Interval(low, high, math.sqrt(dot(own, own)), _INVERTED)
     return Comparison(
         difference=Estimate(DIFFERENCE, value, interval, level),
         first=estimates[0],

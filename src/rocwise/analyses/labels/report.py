@@ -13,7 +13,6 @@ from rocwise.document.outline import Block, Column, Detail, Table
 from rocwise.i18n import N_, _
 from rocwise.measures.areas.report import DISCRIMINATION, MAIN_TABLE, measures
 from rocwise.results.chart import Chart
-from rocwise.results.estimate import Estimate
 from rocwise.study.chapter import (
     Chapter,
     FigureKind,
@@ -23,27 +22,18 @@ from rocwise.study.chapter import (
     SubjectWords,
     Topic,
 )
-from rocwise.study.findings import Result, with_part
+from rocwise.study.findings import with_part
 from rocwise.study.wording import Report, interval_sentences, label, table
 
 BY_CLASS = Heading("classes", N_("Results by class"), topic=Topic.MEASURES)
-_FURTHER = ("balanced_accuracy", "kappa", "mcc", "f_score", "g_score")
 
 
 def _rates(report: Report) -> Iterator[Block]:
     labelled = [result for result in report.overall if result.kind == "labels"]
-    if report.findings.positive is None:
-        name = _(MAIN_TABLE) if len(labelled) == len(report.overall) else _("Classifiers")
+    name = _(MAIN_TABLE) if len(labelled) == len(report.overall) else _("Classifiers")
+    if report.findings.positive is None:  # yes/no tests have a chapter of their own
         yield measures(report, name, _("Classifiers that give only labels"), labelled, paper=True)
-        return
-    # The rates of a yes/no test stand in the table of its accuracy.
-    rest = [replace(result, measures=_further(result)) for result in labelled]
-    yield replace(measures(report, _("Classifiers"), _("Further measures"), rest), asked=True)
     yield _hulls(report)
-
-
-def _further(result: Result) -> dict[str, Estimate]:
-    return {key: found for key, found in result.measures.items() if key in _FURTHER}
 
 
 def _hulls(report: Report) -> Table:

@@ -7,7 +7,7 @@ from rocwise.analyses.meta import charts
 from rocwise.analyses.meta.references import CHU_2006, HARBORD_2007, REITSMA_2005, ZHOU_2014
 from rocwise.analyses.meta.spec import META
 from rocwise.document import cells
-from rocwise.document.outline import Block, Cell, Column, Paragraph
+from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph
 from rocwise.document.prose import sentences
 from rocwise.i18n import N_, _
 from rocwise.study.chapter import Chapter, FigureKind, Heading, Topic
@@ -33,13 +33,14 @@ def _section(report: Report) -> Iterator[Block]:
     ]
     yield table(_("Studies"), _("The studies included"), rows, [sentences(notes)], paper=True)
 
-    rows = []
+    rows, prediction = [], Column(_("{level} prediction interval", level=report.level))
     for key, pooled in found.estimates().items():
         row = {Column(_("Pooled"), report.ci): cells.estimate(pooled, key)}
         if spread := found.heterogeneity.get(key):
-            row[Column(_("{level} prediction interval", level=report.level))] = _range(report, key)
+            row[prediction] = _range(report, key)
             row[Column("τ")] = cells.measure(spread.tau, decimals=2)
             row[Column("I²")] = cells.measure(spread.i_squared, "share")
+        row.setdefault(prediction, cells.UNDEFINED)
         rows.append(({Column(_("Measure")): _(pooled.name)}, row))
     notes = [
         _("τ, the standard deviation of the logit between studies."),
@@ -48,7 +49,8 @@ def _section(report: Report) -> Iterator[Block]:
     ]
     caption = _("Pooled accuracy in {k} studies, by the bivariate model", k=len(found.studies))
     yield table(_("Pooled"), caption, rows, [sentences(notes)], paper=True)
-    yield Paragraph(sentences([*_curve(report), *_funnel(report)]), asked=True)
+    if report.detail == Detail.TERMINAL:  # a document has these among its results
+        yield Paragraph(sentences([*_curve(report), *_funnel(report)]), asked=True)
 
 
 def _range(report: Report, key: str) -> str:

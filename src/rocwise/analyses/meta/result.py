@@ -221,7 +221,7 @@ class MetaAnalysis(Plottable):
         """
         if self.correlation is None:
             return np.empty(0), np.empty(0)
-        seen = [study.fpr.value for study in self.studies]
+        seen = [(study.fp + 0.5) / (study.fp + study.tn + 1) for study in self.studies]
         fpr = np.linspace(math.sqrt(min(seen)), math.sqrt(max(seen)), 200) ** 2
         return fpr, compute.summary_curve(self.fit, fpr)
 

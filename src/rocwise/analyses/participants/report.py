@@ -94,6 +94,8 @@ def _counted(report: Report, n: float, sizes: Mapping[Any, float]) -> str:
 
 
 def _figures(report: Report) -> dict[str, FigureKind]:
+    if report.findings.origin.format == "typed":
+        return {}
     if not (report.findings.design.rows_are_subjects and report.findings.rows.classes):
         return {}
     rows, caption = report.findings.rows, N_("Flow of participants.")

@@ -1,6 +1,6 @@
 """What yes/no tests and graded results add to a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rocwise.analyses.agreement.report import agreement_methods, agreement_sentence
@@ -12,7 +12,8 @@ from rocwise.charts.kinds import chart_of
 from rocwise.document.prose import percent
 from rocwise.i18n import N_, _
 from rocwise.measures.cutoffs.references import MERCALDO_2007
-from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, Topic
+from rocwise.results.estimate import Estimate
+from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, MeasureWords, Topic
 from rocwise.study.findings import Group, Result, with_part
 from rocwise.study.wording import Report, measured
 
@@ -74,13 +75,33 @@ def _methods_of_grades(report: Report) -> Iterator[str]:
         )
 
 
+def _is_alone(report: Report) -> bool:
+    return len(leading := report.findings.leading) == 1 and TABLE in leading[0].parts
+
+
+def _measures(report: Report) -> dict[str, MeasureWords]:
+    """Several tests are told measure by measure, but one alone reads better in two sentences."""
+    told = report.words(report.findings.leading[0]).told if _is_alone(report) else ()
+    return dict.fromkeys(told, MeasureWords(apart=True))
+
+
 def _about_test(report: Report, result: Result) -> Iterator[str]:
+    if (test := result.get(TABLE)) is None:
+        return
+    name = report.spoken(result)
+    name = _("the index test") if name == _("Index test") else name
+
+    def told(rates: Mapping[str, Estimate], keys: Sequence[str]) -> str:
+        return measured(report, name, {key: rates[key] for key in keys if key in rates}, {})
+
+    if _is_alone(report):
+        shares = told(test.rates, ("sensitivity", "specificity", *tables.PREDICTIVE, "accuracy"))
+        yield report.citing(shares, tables.main_name(report), "classifiers")
+        yield told(test.rates, ("lr_positive", "lr_negative", "odds_ratio"))
     if (restated := result.get(RESTATED)) is not None:
-        rates = {key: restated.rates[key] for key in tables.PREDICTIVE if key in restated.rates}
-        text = measured(report, report.spoken(result), rates, {})
         yield _(
             "{sentence}, if the prevalence is {share}.",
-            sentence=text[:-1],
+            sentence=told(restated.rates, tables.PREDICTIVE)[:-1],
             share=percent(restated.prevalence),
         )
 
@@ -147,6 +168,7 @@ CHAPTER = Chapter(
     title=_title,
     sections={ACCURACY: tables.section, BY_GRADE: tables.grades},
     figures=_figures,
+    measures=_measures,
     methods={
         Topic.AREAS: _methods,
         Topic.CUTOFFS: _methods_of_grades,

@@ -1,6 +1,7 @@
 """The tables of yes/no tests and of graded results."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rocwise.analyses.agreement.report import agreement_notes, agreement_row
@@ -10,8 +11,9 @@ from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Table
 from rocwise.document.prose import percent, sentences, series
 from rocwise.i18n import _
-from rocwise.measures.areas.report import MAIN_TABLE
+from rocwise.measures.areas.report import MAIN_TABLE, measures
 from rocwise.points.rates import RATES
+from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import Report, Row, table
 
@@ -19,13 +21,20 @@ if TYPE_CHECKING:
     from rocwise.analyses.two_by_two.result import TwoByTwo
 
 PREDICTIVE = ("ppv", "npv")
+_FURTHER = ("balanced_accuracy", "kappa", "mcc", "f_score", "g_score")
 _TOGETHER = ("sensitivity", "specificity", *PREDICTIVE)
 
 
 def section(report: Report) -> Iterator[Block]:
     if found := with_part(report.overall, TABLE):
         yield _accuracy(report, found)
+        rest = [replace(result, measures=_further(result)) for result, _test in found]
+        yield replace(measures(report, _("Classifiers"), _("Further measures"), rest), asked=True)
         yield from _pairs(report)
+
+
+def _further(result: Result) -> dict[str, Estimate]:
+    return {key: found for key, found in result.measures.items() if key in _FURTHER}
 
 
 def main_name(report: Report) -> str:
@@ -47,7 +56,7 @@ def _cells(report: Report, result: Result, test: "TwoByTwo") -> dict[Column, Cel
         share = percent(restated.prevalence)
         for key in PREDICTIVE:
             name = _("{name} at {share} prevalence", name=_(RATES[key].label), share=share)
-            row[Column(name, report.ci)] = cells.estimate(restated.rates.get(key), key)
+            row[Column(sentences([name]), report.ci)] = cells.estimate(restated.rates.get(key), key)
     return row
 
 
@@ -79,7 +88,9 @@ def _pairs(report: Report) -> Iterator[Block]:
     for group, each in pairs.items():
         stub = report.group_stub(report.findings.groups[group][0])
         for pair in each:
-            tests = {Column(_("Tests")): series(map(report.renamed, pair.agreement.names))}
+            tests = {
+                Column(_("Tests")): sentences([series(map(report.renamed, pair.agreement.names))])
+            }
             for rule, both in ((_("In series"), pair.series), (_("In parallel"), pair.parallel)):
                 row = report.estimates({key: both.rates.get(key) for key in _TOGETHER})
                 together.append((stub | tests | {Column(_("Rule")): rule}, row))
