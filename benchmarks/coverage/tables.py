@@ -1,7 +1,7 @@
 """Yes/no tests, alone and in pairs, and the agreement of two raters."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import ndtri
@@ -36,7 +36,7 @@ class Tests:
     second: tuple
     judged: bool = True
 
-    @property
+    @cached_property
     def shares(self):
         (a, b), (c, d) = self.first, self.second
         ill, well = joint((a, 1 - a), (c, 1 - c), 0.5), joint((1 - b, b), (1 - d, d), 0.5)

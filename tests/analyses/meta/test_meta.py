@@ -113,3 +113,10 @@ def test_a_study_needs_all_four_columns_and_no_outcome():
         rw.analyze(ORDINARY, **COLUMNS, truth="tp")
     with pytest.raises(rw.InputError, match="does not apply"):
         rw.analyze(ORDINARY, **COLUMNS, cutoff="youden")
+
+
+def test_the_command_suggests_a_meta_analysis_for_such_a_table(tmp_path, capsys):
+    path = tmp_path / "studies.csv"
+    path.write_text("Study,TP,FP,FN,TN\nA,30,5,6,70\nB,44,9,3,61\nC,20,3,4,50")
+    assert main(["analyze", str(path)]) == 0
+    assert "--tp TP --fp FP --fn FN --tn TN --study Study" in capsys.readouterr().out

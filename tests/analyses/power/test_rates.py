@@ -64,3 +64,9 @@ def test_the_paragraph_gives_every_assumption_in_both_languages():
 def test_a_plan_that_cannot_be_made_is_refused(given, says):
     with pytest.raises(rw.InputError, match=says):
         rw.power(sensitivity=0.9, **given)
+
+
+def test_without_a_prevalence_only_the_class_of_the_rate_is_planned_for():
+    plan = rw.power(specificity=0.9, width=0.1)  # 1.96^2 x 0.09 / 0.05^2 = 138.3
+    assert (plan.positives, plan.negatives, plan.total) == (0, 139, 139)
+    assert "139 subjects without the condition" in plan.paragraph

@@ -293,8 +293,8 @@ def meta_analysis(
         ``"binomial"`` fits the counts themselves. ``"normal"`` is Reitsma's approximation, which
         adds 0.5 to a table with an empty cell and is biased towards 50% in small studies.
     ci
-        ``"t"`` has two degrees of freedom fewer than there are studies. ``"wald"`` gives the
-        normal limits that most programs print, which are too narrow for few studies.
+        ``"t"`` has two degrees of freedom fewer than there are studies, and at least two.
+        ``"wald"`` gives the normal limits of most programs, which are too narrow for few studies.
 
     Returns
     -------
@@ -328,7 +328,7 @@ def meta_analysis(
         replace(two_by_two(**dict(zip(CELLS, cells, strict=True)), level=level), name=str(name))
         for name, cells in zip(names, as_cells(counts).T.tolist(), strict=True)
     )
-    df = len(studies) - 2 if ci == "t" else math.inf
+    df = max(len(studies) - 2, 2) if ci == "t" else math.inf
     return MetaAnalysis(studies, _fit(studies, pooling), pooling, df, level, frame_kind(data, tp))
 
 

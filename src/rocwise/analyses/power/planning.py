@@ -116,7 +116,7 @@ def power(
             prevalence=prevalence,
             dropout=dropout,
         )
-        return plan_rates(asked, n_positive, ratio or 1)
+        return plan_rates(asked, n_positive, ratio)
     correlation = 0.5 if correlation is None else correlation
     if method is None:
         method = "obuchowski" if versus is None and width is None else "delong"

@@ -11,8 +11,12 @@ from rocwise.i18n import Message, Option
 from rocwise.results.method import Method
 
 
-def plan_rates(asked: Power, n_positive: float | None, ratio: float) -> Power:
-    """Fill in the size or the power of a plan for a rate. ``ratio`` is negatives per positive."""
+def plan_rates(asked: Power, n_positive: float | None, given_ratio: float | None) -> Power:
+    """Fill in the size or the power of a plan for a rate.
+
+    With no ratio of negatives to positives, only the class of each given rate is planned for.
+    """
+    ratio = given_ratio or 1
     rates = {"sensitivity": (asked.sensitivity, 1.0), "specificity": (asked.specificity, ratio)}
     given = {key: (rate, share) for key, (rate, share) in rates.items() if rate is not None}
     _check_aim(asked, n_positive, len(given))
@@ -30,10 +34,13 @@ def plan_rates(asked: Power, n_positive: float | None, ratio: float) -> Power:
             needed[key], power = n_positive, design.power(n_positive * share, tail)
     n = max(needed.values())
     totals = {key: each * (1 + ratio) for key, each in needed.items()}
+    sizes = n, n * ratio
+    if given_ratio is None:
+        totals, sizes = needed, (needed.get("sensitivity", 0), needed.get("specificity", 0))
     return replace(
         asked,
-        n_positive=n,
-        n_negative=n * ratio,
+        n_positive=sizes[0],
+        n_negative=sizes[1],
         n_for_sensitivity=totals.get("sensitivity"),
         n_for_specificity=totals.get("specificity"),
         power=power,

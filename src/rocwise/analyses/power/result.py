@@ -25,7 +25,7 @@ class Power:
     sensitivity, specificity : float or None
         In place of ``auc``, the rates that are expected.
     n_for_sensitivity, n_for_specificity : float or None
-        The subjects of both classes that each rate needs, unrounded.
+        The subjects that each rate needs, unrounded: of both classes, given their proportions.
     prevalence, dropout : float or None
         The shares expected to have the condition, and to be lost.
     power, width : float or None
@@ -150,7 +150,7 @@ class Power:
 
     def __repr__(self) -> str:
         # In a series, the sum of the two classes rounded up may be one more than the total.
-        is_plain = self.prevalence is None and not self.dropout
+        is_plain = self.auc is not None and self.prevalence is None and not self.dropout
         return with_cautions(str(self.summary) if is_plain else self.paragraph, self.cautions)
 
     def __str__(self) -> str:

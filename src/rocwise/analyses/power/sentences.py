@@ -89,7 +89,19 @@ def _aim(plan: "Power") -> str:
 
 
 def _sizes(plan: "Power", method: str) -> Iterator[str]:
-    if plan.prevalence is None:
+    if not plan.negatives:
+        yield _(
+            "By {method}, this needs {n:,} subjects with the condition.",
+            method=method,
+            n=plan.total,
+        )
+    elif not plan.positives:
+        yield _(
+            "By {method}, this needs {n:,} subjects without the condition.",
+            method=method,
+            n=plan.total,
+        )
+    elif plan.prevalence is None:
         yield _(
             "By {method}, this needs {positives:,} subjects with the condition and {negatives:,} "
             "without it, {total:,} in all.",
