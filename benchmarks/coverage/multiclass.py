@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from operator import attrgetter, methodcaller
 
 import numpy as np
-from scipy.special import ndtr, ndtri, softmax
+from scipy.special import betaincinv, gammaincinv, ndtr, ndtri, softmax
 
 import rocwise as rw
 from benchmarks.coverage.study import Method, covers, rejects, width
@@ -188,6 +188,26 @@ class Detector:
         )
 
 
+@dataclass(frozen=True)
+class BunchedDetector(Detector):
+    """The same on average, but in a hard image it misses more and raises more false alarms."""
+
+    images: int = 100
+    concentration: float = 1
+
+    def draw(self, rng):
+        ease = rng.random(self.images)
+        objects = rng.multinomial(self.objects, np.full(self.images, 1 / self.images))
+        found = betaincinv(0.85 * self.concentration, 0.15 * self.concentration, ease)
+        clutter = gammaincinv(self.concentration, 1 - ease) / self.concentration
+        sizes = rng.poisson(clutter * self.false_alarms / self.images), rng.binomial(objects, found)
+        hit = np.repeat([0, 1], [size.sum() for size in sizes])
+        image = np.concatenate([np.repeat(np.arange(self.images), size) for size in sizes])
+        score = 1.5 * hit + rng.normal(size=len(hit))
+        how = {"total_positives": self.objects, "images": self.images, "cluster": image}
+        return rw.detections(hit, score, **how), self
+
+
 def rate_covers(sample):
     found, detector = sample
     rate = found.rate(false_positives=detector.false_alarms / 10)
@@ -195,7 +215,13 @@ def rate_covers(sample):
 
 
 USERS = (Users("50 groups", 50, 0.75), Users("500 groups", 500, 0.9))
-DETECTORS = (Detector("60 objects", 60, 100), Detector("1,000 objects", 1000, 500))
+DETECTORS = (
+    Detector("60 objects", 60, 100),
+    Detector("1,000 objects", 1000, 500),
+    BunchedDetector("100 images", 1000, 500),
+    BunchedDetector("40 images", 80, 400, images=40, concentration=0.5),
+    BunchedDetector("mild", 600, 2000, images=200, concentration=20),
+)
 AVERAGES = {
     "macro": "Macro AUC",
     "weighted": "Weighted AUC",

@@ -95,7 +95,7 @@ class Design:
         Texts of the catalogue: the title of the report and of its main table, the sentence that
         counts the subjects, and what the two classes and any further one mean.
     rows_are_subjects
-        Whether a row is a subject, so that a repeated ID is a fault and subgroups are samples.
+        Whether a row is a subject, so that subgroups are separate samples.
     subject_role
         The role that names the subject of each row, if subjects are counted by it.
     """
@@ -109,6 +109,11 @@ class Design:
     third = ""
     rows_are_subjects = True
     subject_role = ""
+
+    @property
+    def checks_ids(self) -> bool:
+        """Whether a column of IDs that repeats must be explained by an option."""
+        return self.rows_are_subjects
 
     def applies(self, reading: Reading) -> bool:
         return True

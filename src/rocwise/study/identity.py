@@ -42,7 +42,7 @@ def cluster_cautions(cohort: Cohort) -> Iterator[Caution]:
             cluster=cohort.roles["cluster"].name,
             column=cohort.roles["split"].name,
         )
-    if shares_clusters(cohort, "by"):
+    if cohort.design.rows_are_subjects and shares_clusters(cohort, "by"):
         yield Caution(
             "shared-clusters",
             "Some values of {cluster} have rows in more than one group of {column}, so no test "

@@ -92,7 +92,7 @@ def check_large_subjects(dataset: Any, cohort: Cohort, options: Options) -> None
 def _id_columns(table: Any, cohort: Cohort, options: Options) -> list[str]:
     """List the columns that may name a subject, unless the options say how rows are related."""
     settled = options.independent or options.cluster or options.count or options.group_column
-    if settled or not cohort.design.rows_are_subjects:
+    if settled or not cohort.design.checks_ids:
         return []
     used = {column.name for column in cohort.columns}
     names = [

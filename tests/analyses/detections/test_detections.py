@@ -74,3 +74,25 @@ def test_thresholds_of_ratings_are_their_text():
     found = rw.detections([0, 1], pl.Series(levels, dtype=pl.Enum(levels)), total_positives=3)
     rows = found.points().select("threshold", "hits", "false_positives").rows()
     assert rows == [("inf", 0, 0), ("certain", 1, 0), ("-inf", 1, 1)]
+
+
+def test_copies_within_an_image_count_once():
+    """Four identical detections in each image say no more than one does."""
+    rng = np.random.default_rng(0)
+    hit = np.repeat([1, 0], [80, 60])
+    score = rng.normal(1.5 * hit)
+    once = rw.detections(hit, score, total_positives=100)
+    image = np.tile(np.arange(140), 4)
+    copied = rw.detections(np.tile(hit, 4), np.tile(score, 4), total_positives=400, cluster=image)
+    assert copied.ceiling().low == pytest.approx(once.ceiling().low)
+    assert copied.pr_auc().se == pytest.approx(once.pr_auc().se, rel=0.1)
+    assert "share an image" in copied.rate(false_positives=40).method
+
+
+def test_a_repeating_image_id_must_be_named():
+    table = {"hit": [1, 0, 1, 1, 0, 1], "s": [6, 5, 4, 3, 2, 1], "image_id": list("aabbcc")}
+    how = {"truth": "hit", "scores": "s", "total_positives": 8}
+    with pytest.raises(rw.InputError, match="cluster='image_id'"):
+        rw.analyze(table, **how)
+    (result,) = rw.analyze(table, **how, cluster="image_id").results
+    assert "share an image" in result.measures["pr_auc"].method

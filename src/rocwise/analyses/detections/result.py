@@ -12,7 +12,6 @@ from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Option, _
-from rocwise.inference.proportion import proportion
 from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.measures.areas.average_precision import AVERAGE_PRECISION
 from rocwise.points.listing import point_columns
@@ -81,7 +80,7 @@ class Detections(Plottable):
         """
         check_proportion("level", level)
         found = self.n_hits / self.total_positives
-        interval = proportion(found, self.total_positives, level)
+        interval = compute.found_interval(self.ranking.source, self.total_positives, found, level)
         return Estimate(N_("Highest detection rate"), found, interval, level, self.cautions)
 
     def auc(self) -> NoReturn:
@@ -102,7 +101,7 @@ class Detections(Plottable):
         check_proportion("level", level)
         known = self.ranking.source, self.total_positives
         value = compute.average_precision(*known)
-        interval = partial(compute.average_precision_interval, *known, value, level)
+        interval = partial(compute.average_precision_interval, *known, self.images, value, level)
         return Estimate(AVERAGE_PRECISION.name, value, interval, level, self.cautions)
 
     def rate(
@@ -121,9 +120,9 @@ class Detections(Plottable):
         """
         check_proportion("level", level)
         allowed = self._allowed(false_positives, per_image)
-        source = self.ranking.source
-        value = float(compute.hits_within(source, allowed)) / self.total_positives
-        interval = partial(compute.rate_interval, source, self.total_positives, allowed, level)
+        source, objects = self.ranking.source, self.total_positives
+        value = float(compute.hits_within(source, allowed)) / objects
+        interval = partial(compute.rate_interval, source, objects, self.images, allowed, level)
         return Estimate(N_("Detection rate"), value, interval, level, self.cautions)
 
     def coordinates(self, most: int | None = None) -> dict[str, Array]:
@@ -212,6 +211,7 @@ def detections(
     lower: bool = False,
     data: Any = None,
     count: Any = None,
+    cluster: Any = None,
     missing: Missing = "raise",
 ) -> Detections:
     """Rank a detector's output, counting the objects that it missed although they have no row.
@@ -225,6 +225,8 @@ def detections(
         The number of objects there were to find.
     images
         The number of images searched, empty ones included, for false positives per image.
+    cluster
+        The image of each detection, so that the intervals allow for errors that share one.
     positive, negative, lower, data, count, missing
         As in `roc`.
 
@@ -243,13 +245,15 @@ def detections(
     check_whole("total_positives", total_positives, 1)
     if images is not None:
         check_whole("images", images, 1)
-    columns = Columns(data, hit, score, count)
+    columns = Columns(data, hit, score, count, cluster)
+    count, _weight, cluster = columns.amounts(count, None, cluster)
     rows, reading = binary_rows(
         columns.labels(hit, "truth", positive, negative),
         columns.numbers(score, "score"),
         positive=positive,
         negative=negative,
-        count=columns.numbers(count, "count"),
+        count=count,
+        cluster=cluster,
         missing=missing,
     )
     if rows.sizes.n_positive > total_positives:

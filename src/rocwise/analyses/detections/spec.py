@@ -18,7 +18,7 @@ class DetectionOptions(Options):
         "N",
         N_("The number of objects, when a missed one has no row."),
         number,
-        excludes=("predicted", "soft", "weight", "cluster", "split", "fold"),
+        excludes=("predicted", "soft", "weight", "split", "fold"),
         in_memory=True,
     )
     false_positives: tuple[float, ...] = option(
@@ -46,6 +46,7 @@ class DetectionDesign(Design):
     sample = N_("Of {n} detections, {positives:,} were hits.")
     sides = N_("a hit is {positive}; a false positive is {negative}")
     rows_are_subjects = False
+    checks_ids = True  # such as that of the image
 
     def applies(self, reading: Reading) -> bool:
         return reading.options.of(DetectionOptions).total_positives is not None
