@@ -199,3 +199,8 @@ def test_a_repeated_column_name_and_a_scalar_are_refused_plainly():
 def test_swapped_arguments_are_named_as_such(n):
     with pytest.raises(rw.InputError, match="swapped"):
         rw.roc(np.linspace(0, 1, n), np.arange(n) % 2)
+
+
+def test_a_column_of_text_names_the_cell_that_is_no_number():
+    with pytest.raises(rw.InputError, match=r"row 3 holds '<0\.01'"):
+        rw.roc([0, 1, 0, 1], ["2.31", "5", "<0.01", "7"])

@@ -1,5 +1,6 @@
 """Lists, NumPy, pandas, polars, Arrow and tensors, turned into checked columns."""
 
+import re
 from collections.abc import Sequence
 from numbers import Integral, Number
 from typing import Any
@@ -70,6 +71,9 @@ def as_labels(values: Any, name: str, *, as_written: bool = False) -> Labels:
     codes, spellings = factorize_objects(array, name)
     codes = codes if missing is None else np.where(missing, -1, codes)
     return merge_spellings(name, codes, spellings, as_written=as_written)
+
+
+_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 def check_aligned(*columns: Any) -> Any:
@@ -212,7 +216,9 @@ def _from_objects(array: Array, missing: Bools | None, name: str) -> tuple[Array
     if wrong := {
         k for k in kinds if not issubclass(k, Number | np.bool_) or issubclass(k, complex)
     }:
-        row = next(i for i, cell in enumerate(cells) if type(cell) in wrong)
+        rows = [i for i, cell in enumerate(cells) if type(cell) in wrong]
+        # One cell such as "<0.01" makes a whole column text, so name that cell.
+        row = next((i for i in rows if not _NUMBER.fullmatch(str(cells[i]))), rows[0])
         raise InputError(
             "{name} must hold numbers, but row {row:,} holds {value!r}. Convert the column to "
             "numbers or to an ordered categorical, or let analyze() read the table.",

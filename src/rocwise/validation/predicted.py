@@ -37,6 +37,7 @@ def predicted_rows(
     truth: Labels, predicted: Labels, used: Sample, naming: Naming
 ) -> tuple[Rows, tuple[Any, ...], Reading]:
     """Give the rows in use, the classes of both columns, and which is positive if one is."""
+    refuse_unwritten_class(predicted)
     if used.kept is not None:
         truth, predicted = truth.take(used.kept), predicted.take(used.kept)
     if not len(truth):
@@ -60,6 +61,19 @@ def predicted_rows(
         cautions += _never_true(predicted.name, called, list(true_counts))
     rows = Rows(first, second, used.count, used.weight, used.cluster, used.kept, used.index)
     return rows, classes, Reading(predicted.name, positive, negative, {}, used.dropped, cautions)
+
+
+def refuse_unwritten_class(predicted: Labels) -> None:
+    """Refuse predictions of one class beside gaps, since the gaps may be the other class."""
+    if len(predicted.values) == 1 and predicted.missing is not None:
+        raise InputError(
+            "The predictions in {name} are only {found}; the other rows are blank or marked as "
+            "missing, and are never taken as negative. Write their class as the outcome does, or "
+            "remove them if they have no result.",
+            name=predicted.name,
+            found=list_counts(predicted.counts()),
+            about="predicted",
+        )
 
 
 def _check_labels(name: str, true_counts: dict[Any, int], called: dict[Any, int]) -> None:

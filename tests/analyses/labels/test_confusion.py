@@ -207,3 +207,8 @@ def test_a_test_of_a_macro_average_rests_on_the_smallest_class_or_the_clusters(c
     for metric in ("balanced_accuracy", "f_score"):
         found = rw.compare(*both, paired=True, metric=metric)
         assert found.p_value == pytest.approx(2 * student.sf(abs(found.statistic), df))
+
+
+def test_predictions_of_one_class_beside_gaps_are_refused():
+    with pytest.raises(rw.InputError, match="never taken as negative"):
+        rw.confusion(["yes", "no", "yes", "no"], ["yes", None, "yes", None], missing="drop")

@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rocwise.errors import InputError
 from rocwise.io.files.cells import WORDS_FOR_NOTHING, is_missing, tidy
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels
 from rocwise.validation.factorize import factorize_texts, merge_spellings
-from rocwise.validation.outcome import list_counts
 from rocwise.validation.spelling import MOST_SPELLED, key_for, label_key, plain_text, written_key
 
 _HAS_PLUS = re.compile(r"[0-9]?\(?[+±][+-]*\)?|\+/-")
@@ -54,19 +52,6 @@ def parse_labels(
     if any(isinstance(key(value), str) for value in labels.values):
         return labels
     return replace(labels, values=tuple(map(key, labels.values)))
-
-
-def refuse_unwritten_class(predicted: Labels) -> None:
-    """Refuse predictions of one class beside gaps, since the gaps may be the other class."""
-    if len(predicted.values) == 1 and predicted.missing is not None:
-        raise InputError(
-            "The predictions in {name} are only {found}; the other rows are blank or marked as "
-            "missing, and are never taken as negative. Write their class as the outcome does, or "
-            "remove them if they have no result.",
-            name=predicted.name,
-            found=list_counts(predicted.counts()),
-            about="predicted",
-        )
 
 
 def _are_whole(cells: pl.Series) -> bool:

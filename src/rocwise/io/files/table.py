@@ -20,7 +20,7 @@ from rocwise.io.files.codes import (
     refuse_likely_codes,
 )
 from rocwise.io.files.describe import Column, describe_column, is_id_name
-from rocwise.io.files.labels import label_codes, label_numbers, parse_labels, refuse_unwritten_class
+from rocwise.io.files.labels import label_codes, label_numbers, parse_labels
 from rocwise.io.files.layout import HEAD_ROWS, Grid, Layout, unnamed
 from rocwise.io.files.numbers import Place, parse_numbers, rank_levels
 from rocwise.io.files.origin import Origin
@@ -29,6 +29,7 @@ from rocwise.results.arrays import Bools, Ints
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.names import find_column, fitting_places, match_columns, named_columns
+from rocwise.validation.predicted import refuse_unwritten_class
 from rocwise.validation.spelling import key_for, label_key
 
 DESCRIBED_ROWS = 1_000_000
