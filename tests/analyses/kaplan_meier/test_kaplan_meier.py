@@ -181,3 +181,12 @@ def test_bad_input_names_the_column(change, says):
     data["gaps"] = [None, *data["arm"][1:]]
     with pytest.raises(rw.RocwiseError, match=says):
         rw.kaplan_meier(**{"time": "t", "event": "e"} | change, data=data)
+
+
+def test_a_study_needs_no_score_to_compare_survival():
+    time, event, x = simulate()
+    data = {"t": time, "e": event, "arm": np.where(x > 0, "new", "old")}
+    analysis = rw.analyze(data, truth="e", time="t", at=1, by="arm")
+    by_hand = rw.kaplan_meier("t", "e", "arm", data=data)
+    assert analysis.to_dict()["kaplan_meier"][1]["test"] == by_hand.test.to_dict()
+    assert "survival-by" in analysis.figures

@@ -175,14 +175,17 @@ def estimate(
             test = replace(test, test=_allowing(test.test), p_value=maximal.p_value(z_of_test))
     competes = result.competes
     ratios = hazard_ratios(
-        follow_up, grouping.group, z, wald=wald, z_of_test=None if competes else z_of_test
+        follow_up,
+        grouping.group,
+        z,
+        wald=wald,
+        z_of_test=None if competes else z_of_test,
+        label=_allowing if chosen else lambda method: method,
     )
     name = N_("Cause-specific HR") if competes else N_("HR")
     for key, ratio in zip(list(curves)[1:], ratios, strict=True):
         if ratio is not None:
             value, interval = ratio
-            if chosen:
-                interval = replace(interval, method=_allowing(interval.method))
             curves[key] = replace(curves[key], hazard_ratio=Estimate(name, value, interval, level))
     cautions = (*test.cautions, *_cautions(list(curves.values())))
     return replace(result, test=test, unadjusted_test=unadjusted, cautions=cautions)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -22,36 +23,44 @@ _INFINITE = 15.0  # a log hazard ratio that only an unbounded likelihood reaches
 
 
 def hazard_ratios(
-    follow_up: FollowUp, group: Ints, z: float, *, wald: bool, z_of_test: float | None
-) -> list[tuple[float, Interval] | None]:
+    follow_up: FollowUp,
+    group: Ints,
+    z: float,
+    *,
+    wald: bool,
+    z_of_test: float | None,
+    label: Callable[[Message], Message],
+) -> list[tuple[float, Callable[[], Interval]] | None]:
     """Give each ratio with limits at the critical value ``z``; ``None`` if it is 0 or infinite.
 
     For two groups of a simple sample the limits invert the score test unless ``wald``, so that
-    they leave out 1 exactly when the log-rank statistic, ``z_of_test``, exceeds ``z``.
+    they leave out 1 exactly when the log-rank statistic, ``z_of_test``, exceeds ``z``. They are
+    worked out when first read, and ``label`` then rewords their method.
     """
     subjects = follow_up.subjects
     is_simple = subjects.weight is None and subjects.cluster is None
     fit = fit_cox(
         follow_up.time, subjects.truth, indicators(group), follow_up.total_weight, subjects.count
     )
-    found: list[tuple[float, Interval] | None] = []
-    for k, value in enumerate(fit.coefficients.tolist()):
-        variance = fit.covariance[k, k]
-        if abs(value) > _INFINITE or variance <= 0:
-            found.append(None)
-            continue
+
+    def interval(k: int) -> Interval:
+        value, variance = float(fit.coefficients[k]), fit.covariance[k, k]
         if not is_simple:
             terms = follow_up.units(fit.influence[k])
             variance = dot(terms, terms)
         margin = z * math.sqrt(variance)
-        limits = value - margin, value + margin
-        method: Message = WALD if is_simple else ROBUST_WALD
+        limits, method = (value - margin, value + margin), WALD if is_simple else ROBUST_WALD
         if len(fit.coefficients) == 1 and is_simple and not wald:
             limits = _score_limits(_score_test(follow_up, group), value, margin, z, z_of_test)
             method = SCORE
         low, high = np.exp(np.clip(limits, -700, 700)).tolist()
-        found.append((math.exp(value), Interval(low, high, method=method)))
-    return found
+        return Interval(low, high, method=label(method))
+
+    is_finite = (abs(fit.coefficients) < _INFINITE) & (fit.covariance.diagonal() > 0)
+    return [
+        (math.exp(value), partial(interval, k)) if is_finite[k] else None
+        for k, value in enumerate(fit.coefficients.tolist())
+    ]
 
 
 def _score_test(follow_up: FollowUp, group: Ints) -> Callable[[float], float]:

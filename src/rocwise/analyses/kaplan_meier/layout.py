@@ -7,7 +7,7 @@ from rocwise.analyses.models.tables import ratio_cell
 from rocwise.analyses.survival.time_unit import duration, time_label
 from rocwise.document import cells
 from rocwise.document.outline import Cell, Column, Number, Table
-from rocwise.document.prose import percent, sentences, series
+from rocwise.document.prose import clauses, percent, sentences
 from rocwise.i18n import N_, _
 from rocwise.results.comparison import significance_level
 from rocwise.results.estimate import Estimate
@@ -96,7 +96,7 @@ def _notes(results: Sequence["KaplanMeier"]) -> Iterator[str]:
     if any(None in found.estimates(curve).values() for found, curve in curves):
         yield _("A dash marks a time until which nobody in the group was followed.")
     if tests := dict.fromkeys(found.test.test for found in results if found.test is not None):
-        yield _("HR, hazard ratio. Test: {tests}.", tests=series(tests))
+        yield _("HR, hazard ratio. Test: {tests}.", tests=clauses(map(str, tests)))
     if any(found.unadjusted_test is not None for found in results):
         yield _(
             "A cut-off chosen on these rows exaggerates the hazard ratio; its interval is widened "

@@ -149,7 +149,8 @@ class KaplanMeier(Plottable):
         from rocwise.document.terminal import as_text, terminal_width
 
         title = _("Cumulative incidence") if self.competes else _("Kaplan-Meier estimates")
-        outline = Outline("", [Section("survival", title, [as_table([({}, self)], "", "")])])
+        shown = replace(as_table([({}, self)], "", title), caption="")
+        outline = Outline("", [Section("survival", title, [shown])])
         return with_cautions(as_text(outline, max(120, terminal_width())).strip(), self.cautions)
 
     def _charts(self) -> Charts:

@@ -111,6 +111,11 @@ class SurvivalOptions(Options):
         form=Form(N_("Censoring weights"), "menu", _CENSORING),
     )
 
+    def check_columns_named(self) -> None:
+        """Follow-up alone gives survival curves, so it needs no score."""
+        if self.time is None or self.truth is None or len(self.count) > 1:
+            super().check_columns_named()
+
     @property
     def weighting(self) -> dict[str, Any]:
         """The keywords that say who the controls are, and how everybody is weighted."""
