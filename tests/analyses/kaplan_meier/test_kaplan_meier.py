@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -190,3 +192,4 @@ def test_a_study_needs_no_score_to_compare_survival():
     by_hand = rw.kaplan_meier("t", "e", "arm", data=data)
     assert analysis.to_dict()["kaplan_meier"][1]["test"] == by_hand.test.to_dict()
     assert "survival-by" in analysis.figures
+    assert str(pickle.loads(pickle.dumps(analysis))) == str(analysis)

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
-from rocwise.analyses.survival.spec import SurvivalOptions
+from rocwise.analyses.survival.spec import SurvivalDesign, SurvivalOptions
+from rocwise.i18n import N_
 from rocwise.results.caution import Caution
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
+from rocwise.study.design import Reading
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import attempt
 from rocwise.study.options import Options
@@ -45,6 +47,17 @@ class Curves:
 
 
 CURVES: Part[tuple[Curves, ...]] = Part("kaplan_meier")
+
+
+class CurvesAlone(SurvivalDesign):
+    """Follow-up with no score and no model, of which there is nothing but survival to report."""
+
+    key = "kaplan-meier"
+    title = N_("Survival analysis")
+
+    def applies(self, reading: Reading) -> bool:
+        options = reading.options
+        return super().applies(reading) and not (options.scores or options.fits_model)
 
 
 def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:
@@ -114,5 +127,8 @@ def _untested(found: "KaplanMeier") -> "KaplanMeier":
 
 
 SPEC = AnalysisSpec(
-    package=__package__, figures=("survival", "survival-by", "survival-cutoff"), conclude=_conclude
+    package=__package__,
+    figures=("survival", "survival-by", "survival-cutoff"),
+    design=CurvesAlone(),
+    conclude=_conclude,
 )
