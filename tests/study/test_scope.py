@@ -81,6 +81,9 @@ def in_scope(record, sentence):
         scope["split"] and scope["split"].removesuffix("ing"),
         scope["at"] and float(scope["at"]),
     )
+    if re.search("[Ss]urvival|median follow-up", sentence):  # these curves span the horizons
+        curves = [each for each in record["kaplan_meier"] if each["split"] == split]
+        return curves, re.sub(r"with \w+ [=<≥] [-\d.]+", "", sentence[scope.end() :])
     lists = (part for part in record.values() if isinstance(part, list))
     scoped = [each for part in lists for each in part if isinstance(each, dict) and "at" in each]
     # What spans the follow-up is kept with a horizon, and a sentence about it names none.

@@ -37,8 +37,9 @@ def draw_flow(ax: Axes, chart: Flow, theme: Theme) -> None:
     ax.set(xlim=(left, right), ylim=(bottom, 0))
     ax.set_axis_off()
     for box in boxes:
-        corner, look = (box.x - box.width / 2, box.y), {"edgecolor": INK, "linewidth": 0.8}
-        ax.add_patch(Rectangle(corner, box.width, box.height, fill=False, clip_on=False, **look))
+        frame = Rectangle((box.x - box.width / 2, box.y), box.width, box.height)
+        frame.set(fill=False, clip_on=False, edgecolor=INK, linewidth=0.8)
+        ax.add_patch(frame)
         for row, line in enumerate(box.lines):
             y = box.y + _PAD + (row + 0.5) * _LEADING * size
             ax.text(box.x, y, line, ha="center", va="center", **theme.lettering(line, size))

@@ -59,7 +59,7 @@ def _area(report: Report, result: Result) -> Row:
     chance = result.get(CHANCE)
     return {
         Column(_("AUC"), report.ci, key="auc"): cells.estimate(result.auc),
-        Column(_("p"), key="auc"): cells.p_value(chance and chance.p_value),
+        Column(_("p"), key="auc"): cells.p_value(None if chance is None else chance.p_value),
     }
 
 

@@ -147,7 +147,7 @@ def _best_in_population(report: Report, lines: Sequence[_Line]) -> Table:
     rows = []
     for line in lines:
         row = {Column(_("Cut-off"), report.ci): _with_limits(line.cutoff)}
-        rows.append((line.stub, row | _cells(report, line.cutoff.rates, MAIN_RATES)))
+        rows.append((line.stub, {**row, **_cells(report, line.cutoff.rates, MAIN_RATES)}))
     used = dict.fromkeys(line.cutoff.rates["youden"].interval.method for line in lines)
     notes = [
         _(
