@@ -141,6 +141,8 @@ def test_the_flow_accounts_for_every_row():
     flow = analysis.figures["flow"].chart
     assert (flow.first.n, flow.aside.n, flow.kept.n) == (180, 8, 172)
     assert sorted(box.n for box in flow.ends) == [61, 111]
+    # A size that suits the curves must not stop the report at a diagram that cannot shrink.
+    assert analysis.restyle(size="60x60").to_bytes("svg", figure="flow")
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
         style = replace(style, legend="below")
     theme = Theme(style)
     sizes = np.array([_natural_size(panel, columns, theme) for panel in panels_of(chart)])
-    if style.size is None:
+    if style.size is None or isinstance(chart, Flow):  # its words alone decide its size
         return _arrange(figure, chart, sizes, theme)[0]
     wanted = np.atleast_1d(style.size) * _MM
     shape = np.array([columns, math.ceil(len(sizes) / columns)])[: len(wanted)]
@@ -120,11 +120,9 @@ def _natural_size(panel: Panel, columns: int, theme: Theme) -> tuple[float, floa
 
 def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
     """Give a panel its part of the spare width and height."""
-    if isinstance(panel, Flow):
-        return size
     if isinstance(panel, Forest):
         return size + np.array([spare[0], spare[1:].max(initial=0)])
-    if isinstance(panel, Matrix) or panel.square:
+    if not isinstance(panel, Lines) or panel.square:
         return size + spare.min()
     return size + spare if len(spare) == 2 else size * (1 + spare[0] / size[0])
 
