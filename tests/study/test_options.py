@@ -106,6 +106,15 @@ def test_windows_gets_double_quotes(monkeypatch):
     assert line == r'rocwise analyze "C:\my data\a.csv" --truth y --score "p_*"'
 
 
+def test_the_output_is_named_for_both_of_windows_shells(monkeypatch):
+    monkeypatch.setattr(shell, "_WINDOWS", True)
+    lines = repeat.command_line("a.csv", AnalyzeOptions(scores="fit$prob"), "a.docx").splitlines()
+    assert lines[1::2] == [
+        'rocwise analyze a.csv --score "fit$prob" -o a.docx',
+        "rocwise analyze a.csv --score 'fit$prob' -o a.docx",
+    ]
+
+
 def test_the_python_call_makes_the_same_options():
     call = repeat.python_call("a.csv", EVERYTHING).removeprefix("rw.")
     assert eval(call, {"analyze": lambda data, **given: AnalyzeOptions(**given)}) == EVERYTHING

@@ -168,7 +168,7 @@ def _render(tab: Tab) -> str:
         findings = tab.shown.analysis.findings
         given = findings.origin.name, findings.options
         parts["curves"] = _curves(tab.shown.analysis)
-        parts["calls"] = command_line(*given), python_call(*given)
+        parts["calls"] = command_line(*given, "report.docx"), python_call(*given)
     return render_template("page.html", tab=tab.key, lang=current_language(), form=form, **parts)
 
 

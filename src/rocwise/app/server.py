@@ -36,7 +36,8 @@ class Server:
             inbuf_overflow=sys.maxsize,
             outbuf_overflow=sys.maxsize,
         )
-        self._thread = threading.Thread(target=self._waitress.run, daemon=True)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._serve, daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -44,8 +45,15 @@ class Server:
 
     def __exit__(self, *_error: object) -> None:
         self._waitress.task_dispatcher.shutdown(timeout=1)
-        self._waitress.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
+        self._stopping.set()
+        self._waitress.trigger.pull_trigger()
         self._thread.join()
+        # Only now: Windows fails with error 10038 if a socket is closed while the loop uses it.
+        wasyncore.close_all(self._channels)
+
+    def _serve(self) -> None:
+        while not self._stopping.is_set():
+            wasyncore.loop(timeout=1, map=self._channels, count=1)
 
     def wait(self, *, until_closed: bool = False) -> None:
         """Wait for the Quit button or, with ``until_closed``, for the page to be abandoned."""

@@ -29,4 +29,4 @@ def _demo(output: Sequence[str] | None, force: bool, json: bool, lang: str | Non
     if not Path(table.name).exists():
         write_all({Path(table.name): table.content})
     print(_("The patients are simulated. The command for their table is:"), file=sys.stderr)
-    print(f"{command_line(table.name, options)} -o {REPORT}", file=sys.stderr)
+    print(command_line(table.name, options, REPORT), file=sys.stderr)

@@ -10,6 +10,7 @@ from rocwise.document.prose import bracketed
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.io.files import Column, Table
+from rocwise.study.closing import command_blocks
 from rocwise.study.conditions import filter_rows
 from rocwise.study.layouts import GROUP, free_name, group_columns, group_sheets, open_rows
 from rocwise.study.options import Options
@@ -49,7 +50,7 @@ def describe(file: str, options: Options, as_json: bool) -> None:
     columns = table.describe()
     kept = options.given()
     commands = {
-        lead: f"{command_line(file, options.replace(**keywords | kept))} -o report.html"
+        lead: command_line(file, options.replace(**keywords | kept), "report.html")
         for lead, keywords in _readings(table, columns, options).items()
     }
     if as_json:
@@ -58,7 +59,7 @@ def describe(file: str, options: Options, as_json: bool) -> None:
         return
     advice: list[outline.Block] = []
     for lead, line in commands.items():
-        advice += [outline.Paragraph(lead), outline.Paragraph(line, "command")]
+        advice += [outline.Paragraph(lead), *command_blocks(line)]
     hint = _(
         "Keep only the scores that you want, and name with {lower} any whose low values mean "
         "positive.",

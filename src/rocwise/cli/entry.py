@@ -1,6 +1,5 @@
 """Starting the command in the user's language, and ending it with the right exit code."""
 
-import io
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,7 +9,7 @@ import click
 from rocwise import __version__
 from rocwise.cli import analyze, app, demo, subcommands
 from rocwise.cli.parsing import Command, Commands, explain, switch
-from rocwise.cli.printing import whole_output
+from rocwise.cli.printing import keep_every_character, whole_output
 from rocwise.errors import RocwiseError
 from rocwise.i18n import LANGUAGES, N_, _, interface, language
 
@@ -22,9 +21,7 @@ CLOSED_PIPE = 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run ``rocwise`` and give its exit code. Only results go to standard output."""
     words = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    keep_every_character()
     with interface("command"), language(_language_among(words)):
         try:
             with whole_output(), _rocwise().make_context("rocwise", words) as context:
@@ -70,7 +67,8 @@ def _rocwise() -> click.Command:
     def start(version: bool, lang: str | None) -> None:
         context = click.get_current_context()
         if version or context.invoked_subcommand is None:
-            click.echo(f"rocwise {__version__}" if version else context.get_help())
+            # The version as bytes, so that a script finds no byte-order mark before it.
+            click.echo(f"rocwise {__version__}".encode() if version else context.get_help())
             context.exit()
 
     return Commands(

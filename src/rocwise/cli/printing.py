@@ -10,6 +10,19 @@ from typing import Any
 from rocwise.document.outline import Block, Outline, Section
 
 
+def keep_every_character() -> None:
+    """Set the standard streams so that no character is lost, or stops the command.
+
+    Windows gives a file or a pipe a code page that may lack ``≥`` or Chinese. They get UTF-8, with
+    the byte-order mark without which PowerShell and Excel would read it in that code page.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            code_page = os.name == "nt" and not stream.encoding.lower().startswith("utf")
+            encoding = "utf-8-sig" if code_page else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 @contextmanager
 def whole_output() -> Iterator[None]:
     """Raise an OSError unless all that is printed inside reaches standard output."""

@@ -79,10 +79,10 @@ class Option:
         flag = "--score" if self.name == "scores" else "--" + self.name.replace("_", "-")
         if self.value is None or self.value is True:
             return flag
-        from rocwise.i18n.shell import quote
+        from rocwise.i18n.shell import arguments
 
         values = self.value if isinstance(self.value, list | tuple) else [self.value]
-        return " ".join(f"{flag} {quote(str(value))}" for value in values)
+        return arguments([word for value in values for word in (flag, str(value))])
 
 
 class Listing:

@@ -54,6 +54,11 @@ def _without_advice(message: Message) -> str:
     return sentences([first, *(each for each in others if _MARK not in each)])
 
 
+def command_blocks(command: str) -> list[Block]:
+    """Set each line apart, since Windows may need one for each of its shells."""
+    return [Paragraph(line, "command") for line in command.split("\n")]
+
+
 def repeat(report: Report) -> Iterator[Block]:
     origin, options = report.findings.origin, report.options
     facts = [(_("Software"), f"rocwise {rocwise.__version__}"), (_("Seed"), str(options.seed))]
@@ -61,9 +66,9 @@ def repeat(report: Report) -> Iterator[Block]:
         facts.append((_("SHA-256 of the input"), origin.sha256))
     yield Facts(facts)
     if origin.format == "typed":
-        yield Paragraph(origin.name, "command")
+        yield from command_blocks(origin.name)
         return
     data = "-" if origin.name == "stdin" and not origin.paths else origin.name
     if origin.format != "frame":
-        yield Paragraph(command_line(data, options), "command")
+        yield from command_blocks(command_line(data, options))
     yield Paragraph(python_call(data, options), "command")

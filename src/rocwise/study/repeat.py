@@ -3,12 +3,11 @@
 import re
 from typing import Any
 
-from rocwise.i18n import Option, interface
-from rocwise.i18n.shell import quote
+from rocwise.i18n import Option, interface, shell
 from rocwise.study.options import Options
 
 
-def command_line(data: str, options: Options) -> str:
+def command_line(data: str, options: Options, output: str = "") -> str:
     """Write the command, quoted for this system's shell.
 
     >>> command_line("a.csv", Options(truth="y", scores=["x", "z"], soft=True))
@@ -26,7 +25,7 @@ def command_line(data: str, options: Options) -> str:
         if setting.commas and not re.search("[,，]", "".join(values)):
             values = [",".join(values)]
         words += [word for value in values for word in (flag(name), value)]
-    return " ".join(map(quote, words))
+    return shell.command([*words, "-o", output] if output else words)
 
 
 def python_call(data: str, options: Options) -> str:

@@ -9,8 +9,7 @@ import numpy as np
 
 from rocwise.analyses.labels.spec import CONFUSION, HULLS, MOST_PAIRED
 from rocwise.errors import InputError
-from rocwise.i18n import N_, Option, _
-from rocwise.i18n.shell import quote
+from rocwise.i18n import N_, Option, _, shell
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job, blaming
@@ -165,7 +164,7 @@ def _typed(name: str | None = None, **given: Any) -> TypedStudy:
     truth, count = (f"{each} " * (each == test) or each for each in (_("Reference standard"), "n"))
     columns = {truth: [yes, no, yes, no], test: [yes, yes, no, no], count: counts}
     roles = {"truth": truth, "predicted": test, "count": count, "positive": yes}
-    return TypedStudy(" ".join(map(quote, words)), columns, given | roles)
+    return TypedStudy(shell.command(words), columns, given | roles)
 
 
 _COMMAND = Subcommand(
