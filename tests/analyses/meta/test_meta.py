@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import integrate, optimize, stats
 from scipy.special import expit, logit
 
 import rocwise as rw
@@ -54,11 +54,15 @@ def test_pooled_values_follow_from_the_parameters_of_r(ci, law):
 def test_the_regions_and_the_curve_follow_from_them_too():
     want, found = EXPECTED["ordinary"]["binomial"], rw.meta_analysis(**ORDINARY)
     covariance, between = (np.reshape(want[key], (2, 2)) for key in ("covariance", "between"))
-    for prediction in (False, True):
-        fpr, sensitivity = found.region(prediction)
+    plain = rw.meta_analysis(**ORDINARY, ci="wald")
+    for prediction, radius in (
+        (False, 2 * stats.f.ppf(0.95, 2, 12)),
+        (True, stats.chi2.ppf(0.95, 2)),
+    ):
+        fpr, sensitivity = (plain if prediction else found).region(prediction)
         offsets = logit(np.stack([sensitivity, 1 - fpr], axis=1)) - want["mean"]
         squared = (offsets @ np.linalg.inv(covariance + prediction * between) * offsets).sum(axis=1)
-        assert squared == pytest.approx(2 * stats.f.ppf(0.95, 2, 12), rel=3e-3)
+        assert squared == pytest.approx(radius, rel=3e-3)
     # Rutter and Gatsonis's own parameters, by Harbord's conversion.
     ratio = (between[1, 1] / between[0, 0]) ** 0.25
     accuracy, shape = ratio * want["mean"][0] + want["mean"][1] / ratio, 2 * np.log(ratio)
@@ -68,6 +72,28 @@ def test_the_regions_and_the_curve_follow_from_them_too():
 
     assert found.curve()[1] == pytest.approx(curve(found.curve()[0]), abs=1e-4)
     assert found.auc == pytest.approx(integrate.quad(curve, 0, 1)[0], abs=1e-4)
+
+
+def test_the_prediction_interval_rests_on_the_penalised_likelihood():
+    counts = EXPECTED["homogeneous"]["counts"]
+    tp, fp, fn, tn = (np.array(counts[key]) for key in COLUMNS)
+    logits = np.log([tp / fn, tn / fp]).T
+    within = [np.diag(each) for each in np.transpose([1 / tp + 1 / fn, 1 / tn + 1 / fp])]
+
+    def fit(x):
+        factor = np.array([[np.exp(x[0]), 0], [x[1], np.exp(x[2])]])
+        totals = factor @ factor.T + within
+        weights = np.linalg.inv(totals)
+        covariance = np.linalg.inv(weights.sum(axis=0))
+        mean = covariance @ np.einsum("sij,sj->i", weights, logits)
+        total = sum(map(stats.multivariate_normal.logpdf, logits - mean, 0 * logits, totals))
+        total += np.log(np.linalg.det(covariance)) / 2 + x[0] + x[2]
+        return -total, (factor @ factor.T + covariance)[0, 0]
+
+    variance = fit(optimize.minimize(lambda x: fit(x)[0], [-1, 0, -1]).x)[1]
+    found = rw.meta_analysis(**counts, pooling="normal")
+    want = expit(found.fit.mean[0] - stats.t.ppf(0.975, 6) * np.sqrt(variance))
+    assert found.heterogeneity["sensitivity"].low == pytest.approx(want, abs=1e-4)
 
 
 def test_identical_studies_have_a_point_and_no_curve():

@@ -37,14 +37,14 @@ def with_halves(right: Floats, size: Floats) -> tuple[Floats, Floats]:
     return right + half, size - right + half
 
 
-def fit_binomial(right: Floats, size: Floats) -> Fit:
+def fit_binomial(right: Floats, size: Floats, penalised: bool = False) -> Fit:
     """Maximise Laplace's approximation to the binomial likelihood, as lme4's ``glmer`` does.
 
     Chu and Cole (2006), Journal of Clinical Epidemiology 59, 1331-1332.
     """
     logits = _logits(right, size)[0]
     start = np.concatenate([logits.mean(axis=1), _first_factor(logits)])
-    found, hessian = _minimum(partial(_laplace, right, size), start)
+    found, hessian = _minimum(partial(_laplace, right, size), start, penalised)
     # Where a variance is 0 the likelihood is flat along a rotation of L.
     rest = np.linalg.pinv(hessian[2:, 2:], 1e-6, hermitian=True)
     information = hessian[:2, :2] - hessian[:2, 2:] @ rest @ hessian[2:, :2]
@@ -53,7 +53,7 @@ def fit_binomial(right: Floats, size: Floats) -> Fit:
     return Fit(found[:2], np.linalg.inv(information), _between(found[2:]))
 
 
-def fit_normal(right: Floats, size: Floats) -> Fit:
+def fit_normal(right: Floats, size: Floats, penalised: bool = False) -> Fit:
     """Take the observed logits as normal, and maximise the restricted likelihood.
 
     Reitsma and others (2005), Journal of Clinical Epidemiology 58, 982-990.
@@ -73,7 +73,7 @@ def fit_normal(right: Floats, size: Floats) -> Fit:
         volumes = np.linalg.slogdet(weights)[1].sum(axis=1) + np.linalg.slogdet(covariance)[1]
         return (squares - volumes) / 2
 
-    found = _minimum(loss, _first_factor(logits))[0]
+    found = _minimum(loss, _first_factor(logits), penalised)[0]
     mean, covariance, _ = pooled(found[None])
     return Fit(mean[0], covariance[0], _between(found))
 
@@ -129,8 +129,14 @@ def _laplace(right: Floats, size: Floats, parameters: Floats) -> Floats:
     return terms.sum(axis=(0, 2)) + np.log(determinant).sum(axis=1) / 2
 
 
-def _minimum(loss: Callable[[Floats], Floats], start: Floats) -> tuple[Floats, Floats]:
-    """Give the minimum of a function of rows of parameters, and its Hessian there."""
+def _minimum(
+    loss: Callable[[Floats], Floats], start: Floats, penalised: bool
+) -> tuple[Floats, Floats]:
+    """Give the minimum of a function of rows of parameters, which end in ``L``, and its Hessian.
+
+    The penalty is ``-log |det L|``, which keeps the covariance from being singular: the Wishart
+    prior of Chung and others (2015), Journal of Educational and Behavioral Statistics 40, 136-157.
+    """
     n = len(start)
     first, second = np.array(list(combinations(range(n), 2))).T
     moves = np.vstack([np.eye(n), np.eye(n)[first] + np.eye(n)[second]])
@@ -138,7 +144,8 @@ def _minimum(loss: Callable[[Floats], Floats], start: Floats) -> tuple[Floats, F
 
     @lru_cache(4)
     def at(*point: float) -> tuple[float, Floats, Floats]:
-        values = loss(np.array(point) + offsets)
+        near = np.array(point) + offsets
+        values = loss(near) - (np.log(abs(near[:, -3] * near[:, -1])) if penalised else 0)
         up, down = values[1:].reshape(2, -1)
         curvature = (up + down - 2 * values[0]) / _STEP**2
         hessian = np.diag(curvature[:n])

@@ -7,6 +7,12 @@ CHU_2006 = Reference(
     "Chu H, Cole SR. Bivariate meta-analysis of sensitivity and specificity with sparse data: a "
     "generalized linear mixed model approach. J Clin Epidemiol. 2006;59(12):1331-1332.",
 )
+CHUNG_2015 = Reference(
+    "chung2015",
+    "Chung Y, Gelman A, Rabe-Hesketh S, Liu J, Dorie V. Weakly informative prior for point "
+    "estimation of covariance matrices in hierarchical models. J Educ Behav Stat. "
+    "2015;40(2):136-157.",
+)
 DEEKS_2005 = Reference(
     "deeks2005",
     "Deeks JJ, Macaskill P, Irwig L. The performance of tests of publication bias and other sample "

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from rocwise.analyses.meta import charts
-from rocwise.analyses.meta.references import CHU_2006, HARBORD_2007, REITSMA_2005, ZHOU_2014
+from rocwise.analyses.meta.references import (
+    CHU_2006,
+    CHUNG_2015,
+    HARBORD_2007,
+    REITSMA_2005,
+    ZHOU_2014,
+)
 from rocwise.analyses.meta.spec import META
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph
@@ -15,7 +21,6 @@ from rocwise.study.wording import Report, Row, table
 
 POOLING = Heading("meta", N_("Meta-analysis"), topic=Topic.POOLING)
 _RATES = ("sensitivity", "specificity")
-_DEEKS_LEVEL = 0.1
 
 
 def _section(report: Report) -> Iterator[Block]:
@@ -98,10 +103,16 @@ def _methods(report: Report) -> Iterator[str]:
         "Heterogeneity was described by prediction intervals and by I² for binary data {cited}.",
         cited=report.cite(ZHOU_2014),
     )
+    if not report.options.standard:
+        yield _(
+            "For the prediction intervals and region, we estimated the covariance between studies "
+            "with a weak Wishart penalty, which keeps it from being singular {cited}.",
+            cited=report.cite(CHUNG_2015),
+        )
     yield _(
         "Asymmetry of the funnel plot was assessed with {test}, at p < {alpha:g}.",
         test=report.named(found.deeks.test),
-        alpha=_DEEKS_LEVEL,
+        alpha=found.deeks_level,
     )
 
 
@@ -151,8 +162,8 @@ def _curve(report: Report) -> Iterator[str]:
 def _funnel(report: Report) -> Iterator[str]:
     if (found := report.findings.get(META)) is None or (p := found.deeks.p_value) is None:
         return
-    shown = cells.p_phrase(p, _DEEKS_LEVEL)
-    if p < _DEEKS_LEVEL:
+    shown = cells.p_phrase(p, found.deeks_level)
+    if p < found.deeks_level:
         yield _("Deeks' test indicated an asymmetric funnel plot ({p}).", p=shown)
     else:
         yield _("Deeks' test found no significant asymmetry of the funnel plot ({p}).", p=shown)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
 from scipy.special import expit
@@ -79,6 +79,7 @@ class MetaAnalysis(Plottable):
     df: float = math.inf
     level: float = 0.95
     frame_kind: str = "polars"
+    deeks_level: ClassVar[float] = 0.1  # as its authors advise, since the test has little power
 
     @property
     def n(self) -> int:
@@ -136,9 +137,18 @@ class MetaAnalysis(Plottable):
         return found
 
     @cached_property
+    def _predictive(self) -> Floats:
+        """The covariance of a new study's logits around the summary point.
+
+        The plain estimate is often singular, and its region then holds few new studies.
+        """
+        fit = self.fit if math.isinf(self.df) else _fit(self.studies, self.pooling, penalised=True)
+        return fit.between + fit.covariance
+
+    @cached_property
     def heterogeneity(self) -> dict[str, Heterogeneity]:
         fit, shares = self.fit, compute.i_squared(self.fit, _sides(self.studies)[1])
-        margin = critical(self.level, self.df) * np.sqrt((fit.between + fit.covariance).diagonal())
+        margin = critical(self.level, self.df) * np.sqrt(self._predictive.diagonal())
         ends = expit(fit.mean - margin), expit(fit.mean + margin)
         rows = np.transpose([np.sqrt(fit.between.diagonal()), shares, *ends]).tolist()
         return {key: Heterogeneity(*row) for key, row in zip(POOLED, rows, strict=False)}
@@ -186,6 +196,14 @@ class MetaAnalysis(Plottable):
                 "the summary ROC curve are poorly determined, and Deeks' test has little power.",
                 n=len(self.studies),
             )
+        empty = sum(not study.counts.cells.all() for study in self.studies)
+        if (p := self.deeks.p_value) is not None and p < self.deeks_level and empty:
+            yield Caution(
+                "funnel-empty-cells",
+                "Of the studies, {n} had an empty cell. That limits the odds ratio of a small "
+                "study, and can make the funnel plot asymmetric without any publication bias.",
+                n=empty,
+            )
         if self.correlation is None:
             yield Caution(
                 "no-summary-curve",
@@ -196,7 +214,7 @@ class MetaAnalysis(Plottable):
             yield Caution(
                 "correlation-at-bound",
                 "The correlation between studies was estimated at its bound of {bound:.0f}, as is "
-                "common with few or small studies. The prediction region may be too narrow.",
+                "common with few or small studies.",
                 bound=self.correlation,
             )
 
@@ -208,7 +226,7 @@ class MetaAnalysis(Plottable):
         tuple of arrays
             False positive rates and sensitivities.
         """
-        covariance = self.fit.covariance + prediction * self.fit.between
+        covariance = self._predictive if prediction else self.fit.covariance
         return compute.region(self.fit.mean, covariance, self.level, self.df)
 
     def curve(self) -> tuple[Floats, Floats]:
@@ -337,10 +355,10 @@ def _sides(studies: tuple[TwoByTwo, ...]) -> tuple[Floats, Floats]:
     return np.array([tp, tn]), np.array([tp + fn, tn + fp])
 
 
-def _fit(studies: tuple[TwoByTwo, ...], pooling: Pooling) -> compute.Fit:
+def _fit(studies: tuple[TwoByTwo, ...], pooling: Pooling, penalised: bool = False) -> compute.Fit:
     right, size = _sides(studies)
     if pooling == "normal":
-        return compute.fit_normal(right, size)
+        return compute.fit_normal(right, size, penalised)
     for key, is_extreme in zip(POOLED, ((right == 0) | (right == size)).all(axis=1), strict=False):
         if is_extreme:
             raise UndefinedError(
@@ -350,4 +368,4 @@ def _fit(studies: tuple[TwoByTwo, ...], pooling: Pooling) -> compute.Fit:
                 option=Option("pooling", "normal"),
                 about="pooling",
             )
-    return compute.fit_binomial(right, size)
+    return compute.fit_binomial(right, size, penalised)
