@@ -75,7 +75,7 @@ def test_the_regions_and_the_curve_follow_from_them_too():
 
 
 def test_the_prediction_interval_rests_on_the_penalised_likelihood():
-    counts = EXPECTED["homogeneous"]["counts"]
+    counts = {key: np.add(each, 1) for key, each in EXPECTED["homogeneous"]["counts"].items()}
     tp, fp, fn, tn = (np.array(counts[key]) for key in COLUMNS)
     logits = np.log([tp / fn, tn / fp]).T
     within = [np.diag(each) for each in np.transpose([1 / tp + 1 / fn, 1 / tn + 1 / fp])]
