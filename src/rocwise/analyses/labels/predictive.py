@@ -54,7 +54,7 @@ def leisenring(
     # Each unit's term is ``fixed - null * moving``.
     fixed = rows.per_unit((has_class - pooled) * (first - second))
     moving = rows.per_unit((first * sizes[1] + second * sizes[0]) / sum(sizes))
-    df = math.inf if rows.cluster is None else np.count_nonzero(moving) - 1
+    df = math.inf if rows.cluster is None else int(np.count_nonzero(moving)) - 1
     statistic = p_value = None
     if df <= 0 or dot(fixed, fixed) < 1e-24:
         interval = Interval(cautions=(TOO_FEW_CLUSTERS if df <= 0 else _NO_VARIANCE,))

@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from rocwise.errors import UndefinedError
-from rocwise.results.arrays import Floats
+from rocwise.results.arrays import Array, Floats
 
 _STEP = 1e-3  # of finite differences, in logits
 _NO_SPREAD = 1e-3  # a standard deviation of logits under this is 0
@@ -50,7 +50,7 @@ def fit_binomial(right: Floats, size: Floats, penalised: bool = False) -> Fit:
     information = hessian[:2, :2] - hessian[:2, 2:] @ rest @ hessian[2:, :2]
     if np.linalg.eigvalsh(information)[0] <= 0:
         raise _no_fit()
-    return Fit(found[:2], np.linalg.inv(information), _between(found[2:]))
+    return Fit(found[:2], np.linalg.inv(information).astype(float), _between(found[2:]))
 
 
 def fit_normal(right: Floats, size: Floats, penalised: bool = False) -> Fit:
@@ -61,7 +61,7 @@ def fit_normal(right: Floats, size: Floats, penalised: bool = False) -> Fit:
     logits, variances = _logits(right, size)
     within = variances.T[:, :, None] * np.eye(2)
 
-    def pooled(factors: Floats) -> tuple[Floats, Floats, Floats]:
+    def pooled(factors: Floats) -> tuple[Array, Array, Array]:
         weights = np.linalg.inv(_covariances(factors)[:, None] + within)
         covariance = np.linalg.inv(weights.sum(axis=1))
         return np.einsum("bij,bsjk,ks->bi", covariance, weights, logits), covariance, weights
@@ -83,7 +83,7 @@ def _logits(right: Floats, size: Floats) -> tuple[Floats, Floats]:
     return np.log(hits / misses), 1 / hits + 1 / misses
 
 
-def _first_factor(logits: Floats) -> Floats:
+def _first_factor(logits: Floats) -> Array:
     return np.linalg.cholesky(np.cov(logits) / 2 + 0.05 * np.eye(2))[np.tril_indices(2)]
 
 

@@ -1,6 +1,6 @@
 """The tables, figures and sentences of a meta-analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from rocwise.analyses.meta import charts
@@ -16,6 +16,7 @@ from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph
 from rocwise.document.prose import sentences
 from rocwise.i18n import N_, _
+from rocwise.results.chart import Chart
 from rocwise.study.chapter import Chapter, FigureKind, Heading, Topic
 from rocwise.study.wording import Report, Row, table
 
@@ -182,7 +183,7 @@ def _figures(report: Report) -> dict[str, FigureKind]:
         "accuracy is expected."
     )
     funnel = N_("Deeks' funnel plot. A slope means that accuracy changes with the size of a study.")
-    kinds = {
+    kinds: dict[str, tuple[str, Callable[..., Chart], int]] = {
         "sroc": (sroc, charts.sroc, 1),
         "paired-forest": (forest, charts.paired_forest, 0),
         "funnel": (funnel, charts.funnel, 2),

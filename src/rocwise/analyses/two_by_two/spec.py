@@ -106,7 +106,7 @@ def _add_grades(job: Job, result: Result) -> None:
         return
     from rocwise.analyses.two_by_two.grades import grades
 
-    how = {"prevalence": options.prevalence, "level": options.level}
+    how: dict[str, Any] = {"prevalence": options.prevalence, "level": options.level}
     with blaming("grades", options):
         limits = None if curve.reading.words and _is_graded(job, curve) else options.grades or None
         result.add(GRADES, grades(curve, limits, exact=options.standard, **how))
@@ -162,7 +162,11 @@ def _typed(name: str | None = None, **given: Any) -> TypedStudy:
         words += [] if not value else [flag(key)] if value is True else [flag(key), str(value)]
     yes, no, test = _("positive"), _("negative"), name or _("Index test")
     truth, count = (f"{each} " * (each == test) or each for each in (_("Reference standard"), "n"))
-    columns = {truth: [yes, no, yes, no], test: [yes, yes, no, no], count: counts}
+    columns: dict[str, list[Any]] = {
+        truth: [yes, no, yes, no],
+        test: [yes, yes, no, no],
+        count: counts,
+    }
     roles = {"truth": truth, "predicted": test, "count": count, "positive": yes}
     return TypedStudy(shell.command(words), columns, given | roles)
 
