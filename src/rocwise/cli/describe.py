@@ -108,6 +108,9 @@ def _readings(table: Table, columns: Sequence[Column], options: Options) -> dict
             }
         lead = N_("If each sheet holds one group, and {name} has the condition:")
         return _for_each_positive(lead, sheets, keywords)
+    for spec in options.analyses:
+        if spec.design and (own := spec.design.suggest([column.name for column in columns])):
+            return own
     if found := _by_outcome(columns, usable_captions(table)):
         return found
     if counts := count_table(columns, table.height):

@@ -5,7 +5,7 @@ The help imports every design, so what reads tables, and with it Polars, is impo
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -117,6 +117,10 @@ class Design:
 
     def applies(self, reading: Reading) -> bool:
         return True
+
+    def suggest(self, names: Sequence[str]) -> dict[str, dict[str, Any]]:
+        """Recognise a table by its columns' names: give keywords, under when they are right."""
+        return {}
 
     def read(self, reading: Reading) -> Cohort:
         cohort = reading.cohort(self)

@@ -1,11 +1,12 @@
 """A table with a row of four counts for each study."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from rocwise.analyses.agreement.spec import OF_OUTCOME, NoOutcome
 from rocwise.errors import InputError
-from rocwise.i18n import N_, Listing, Option
+from rocwise.i18n import N_, Listing, Option, _
 from rocwise.study.cohort import Cohort
 from rocwise.study.design import Reading
 from rocwise.study.findings import Findings, Group, Part
@@ -18,6 +19,13 @@ if TYPE_CHECKING:
 
 META: "Part[MetaAnalysis]" = Part("meta_analysis")
 _CELLS = ("tp", "fp", "fn", "tn")
+_HEADINGS = {
+    "tp": "tp|true.?positives?|真阳性例?数?",
+    "fp": "fp|false.?positives?|假阳性例?数?",
+    "fn": "fn|false.?negatives?|假阴性例?数?",
+    "tn": "tn|true.?negatives?|真阴性例?数?",
+    "study": "study|study.?(id|name)|(纳入)?(研究|文献)",
+}
 _MODELS = {"": N_("Binomial"), "normal": N_("Normal approximation (Reitsma)")}
 
 
@@ -77,6 +85,16 @@ class MetaDesign(NoOutcome):
 
     def applies(self, reading: Reading) -> bool:
         return reading.options.of(MetaOptions).tp is not None
+
+    def suggest(self, names: Sequence[str]) -> dict[str, dict[str, Any]]:
+        found = {
+            key: name
+            for key, pattern in _HEADINGS.items()
+            for name in reversed(names)
+            if re.fullmatch(pattern, name.strip(), re.IGNORECASE)
+        }
+        lead = _("If each row is the 2x2 table of one study, for a meta-analysis:")
+        return {lead: found} if found.keys() >= set(_CELLS) else {}
 
     def read(self, reading: Reading) -> Cohort:
         from rocwise.analyses.meta.studies import check_studies
