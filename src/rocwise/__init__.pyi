@@ -16,6 +16,12 @@ from .analyses.cox.proportional import ProportionalHazards as ProportionalHazard
 from .analyses.cox.result import Cox as Cox
 from .analyses.detections.result import Detections as Detections
 from .analyses.detections.result import detections as detections
+from .analyses.drift.result import Drift as Drift
+from .analyses.drift.result import Period as Period
+from .analyses.drift.result import drift as drift
+from .analyses.fairness.result import Fairness as Fairness
+from .analyses.fairness.result import fairness as fairness
+from .analyses.gate.flat import flat_metrics as flat_metrics
 from .analyses.groups.folds import Folds as Folds
 from .analyses.groups.folds import folds as folds
 from .analyses.groups.groups import Groups as Groups
@@ -52,6 +58,9 @@ from .analyses.reclassification.result import reclassification as reclassificati
 from .analyses.scoring.estimator import roc_from_estimator as roc_from_estimator
 from .analyses.scoring.scorer import Scorer as Scorer
 from .analyses.scoring.scorer import scorer as scorer
+from .analyses.slices.result import Slice as Slice
+from .analyses.slices.result import Slices as Slices
+from .analyses.slices.result import slices as slices
 from .analyses.survival.over_time import TimeAuc as TimeAuc
 from .analyses.survival.result import TimeCurve as TimeCurve
 from .analyses.survival.time_roc import time_roc as time_roc

@@ -8,6 +8,7 @@ from typing import Any
 
 from rocwise.analyses.comparison.result import Contrast
 from rocwise.analyses.comparison.spec import COMPARISONS
+from rocwise.analyses.gate.spec import GATE
 from rocwise.document.outline import Detail, Figure, Outline
 from rocwise.document.saving import DOCUMENTS, STEM, check_outputs, format_of
 from rocwise.document.terminal import as_text, terminal_width
@@ -92,6 +93,12 @@ class Analysis(Stored):
     def comparisons(self) -> tuple[Contrast, ...]:
         """The tests between scores and between groups."""
         return self.findings.get(COMPARISONS) or ()
+
+    @property
+    def passed(self) -> bool | None:
+        """Whether every requirement in ``require`` is met; ``None`` if there is none."""
+        gate = self.findings.get(GATE)
+        return None if gate is None else gate.passed
 
     @property
     def cautions(self) -> tuple[Caution, ...]:

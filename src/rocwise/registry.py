@@ -24,6 +24,9 @@ FOLDERS = (
     "measures.cutoffs",
     "analyses.comparison",
     "analyses.groups",
+    "analyses.slices",
+    "analyses.drift",
+    "analyses.fairness",
     "analyses.kaplan_meier",
     "analyses.models",
     "measures.calibration",
@@ -35,6 +38,7 @@ FOLDERS = (
     "analyses.agreement",
     "analyses.meta",
     "analyses.power",
+    "analyses.gate",  # last, since it reads what the others found
 )
 ANALYSES: tuple[AnalysisSpec, ...] = tuple(
     import_module(f"rocwise.{folder}.spec").SPEC for folder in FOLDERS

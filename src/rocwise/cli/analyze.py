@@ -14,6 +14,8 @@ from rocwise.registry import AnalyzeOptions
 from rocwise.study.options import Options
 from rocwise.study.settings import LOOK, Setting
 
+NOT_MET = 3  # the exit code, apart from that of bad input and of a crash
+
 # With none but these, there is nothing to analyse yet, and the columns are described.
 _DESCRIBING = {"where", "sheet", "header_row", "rows", "encoding", "lang"}
 _OF_LOOK = {name for name, each in AnalyzeOptions.settings().items() if each.topic == LOOK}
@@ -96,3 +98,6 @@ def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_
         print("\n" + _("Wrote {paths}", paths=Listing(paths)), file=sys.stderr)
     elif not written and options.given().keys() & _ONLY_DRAWN:
         print("\n" + _("Figures are drawn only into files: add -o report.html."), file=sys.stderr)
+    if analysis.passed is False:
+        print("\n" + _("A requirement is not met."), file=sys.stderr)
+        raise click.exceptions.Exit(NOT_MET)

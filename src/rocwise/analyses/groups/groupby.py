@@ -1,6 +1,6 @@
 """Grouping the rows of a result by a column of labels, in memory or outside it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -54,10 +54,7 @@ class RowGroupBy:
 
     def subset(self, members: Ints | Bools) -> Result:
         """Make a sample of its own from some of the rows."""
-        rows = self.rows
-        columns: Any = (rows.truth, rows.score, rows.count, rows.weight, rows.cluster)
-        picked: Any = (None if column is None else column[members] for column in columns)
-        return _on_rows(self.pooled, Rows(*picked), self.pooled.reading)
+        return _on_rows(self.pooled, some_rows(self.rows, members), self.pooled.reading)
 
     def on(self, pooled: Result) -> "RowGroupBy":
         """Group the same result, after pairing has left it with only some of these rows."""
@@ -76,7 +73,7 @@ class RowGroupBy:
 
     @cached_property
     def _members(self) -> list[Ints]:
-        return np.split(self.codes.argsort(kind="stable"), np.bincount(self.codes).cumsum())
+        return list(members_of(self.codes, np.arange(len(self.labels))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,12 +135,30 @@ def group_by(
     return group_rows(make(), crossed(keys), missing)
 
 
-def curve_in_memory(truth: Any, score: Any, about: str, options: dict[str, Any]) -> Curve:
-    """Make the Curve of an analysis that needs its rows, refusing a table that is too large."""
-    curve = roc(truth, score, **options)
-    if curve.source.rows is None:
+def curve_and_columns(
+    truth: Any, score: Any, by: Any, about: str, options: dict[str, Any]
+) -> tuple[Curve, Columns]:
+    """Make a Curve with its rows in memory, and the means to read the columns ``by``."""
+    data = options.get("data")
+    names = names_in(truth, score, by, *map(options.get, ("count", "weight", "cluster")))
+    if data is not None and large_table(data, options.get("memory"), *names):
         raise needs_memory(about)
-    return curve
+    return roc(truth, score, **options), Columns(data, *names_in(by))
+
+
+def members_of(codes: Ints, wanted: Ints) -> Iterator[Ints]:
+    """Give the positions of the rows that have each of some codes."""
+    narrow = codes.astype(np.min_scalar_type(codes.max()))  # NumPy sorts small types by radix
+    order = narrow.argsort(kind="stable")
+    bounds = np.r_[0, np.bincount(codes, minlength=wanted.max(initial=0) + 1).cumsum()].tolist()
+    return (order[bounds[code] : bounds[code + 1]] for code in wanted.tolist())
+
+
+def some_rows(rows: Rows, members: Ints | Bools) -> Rows:
+    """Pick rows as a sample of their own, at a cost that follows their number alone."""
+    columns: Any = (rows.truth, rows.score, rows.count, rows.weight, rows.cluster)
+    picked: Any = (None if column is None else column[members] for column in columns)
+    return Rows(*picked)
 
 
 def rows_of(result: Result) -> Rows:

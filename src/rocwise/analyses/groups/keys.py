@@ -1,7 +1,8 @@
 """The columns that group rows: one, or several whose values together make a key."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,10 @@ def key_columns(given: Any, columns: Columns, about: str, *beside: Any) -> list[
         named = None if isinstance(given, str) else several(given, columns, about)
     found = {name: columns.labels(each, about) for name, each in (named or {about: given}).items()}
     check_aligned(*beside, *found.values())
-    return [as_labels(each, str(name)) for name, each in found.items()]
+    keys = {str(name): as_labels(each, str(name)) for name, each in found.items()}
+    if isinstance(given, Mapping):
+        return [replace(key, name=name) for name, key in keys.items()]
+    return list(keys.values())
 
 
 def _is_column(given: Any) -> bool:
@@ -39,8 +43,10 @@ def crossed(keys: Sequence[Labels]) -> Labels:
     rows = np.flatnonzero(known)
     combined = np.zeros(len(rows), np.int64)
     for key in keys:
-        wider = combined * len(key.values) + key.codes[rows]
-        _, first, combined = np.unique(wider, return_index=True, return_inverse=True)
+        combined = as_labels(combined * len(key.values) + key.codes[rows], key.name).codes
+        combined = combined.astype(np.int64)
+    first = np.zeros(combined.max(initial=-1) + 1, np.int64)
+    first[combined] = np.arange(len(rows))  # any one row of each
     codes = np.full(len(known), -1)
     codes[rows] = combined
     values = ([key.values[code] for code in key.codes[rows[first]].tolist()] for key in keys)

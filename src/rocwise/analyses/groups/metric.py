@@ -100,10 +100,11 @@ class Metric:
         m, n = sizes.effective_positive, sizes.effective_negative
         if "threshold" not in self.options:
             return 1 / (1 / m + 1 / n)
+        if self.name not in ("ppv", "npv"):
+            return {"sensitivity": m, "accuracy": m + n}.get(self.name, n)
         tp, fp, tn, fn = curve.cutoff(**self.options, ci=None).cells
         called = m * tp / (tp + fn) + n * fp / (fp + tn)
-        among = {"sensitivity": m, "ppv": called, "npv": m + n - called, "accuracy": m + n}
-        return among.get(self.name, n)
+        return called if self.name == "ppv" else m + n - called
 
     @property
     def setting(self) -> Message | None:

@@ -53,7 +53,7 @@ def shared_metric_name(results: Sequence[tuple[Result, Any]]) -> str:
     names = {metric_name(found) for _result, found in results}
     if len(names) == 1:
         return names.pop()
-    name = inline(_(results[0][1]._overall.name))
+    name = inline(str(results[0][1]._title.fields["name"]))
     return _("{metric} at each score's cut-off", metric=name)
 
 

@@ -17,7 +17,7 @@ from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
-from rocwise.study.settings import GROUPS, Form, Role, as_number, option, sides, text
+from rocwise.study.settings import GROUPS, Form, Role, as_number, option, proportion, sides, text
 from rocwise.study.spec import AnalysisSpec
 from rocwise.validation.column import Numbers
 
@@ -89,6 +89,13 @@ class GroupOptions(Options):
         _metric,
         needs=("fold", "gauc", "slice", "period"),
         form=Form(N_("Metric of folds, slices and periods"), "menu", _METRIC_MENU),
+    )
+    tolerance: float | None = option(
+        GROUPS,
+        "NUMBER",
+        N_("Flag a slice or a period only if it is worse by more than this."),
+        proportion,
+        needs=("slice", "period"),
     )
 
     @property

@@ -1,0 +1,1 @@
+"""A metric over time, against a reference period."""

@@ -1,0 +1,1 @@
+"""Gaps between groups in their error rates and rankings."""

@@ -1,0 +1,1 @@
+"""Flat metrics for experiment trackers, and requirements on them."""

@@ -1,0 +1,102 @@
+"""Checking requirements against the flat metrics of a study."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from rocwise.analyses.comparison.spec import COMPARISONS
+from rocwise.analyses.gate.flat import StudyNames, finite, joined, study_entries, word
+from rocwise.analyses.gate.requirement import NON_INFERIOR, Requirement
+from rocwise.errors import InputError
+from rocwise.i18n import Listing, Option
+from rocwise.study.findings import Findings
+
+_HOLDS = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+    "=": operator.eq,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One requirement on one metric. An undefined ``value`` is ``None``, and fails."""
+
+    requirement: str
+    metric: str
+    value: float | None
+    passed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """The checks of all the requirements."""
+
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"passed": self.passed, "checks": list(map(asdict, self.checks))}
+
+
+def gate(findings: Findings, requirements: Sequence[str]) -> Gate:
+    """Check each requirement, for every score of the leading set unless it names one."""
+    entries = dict(study_entries(findings))
+    values, checks = finite(entries.items()), []
+    for written in requirements:
+        if written == NON_INFERIOR:
+            checks += _non_inferiority(findings)
+            continue
+        wanted = Requirement.read(written)
+        for name in _meant(wanted.metric, findings, entries):
+            value = values.get(name)
+            passed = value is not None and _HOLDS[wanted.sign](value, wanted.limit)
+            checks.append(Check(written, name, value, passed))
+    return Gate(tuple(checks))
+
+
+def _non_inferiority(findings: Findings) -> list[Check]:
+    """Set the first score against each other one, by the limit that the verdict rests on."""
+    names, checks = StudyNames(findings), []
+    for contrast in findings.get(COMPARISONS) or ():
+        test = contrast.comparison
+        if contrast.between == "scores" and contrast.first is findings.leading[0]:
+            end = "high" if test.alternative == "less" else "low"
+            found = (
+                test.difference if test.difference_adjusted is None else test.difference_adjusted
+            )
+            pair = names.of_pair(contrast.first, contrast.second)
+            name = joined(pair, word(contrast.metric), f"difference_{end}")
+            checks.append(Check(NON_INFERIOR, name, getattr(found, end), bool(test.passed)))
+    return checks or [Check(NON_INFERIOR, "difference_low", None, False)]
+
+
+def _meant(metric: str, findings: Findings, entries: Mapping[str, Any]) -> list[str]:
+    """Give the full names that a name stands for."""
+    names, leading = StudyNames(findings), findings.leading
+    metric = ".".join(map(word, metric.split(".")))
+    for whole in (metric, *(joined(names.of_group(first.group), metric) for first in leading[:1])):
+        if whole in entries:
+            return [whole]
+    each = [joined(names.of(result), metric) for result in leading]
+    if any(name in entries for name in each):
+        return each
+    from difflib import get_close_matches
+
+    own = [joined(names.of(result), "x")[:-1] for result in leading]
+    short = [
+        name.removeprefix(start) for start in own for name in entries if name.startswith(start)
+    ]
+    raise InputError(
+        "This analysis gave no metric {name!r} for {option}. The nearest are {nearest}.",
+        name=metric,
+        option=Option("require"),
+        nearest=Listing(get_close_matches(metric, dict.fromkeys([*short, *entries]), 5, 0)),
+        about="require",
+    )

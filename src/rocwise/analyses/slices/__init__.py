@@ -1,0 +1,1 @@
+"""The slices of the data in which a model does worst."""

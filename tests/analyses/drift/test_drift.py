@@ -1,0 +1,98 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.metrics import roc_auc_score
+from statsmodels.stats.multitest import multipletests
+
+import rocwise as rw
+
+RNG = np.random.default_rng(0)
+N = 6000
+# Twelve weeks from a Monday, across a new year; the score fades in the last two.
+SECONDS = RNG.integers(12 * 7 * 86400, size=N)
+TIME, WEEK = np.datetime64("2024-12-02", "s") + SECONDS, SECONDS // (7 * 86400) + 1
+Y = RNG.random(N) < 0.3
+SCORE = RNG.normal(Y * np.where(WEEK > 10, 0.6, 1.6))
+DAYS = TIME.astype("M8[D]").tolist()
+
+
+def test_weeks_match_pandas_and_the_faded_ones_alert():
+    found = rw.drift(Y, SCORE, TIME, until="2024-12-25")
+    frame = pd.DataFrame({"y": Y, "s": SCORE})
+    weeks = frame.groupby(pd.Series(TIME).dt.to_period("W"))
+    table = found.table()
+    assert table["period"].to_list() == [str(week.start_time.date()) for week, _ in weeks]
+    assert table["auc"].to_list() == pytest.approx([roc_auc_score(w.y, w.s) for _, w in weeks])
+    assert found.reference.value == pytest.approx(roc_auc_score(Y[WEEK <= 4], SCORE[WEEK <= 4]))
+    assert [period.label for period in found.alerts] == ["2025-02-10", "2025-02-17"]
+    peer = multipletests(table["p_value"][4:], method="holm")[1]
+    assert table["p_adjusted"][4:].to_list() == pytest.approx(peer)
+    assert rw.drift(Y, SCORE, TIME, tolerance=0.3).passed
+
+
+SPELLINGS = {
+    "polars": pl.Series(TIME.astype("M8[us]")),
+    "zoned": pd.Series(TIME).dt.tz_localize("Asia/Shanghai"),
+    "iso": TIME.astype(str),
+    "dates": DAYS,
+    "slashes": [f"{day.year}/{day.month}/{day.day}" for day in DAYS],
+    "chinese": [f"{day.year}年{day.month}月{day.day}日" for day in DAYS],
+    "compact": [int(f"{day:%Y%m%d}") for day in DAYS],
+    "labels": [f"W{week}" for week in WEEK],
+}
+
+
+@pytest.mark.parametrize("period", SPELLINGS.values(), ids=SPELLINGS)
+def test_every_spelling_of_the_weeks_gives_the_same(period):
+    expected = rw.drift(Y, SCORE, WEEK).table().drop("period")
+    assert rw.drift(Y, SCORE, period).table().drop("period").equals(expected)
+
+
+def test_the_reference_may_be_periods_dates_or_a_curve():
+    expected = rw.drift(Y, SCORE, WEEK, until=2).table()["p_value"][2:]
+    later = WEEK > 2
+    curve = rw.roc(Y[~later], SCORE[~later])
+    for found in (
+        rw.drift(Y, SCORE, WEEK, reference=[1, 2]),
+        rw.drift(Y, SCORE, TIME, reference=[date(2024, 12, 4), "2024-12-15"]),
+        rw.drift(Y[later], SCORE[later], WEEK[later], reference=curve),
+    ):
+        assert found.table()["p_value"].drop_nulls().to_list() == expected.to_list()
+    months = rw.drift(Y, SCORE, TIME, every="month").periods
+    assert [period.label for period in months] == ["2024-12", "2025-01", "2025-02"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet"])
+def test_a_file_gives_the_same(ending, tmp_path):
+    frame = pl.DataFrame({"y": Y, "s": SCORE.round(6), "when": TIME.astype("M8[ms]")})
+    path = tmp_path / f"log.{ending}"
+    getattr(frame, f"write_{ending.replace('xlsx', 'excel')}")(path)
+    expected = rw.drift("y", "s", "when", data=frame).to_dict()
+    assert rw.drift("y", "s", "when", data=path).to_dict() == expected
+    analysis = rw.analyze(path, truth="y", scores="s", period="when", cutoff="none")
+    assert analysis.results[0].drift.to_dict() == expected
+
+
+def test_a_week_without_positives_is_named_and_not_tested():
+    found = rw.drift(Y & (WEEK != 5), SCORE, WEEK)
+    assert (found.periods[4].estimate, found.n_tested) == (None, 10)
+    assert [caution.code for caution in found.cautions] == ["untested-periods"]
+
+
+def test_bad_input_is_refused():
+    with pytest.raises(rw.InputError, match="year first"):
+        rw.drift(Y, SCORE, [f"{day:%d/%m/%Y}" for day in DAYS])
+    with pytest.raises(rw.InputError, match="year first"):
+        rw.drift(Y, SCORE, WEEK, every="week")
+    with pytest.raises(rw.InputError, match="at most 2,000"):
+        rw.drift(Y, SCORE, SECONDS)
+    with pytest.raises(rw.InputError, match="none of the periods"):
+        rw.drift(Y, SCORE, WEEK, reference=40)
+    for until in ("2020-01-01", "2030-01-01"):
+        with pytest.raises(rw.UndefinedError, match="No period"):
+            rw.drift(Y, SCORE, TIME, until=until)
+    with pytest.raises(rw.InputError, match="missing"):
+        rw.drift(Y, SCORE, np.where(WEEK == 3, np.datetime64("NaT"), TIME))

@@ -1,0 +1,100 @@
+"""Requirements, their exit code, and flat metrics."""
+
+import json
+import math
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import rocwise as rw
+from rocwise.cli import main
+
+RNG = np.random.default_rng(0)
+Y = RNG.random(1500) < 0.3
+NEW = RNG.normal(2 * Y)
+TABLE = pl.DataFrame(
+    {"y": Y, "new": NEW, "same": NEW, "old": RNG.normal(Y), "week": np.arange(1500) % 5}
+).with_columns(set=np.where(np.arange(1500) < 700, "train", "test"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "code"),
+    [
+        ("--score new --require auc_low>=0.85", 0),
+        ("--score new --require auc_low>=0.85 --require auc>0.99", 3),
+        ("--score new --score old --require auc>=0.85", 3),
+        ("--score new --score old --require new.auc>=85%", 0),
+        ("--score new --score old --margin 0.01 --require non-inferior", 0),
+        ("--score old --score new --margin 0.01 --require non-inferior", 3),
+        ("--score new --score same --margin 0.001 --require non-inferior", 0),
+        ("--score new --score old --require new_vs_old.auc.difference_low>0", 0),
+        ("--score new --cutoff fpr=0.05 --confidence 0.95 --require fpr<0.05", 0),
+        ("--score new --cutoff 99 --require sensitivity>0", 3),
+        ("--score new --period week --require drift.alerts=0", 0),
+        ("--score new --slice week --tolerance 0.05 --require slices.flagged=0", 0),
+        ("--score new --fairness week --require fairness.fpr_gap<=0.001", 3),
+        ("--score new --split set --require auc>0.8 --require train.new.auc>0.8", 0),
+        ("--score new --require auc", 2),
+        ("--score new --require auk>0.5", 2),
+        ("--score new --score old --require non-inferior", 2),
+    ],
+)
+def test_the_exit_code(flags, code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    TABLE.write_csv("scores.csv")
+    assert main(f"analyze scores.csv --truth y --replicates 20 -o out.json {flags}".split()) == code
+    if code == 2:
+        assert not (tmp_path / "out.json").exists()
+    else:
+        assert json.loads((tmp_path / "out.json").read_bytes())["gate"]["passed"] == (code == 0)
+
+
+def test_a_requirement_is_on_the_test_set():
+    analysis = rw.analyze(TABLE, truth="y", scores="new", split="set", require="auc>0.5")
+    (check,) = analysis.findings.gate.checks
+    assert check.value == pytest.approx(roc_auc_score(Y[700:], NEW[700:]))
+    assert analysis.passed is True
+    assert rw.analyze(TABLE, truth="y", scores="new").passed is None
+
+
+def every_kind():
+    table = TABLE.rename({"new": "PCT (ng/mL)", "same": "PCT ng/mL", "old": "降钙素原 ../%"})
+    curve, old = rw.roc(Y, NEW), rw.roc(Y, TABLE["old"])
+    options = {"by": "set", "period": "week", "fairness": "week", "replicates": 20}
+    return {
+        "study": rw.analyze(table, truth="y", scores=table.columns[1:4], **options),
+        "curve": curve,
+        "area": curve.pr_auc(),
+        "cutoff": curve.cutoff(threshold=math.inf),
+        "test": rw.compare(curve, old, paired=True, margin=0.01),
+        "folds": rw.folds(Y, NEW, TABLE["week"]),
+        "slices": rw.slices(Y, NEW, TABLE["week"]),
+        "labels": rw.confusion(Y, NEW > 1),
+        "classes": rw.multiclass(TABLE["week"], RNG.random((1500, 5))),
+    }
+
+
+def test_flat_metrics_are_finite_floats_under_distinct_names():
+    flat = rw.flat_metrics(every_kind())
+    assert all(type(value) is float and math.isfinite(value) for value in flat.values())
+    for name in ("curve.auc", "study.PCT_ng_mL.auc", "study.PCT_ng_mL_2.auc", "test.first"):
+        assert flat[name] == pytest.approx(roc_auc_score(Y, NEW))
+    assert flat["test.passed"] == 1
+    assert "cutoff.ppv" not in flat and flat["cutoff.sensitivity"] == 0
+    assert {name.split(".")[0] for name in flat} >= {"folds", "slices", "labels", "classes"}
+    with pytest.raises(rw.InputError, match="no metrics"):
+        rw.flat_metrics("auc")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_mlflow_logs_them_as_they_are(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
+    monkeypatch.setenv("MLFLOW_ALLOW_FILE_STORE", "true")
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", (tmp_path / "mlruns").as_uri())
+    mlflow = pytest.importorskip("mlflow")
+    flat = rw.flat_metrics(every_kind())
+    with mlflow.start_run() as run:
+        mlflow.log_metrics(flat)
+    assert mlflow.get_run(run.info.run_id).data.metrics == flat
