@@ -115,10 +115,9 @@ def _ticks(
     axis: Axis, low: float, high: float, theme: Theme, length: float
 ) -> tuple[Any, list[str]]:
     if axis.levels:
-        max_width = max(length / len(axis.levels) - 5, 4 * theme.small)
-        return range(len(axis.levels)), [
-            theme.wrap(name, theme.small, max_width) for name in axis.levels
-        ]
+        named = list(map(int, axis.ticks or range(len(axis.levels))))
+        max_width = max(length / len(named) - 5, 4 * theme.small)
+        return named, [theme.wrap(axis.levels[at], theme.small, max_width) for at in named]
     if axis.scale == "probit":
         places = [p for p in _PROBIT_TICKS if low <= p <= high]
         return places, _power_labels(places)

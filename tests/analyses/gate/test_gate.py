@@ -31,7 +31,7 @@ TABLE = pl.DataFrame(
         ("--score new --score same --margin 0.001 --require non-inferior", 0),
         ("--score new --score old --require new_vs_old.auc.difference_low>0", 0),
         ("--score new --cutoff fpr=0.05 --confidence 0.95 --require fpr<0.05", 0),
-        ("--score new --cutoff 99 --require sensitivity>0", 3),
+        ("--score new --cutoff 99 --require ppv>0", 3),
         ("--score new --period week --require drift.alerts=0", 0),
         ("--score new --slice week --tolerance 0.05 --require slices.flagged=0", 0),
         ("--score new --fairness week --require fairness.fpr_gap<=0.001", 3),

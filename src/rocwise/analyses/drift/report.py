@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rocwise.analyses.drift.spec import DRIFT, LENGTHS
-from rocwise.analyses.groups.report import metric_name, shared_metric_name
+from rocwise.analyses.drift.spec import DRIFT, HEADINGS
+from rocwise.analyses.groups.report import metric_name, shared_metric_name, tolerance_sentence
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Detail
 from rocwise.document.prose import heading
@@ -20,7 +20,7 @@ def section(report: Report) -> Iterator[Block]:
     if not (results := with_part(report.overall, DRIFT)):
         return
     metric, every = shared_metric_name(results), results[0][1].every
-    stub = Column(_("Week of") if every == "week" else _(LENGTHS[every]) if every else _("Period"))
+    stub = Column(_(HEADINGS[every]) if every else _("Period"))
     rows = [
         (
             report.stub(result) | {stub: str(period.label)},
@@ -73,12 +73,12 @@ def _methods(report: Report) -> Iterator[str]:
         labels = [period.label for period in found.periods if period.in_reference]
         yield _(
             "A one-sided Wald test asked whether the {metric} in each period was worse than in "
-            "the reference ({periods}) by more than {tolerance:g}; we bounded a period's variance "
+            "the reference ({periods}); we bounded a period's variance "
             "from below by that of the reference at its size.",
             metric=shared_metric_name(results),
             periods=labels[0] if len(labels) == 1 else cells.span(labels[0], labels[-1]),
-            tolerance=found.tolerance,
         )
+        yield from tolerance_sentence(found)
         yield _(
             "Alerts were raised at p < {alpha:g} after Holm's adjustment over periods {cited}.",
             alpha=found.alpha,

@@ -22,6 +22,7 @@ LENGTHS = {
     "quarter": N_("Quarter"),
     "year": N_("Year"),
 }
+HEADINGS = LENGTHS | {"week": N_("Week of")}
 
 
 def _period(name: str, given: Any) -> Any:

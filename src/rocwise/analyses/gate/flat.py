@@ -121,6 +121,7 @@ def study_entries(findings: Findings, prefix: str = "") -> Entries:
         for place, operating in enumerate(result.cutoffs):
             cutoff = operating.cutoff
             found = {"threshold": cutoff.threshold, **operating.rates, **operating.reported}
+            found |= dict.fromkeys(operating.rates.undefined)
             found |= dict(zip(("tp", "fp", "tn", "fn"), cutoff.cells, strict=True))
             yield from _entries(found, joined(own, f"cutoff_{place + 1}") if place else own)
         for part in result.parts:

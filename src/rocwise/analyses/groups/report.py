@@ -57,6 +57,11 @@ def shared_metric_name(results: Sequence[tuple[Result, Any]]) -> str:
     return _("{metric} at each score's cut-off", metric=name)
 
 
+def tolerance_sentence(found: Any) -> Iterator[str]:
+    if found.tolerance:
+        yield _("Only a loss of more than {tolerance:g} counted.", tolerance=found.tolerance)
+
+
 def _pooled(report: Report, result: Result, found: Any) -> Estimate | None:
     if found.metric.name == "auc":
         return result.auc

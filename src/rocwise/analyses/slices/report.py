@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rocwise.analyses.groups.report import metric_name, shared_metric_name
+from rocwise.analyses.groups.report import metric_name, shared_metric_name, tolerance_sentence
 from rocwise.analyses.slices.charts import MOST_SHOWN
 from rocwise.analyses.slices.references import BENJAMINI_1995
 from rocwise.analyses.slices.spec import SLICES
@@ -39,8 +39,8 @@ def section(report: Report) -> Iterator[Block]:
         report.scoped(
             result.group,
             _(
-                "For {name}, {flagged:,} of {tested:,} slices were worse than the {overall} of all "
-                "rows.",
+                "For {name}, {flagged:,} of {tested:,} slices were worse than all rows, whose "
+                "value is {overall}.",
                 name=report.spoken(result),
                 flagged=len(found.flagged),
                 tested=len(found.slices),
@@ -75,11 +75,11 @@ def _methods(report: Report) -> Iterator[str]:
         )
         yield _(
             "A one-sided Wald test asked whether the {metric} in a slice was worse than in all "
-            "subjects by more than {tolerance:g}; we bounded its variance from below by that of a "
+            "subjects; we bounded its variance from below by that of a "
             "random slice of its size.",
             metric=shared_metric_name(results),
-            tolerance=found.tolerance,
         )
+        yield from tolerance_sentence(found)
         yield _(
             "The false discovery rate was controlled at {rate} {cited}.",
             rate=percent(found.alpha),
