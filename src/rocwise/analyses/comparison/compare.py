@@ -320,13 +320,14 @@ def _wald(
 
 def _rank_alike(*results: Any) -> bool:
     """Tell whether paired scores order the rows alike; a zero variance alone may be chance."""
-    first, second = (getattr(result, "source", result).rows for result in results)
+    holders = (getattr(each, "source", getattr(each, "groupby", each)) for each in results)
+    first, second = (holder.rows for holder in holders)
     if first is None or second is None:  # rows outside memory are too many for such a chance
         return True
     if np.array_equal(first.score, second.score):
         return True
-    ranks = (np.unique(rows.score, return_inverse=True)[1] for rows in (first, second))
-    return first.score.ndim == 1 and np.array_equal(*ranks)
+    a, b = (np.unique(rows.score, return_inverse=True)[1] for rows in (first, second))
+    return first.score.ndim == 1 and np.array_equal(a, b)
 
 
 def _mcnemar(curves: Sequence[Curve], pair: Pair, request: Request, level: float) -> Comparison:

@@ -4,11 +4,17 @@ import math
 
 import numpy as np
 
-from rocwise.analyses.drift.spec import HEADINGS
 from rocwise.charts.items import Builder, PlotItem, apart
-from rocwise.i18n import Message
+from rocwise.i18n import N_, Message
 from rocwise.results.chart import Axis, Lines, Series, guide
 
+HEADINGS = {
+    "day": N_("Day"),
+    "week": N_("Week of"),
+    "month": N_("Month"),
+    "quarter": N_("Quarter"),
+    "year": N_("Year"),
+}
 _CHARACTERS = 40  # that fit along the axis
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rocwise.analyses.drift.spec import DRIFT, HEADINGS
+from rocwise.analyses.drift.charts import HEADINGS
+from rocwise.analyses.drift.spec import DRIFT
 from rocwise.analyses.groups.report import metric_name, shared_metric_name, tolerance_sentence
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Detail

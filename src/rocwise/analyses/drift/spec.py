@@ -15,14 +15,13 @@ if TYPE_CHECKING:
     from rocwise.analyses.drift.result import Drift
 
 DRIFT: "Part[Drift]" = Part("drift")
-LENGTHS = {
+_LENGTHS = {
     "day": N_("Day"),
     "week": N_("Week"),
     "month": N_("Month"),
     "quarter": N_("Quarter"),
     "year": N_("Year"),
 }
-HEADINGS = LENGTHS | {"week": N_("Week of")}
 
 
 def _period(name: str, given: Any) -> Any:
@@ -44,9 +43,9 @@ class DriftOptions(Options):
         GROUPS,
         "LENGTH",
         N_("The length of the periods into which dates are gathered; a week by default."),
-        choices=tuple(LENGTHS),
+        choices=tuple(_LENGTHS),
         needs=("period",),
-        form=Form(N_("Length of a period"), "menu", {"": N_("Automatic"), **LENGTHS}),
+        form=Form(N_("Length of a period"), "menu", {"": N_("Automatic"), **_LENGTHS}),
     )
     until: str | float | None = option(
         GROUPS,
@@ -64,8 +63,12 @@ def _measure(job: Job, result: Result) -> None:
         return
     from rocwise.analyses.drift.result import drift
 
-    columns = job.cohort.truth, made.score, job.cohort.roles["period"]
-    how = made.keywords | {"every": options.every, "until": options.until, "level": options.level}
+    columns: Any = job.cohort.truth, made.score, job.cohort.roles["period"]
+    how: dict[str, Any] = made.keywords | {
+        "every": options.every,
+        "until": options.until,
+        "level": options.level,
+    }
     how["tolerance"] = options.of(GroupOptions).tolerance or 0
     found = job.attempt("period", lambda: drift(*columns, **how, **metric_keywords(job, result)))
     result.add(DRIFT, found)

@@ -61,7 +61,7 @@ def gaps(
     def compared(label: Any, level: float) -> Comparison:
         first = rates[label]
         se = math.hypot(first.se or 0, second.se or 0)
-        margins = (partial(_margins, rate, df) for rate in (first, second))
+        own, other = (partial(_margins, rate, df) for rate in (first, second))
         found = difference.wald_comparison(
             first,
             second,
@@ -71,7 +71,7 @@ def gaps(
             paired=False,
             alternative="two-sided",
             level=level,
-            margins=partial(difference.joint_margins, *margins, se, se),
+            margins=partial(difference.joint_margins, own, other, se, se),
         )
         return replace(found, test=_TEST, names=(spelt(label), spelt(reference)))
 

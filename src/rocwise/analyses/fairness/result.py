@@ -79,7 +79,8 @@ class Fairness(Plottable):
             columns |= estimate_columns(name, map(found.get, labels))
         for name, tests in self.gaps.items():
             each = [tests.get(label) for label in labels]
-            columns |= estimate_columns(f"{name}_gap", (t and shown_difference(t) for t in each))
+            shown = (None if test is None else shown_difference(test) for test in each)
+            columns |= estimate_columns(f"{name}_gap", shown)
             columns[f"{name}_gap_p"] = [t and shown_p(t) for t in each]
         return make_table(columns, self.frame_kind)
 
@@ -205,7 +206,7 @@ def fairness(
     cutoff = None if threshold is None else curve.cutoff(threshold=threshold, ci=None)
     estimates: dict[str, dict[Any, Estimate]] = {name: {} for name in (*RATES, *AREAS)}
     sizes, df = {}, np.inf
-    for code, members in zip(present, members_of(grouped.codes, present), strict=True):
+    for code, members in zip(present.tolist(), members_of(grouped.codes, present), strict=True):
         label, inside = grouped.labels[code], grouped.codes == code
         rows = some_rows(grouped.rows, members)
         sizes[label], df = rows.sizes.n, min(df, rows.sizes.df)

@@ -125,8 +125,8 @@ def study_entries(findings: Findings, prefix: str = "") -> Entries:
             found |= dict(zip(("tp", "fp", "tn", "fn"), cutoff.cells, strict=True))
             yield from _entries(found, joined(own, f"cutoff_{place + 1}") if place else own)
         for part in result.parts:
-            if not (part.private or part.record) and hasattr(found := result.get(part), "to_dict"):
-                yield from _entries(found, joined(own, part.key))
+            if not (part.private or part.record) and hasattr(kept := result.get(part), "to_dict"):
+                yield from _entries(kept, joined(own, part.key))
     for contrast in findings.get(COMPARISONS) or ():
         if contrast.between == "scores":
             pair = names.of_pair(contrast.first, contrast.second)

@@ -191,7 +191,8 @@ class Folds(Grouped):
 
     @property
     def _counts_twice(self) -> bool:
-        return self.n_repeats > 1 and self.rows is not None and self.rows.cluster is None
+        rows = self.groupby.rows
+        return self.n_repeats > 1 and rows is not None and rows.cluster is None
 
     def _held_out_share(self) -> float:
         """Give the mean share of the subjects, or of the clusters, that a fold holds out."""

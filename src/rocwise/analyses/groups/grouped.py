@@ -22,7 +22,6 @@ from rocwise.inference.pairing import on_common_rows
 from rocwise.io.frames import make_table
 from rocwise.measures.areas.grouped import GroupAreas
 from rocwise.points.table_columns import estimate_columns, plain_labels
-from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.results.caution import Caution
@@ -161,10 +160,6 @@ class Grouped(Plottable, Comparable):
         return make_table(columns, self.groupby.pooled.frame_kind)
 
     @property
-    def rows(self) -> Rows | None:
-        return self.groupby.rows
-
-    @property
     def _positives(self) -> list[float]:
         """The positives of each group. One without a Curve has none, or nothing else."""
         each = zip(self.labels, self.sizes.tolist(), self._present.tolist(), strict=True)
@@ -224,7 +219,7 @@ class Grouped(Plottable, Comparable):
                 on_common_rows(pooled) if isinstance(first, Curve) else first._paired(rest)
             )
             every = [
-                one if rows_of(result) is one.rows else replace(one, groupby=groupby.on(result))
+                one if rows_of(result) is groupby.rows else replace(one, groupby=groupby.on(result))
                 for one, groupby, result in zip(every, groupbys, common, strict=True)
             ]
         if any(not _same_groups(every[0].groupby, one.groupby) for one in every[1:]):

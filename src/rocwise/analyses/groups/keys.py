@@ -9,6 +9,7 @@ import numpy as np
 
 from rocwise.io.frames import Columns
 from rocwise.io.several import several
+from rocwise.results.arrays import Ints
 from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.sample import sample
@@ -41,7 +42,7 @@ def crossed(keys: Sequence[Labels]) -> Labels:
         sample(keys)  # refuses them by name
     known = np.logical_and.reduce([key.codes >= 0 for key in keys])
     rows = np.flatnonzero(known)
-    combined = np.zeros(len(rows), np.int64)
+    combined: Ints = np.zeros(len(rows), np.int64)
     for key in keys:
         combined = as_labels(combined * len(key.values) + key.codes[rows], key.name).codes
         combined = combined.astype(np.int64)

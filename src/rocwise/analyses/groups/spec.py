@@ -206,8 +206,8 @@ def _measure(job: Job, result: Result) -> None:
     if made is not None and options.fold:
         from rocwise.analyses.groups.folds import folds
 
-        arguments = cohort.truth, made.score, cohort.roles["fold"]
-        keywords = made.keywords | {"repeat": cohort.roles.get("repeat")}
+        arguments: Any = cohort.truth, made.score, cohort.roles["fold"]
+        keywords: dict[str, Any] = made.keywords | {"repeat": cohort.roles.get("repeat")}
         keywords |= {"count": None} if _is_counted_once(cohort, options) else {}
         each = job.attempt(
             "fold", lambda: folds(*arguments, **keywords, **metric_keywords(job, result))

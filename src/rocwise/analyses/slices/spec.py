@@ -57,7 +57,7 @@ def _measure(job: Job, result: Result) -> None:
 
     roles = job.cohort.roles.items()
     by = {column.name: _column(column) for role, column in roles if role.startswith("slice ")}
-    how = made.keywords | {"min_size": options.min_size, "level": options.level}
+    how: dict[str, Any] = made.keywords | {"min_size": options.min_size, "level": options.level}
     how["tolerance"] = options.of(GroupOptions).tolerance or 0
     found = job.attempt(
         "slice",

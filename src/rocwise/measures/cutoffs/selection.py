@@ -93,7 +93,7 @@ class Request:
             floor, label = guaranteed(self.curve.source, floor, label, confidence)
         return self._chosen(floor, label)
 
-    def _top(self, most: int) -> tuple[Floor, Message]:
+    def _top(self, most: Any) -> tuple[Floor, Message]:
         check_whole("top", most, 1)
         if self.curve.source.weighted:
             raise UnsupportedError(
