@@ -151,7 +151,7 @@ def compare_all(
 
 
 def _name(result: Any) -> str:
-    return getattr(result, "name", "")
+    return getattr(getattr(result, "pooled", result), "name", "")  # of the score, not of its folds
 
 
 def _request(
