@@ -11,7 +11,7 @@ from rocwise.analyses.kaplan_meier.curve import SurvivalCurve
 from rocwise.analyses.kaplan_meier.grouping import Grouping, by_cutoff, by_labels
 from rocwise.analyses.kaplan_meier.hazard_ratio import hazard_ratios
 from rocwise.analyses.kaplan_meier.incidence import Incidence
-from rocwise.analyses.kaplan_meier.rank_tests import compare_groups
+from rocwise.analyses.kaplan_meier.rank_tests import LOG_RANK, compare_groups, permutation_z
 from rocwise.analyses.kaplan_meier.references import LAUSEN_1992, WORSLEY_1982
 from rocwise.analyses.kaplan_meier.result import KaplanMeier
 from rocwise.analyses.kaplan_meier.selection import MaximalStatistic
@@ -171,8 +171,11 @@ def estimate(
         maximal = MaximalStatistic(subjects.score, subjects.count, follow_up.count(lowest))
         z = maximal.critical(level)
         if z_of_test is not None:
-            unadjusted = test
-            test = replace(test, test=_allowing(test.test), p_value=maximal.p_value(z_of_test))
+            if test.test == LOG_RANK:  # whose own variance is too small for a small group
+                z_of_test = min(z_of_test, permutation_z(follow_up, grouping.group))
+            unadjusted, p_value = test, maximal.p_value(z_of_test)
+            method = _allowing(test.test)
+            test = replace(test, test=method, statistic=z_of_test**2, p_value=p_value)
     competes = result.competes
     ratios = hazard_ratios(
         follow_up,

@@ -10,6 +10,7 @@ from rocwise.analyses.survival.follow_up import FollowUp, divide_or_zero
 from rocwise.i18n import N_
 from rocwise.inference.intervals import joint_p_value
 from rocwise.inference.regression.cox import PartialLikelihood
+from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
@@ -70,6 +71,19 @@ def log_rank(sets: RiskSets) -> tuple[Floats, Floats]:
     spread = share * divide_or_zero(events * (n - events), n - 1)
     covariance = np.diag(spread.sum(axis=1)) - np.einsum("gt,ht->gh", spread, share)
     return (sets.events - events * share).sum(axis=1), covariance
+
+
+def permutation_z(follow_up: FollowUp, group: Ints) -> float:
+    """Give the size of the log-rank statistic of two groups, with its permutation variance.
+
+    Hothorn and Lausen (2003), Computational Statistics and Data Analysis 43, 121-137.
+    """
+    sets, weight = RiskSets.of(follow_up, group), follow_up.total_weight
+    hazard = (sets.events.sum(axis=0) / sets.at_risk.sum(axis=0)).cumsum()
+    scores = follow_up.subjects.truth - hazard[follow_up.time_index]
+    n, share = weight.sum(), np.average(group, weights=weight)
+    variance = share * (1 - share) * n / (n - 1) * dot(weight, scores**2)
+    return abs(dot(weight * group, scores)) / math.sqrt(variance)
 
 
 def gray(sets: RiskSets) -> tuple[Floats, Floats]:

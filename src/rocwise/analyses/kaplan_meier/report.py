@@ -11,6 +11,7 @@ from rocwise.analyses.kaplan_meier.layout import (
     rate_cell,
     time_text,
 )
+from rocwise.analyses.kaplan_meier.rank_tests import LOG_RANK
 from rocwise.analyses.kaplan_meier.references import (
     BROOKMEYER_1982,
     KAPLAN_1958,
@@ -176,6 +177,8 @@ def _methods(report: Report) -> Iterator[str]:
             "approximations {cited}.",
             cited=report.cite(LAUSEN_1992, WORSLEY_1982),
         )
+    if any(found.unadjusted_test and found.unadjusted_test.test == LOG_RANK for found in every):
+        yield _("That statistic took the larger of its usual and its permutation variance.")
 
 
 def _phrase(report: Report, cell: Cell, *more: str) -> str:
