@@ -47,7 +47,7 @@ def draw_matrix(ax: Axes, chart: Matrix, theme: Theme) -> None:
     if not with_percent:
         ticks = np.linspace(0, 1, 6)
         labels = [f"{tick:.0%}" for tick in ticks]
-        add_color_bar(ax, colormap, ticks, labels, Message("Share of the true class"), theme)
+        add_color_bar(ax, colormap, ticks, labels, Message("Share of the row"), theme)
     if size < _LEGIBLE:
         return
     for (row, column), proportion in np.ndenumerate(proportions):
