@@ -164,6 +164,8 @@ def _associated(report: Report) -> Iterator[str]:
         subject = report.spoken(result)
         if is_only and len(model.predictors) > 1:
             subject = _("the multivariable Cox model")
+        if is_only and model.n_competing:
+            subject = _("the cause-specific Cox model")
         if told := list(associations(report, model, subject)):
             told[-1] = report.citing(told[-1], table_name(report, result), "regression", "splines")
         text = sentences([*told, _proportionality(report, model)])

@@ -43,10 +43,10 @@ class ModelOptions(Options):
     combine: bool = option(
         MODELS,
         "",
-        N_("Combine the scores and covariates by logistic regression."),
+        N_("Combine the scores and covariates by logistic regression, or Cox's with follow-up."),
         excludes=("fold", "soft"),
         in_memory=True,
-        form=Form(N_("Combine the markers and covariates by logistic regression"), "switch"),
+        form=Form(N_("Combine the markers and covariates by logistic or Cox regression"), "switch"),
     )
     model: tuple[str, ...] = option(
         MODELS,
