@@ -45,6 +45,10 @@ def define(style, size, before, after, heading):
 document = docx.Document()
 document.core_properties.author = document.core_properties.comments = ""
 
+# Word opens a file of an earlier mode as a "Compatibility Mode" document.
+for setting in document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
+    setting.set(qn("w:val"), "15")
+
 page = document.sections[0]
 page.page_width, page.page_height = Mm(210), Mm(297)
 page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(22)

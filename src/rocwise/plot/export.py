@@ -1,8 +1,14 @@
 """A chart as the bytes of a file. The same chart always gives the same bytes."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -17,6 +23,7 @@ from rocwise.results.chart import Chart
 from rocwise.results.chart_style import Style
 
 _PLAIN = Style()
+_SETTINGS = Lock()
 _MOST_PIXELS = 150_000_000
 
 
@@ -36,14 +43,30 @@ def _content(chart: Chart, format: str, style: Style) -> bytes:
         return as_csv(chart, style)
     if format == "svg":
         return as_svg(compose(chart, style)[0], "figure").encode()
-    file = BytesIO()
     if format == "pdf":
-        from matplotlib.backends.backend_pdf import FigureCanvasPdf
+        return _as_pdf(compose(chart, style)[0])
+    file = BytesIO()
+    _write_pixels(compose(chart, style, min(style.dpi, 300))[0], file, format, style.dpi)
+    return file.getvalue()
 
-        canvas = FigureCanvasPdf(compose(chart, style)[0])
-        canvas.print_pdf(file, metadata={"CreationDate": None})
-    else:
-        _write_pixels(compose(chart, style, min(style.dpi, 300))[0], file, format, style.dpi)
+
+@contextmanager
+def _with_real_text() -> Iterator[None]:
+    """Keep letters as text. matplotlib has only global settings for that, so threads take turns."""
+    with _SETTINGS, rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
+        yield
+
+
+def _as_pdf(figure: Figure) -> bytes:
+    from matplotlib.backends.backend_pdf import FigureCanvasPdf
+
+    from rocwise.plot.truetype import use_truetype
+
+    file = BytesIO()
+    # Windows cannot delete a font while matplotlib's cache holds it open.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, _with_real_text():
+        use_truetype(figure, Path(folder))
+        FigureCanvasPdf(figure).print_pdf(file, metadata={"CreationDate": None})
     return file.getvalue()
 
 
@@ -59,9 +82,9 @@ def as_svg(figure: Figure, prefix: str) -> str:
     from matplotlib.backends.backend_svg import FigureCanvasSVG
 
     file = BytesIO()
-    FigureCanvasSVG(figure).print_svg(
-        file, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
-    )
+    with _with_real_text():
+        metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        FigureCanvasSVG(figure).print_svg(file, metadata=metadata)
     numbers: dict[str, int] = {}
 
     def in_tag(tag: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rocwise.errors import InputError
-from rocwise.i18n import Option
+from rocwise.i18n import Message, Option
 from rocwise.plot.flow import draw_flow, flow_size
 from rocwise.plot.forest import draw_forest, forest_height
 from rocwise.plot.frame import size_of
@@ -18,7 +18,17 @@ from rocwise.plot.lines import draw_lines
 from rocwise.plot.matrix import draw_matrix, matrix_size
 from rocwise.plot.theme import Theme
 from rocwise.results.arrays import Floats
-from rocwise.results.chart import Chart, Flow, Forest, Grid, Lines, Matrix, Panel, panels_of
+from rocwise.results.chart import (
+    Chart,
+    Flow,
+    Forest,
+    Grid,
+    Lines,
+    Matrix,
+    Panel,
+    ScopeTitle,
+    panels_of,
+)
 from rocwise.results.chart_style import Style
 
 _OURS = "rocwise"  # the id of a figure whose size is ours to change
@@ -98,6 +108,10 @@ def _fit(
 
 
 def _titled(chart: Chart, style: Style) -> Chart:
+    if style.title and isinstance(chart.title, ScopeTitle):
+        return replace(
+            chart, title=Message("{name} ({group})", name=style.title, group=chart.title)
+        )
     return chart if style.title is None else replace(chart, title=style.title)
 
 

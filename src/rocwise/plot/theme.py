@@ -106,11 +106,20 @@ class Theme:
             return text
         lines = [""]
         for word in _UNBROKEN.findall(text):
-            for piece in [word] if self.width(word.rstrip(), size) <= max_width else word:
+            for piece in self._pieces(word, size, max_width):
                 if lines[-1] and self.width((lines[-1] + piece).rstrip(), size) > max_width:
                     lines.append("")
                 lines[-1] += piece
         return "\n".join(line.strip() for line in lines)
+
+    def _pieces(self, phrase: str, size: float, max_width: float) -> list[str]:
+        """Part what is too wide for a line at its spaces, and a word only if it is so too."""
+        if self.width(phrase.rstrip(), size) <= max_width:
+            return [phrase]
+        words = re.findall("[^ ]+ *", phrase)
+        if len(words) < 2:
+            return list(phrase)
+        return [piece for word in words for piece in self._pieces(word, size, max_width)]
 
     def color(self, group: int | None) -> str:
         if group is None:

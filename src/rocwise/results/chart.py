@@ -30,6 +30,12 @@ Look = Literal[
 UNIT = (0.0, 1.0)
 
 
+class ScopeTitle(Message):
+    """A title that says which rows are drawn, and so stays beside a title of the user's."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Axis:
     """An axis. Without ``limits`` it fits the data; ``levels`` name the positions 0, 1, 2...

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rocwise.charts.items import MOST_CURVES, PlotItem, side_by_side, text_of, titled
+from rocwise.charts.items import MOST_CURVES, PlotItem, side_by_side, text_of, titled, within
 from rocwise.charts.kinds import chart_of
 from rocwise.document.outline import Detail, Figure
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
-from rocwise.results.chart import Chart, Lines, Text, panels_of
+from rocwise.results.chart import Chart, Lines, ScopeTitle, Text, panels_of
 from rocwise.study.chapter import FigureKind
-from rocwise.study.findings import Findings, Part, Result
+from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.wording import Report
 
 
@@ -42,8 +43,12 @@ def figures(findings: Findings, kinds: Sequence[str] = ()) -> list[Figure]:
 
 
 def drawn(findings: Findings) -> list[Result]:
-    """Give the leading results that figures show: the best scores, or else the classifiers."""
-    return largest(_scores(findings), MOST_CURVES) or list(findings.leading)
+    """Give the leading results that figures show: the best scores, or else the classifiers.
+
+    A fitted model is the main result, so it comes first and is drawn solid.
+    """
+    best = largest(_scores(findings), MOST_CURVES) or findings.leading
+    return sorted(best, key=lambda result: not result.fitted)
 
 
 def is_crowded(findings: Findings) -> bool:
@@ -86,12 +91,20 @@ def _figure(report: Report, name: str, kind: FigureKind) -> Figure:
     more: list[Text] = [*_marks(chart)] if has_curves and kind.explain_marks else []
     if (group := next(iter(findings.sets), None)) and not kind.every_set:
         more.append(Message("Shown for: {group}.", group=group))
+        scope = ScopeTitle("{group}", group=within(_scope_title(group), chart.title))
+        chart = replace(chart, title=scope)
     if is_crowded(findings):
         more.append(Message("Only the scores with the largest areas are drawn."))
     caption = Message(kind.caption)
     for sentence in (*more, *kind.notes):
         caption = Message("{sentence} {next}", sentence=caption, next=sentence)
     return Figure(name, kind.section, caption, chart, kind.sliders, kind.paper)
+
+
+def _scope_title(group: Group) -> Message:
+    if group.split is None:
+        return Message("{group}", group=group)
+    return Message("Data set: {group}", group=group)
 
 
 def _marks(chart: Chart) -> Iterator[Message]:

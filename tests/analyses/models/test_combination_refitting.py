@@ -157,7 +157,7 @@ def test_a_legend_gives_the_area_of_the_curve_that_is_drawn():
     drawn = [each for each in roc.series if each.estimate is not None]
     for each in drawn:
         assert each.estimate.value == pytest.approx(np.trapezoid(each.y, each.x))
-    assert str(drawn[-1].name) == "Combination (apparent)"
+    assert str(drawn[0].name) == "Combination (apparent)"
     area = roc_auc_score(TRUTH, fitted_risks(TRUTH, markers))
-    assert drawn[-1].estimate.value == pytest.approx(area)
+    assert drawn[0].estimate.value == pytest.approx(area)
     assert forest.rows[-1].estimate == findings.results[-1].auc != area

@@ -102,6 +102,7 @@ def plot_items(report: Report, group: Group, *, banded: bool = False) -> list[Pl
     """Give the results of a group that are drawn, each score in its usual colour."""
     colors = {result.name: color for color, result in enumerate(drawn(report.findings))}
     results = [r for r in report.findings.groups[group] if r.name in colors and r.measures]
+    results.sort(key=lambda result: colors[result.name])
     items = [replace(plot_item(report, result), group=colors[result.name]) for result in results]
     with suppress(UndefinedError, UnsupportedError):  # the rows may allow no band
         if banded:
