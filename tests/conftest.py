@@ -16,11 +16,17 @@ OFFLINE = [
 ]
 
 
+def installed(*names):
+    """Find a program by one of its names, or skip the test. In CI every program must be there."""
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"there is no {names[0]} on PATH")
+    return program
+
+
 @pytest.fixture(scope="session")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
+    program = installed("chromium", "chromium-browser")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -41,3 +47,51 @@ def page(browser):
     yield tab
     context.close()
     assert tab.errors == []
+
+
+def start_chromium(downloads):
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = installed("chromium", "chromium-browser")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in ("--headless", *OFFLINE, *["--no-sandbox"] * is_root):
+        options.add_argument(flag)
+    preferences = {
+        "download.default_directory": str(downloads),
+        "profile.default_content_setting_values.automatic_downloads": 1,
+    }
+    options.add_experimental_option("prefs", preferences)
+    return webdriver.Chrome(options, webdriver.ChromeService(installed("chromedriver")))
+
+
+def start_firefox(downloads):
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = installed("firefox")
+    options.add_argument("-headless")
+    options.set_preference("browser.download.folderList", 2)
+    options.set_preference("browser.download.dir", str(downloads))
+    options.set_preference("browser.download.alwaysOpenPanel", False)
+    options.set_preference("browser.download.viewableInternally.enabledTypes", "")
+    return webdriver.Firefox(options, webdriver.FirefoxService(installed("geckodriver")))
+
+
+@pytest.fixture(
+    scope="session", params=[start_chromium, start_firefox], ids=["chromium", "firefox"]
+)
+def running_browser(request, tmp_path_factory):
+    downloads = tmp_path_factory.mktemp("downloads")
+    with request.param(downloads) as running:
+        running.downloads = downloads
+        yield running
+
+
+@pytest.fixture
+def driver(running_browser):
+    """Each browser in turn, through Selenium. Its folder ``downloads`` starts empty."""
+    for path in running_browser.downloads.iterdir():
+        path.unlink()
+    running_browser.set_window_size(1280, 900)
+    return running_browser

@@ -265,7 +265,7 @@ class Analysis(Stored):
         # A frame keeps the report's styles and script apart from the notebook's.
         page = escape(self.to_bytes("html").decode())
         look = "width:100%;height:46rem;border:0;resize:vertical"
-        attributes = f'title="rocwise" sandbox="allow-scripts" style="{look}"'
+        attributes = f'title="rocwise" sandbox="allow-scripts allow-downloads" style="{look}"'
         return f'<iframe {attributes} srcdoc="{page}"></iframe>'
 
     def _state(self) -> State:

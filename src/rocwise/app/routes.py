@@ -35,7 +35,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 # The report brings its own policy. The sandbox keeps its script from reaching the page.
-_REPORT_POLICY = "sandbox allow-scripts; frame-ancestors 'self'"
+_REPORT_POLICY = "sandbox allow-scripts allow-downloads; frame-ancestors 'self'"
 
 _READING = ("encoding", "header_row", "rows")
 

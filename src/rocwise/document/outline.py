@@ -158,6 +158,7 @@ class Slider:
     key: int
     name: Text
     points: Callable[[], dict[str, Any]]
+    prevalence: float | None = None  # at which the predictive values are restated
 
 
 @dataclass(frozen=True, slots=True, eq=False)

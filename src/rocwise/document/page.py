@@ -20,6 +20,7 @@ from rocwise.document.outline import (
     printable,
     with_symbols,
 )
+from rocwise.document.prose import percent
 from rocwise.document.typeset import fit
 from rocwise.i18n import _, current_language
 from rocwise.plot.inline import InlineSvg, inline_svg
@@ -27,6 +28,7 @@ from rocwise.results.chart import Chart, Lines, panels_of
 from rocwise.results.chart_style import Style
 
 _TABLE_CELLS = 104  # digits that fit across a table
+_PRINTED_CELLS = 92  # and across a sheet of paper, in the widest of the fonts
 _PIXELS_PER_POINT = 1.85  # figures are drawn for print, and are shown larger
 
 
@@ -45,13 +47,13 @@ def as_page(outline: Outline, style: Style) -> str:
         for n, figure in enumerate(figures, 1)
     ]
     script = _asset("report.js")
+    script += _asset("saving.js")
     return _template().render(
         lang={"zh": "zh-Hans"}.get(current_language(), "en"),
         title=printable(outline.title),
         outline=outline,
         supplement=_(SUPPLEMENT),
         drawings={drawing.figure.name: _for_template(style, drawing) for drawing in drawings},
-        rates=[(key, _(name)) for key, name in SLIDER_RATES.items()],
         points=_for_script([drawing for drawing in drawings if drawing.figure.sliders]),
         style=_asset("report.css"),
         script=script,
@@ -67,11 +69,21 @@ def _for_template(style: Style, drawing: _Drawing) -> dict[str, Any]:
         "markup": svg.markup,
         "width": round(svg.width * _PIXELS_PER_POINT),
         "slides": bool(figure.sliders),
+        "rates": _rates(figure.sliders[0].prevalence if figure.sliders else None),
         "curves": [
             {"group": group, "name": name, "color": svg.colors[group]}
             for group, name in (names or _series_names(style, figure.chart)).items()
         ],
     }
+
+
+def _rates(prevalence: float | None) -> list[tuple[str, str]]:
+    """Name the rates that stand under a slider, with the predictive values at a prevalence."""
+    names = {key: _(name) for key, name in SLIDER_RATES.items()}
+    for key in () if prevalence is None else ("ppv", "npv"):
+        restated = _("{name} at {share} prevalence", name=names[key], share=percent(prevalence))
+        names[f"{key}_restated"] = restated
+    return list(names.items())
 
 
 def _series_names(style: Style, chart: Chart) -> dict[int, str]:
@@ -102,7 +114,10 @@ def _for_script(drawings: list[_Drawing]) -> dict[str, Any]:
         for drawing in drawings
     ]
     return {
-        "curves": [{"name": printable(each.name), **each.points()} for each in sliders.values()],
+        "curves": [
+            {"name": printable(each.name), "prevalence": each.prevalence, **each.points()}
+            for each in sliders.values()
+        ],
         "figures": figures,
         "labels": {"threshold": _("Cut-off")}
         | {key: _(name) for key, name in SLIDER_RATES.items()},
@@ -122,6 +137,7 @@ def _asset(name: str) -> str:
 def _template() -> Template:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["words"] = _words
+    environment.filters["printed"] = lambda table: fit(table, _PRINTED_CELLS)
     environment.tests["wide"] = lambda table: fit(table, _TABLE_CELLS)[0].stacked
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.from_string(_asset("report.html"), globals={"_": _})

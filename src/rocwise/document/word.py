@@ -5,6 +5,7 @@ The page and the styles are in ``assets/report.docx``, made by ``scripts/make_wo
 
 import math
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,9 @@ _KEPT_TOGETHER = 22  # a table of more lines may run over a page
 
 def as_word(outline: Outline, png: Callable[[Figure], bytes]) -> bytes:
     document = docx.Document(str(_TEMPLATE))
-    document.core_properties.title = printable(outline.title)[:255]
+    properties = document.core_properties
+    properties.title = printable(outline.title)[:255]
+    properties.created = properties.modified = datetime.now(UTC)
     if current_language() == "zh":  # Chinese journals set headings in Hei, and text in Song
         for name in ("Title", "Heading 1", "Heading 2", "Caption"):
             document.styles[name].element.rPr.rFonts.set(qn("w:eastAsia"), "黑体")

@@ -138,7 +138,8 @@ def _by_set(report: Report) -> Chart:
 def _slider(report: Report, result: Result) -> Slider:
     name = _drawn_name(result, report.shown_as(text_of(result.name)))
     cutoffs = [operating.cutoff for operating in result.cutoffs]
-    return Slider(id(result), name, partial(slider_points, result.curve, cutoffs))
+    points = partial(slider_points, result.curve, cutoffs)
+    return Slider(id(result), name, points, report.options.prevalence)
 
 
 def _about_fitted(results: Sequence[Result]) -> Iterator[Message]:

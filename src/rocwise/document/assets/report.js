@@ -30,6 +30,11 @@ function readings(curve, at) {
     accuracy: percent(tp + tn, fp + fn),
     youden: fixed(tp / (tp + fn) - fp / (fp + tn), 3),
   };
+  if (curve.prevalence !== null) {
+    const ill = curve.prevalence / (tp + fn), well = (1 - curve.prevalence) / (fp + tn);
+    shown.ppv_restated = percent(tp * ill, fp * well);
+    shown.npv_restated = percent(tn * well, fn * ill);
+  }
   for (const [key, count] of Object.entries(counts)) {
     shown[key] = fixed(count, Number.isInteger(count) ? 0 : 1).replace(/\B(?=(\d{3})+\b)/g, ",");
   }
