@@ -99,6 +99,7 @@ FOLDS = (
     CrossValidation("10 × 10 folds", 200, 10, 10, 5),
     CrossValidation("10 × 5 folds", 500, 5, 10, 3),
     CrossValidation("5 × 5, 30 features", 150, 5, 5, 30),
+    CrossValidation("5 folds, 30 features", 150, 5, 1, 30),
     CrossValidation("5 × 5, 10% positive", 400, 5, 5, 10, 2, 0.1),
 )
 

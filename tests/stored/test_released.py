@@ -109,6 +109,14 @@ def test_analyses_of_every_design(name, released):
         fitted = said["results"].pop()
         assert found["results"][-1]["auc"]["value"] == pytest.approx(fitted["auc"]["value"])
         del said["comparisons"], said["omnibus"], said["cautions"]
+    if name == "by_folds":  # its scores were compared on the pooled folds, and now fold by fold
+        assert {"corrected resampled t test"} == {
+            each["method"] for each in found["comparisons"] if each["between"] == "scores"
+        }
+        first = said["results"][0]["folds"]["mean"]
+        assert found["comparisons"][0]["first"]["value"] == pytest.approx(first)
+        for record in (found, said):
+            record["comparisons"] = [c for c in record["comparisons"] if c["between"] != "scores"]
     assert_holds(found, said, was_corrected)
 
 
