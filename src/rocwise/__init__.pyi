@@ -26,6 +26,7 @@ from .analyses.groups.folds import Folds as Folds
 from .analyses.groups.folds import folds as folds
 from .analyses.groups.groups import Groups as Groups
 from .analyses.groups.groups import groups as groups
+from .analyses.imputation.result import Imputation as Imputation
 from .analyses.kaplan_meier.curve import SurvivalCurve as SurvivalCurve
 from .analyses.kaplan_meier.estimation import kaplan_meier as kaplan_meier
 from .analyses.kaplan_meier.result import KaplanMeier as KaplanMeier
@@ -48,6 +49,7 @@ from .analyses.models.terms import Term as Term
 from .analyses.multiclass.multilabel import multilabel as multilabel
 from .analyses.multiclass.result import Multiclass as Multiclass
 from .analyses.multiclass.result import multiclass as multiclass
+from .analyses.nomogram.result import Nomogram as Nomogram
 from .analyses.power.planning import power as power
 from .analyses.power.result import Power as Power
 from .analyses.readers.plan import ReaderPlan as ReaderPlan
@@ -58,6 +60,9 @@ from .analyses.reclassification.result import reclassification as reclassificati
 from .analyses.scoring.estimator import roc_from_estimator as roc_from_estimator
 from .analyses.scoring.scorer import Scorer as Scorer
 from .analyses.scoring.scorer import scorer as scorer
+from .analyses.selection.result import LassoPath as LassoPath
+from .analyses.selection.result import Selection as Selection
+from .analyses.selection.result import SelectionStep as SelectionStep
 from .analyses.slices.result import Slice as Slice
 from .analyses.slices.result import Slices as Slices
 from .analyses.slices.result import slices as slices
@@ -76,6 +81,10 @@ from .analyses.two_by_two.pair import TwoTests as TwoTests
 from .analyses.two_by_two.pair import two_tests as two_tests
 from .analyses.two_by_two.result import TwoByTwo as TwoByTwo
 from .analyses.two_by_two.result import two_by_two as two_by_two
+from .analyses.validation.goodness_of_fit import HosmerLemeshow as HosmerLemeshow
+from .analyses.validation.goodness_of_fit import hosmer_lemeshow as hosmer_lemeshow
+from .analyses.validation.result import Correction as Correction
+from .analyses.validation.result import Optimism as Optimism
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
 from .binary import roc as roc

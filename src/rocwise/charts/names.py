@@ -18,6 +18,8 @@ FigureKind = Literal[
     "cost",
     "forest",
     "splines",
+    "lasso",
+    "nomogram",
     "calibration",
     "decision",
     "pairs",

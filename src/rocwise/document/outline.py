@@ -12,6 +12,7 @@ from rocwise.document.prose import bracketed
 from rocwise.i18n import N_
 
 if TYPE_CHECKING:
+    from rocwise.document.calculator import Field, Readout
     from rocwise.results.chart import Chart, Text
 
 # Characters that steer a terminal, turn text around or cannot be written in XML.
@@ -192,7 +193,18 @@ class Picture(Placed):
     detail: Detail = Detail.DOCUMENT
 
 
-Block = Table | Paragraph | Facts | Items | Picture
+@dataclass(frozen=True, slots=True)
+class Calculator(Placed):
+    """A form on the page alone: its ``fields`` add up to a ``total``, which gives the readouts."""
+
+    title: str
+    fields: Sequence[Field]
+    total: str
+    readouts: Sequence[Readout]
+    detail: Detail = Detail.DOCUMENT
+
+
+Block = Table | Paragraph | Facts | Items | Picture | Calculator
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -14,6 +15,7 @@ from markupsafe import Markup
 from rocwise.document.outline import (
     SLIDER_RATES,
     SUPPLEMENT,
+    Calculator,
     Figure,
     Outline,
     Picture,
@@ -46,8 +48,7 @@ def as_page(outline: Outline, style: Style) -> str:
         _Drawing(f"figure{n}", figure, inline_svg(figure.chart, style, prefix=f"figure{n}"))
         for n, figure in enumerate(figures, 1)
     ]
-    script = _asset("report.js")
-    script += _asset("saving.js")
+    script = "".join(map(_asset, ("report.js", "saving.js", "calculator.js")))
     return _template().render(
         lang={"zh": "zh-Hans"}.get(current_language(), "en"),
         title=printable(outline.title),
@@ -124,6 +125,18 @@ def _for_script(drawings: list[_Drawing]) -> dict[str, Any]:
     }
 
 
+def _formula(block: Calculator) -> str:
+    """Give the script a calculator's numbers, and none of its words."""
+    fields = [
+        {"choices": [amount for _label, amount in field.choices]}
+        | {name: getattr(field, name) for name in ("limits", "log", "line", "cubes")}
+        for field in block.fields
+    ]
+    names = ("link", "intercept", "slope")
+    readouts = [{name: getattr(each, name) for name in names} for each in block.readouts]
+    return json.dumps({"fields": fields, "readouts": readouts})
+
+
 def _words(text: object) -> Markup:
     pieces = (Markup("<i>{}</i>").format(p) if symbol else p for p, symbol in with_symbols(text))
     return Markup().join(pieces)
@@ -138,6 +151,7 @@ def _template() -> Template:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["words"] = _words
     environment.filters["printed"] = lambda table: fit(table, _PRINTED_CELLS)
+    environment.filters["formula"] = _formula
     environment.tests["wide"] = lambda table: fit(table, _TABLE_CELLS)[0].stacked
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.from_string(_asset("report.html"), globals={"_": _})

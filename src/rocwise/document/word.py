@@ -21,6 +21,7 @@ from rich.cells import cell_len
 from rocwise.document.outline import (
     SUPPLEMENT,
     Block,
+    Calculator,
     Cell,
     Column,
     Facts,
@@ -59,7 +60,7 @@ def as_word(outline: Outline, png: Callable[[Figure], bytes]) -> bytes:
             document.add_heading(_(SUPPLEMENT)).paragraph_format.page_break_before = True
         document.add_heading(section.title, 2 if section.supplement else 1)
         after_table = False
-        for block in section.blocks:
+        for block in (each for each in section.blocks if not isinstance(each, Calculator)):
             first = len(document.paragraphs)
             _add(document, block, png)
             if after_table and not isinstance(block, Table):
@@ -98,7 +99,7 @@ def _add(document: Any, block: Block, png: Callable[[Figure], bytes]) -> None:
             _add_table(document, part)
         for note in block.notes:
             _write(document.add_paragraph(style="Table Note"), note)
-    else:
+    elif isinstance(block, Picture):
         _add_picture(document, block, png(block.figure))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from rocwise.i18n import _
 from rocwise.plot.theme import Theme
 from rocwise.results.arrays import Floats
-from rocwise.results.chart import Axis, Chart, Flow, Lines, Matrix, Panel, Series, panels_of
+from rocwise.results.chart import Axis, Chart, Flow, Lines, Matrix, Panel, Rulers, Series, panels_of
 from rocwise.results.chart_style import Style
 
 Record = dict[str, Any]
@@ -45,6 +45,11 @@ def _records(panel: Panel, theme: Theme) -> Iterator[Record]:
     elif isinstance(panel, Flow):
         for box in filter(None, (panel.first, panel.aside, panel.kept, *panel.ends)):
             yield {_("Group"): theme.plain(box.name), _("Count"): box.n}
+    elif isinstance(panel, Rulers):
+        for ruler in panel.rulers:
+            name = theme.plain(ruler.name)
+            for place, label in sorted(ruler.marks, key=lambda mark: mark[0]):
+                yield {_("Scale"): name, _("Value"): theme.plain(label), _("Position"): place}
     elif isinstance(panel, Matrix):
         for place, count in np.ndenumerate(panel.counts):
             true, predicted = (theme.plain(panel.classes[i]) for i in place)

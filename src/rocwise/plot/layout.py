@@ -16,6 +16,7 @@ from rocwise.plot.forest import draw_forest, forest_height
 from rocwise.plot.frame import size_of
 from rocwise.plot.lines import draw_lines
 from rocwise.plot.matrix import draw_matrix, matrix_size
+from rocwise.plot.rulers import draw_rulers, rulers_height
 from rocwise.plot.theme import Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import (
@@ -26,6 +27,7 @@ from rocwise.results.chart import (
     Lines,
     Matrix,
     Panel,
+    Rulers,
     ScopeTitle,
     panels_of,
 )
@@ -124,6 +126,8 @@ def _natural_size(panel: Panel, columns: int, theme: Theme) -> tuple[float, floa
     side = _SIDES[min(columns, 3)] * max(1, theme.normal / 9)
     if isinstance(panel, Flow):
         return flow_size(panel, theme)
+    if isinstance(panel, Rulers):
+        return 1.6 * side, rulers_height(panel, theme)
     if isinstance(panel, Forest):
         return 0.75 * side, forest_height(panel, theme)
     if isinstance(panel, Matrix):
@@ -134,7 +138,7 @@ def _natural_size(panel: Panel, columns: int, theme: Theme) -> tuple[float, floa
 
 def _grown(panel: Panel, size: Floats, spare: Floats) -> Floats:
     """Give a panel its part of the spare width and height."""
-    if isinstance(panel, Forest):
+    if isinstance(panel, Forest | Rulers):
         return size + np.array([spare[0], spare[1:].max(initial=0)])
     if not isinstance(panel, Lines) or panel.square:
         return size + spare.min()
@@ -146,6 +150,8 @@ def _draw(ax: Axes, panel: Panel, theme: Theme) -> None:
         draw_lines(ax, panel, theme)
     elif isinstance(panel, Flow):
         draw_flow(ax, panel, theme)
+    elif isinstance(panel, Rulers):
+        draw_rulers(ax, panel, theme)
     elif isinstance(panel, Matrix):
         draw_matrix(ax, panel, theme)
     else:

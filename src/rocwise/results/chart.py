@@ -191,7 +191,30 @@ class Flow:
     title: Text = ""
 
 
-Panel = Flow | Lines | Matrix | Forest
+@dataclass(frozen=True, slots=True)
+class Ruler:
+    """A line with labelled ``marks`` and unlabelled ``minor`` ones, at places from 0 to 1.
+
+    Labels stand under it, or ``above``. Where they crowd, the later ones are left out, unless
+    ``every_label`` is needed.
+    """
+
+    name: Text
+    marks: tuple[tuple[float, Text], ...]
+    minor: tuple[float, ...] = ()
+    above: bool = False
+    every_label: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rulers:
+    """Rulers one under another, to be read straight up and down, as in a nomogram."""
+
+    rulers: tuple[Ruler, ...]
+    title: Text = ""
+
+
+Panel = Flow | Lines | Matrix | Forest | Rulers
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -236,6 +236,14 @@ def with_part(results: Iterable[Result], part: Part[T]) -> list[tuple[Result, T]
     return [(result, found) for result in results if (found := result.get(part)) is not None]
 
 
+def fitted_models(results: Iterable[Result]) -> list[tuple[Result, Any]]:
+    """Give each model that the study fitted, of any kind, with the result that keeps it."""
+    parts = (
+        (result, part) for result in results if result.fitted for part in result.parts.values()
+    )
+    return [(result, part) for result, part in parts if hasattr(part, "linear_predictor")]
+
+
 @dataclass(kw_only=True)
 class Findings(HasParts):
     """Everything that a study found.

@@ -466,6 +466,11 @@ class Options:
         return []
 
     @property
+    def fitting(self) -> dict[str, Any]:
+        """The keywords that analyses add to the fitting of every model."""
+        return {}
+
+    @property
     def repeats_rows(self) -> bool:
         """Whether the table may hold the same subject once in each of several runs."""
         return False

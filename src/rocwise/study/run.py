@@ -77,6 +77,8 @@ def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts]:
 
         return dataset.origin, *read_large(dataset, options)
     whole = open_rows(data, options)
+    for spec in options.analyses:
+        whole = spec.extend(whole, options) if spec.extend else whole
     table = derive_outcome(filter_rows(whole, options.where), options)
     read = read_cohort(table, options)
     cohort, rows = complete_rows(read, table, whole.height, options.missing)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rocwise.study.options import Options
 
 if TYPE_CHECKING:
+    from rocwise.io.files import Table
     from rocwise.results.caution import Caution
     from rocwise.study.cohort import Cohort
     from rocwise.study.design import Design
@@ -72,6 +73,8 @@ class AnalysisSpec:
         The kinds of figure that its chapter may offer.
     design
         A kind of study that it adds. The last design in the list of analyses that applies is used.
+    extend
+        Adds rows or columns to the table that was opened, before any is read.
     prepare
         Adds predictors to the cohort, or fills in options that the rows decide.
     check
@@ -91,6 +94,7 @@ class AnalysisSpec:
     figures: tuple[str, ...] = ()
     commands: tuple[Subcommand, ...] = ()
     design: Design | None = None
+    extend: Callable[[Table, Options], Table] | None = None
     prepare: Callable[[Cohort, Options], tuple[Cohort, Options]] | None = None
     check: Callable[[Cohort, Options], None] | None = None
     subjects: Mapping[str, Subject] = field(default_factory=dict)

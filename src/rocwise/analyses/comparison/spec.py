@@ -50,7 +50,7 @@ OMNIBUS: Part[tuple[Overall, ...]] = Part("omnibus")
 def _check(cohort: Cohort, options: Options) -> None:
     own = options.of(ComparisonOptions)
     # Fitted models are compared only on rows that did not fit them.
-    rivals = options.split and sum(each.fitted for each in cohort.predictors) > 1
+    rivals = "split" in cohort.roles and sum(each.fitted for each in cohort.predictors) > 1
     if cohort.design.rows_are_subjects and not (options.by or rivals) and own.compare != ("none",):
         for name in sorted(options.given().keys() & {"compare", "margin"}):
             check_several(name, cohort)

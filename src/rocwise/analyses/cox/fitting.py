@@ -3,20 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-import numpy as np
-
 from rocwise.analyses.cox.result import Cox, Settings
+from rocwise.analyses.models.learning import Learning, Request
 from rocwise.analyses.models.markers import declared_names, marker_cautions, read_markers
 from rocwise.analyses.models.predictors import design_of
+from rocwise.analyses.selection.methods import USUAL_P, Select
 from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.analyses.survival.time_unit import horizons_in, optional_unit
 from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Option, _
+from rocwise.inference.regression import families
 from rocwise.io.frames import Columns, frame_kind
 from rocwise.io.several import names_in
 from rocwise.ranking.rows import Rows
-from rocwise.validation.column import Numbers
 from rocwise.validation.follow_up import followed_rows
 from rocwise.validation.options import check_choice, check_proportion, check_whole
 from rocwise.validation.outcome import listed
@@ -42,6 +42,9 @@ def cox(
     negative: Any = None,
     competing: Any = None,
     baseline: Literal["efron", "breslow"] = "efron",
+    select: Select | Sequence[Select] | None = None,
+    select_p: float = USUAL_P,
+    impute: int | None = None,
     name: str | None = None,
     folds: int = 10,
     repeats: int = 10,
@@ -59,7 +62,7 @@ def cox(
     ----------
     time, event
         When each subject was last seen, and 1 if with the event or 0 if censored.
-    predictors, categorical, reference, log, spline
+    predictors, categorical, reference, log, spline, select, select_p, impute
         As in `combine`.
     at, time_unit
         The horizons at which the model predicts unless told others, and the unit of ``time``.
@@ -93,6 +96,7 @@ def cox(
     check_whole("repeats", repeats, 1)
     check_whole("seed", seed, 0)
     check_proportion("level", level)
+    request = Request.read(select, select_p, impute, seed)
     unit, declared = optional_unit(time_unit), declared_names(categorical, reference)
     columns = Columns(data, *names_in(time, event, predictors, declared, count, weight, cluster))
     times = columns.numbers(time, "time")
@@ -100,12 +104,13 @@ def cox(
     amounts = columns.amounts(count, weight, cluster)
     beside = [times, events, *amounts]
     markers, forms = read_markers(predictors, columns, beside, categorical, reference, log, spline)
-    # Only the gaps of the predictors matter for choosing the rows.
-    gaps = [Numbers(each.name, np.zeros(len(each)), each.missing) for each in markers]
+    gaps = request.needed(markers)
     found = followed_rows(times, events, gaps, (positive, negative, competing), amounts, missing)
     rows = found.subjects
     plan = min(folds, _most_folds(rows)), min(repeats, -(-_HELD_OUT // rows.sizes.n)), seed
-    design = design_of(markers, forms, rows.kept, rows.count, rows.truth)
+    family = families.Cox(found.time, rows.truth)
+    learning = Learning.of(markers, forms, rows, family, request) if request else None
+    design = learning or design_of(markers, forms, rows.kept, rows.count, rows.truth)
     reading = found.reading._replace(
         name=_("Cox model") if name is None else str(name),
         cautions=(*found.reading.cautions, *marker_cautions(markers)),

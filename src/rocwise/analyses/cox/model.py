@@ -8,14 +8,14 @@ import numpy as np
 from rocwise.analyses.cox.hazards import Hazard, Hazards
 from rocwise.analyses.models.fitted import FittedModel
 from rocwise.analyses.models.logistic_model import auc_cautions
-from rocwise.analyses.models.predictors import read_terms
 from rocwise.analyses.models.terms import equation, from_state, to_state
+from rocwise.analyses.nomogram.result import RiskScale
 from rocwise.analyses.survival.censoring import Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
 from rocwise.analyses.survival.result import TimeCurve
 from rocwise.analyses.survival.time_roc import time_roc
 from rocwise.analyses.survival.time_unit import duration, horizons_in
-from rocwise.errors import InputError, UndefinedError
+from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Option, _
 from rocwise.io.frames import Columns, frame_kind
@@ -89,7 +89,7 @@ class CoxModel(FittedModel):
             With a column for each horizon, if there are several. NaN where a predictor is missing.
         """
         horizons, scores = self._horizons(at), self.markers if scores is None else scores
-        terms = read_terms(self.predictors, scores, Columns(data, *names_in(scores)))
+        terms = self._read_terms(scores, Columns(data, *names_in(scores)))
         risks = np.column_stack([self._hazards.risk(terms, each) for each in horizons])
         is_list = np.ndim(at) or len(horizons) > 1
         return risks if is_list else risks[:, 0]
@@ -122,9 +122,7 @@ class CoxModel(FittedModel):
         time = columns.numbers(time, "time")
         event = columns.labels(event, "event", self.positive, self.negative, self.competing)
         count, weight, cluster = columns.amounts(count, weight, cluster)
-        risk = self._hazards.risk(
-            read_terms(self.predictors, scores, columns, time, event), horizon
-        )
+        risk = self._hazards.risk(self._read_terms(scores, columns, time, event), horizon)
         gaps, present = np.isnan(risk), set(map(label_key, as_labels(event, "event").values))
         curve = time_roc(
             time,
@@ -178,6 +176,24 @@ class CoxModel(FittedModel):
             )
             for each in self._horizons(at or None)
         }
+
+    def _risk_scales(self, at: Any) -> list[RiskScale]:
+        if self._hazards.competing is not None:
+            raise UnsupportedError(
+                "Where events compete, a risk depends on two models, so one total of points cannot "
+                "give it and there is no nomogram."
+            )
+        scales = []
+        for each in self._horizons(at):
+            horizon = duration(each, self.time_unit)
+            if not (hazard := self._hazards.event.by(each)):
+                raise UndefinedError(
+                    "Nobody had the event by {horizon}. Give a later horizon.",
+                    horizon=horizon,
+                    about="at",
+                )
+            scales.append(RiskScale("cloglog", float(np.log(hazard)), each, horizon))
+        return scales
 
     def _horizons(self, at: Any) -> list[float]:
         if not (horizons := list(self.at) if at is None else horizons_in(self.time_unit, at)):

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from rocwise.analyses.cox import resampling
 from rocwise.analyses.cox.cautions import fit_cautions
 from rocwise.analyses.cox.cross_validation import CrossValidation
 from rocwise.analyses.cox.hazards import Hazards, fit_hazards, unbounded_term
 from rocwise.analyses.cox.model import CoxModel, ModelCurve
+from rocwise.analyses.cox.pooled import PooledCox
 from rocwise.analyses.cox.proportional import ProportionalHazards, TimeScale, proportional_hazards
 from rocwise.analyses.cox.regression import CoxRegression
 from rocwise.analyses.cox.rivals import compare_models
 from rocwise.analyses.models.coding import Coding
+from rocwise.analyses.models.learning import Learning
+from rocwise.analyses.models.learnt_model import LearntModel
 from rocwise.analyses.models.logistic import standardise
 from rocwise.analyses.models.logistic_model import auc_cautions
 from rocwise.analyses.models.predictors import Design, Predictors
@@ -25,9 +29,12 @@ from rocwise.analyses.survival.censoring_selection import Censoring, CensoringMe
 from rocwise.analyses.survival.concordance import harrell_c
 from rocwise.analyses.survival.follow_up import FollowUp, check_horizon
 from rocwise.analyses.survival.result import TimeCurve
+from rocwise.analyses.validation.bootstrap import Areas
 from rocwise.errors import UndefinedError
 from rocwise.i18n import N_, Message
 from rocwise.inference.influence import standard_error_of
+from rocwise.inference.regression import families
+from rocwise.inference.regression.refitting import Subjects
 from rocwise.io.state import State
 from rocwise.measures.areas.auc import delong_interval
 from rocwise.ranking.arrays import ArraySource
@@ -54,7 +61,7 @@ class Settings(NamedTuple):
     frame_kind: str
 
 
-class Cox(CoxModel):
+class Cox(CoxModel, LearntModel):
     """A `CoxModel` with the rows that it was fitted to. Make it with `cox`.
 
     Report `concordance` and `auc`, which are cross-validated. `apparent_concordance` and `curve`
@@ -69,12 +76,12 @@ class Cox(CoxModel):
     _SAVED_AS = CoxModel
 
     def __init__(
-        self, follow_up: FollowUp, design: Design, reading: Reading, settings: Settings
+        self, follow_up: FollowUp, design: Design | Learning, reading: Reading, settings: Settings
     ) -> None:
-        self._follow_up, self._design, self._reading = follow_up, design, reading
+        self._follow_up, self._reading, design = follow_up, reading, self._take_design(design)
         self._settings, self._kind, self.level = settings, settings.frame_kind, settings.level
         self.name, self.positive, self.negative = reading[:3]
-        self.competing, self.predictors = settings.competing, design.predictors
+        self.competing = settings.competing
         self.folds, self.repeats, _seed = settings.plan
         self.time_unit, self.last_time = follow_up.unit, float(follow_up.times[-1])
         self.at = () if settings.at is None else tuple(self._horizons(settings.at))
@@ -91,6 +98,9 @@ class Cox(CoxModel):
                 name=next(k for k, own in self.predictors.places.items() if place in own),
             )
         self._model = CoxRegression(follow_up, terms, fit)
+        if self._completed:
+            self._model = PooledCox(follow_up, terms, [each[1:] for each in self._completed])
+            self._standardised = self._model.hazards(settings.efron)
         event, rival = self._standardised
         to_units = design.unstandardise
         self._hazards = Hazards(event.in_units(to_units), rival and rival.in_units(to_units))
@@ -101,7 +111,11 @@ class Cox(CoxModel):
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:  # type: ignore[override]
         """What to know before trusting the model."""
-        return (*self._reading.cautions, *fit_cautions(self), *self.test.cautions)
+        return (
+            *self._reading.cautions,
+            *self._learning_cautions(fit_cautions(self)),
+            *self.test.cautions,
+        )
 
     @property
     def log_likelihood(self) -> float:
@@ -126,6 +140,9 @@ class Cox(CoxModel):
         terms: list[Term] = []
         for coding, own in zip(self.predictors, self.predictors.places.values(), strict=True):
             alone = CoxRegression(self._follow_up, self._model.terms[own])
+            if self._completed:
+                completed = [each[1:][own] for each in self._completed]
+                alone = PooledCox(self._follow_up, alone.terms, completed)
             terms += self._terms(alone, coding, range(len(own)))
         return tuple(terms)
 
@@ -146,7 +163,10 @@ class Cox(CoxModel):
         Grambsch and Therneau (1994). Biometrika 81, 515-526.
         """
         check_choice("scale", scale, get_args(TimeScale))
-        return proportional_hazards(self._model, self.predictors.places, scale)
+        # Of several imputations, give the one whose test of the whole model is the median.
+        models = self._model.each if isinstance(self._model, PooledCox) else [self._model]
+        found = [proportional_hazards(each, self.predictors.places, scale) for each in models]
+        return sorted(found, key=lambda each: each.test.statistic or 0)[len(found) // 2]
 
     @cached_property
     def apparent_concordance(self) -> Estimate:  # type: ignore[override]
@@ -236,8 +256,30 @@ class Cox(CoxModel):
     def _validation(self) -> CrossValidation:
         model = self._model
         return CrossValidation(
-            model.follow_up, model.terms, self._standardised, self._settings.plan
+            model.follow_up, model.terms, self._standardised, self._settings.plan, self._learning
         )
+
+    def _events(self) -> int:
+        return self.n_events
+
+    def _resampling(self) -> tuple[Subjects, families.Family, Areas, Estimate]:
+        follow_up, design = resampling.by_subject(self._follow_up, self._design.standardised)
+        rows, start = follow_up.subjects, np.append(0, self._model.fit.coefficients)
+        family = families.Cox(follow_up.time, rows.truth)
+        weight = follow_up.total_weight / follow_up.total_weight.mean()
+        subjects = Subjects(
+            design, rows, start, partial(resampling.refit, family, design, weight, start)
+        )
+        if self._learning is not None:
+            subjects = self._learning.subjects(rows, start @ design)
+        areas = partial(resampling.concordances, follow_up)
+        return subjects, family, areas, self._apparent_concordance("event-free")
+
+    def _imputed_fits(self) -> tuple[Any, list[Estimate]]:
+        assert isinstance(self._model, PooledCox)
+        scores = (each.fit.coefficients @ each.terms for each in self._model.each)
+        areas = [harrell_c(self._follow_up, own, "event-free", self.level) for own in scores]
+        return self._model.pooled, areas
 
     def _curve(
         self, rows: FollowUp, risk: Floats, at: float, controls: Controls, method: CensoringMethod
@@ -303,12 +345,18 @@ class Cox(CoxModel):
             "values": self._design.values,
             "reading": self._reading._asdict(),
             "settings": self._settings._asdict(),
+            "learning": self._learning and self._learning.to_state(),
         }
 
     def _restore(self, state: State) -> None:
         predictors = Predictors(tuple(map(Coding._from_dict, state["predictors"])))
-        design = Design(predictors, state["values"], *standardise(state["values"]))
+        design: Design | Learning = Design(
+            predictors, state["values"], *standardise(state["values"])
+        )
         follow_up = FollowUp(Rows(**state["rows"]), *state["follow_up"])
+        if learning := state.get("learning"):
+            family = families.Cox(follow_up.time, follow_up.subjects.truth)
+            design = Learning.from_state(learning, family)
         Cox.__init__(
             self, follow_up, design, Reading(**state["reading"]), Settings(**state["settings"])
         )

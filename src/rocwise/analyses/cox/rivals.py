@@ -6,7 +6,7 @@ import numpy as np
 
 from rocwise.analyses.cox.regression import CoxRegression
 from rocwise.analyses.models.logistic import independent
-from rocwise.analyses.models.rivals import ModelComparison
+from rocwise.analyses.models.rivals import ModelComparison, nested_learnt
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
 from rocwise.errors import InputError, UndefinedError
@@ -58,6 +58,8 @@ def _influence(rows: CensoredRows, score: Floats) -> Floats:
 
 def _nested(larger: "Cox", smaller: "Cox") -> dict[str, Any]:
     """Test the terms that ``larger`` adds, if it can give every model that ``smaller`` can."""
+    if any(model.selection or model.imputation for model in (larger, smaller)):
+        return nested_learnt(larger, smaller, first_term=0)
     few, many = smaller._design.standardised, larger._design.standardised
     both = np.vstack([few, many[1:]])
     if len(kept := independent(both)) > len(many):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rocwise.analyses.models import cross_validation
+from rocwise.analyses.models.learning import Learning, Request
 from rocwise.analyses.models.markers import (
     declared_names,
     marker_cautions,
@@ -13,9 +14,11 @@ from rocwise.analyses.models.markers import (
 )
 from rocwise.analyses.models.predictors import design_of
 from rocwise.analyses.models.result import Combination
+from rocwise.analyses.selection.methods import USUAL_P, Select
 from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Option, _
+from rocwise.inference.regression.families import Logistic
 from rocwise.io.frames import Columns, frame_kind
 from rocwise.io.several import names_in
 from rocwise.ranking.rows import Rows
@@ -40,6 +43,9 @@ def combine(
     reference: Mapping[str, Any] | None = None,
     log: str | Sequence[str] = (),
     spline: str | Sequence[str] | Mapping[str, int | Sequence[float]] = (),
+    select: Select | Sequence[Select] | None = None,
+    select_p: float = USUAL_P,
+    impute: int | None = None,
     name: str | None = None,
     count: Any = None,
     weight: Any = None,
@@ -64,6 +70,13 @@ def combine(
     log, spline
         The markers that enter as their natural logarithm, and as a restricted cubic spline. A
         spline has 4 knots, unless a dictionary gives each marker their number or their places.
+    select, select_p
+        Select among the markers: by ``"lasso"`` (λ.min) or ``"lasso-1se"``, by ``"univariable"``
+        or ``"backward"`` tests at the p-value ``select_p``, by ``"backward-aic"``, or by a list of
+        these in turn. Every fold and resample repeats it.
+    impute
+        Impute missing markers this many times, such as 20, and pool by Rubin's rules. Every fold
+        and resample imputes again.
     name
         What figures and comparisons call the model.
     folds, repeats, seed
@@ -92,6 +105,7 @@ def combine(
     check_whole("repeats", repeats, 1)
     check_whole("seed", seed, 0)
     check_proportion("level", level)
+    request = Request.read(select, select_p, impute, seed)
     declared = declared_names(categorical, reference)
     columns = Columns(data, *names_in(truth, scores, declared, count, weight, cluster))
     outcomes = columns.labels(truth, "truth", positive, negative)
@@ -99,12 +113,15 @@ def combine(
     beside = [outcomes, *amounts]
     markers, forms = read_markers(scores, columns, beside, categorical, reference, log, spline)
     labels = as_labels(outcomes, "truth")
-    used = sample([labels, *markers], *amounts, missing, check_aligned(outcomes, scores))
+    used = sample(
+        [labels, *request.needed(markers)], *amounts, missing, check_aligned(outcomes, scores)
+    )
     outcome = binary_outcome(labels, positive, negative)
     rows = used.rows(outcome.is_positive, np.zeros(len(labels)))
     require_both_classes(rows)
     plan = min(folds, _most_folds(rows)), repeats, seed
-    design = design_of(markers, forms, rows.kept, rows.count, rows.truth)
+    learning = Learning.of(markers, forms, rows, Logistic(rows.truth), request) if request else None
+    design = learning or design_of(markers, forms, rows.kept, rows.count, rows.truth)
     cautions = (*used.cautions, *marker_cautions(markers))
     name = _("Combination") if name is None else str(name)
     reading = Reading(name, *outcome[1:], dropped=used.dropped, cautions=cautions)

@@ -8,7 +8,7 @@ from rocwise.i18n import N_
 from rocwise.inference import influence
 from rocwise.inference.influence import StandardError, standard_error_of
 from rocwise.inference.regression.logistic import linear
-from rocwise.inference.regression.refitting import Subjects, refit
+from rocwise.inference.regression.refitting import Subjects, relearn
 from rocwise.measures.areas.auc import AUC
 from rocwise.measures.areas.grouped import ranked_wins
 from rocwise.ranking.arrays import ArraySource
@@ -107,9 +107,10 @@ def _influence(rows: Rows, log_odds: Floats) -> Floats:
 
 
 def _repeat(subjects: Subjects, fold: Ints) -> _Repeat:
-    design, rows, _start = subjects
-    models = refit(subjects, fold != np.arange(fold.max() + 1)[:, None])
-    log_odds = np.einsum("ni,in->n", models[fold], design)
+    design, rows = subjects.design, subjects.rows
+    models, scores = relearn(subjects, fold != np.arange(fold.max() + 1)[:, None])
+    # Equal subjects must tie, though a matrix product may round them differently.
+    log_odds = scores[fold, np.arange(len(fold))].round(10)
     held_out = Rows(rows.truth, log_odds, None, rows.weight, rows.cluster)
     counts = wins_and_pairs(held_out, fold)
     if rows.cluster is not None:

@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from rocwise.analyses.imputation.filling import Moments
 from rocwise.analyses.models.coding import Coding
 from rocwise.analyses.models.predictors import Predictors, read_terms
 from rocwise.analyses.models.terms import Term, exponentiated, from_state, to_state
@@ -44,6 +45,7 @@ from rocwise.validation.names import named_columns
 from rocwise.validation.sample import require_complete
 
 if TYPE_CHECKING:
+    from rocwise.analyses.nomogram.result import Nomogram, RiskScale
     from rocwise.io.output.writing import PathLike
 
 
@@ -82,6 +84,7 @@ class FittedModel(Saveable, Plottable):
     _SAVED_AS: ClassVar["type[FittedModel] | None"] = None
     _kind = "polars"  # of the frames that it gives
     _constant = 0.0  # added to the linear predictor
+    _moments: Moments | None = None  # of an imputed model, by which it fills the gaps of new rows
 
     @property
     def markers(self) -> list[str]:
@@ -102,7 +105,8 @@ class FittedModel(Saveable, Plottable):
         Returns
         -------
         ndarray
-            The log-odds or log hazard ratio; NaN where a predictor is missing.
+            The log-odds or log hazard ratio; NaN where a predictor is missing. A model that was
+            fitted with ``impute`` fills such a gap from the row's other predictors.
         """
         scores = self.markers if scores is None else scores
         return self._read_linear(scores, Columns(data, *names_in(scores)))
@@ -132,6 +136,18 @@ class FittedModel(Saveable, Plottable):
         size = float(contrast @ self.coefficients)
         change = Estimate(N_("Coefficient"), size, interval, self.level)
         return exponentiated(change, self.terms[0].ratio.name)
+
+    def nomogram(self, at: Any = None) -> "Nomogram":
+        """Turn the model into points. A Cox model predicts by the horizons ``at``.
+
+        Returns
+        -------
+        Nomogram
+            ``plot()`` draws it, and ``table()`` lists its points.
+        """
+        from rocwise.analyses.nomogram.result import Nomogram
+
+        return Nomogram(self, self._risk_scales(at))
 
     def table(self) -> Any:
         """List the terms.
@@ -192,7 +208,18 @@ class FittedModel(Saveable, Plottable):
 
     def _read_linear(self, scores: Any, columns: Columns, *beside: Any) -> Floats:
         """Give the linear predictor of new rows, which line up with the columns ``beside``."""
-        return self._linear(read_terms(self.predictors, scores, columns, *beside))
+        return self._linear(self._read_terms(scores, columns, *beside))
+
+    def _read_terms(self, scores: Any, columns: Columns, *beside: Any) -> Floats:
+        """Give the terms of new rows. One that has no predictor at all is never filled."""
+        terms = read_terms(self.predictors, scores, columns, *beside)
+        if self._moments is None:
+            return terms
+        return np.where(np.isnan(terms).all(axis=0), np.nan, self._moments.fill(terms))
+
+    def _risk_scales(self, at: Any) -> list["RiskScale"]:
+        """Say how the linear predictor becomes a risk: for a Cox model, by each horizon."""
+        raise NotImplementedError
 
     def _linear(self, values: Floats) -> Floats:
         return self._constant + logistic.linear(self.coefficients, values)
@@ -223,6 +250,7 @@ class FittedModel(Saveable, Plottable):
             "terms": list(map(to_state, self.terms)),
             "univariable": list(map(to_state, self.univariable)),
             "cautions": list(self.cautions),
+            "moments": self._moments and [each.tolist() for each in self._moments],
         }
 
     def _restore(self, state: State) -> None:
@@ -233,6 +261,9 @@ class FittedModel(Saveable, Plottable):
         self.covariance = np.array(state["covariance"], float)
         self.terms, self.univariable = _terms(state["terms"]), _terms(state["univariable"])
         self.test, self.cautions = from_state(state["test"]), tuple(state["cautions"])
+        if moments := state.get("moments"):
+            n, (mean, covariance) = len(self.coefficients), (np.array(v, float) for v in moments)
+            self._moments = Moments(mean.reshape(n), covariance.reshape(n, n))
         is_finite = np.isfinite([self._constant, *self.coefficients]).all()
         if not is_finite or self.coefficients.shape != (len(self.predictors.term_names),):
             raise ValueError("the coefficients do not fit the predictors")

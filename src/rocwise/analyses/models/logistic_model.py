@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from rocwise.analyses.models.fitted import FittedModel
 from rocwise.analyses.models.terms import equation, from_state, to_state
+from rocwise.analyses.nomogram.result import RiskScale
 from rocwise.binary import roc
 from rocwise.curve import Curve
 from rocwise.errors import InputError
@@ -145,13 +146,12 @@ class LogisticModel(FittedModel):
         )
 
     def _risks(self, data: Any, at: Sequence[Any]) -> dict[str, Floats]:
-        if at:
-            raise InputError(
-                "A logistic model has no follow-up. Leave out {option}.",
-                option=Option("at"),
-                about="at",
-            )
+        _refuse_horizon(at or None)
         return {_("Risk"): self.predict(data=data)}
+
+    def _risk_scales(self, at: Any) -> list[RiskScale]:
+        _refuse_horizon(at)
+        return [RiskScale()]
 
     def _equation(self, renamed: Callable[[str], str]) -> str:
         names, largest = [], []
@@ -168,6 +168,15 @@ class LogisticModel(FittedModel):
     def _restore(self, state: State) -> None:
         super()._restore(state)
         vars(self).update({name: from_state(state[name]) for name in (*_PLAIN, *_ESTIMATES)})
+
+
+def _refuse_horizon(at: Any) -> None:
+    if at is not None:
+        raise InputError(
+            "A logistic model has no follow-up. Leave out {option}.",
+            option=Option("at"),
+            about="at",
+        )
 
 
 def auc_cautions(auc: float) -> tuple[Caution, ...]:

@@ -112,7 +112,15 @@ def _cautions(model: FittedModel, table: Table) -> Iterator[Caution]:
     markers = read_fitted_markers(model.markers, Columns(table), (), model.predictors.codings)
     for coding, marker in zip(model.predictors, markers, strict=True):
         present = np.ones(len(marker), bool) if marker.missing is None else ~marker.missing
-        if lacking := len(marker) - int(present.sum()):
+        lacking = len(marker) - int(present.sum())
+        if lacking and model._moments is not None:
+            yield Caution(
+                "filled",
+                "{name} is missing in {n:,} of the rows, and was estimated from the rest of each.",
+                name=marker.name,
+                n=lacking,
+            )
+        elif lacking:
             yield Caution(
                 "no-risk",
                 "{name} is missing in {n:,} of the rows, which get no risk.",

@@ -75,20 +75,25 @@ def design_of(
     rows = np.arange(len(markers[0])) if kept is None else np.flatnonzero(kept)
     subjects = rows if count is None else rows.repeat(count)
     predictors = Predictors(tuple(Coding._of(each.take(subjects), forms) for each in markers))
-    _check_size(predictors, int(event.sum() if count is None else count[event].sum()))
-    # The whole columns are encoded, so that an error can name the caller's row.
-    values = encode(predictors, [_without(marker, kept) for marker in markers])[:, rows]
+    check_size(predictors, int(event.sum() if count is None else count[event].sum()))
+    values = terms_in(predictors, markers, kept)
     standardised, unstandardise = standardise(values)
-    _check_distinct(predictors, standardised)
+    check_distinct(predictors, standardised)
     for coding, marker in zip(predictors, markers, strict=True):
         if coding.levels:
-            _check_events(coding, marker.take(rows[event]))
+            check_events(coding, marker.take(rows[event]))
     return Design(predictors, values, standardised, unstandardise)
 
 
 def encode(predictors: Iterable[Coding], markers: Sequence[Marker]) -> Floats:
     """Give a row for each term, with NaN where a marker is missing."""
     return np.vstack([c._encode(marker) for c, marker in zip(predictors, markers, strict=True)])
+
+
+def terms_in(predictors: Predictors, markers: Sequence[Marker], kept: Bools | None) -> Floats:
+    """Encode the rows ``kept``. The whole columns go in, so that an error can name a row."""
+    values = encode(predictors, [_without(marker, kept) for marker in markers])
+    return values if kept is None else values[:, kept]
 
 
 def read_terms(predictors: Predictors, scores: Any, columns: Columns, *beside: Any) -> Floats:
@@ -102,10 +107,11 @@ def _without(marker: Marker, kept: Bools | None) -> Marker:
         return marker
     if isinstance(marker, Labels):
         return replace(marker, codes=np.where(kept, marker.codes, -1))
-    return replace(marker, missing=~kept)
+    return replace(marker, missing=~kept if marker.missing is None else ~kept | marker.missing)
 
 
-def _check_size(predictors: Predictors, events: int) -> None:
+def check_size(predictors: Predictors, events: int | None) -> None:
+    """Refuse too many terms: for any model or, if they are given, for the ``events``."""
     for coding in predictors:
         if not coding.size:
             raise _constant(coding.name)
@@ -120,7 +126,7 @@ def _check_size(predictors: Predictors, events: int) -> None:
             terms=widest.size,
             about="categorical",
         )
-    if n > events:
+    if events is not None and n > events:
         raise UndefinedError(
             "There are {events:,} events, too few to estimate the {n:,} coefficients of {names}. "
             "Use fewer predictors, or merge levels.",
@@ -130,7 +136,7 @@ def _check_size(predictors: Predictors, events: int) -> None:
         )
 
 
-def _check_distinct(predictors: Predictors, design: Floats) -> None:
+def check_distinct(predictors: Predictors, design: Floats) -> None:
     """Refuse the first term that is a linear function of those before it."""
     if len(kept := independent(design)) == len(design):
         return
@@ -156,7 +162,8 @@ def _constant(name: str) -> UndefinedError:
     )
 
 
-def _check_events(coding: Coding, with_event: Any) -> None:
+def check_events(coding: Coding, with_event: Any) -> None:
+    """Refuse a level that no subject ``with_event`` has."""
     present = with_event.counts()
     if empty := [level for level in coding.levels if level not in present]:
         raise UndefinedError(

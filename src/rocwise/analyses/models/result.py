@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,20 +10,27 @@ import numpy as np
 from rocwise.analyses.models import cross_validation
 from rocwise.analyses.models.added_value import added_value_test, spline_terms
 from rocwise.analyses.models.coding import Coding, Marker
+from rocwise.analyses.models.learning import Learning
+from rocwise.analyses.models.learnt_model import LearntModel
 from rocwise.analyses.models.logistic import Regression, standardise
 from rocwise.analyses.models.logistic_model import CombinedCurve, LogisticModel, auc_cautions
 from rocwise.analyses.models.markers import fit_cautions, non_linear_cautions
+from rocwise.analyses.models.pooled import PooledRegression
 from rocwise.analyses.models.predictors import Design, Predictors
 from rocwise.analyses.models.references import FIRTH_1993
 from rocwise.analyses.models.rivals import ModelComparison, compare_models
 from rocwise.analyses.models.terms import ODDS_RATIO, Term, terms_of, with_inflation
+from rocwise.analyses.validation.bootstrap import Areas, aucs
+from rocwise.analyses.validation.goodness_of_fit import HosmerLemeshow, hosmer_lemeshow
 from rocwise.curve import Curve
 from rocwise.i18n import N_, Message
 from rocwise.inference.regression import logistic
+from rocwise.inference.regression.families import Family, Logistic
 from rocwise.inference.regression.model_source import ModelSource, OutOfFold
 from rocwise.inference.regression.refitting import Subjects
 from rocwise.io.state import State
 from rocwise.measures.areas.auc import delong_interval
+from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Floats, Ints
 from rocwise.results.caution import Caution
@@ -36,7 +43,7 @@ from rocwise.validation.column import Labels
 _ROWS = ("truth", "score", "count", "weight", "cluster", "kept", "index")
 
 
-class Combination(LogisticModel):
+class Combination(LogisticModel, LearntModel):
     """A `LogisticModel` with the rows that it was fitted to. Make it with `combine`.
 
     Report `auc`, which is cross-validated. `apparent_auc` and `curve` are measured on the rows
@@ -55,7 +62,7 @@ class Combination(LogisticModel):
     def __init__(
         self,
         rows: Rows,
-        design: Design,
+        design: Design | Learning,
         reading: Reading,
         kind: str,
         plan: tuple[int, int, int],
@@ -64,8 +71,8 @@ class Combination(LogisticModel):
         self.name, self.positive, self.negative = reading[:3]
         self.folds, self.repeats, self._seed = plan
         self.level, self._reading, self._kind = level, reading, kind
-        self._design, self.predictors = design, design.predictors
-        self._model = Regression(design.standardised, rows)
+        design = self._take_design(design)
+        self._model = self._regression(rows, range(len(design.standardised)))
         own_units = design.unstandardise @ self._model.fit.coefficients
         self._constant, self.coefficients = float(own_units[0]), own_units[1:]
         fitted = ModelSource(rows, self._linear(design.values), self._subjects)
@@ -77,7 +84,8 @@ class Combination(LogisticModel):
     def cautions(self) -> tuple[Caution, ...]:  # type: ignore[override]
         """What to know before trusting the model."""
         fit = fit_cautions(self._model, self.predictors.codings)
-        return (*self._reading.cautions, *fit, *non_linear_cautions(self.non_linear))
+        own = (*self._learning_cautions(fit), *non_linear_cautions(self.non_linear))
+        return (*self._reading.cautions, *own)
 
     @property
     def non_linear(self) -> list[str]:
@@ -121,7 +129,7 @@ class Combination(LogisticModel):
     @cached_property
     def validated_curve(self) -> Curve:
         """The Curve of out-of-fold probabilities, for calibration and net benefit."""
-        found, (design, rows, coefficients) = self._validation, self._subjects
+        found, (design, rows, coefficients, _learner) = self._validation, self._subjects
         fitted = replace(rows, score=logistic.linear(coefficients, design))
         source = ModelSource(rows, found.log_odds, out_of_fold=OutOfFold(fitted, found.instability))
         return CombinedCurve(source, self._reading, self._kind)
@@ -156,7 +164,7 @@ class Combination(LogisticModel):
         """Each term in a model of its predictor alone, on the same rows."""
         terms = []
         for coding, own in self._positions():
-            alone = Regression(self._model.design[[0, *own]], self._model.rows)
+            alone = self._regression(self._model.rows, [0, *own])
             places = list(range(1, len(own) + 1))
             terms += self._terms(alone, coding, places, own, alone.test(places))
         return tuple(terms)
@@ -176,6 +184,15 @@ class Combination(LogisticModel):
         """
         return compare_models(self, other)
 
+    def hosmer_lemeshow(self, groups: int = 10) -> HosmerLemeshow:
+        """Test the fit on the rows that the model was fitted to. See `rocwise.hosmer_lemeshow`.
+
+        Returns
+        -------
+        HosmerLemeshow
+        """
+        return hosmer_lemeshow(self.curve, groups)
+
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
 
@@ -187,6 +204,29 @@ class Combination(LogisticModel):
         names = ("folds", "repeats", "non_linear", "log_likelihood", "aic")
         own = {name: getattr(self, name) for name in names}
         return super().to_dict() | own | {"fit": self.fit.english}
+
+    def _regression(self, rows: Rows, places: Sequence[int]) -> Regression:
+        """Fit some rows of the design, pooling over any imputations."""
+        design = self._design.standardised[list(places)]
+        if not self._completed:
+            return Regression(design, rows)
+        return PooledRegression(design, [each[list(places)] for each in self._completed], rows)
+
+    def _resampling(self) -> tuple[Subjects, Family, Areas, Estimate]:
+        truth = self._subjects.rows.truth
+        return self._subjects, Logistic(truth), partial(aucs, truth), self.apparent_auc
+
+    def _events(self) -> int:
+        return int(min(self.n_positive, self.n_negative))
+
+    def _imputed_fits(self) -> tuple[Any, list[Estimate]]:
+        model, areas = self._model, []
+        assert isinstance(model, PooledRegression)
+        for each in model.each:
+            rows = replace(each.rows, score=logistic.linear(each.fit.coefficients, each.design))
+            curve = Curve(ArraySource(rows), self._reading, self._kind)
+            areas.append(curve.auc(ci="delong", level=self.level))
+        return model.pooled, areas
 
     def _positions(self) -> Iterator[tuple[Coding, list[int]]]:
         """Give each predictor with its rows of the design, whose first is the intercept."""
@@ -223,6 +263,8 @@ class Combination(LogisticModel):
 
     @cached_property
     def _splines(self) -> dict[int, Floats]:
+        if self._completed:  # the imputations assume the form that the model has
+            return {}
         lines = [own[0] for coding, own in self._positions() if not (coding.levels or coding.knots)]
         found = {position: spline_terms(self._model, position) for position in lines}
         return {position: rows for position, rows in found.items() if rows is not None}
@@ -231,6 +273,8 @@ class Combination(LogisticModel):
     def _subjects(self) -> Subjects:
         """The design and the rows, with a row for each subject so that folds can split them."""
         design, rows = self._model.design, self._model.rows
+        if self._learning is not None:
+            return self._learning.subjects(rows, self._linear(self._design.values))
         if rows.count is not None:
             each = np.arange(len(rows)).repeat(rows.count)
             weight = None if rows.weight is None else rows.weight[each]
@@ -274,11 +318,16 @@ class Combination(LogisticModel):
             "frame_kind": self._kind,
             "plan": (self.folds, self.repeats, self._seed),
             "level": self.level,
+            "learning": self._learning and self._learning.to_state(),
         }
 
     def _restore(self, state: State) -> None:
         predictors = Predictors(tuple(map(Coding._from_dict, state["predictors"])))
-        design = Design(predictors, state["values"], *standardise(state["values"]))
+        design: Design | Learning = Design(
+            predictors, state["values"], *standardise(state["values"])
+        )
+        if learning := state.get("learning"):
+            design = Learning.from_state(learning, Logistic(state["rows"]["truth"]))
         given = Reading(**state["reading"]), state["frame_kind"], state["plan"], state["level"]
         Combination.__init__(self, Rows(**state["rows"]), design, *given)
         self._units = state["units"]

@@ -91,6 +91,8 @@ def compare_models(first: "Combination", second: "Combination") -> ModelComparis
 
 def _nested(larger: "Combination", smaller: "Combination") -> dict[str, Any]:
     """Test the terms that ``larger`` adds, if it can give every model that ``smaller`` can."""
+    if any(model.selection or model.imputation for model in (larger, smaller)):
+        return nested_learnt(larger, smaller, first_term=1)
     few, many = smaller._model.design, larger._model.design
     both = np.vstack([few, many[1:]])
     if len(kept := independent(both)) > len(many):
@@ -105,6 +107,23 @@ def _nested(larger: "Combination", smaller: "Combination") -> dict[str, Any]:
     model, added = Regression(both[kept], larger._model.rows), range(len(few), len(kept))
     test = added_value_test(model, added, list(smaller._splines.values()))
     return {"larger": larger.name, "test": test, "linear_test": model.test(added)}
+
+
+def nested_learnt(larger: Any, smaller: Any, first_term: int) -> dict[str, Any]:
+    """Test the predictors that ``larger`` adds, on its imputations. No test holds after selection.
+
+    ``first_term`` is the place of its first term among those that it tests.
+    """
+    if (
+        larger.selection
+        or smaller.selection
+        or not set(smaller.predictors) < set(larger.predictors)
+    ):
+        return {}
+    places = larger.predictors.places
+    added = [at for name in places if name not in smaller.markers for at in places[name]]
+    test = larger._model.test([first_term + at for at in added])
+    return {"larger": larger.name, "test": test, "linear_test": test}
 
 
 def _check_same_rows(first: "Combination", second: Any) -> None:

@@ -15,7 +15,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate
 from rocwise.results.lazy import Lazy
 from rocwise.study.cohort import Cohort, Predictor
-from rocwise.study.findings import Findings, Group, Part, Result, with_part
+from rocwise.study.findings import Findings, Group, Part, Result, fitted_models, with_part
 from rocwise.study.job import Job, attempt, blaming
 from rocwise.study.options import Options
 from rocwise.study.settings import MODELS, Form, as_number, option, pair, sides
@@ -95,13 +95,13 @@ class ModelOptions(Options):
 
 
 def forms_of(predictor: Predictor, options: Options) -> dict[str, Any]:
-    """Give the keywords ``reference``, ``log`` and ``spline`` of one model."""
+    """Give the keywords ``reference``, ``log`` and ``spline`` of one model, and those of all."""
     names, own = [column.name for column in predictor.columns], options.of(ModelOptions)
 
     def by_column(pairs: Any) -> dict[str, Any]:
         return {name: value for given, value in pairs for name in fitting_columns(given, names)}
 
-    return {
+    return options.fitting | {
         "reference": by_column(map(sides, own.reference)),
         "log": list(by_column((name, None) for name in own.log)),
         "spline": by_column(_spline(each, names) for each in own.spline),
@@ -258,9 +258,7 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
     tries = (partial(larger.compare, smaller) for smaller, larger in combinations(by_size, 2))
     found = (attempt(findings.options, findings.general, "model", each) for each in tries)
     findings.add(RIVALS, tuple(filter(None, found)) or None)
-    # A model of any design, such as Cox's, is kept once though several horizons share it.
-    parts = (part for result in findings.results if result.fitted for part in result.parts.values())
-    if kept := list({id(part): part for part in parts if hasattr(part, "_without_rows")}.values()):
+    if kept := [model for _result, model in fitted_models(findings.results)]:
         findings.add(SAVED_MODELS, Lazy(lambda: [m._without_rows().__getstate__() for m in kept]))
 
 

@@ -5,6 +5,7 @@ start from the coefficients of the whole. The rule is that of `Regression`: maxi
 where no maximum exists, Firth's.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.ranking.threads import spans
-from rocwise.results.arrays import Array, Floats, Ints
+from rocwise.results.arrays import Array, Bools, Floats, Ints
 
 _BATCH_VALUES = 1 << 16  # per array, so that a batch stays in cache
 # Newton's method doubles its digits at each step. Under separation it moves on for ever.
@@ -21,12 +22,29 @@ _SETTLED = 1e-4  # the step after one this small is about its square
 _RIDGE = 1e-10  # sets to 0 the coefficient of a marker that is constant under some weights
 
 
+# Takes how often each subject is taken, and gives the coefficients and linear predictors learnt.
+Learner = Callable[[Array], tuple[Floats, Floats]]
+
+
+class Derivatives(NamedTuple):
+    """Minus the log-likelihood of each fit in a batch, with the score and the information."""
+
+    loss: Floats
+    score: Floats
+    information: Floats
+
+
 class Subjects(NamedTuple):
-    """What a model was fitted to, a subject to each column of ``design``, and its coefficients."""
+    """What a model was fitted to, a subject to each column of ``design``, and its coefficients.
+
+    If predictors were selected or imputed, ``design`` holds every candidate, and ``learner``
+    repeats those steps.
+    """
 
     design: Floats
     rows: Rows
     coefficients: Floats
+    learner: Learner | None = None
 
     def units(self) -> Ints:
         """Number the clusters or else the subjects, by class and value, not by row order."""
@@ -37,73 +55,127 @@ class Subjects(NamedTuple):
         return np.lexsort([*weight, *self.design, rows.truth]).argsort()
 
 
+def relearn(subjects: Subjects, times: Array) -> tuple[Floats, Floats]:
+    """Repeat all the learning for each row of ``times``: give the coefficients and log-odds."""
+    if subjects.learner is not None:
+        return subjects.learner(times)
+    coefficients = refit(subjects, times)
+    return coefficients, coefficients @ subjects.design
+
+
+def affordable(replicates: int) -> int:
+    """Give the replicates that repeat selection or imputation: a tenth, but 200 if so many."""
+    return max(min(replicates, 200), replicates // 10)
+
+
 def refit(subjects: Subjects, times: Array) -> Floats:
     """Give a row of coefficients for each row of ``times``: how often each subject is taken."""
-    design, rows, start = subjects
+    design, rows, start, _learner = subjects
     # Weights add up to their effective size, so that their scale does not tip the penalty.
     weight = rows.weight
     scaled = 1.0 if weight is None else weight * (weight.sum() / dot(weight, weight))
-    found = np.empty((len(times), len(design)))
+    found = np.tile(start, (len(times), 1))
     for batch in spans(len(times), max(1, _BATCH_VALUES // len(rows))):
-        weights = times[batch] * scaled
-        fitted, separated = _newton(design, rows.truth, weights, start, penalised=False)
-        if len(separated):
-            fitted[separated] = _newton(design, rows.truth, weights[separated], start, True)[0]
-        found[batch] = fitted
+        found[batch] = fit_logistic(design, rows.truth, times[batch] * scaled, found[batch])
     return found
 
 
-def _newton(
-    design: Floats, truth: Array, weights: Floats, start: Floats, penalised: bool
+def fit_logistic(
+    design: Floats, truth: Array, weights: Floats, start: Floats, free: Bools | None = None
+) -> Floats:
+    """Fit each row of ``weights`` from its row of ``start``, moving its ``free`` coefficients."""
+
+    def fit(chosen: Ints, penalised: bool) -> tuple[Floats, Ints]:
+        def derivatives(moving: Ints, coefficients: Floats) -> Derivatives:
+            own = None if free is None else free[chosen[moving]]
+            taken = weights[chosen[moving]]
+            return logistic_derivatives(design, truth, taken, coefficients, own, penalised)
+
+        return newton(derivatives, start[chosen], design, _PENALISED_STEPS if penalised else _STEPS)
+
+    fitted, separated = fit(np.arange(len(weights)), penalised=False)
+    if len(separated):
+        fitted[separated] = fit(separated, penalised=True)[0]
+    return fitted
+
+
+def newton(
+    derivatives: Callable[[Ints, Floats], Derivatives],
+    start: Floats,
+    design: Floats | None = None,
+    most_steps: int = _STEPS,
 ) -> tuple[Floats, Ints]:
-    """Give the coefficients, and which of them never settled. A step that loses is halved."""
-    best, steps = np.tile(start, (len(weights), 1)), np.zeros((len(weights), len(start)))
-    least, moving = np.full(len(weights), np.inf), np.arange(len(weights))
-    for _ in range(_PENALISED_STEPS if penalised else _STEPS):
+    """Give the coefficients, and which of them never settled. A step that loses is halved.
+
+    ``derivatives`` takes the places in the batch of the fits still moving, and their coefficients.
+    """
+    best, steps = start.copy(), np.zeros(start.shape)
+    least, moving = np.full(len(start), np.inf), np.arange(len(start))
+    for _ in range(most_steps):
         tried = best[moving] + steps[moving]
-        loss, newton_step = _step(design, truth, weights[moving], tried, penalised)
+        loss, score, information = derivatives(moving, tried)
+        newton_step = np.linalg.solve(information, score[..., None])[..., 0]
         gains = loss <= least[moving] + 1e-9 * abs(loss)
         steps[moving] = np.where(gains[:, None], newton_step, steps[moving] / 2)
         best[moving[gains]], least[moving[gains]] = tried[gains], loss[gains]
-        # A wild value can make a step tiny long before the maximum, so judge by the log-odds too.
         settled = abs(steps[moving]).max(axis=1) < _SETTLED
-        near = moving[settled]
-        reach = abs(steps[near] @ design) / (1 + abs(best[near] @ design))
-        settled[settled] = reach.max(axis=1) < 10 * _SETTLED
+        if design is not None:
+            # A wild value can make a step tiny long before the maximum, so judge the log-odds too.
+            near = moving[settled]
+            reach = abs(steps[near] @ design) / (1 + abs(best[near] @ design))
+            settled[settled] = reach.max(axis=1) < 10 * _SETTLED
         best[moving[settled]] += steps[moving[settled]]
         if not len(moving := moving[~settled]):
             break
     return best, moving
 
 
-def _step(
-    design: Floats, truth: Array, weights: Floats, coefficients: Floats, penalised: bool
-) -> tuple[Floats, Floats]:
-    """Give minus the log-likelihood of each row of coefficients, and the step to take from it.
+def logistic_terms(truth: Array, weights: Array, log_odds: Floats) -> tuple[Floats, Floats, Floats]:
+    """Give minus each log-likelihood, and each subject's weighted residual and variance."""
+    sign = np.where(truth, 1.0, -1.0)
+    margin = log_odds * sign
+    odds = np.exp(-abs(margin))  # of the less likely class
+    likelier = 1 / (1 + odds)
+    share = weights * likelier
+    loss = -dot(weights, np.log(likelier) + np.minimum(margin, 0))
+    return loss, np.where(margin > 0, odds, 1) * share * sign, share * odds * likelier
+
+
+def logistic_derivatives(
+    design: Floats,
+    truth: Array,
+    weights: Floats,
+    coefficients: Floats,
+    free: Bools | None = None,
+    penalised: bool = False,
+) -> Derivatives:
+    """Give the derivatives at each row of coefficients.
 
     Firth's penalty adds half of each leverage to both classes: see Heinze and Schemper (2002),
     Statistics in Medicine 21, 2409-2419.
     """
-    sign = np.where(truth, 1.0, -1.0)
-    margin = (coefficients @ design) * sign
-    odds = np.exp(-abs(margin))  # of the less likely class
-    likelier = 1 / (1 + odds)
-    missed = np.where(margin > 0, odds, 1) * likelier
-    variance = weights * odds * likelier * likelier
-    loss = -dot(weights, np.log(likelier) + np.minimum(margin, 0))
+    log_odds = coefficients @ design
+    loss, residual, variance = logistic_terms(truth, weights, log_odds)
     loss += _RIDGE * dot(coefficients, coefficients) / 2
-    information = _information(design, variance)
-    residual = weights * missed
-    inverse = np.linalg.inv(information)
+    information = restricted(information_of(design, variance), free)
     if penalised:
+        inverse = np.linalg.inv(information) * (1 if free is None else free[:, None])
         loss -= np.linalg.slogdet(information).logabsdet / 2
         leverage = variance * sum((inverse[:, j] @ design) * x for j, x in enumerate(design))
-        residual += leverage * (missed - 0.5)
-    gradient = (residual * sign) @ design.T - _RIDGE * coefficients
-    return loss, dot(inverse, gradient[:, None])
+        residual -= leverage * np.tanh(log_odds / 2) / 2
+    score = residual @ design.T - _RIDGE * coefficients
+    return Derivatives(loss, score if free is None else score * free, information)
 
 
-def _information(design: Floats, variance: Floats) -> Floats:
+def restricted(information: Floats, free: Bools | None) -> Floats:
+    """Give the information of the ``free`` coefficients, and the identity for the others."""
+    if free is None:
+        return information
+    return np.where(free[:, None] & free[..., None], information, np.eye(free.shape[1]))
+
+
+def information_of(design: Floats, variance: Floats) -> Floats:
+    """Sum the products of each two rows of the design, under each row of ``variance``."""
     information = np.empty((len(variance), len(design), len(design)))
     for j, marker in enumerate(design):
         products = variance @ (design[: j + 1] * marker).T

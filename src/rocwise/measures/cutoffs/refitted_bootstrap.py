@@ -15,7 +15,7 @@ from scipy.special import expit
 from rocwise.i18n import N_
 from rocwise.inference.bootstrap import Bootstrap
 from rocwise.inference.references import EFRON_1993
-from rocwise.inference.regression.refitting import Subjects, refit
+from rocwise.inference.regression.refitting import Subjects, affordable, relearn
 from rocwise.measures.cutoffs.bootstrap import Choices, choices, choose_in, operating_points, tails
 from rocwise.measures.cutoffs.criteria import Criterion, Rule
 from rocwise.measures.cutoffs.references import EFRON_1997
@@ -44,6 +44,8 @@ def refitted_choices(
     If ``grouped``, only the optimism comes from refitting, and from fewer replicates.
     """
     n, count = len(subjects.rows), bootstrap.replicates
+    if subjects.learner is not None:
+        count = affordable(count)
     if grouped:
         count = min(count, max(_LEAST_REFITS, _REFITTED_ROWS // n))
     batch = partial(_replicates, subjects, subjects.units(), rule, stratified)
@@ -103,10 +105,10 @@ def _replicates(
     rows = subjects.rows
     times = draw(subjects, unit, stratified, generator, size)
     # Equal subjects must tie, though a matrix product may round them differently.
-    log_odds = (refit(subjects, times) @ subjects.design).round(9)
+    log_odds = relearn(subjects, times)[1].round(9)
     order = (-log_odds).argsort(axis=1)
     ranked = np.take_along_axis(log_odds, order, 1)
-    points = _ends_of_ties(ranked)
+    points = ends_of_ties(ranked)
 
     def tally(amounts: Array) -> Tally:
         truth = rows.truth[order]
@@ -141,13 +143,14 @@ def draw(
     taken = np.hstack([generator.integers(low, high, (size, high - low)) for low, high in strata])
     taken += units * np.arange(size)[:, None]
     times = np.bincount(taken.ravel(), minlength=size * units).reshape(size, units)[:, unit]
-    lacking = ~(times[:, rows.truth].any(axis=1) & times[:, ~rows.truth].any(axis=1))
+    classes = [members for members in (rows.truth, ~rows.truth) if members.any()]
+    lacking = ~np.all([times[:, members].any(axis=1) for members in classes], axis=0)
     if lacking.any():
         times[lacking] = draw(subjects, unit, stratified, generator, int(lacking.sum()))
     return times
 
 
-def _ends_of_ties(ranked: Floats) -> Ints:
+def ends_of_ties(ranked: Floats) -> Ints:
     """Move each number of subjects called positive, from 0 to all, on to the end of its tie."""
     size, n = ranked.shape
     points = np.tile(np.arange(n + 1), (size, 1))

@@ -1,0 +1,1 @@
+"""The nomogram of a model, its points and its risk calculator."""

@@ -1,0 +1,1 @@
+"""Selecting the predictors of a model: the LASSO, screening and backward elimination."""
