@@ -59,7 +59,7 @@ def _named(x):
 
 @cache
 def population(cohort):
-    return cohort.subjects(np.random.default_rng(0), NEW_SUBJECTS)
+    return cohort.subjects(np.random.default_rng(0), NEW_SUBJECTS // (4 if cohort.timed else 1))
 
 
 @dataclass
@@ -72,7 +72,7 @@ class Study:
     def model(self):
         how = {"select": self.cohort.select, "impute": 10 if self.cohort.missing else None}
         fit = rw.cox if self.cohort.timed else rw.combine
-        return fit(*self.outcome, self.markers, repeats=2, **how)
+        return fit(*self.outcome, self.markers, repeats=2 if self.cohort.missing else 10, **how)
 
     @cached_property
     def optimism(self):
