@@ -19,7 +19,7 @@ from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.method import Method
 
-RUBIN = Method("Rubin's rules", cites=[RUBIN_1987])
+RUBIN = Method("Rubin's rules", cites=[RUBIN_1987], prose=N_("Rubin's rules"))
 _WALD = Method("pooled Wald test", cites=[LI_1991], prose=N_("the pooled Wald test"))
 
 

@@ -118,7 +118,7 @@ def _told(report: Report) -> Iterator[str]:
 
 CHAPTER = Chapter(
     sections={Heading("imputation", N_("Multiple imputation")): _section},
-    methods={Topic.DATA: _methods},
+    methods={Topic.REGRESSION: _methods},
     about_study={Topic.DATA: _amounts, Topic.VALIDATION: _told},
     checklist=lambda report: {Item.MISSING: report.see(_("Imputation"))},
 )

@@ -1,12 +1,13 @@
 """The tables and sentences of a model's validation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from rocwise.analyses.validation.spec import HOSMER_LEMESHOW, OPTIMISM, ValidationOptions
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Detail, Table
-from rocwise.document.prose import bracketed, clauses, inline, sentences, statements
+from rocwise.document.prose import clauses, heading, inline, sentences, statements
 from rocwise.i18n import N_, Listing, _
 from rocwise.results.comparison import significance_level
 from rocwise.study.chapter import Chapter, Heading, Item, Topic
@@ -135,24 +136,19 @@ def _fit_methods(report: Report) -> Iterator[str]:
 def _events(report: Report) -> Iterator[str]:
     for result, model in fitted_models(report.overall):
         fields = {
-            "model": report.spoken(result),
+            "model": heading(report.spoken(result)),
             "events": model._events(),
             "n": model.parameters,
             # Rounded down, so that 9.96 does not read as enough.
             "ratio": int(10 * model.events_per_parameter) / 10,
         }
+        told = N_("{model} had {ratio:.1f} events per candidate parameter ({events:,}/{n}).")
         if model.events_per_parameter < _ENOUGH_EVENTS:
-            yield _(
-                "For {model}, there were {ratio:.1f} events per candidate parameter "
-                "({events:,}/{n}), fewer than the customary minimum of 10.",
-                **fields,
+            told = N_(
+                "{model} had {ratio:.1f} events per candidate parameter ({events:,}/{n}), fewer "
+                "than the customary minimum of 10."
             )
-        else:
-            yield _(
-                "For {model}, there were {ratio:.1f} events per candidate parameter "
-                "({events:,}/{n}).",
-                **fields,
-            )
+        yield report.scoped(replace(result.group, at=None), _(told, **fields))
 
 
 def _corrected(report: Report) -> Iterator[str]:
@@ -179,11 +175,10 @@ def _fit_told(report: Report, result: Result) -> Iterator[str]:
         return
     alpha = significance_level(report.options.level)
     facts = [f"χ² = {test.statistic:.2f}", f"df = {test.df}", cells.p_phrase(test.p_value, alpha)]
-    name = bracketed(report.spoken(result), clauses(facts))
+    told = N_("The Hosmer-Lemeshow test found no lack of fit for {name} ({facts}).")
     if test.p_value < alpha:
-        yield _("The Hosmer-Lemeshow test showed a lack of fit for {name}.", name=name)
-    else:
-        yield _("The Hosmer-Lemeshow test found no lack of fit for {name}.", name=name)
+        told = N_("The Hosmer-Lemeshow test showed a lack of fit for {name} ({facts}).")
+    yield _(told, name=report.spoken(result), facts=clauses(facts))
 
 
 def _understood(report: Report) -> dict[str, list[str]]:
