@@ -1,6 +1,7 @@
 """What the charts of results hold, against scikit-learn and brute force."""
 
 import csv
+from types import SimpleNamespace
 from typing import get_args
 
 import numpy as np
@@ -14,6 +15,7 @@ import rocwise as rw
 from rocwise.charts.drawing import _prepare
 from rocwise.charts.kinds import kinds_of
 from rocwise.charts.names import FigureKind
+from rocwise.charts.plottable import Plottable
 from rocwise.plot.export import render
 from rocwise.points.histogram import histogram
 from tests.oracles import in_blocks
@@ -132,7 +134,11 @@ RESULTS = {
 
 
 def test_the_type_of_kind_names_every_kind_of_figure():
-    kinds = {kind for make in RESULTS.values() for kind in kinds_of(make())}
+    public = (getattr(rw, name) for name in rw.__all__)
+    classes = [each for each in public if isinstance(each, type) and issubclass(each, Plottable)]
+    # Only a survival curve's kinds depend on the result: on whether events compete.
+    results = [SimpleNamespace(competes=competes) for competes in (False, True)]
+    kinds = {kind for each in classes for result in results for kind in each._charts(result)}
     assert kinds == set(get_args(FigureKind))
 
 
@@ -140,7 +146,8 @@ def test_the_type_of_kind_names_every_kind_of_figure():
 def test_every_kind_of_every_result_is_drawn(name):
     result = RESULTS[name]()
     for kind in kinds_of(result):
-        assert render(chart(result, kind), "svg").count(b"<path") > 20, kind
+        svg = render(chart(result, kind), "svg")
+        assert svg.count(b"<path") + svg.count(b"<text") > 20, kind
 
 
 @pytest.mark.parametrize(

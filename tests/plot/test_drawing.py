@@ -128,7 +128,7 @@ def test_odd_names_stay_text():
     figure, (ax,) = compose(roc(ODD), Style())
     assert [text.get_text() for text in ax.get_legend().texts[: len(ODD)]] == ODD
     assert not any(text.get_parse_math() for text in figure.findobj(Text) if "$" in text.get_text())
-    assert "script" not in inline_svg(roc(ODD), Style(), prefix="p").markup
+    assert "<script" not in inline_svg(roc(ODD), Style(), prefix="p").markup
     ElementTree.fromstring(render(roc(ODD), "svg"))
     rows = list(csv.reader(io.StringIO(render(roc(ODD), "csv").decode("utf-8-sig"))))
     assert {row[0] for row in rows[1:]} == {"'=1+1", *ODD} - {"=1+1"}

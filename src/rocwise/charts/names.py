@@ -27,7 +27,6 @@ FigureKind = Literal[
     "sroc",
     "funnel",
     "time",
-    "adjusted",
     "by-covariate",
     "survival",
     "incidence",
