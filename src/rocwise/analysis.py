@@ -1,5 +1,7 @@
 """`analyze`, and the `Analysis` that it returns."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -14,11 +16,12 @@ from rocwise.document.saving import DOCUMENTS, STEM, check_outputs, format_of
 from rocwise.document.terminal import as_text, terminal_width
 from rocwise.errors import InputError
 from rocwise.forks import needs_polars
-from rocwise.i18n import Listing, current_language, language
+from rocwise.i18n import N_, Listing, current_language, language
 from rocwise.io.output.fingerprint import with_fingerprint
 from rocwise.io.output.writing import PathLike, write_all
 from rocwise.io.state import State, Stored
 from rocwise.plot.formats import PICTURES
+from rocwise.ranking.progress import in_turn_with_progress, progress
 from rocwise.registry import AnalyzeOptions
 from rocwise.results.caution import Caution
 from rocwise.results.lazy import Lazy
@@ -123,7 +126,7 @@ class Analysis(Stored):
 
         if "report" in self._stored:  # the rows are not in memory, and may be gone
             return deepcopy(self._stored["report"])
-        with language(self.findings.options.lang):
+        with self._writing():
             return to_dict(self.findings)
 
     def to_text(self, width: int = 80) -> str:
@@ -133,7 +136,7 @@ class Analysis(Stored):
         -------
         str
         """
-        with language(self.findings.options.lang):
+        with self._writing():
             return as_text(self._outline(Detail.TERMINAL), width)
 
     def to_bytes(self, format: str, *, figure: str | None = None) -> bytes:
@@ -144,7 +147,7 @@ class Analysis(Stored):
         bytes
         """
         check_choice("format", format, DOCUMENTS + PICTURES)
-        with language(self.findings.options.lang):
+        with self._writing():
             if format in DOCUMENTS:
                 return with_fingerprint(self._document(format), format)
             name = self._main_figures()[0] if figure is None else figure
@@ -158,12 +161,16 @@ class Analysis(Stored):
         -------
         dict of str to bytes
         """
-        documents = {f"{STEM}.{format}": self.to_bytes(format) for format in DOCUMENTS}
-        return documents | {
-            f"{name}.{format}": self.to_bytes(format, figure=name)
-            for name in self.figures
-            for format in PICTURES
-        }
+        with self._writing():
+            wanted = {f"{STEM}.{format}": (format, None) for format in DOCUMENTS} | {
+                f"{name}.{format}": (format, name) for name in self.figures for format in PICTURES
+            }
+            contents = in_turn_with_progress(
+                lambda file: self.to_bytes(file[0], figure=file[1]),
+                list(wanted.values()),
+                N_("Making the files"),
+            )
+        return dict(zip(wanted, contents, strict=True))
 
     def save(self, path: PathLike, *more: PathLike, force: bool = False) -> list[Path]:
         """Write the report or a figure, by the path's ending.
@@ -183,7 +190,7 @@ class Analysis(Stored):
         check_flag("force", force)
         inputs = self.findings.origin.paths
         files: dict[Path, bytes] = {}
-        with language(self.findings.options.lang):
+        with self._writing():
             check_outputs((path, *more), inputs, force)
             for given in (path, *more):
                 files |= self._files_at(Path(given).expanduser(), format_of(given))
@@ -206,6 +213,12 @@ class Analysis(Stored):
                 allowed=Listing(allowed),
             )
         return Analysis(replace(self.findings, options=options.replace(**look)))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Speak the study's language, and show progress: intervals are computed when first read."""
+        with language(self.findings.options.lang), progress(N_("Writing the report")):
+            yield
 
     @cached_property
     def _asked_for(self) -> dict[str, Figure]:

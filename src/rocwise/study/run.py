@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from rocwise.errors import UndefinedError
+from rocwise.i18n import N_
 from rocwise.io.files import Origin
 from rocwise.io.out_of_core.opening import open_large
+from rocwise.ranking.progress import progress
 from rocwise.study.applicable import check_applicable, check_options
 from rocwise.study.cohort import Cohort
 from rocwise.study.complete import check_gaps, complete_rows
@@ -35,9 +37,11 @@ def run(data: Any, options: Options) -> Findings:
         return replace(typed, origin=Origin(name=data.line, format="typed"))
     options = with_stacked_names(options)
     check_options(options)
-    origin, cohort, rows = _read(data, options)
-    check_applicable(options, cohort)
-    findings = run_cohort(cohort, rows, origin, options)
+    with progress(N_("Analysing")):
+        with progress(N_("Reading the table")):
+            origin, cohort, rows = _read(data, options)
+        check_applicable(options, cohort)
+        findings = run_cohort(cohort, rows, origin, options)
     if "data" in cohort.sampling:
         is_path = isinstance(data, str | PathLike)
         findings.large_data = Path(data).expanduser().absolute() if is_path else data
@@ -101,11 +105,14 @@ def _results(groups: Sequence[tuple[Group, Cohort]], options: Options) -> tuple[
     """Work through the training rows first, since the other sets use what is learnt there."""
     found: list[list[Result]] = [[] for _ in groups]
     earlier: dict[int, list[Result]] = defaultdict(list)
-    for at, (group, rows) in sorted(enumerate(groups), key=lambda item: item[1][0].held_out):
-        for place, predictor in enumerate(rows.predictors):
-            result = _result(Job(predictor, rows, group, options, earlier[place]))
-            earlier[place].append(result)
-            found[at].append(result)
+    total = sum(len(rows.predictors) for _group, rows in groups)
+    with progress(N_("Measuring each score"), total) as advance:
+        for at, (group, rows) in sorted(enumerate(groups), key=lambda item: item[1][0].held_out):
+            for place, predictor in enumerate(rows.predictors):
+                result = _result(Job(predictor, rows, group, options, earlier[place]))
+                earlier[place].append(result)
+                found[at].append(result)
+                advance()
     return tuple(result for results in found for result in results)
 
 
