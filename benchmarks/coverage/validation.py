@@ -167,3 +167,22 @@ METHODS = [
     Method("Hosmer-Lemeshow, fitted rows", goodness_of_fit, True, PLAIN),
     Method("Hosmer-Lemeshow, other rows", goodness_of_fit_outside, True, PLAIN),
 ]
+
+
+def on_noise(select, runs, replicates=50):
+    """Give the mean AUC of a model selected from 30 useless candidates, by each estimate."""
+    found = []
+    for run in range(runs):
+        study = Cohort("noise", 200, 30).draw(np.random.default_rng([30, run]))
+        model = rw.combine(*study.outcome, study.markers, select=select, repeats=1)
+        optimism = model.optimism(replicates=replicates)
+        auc, slope = optimism.auc, optimism.slope
+        harrell = [each.apparent - each.optimism for each in (auc, slope)]
+        plus = [each.corrected.value for each in (auc, slope)]
+        found.append([auc.apparent, harrell[0], plus[0], model.auc.value, harrell[1], plus[1]])
+    return np.mean(found, axis=0)
+
+
+if __name__ == "__main__":
+    for method in ("univariable", "backward", "lasso"):
+        print("|", method, "|", " | ".join(f"{mean:.3f}" for mean in on_noise(method, 60)), "|")
