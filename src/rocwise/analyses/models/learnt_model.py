@@ -61,8 +61,8 @@ class LearntModel(FittedModel):
         Parameters
         ----------
         method
-            By default Harrell's, but ``"632+"`` after selection, of whose optimism Harrell's
-            leaves a third or so.
+            By default Harrell's, but ``"632+"`` after selection, where Harrell's leaves much of
+            the slope's optimism.
         replicates
             By default 2,000, or 200 if each has to select or impute.
 

@@ -194,6 +194,8 @@ def _methods(report: Report) -> Iterator[str]:
 
 def _gains(report: Report, model: "Combination") -> dict[str, float]:
     """Give the p-value of a lone model against each of its markers that has a curve of its own."""
+    if model.selection:  # the selection has already picked what fits, so no such test holds
+        return {}
     scores = {str(each.name) for each in report.scored if len(fitted_models(report)) == 1}
     found = {term.marker: term.gain.p_value for term in marker_tests(model)}
     return {name: p for name, p in found.items() if name in scores and p is not None}

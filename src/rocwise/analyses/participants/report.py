@@ -32,9 +32,10 @@ def subjects(report: Report) -> Iterator[Block]:
 
     groups = report.findings.groups.items()
     body = [line(_("Analysed"), rows.used, rows.classes)]
-    for group, (first, *_others) in sorted(groups, key=lambda item: item[0].held_out):
+    for group, results in sorted(groups, key=lambda item: item[0].held_out):
+        widest = max(results, key=lambda result: result.n)
         if group and group.at is None and report.findings.design.rows_are_subjects:
-            body.append(line(str(group), first.n, first.counts))
+            body.append(line(str(group), widest.n, widest.counts))
     if rows.dropped:
         name = _("Rows left out") if report.findings.design.subject_role else _("Left out")
         body.append(line(name, rows.dropped, rows.dropped_by_class))
