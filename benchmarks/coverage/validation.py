@@ -86,7 +86,9 @@ class Study:
     def area(self, linear):
         outcome = population(self.cohort)[0]
         if self.cohort.timed:
-            return rw.time_roc(*outcome, linear, at=0.5, censoring="kaplan-meier").concordance().value
+            return (
+                rw.time_roc(*outcome, linear, at=0.5, censoring="kaplan-meier").concordance().value
+            )
         positives, negatives = linear[outcome[0]], linear[~outcome[0]]
         return mannwhitneyu(positives, negatives).statistic / len(positives) / len(negatives)
 

@@ -1,6 +1,7 @@
 """An outline as an Excel workbook: the words on the first sheet, then a sheet for each table."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
@@ -73,9 +74,13 @@ class _Writer:
         self.front.write_url(self.row, 0, f"internal:{quote_sheetname(name)}!A1", look, name)
 
     def _sheet(self, name: str) -> Any:
-        taken = {sheet.name for sheet in self.book.worksheets()}
-        names = (name if number == 1 else f"{name} {number}" for number in count(1))
-        sheet = self.book.add_worksheet(next(name for name in names if name not in taken))
+        # A name may hold a model's. Excel takes 31 characters, not all signs, and ignores case.
+        name = " ".join(re.sub(r"[][:*?/\\']", " ", printable(name)).split())[:31]
+        taken = {sheet.name.casefold() for sheet in self.book.worksheets()}
+        names = (name if number == 1 else f"{name[:27]} {number}" for number in count(1))
+        sheet = self.book.add_worksheet(
+            next(name for name in names if name.casefold() not in taken)
+        )
         sheet.hide_gridlines(2)
         sheet.set_default_row(_LINE_HEIGHT)
         sheet.set_paper(9)  # A4

@@ -1,6 +1,9 @@
 """A nomogram, read with a ruler or through its calculator, gives the model's own risks."""
 
+from io import BytesIO
+
 import numpy as np
+import openpyxl
 import pytest
 
 import rocwise as rw
@@ -101,3 +104,14 @@ def test_the_calculator_gives_the_models_risks_offline(page, tmp_path, is_timed)
     assert form.locator(".readout").first.inner_text() == "–"
     assert not form.locator("img").count()
     assert page.requested == [path.as_uri()]
+
+
+def test_each_model_has_its_sheets_whatever_it_is_called():
+    names = [
+        "a/b: [the first of two rather long names]",
+        "A/B: [the first of two rather long ones]",
+    ]
+    models = [f"{names[0]}=x1", f"{names[1]}=x1+x2"]
+    found = rw.analyze(cohort(), truth="y", model=models, nomogram=True, replicates=20)
+    sheets = openpyxl.load_workbook(BytesIO(found.to_bytes("xlsx"))).sheetnames
+    assert sum(name.startswith("Nomogram ") for name in sheets) == 2

@@ -98,6 +98,16 @@ def test_separated_classes_have_a_corrected_auc_but_no_slope():
     assert "no-corrected-slope" in {why.code for why in found.cautions}
 
 
+def test_a_sparse_group_of_other_rows_joins_its_neighbour():
+    risk, truth = (
+        np.repeat([0.01, 0.2, 0.5, 0.8], 10),
+        np.arange(40) % 10 < np.repeat([1, 2, 5, 8], 10),
+    )
+    found = rw.hosmer_lemeshow(rw.roc(truth, risk))
+    assert (found.n.tolist(), found.df) == ([20, 10, 10], 3)
+    assert found.statistic == pytest.approx(0.9**2 / (2.1 * (1 - 2.1 / 20)))
+
+
 def test_risks_from_elsewhere_keep_every_degree_of_freedom():
     risk, truth = np.repeat([0.2, 0.5, 0.9], 10), np.r_[[1] * 4, [0] * 11, [1] * 15]
     found = rw.hosmer_lemeshow(rw.roc(truth, risk))

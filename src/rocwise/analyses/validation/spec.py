@@ -11,7 +11,7 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result, fitted_models
 from rocwise.study.job import Job, attempt
 from rocwise.study.options import Options
-from rocwise.study.settings import GROUPS, MODELS, Form, option, text
+from rocwise.study.settings import GROUPS, MODELS, Form, option
 from rocwise.study.spec import AnalysisSpec
 
 if TYPE_CHECKING:
@@ -24,7 +24,15 @@ HOSMER_LEMESHOW: "Part[HosmerLemeshow]" = Part("hosmer_lemeshow")
 
 
 def _path(name: str, given: Any) -> str:
-    return text(name, os.fspath(given) if isinstance(given, os.PathLike) else given)
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(
+            "{option} takes the path of a file. Put data frames end to end, and name the column "
+            "that marks their sets in {split}.",
+            option=Option(name),
+            split=Option("split"),
+            about=name,
+        )
+    return os.fspath(given)
 
 
 class ValidationOptions(Options):
