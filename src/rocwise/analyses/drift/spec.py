@@ -63,14 +63,14 @@ def _measure(job: Job, result: Result) -> None:
         return
     from rocwise.analyses.drift.result import drift
 
-    columns: Any = job.cohort.truth, made.score, job.cohort.roles["period"]
+    columns = {"truth": job.cohort.truth, "score": made.score, "period": job.cohort.roles["period"]}
     how: dict[str, Any] = made.keywords | {
         "every": options.every,
         "until": options.until,
         "level": options.level,
     }
     how["tolerance"] = options.of(GroupOptions).tolerance or 0
-    found = job.attempt("period", lambda: drift(*columns, **how, **metric_keywords(job, result)))
+    found = job.attempt("period", lambda: drift(**columns, **how, **metric_keywords(job, result)))
     result.add(DRIFT, found)
 
 

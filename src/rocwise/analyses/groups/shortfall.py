@@ -71,6 +71,8 @@ class Shortfall:
             return None
         share = part.information / reference.information
         variance = max(own**2, (reference.estimate.se or other) ** 2 / share)
+        if math.isfinite(reference.df):  # a slice may touch most clusters, yet hold few rows
+            share = min(share, part.n / reference.n)
         variance = variance * (1 - share) if self.nested else variance + other**2
         if variance <= 0:
             return None

@@ -206,11 +206,11 @@ def _measure(job: Job, result: Result) -> None:
     if made is not None and options.fold:
         from rocwise.analyses.groups.folds import folds
 
-        arguments: Any = cohort.truth, made.score, cohort.roles["fold"]
+        columns = {"truth": cohort.truth, "score": made.score, "fold": cohort.roles["fold"]}
         keywords: dict[str, Any] = made.keywords | {"repeat": cohort.roles.get("repeat")}
         keywords |= {"count": None} if _is_counted_once(cohort, options) else {}
         each = job.attempt(
-            "fold", lambda: folds(*arguments, **keywords, **metric_keywords(job, result))
+            "fold", lambda: folds(**columns, **keywords, **metric_keywords(job, result))
         )
         result.add(FOLDS, each)
         result.add(PAIRED_AS, each)
