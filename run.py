@@ -3,6 +3,7 @@
 python run.py demo [OPTIONS]    analyse the bundled table and write its report
 python run.py test [OPTIONS]    run the tests
 python run.py lint              run ruff, mypy and the check of the import layers
+python run.py docs [--strict]   build the manual, which the page's Help then opens
 python run.py bench [OPTIONS]   time rocwise beside its peers
 python run.py translate         file new texts in the Chinese catalogues, and compile them
 """
@@ -21,6 +22,7 @@ TASKS = {
     "demo": ("fonts", ["rocwise demo"]),
     "test": ("test", ["pytest -q -n auto --dist loadgroup"]),
     "lint": ("test,lint", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
+    "docs": ("docs", ["python scripts/build_manual.py"]),
     "bench": ("bench", ["python -m benchmarks"]),
     "translate": ("translate", ["python scripts/translate.py"]),
 }

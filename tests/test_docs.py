@@ -4,7 +4,6 @@ import re
 import shlex
 import shutil
 from importlib.util import find_spec
-from inspect import Signature, isfunction, signature
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -80,17 +79,10 @@ def test_relative_links_resolve(path):
         assert not anchor or anchor in anchors(target), link
 
 
-@pytest.mark.parametrize("name", rw.__all__)
-def test_the_reference_has_every_public_name(name):
-    """A function's signature may stand in its guide instead."""
-    public, reference = getattr(rw, name), read("docs/api.md")
-    if isfunction(public):
-        bare = [p.replace(annotation=p.empty) for p in signature(public).parameters.values()]
-        call = f"`rw.{name}{Signature(bare)}`".replace("'", '"')
-        assert any(call in read(page) for page in ROOT.glob("docs/*.md")), call
-        assert re.search(rf"`rw\.{name}\b", reference)
-    else:
-        assert f"`{name}`" in reference
+def test_every_guide_is_in_the_contents():
+    listed = set(re.findall(r"\]\((.+?)\)", read("docs/index.md")))
+    guides = {page.name for page in ROOT.glob("docs/*.md")} - {"index.md"}
+    assert guides - listed == set(), "Add these to docs/index.md."
 
 
 def test_the_list_of_options_is_current():

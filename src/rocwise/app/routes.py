@@ -16,6 +16,7 @@ from rocwise import __version__
 from rocwise.analysis import Analysis
 from rocwise.app.choices import Choices
 from rocwise.app.fields import OFFERS, TOPICS
+from rocwise.app.help import manual
 from rocwise.app.opened import Opened
 from rocwise.app.tabs import Shown, Tab, Tabs
 from rocwise.document.saving import STEM
@@ -52,6 +53,7 @@ def make_app(tabs: Tabs, quit: Callable[[], None]) -> Flask:
         _=_, topics=TOPICS, offers=OFFERS, most_bytes=MOST_BYTES, version=__version__
     )
     app.register_blueprint(page)
+    app.register_blueprint(manual)
     return app
 
 
