@@ -25,6 +25,7 @@ myst_heading_anchors = 4
 smartquotes = False  # it would turn the two hyphens of a flag into a dash
 
 default_role = "py:obj"
+suppress_warnings = ["ref.python"]  # a name such as `positive` belongs to many results
 autodoc_default_options = {"member-order": "bysource", "exclude-members": "count, index"}
 autodoc_preserve_defaults = True
 autodoc_mock_imports = ["lightgbm", "pyspark", "torch", "torchmetrics", "xgboost"]
@@ -41,3 +42,5 @@ html_css_files = ["manual.css"]
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 html_math_renderer = "mathml"
 html_search_language = "en-zh"
+html_show_search_summary = False  # a browser lets a page that is a file read no other
+html_favicon = "../src/rocwise/app/assets/icon.svg"
