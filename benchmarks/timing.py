@@ -39,6 +39,7 @@ def warm(call):
     """Give `best` for one of our calls, with the kernels loaded as in a long process."""
     from rocwise.ranking import jit_policy as effort
 
+    effort.WAIT = True
     effort.worth_compiling(effort.REPAID_AFTER)
     call()
     return best(call)

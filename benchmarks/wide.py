@@ -210,6 +210,7 @@ def main():
     parser.add_argument("pattern", nargs="?", default="")
     parser.add_argument("--most", type=float, default=1e7, help="1e6 or 1e7 rows")
     options = parser.parse_args()
+    effort.WAIT = True
     effort.worth_compiling(effort.REPAID_AFTER)
     print("| Work | 10² | 10⁴ | 10⁶ | 10⁷ | Bytes a row | Growth | Against the peer |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")

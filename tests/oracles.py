@@ -39,7 +39,7 @@ def mean_precision(truth, score, weight=None):
 @contextmanager
 def kernels(used=True):
     """Force the compiled kernels on, whatever the size of the input, or off."""
-    with mock.patch.multiple(effort, SMALLEST=0 if used else np.inf, REPAID_AFTER=0):
+    with mock.patch.multiple(effort, SMALLEST=0 if used else np.inf, REPAID_AFTER=0, WAIT=True):
         yield
 
 

@@ -14,13 +14,15 @@ import multiprocessing, sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import numpy as np
 import rocwise as rw
+from rocwise.ranking import jit_policy
 
 def work(seed):
     truth = np.arange(400_000) % 2 == 1  # the positive at 2i + 1 beats i + 1 of the negatives
     order = np.random.default_rng(seed).permutation(400_000)
-    return [rw.roc(truth[order], order * 0.5).auc().value for _ in range(8)]
+    return [rw.roc(truth[order], order * 0.5).auc().value for _ in range(24)]
 
 if __name__ == "__main__":
+    jit_policy.WAIT = True
     found = work(0)  # kernels and threads are in use before any worker starts
     assert "numba" in sys.modules
     with ThreadPoolExecutor(4) as pool:

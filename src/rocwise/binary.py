@@ -9,7 +9,7 @@ from rocwise.forks import may_need_polars
 from rocwise.io.frames import Columns, frame_kind
 from rocwise.io.large import large_source, large_table
 from rocwise.ranking.arrays import ArraySource
-from rocwise.validation.binary import Reading, binary_rows, require_both_classes
+from rocwise.validation.binary import Reading, binary_rows, plain_rows, require_both_classes
 from rocwise.validation.convert import as_numbers, check_aligned
 from rocwise.validation.options import check_flag
 from rocwise.validation.sample import Missing, check_amounts, require_complete, sample
@@ -70,6 +70,10 @@ def roc(
     3 positive ('yes') and 3 negative; higher means positive
     """
     check_flag("lower", lower)
+    no_design = data is count is weight is cluster is None and missing == "raise"
+    as_given = no_design and positive is negative is None and soft is False
+    if as_given and (plain := plain_rows(truth, score)):
+        return Curve(ArraySource(plain[0], bool(lower)), _named(plain[1], name))
     check_flag("soft", soft)
     kind = frame_kind(data, score, truth)
     if data is not None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rocwise as rw
-from rocwise.ranking import buckets
+from rocwise.ranking import arrays, buckets
 from rocwise.ranking.source import CORNERS, EVERY_SCORE, whole
 from rocwise.ranking.tally import pool
 from tests import oracles
@@ -68,6 +68,21 @@ def draw(shape, n, seed=0):
     truth = rng.random(n) < rng.choice([0.05, 0.3, 0.9])
     truth[:4] = True, True, False, False
     return rng, rng.permutation(truth), SHAPES[shape](rng, n)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("buckets_from", [0, np.inf])
+def test_wins_without_a_tally_are_those_of_the_pairs(shape, buckets_from, monkeypatch):
+    monkeypatch.setattr(arrays, "BUCKETS_FROM", buckets_from)
+    for seed, n in enumerate([9, 40, 700, 700, 700, 1500]):
+        _, truth, score = draw(shape, n, seed)
+        for lower in (False, True):
+            monkeypatch.setattr(arrays, "_tally_follows", False)
+            auc = rw.roc(truth, score, lower=lower).auc()
+            assert auc.value == oracles.pair_auc(truth ^ lower, score)
+            ranked = rw.roc(truth, score, lower=lower)
+            whole(ranked.source)
+            assert ranked.auc().to_dict() == auc.to_dict()  # the ranking goes on from the count
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -18,8 +18,8 @@ from rocwise.results.arrays import Array, Ints
 T = TypeVar("T")
 
 
-def rank_compiled(rows: Rows, lower: bool, with_rows: bool) -> "KernelRanking | _Counted":
-    """Count the scores if they are few and no rows are wanted, or else sort them."""
+def prepare(rows: Rows, lower: bool, with_rows: bool) -> "Buckets | _Counted":
+    """Count the scores if they are few and no rows are wanted, or else get ready to sort them."""
     coding = Coding.of(rows.score.dtype, lower)
     bits = to_bits(rows.score)
     sample = sample_of(bits, coding)
@@ -27,7 +27,12 @@ def rank_compiled(rows: Rows, lower: bool, with_rows: bool) -> "KernelRanking | 
         return _Counted(tally)
     truth = rows.truth > 0 if rows.soft else np.ascontiguousarray(rows.truth)
     with_rows = with_rows or rows.weighted or rows.count is not None
-    return KernelRanking(rows, Buckets(bits, truth, coding, sample, with_rows))
+    return Buckets(bits, truth, coding, sample, with_rows)
+
+
+def finish(rows: Rows, prepared: "Buckets | _Counted") -> "KernelRanking | _Counted":
+    """Give the ranking that `prepare` began."""
+    return KernelRanking(rows, prepared) if isinstance(prepared, Buckets) else prepared
 
 
 class _Counted(NamedTuple):
@@ -45,13 +50,27 @@ class KernelRanking:
         amounts = rows.total_weight, rows.truth if rows.soft else None
         self._amounts = [None if by_row is None else np.empty_like(by_row) for by_row in amounts]
 
-        def finish(block: slice) -> tuple[float, float]:
+        def add_up(block: slice) -> tuple[float, float]:
             places = slice(buckets.bounds[block.start], buckets.bounds[block.stop])
             items = buckets.items[places]
             ordered = [None if column is None else column[places] for column in self._amounts]
             return tally_kernels.gather(items, buckets.low_bits, *amounts, *ordered)
 
-        self._above = running(np.array(buckets.sort(finish)).T)
+        self._above = running(np.array(buckets.sort(add_up)).T)
+        self._load_kernels()
+
+    def _load_kernels(self) -> None:
+        """Run on no items each kernel that may be wanted later, when NumPy cannot take over."""
+        items, low_bits, nowhere = (
+            self._buckets.items,
+            self._buckets.low_bits,
+            np.zeros(1, np.int64),
+        )
+        totals = np.zeros(1, self._above.dtype)
+        for ends in (None, nowhere):
+            tally_kernels.fill(items, nowhere, low_bits, True, *self._amounts, totals, totals, ends)
+        for dtype in (float, np.int64) if self.with_rows else ():
+            self._scatter(nowhere, np.empty((2, 0), dtype), np.empty(0, dtype))
 
     def map(self, work: Callable[[Tally], T], need: Need) -> list[T]:
         return self._each(lambda block, ends: work(block), need, need.scores)

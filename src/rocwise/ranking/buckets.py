@@ -63,15 +63,31 @@ class Buckets:
         self.coding, self.with_rows = coding, with_rows
         self.low_bits = u64(1 + len(bits).bit_length() * with_rows)
         self.items = np.empty(len(bits), u64 if with_rows else bits.dtype)
+        self._scattered = False
+
+    @property
+    def looks_sorted(self) -> bool:
+        return self._sample.forwards or self._sample.backwards
+
+    def doubled_wins(self) -> tuple[int, int, int]:
+        """Give what `wins.doubled_wins` does, without sorting. `sort` can go on from here."""
+        self._scatter()
+        parts = each(
+            lambda block: sort_kernels.count_wins(self.items, self.span(block)), self.blocks
+        )
+        doubled = above = 0
+        for block, (within, positives) in zip(self.blocks, parts, strict=True):
+            negatives = self.bounds.item(block.stop) - self.bounds.item(block.start) - positives
+            doubled, above = doubled + within + 2 * above * negatives, above + positives
+        return doubled, above, len(self.items) - above
 
     def sort(self, then: Callable[[slice], T]) -> list[T]:
         """Put the items in order. Give ``then(block)`` of each, called while it is in cache."""
         sample = self._sample
-        if sample.forwards or sample.backwards:
+        if self.looks_sorted:
             self._plan(BLOCK_ROWS // 2)
             if (results := self._pack_in_order(not sample.forwards, then)) is not None:
                 return results
-        self._plan(BUCKET_ROWS)
         self._scatter()
 
         def finish(block: slice) -> T:
@@ -134,6 +150,9 @@ class Buckets:
         return results if len(results) == len(self.blocks) else None
 
     def _scatter(self) -> None:
+        if self._scattered:
+            return
+        self._plan(BUCKET_ROWS)
         n, plan = len(self._bits), (self.coding, self._grid, self._table)
         chunks = spans(n, -(-n // thread_count()))
 
@@ -152,6 +171,7 @@ class Buckets:
             sort_kernels.scatter(*rows, *plan, *packing, cursors, self.items)
 
         each(scatter, range(len(chunks)))
+        self._scattered = True
 
     def _separate(self, block: slice) -> None:
         """Tell apart the scores that the dropped bits of their keys have run together."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from rocwise.errors import UnsupportedError
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.jit_policy import worth_compiling
+from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
 from rocwise.ranking.multinomial import MultinomialSampler
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Need, Source, whole
@@ -46,8 +46,9 @@ class _ClassTotals:
                 self.amount is None or self.amount.dtype.kind != "f"
             )
             totals = np.empty((len(drawn), len(self.edges)), np.int64 if whole_counts else float)
-            accumulate(drawn, self.cell, self.amount, self.edges, totals)
-            return totals
+            with IfCompiled():
+                accumulate(drawn, self.cell, self.amount, self.edges, totals)
+                return totals
         added = drawn.take(self.cell, axis=1)
         return running(added if self.amount is None else added * self.amount).take(self.edges, 1)
 

@@ -20,14 +20,18 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from numba.misc.appdirs import user_cache_dir
 
+from rocwise.ranking import background
+from rocwise.ranking.jit_policy import NotCompiledError, may_decline
+
 # glibc hands freed blocks back to the system, and so faults every page in again on each call,
 # until it has seen a block of their size freed. This one is the largest that it learns from.
 np.empty(2**25 - 2**16, np.uint8)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a loop on first use. It releases the GIL, so `threads.each` can run it.
+    """Compile a loop for each set of types. It releases the GIL, so `threads.each` can run it.
 
+    Within `jit_policy.IfCompiled`, code that is not in the cache is left to another process.
     numba's own thread pools are not used, since some abort when entered from two threads or
     after a fork. ``fastmath`` stays off: it would reorder sums and assume finite scores.
     """
@@ -52,18 +56,22 @@ class KernelCache(NullCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name, self._source = function.__qualname__, Path(function.__code__.co_filename)
-        self._version = b""
+        self._module, self._version = function.__module__, b""
         with suppress(OSError):  # read now: an upgrade may replace the file while this code runs
             versions = f"{numba.__version__} {np.__version__}"
             self._version = versions.encode() + sha256(self._source.read_bytes()).digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        for path in self._paths(signature, context):
+        paths = self._paths(signature, context)
+        for path in paths:
             with suppress(Exception):
                 stored = path.read_bytes()
                 if stored[:32] == self._checksum(path, code := stored[32:]):
+                    context.refresh()
                     return CompileResult._rebuild(context, *pickle.loads(code))
+        if may_decline.get():
+            background.order((self._module, self._name), signature, paths)
+            raise NotCompiledError
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -92,4 +100,4 @@ class KernelCache(NullCache):
         name = f"{self._name}-{sha256(ascii(purpose).encode()).hexdigest()[:32]}.kernel"
         usual = [self._source.parent / "__pycache__", user_cache_dir("rocwise", appauthor=False)]
         chosen = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-        return [Path(folder, name) for folder in ([chosen] if chosen else usual)]
+        return [Path(folder, name).absolute() for folder in ([chosen] if chosen else usual)]

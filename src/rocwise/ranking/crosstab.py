@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.ranking.jit_policy import worth_compiling
+from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
 from rocwise.ranking.threads import PIECE, each, spans
 from rocwise.results.arrays import Array, Ints
 
@@ -19,22 +19,28 @@ def extremes(values: Array) -> tuple[Any, Any]:
 
 def dense_codes(values: Ints) -> tuple[Ints, tuple[int, ...]] | None:
     """Give codes for integers and the rising values behind them, unless they are sparse."""
-    pieces, (lowest, highest) = spans(len(values), PIECE), extremes(values)
+    lowest, highest = extremes(values)
     width = int(highest) - int(lowest) + 1
     if width > len(values):
         return None
     codes, seen = np.empty(len(values), np.min_scalar_type(-width)), np.zeros(width, bool)
-    if values.dtype.isnative and worth_compiling(len(values) // _ROWS_PER_STEP):
-        from rocwise.ranking.code_kernels import offsets
-
-        each(lambda piece: offsets(values[piece], lowest, codes[piece], seen), pieces)
-    else:
-        codes[:] = (values - lowest).view(f"u{values.itemsize}")
-        seen[codes] = True
+    _write_offsets(values, lowest, codes, seen)
     if seen.all():
         return codes, tuple(range(lowest, int(lowest) + width))
     found = tuple(int(lowest) + offset for offset in np.flatnonzero(seen).tolist())
     return (seen.cumsum() - 1).astype(codes.dtype).take(codes), found
+
+
+def _write_offsets(values: Ints, lowest: Any, codes: Ints, seen: Array) -> None:
+    if values.dtype.isnative and worth_compiling(len(values) // _ROWS_PER_STEP):
+        with IfCompiled():
+            from rocwise.ranking.code_kernels import offsets
+
+            pieces = spans(len(values), PIECE)
+            each(lambda piece: offsets(values[piece], lowest, codes[piece], seen), pieces)
+            return
+    codes[:] = (values - lowest).view(f"u{values.itemsize}")
+    seen[codes] = True
 
 
 def crosstab(first: Ints, second: Ints, k: int, weight: Array | None = None) -> Array:
@@ -59,13 +65,14 @@ def _table(first: Ints, second: Ints | None, shape: tuple[int, int], weight: Arr
         columns, amounts = (None if array is None else array[piece] for array in (second, weight))
         table = np.zeros(shape, dtype)
         if compiled:
-            from rocwise.ranking.code_kernels import add_up
+            with IfCompiled():
+                from rocwise.ranking.code_kernels import add_up
 
-            add_up(first[piece], columns, amounts, table)
-        else:
-            cell = first[piece].astype(np.intp) * shape[1]
-            cell += 0 if columns is None else columns.astype(np.intp)
-            np.add.at(table.ravel(), cell, 1 if amounts is None else amounts)
+                add_up(first[piece], columns, amounts, table)
+                return table
+        cell = first[piece].astype(np.intp) * shape[1]
+        cell += 0 if columns is None else columns.astype(np.intp)
+        np.add.at(table.ravel(), cell, 1 if amounts is None else amounts)
         return table
 
     pieces = spans(max(len(first), 1), max(PIECE, 8 * shape[0] * shape[1]))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rocwise.ranking.jit_policy import IfCompiled
 from rocwise.results.arrays import Array, Ints
 
 # A binomial draw per cell costs as much as drawing this many units one by one.
@@ -29,8 +30,9 @@ class MultinomialSampler:
             from rocwise.ranking.draw_kernels import count_draws
 
             counts = np.zeros((size, cells), np.int32)
-            count_draws(bits, self.cell_of_unit, counts)
-            return counts
+            with IfCompiled():
+                count_draws(bits, self.cell_of_unit, counts)
+                return counts
         units = np.multiply(bits[:, : self.total], self.total, dtype=np.int64)
         units >>= 32
         drawn = self.cell_of_unit.take(units) + np.arange(0, size * cells, cells)[:, None]

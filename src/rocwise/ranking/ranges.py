@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rocwise.ranking.jit_policy import worth_compiling
+from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import running
 from rocwise.results.arrays import Array, Bools, Ints
@@ -35,13 +35,14 @@ class Ranges:
 
     def place(self, rows: Rows) -> "Placed":
         score = rows.score
-        if score.itemsize not in (4, 8) or not worth_compiling(len(score)):
-            return Placed(self, rows, self.cuts.searchsorted(score, "right"), None)
-        from rocwise.ranking import cut_kernels
+        if score.itemsize in (4, 8) and worth_compiling(len(score)):
+            with IfCompiled():
+                from rocwise.ranking import cut_kernels
 
-        ranges = np.empty(len(score), np.uint32)
-        cut_kernels.find_ranges(self.cuts, score, ranges)
-        return Placed(self, rows, ranges, cut_kernels)
+                ranges = np.empty(len(score), np.uint32)
+                cut_kernels.find_ranges(self.cuts, score, ranges)
+                return Placed(self, rows, ranges, cut_kernels)
+        return Placed(self, rows, self.cuts.searchsorted(score, "right"), None)
 
 
 @dataclass(eq=False)
@@ -57,11 +58,12 @@ class Placed:
     def _counts(self) -> Ints:
         """The rows of each range: the negatives, then the positives."""
         truth, size = self.rows.truth > 0 if self.rows.soft else self.rows.truth, len(self.ranges)
-        if self.kernels is None:
-            return np.bincount(2 * self.index + truth, minlength=2 * size).reshape(size, 2)
-        counts = np.zeros((size, 2), np.int64)
-        self.kernels.count_classes(self.index, truth, counts)
-        return counts
+        if self.kernels is not None:
+            with IfCompiled():
+                counts = np.zeros((size, 2), np.int64)
+                self.kernels.count_classes(self.index, truth, counts)
+                return counts
+        return np.bincount(2 * self.index + truth, minlength=2 * size).reshape(size, 2)
 
     def amounts(self) -> Array:
         """Give the sum of `Rows.amounts` in each range, a row per amount."""
@@ -76,29 +78,34 @@ class Placed:
         score = self.rows.score
         bottom, top = _limits(score.dtype)
         lowest, highest = (np.full(len(self.ranges), end, score.dtype) for end in (top, bottom))
-        if self.kernels is None:
-            np.minimum.at(lowest, self.index, score)
-            np.maximum.at(highest, self.index, score)
-        else:
-            self.kernels.widen(self.index, score, lowest, highest)
+        if self.kernels is not None:
+            with IfCompiled():
+                self.kernels.widen(self.index, score, lowest, highest)
+                return lowest, highest
+        np.minimum.at(lowest, self.index, score)
+        np.maximum.at(highest, self.index, score)
         return lowest, highest
 
     def deal(self, columns: dict[str, Array]) -> dict[int, dict[str, Array]]:
         """Give the columns of the rows of each range that has any."""
         starts = running(self._counts.sum(axis=1))
-        if self.kernels is None:
-            order = self.index.argsort(kind="stable")
-            dealt = {name: column[order] for name, column in columns.items()}
-        else:
-            dealt = {name: np.empty_like(column) for name, column in columns.items()}
-            for name, column in columns.items():
-                bits = f"u{column.itemsize}"
-                self.kernels.deal(column.view(bits), self.index, starts, dealt[name].view(bits))
+        dealt = self._in_order(columns, starts)
         return {
             place: {name: column[start:stop] for name, column in dealt.items()}
             for place, (start, stop) in enumerate(pairwise(starts.tolist()))
             if start < stop
         }
+
+    def _in_order(self, columns: dict[str, Array], starts: Ints) -> dict[str, Array]:
+        if self.kernels is not None:
+            with IfCompiled():
+                dealt = {name: np.empty_like(column) for name, column in columns.items()}
+                for name, column in columns.items():
+                    bits = f"u{column.itemsize}"
+                    self.kernels.deal(column.view(bits), self.index, starts, dealt[name].view(bits))
+                return dealt
+        order = self.index.argsort(kind="stable")
+        return {name: column[order] for name, column in columns.items()}
 
 
 def _limits(dtype: np.dtype[Any]) -> tuple[Any, Any]:

@@ -242,3 +242,93 @@ def hides_differences(
                 one, other = bits[(this & row_mask) >> ONE], bits[(before & row_mask) >> ONE]
                 if one != other and _key(one, coding) != _key(other, coding):
                     found[b] = True
+
+
+@inlined
+def _wins_in_order(items: Array) -> u64:
+    """Give the doubled wins within sorted items."""
+    doubled = above = tied_positives = tied_negatives = ZERO
+    for i in range(len(items)):
+        if i and u64(items[i] ^ items[i - 1]) > ONE:
+            doubled += tied_negatives * (above + above + tied_positives)
+            above, tied_positives, tied_negatives = above + tied_positives, ZERO, ZERO
+        tied_positives += u64(items[i]) & ONE
+        tied_negatives += ~u64(items[i]) & ONE
+    return doubled + tied_negatives * (above + above + tied_positives)
+
+
+@inlined
+def _wins_by_slot(items: Array, m: u64, both: Array, slotted: Array, starts: Array) -> int:
+    """Give the doubled wins within unsorted items with ``m`` positives, or -1 if slots are crowded.
+
+    Only the positives are put into slots. A negative loses to those of earlier slots, and is
+    compared with the few in its own.
+    """
+    n = u64(len(items))
+    lowest, highest = _ends(items)
+    floor = u64(lowest) & ~ONE
+    span = u64(highest) - floor
+    if span <= ONE:
+        return np.int64(m * (n - m))
+    shift = u64(max(1, _bit_length(span) - min(_bit_length(u64(3) * m), MOST_SLOT_BITS)))
+    used = (span >> shift) + ONE
+    front, back = ZERO, n - ONE
+    for i in range(n):
+        item = u64(items[i]) - floor
+        both[front] = both[back] = item
+        front, back = front + (item & ONE), back + (item & ONE) - ONE
+    starts[: used + ONE] = 0
+    for i in range(m):
+        starts[both[i] >> shift] += np.uint16(1)
+    fullest = total = np.uint16(0)
+    for slot in range(used):
+        fullest = max(fullest, starts[slot])
+    if fullest > CROWDED:
+        return -1
+    for slot in range(used + ONE):
+        total = np.uint16(total + starts[slot])
+        starts[slot] = total
+    for i in range(m):
+        slot = both[i] >> shift
+        place = u64(starts[slot]) - ONE
+        starts[slot], slotted[place] = place, both[i]
+    # Beyond the last positive stand three that beat nobody, unless a negative has the last key.
+    if span | ONE == ~ZERO:
+        return -1
+    slotted[m : m + u64(3)] = ~ZERO
+    doubled = ZERO
+    for i in range(m, n):
+        item = both[i]
+        slot, tie = item >> shift, item + ONE
+        place = u64(starts[slot])
+        first, second, third = slotted[place], slotted[place + ONE], slotted[place + u64(2)]
+        if (third >> shift == slot) | (first == tie) | (second == tie):
+            doubled += place + place
+            for other in range(place, u64(starts[slot + ONE])):
+                doubled += u64(slotted[other] < item) + u64(slotted[other] <= tie)
+        else:
+            doubled += (place + u64(first < item) + u64(second < item)) << ONE
+    return np.int64(doubled)
+
+
+@kernel
+def count_wins(items: Array, bounds: Ints) -> tuple[int, int]:
+    """Give the doubled wins within some buckets of items without rows, and their positives."""
+    room = (1 << MOST_SLOT_BITS) + 3
+    both, slotted = np.empty(room, np.uint64), np.empty(room, np.uint64)
+    starts = np.empty(room, np.uint16)
+    doubled = above = 0
+    for b in range(len(bounds) - 1):
+        bucket, m = items[bounds[b] : bounds[b + 1]], ZERO
+        for i in range(len(bucket)):
+            m += u64(bucket[i]) & ONE
+        within = 0
+        if ZERO < m < u64(len(bucket)):
+            fits = len(bucket) < 1 << MOST_SLOT_BITS
+            within = _wins_by_slot(bucket, m, both, slotted, starts) if fits else -1
+        if within < 0:
+            sort_buckets(items, bounds[b : b + 2], ONE)
+            within = np.int64(_wins_in_order(bucket))
+        doubled += within + 2 * above * (len(bucket) - np.int64(m))
+        above += np.int64(m)
+    return doubled, above

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from rocwise.ranking.jit_policy import may_decline
+
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
@@ -39,9 +41,11 @@ def each(work: Callable[[A], T], items: Sequence[A]) -> list[T]:
     # The pool may hold a finished task for a moment, so `drain` itself refers to no work: a
     # large file's temporary folder would outlive its curve.
     waiting = deque((index, work, item) for index, item in enumerate(items))
+    declining = may_decline.get()
 
     def drain(take: Callable[[], tuple[int, Callable[[A], T], A]]) -> None:
         token = _busy.set(True)
+        may_decline.set(declining)
         try:
             while True:
                 try:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rocwise.errors import InputError, UndefinedError
 from rocwise.ranking.rows import Rows
+from rocwise.ranking.threads import PIECE
 from rocwise.results.caution import Caution
 from rocwise.validation.column import Numbers
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned
@@ -25,6 +26,10 @@ class Reading(NamedTuple):
     words: Mapping[Any, str] = {}
     dropped: int = 0
     cautions: tuple[Caution, ...] = ()
+
+
+_PLAIN_FLOATS, _FALSE = (np.dtype(np.float64), np.dtype(np.float32)), np.array(False)
+_OF_BOOLEANS, _OF_NUMBERS = Reading("score", True, False), Reading("score", 1, 0)
 
 
 def binary_rows(
@@ -56,6 +61,26 @@ def binary_rows(
     return rows, Reading(
         scores.name, outcome.positive, outcome.negative, scores.words, used.dropped, cautions
     )
+
+
+def plain_rows(truth: Any, score: Any) -> tuple[Rows, Reading] | None:
+    """Give what `binary_rows` would for two clean, small arrays with both classes, but sooner.
+
+    Anything else gives ``None``, and is left to the full checks and their messages.
+    """
+    if not (type(truth) is type(score) is np.ndarray and truth.ndim == score.ndim == 1):
+        return None
+    n, kind = len(score), truth.dtype.kind
+    if not (0 < n == len(truth) <= PIECE and kind in "biuf" and score.dtype in _PLAIN_FLOATS):
+        return None
+    is_positive, score = truth != _FALSE if kind == "b" else truth == 1, score.copy()
+    positives = np.count_nonzero(is_positive)
+    lowest = score.item(score.argmin())  # or the first NaN
+    if lowest != lowest or not 0 < positives < n:
+        return None
+    if kind == "b":
+        return Rows(is_positive, score), _OF_BOOLEANS
+    return (Rows(is_positive, score), _OF_NUMBERS) if np.count_nonzero(truth) == positives else None
 
 
 def require_both_classes(rows: Rows) -> None:

@@ -14,6 +14,7 @@ from rocwise.inference.proportion import wilson
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas.references import DELONG_1988, NEWCOMBE_2006
 from rocwise.measures.choices import DelongInterval
+from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.source import Influence, Sizes, Source
 from rocwise.ranking.tally import Tally, dot
 from rocwise.results.arrays import Floats
@@ -46,9 +47,9 @@ class Auc(Statistic):
         return wins / pairs
 
     def value(self, source: Source) -> float:
-        # Whole counts are summed as integers and divided once, so blocks change no digit.
-        parts = source.map(_doubled_wins)
-        return min(1.0, float(sum([wins for wins, _ in parts]) / parts[0][1]))
+        # Whole counts are summed as integers and divided once, so the way there changes no digit.
+        wins, pairs = source.wins(_tallied) if type(source) is ArraySource else _tallied(source)
+        return min(1.0, float(wins / pairs))
 
     def influence(self, source: Source, value: float) -> Influence:
         return partial(placements, value)
@@ -56,6 +57,11 @@ class Auc(Statistic):
 
 AUC = Auc()
 INTERVALS = get_args(DelongInterval)
+
+
+def _tallied(source: Source) -> tuple[Any, Any]:
+    parts = source.map(_doubled_wins)
+    return sum([wins for wins, _ in parts]), parts[0][1]
 
 
 def _doubled_wins(block: Tally) -> tuple[Any, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from rocwise.inference.influence import StandardError
 from rocwise.measures.areas.auc import AUC
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.jit_policy import worth_compiling
+from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.ranking.tally import dot, running
@@ -28,9 +28,7 @@ class GroupAreas(NamedTuple):
 def group_areas(rows: Rows, codes: Ints, groups: int, lower: bool) -> GroupAreas:
     """Give the areas of the groups, which ``codes`` number from 0."""
     plain = not rows.weighted
-    quick = plain and rows.count is None and rows.score.itemsize <= 8
-    count_wins = _paired_wins if quick and worth_compiling(2 * len(rows)) else ranked_wins
-    wins, positives, negatives = count_wins(rows, codes, groups)
+    wins, positives, negatives = _wins(rows, codes, groups)
     sizes = positives + negatives if plain else np.bincount(codes, rows.count, groups)
     pairs = np.multiply(positives, negatives, dtype=float)
     with np.errstate(invalid="ignore"):
@@ -53,6 +51,14 @@ def mean_influence(values: Floats, weights: Array) -> Floats:
 
 def _mean(values: Floats, weights: Array) -> float:
     return float(np.clip(dot(weights / weights.sum(), values), values.min(), values.max()))
+
+
+def _wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Array]:
+    quick = not rows.weighted and rows.count is None and rows.score.itemsize <= 8
+    if quick and worth_compiling(2 * len(rows)):
+        with IfCompiled():
+            return _paired_wins(rows, codes, groups)
+    return ranked_wins(rows, codes, groups)
 
 
 def _paired_wins(rows: Rows, codes: Ints, groups: int) -> tuple[Array, Array, Array]:
