@@ -13,12 +13,12 @@ from rocwise.ranking.library_sort import LibraryRanking
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import COUNTS, Influence, Need, Sizes, Source
 from rocwise.ranking.tally import Tally
-from rocwise.ranking.wins import ROWS_PER_STEP, doubled_wins
+from rocwise.ranking.wins import doubled_wins, worth_counting
 from rocwise.results.arrays import Floats, Ints
 
 T = TypeVar("T")
 
-BUCKETS_FROM = 200_000  # rows, from which wins are counted in buckets and on several threads
+BUCKETS_FROM = 50_000  # rows, from which kernels count wins sooner in buckets than by sorting
 _MOST_COUNTED = 2**31  # rows, up to which the doubled wins fit in 63 bits
 
 # Whether the last source that was asked for its wins was then asked for its tally too, as when a
@@ -62,7 +62,7 @@ class ArraySource:
         truth, score = self.rows.truth, self.rows.score
         if (n := len(score)) > _MOST_COUNTED:
             return None
-        if n >= BUCKETS_FROM and score.itemsize <= 8 and worth_compiling(n // ROWS_PER_STEP):
+        if n >= BUCKETS_FROM and score.itemsize <= 8 and worth_counting(n):
             with IfCompiled():
                 return self._wins_in_buckets()
         doubled, positives, negatives = doubled_wins(truth, score, n < BUCKETS_FROM)

@@ -13,7 +13,7 @@ import numpy as np
 from rocwise.errors import UnsupportedError
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
-from rocwise.ranking.multinomial import MultinomialSampler
+from rocwise.ranking.multinomial import MultinomialSampler, draw_strata
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Need, Source, whole
 from rocwise.ranking.tally import Tally, pool, running
@@ -100,9 +100,7 @@ class Cells:
         if self._redraw is not None:
             drawn = self._redraw(generator, size)
         else:
-            drawn = np.hstack(
-                [sampler.draw(generator, size, self._compiled) for sampler in self._samplers]
-            )
+            drawn = draw_strata(self._samplers, generator, size, self._compiled)
         if self._subjects > 2**30:  # products of whole counts could overflow
             drawn = drawn.astype(float)
         return [[side.totals(drawn, self._compiled) for side in both] for both in self._classes]

@@ -15,9 +15,12 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
+from numba.extending import intrinsic
 from numba.misc.appdirs import user_cache_dir
 
 from rocwise.ranking import background
@@ -43,6 +46,22 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a small helper into the kernels that call it."""
     return numba.njit(function, error_model="numpy", forceinline=True)
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """In a kernel, say that ``array[index]`` will soon be written. It may lie beyond the end."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        write, keep, is_data = (cgutils.int32_t(flag) for flag in (1, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[write.type] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, write, keep, is_data])
+        return context.get_dummy_value()
+
+    return numba.void(array, index), generate
 
 
 class KernelCache(NullCache):

@@ -15,8 +15,10 @@ from rocwise.ranking import jit_policy
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.bucket_sort import prepare
 from rocwise.ranking.buckets import Buckets
+from rocwise.ranking.cells import Cells
 from rocwise.ranking.rows import Rows
-from rocwise.ranking.wins import doubled_wins
+from rocwise.ranking.source import COUNTS
+from rocwise.ranking.wins import doubled_area, doubled_wins
 
 
 def main() -> None:
@@ -26,6 +28,8 @@ def main() -> None:
         jit_policy.SMALLEST = jit_policy.REPAID_AFTER = 0
         if module.endswith((".sort_kernels", ".tally_kernels")):
             rehearse_ranking()
+        if module.endswith(".draw_kernels"):
+            rehearse_bootstrap()
         if module.endswith(".win_kernels"):
             for dtype in (np.float64, np.float32):
                 doubled_wins(np.arange(2) > 0, np.zeros(2, dtype), compiled=True)
@@ -43,3 +47,10 @@ def rehearse_ranking() -> None:
             source.locate()
             if isinstance(buckets := prepare(source.rows, False, False), Buckets):
                 buckets.doubled_wins()
+
+
+def rehearse_bootstrap() -> None:
+    cells = Cells([ArraySource(Rows(np.arange(8) % 2 == 0, np.arange(8.0)))], COUNTS, True)
+    cells.prepare(2)
+    [batch] = cells.replicates(np.random.Generator(np.random.SFC64(0)), 2)
+    doubled_area(batch.tp, batch.fp)

@@ -7,7 +7,7 @@ signed and unsigned 64-bit integers gives floats, hence the many casts.
 import numpy as np
 from numpy import uint64 as u64
 
-from rocwise.ranking.compiler import inlined, kernel
+from rocwise.ranking.compiler import inlined, kernel, prefetch
 from rocwise.ranking.keys import Coding, Grid
 from rocwise.results.arrays import Array, Bools, Ints
 
@@ -15,6 +15,7 @@ ZERO, ONE = u64(0), u64(1)
 RUN = 1024  # rows classified at a time, in a loop that vectorizes
 CROWDED = 24  # a slot with more items is sorted again; fewer are left to insertion
 MOST_SLOT_BITS = 16
+AHEAD = u64(16)  # items; the processor cannot follow thousands of cursors by itself
 
 
 @inlined
@@ -67,15 +68,18 @@ def scatter(
     for start in range(0, len(bits), RUN):
         run, positive = bits[start : start + RUN], truth[start : start + RUN]
         _classify(run, coding, grid, keys, cells)
+        if low_bits == ONE:
+            for i in range(len(run)):
+                keys[i] = keys[i] << ONE | u64(positive[i])
+        else:
+            for i in range(len(run)):
+                b, row = table[cells[i]], first_row + start + i
+                keys[i] = _item(keys[i], row, positive[i], floors[b], drops[b], low_bits)
         for i in range(len(run)):
             b = table[cells[i]]
             place = cursors[b]
-            cursors[b] = place + ONE
-            if low_bits == ONE:
-                items[place] = keys[i] << ONE | u64(positive[i])
-            else:
-                row = first_row + start + i
-                items[place] = _item(keys[i], row, positive[i], floors[b], drops[b], low_bits)
+            cursors[b], items[place] = place + ONE, keys[i]
+            prefetch(items, place + AHEAD)
 
 
 @kernel

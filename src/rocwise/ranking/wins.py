@@ -1,18 +1,22 @@
-"""Counting the pairs that positives win, with no tally: each class is sorted alone."""
+"""Counting the pairs that positives win: from a tally, or sooner by sorting each class alone."""
+
+from typing import Any
 
 import numpy as np
 
 from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
+from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Bools
 
-ROWS_PER_STEP = 3  # NumPy counts the wins of that many rows in the time that it ranks one
-_SHARE = 1 / 100  # see `worth_compiling`
+
+def worth_counting(rows: int) -> bool:
+    """Tell whether kernels should count the wins, which NumPy does at three rows a step."""
+    return worth_compiling(rows // 3, share=1 / 100)
 
 
 def doubled_wins(truth: Bools, score: Array, compiled: bool) -> tuple[int, int, int]:
     """Give twice the pairs whose positive scores higher, plus the ties; and both class sizes."""
-    steps = len(score) // ROWS_PER_STEP
-    if compiled and score.itemsize in (4, 8) and worth_compiling(steps, _SHARE):
+    if compiled and score.itemsize in (4, 8) and worth_counting(len(score)):
         with IfCompiled():
             import rocwise.ranking.win_kernels as kernels
 
@@ -28,6 +32,18 @@ def doubled_wins(truth: Bools, score: Array, compiled: bool) -> tuple[int, int, 
     if m <= n:
         return _count_searching(positives, negatives), m, n
     return 2 * m * n - _count_searching(negatives, positives), m, n
+
+
+def doubled_area(tp: Array, fp: Array) -> Any:
+    """Give the doubled wins from the points of a tally, or of each replicate in a batch."""
+    # No steps are counted here, since the bootstrap has counted them.
+    if tp.ndim == 2 and tp.dtype == fp.dtype == np.int64 and worth_compiling(0, share=0):
+        with IfCompiled():
+            from rocwise.ranking.draw_kernels import trapezoids
+
+            trapezoids(tp, fp, doubled := np.empty(len(tp), np.int64))
+            return doubled
+    return dot(fp[..., 1:] - fp[..., :-1], tp[..., 1:] + tp[..., :-1])
 
 
 def _count_searching(few: Array, many: Array) -> int:

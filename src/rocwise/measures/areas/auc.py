@@ -16,7 +16,8 @@ from rocwise.measures.areas.references import DELONG_1988, NEWCOMBE_2006
 from rocwise.measures.choices import DelongInterval
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.source import Influence, Sizes, Source
-from rocwise.ranking.tally import Tally, dot
+from rocwise.ranking.tally import Tally
+from rocwise.ranking.wins import doubled_area
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Interval
@@ -66,12 +67,11 @@ def _tallied(source: Source) -> tuple[Any, Any]:
 
 def _doubled_wins(block: Tally) -> tuple[Any, Any]:
     pairs = 2 * block.positives * block.negatives
-    heights, widths = block.tp[..., 1:] + block.tp[..., :-1], block.neg
     if not isinstance(pairs, int):
-        return dot(widths, heights), pairs
+        return doubled_area(block.tp, block.fp), pairs
     if pairs >= 2**63:
-        return dot(widths, heights.astype(float)), pairs
-    return int(dot(widths, heights)), pairs
+        return doubled_area(block.tp.astype(float), block.fp), pairs
+    return int(doubled_area(block.tp, block.fp)), pairs
 
 
 def placements(auc: float, block: Tally) -> tuple[Floats, Floats]:
