@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rocwise.analyses.comparison.result import Contrast
 from rocwise.analyses.comparison.spec import COMPARISONS
@@ -29,6 +29,9 @@ from rocwise.study.compose import compose
 from rocwise.study.findings import Findings, Result
 from rocwise.study.settings import LOOK
 from rocwise.validation.options import check_choice, check_flag
+
+if TYPE_CHECKING:
+    from rocwise.plot.export import Drawing
 
 _HASHED_AT_ONCE = 50_000_000  # bytes; a larger input is read again only if a report needs it
 
@@ -80,7 +83,7 @@ class Analysis(Stored):
 
     def __init__(self, findings: Findings) -> None:
         self._findings: Lazy[Findings] = Lazy(findings)
-        self._drawn: dict[tuple[str, str, str], bytes] = {}
+        self._drawn: dict[tuple[str, str], Drawing] = {}
         self._stored: State = {}  # what it was unpickled from
 
     @property
@@ -152,7 +155,7 @@ class Analysis(Stored):
                 return with_fingerprint(self._document(format), format)
             name = self._main_figures()[0] if figure is None else figure
             check_choice("figure", name, tuple(self.figures))
-            return self._picture(name, format)
+            return self._drawing(self.figures[name]).file(format)
 
     def files(self) -> dict[str, bytes]:
         """Give the name and content of every file that `save` puts in a folder.
@@ -217,7 +220,8 @@ class Analysis(Stored):
     @contextmanager
     def _writing(self) -> Iterator[None]:
         """Speak the study's language, and show progress: intervals are computed when first read."""
-        with language(self.findings.options.lang), progress(N_("Writing the report")):
+        code = self.findings.options.lang or current_language()  # not the locale's for each text
+        with language(code), progress(N_("Writing the report")):
             yield
 
     @cached_property
@@ -256,17 +260,17 @@ class Analysis(Stored):
         if format == "docx":
             from rocwise.document.word import as_word
 
-            return as_word(outline, lambda figure: self._picture(figure.name, "png"))
+            return as_word(outline, lambda figure: self._drawing(figure).file("png"))
         from rocwise.document.page import as_page
 
-        return as_page(outline, self.findings.options.style).encode()
+        return as_page(outline, self.findings.options.style, self._drawing).encode()
 
-    def _picture(self, name: str, format: str) -> bytes:
-        from rocwise.plot.export import render
+    def _drawing(self, figure: Figure) -> "Drawing":
+        from rocwise.plot.export import Drawing
 
-        key = name, format, current_language()
+        key = figure.name, current_language()
         if key not in self._drawn:
-            self._drawn[key] = render(self.figures[name].chart, format, self.findings.options.style)
+            self._drawn[key] = Drawing(figure.chart, self.findings.options.style)
         return self._drawn[key]
 
     def __repr__(self) -> str:

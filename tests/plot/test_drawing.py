@@ -21,7 +21,7 @@ from PIL import Image
 from rocwise.errors import InputError
 from rocwise.i18n import language
 from rocwise.plot import fonts
-from rocwise.plot.export import compose, render
+from rocwise.plot.export import Drawing, compose, render
 from rocwise.plot.formats import PICTURES
 from rocwise.plot.inline import inline_svg
 from rocwise.plot.layout import draw_on
@@ -117,7 +117,7 @@ def test_no_word_lies_on_a_line(curves):
 
 
 def test_twelve_curves_differ_in_colour_and_in_dashes():
-    svg = inline_svg(roc("abcdefghijkl"), Style(), prefix="p")
+    svg = inline_svg(Drawing(roc("abcdefghijkl"), Style()), prefix="p")
     root = ElementTree.fromstring(svg.markup.replace("xlink:", ""))
     styles = [g[0].get("style") for g in root.iter("g") if g.get("data-part") == "line"]
     for feature in ("stroke", "stroke-dasharray"):
@@ -128,7 +128,7 @@ def test_odd_names_stay_text():
     figure, (ax,) = compose(roc(ODD), Style())
     assert [text.get_text() for text in ax.get_legend().texts[: len(ODD)]] == ODD
     assert not any(text.get_parse_math() for text in figure.findobj(Text) if "$" in text.get_text())
-    assert "<script" not in inline_svg(roc(ODD), Style(), prefix="p").markup
+    assert "<script" not in inline_svg(Drawing(roc(ODD), Style()), prefix="p").markup
     ElementTree.fromstring(render(roc(ODD), "svg"))
     rows = list(csv.reader(io.StringIO(render(roc(ODD), "csv").decode("utf-8-sig"))))
     assert {row[0] for row in rows[1:]} == {"'=1+1", *ODD} - {"=1+1"}
@@ -224,7 +224,7 @@ def test_a_straight_stretch_bends_on_a_log_axis():
 
 
 def test_a_frame_maps_data_to_the_svg():
-    svg = inline_svg(roc("a"), Style(), prefix="p")
+    svg = inline_svg(Drawing(roc("a"), Style()), prefix="p")
     root, (frame,) = ElementTree.fromstring(svg.markup.replace("xlink:", "")), svg.frames
     (line,) = (g[0] for g in root.iter("g") if g.get("data-part") == "line")
     *_, x, y = map(float, re.findall(r"[\d.]+", line.get("d")))

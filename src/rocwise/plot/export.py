@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
+from threading import Lock, RLock
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
@@ -25,29 +26,69 @@ from rocwise.results.chart_style import Style
 _PLAIN = Style()
 _SETTINGS = Lock()
 _MOST_PIXELS = 150_000_000
+_FITTED_AT = 300  # dots per inch; finer ones hardly change the width of a word
 
 
 def render(chart: Chart, format: str, style: Style = _PLAIN) -> bytes:
     """Give a chart as PNG, SVG, PDF or RGB LZW TIFF, or its coordinates as CSV."""
-    if format not in PICTURES:
-        raise InputError(
-            "A figure cannot be saved as {format!r}. Choose among {formats}.",
-            format=format,
-            formats=Listing(PICTURES, quoted=True),
-        )
-    return with_fingerprint(_content(chart, format, style), format)
+    return Drawing(chart, style).file(format)
 
 
-def _content(chart: Chart, format: str, style: Style) -> bytes:
-    if format == "csv":
-        return as_csv(chart, style)
-    if format == "svg":
-        return as_svg(compose(chart, style)[0], "figure").encode()
-    if format == "pdf":
-        return _as_pdf(compose(chart, style)[0])
-    file = BytesIO()
-    _write_pixels(compose(chart, style, min(style.dpi, 300))[0], file, format, style.dpi)
-    return file.getvalue()
+class Drawing:
+    """A chart that is laid out once, in the language then in force, for all of its formats."""
+
+    def __init__(self, chart: Chart, style: Style) -> None:
+        self.chart, self.style = chart, style
+        self._files: dict[str, bytes] = {}
+        self._layouts: dict[int, tuple[Figure, list[Axes]]] = {}
+        self._svg = ""
+        self._in_use = RLock()  # writing a figure changes its resolution and its fonts
+
+    def file(self, format: str) -> bytes:
+        """Give the content of a file, with its checksum."""
+        if format not in PICTURES:
+            raise InputError(
+                "A figure cannot be saved as {format!r}. Choose among {formats}.",
+                format=format,
+                formats=Listing(PICTURES, quoted=True),
+            )
+        with self._in_use:
+            if format not in self._files:
+                self._files[format] = with_fingerprint(self._content(format), format)
+            return self._files[format]
+
+    def svg(self, prefix: str) -> str:
+        """Give the SVG, with ids that start with ``prefix``."""
+        with self._in_use:
+            self._svg = self._svg or _as_svg(self.laid_out()[0])
+        return _with_numbered_ids(self._svg, prefix)
+
+    def laid_out(self, dpi: int = _FITTED_AT) -> tuple[Figure, list[Axes]]:
+        """Give the figure and its data areas. Coarser pixels need their words fitted anew."""
+        dpi = min(dpi, _FITTED_AT)
+        with self._in_use:
+            if dpi not in self._layouts:
+                self._layouts[dpi] = compose(self.chart, self.style, dpi)
+            self._layouts[dpi][0].set_dpi(dpi)
+            return self._layouts[dpi]
+
+    def _content(self, format: str) -> bytes:
+        if format == "csv":
+            return as_csv(self.chart, self.style)
+        if format == "svg":
+            return self.svg("figure").encode()
+        if format == "pdf":
+            return _as_pdf(self.laid_out()[0])
+        file, dpi = BytesIO(), self.style.dpi
+        options = {"compression": "tiff_lzw"} if format == "tiff" else {"compress_level": 4}
+        self._pixels().save(file, format, dpi=(dpi, dpi), **options)
+        return file.getvalue()
+
+    def _pixels(self) -> Image.Image:
+        if "png" in self._files:  # it holds the same pixels, and is read sooner than drawn
+            with Image.open(BytesIO(self._files["png"])) as saved:
+                return Image.frombytes("RGB", saved.size, saved.tobytes())
+        return _as_pixels(self.laid_out(self.style.dpi)[0], self.style.dpi)
 
 
 @contextmanager
@@ -60,31 +101,40 @@ def _with_real_text() -> Iterator[None]:
 def _as_pdf(figure: Figure) -> bytes:
     from matplotlib.backends.backend_pdf import FigureCanvasPdf
 
-    from rocwise.plot.truetype import use_truetype
+    from rocwise.plot.truetype import truetype_fonts
 
     file = BytesIO()
     # Windows cannot delete a font while matplotlib's cache holds it open.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, _with_real_text():
-        use_truetype(figure, Path(folder))
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        _with_real_text(),
+        truetype_fonts(figure, Path(folder)),
+    ):
         FigureCanvasPdf(figure).print_pdf(file, metadata={"CreationDate": None})
     return file.getvalue()
 
 
-def compose(chart: Chart, style: Style, dpi: int = 288) -> tuple[Figure, list[Axes]]:
+def compose(chart: Chart, style: Style, dpi: int = _FITTED_AT) -> tuple[Figure, list[Axes]]:
     """Draw a chart on a figure that pyplot never sees. Words are fitted at ``dpi``."""
     figure = Figure(dpi=dpi)
     FigureCanvasAgg(figure)
     return figure, lay_out(figure, chart, style)
 
 
-def as_svg(figure: Figure, prefix: str) -> str:
-    """Write a figure as SVG. The ids that are referred to, some random, are numbered instead."""
+def _as_svg(figure: Figure) -> str:
     from matplotlib.backends.backend_svg import FigureCanvasSVG
 
     file = BytesIO()
     with _with_real_text():
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         FigureCanvasSVG(figure).print_svg(file, metadata=metadata)
+    svg = re.sub(r"\s*<!--.*?-->", "", file.getvalue().decode(), flags=re.DOTALL)
+    svg = re.sub(r'<g id="group-(\d+)-(\w+)"', r'<g data-group="\1" data-part="\2"', svg)
+    return re.sub(r'<g id="[^"]*"', "<g", svg)
+
+
+def _with_numbered_ids(svg: str, prefix: str) -> str:
+    """Number the ids that are referred to, since some are random."""
     numbers: dict[str, int] = {}
 
     def in_tag(tag: re.Match[str]) -> str:
@@ -93,14 +143,10 @@ def as_svg(figure: Figure, prefix: str) -> str:
     def numbered(found: re.Match[str]) -> str:
         return f"{found[1]}{prefix}-{numbers.setdefault(found[2], len(numbers))}"
 
-    svg = re.sub(r"\s*<!--.*?-->", "", file.getvalue().decode(), flags=re.DOTALL)
-    svg = re.sub(r'<g id="group-(\d+)-(\w+)"', r'<g data-group="\1" data-part="\2"', svg)
-    return re.sub(r"<[^>]+>", in_tag, re.sub(r'<g id="[^"]*"', "<g", svg))
+    return re.sub(r"<[^>]+>", in_tag, svg)
 
 
-def _write_pixels(figure: Figure, file: BytesIO, format: str, dpi: int) -> None:
-    from PIL import Image
-
+def _as_pixels(figure: Figure, dpi: int) -> Image.Image:
     if figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
         raise InputError(
             "The picture would have over {most:,} pixels. Lower {dpi} or {size}, or save a PDF.",
@@ -111,6 +157,5 @@ def _write_pixels(figure: Figure, file: BytesIO, format: str, dpi: int) -> None:
         )
     figure.set_dpi(dpi)
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()
-    image = Image.frombuffer("RGBA", size, pixels).convert("RGB")
-    options = {"compression": "tiff_lzw"} if format == "tiff" else {"compress_level": 4}
-    image.save(file, format, dpi=(dpi, dpi), **options)
+    FigureCanvasAgg(figure)  # a new canvas, so that the figure does not keep the pixels
+    return Image.frombuffer("RGBA", size, pixels).convert("RGB")

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any
 
 from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.textpath import text_to_path
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
@@ -65,6 +66,14 @@ def font_for(text: str, family: str | None, size: float) -> FontProperties:
         text=text,
         option=Option("font"),
     )
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str, family: str | None, size: float) -> float:
+    """Measure a text, in points. The same ticks and names come up in every panel."""
+    font = font_for(text, family, size)
+    measure = text_to_path.get_text_width_height_descent
+    return max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
 
 
 def _fonts(characters: set[str], family: str | None) -> tuple[dict[str, Any], set[str]]:

@@ -11,6 +11,7 @@ from rocwise.plot.theme import GREY, INK, Theme
 from rocwise.results.chart import Forest, Row
 
 _GAP = 10  # points between columns
+_NARROWEST = 46  # points for the intervals, in a figure whose width is given
 
 
 def forest_height(chart: Forest, theme: Theme) -> float:
@@ -56,12 +57,17 @@ def _cells(chart: Forest, theme: Theme) -> list[tuple[str, str, str]]:
     """Give the name, size and estimate of each row as text, after those of the heading."""
     estimates = [row.estimate for row in chart.rows if row.estimate is not None]
     size = theme.small
-    cells = [("", theme.words(chart.size_heading), heading(estimates) if estimates else "")]
+    numbers = [(theme.words(chart.size_heading), heading(estimates) if estimates else "")]
     for row in chart.rows:
         value = row.note if row.estimate is None else figures(row.estimate)
-        name = theme.wrap(row.name, size, 17 * size)
-        cells.append((name, theme.words(row.size), theme.wrap(value, size, 15 * size)))
-    return cells
+        numbers.append((theme.words(row.size), theme.wrap(value, size, 15 * size)))
+    room = 17 * size
+    if theme.cell:  # the names give way before the intervals do
+        columns = zip(*numbers, strict=True)
+        taken = sum(max(theme.width(text, size) for text in column) for column in columns)
+        room = min(room, max(theme.cell[0] - taken - 4 * _GAP - size - _NARROWEST, 4 * size))
+    names = ["", *(theme.wrap(row.name, size, room) for row in chart.rows)]
+    return [(name, *rest) for name, rest in zip(names, numbers, strict=True)]
 
 
 def _heights(cells: list[tuple[str, str, str]]) -> list[float]:

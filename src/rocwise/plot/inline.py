@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 
-from rocwise.plot.export import as_svg, compose
+from rocwise.plot.export import Drawing
 from rocwise.plot.theme import Theme
-from rocwise.results.chart import Chart, Lines, panels_of
-from rocwise.results.chart_style import Style
+from rocwise.results.chart import Lines, panels_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +33,12 @@ class InlineSvg:
     colors: dict[int, str]
 
 
-def inline_svg(chart: Chart, style: Style, *, prefix: str) -> InlineSvg:
+def inline_svg(drawing: Drawing, *, prefix: str) -> InlineSvg:
     """Draw a chart for a page in which no other id starts with ``prefix``."""
-    figure, axes = compose(chart, style)
+    chart, style = drawing.chart, drawing.style
+    figure, axes = drawing.laid_out()
     width, height = map(float, figure.get_size_inches() * 72)
-    svg = as_svg(figure, prefix)
+    svg = drawing.svg(prefix)
     # A style element would apply to the whole page, so its rule moves to the root.
     body = re.sub(r"<style.*?</style>", "", svg[svg.index(">", svg.index("<svg")) + 1 :], count=1)
     root = f'<svg viewBox="0 0 {width:.3f} {height:.3f}" stroke-linejoin="round">'

@@ -71,13 +71,12 @@ def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
     if columns > 2 and style.legend == "auto":  # few legends would fit inside such small panels
         style = replace(style, legend="below")
     theme = Theme(style)
-    sizes = np.array([_natural_size(panel, columns, theme) for panel in panels_of(chart)])
     if style.size is None or isinstance(chart, Flow):  # its words alone decide its size
-        return _arrange(figure, chart, sizes, theme)[0]
+        return _arrange(figure, chart, _natural_sizes(chart, theme), theme)[0]
     wanted = np.atleast_1d(style.size) * _MM
-    shape = np.array([columns, math.ceil(len(sizes) / columns)])[: len(wanted)]
+    shape = np.array([columns, math.ceil(len(panels_of(chart)) / columns)])[: len(wanted)]
     theme = Theme(style, cell=tuple(wanted / shape))
-    sizes, whole = _fit(figure, chart, sizes, theme, wanted, shape)
+    sizes, whole = _fit(figure, chart, _natural_sizes(chart, theme), theme, wanted, shape)
     return _arrange(figure, chart, sizes, theme, np.r_[wanted, whole[len(wanted) :]])[0]
 
 
@@ -120,6 +119,10 @@ def _titled(chart: Chart, style: Style) -> Chart:
 def _columns(chart: Chart) -> int:
     n = len(panels_of(chart))
     return (chart.columns if isinstance(chart, Grid) else 1) or (2 if n == 4 else min(n, 3))
+
+
+def _natural_sizes(chart: Chart, theme: Theme) -> Floats:
+    return np.array([_natural_size(panel, _columns(chart), theme) for panel in panels_of(chart)])
 
 
 def _natural_size(panel: Panel, columns: int, theme: Theme) -> tuple[float, float]:

@@ -8,11 +8,10 @@ from typing import Any
 from matplotlib import colormaps
 from matplotlib.colors import Colormap, is_color_like, to_hex, to_rgb
 from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 
 from rocwise.errors import InputError
 from rocwise.i18n import Message
-from rocwise.plot.fonts import drawable, font_for
+from rocwise.plot.fonts import drawable, font_for, width_of
 from rocwise.results.chart import Text
 from rocwise.results.chart_style import Style
 
@@ -93,9 +92,7 @@ class Theme:
 
     def width(self, text: str, size: float) -> float:
         """Measure a text, in points."""
-        font = self.font(text, size)
-        measure = text_to_path.get_text_width_height_descent
-        return max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
+        return width_of(text, self.style.font, size)
 
     def wrap(self, text: Text, size: float, max_width: float) -> str:
         """Translate a text, and break it into lines no wider than ``max_width`` points."""

@@ -5,6 +5,10 @@ Chinese fonts have PostScript outlines.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 
 from fontTools.fontBuilder import FontBuilder
@@ -18,22 +22,32 @@ from matplotlib.text import Text
 _TOLERANCE = 0.001  # of an em, between a cubic curve and the quadratic ones that replace it
 
 
-def use_truetype(figure: Figure, folder: Path) -> None:
-    """Set each text that needs such a font in a copy, which is written to ``folder``."""
+@contextmanager
+def truetype_fonts(figure: Figure, folder: Path) -> Iterator[None]:
+    """Set each text that needs such a font in a copy under ``folder``, within the block."""
     texts: dict[str, list[Text]] = defaultdict(list)
     for text in figure.findobj(Text):
         if text.get_text() and (path := _font_of(text)):
             texts[path].append(text)
-    for number, (path, alike) in enumerate(texts.items()):
-        with TTFont(path, fontNumber=getattr(path, "face_index", 0), lazy=True) as font:
+    with ExitStack() as afterwards:
+        for number, (path, alike) in enumerate(texts.items()):
+            font = _opened(path, getattr(path, "face_index", 0))
             if "glyf" in font:
                 continue
             copy = folder / f"{number}.ttf"
             # matplotlib measures the height of a line by the letters "lp".
             characters = {ord(c) for text in alike for c in text.get_text() + "lp"}
             _convert(font, characters, copy)
-        for text in alike:
-            text.get_fontproperties().set_file(copy)
+            for text in alike:
+                afterwards.callback(text.set_fontproperties, text.get_fontproperties().copy())
+                text.get_fontproperties().set_file(copy)
+        yield
+
+
+@lru_cache(maxsize=4)
+def _opened(path: str, face: int) -> TTFont:
+    """Keep a font for the next figure: decoding a Chinese one takes longer than drawing."""
+    return TTFont(BytesIO(Path(path).read_bytes()), fontNumber=face, lazy=True)
 
 
 def _font_of(text: Text) -> str | None:

@@ -13,7 +13,6 @@ from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Findings, Group, Part
 from rocwise.study.options import Options
-from rocwise.study.predictors import matching_columns
 from rocwise.study.settings import WHAT, Form, option
 from rocwise.study.spec import AnalysisSpec
 from rocwise.validation.column import Numbers
@@ -86,6 +85,8 @@ class AgreementDesign(NoOutcome):
 
         table, options = reading.table, reading.options.of(AgreementOptions)
         taken = {column.name for column in reading.roles.values()}
+        from rocwise.study.predictors import matching_columns
+
         names = matching_columns(table, options.agreement, taken, "agreement")
         if not 2 <= len(names) <= MOST_RATERS:
             raise InputError(
