@@ -60,6 +60,8 @@ from .analyses.reclassification.result import reclassification as reclassificati
 from .analyses.scoring.estimator import roc_from_estimator as roc_from_estimator
 from .analyses.scoring.scorer import Scorer as Scorer
 from .analyses.scoring.scorer import scorer as scorer
+from .analyses.screening.result import Screen as Screen
+from .analyses.screening.result import screen as screen
 from .analyses.selection.result import LassoPath as LassoPath
 from .analyses.selection.result import Selection as Selection
 from .analyses.selection.result import SelectionStep as SelectionStep

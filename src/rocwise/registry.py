@@ -17,6 +17,7 @@ FOLDERS = (
     "measures.shapes",
     "measures.bands",
     "analyses.multiclass",
+    "analyses.screening",
     "analyses.labels",
     "analyses.two_by_two",
     "analyses.survival",

@@ -26,6 +26,7 @@ FigureKind = Literal[
     "post-test",
     "sroc",
     "funnel",
+    "volcano",
     "time",
     "by-covariate",
     "survival",

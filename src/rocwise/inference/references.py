@@ -41,3 +41,8 @@ ZOU_2008 = Reference(
     "Zou GY, Donner A. Construction of confidence limits about effect measures: a general "
     "approach. Stat Med. 2008;27(10):1693-1702.",
 )
+BENJAMINI_1995 = Reference(
+    "benjamini1995",
+    "Benjamini Y, Hochberg Y. Controlling the false discovery rate: a practical and powerful "
+    "approach to multiple testing. J R Stat Soc Series B. 1995;57(1):289-300.",
+)

@@ -1,7 +1,7 @@
 """Tables going in through ``data=``, and coming back as the same kind of frame."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any
@@ -84,6 +84,15 @@ class Columns:
         if self._table is not None:
             return self._table.match(pattern, about=about)
         return match_columns(pattern, list(self._keys()), about=about)
+
+    def select(self, patterns: Sequence[str], without: Collection[str], about: str) -> Any:
+        """Give the columns of a frame that very many names or patterns stand for, as a frame."""
+        keys, frame = self._keys(), self._frame
+        found = (n for p in patterns for n in ([p] if p in keys else self.match(p, about)))
+        chosen = [keys[name] for name in dict.fromkeys(found) if name not in without]
+        if isinstance(frame, Mapping):
+            return {key: frame[key] for key in chosen}
+        return frame[chosen] if hasattr(frame, "iloc") else frame[:, chosen].to_native()  # type: ignore[index]
 
     def _keys(self) -> dict[str, Any]:
         frame: Any = self._frame

@@ -177,7 +177,8 @@ def read_cohort(table: Table, options: Options) -> Cohort:
     """Read a table by the last design that applies to it."""
     reading = Reading(table, options)
     designs = (spec.design for spec in reversed(options.analyses) if spec.design)
-    return next(design for design in designs if design.applies(reading)).read(reading)
+    cohort = next(design for design in designs if design.applies(reading)).read(reading)
+    return replace(cohort, cautions=(*table.cautions, *cohort.cautions))
 
 
 def _merge_predicted(predictor: Predictor, merged: list[tuple[Any, ...]]) -> Predictor:

@@ -16,7 +16,8 @@ import numpy as np
 from rocwise.inference import influence
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas.auc import AUC
-from rocwise.ranking.arrays import ArraySource, rank_with_rows
+from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.columns import counts_quickly, losses
 from rocwise.ranking.crosstab import totals
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes, Source
@@ -70,7 +71,21 @@ def class_weights(sources: Sequence[Source], weighted: bool) -> Floats:
 def class_values(statistic: Statistic, sources: Sequence[Source]) -> list[float]:
     """Give the statistic of each class or label. Every average over them starts from here."""
     # Sources outside memory take turns, since each may use the whole memory limit.
-    return list((map if sources[0].rows is None else each)(statistic.value, sources))
+    value = _class_auc if statistic is AUC else statistic.value
+    return list((map if sources[0].rows is None else each)(value, sources))
+
+
+def _class_auc(source: Source) -> float:
+    """Count the larger side into the smaller where that is quicker than ranking them both."""
+    if (rows := source.rows) is None or not _can_count(rows):
+        return AUC.value(source)
+    m, n = int(source.sizes.n_positive), int(source.sizes.n_negative)
+    lost = int(losses(rows.score, rows.truth if m <= n else ~rows.truth)[0]) - min(m, n) ** 2
+    return (2 * m * n - lost if (m <= n) != source.lower else lost) / (2 * m * n)
+
+
+def _can_count(rows: Rows) -> bool:
+    return rows.count is None and rows.weight is None and counts_quickly(rows.score)
 
 
 def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool) -> Average:
@@ -133,10 +148,9 @@ class PairAreas:
     """
 
     def __init__(self, rows: Rows, sources: Sequence[ArraySource]) -> None:
-        rank_with_rows(sources)
         self._rows, self._sources = rows, sources
         self.sizes = class_totals(sources)[0]
-        wins = np.array([self._wins(source) for source in sources])
+        wins = np.array(each(self._wins, sources))
         self.areas = np.minimum(wins / np.outer(self.sizes, self.sizes), 1)
 
     def average(self, weights: Floats, weighted: bool = False) -> Average:
@@ -158,6 +172,9 @@ class PairAreas:
         return Average(mean, units)
 
     def _wins(self, source: ArraySource) -> Floats:
+        if _can_count(own := source.rows):
+            lost = losses(own.score, own.truth, self._rows.truth, len(self._sources)) / 2
+            return lost if source.lower else source.sizes.n_positive * self.sizes - lost
         beaten_by, total_weight = source.by_row(_positives_above), self._rows.total_weight
         wins = beaten_by if total_weight is None else beaten_by * total_weight
         return totals(self._rows.truth, len(self._sources), wins)

@@ -1,4 +1,4 @@
-"""Listing the slices of some columns, and controlling false discoveries among them."""
+"""Listing the slices of some columns."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from rocwise.analyses.groups.groupby import members_of
 from rocwise.analyses.groups.keys import crossed
 from rocwise.errors import InputError
 from rocwise.i18n import Message, Option
-from rocwise.results.arrays import Floats, Ints
+from rocwise.results.arrays import Ints
 from rocwise.validation.column import Labels
 
 MOST_LEVELS = 10  # a column of numbers with more is cut at its quartiles
@@ -85,13 +85,3 @@ def _too_many() -> InputError:
         option=Option("min_size"),
         about="min_size",
     )
-
-
-def q_values(p_values: Floats) -> Floats:
-    """Adjust p-values to control the false discovery rate.
-
-    Benjamini and Hochberg (1995), Journal of the Royal Statistical Society B 57, 289-300.
-    """
-    from scipy.stats import false_discovery_control
-
-    return false_discovery_control(p_values) if len(p_values) else p_values

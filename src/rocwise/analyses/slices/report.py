@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rocwise.analyses.groups.report import metric_name, shared_metric_name, tolerance_sentence
 from rocwise.analyses.slices.charts import MOST_SHOWN
-from rocwise.analyses.slices.references import BENJAMINI_1995
 from rocwise.analyses.slices.spec import SLICES
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Detail
 from rocwise.document.prose import heading, percent, series
 from rocwise.i18n import N_, _
+from rocwise.inference.references import BENJAMINI_1995
 from rocwise.study.chapter import Chapter, FigureKind, Heading, Topic
 from rocwise.study.figures import part_figure
 from rocwise.study.findings import Result, with_part

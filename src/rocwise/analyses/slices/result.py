@@ -10,11 +10,12 @@ from rocwise.analyses.groups.groupby import curve_and_columns, rows_of
 from rocwise.analyses.groups.keys import key_columns
 from rocwise.analyses.groups.metric import GroupMetric, Metric
 from rocwise.analyses.groups.shortfall import Shortfall, judge
-from rocwise.analyses.slices.compute import MISSING, as_levels, candidates, q_values
+from rocwise.analyses.slices.compute import MISSING, as_levels, candidates
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import UndefinedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Listing, Message, Option, _
+from rocwise.inference.discoveries import q_values
 from rocwise.io.frames import make_table
 from rocwise.points.table_columns import estimate_columns
 from rocwise.results.caution import Caution, with_cautions

@@ -91,12 +91,7 @@ class Head:
         names = self._under_headings(row)
         if self.holds_units(row + 1):
             names = self._over_units(names, row + 1)
-        counts, seen = Counter(names), Counter[str]()
-        for place, name in enumerate(names):
-            if name and counts[name] > 1:
-                seen[name] += 1
-                names[place] = f"{name} ({seen[name]})"
-        return names
+        return told_apart(names)
 
     def _under_headings(self, row: int) -> list[str]:
         """Put the heading of its group before a name that occurs twice, or only qualifies it."""
@@ -136,6 +131,17 @@ class Head:
     def _is_needed(self, name: str) -> bool:
         """Tell whether a column is asked for by this short name, which it then keeps."""
         return name_key(name) in map(name_key, self.needs)
+
+
+def told_apart(cells: Sequence[str | None]) -> list[str]:
+    """Tidy some names, and number those that occur more than once."""
+    names = _tidied(cells)
+    counts, seen = Counter(names), Counter[str]()
+    for place, name in enumerate(names):
+        if name and counts[name] > 1:
+            seen[name] += 1
+            names[place] = f"{name} ({seen[name]})"
+    return names
 
 
 def _tidied(cells: Sequence[str | None]) -> list[str]:

@@ -16,6 +16,7 @@ from rocwise.io.files.stack import stack
 from rocwise.io.files.table import Table
 from rocwise.io.files.text import read_text
 from rocwise.io.files.typed import read_columnar, read_frame, read_statistical
+from rocwise.io.files.wide import read_wide
 
 
 def open_table(
@@ -91,6 +92,8 @@ def _open_file(
             option=Option("sheet"),
         )
     if format == "csv":
+        if wide := read_wide(source, encoding, header_row):
+            return wide
         how = source, encoding, needs, header_row
         return (read_large(*how) if source.size > LARGE_BYTES else None) or read_text(*how)
     if header_row is not None:

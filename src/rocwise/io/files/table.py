@@ -26,6 +26,7 @@ from rocwise.io.files.numbers import Place, parse_numbers, rank_levels
 from rocwise.io.files.origin import Origin
 from rocwise.io.files.ratings import scale_for
 from rocwise.results.arrays import Bools, Ints
+from rocwise.results.caution import Caution
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.names import find_column, fitting_places, match_columns, named_columns
@@ -45,7 +46,10 @@ class Table:
     any that are at hand. ``sample`` holds the first rows as text, to show how decimals are written.
     ``captions`` are the variable labels of an SPSS, Stata or SAS file, by column.
     ``load_text`` fetches columns as they are written, where ``load`` would parse them.
+    ``cautions`` are those from putting the table together.
     """
+
+    cautions: tuple[Caution, ...] = ()
 
     def __init__(
         self,
@@ -65,7 +69,7 @@ class Table:
         self._loaded, self.captions = loaded or {}, captions or {}
         self._rows_to_load = len(row_numbers)
         self._kept: Ints | None = None
-        self._load_text, self._conventions = load_text, Conventions()
+        self._load_text, self.conventions = load_text, Conventions()
 
     @property
     def height(self) -> int:
@@ -87,23 +91,23 @@ class Table:
 
     def load(self, needs: Iterable[str]) -> list[pl.Series]:
         """Fetch some columns in one pass over the file."""
-        return self._fetch(fitting_places(needs, self.columns))
+        return self.fetch(fitting_places(needs, self.columns))
 
     def cells(self, name: str, about: str | None = None) -> pl.Series:
         """Give a column as the file holds it, under its real name."""
-        return self._fetch([self.columns.index(self.find(name, about))])[0]
+        return self.fetch([self.columns.index(self.find(name, about))])[0]
 
     def numbers(
         self, name: str, *, levels: Sequence[object] | None = None, about: str | None = None
     ) -> Numbers:
         """Read a column as numbers, or as ratings if ``levels`` lists its values, lowest first."""
         numbers = self._numbers(self.cells(name, about), levels, about)
-        codes = self._conventions.codes_of(numbers.name, shared=about != "count")
+        codes = self.conventions.codes_of(numbers.name, shared=about != "count")
         numbers = drop_coded_numbers(numbers, codes) if codes else numbers
         if about in _MEASUREMENTS and NO_CODE not in codes and not is_id_name(numbers.name):
             labelled = self.value_labels.get(numbers.name, {})
             numeric = [code for code in labelled if not isinstance(code, str)]
-            refuse_likely_codes(numbers, numeric, self._place(numbers.name, about))
+            refuse_likely_codes(numbers, numeric, self.place(numbers.name, about))
         return numbers
 
     def labels(
@@ -137,18 +141,18 @@ class Table:
         """Give every column as `written` does, even those that share a name."""
         places = list(range(len(self.columns)))
         if self._load_text is None:
-            return self._fetch(places)
+            return self.fetch(places)
         columns = self._load_text(places, self._rows_to_load)
         return columns if self._kept is None else [cells[self._kept] for cells in columns]
 
     def missing_codes(self, name: str) -> Collection[Any]:
         """Give the codes that the user has said mean "missing" in a column."""
-        return self._conventions.codes_of(name, shared=True)
+        return self.conventions.codes_of(name, shared=True)
 
     def following(self, conventions: Conventions) -> Self:
         """Read the cells by what the user has said of them."""
         table = copy.copy(self)
-        table._conventions = conventions
+        table.conventions = conventions
         return table
 
     def take(self, rows: Ints | Bools) -> Self:
@@ -199,13 +203,13 @@ class Table:
         """Say what all or some columns hold, judging by at most `DESCRIBED_ROWS` rows."""
         head = self.head(DESCRIBED_ROWS)
         rows = head.row_numbers
-        columns = head._fetch(range(len(self.columns))) if names is None else map(head.cells, names)
+        columns = head.fetch(range(len(self.columns))) if names is None else map(head.cells, names)
         return tuple(describe_column(cells, rows, head._numbers, head._labels) for cells in columns)
 
     def preview(self, n: int = 10) -> list[tuple[int, tuple[str, ...]]]:
         """Give the number and the cells of each of the first rows."""
         head = self.head(n)
-        columns = head._fetch(range(len(self.columns)))
+        columns = head.fetch(range(len(self.columns)))
         return [
             (int(number), tuple("" if cell is None else str(cell) for cell in cells))
             for number, *cells in zip(head.row_numbers, *columns, strict=True)
@@ -218,7 +222,8 @@ class Table:
             return name
         return next(column for column, caption in self.captions.items() if caption == meant[0])
 
-    def _fetch(self, places: Sequence[int]) -> list[pl.Series]:
+    def fetch(self, places: Sequence[int]) -> list[pl.Series]:
+        """Give the columns at some positions as the file holds them."""
         if new := [place for place in places if place not in self._loaded]:
             self._loaded.update(zip(new, self._load(new, self._rows_to_load), strict=True))
         columns = [self._loaded[place].alias(self.columns[place]) for place in places]
@@ -235,18 +240,19 @@ class Table:
             labels = as_labels(cells, cells.name)
         else:
             labels = parse_labels(as_text(cells), cells.name, named, as_written=as_written or is_id)
-        if codes := self._conventions.codes_of(cells.name, shared=not is_id):
+        if codes := self.conventions.codes_of(cells.name, shared=not is_id):
             labels = drop_coded_labels(labels, set(codes) - set(map(label_key, named)))
         value_labels = self.value_labels.get(cells.name)
         return label_codes(labels, value_labels, named) if value_labels else labels
 
-    def _place(self, name: str, about: str | None) -> Place:
+    def place(self, name: str, about: str | None) -> Place:
+        """Say where a column stands, for the parsing of its cells."""
         return Place(name, lambda row: int(self._row_numbers[row]), self._decimal, about)
 
     def _numbers(
         self, cells: pl.Series, levels: Sequence[object] | None = None, about: str | None = None
     ) -> Numbers:
-        place = self._place(cells.name, about)
+        place = self.place(cells.name, about)
         if levels and cells.head(100 * len(levels)).n_unique() <= 10 * len(levels):
             scale = scale_for(self._labels(cells, levels).values, levels)
             ranked = rank_levels(self._labels(cells, scale), scale, place)
@@ -272,8 +278,8 @@ class Table:
 
     def _decimal(self, cell: str, among_wholes: bool) -> str | None:
         """Give the decimal mark of a cell like ``1,234``, as far as the other columns show it."""
-        if self._conventions.decimal:
-            return self._conventions.decimal
+        if self.conventions.decimal:
+            return self.conventions.decimal
         marks, separator = self._marks, self.origin.separator
         if marks == {","} and "." in cell and separator in (",", None):
             return None  # such files have decimal points, and those commas may only part a list

@@ -40,7 +40,7 @@ def read_text(
 def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
     """Split text into a grid, and give the number of fields in each of its rows."""
     lines, widths, batches, width = array("q"), array("q"), [], 0
-    for cells, starts, counts in _batches(text, separator, name):
+    for cells, starts, counts in record_batches(text, separator, name):
         lines.extend(starts)
         widths.extend(counts)
         width = max(width, *counts)
@@ -52,7 +52,7 @@ def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
                 cells=MOST_CELLS,
                 columns=MOST_COLUMNS,
             )
-        batches.append(_frame(cells, np.array(counts)))
+        batches.append(deal(pl.Series(cells, dtype=pl.String), np.array(counts)))
     rows = pl.concat(batches, how="diagonal") if batches else pl.DataFrame()
     grid = make_grid(rows, np.asarray(lines))
     if not grid.cells.height:
@@ -60,7 +60,7 @@ def read_records(text: str, separator: str, name: str) -> tuple[Grid, Ints]:
     return grid, np.asarray(widths)[np.searchsorted(lines, grid.numbers)]
 
 
-def _batches(
+def record_batches(
     text: str, separator: str, name: str
 ) -> Iterator[tuple[list[str], list[int], list[int]]]:
     """Yield the cells of some records end to end, with each record's first line and width."""
@@ -92,11 +92,11 @@ def _batches(
         yield cells, starts, counts
 
 
-def _frame(cells: list[str], widths: Ints) -> pl.DataFrame:
-    """Deal cells into columns, filling out the short records with null."""
-    places, height = np.arange(widths.max())[:, None], len(widths)
+def deal(cells: pl.Series, widths: Ints, most: int = MOST_COLUMNS) -> pl.DataFrame:
+    """Deal cells into at ``most`` so many columns, filling out the short records with null."""
+    places, height = np.arange(min(widths.max(), most))[:, None], len(widths)
     sources = np.where(places < widths, widths.cumsum() - widths + places, len(cells))
-    dealt = pl.Series([*cells, None], dtype=pl.String).gather(sources.ravel())
+    dealt = cells.extend_constant(None, 1).gather(sources.ravel())
     return pl.DataFrame({str(n): dealt.slice(n * height, height) for n in range(len(places))})
 
 

@@ -144,14 +144,15 @@ def score_low(auc: float, m: float, n: float, z: float) -> float:
     """
     low, before = auc, math.inf
     while z and abs(low - before) > 1e-14:
-        low, before = float(wilson(auc, _as_subjects(low, m, n), z)[0]), low
+        low, before = float(wilson(auc, as_subjects(low, m, n), z)[0]), low
     return low
 
 
-def score_variance(auc: float, m: float, n: float) -> float:
+def score_variance(auc: Any, m: Any, n: Any) -> Any:
     """Give Newcombe's variance of an AUC from its true value; at 0.5 it is Mann and Whitney's."""
-    return auc * (1 - auc) / _as_subjects(auc, m, n)
+    return auc * (1 - auc) / as_subjects(auc, m, n)
 
 
-def _as_subjects(auc: float, m: float, n: float) -> float:
+def as_subjects(auc: Any, m: Any, n: Any) -> Any:
+    """Give the size of a sample in which a proportion has Newcombe's variance of an AUC."""
     return m * n / (1 + ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc)))

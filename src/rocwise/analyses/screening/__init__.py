@@ -1,0 +1,1 @@
+"""The AUC of every column of a wide table, with false-discovery rates."""
