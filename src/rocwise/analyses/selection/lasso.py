@@ -57,10 +57,9 @@ def lasso_path(candidates: Candidates, weights: Floats, kept: Bools) -> Path:
         # Carrying on along the path usually leaves one step of Newton's method to take.
         ahead = now[going] + (now[going] - before[going]) * _PENALTIES[1]
         start, before[going] = np.where(ahead * now[going] > 0, ahead, 0), now[going]
-        flat = (each.reshape(-1, each.shape[2]) for each in (fits[going], start, limit))
-        now[going] = _solve(candidates, *flat, scale[going].reshape(-1, len(design))).reshape(
-            limit.shape
-        )
+        batch = fits[going], start, limit, scale[going]
+        flat = (each.reshape(-1, each.shape[2]) for each in batch)
+        now[going] = _solve(candidates, *flat).reshape(limit.shape)
         coefficients[going, step] = (now[going, 0] * scale[going, 0])[:, 1:]
         deviance[going, step], se[going, step] = _held_out(candidates, fits[going], now[going])
         least = np.nanargmin(deviance[going], axis=1)

@@ -82,7 +82,7 @@ def eliminate(candidates: Candidates, weights: Floats, kept: Bools, alpha: float
 def _wald(candidates: Candidates, coefficients: Floats, information: Floats) -> Floats:
     covariance, df = np.linalg.inv(information), candidates.df
     found = (coefficients**2 / abs(covariance.diagonal(axis1=1, axis2=2)))[:, df.cumsum()]
-    for predictor in np.flatnonzero(df > 1):
+    for predictor in np.flatnonzero(df > 1).tolist():
         rows = candidates.rows(predictor)
         own, block = coefficients[:, rows, None], covariance[:, rows[:, None], rows]
         found[:, predictor] = abs((own * np.linalg.solve(block, own)).sum(axis=(1, 2)))

@@ -79,7 +79,7 @@ class Logistic(Family):
         return type(self)(self.event[subjects])
 
     def summaries(self) -> Floats:
-        return 1.0 * self.event[None]
+        return self.event[None].astype(float)
 
     def loss(self, weights: Array, linear: Floats) -> Floats:
         return refitting.logistic_terms(self.event, weights, linear)[0]
