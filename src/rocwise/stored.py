@@ -7,6 +7,7 @@ from typing import Any
 
 import rocwise
 from rocwise.errors import InputError, RocwiseError
+from rocwise.io.held import HeldFile
 from rocwise.io.state import State, check_schema
 
 # The public classes that are `Saveable`. A JSON file can make no other.
@@ -36,9 +37,9 @@ def load(path: str | os.PathLike[str]) -> Any:
     InputError
         If the file is missing, damaged or of another kind, or needs a newer rocwise.
     """
-    path = Path(path).expanduser()
+    held, path = path, Path(path).expanduser()
     try:
-        content = path.read_bytes()
+        content = held.content if isinstance(held, HeldFile) else path.read_bytes()
     except OSError as error:
         raise InputError(
             "Cannot open {path} ({reason}).", path=str(path), reason=error.strerror

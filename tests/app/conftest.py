@@ -38,6 +38,10 @@ class Client:
         status, body = self.send("table", content, name=name, **how)
         return self.choose({}) if status == 200 else json.loads(body)
 
+    def attach(self, field, name, content):
+        assert self.send("file", content, field=field, name=name)[0] == 200
+        return self.choose({field: name})
+
     def open_sample(self, name):
         return self.open((SAMPLES / name).read_bytes(), name)
 
@@ -45,6 +49,7 @@ class Client:
         """Change some controls and send the form. Give the error if there is one."""
         self.form |= changes
         kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        query["kind"] = "".join(self.form.get("kind", ""))
         status, body = self.send(path, urlencode(self.form, doseq=True), kind, **query)
         if status != 200:
             return json.loads(body)
@@ -76,3 +81,11 @@ def new_client(server):
 @pytest.fixture
 def client(new_client):
     return new_client()
+
+
+@pytest.fixture
+def visitor(driver, server):
+    from tests.app.visitor import Visitor
+
+    yield Visitor(driver, server.address)
+    driver.get("about:blank")

@@ -42,7 +42,7 @@ def paste(tab, text):
             const clipboardData = new DataTransfer();
             clipboardData.setData("text/plain", text);
             const event = new ClipboardEvent("paste", {clipboardData, bubbles: true});
-            document.getElementById("paste").dispatchEvent(event);
+            (document.getElementById("paste") ?? document.body).dispatchEvent(event);
         }""",
         text,
     )
@@ -84,7 +84,8 @@ def test_six_steps_from_a_workbook_to_word(tab, command):
     assert tab.frame_locator("iframe").locator(".explorer").first.is_visible()
 
 
-def test_four_steps_from_three_classes_to_word(tab, command):
+def test_five_steps_from_three_classes_to_word(tab, command):
+    tab.check("[name=kind][value=classes]")
     tab.set_input_files("#file", SAMPLES / "three_classes.csv")
     tab.get_by_label("Outcome").select_option("group")
     tab.get_by_role("button", name="Analyse").click()
@@ -120,11 +121,12 @@ def test_the_files_follow_the_latest_choices_and_names(tab):
     paste(tab, CELLS)
     tab.select_option("#truth", "ill")
     tab.click("#analyse")
+    tab.wait_for_selector("iframe")
     tab.click("#look summary")
     tab.get_by_label("Low", exact=True).check()
     assert tab.is_visible(".outdated")
     tab.get_by_label("Title").fill("Day one")
-    tab.locator("#look").get_by_label("crp").fill("CRP on admission")
+    tab.locator("#look").get_by_label("crp", exact=True).fill("CRP on admission")
     with zipfile.ZipFile(download(tab, "Download Word, TIFF and Excel").path()) as archive:
         assert {Path(name).suffix for name in archive.namelist()} == {".docx", ".tiff", ".xlsx"}
         with archive.open("report.docx") as word:

@@ -6,7 +6,7 @@ from statistics import median
 import openpyxl
 import pytest
 
-from rocwise.app import tabs
+from rocwise.app import results
 from rocwise.app.fields import FIELDS
 from rocwise.registry import AnalyzeOptions
 
@@ -60,7 +60,7 @@ def test_each_marker_shows_its_medians_and_is_never_flipped(chosen):
     assert chosen.texts("tr:has(.leans.low) .box") == ["down"]
     assert chosen.analyse() is None
     assert "lower" not in call(chosen)
-    assert "Check the direction (“Low”)".encode() in chosen.send("report")[1]
+    assert b"The AUC is below 0.5" in chosen.send("report")[1]
 
 
 def test_another_outcome_starts_afresh(chosen):
@@ -80,7 +80,7 @@ def test_three_values_are_each_put_on_a_side(client):
 def test_three_values_can_be_ordered_classes(client):
     client.open(csv())
     client.choose({"truth": "grade"})
-    client.choose({"design": "classes", "scores": "up"})
+    client.choose({"kind": "classes", "scores": "up"})
     assert client.analyse({"classes": ["none", "none", "mild"]})["about"] == "classes"
     assert client.analyse({"classes": ["none", "mild", "severe"]}) is None
     assert client.texts(".markers thead strong") == ["none", "mild", "severe"]
@@ -120,20 +120,21 @@ def test_a_category_joins_the_combination_with_its_reference(chosen):
         ({"cutoff": "="}, "cutoff", "Type the number"),
         ({"cutoff": "sensitivity=", "cutoff-number": "90"}, "cutoff", "90"),
         ({"prevalence": "5"}, "prevalence", "“Prevalence, for predictive values”"),
-        ({"time": "up"}, "time_unit", "“Unit of the follow-up time”"),
-        ({"time": "up", "time_unit": "days"}, "time", "“Time points”"),
+        ({"kind": "follow-up", "time": "up"}, "time_unit", "“Unit of the follow-up time”"),
+        ({"kind": "follow-up", "time": "up", "time_unit": "days"}, "time", "“Time points”"),
         ({"split": "look"}, "train", "“Value of the training rows"),
     ],
 )
 def test_an_error_names_the_control_at_fault(chosen, change, about, words):
-    error = chosen.analyse(change)
+    chosen.choose(change)
+    error = chosen.analyse()
     assert (error["about"], words in error["error"]) == (about, True), error
     assert chosen.page.select(f"[data-about~={about}]")
 
 
 def test_a_new_title_name_or_language_computes_nothing_again(chosen, monkeypatch):
     chosen.analyse({"combine": "on"})
-    monkeypatch.setattr(tabs, "run", pytest.fail)
+    monkeypatch.setattr(results, "run", pytest.fail)
     look = {"title": "Day 1", "name:up": "PCT", "name:Combination": "Both"}
     assert chosen.analyse(look, lang="zh") is None
     report = chosen.send("report")[1].decode()
@@ -177,7 +178,7 @@ def test_another_encoding_can_be_chosen(client):
 
 def test_predicted_classes_are_offered_where_there_are_no_markers(client):
     client.open_sample("hard_labels.csv")
-    client.choose({"truth": "y"})
+    client.choose({"kind": "labels", "truth": "y"})
     assert client.analyse({"predicted": client.form["predicted"][:2]}) is None
     assert "predicted=['iRF', 'RF']" in call(client)
 

@@ -38,7 +38,7 @@ def test_a_dash_is_the_negative_grade(page, analysed):
 def test_numeric_grades_are_in_the_order_of_their_size(page, analysed):
     page.open_fault("g321.xlsx")
     page.choose({"truth": "分级"})
-    page.choose({"design": "classes"})
+    page.choose({"kind": "classes"})
     assert page.form["classes"] == ["1", "2", "3"]
     assert analysed() == [(0.671, 90)]
 
@@ -125,6 +125,8 @@ def test_a_reader_study_is_analysed_on_the_page(server, page):
     page.open_fault("readers_long.csv")
     page.choose({"truth": "truth"})
     assert "“Reader: reader”" in page.analyse()["error"]
-    assert page.analyse({"reader": "reader", "case": "case", "modality": "mode"}) is None
+    assert "in the kind of study “A reader study”" in page.analyse()["error"]
+    page.choose({"kind": "readers"})
+    assert page.analyse({"modality": "mode"}) is None
     found = server.tabs.find(page.tab).shown.analysis.to_dict()["reader_study"]
     assert round(found["comparisons"][0]["p_value"], 3) == 0.286

@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Iterable
+from functools import partial
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import shift_path_info
 
 from werkzeug import Request, Response
 
-from rocwise.app.fields import spell
+from rocwise.app.fields import kind_of, spell
 from rocwise.i18n import LANGUAGES, _, interface, language
 
 HOST = "127.0.0.1"
@@ -24,7 +25,8 @@ def guarded(app: WSGIApplication, port: int, token: str, lang: str | None) -> WS
         given = shift_path_info(environ) or ""
         request = Request(environ)
         host = request.headers.get("Host")
-        with language(_language(request, lang)), interface(spell):
+        spelling = partial(spell, kind=kind_of(request.args.get("kind")))
+        with language(_language(request, lang)), interface(spelling):
             if host not in hosts:
                 refusal = _("Refused: rocwise answers only at {host}.", host=f"{HOST}:{port}")
             elif request.origin not in (None, f"http://{host}"):

@@ -3,10 +3,11 @@
 import copy
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from rocwise.app.pasted import PASTED, check_headings
 from rocwise.binary import roc
 from rocwise.document.cells import UNDEFINED
 from rocwise.document.prose import bracketed
@@ -22,6 +23,7 @@ from rocwise.study.suggest import usable_captions
 
 MOST_COLUMNS = 1000
 _FIRST_ROWS, _PROBLEM_ROWS = 12, 20
+_FEWEST_SUBJECTS = 10
 
 Values = tuple[Any, ...]
 
@@ -70,6 +72,8 @@ class Opened:
                 most=MOST_COLUMNS,
             )
         self.columns = {column.name: column for column in self.table.describe()}
+        if upload.name == PASTED and header_row is None:
+            check_headings(self.columns.values())
         self.stacking: dict[str, list[str]] = {}
         self._stacked: dict[str, Opened] = {}
         self._profiles: dict[Values, Profile] = {}
@@ -146,6 +150,18 @@ class Opened:
             for (n, texts), gap in zip(rows, gaps, strict=True)
         ]
 
+    @property
+    def marked(self) -> list[tuple[int, int, str, str]]:
+        """The row, the place and name of the column, and the text of each cell that is marked."""
+        return [
+            (row.number, place, name, text)
+            for row in self.preview
+            for place, (name, (text, is_bad)) in enumerate(
+                zip(self.columns, row.cells, strict=False)
+            )
+            if is_bad
+        ]
+
     def profiles(
         self,
         names: list[str],
@@ -173,21 +189,46 @@ class Opened:
                 self._profiles[key] = self._profile(name, members, levels)
         return {name: self._profiles[key] for name, key in keys.items()}
 
+    def likeness(self, before: "Opened") -> Literal["corrected", "alike", "other"]:
+        """Tell a corrected table from another with much the same columns, and from any other."""
+        if 2 * len(self.columns.keys() & before.columns.keys()) < len(before.columns):
+            return "other"
+        has_same_name = self.upload.name == before.upload.name != PASTED
+        cells, earlier = self._first_cells(), before._first_cells()
+        is_same = 4 * len(cells & earlier) > 3 * min(len(cells), len(earlier))
+        return "corrected" if has_same_name or is_same else "alike"
+
+    def _first_cells(self) -> set[tuple[int, str, str]]:
+        rows = enumerate(self.table.preview(_FIRST_ROWS))
+        return {(at, *cell) for at, row in rows for cell in zip(self.columns, row[1], strict=False)}
+
     def _open(self, sheet: str | None) -> Table:
-        """Of several sheets that fit, open the first: the page shows which, and offers the rest."""
+        """Of several sheets that fit, open the likeliest: the page offers the rest."""
         try:
-            return open_table(
-                self.upload,
-                sheet=sheet,
-                header_row=self.header_row,
-                rows=self.rows or "all",
-                encoding=self.encoding,
-            )
+            table = self._read(sheet)
         except InputError as error:
             if sheet is not None or error.about != "sheet":
                 raise
             first: Any = error.message.fields["option"]
-        return self._open(first.value)
+            table = self._read(first.value)
+        if sheet is not None or len(table.origin.sheets) < 2 or _holds_data(table):
+            return table
+        tables = [table]
+        for name in table.origin.sheets:
+            with suppress(InputError):
+                tables.append(self._read(name))
+                if _holds_data(tables[-1]):
+                    return tables[-1]
+        return max(tables, key=lambda each: each.height * len(each.columns))
+
+    def _read(self, sheet: str | None) -> Table:
+        return open_table(
+            self.upload,
+            sheet=sheet,
+            header_row=self.header_row,
+            rows=self.rows or "all",
+            encoding=self.encoding,
+        )
 
     def _profile(self, name: str, members: list[Bools], levels: Values) -> Profile:
         rows = np.any(members, axis=0)
@@ -201,6 +242,13 @@ class Opened:
         if len(members) > 2 or auc.low is None or auc.high is None or auc.low <= 0.5 <= auc.high:
             return Profile(medians)
         return Profile(medians, "high" if auc.value > 0.5 else "low")
+
+
+def _holds_data(table: Table) -> bool:
+    """Tell subjects from notes or a code book: they are many, and some column has few values."""
+    return table.height >= _FEWEST_SUBJECTS and any(
+        1 < 2 * len(column.counts) <= table.height for column in table.describe()
+    )
 
 
 def _figure(median: float | str) -> str:

@@ -1,31 +1,29 @@
 """The page's requests. A change is answered with the whole page, of which a script takes parts."""
 
-import io
 import mimetypes
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from flask import Blueprint, Flask, Response, current_app, render_template, request
-from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import InternalServerError
 
 from rocwise import __version__
-from rocwise.analysis import Analysis
+from rocwise.app import pasted
 from rocwise.app.choices import Choices
-from rocwise.app.fields import OFFERS, TOPICS
+from rocwise.app.fields import KINDS, LOOK_FIELDS, kind_of
 from rocwise.app.help import manual
 from rocwise.app.opened import Opened
-from rocwise.app.tabs import Shown, Tab, Tabs
-from rocwise.document.saving import STEM
+from rocwise.app.results import Shown, result_of
+from rocwise.app.tabs import Tab, Tabs
 from rocwise.errors import InputError, RocwiseError
-from rocwise.i18n import Message, _, current_language
+from rocwise.i18n import _, current_language
 from rocwise.io.files import Upload
+from rocwise.io.held import HeldFile
 from rocwise.registry import AnalyzeOptions
+from rocwise.results.chart_style import COLORS
 from rocwise.study.demo import demo_table
-from rocwise.study.repeat import command_line, python_call
 
 MOST_BYTES = 100 * 2**20
 
@@ -50,7 +48,12 @@ def make_app(tabs: Tabs, quit: Callable[[], None]) -> Flask:
     app.config.update(TABS=tabs, QUIT=quit)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
-        _=_, topics=TOPICS, offers=OFFERS, most_bytes=MOST_BYTES, version=__version__
+        _=_,
+        kinds=KINDS,
+        look_fields=LOOK_FIELDS,
+        colors=COLORS,
+        most_bytes=MOST_BYTES,
+        version=__version__,
     )
     app.register_blueprint(page)
     app.register_blueprint(manual)
@@ -69,19 +72,36 @@ def demo() -> Response:
 
 @page.post("/table")
 def open_upload() -> str:
-    """Open the file that is the request's body. Unlike a multipart form, it is never spooled."""
-    tab, given = _tab(), request.args
-    upload = Upload(given["name"], request.get_data())
+    """Open the file that is the request's body, and say how like the last one it is.
+
+    Unlike a multipart form, a body is never spooled.
+    """
+    tab, given, content = _tab(), request.args, request.get_data()
+    name, before = given["name"], tab.opened
+    upload = Upload(name, pasted.as_file(content) if name == pasted.PASTED else content)
     chosen: dict[str, Any] = {name: given.get(name) or None for name in _READING}
     how = AnalyzeOptions(**chosen)
     open_sheet = partial(
         Opened, upload, encoding=how.encoding, header_row=how.header_row, rows=how.rows
     )
-    opened = None
-    if "sheet" not in given and tab.opened and tab.opened.sheet:
-        with suppress(InputError):  # a corrected workbook stays on its sheet, if it still has it
-            opened = open_sheet(tab.opened.sheet)
-    tab.opened, tab.shown = opened or open_sheet(given.get("sheet")), None
+
+    def read() -> Opened:
+        if "sheet" not in given and before and before.sheet:
+            with suppress(InputError):  # a corrected workbook stays on its sheet
+                if (opened := open_sheet(before.sheet)).likeness(before) != "other":
+                    return opened
+        return open_sheet(given.get("sheet"))
+
+    tab.opened, tab.shown = tab.do(read), None
+    return tab.opened.likeness(before) if before else "first"
+
+
+@page.post("/file")
+def hold_upload() -> str:
+    """Keep a further file for a field. The ``first`` of a choice replaces the earlier ones."""
+    files, given = _tab().files, request.args
+    earlier = {} if given.get("first") else files.get(given["field"], {})
+    files[given["field"]] = earlier | {given["name"]: HeldFile(given["name"], request.get_data())}
     return ""
 
 
@@ -93,19 +113,14 @@ def refresh() -> str:
 @page.post("/analysis")
 def analyse() -> str:
     tab = _tab()
-    if tab.opened is None:
-        raise InputError("Open a table first.")
-    analysis = tab.analysis_of(tab.opened, Choices(tab.opened, request.form).options())
-    typed = {name: request.form.get(key, "").strip() for key, name in _curves(analysis).items()}
-    typed.setdefault(analysis.findings.columns["truth"], "")
-    names = {old: new or tab.opened.captions.get(old) for old, new in typed.items()}
-    tab.show(
-        analysis,
-        title=request.form.get("title", "").strip() or None,
-        names={old: new for old, new in names.items() if new},
-        lang=current_language(),
-    )
+    tab.shown = tab.do(partial(result_of, request.form, tab.opened, tab.files, tab.shown))
     return _render(tab)
+
+
+@page.post("/cancel")
+def cancel() -> str:
+    _tab().cancelled.set()
+    return ""
 
 
 @page.get("/report")
@@ -113,10 +128,9 @@ def report() -> Response:
     return Response(_shown().html, headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
-@page.get("/download/<any(zip, docx, xlsx, tiff):format>")
+@page.get("/download/<format>")
 def download(format: str) -> Response:
-    analysis = _shown().analysis
-    content = _bundle(analysis) if format == "zip" else analysis.to_bytes(format)
+    content = _tab().do(partial(_shown().file, format))
     return Response(content, mimetype="application/octet-stream")
 
 
@@ -163,29 +177,17 @@ def _shown() -> Shown:
 
 
 def _render(tab: Tab) -> str:
-    choices = tab.opened and Choices(tab.opened, request.form)
-    form: MultiDict[str, str] = choices.form if choices else request.form
-    parts: dict[str, Any] = {"opened": tab.opened, "choices": choices, "shown": tab.shown}
-    if tab.shown is not None:
-        findings = tab.shown.analysis.findings
-        given = findings.origin.name, findings.options
-        parts["curves"] = _curves(tab.shown.analysis)
-        parts["calls"] = command_line(*given, "report.docx"), python_call(*given)
-    return render_template("page.html", tab=tab.key, lang=current_language(), form=form, **parts)
-
-
-def _curves(analysis: Analysis) -> dict[str, str]:
-    """Give each curve's name under the key of the box that renames it, alike in both languages."""
-    names = (result.name for result in analysis.results)
-    return {f"name:{n.english if isinstance(n, Message) else n}": str(n) for n in names}
-
-
-def _bundle(analysis: Analysis) -> bytes:
-    """Pack what a journal asks for: the Word report, the workbook and each figure as a TIFF."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for format in ("docx", "xlsx"):
-            archive.writestr(f"{STEM}.{format}", analysis.to_bytes(format))
-        for name in analysis.figures:
-            archive.writestr(f"{name}.tiff", analysis.to_bytes("tiff", figure=name))
-    return packed.getvalue()
+    kind = kind_of(request.form.get("kind"))
+    choices = Choices(tab.opened, request.form) if tab.opened and not kind.command else None
+    return render_template(
+        "page.html",
+        tab=tab.key,
+        lang=current_language(),
+        kind=kind,
+        form=choices.form if choices else request.form,
+        opened=tab.opened if kind.takes_table else None,
+        is_start=not (tab.opened or tab.shown),
+        choices=choices,
+        files=tab.files,
+        shown=tab.shown,
+    )

@@ -3,14 +3,14 @@
 import secrets
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
-from rocwise.analysis import Analysis
 from rocwise.app.opened import Opened
+from rocwise.app.results import Shown
+from rocwise.app.work import T, cancellable
 from rocwise.errors import InputError
-from rocwise.study.options import Options
-from rocwise.study.run import run
+from rocwise.io.held import HeldFile
 
 MOST_TABS = 20
 # Seconds without a request before the page counts as abandoned. A browser that crashes, or that
@@ -18,36 +18,20 @@ MOST_TABS = 20
 PATIENCE_CLOSED, PATIENCE_OPEN = 60, 12 * 3600
 
 
-@dataclass(frozen=True, slots=True)
-class Shown:
-    """An analysis as the page shows it. ``key`` is new whenever the report is."""
-
-    analysis: Analysis
-    html: bytes
-    key: str = field(default_factory=secrets.token_hex)
-
-
 @dataclass(slots=True)
 class Tab:
-    """One table and its latest report."""
+    """One table, the other files that its fields were given, and its latest report."""
 
     key: str = field(default_factory=secrets.token_urlsafe)
     opened: Opened | None = None
+    files: dict[str, dict[str, HeldFile]] = field(default_factory=dict)
     shown: Shown | None = None
+    cancelled: threading.Event = field(default_factory=threading.Event)
 
-    def analysis_of(self, opened: Opened, options: Options) -> Analysis:
-        """Analyse the table, unless only the title, the names or the language have changed."""
-        if self.shown is not None:
-            before = self.shown.analysis.findings.options
-            if before.replace(title=None, names=(), lang=None) == options:
-                return self.shown.analysis
-        return Analysis(run(opened.upload, options))
-
-    def show(self, analysis: Analysis, **look: Any) -> None:
-        """Make the report, unless it is the one on show."""
-        styled = analysis.restyle(**look)
-        if self.shown is None or self.shown.analysis.findings.options != styled.findings.options:
-            self.shown = Shown(styled, styled.to_bytes("html"))
+    def do(self, work: Callable[[], T]) -> T:
+        """Do some work, unless ``cancelled`` is set meanwhile."""
+        self.cancelled = threading.Event()
+        return cancellable(work, self.cancelled)
 
 
 class Tabs:
@@ -71,7 +55,8 @@ class Tabs:
 
     def close(self, key: str) -> None:
         with self._lock:
-            self._tabs.pop(key, None)
+            if tab := self._tabs.pop(key, None):
+                tab.cancelled.set()
             self._heard = time.monotonic()
 
     @property

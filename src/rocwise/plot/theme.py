@@ -13,14 +13,10 @@ from rocwise.errors import InputError
 from rocwise.i18n import Message
 from rocwise.plot.fonts import drawable, font_for, width_of
 from rocwise.results.chart import Text
-from rocwise.results.chart_style import Style
+from rocwise.results.chart_style import COLORS, Style
 
 INK, GREY, FAINT = "#1a1a1a", "#808080", "#ececec"
 # Okabe and Ito's colours, then Paul Tol's: both sets were made for colour-blind readers.
-_COLORS = (
-    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
-    *("#332288", "#882255", "#999933", "#117733", "#aa4499", "#44aa99"),
-)
 _DASHES = (
     *((), (4, 1.2), (5, 1, 1, 1), (1, 0.9), (8, 1.5), (2.2, 1.2)),
     *((4, 1, 1, 1, 1, 1), (1, 2.2), (8, 1.2, 2.5, 1.2), (3.5, 3), (1, 1, 1, 3), (3, 1, 3, 1, 1, 1)),
@@ -122,7 +118,7 @@ class Theme:
         if group is None:
             return INK
         chosen = self.style.colors
-        return to_hex(chosen[group]) if group < len(chosen) else _COLORS[group % len(_COLORS)]
+        return to_hex(chosen[group]) if group < len(chosen) else COLORS[group % len(COLORS)]
 
     def dark_color(self, group: int | None) -> str:
         """Give a group's colour, dark enough for small text."""
@@ -131,7 +127,7 @@ class Theme:
 
     def dashes(self, group: int | None) -> Any:
         # Past the last colour, colours and dashes pair up anew.
-        pattern = () if group is None else _DASHES[(group + group // len(_COLORS)) % len(_DASHES)]
+        pattern = () if group is None else _DASHES[(group + group // len(COLORS)) % len(_DASHES)]
         return (0, pattern) if pattern else "-"
 
     def marker(self, group: int | None) -> str:

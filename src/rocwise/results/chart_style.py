@@ -12,6 +12,11 @@ LegendPlace = Literal[
     "auto", "lower right", "lower left", "upper right", "upper left", "right", "below", "none"
 ]
 LEGEND_PLACES = get_args(LegendPlace)
+# The colour of each curve in turn, unless others are given.
+COLORS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#332288", "#882255", "#999933", "#117733", "#aa4499", "#44aa99"),
+)
 # The least and the most that each number may be.
 _RANGES = {"size": (40, 600), "font_size": (4, 36), "dpi": (50, 1200)}
 

@@ -7,6 +7,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.io.files import Column, Table, open_table
 from rocwise.io.files.groups import shared_columns, stack_columns, stack_sheets
+from rocwise.io.files.source import as_opened
 from rocwise.study.options import Options, Own
 from rocwise.study.reading import conventions, needed_columns
 
@@ -79,7 +80,7 @@ def group_sheets(data: Any, options: Options, table: Table) -> list[str]:
 
 def _open(data: Any, options: Options, sheet: str | int | None, needs: Sequence[str]) -> Table:
     return open_table(
-        data,
+        as_opened(data),
         sheet=sheet,
         header_row=options.header_row,
         rows=options.rows,

@@ -56,6 +56,21 @@ _METHODS = {"": N_("Recommended"), "standard": N_("Textbook, as in SPSS and MedC
 _DECIMALS = {"": N_("Automatic"), "point": N_("Point (1.5)"), "comma": N_("Comma (1,5)")}
 
 
+_FONTS = {name: name for name in ("Arial", "Times New Roman", "Helvetica", "SimSun", "SimHei")}
+
+
+_LEGENDS = {
+    "": N_("Automatic"),
+    "lower right": N_("Lower right"),
+    "lower left": N_("Lower left"),
+    "upper right": N_("Upper right"),
+    "upper left": N_("Upper left"),
+    "right": N_("Right of the figure"),
+    "below": N_("Below the figure"),
+    "none": N_("None"),
+}
+
+
 class Options:
     """The keywords of `rocwise.analyze`. Where there may be several, give one value or a list.
 
@@ -87,7 +102,9 @@ class Options:
         N_("A column of predicted classes, or a pattern."),
         many=True,
         in_memory=True,
-        form=Form(N_("Predicted classes"), "boxes", offer="categories"),
+        form=Form(
+            N_("Test results or predicted classes"), "boxes", offer="categories", takes_columns=True
+        ),
     )
     positive: tuple[Any, ...] = option(
         WHAT,
@@ -145,7 +162,16 @@ class Options:
         ),
         many=True,
         in_memory=True,
-        form=Form(N_("Covariates"), "boxes", offer="columns"),
+        form=Form(N_("Covariates"), "boxes", offer="columns", takes_columns=True),
+    )
+    value_names: tuple[str, ...] = option(
+        WHAT,
+        "COL:OLD=NEW",
+        N_("Rename a value of the outcome or a subgroup, as in sex:1=Male."),
+        pair,
+        many=True,
+        in_memory=True,
+        form=Form(N_("Names of the values")),
     )
 
     where: tuple[str, ...] = option(
@@ -184,7 +210,11 @@ class Options:
         form=Form(N_("Subjects per row"), "menu", offer="numbers"),
     )
     weight: str | None = option(
-        ROWS, "COL", N_("Sampling weights."), role=Role(N_("Weights"), "numbers")
+        ROWS,
+        "COL",
+        N_("Sampling weights."),
+        role=Role(N_("Weights"), "numbers"),
+        form=Form(N_("Sampling weights"), "menu", offer="numbers"),
     )
     cluster: str | None = option(
         ROWS,
@@ -302,7 +332,14 @@ class Options:
         applies=("curve", "timed", "model", "marker"),
         form=Form(N_("Interval of the AUC"), "menu", _INTERVALS),
     )
-    level: float = option(TESTS, "SHARE", N_("The confidence level."), proportion, 0.95)
+    level: float = option(
+        TESTS,
+        "SHARE",
+        N_("The confidence level."),
+        proportion,
+        0.95,
+        form=Form(N_("Confidence level"), "text", example="0.95"),
+    )
     alternative: str = option(
         TESTS,
         "SIDE",
@@ -311,8 +348,22 @@ class Options:
         choices=("two-sided", "greater", "less"),
         applies=("curve", "timed", "model", "marker", "labels", "readers"),
     )
-    replicates: int = option(TESTS, "N", N_("The number of resamples."), number, 2000)
-    seed: int = option(TESTS, "N", N_("The seed of all resampling."), number, 0)
+    replicates: int = option(
+        TESTS,
+        "N",
+        N_("The number of resamples."),
+        number,
+        2000,
+        form=Form(N_("Number of resamples"), "text", example="2000"),
+    )
+    seed: int = option(
+        TESTS,
+        "N",
+        N_("The seed of all resampling."),
+        number,
+        0,
+        form=Form(N_("Seed"), "text", example="0"),
+    )
 
     categorical: tuple[str, ...] = option(
         MODELS,
@@ -335,7 +386,7 @@ class Options:
     full: bool = option(LOOK, "", N_("Print the supplement's tables in the terminal too."))
     figure: tuple[str, ...] = option(LOOK, "KIND", N_("Add a figure."), many=True)
     title: str | None = option(
-        LOOK, "TEXT", N_("A title for the report and its figures."), form=Form(N_("Title"))
+        LOOK, "TEXT", N_("A title for the report and its figures."), form=Form(N_("Title"), "text")
     )
     names: tuple[str, ...] = option(
         LOOK,
@@ -346,18 +397,45 @@ class Options:
         form=Form(N_("Curve names")),
     )
     colors: tuple[str, ...] = option(
-        LOOK, "A,B,...", N_("The colours of the curves."), many=True, commas=True
+        LOOK,
+        "A,B,...",
+        N_("The colours of the curves."),
+        many=True,
+        commas=True,
+        form=Form(N_("My own colours for the curves"), "colors"),
     )
     colormap: str | None = option(LOOK, "NAME", N_("The colours of thresholds, such as rainbow."))
     size: float | tuple[float, ...] | None = option(
-        LOOK, "MM", N_("The width, such as 85, or 170x120."), millimetres
+        LOOK,
+        "MM",
+        N_("The width, such as 85, or 170x120."),
+        millimetres,
+        form=Form(N_("Width, or width × height (mm)"), "text", example="170x120"),
     )
-    font: str | None = option(LOOK, "NAME", N_("The font family."))
-    font_size: float | None = option(LOOK, "POINTS", N_("The size of axis labels."), number)
+    font: str | None = option(
+        LOOK, "NAME", N_("The font family."), form=Form(N_("Font"), "text", _FONTS, example="Arial")
+    )
+    font_size: float | None = option(
+        LOOK,
+        "POINTS",
+        N_("The size of axis labels."),
+        number,
+        form=Form(N_("Font size (points)"), "text", example="9"),
+    )
     legend: str | None = option(
-        LOOK, "PLACE", N_("Where the legend stands."), choices=LEGEND_PLACES
+        LOOK,
+        "PLACE",
+        N_("Where the legend stands."),
+        choices=LEGEND_PLACES,
+        form=Form(N_("Legend"), "menu", _LEGENDS),
     )
-    dpi: int | None = option(LOOK, "N", N_("The resolution of PNG and TIFF files."), number)
+    dpi: int | None = option(
+        LOOK,
+        "N",
+        N_("The resolution of PNG and TIFF files."),
+        number,
+        form=Form(N_("Resolution (dpi)"), "text", example="600"),
+    )
     lang: str | None = option(
         LOOK, "CODE", N_("The language; that of the system by default."), choices=LANGUAGES
     )

@@ -1,10 +1,15 @@
 """The command, and the Python call, that repeat an analysis."""
 
 import re
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from rocwise.i18n import Option, interface, shell
 from rocwise.study.options import Options
+from rocwise.study.settings import Setting
+
+if TYPE_CHECKING:
+    from rocwise.study.spec import Subcommand
 
 
 def command_line(data: str, options: Options, output: str = "") -> str:
@@ -13,9 +18,25 @@ def command_line(data: str, options: Options, output: str = "") -> str:
     >>> command_line("a.csv", Options(truth="y", scores=["x", "z"], soft=True))
     'rocwise analyze a.csv --truth y --score x --score z --soft'
     """
-    words = ["rocwise", "analyze", f"./{data}" if data.startswith("-") and data != "-" else data]
-    given = options.given()
-    for name, setting in options.settings().items():
+    return _line(["analyze", _path(data)], options.settings(), options.given(), output)
+
+
+def subcommand_line(command: "Subcommand", given: Mapping[str, Any], output: str = "") -> str:
+    """Write a command beside ``analyze``, with the values of its settings."""
+    arguments = [_path(_word(given[name])) for name in command.arguments]
+    flags = {name: value for name, value in given.items() if name not in command.arguments}
+    return _line([command.name, *arguments], command.settings, flags, output)
+
+
+def _path(name: str) -> str:
+    return f"./{name}" if name.startswith("-") and name != "-" else name
+
+
+def _line(
+    start: list[str], settings: Mapping[str, Setting], given: Mapping[str, Any], output: str
+) -> str:
+    words = ["rocwise", *start]
+    for name, setting in settings.items():
         if name not in given:
             continue
         if not setting.metavar:

@@ -28,6 +28,7 @@ from rocwise.study.predictors import real_names
 from rocwise.study.reading import needed_columns
 from rocwise.study.spec import TypedStudy, subjects_of
 from rocwise.study.subjects import check_subjects
+from rocwise.study.value_names import with_value_names
 
 
 def run(data: Any, options: Options) -> Findings:
@@ -84,7 +85,7 @@ def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts]:
     for spec in options.analyses:
         whole = spec.extend(whole, options) if spec.extend else whole
     table = derive_outcome(filter_rows(whole, options.where), options)
-    read = read_cohort(table, options)
+    read = with_value_names(read_cohort(table, options), options.value_names)
     cohort, rows = complete_rows(read, table, whole.height, options.missing)
     check_sets_left(read, cohort, rows)
     check_subjects(table, read, options)

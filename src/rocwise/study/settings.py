@@ -1,6 +1,7 @@
 """How an option is declared, read from what a user gave, and written back."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Option
+from rocwise.io.held import HeldFile
 from rocwise.validation.options import (
     check_choice,
     check_flag,
@@ -42,15 +44,19 @@ class Form(NamedTuple):
 
     A menu lists ``choices`` and what ``offer`` finds in the table; a text box suggests the latter.
     The first choice, like an empty box, leaves the option at its default. The page insists
-    on a choice once the field ``required_by`` is filled in.
+    on a choice once the field ``required_by`` is filled in. A choice that ends in ``=`` is
+    completed by a number. A field that ``takes_columns`` removes them from the markers, as one with
+    a `Role` does. ``each`` heads a box for each marker, which adds the value ``MARKER=TEXT``.
     """
 
     label: str
-    kind: Literal["switch", "menu", "boxes", "text"] | None = None
+    kind: Literal["switch", "menu", "boxes", "text", "file", "colors"] | None = None
     choices: Mapping[str, str] = {"": N_("None")}
     offer: Literal["columns", "numbers", "categories", "levels", "values"] | None = None
     example: str = ""
     required_by: str | None = None
+    takes_columns: bool = False
+    each: str = ""
 
 
 class Role(NamedTuple):
@@ -143,6 +149,12 @@ def text(name: str, given: Any) -> str:
             about=name,
         )
     return str(given)
+
+
+def path(name: str, given: Any) -> str:
+    """Read the path of a file. An upload that stands in for one keeps its content."""
+    given = os.fspath(given) if isinstance(given, os.PathLike) else given
+    return given if isinstance(given, HeldFile) else text(name, given)
 
 
 def label(name: str, given: Any) -> Any:

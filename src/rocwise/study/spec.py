@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rocwise.study.design import Design
     from rocwise.study.findings import Findings, Group, Result
     from rocwise.study.job import Job
+    from rocwise.study.kinds import StudyKind
     from rocwise.study.settings import Setting
 
 
@@ -44,7 +45,9 @@ class Subcommand:
     If the command ``reports``, it returns a `TypedStudy` instead, which is then analysed, shown and
     saved as a table would be. The settings named in ``arguments`` are required, and on the command
     line they are given by position. A command that ``writes`` a file of its own says there what it
-    is, and ``run`` then takes ``output`` and ``force``.
+    is, and ``run`` then takes ``output`` and ``force``. The setting named in ``table`` is a table's
+    path. For the page, a result has a ``paragraph``, ``cautions`` and, if it is written,
+    ``to_bytes(format)``.
     """
 
     name: str
@@ -55,6 +58,7 @@ class Subcommand:
     arguments: tuple[str, ...] = ()
     reports: bool = False
     writes: str = ""
+    table: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,8 +75,10 @@ class AnalysisSpec:
         Its own options.
     figures
         The kinds of figure that its chapter may offer.
+    kinds
+        The kinds of study under which the page offers it.
     design
-        A kind of study that it adds. The last design in the list of analyses that applies is used.
+        A design that it adds. The last design in the list of analyses that applies is used.
     extend
         Adds rows or columns to the table that was opened, before any is read.
     prepare
@@ -93,6 +99,7 @@ class AnalysisSpec:
     options: type[Options] = Options
     figures: tuple[str, ...] = ()
     commands: tuple[Subcommand, ...] = ()
+    kinds: tuple[StudyKind, ...] = ()
     design: Design | None = None
     extend: Callable[[Table, Options], Table] | None = None
     prepare: Callable[[Cohort, Options], tuple[Cohort, Options]] | None = None

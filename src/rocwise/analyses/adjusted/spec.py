@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from rocwise.i18n import N_
 from rocwise.study.findings import Part, Result
 from rocwise.study.job import Job, blaming
+from rocwise.study.kinds import TWO_CLASSES, StudyKind
 from rocwise.study.options import Options
 from rocwise.study.settings import GROUPS, Form, Role, option, proportion
 from rocwise.study.spec import AnalysisSpec
@@ -99,9 +100,27 @@ def _measure(job: Job, result: Result) -> None:
     result.add(ADJUSTED, Adjusted(found, found.auc(**how), specificity, points))
 
 
+_KIND = StudyKind(
+    key="adjusted",
+    place=80,
+    title=N_("Markers, adjusted for age, sex or centre"),
+    summary=N_("Covariate-adjusted ROC curves, and cut-offs for each kind of patient"),
+    table=N_(
+        "One row per patient, with the true outcome, the markers, and the characteristics to "
+        "adjust for."
+    ),
+    defined_by=("adjust",),
+    design=("adjust",),
+    analysis=("adjust_specificity", "categorical"),
+    subjects=("curve",),
+    outcome=TWO_CLASSES,
+    markers=N_("Markers"),
+    has_demo=True,
+)
 SPEC = AnalysisSpec(
     package=__package__,
     options=AdjustOptions,
     figures=("adjusted", "by-covariate"),
     measure=_measure,
+    kinds=(_KIND,),
 )

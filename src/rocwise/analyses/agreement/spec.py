@@ -12,6 +12,7 @@ from rocwise.i18n import N_, Option
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Findings, Group, Part
+from rocwise.study.kinds import StudyKind
 from rocwise.study.options import Options
 from rocwise.study.settings import WHAT, Form, option
 from rocwise.study.spec import AnalysisSpec
@@ -39,7 +40,12 @@ class AgreementOptions(Options):
         many=True,
         excludes=OF_OUTCOME,
         in_memory=True,
-        form=Form(N_("Agreement between, with no outcome"), "boxes", offer="categories"),
+        form=Form(
+            N_("Agreement between, with no outcome"),
+            "boxes",
+            offer="categories",
+            takes_columns=True,
+        ),
     )
     kappa_weights: Literal["linear", "quadratic"] | None = option(
         WHAT,
@@ -123,10 +129,21 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
     findings.add(AGREEMENT, tuple(replace(e, ci="wald") if options.standard else e for e in found))
 
 
+_KIND = StudyKind(
+    key="agreement",
+    place=60,
+    title=N_("Agreement between tests or raters"),
+    summary=N_("Kappa and agreement, with no reference standard"),
+    table=N_("One row per patient, with a column for each test or rater."),
+    defined_by=("agreement",),
+    design=("agreement", "kappa_weights", "levels"),
+    omits=("replicates", "seed", "missing", "validate"),
+)
 SPEC = AnalysisSpec(
     package=__package__,
     options=AgreementOptions,
     figures=("agreement",),
     design=AgreementDesign(),
     conclude=_conclude,
+    kinds=(_KIND,),
 )

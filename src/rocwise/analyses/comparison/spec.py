@@ -17,7 +17,7 @@ from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.identity import shares_clusters
 from rocwise.study.notes import name_in
 from rocwise.study.options import Options
-from rocwise.study.settings import TESTS, number, option
+from rocwise.study.settings import TESTS, Form, number, option
 from rocwise.study.spec import AnalysisSpec
 
 
@@ -40,6 +40,7 @@ class ComparisonOptions(Options):
         N_("Test that the first score is no worse by more than this."),
         number,
         applies=("curve", "timed", "model", "marker", "labels", "readers"),
+        form=Form(N_("Non-inferiority margin"), "text", example="0.05"),
     )
 
 

@@ -90,7 +90,7 @@ def _fit(job: Job) -> "Cox":
             name=job.predictor.name,
             at=list(dict.fromkeys(options.at)),
             time_unit=job.group.time_unit,
-            competing=options.competing,
+            competing=cohort.classes[2:],
             level=options.level,
             seed=options.seed,
             **forms_of(job.predictor, options),

@@ -37,7 +37,7 @@ class GateOptions(Options):
         ),
         _requirement,
         many=True,
-        form=Form(N_("Requirements"), "text", example="auc_low>=0.8"),
+        form=Form(N_("Requirements")),
     )
 
 

@@ -87,7 +87,7 @@ def _of_set(
             by,
             at=horizons,
             time_unit=group.time_unit,
-            competing=options.competing,
+            competing=rows.classes[2:],
             ci="wald" if options.standard else "score",
             level=options.level,
             **rows.outcome,

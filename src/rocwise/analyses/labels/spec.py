@@ -8,6 +8,7 @@ from rocwise.measures.cutoffs.spec import CutoffOptions
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job
+from rocwise.study.kinds import CLASSES, StudyKind
 from rocwise.study.spec import AnalysisSpec, Subject
 
 if TYPE_CHECKING:
@@ -61,9 +62,22 @@ def _classifiers(cohort: Cohort) -> "Classifiers":
     return classifiers(cohort.truth, columns, positive=cohort.positive, **cohort.sampling)
 
 
+_KIND = StudyKind(
+    key="labels",
+    place=110,
+    title=N_("Predicted classes, against the true ones"),
+    summary=N_("Confusion matrices and accuracy of classifiers or doctors"),
+    table=N_("One row per patient, with the true class and a column for each prediction."),
+    defined_by=("predicted",),
+    design=("predicted",),
+    omits=("levels",),
+    subjects=("labels",),
+    outcome=CLASSES,
+)
 SPEC = AnalysisSpec(
     package=__package__,
     figures=("classifiers",),
     subjects={"labels": Subject(N_("predicted classes"), _build)},
     conclude=_conclude,
+    kinds=(_KIND,),
 )

@@ -10,6 +10,7 @@ from rocwise.i18n import N_, Listing, Option, _
 from rocwise.study.cohort import Cohort
 from rocwise.study.design import Reading
 from rocwise.study.findings import Findings, Group, Part
+from rocwise.study.kinds import StudyKind
 from rocwise.study.options import Options
 from rocwise.study.settings import WHAT, Form, Role, option
 from rocwise.study.spec import AnalysisSpec
@@ -115,10 +116,25 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
     findings.add(META, found)
 
 
+_KIND = StudyKind(
+    key="meta",
+    place=90,
+    title=N_("A meta-analysis of diagnostic studies"),
+    summary=N_("Pooled sensitivity and specificity, forest plots and a summary ROC curve"),
+    table=N_(
+        "One row per study, with its true positives, false positives, false negatives and true "
+        "negatives."
+    ),
+    defined_by=_CELLS,
+    design=(*_CELLS, "study"),
+    analysis=("pooling",),
+    omits=("replicates", "seed", "missing", "independent", "validate"),
+)
 SPEC = AnalysisSpec(
     package=__package__,
     options=MetaOptions,
     figures=("paired-forest", "sroc", "funnel"),
     design=MetaDesign(),
     conclude=_conclude,
+    kinds=(_KIND,),
 )

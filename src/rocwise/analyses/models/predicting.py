@@ -1,7 +1,7 @@
 """``rocwise predict``: a new table, with the risks that saved models give its rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,16 @@ class Predictions:
     rows: Sequence[int]
     path: str | None
     cautions: tuple[Caution, ...]
+    table: Table = field(repr=False)
+
+    @property
+    def paragraph(self) -> str:
+        names = Listing(self.risks, quoted=True)
+        return _("The table's {n:,} rows now have {names} added.", n=len(self.rows), names=names)
+
+    def to_bytes(self, format: str) -> bytes:
+        """Give the table with its risks, as ``"xlsx"`` or ``"csv"``."""
+        return as_spreadsheet(self.table, self.risks, spreadsheet_format(format, len(self.rows)))
 
     def to_dict(self) -> dict[str, Any]:
         cautions = [{"code": why.code, "message": str(why)} for why in self.cautions]
@@ -76,7 +86,7 @@ def predict(
     if output is not None:
         write_all({target: as_spreadsheet(table, risks, format)}, inputs, force)
     cautions = dict.fromkeys(why for each in models for why in _cautions(each, table))
-    return Predictions(risks, table.row_numbers.tolist(), output, tuple(cautions))
+    return Predictions(risks, table.row_numbers.tolist(), output, tuple(cautions), table)
 
 
 def _models_in(path: str, key: str) -> list[FittedModel]:

@@ -17,6 +17,7 @@ from rocwise.results.lazy import Lazy
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.findings import Findings, Group, Part, Result, fitted_models, with_part
 from rocwise.study.job import Job, attempt, blaming
+from rocwise.study.kinds import TWO_CLASSES, StudyKind
 from rocwise.study.options import Options
 from rocwise.study.settings import MODELS, Form, as_number, option, pair, sides
 from rocwise.study.spec import AnalysisSpec, Subject, subjects_of
@@ -262,6 +263,37 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
         findings.add(SAVED_MODELS, Lazy(lambda: [m._without_rows().__getstate__() for m in kept]))
 
 
+_BUILDING = StudyKind(
+    key="model",
+    place=20,
+    title=N_("A prediction model"),
+    summary=N_("Logistic regression, selection, validation and a nomogram"),
+    table=N_(
+        "One row per patient, with a column for the outcome and a column for each candidate "
+        "predictor."
+    ),
+    defined_by=("combine", "model"),
+    design=("covariate", "split", "validate"),
+    analysis=("combine", "model", "select", "impute", "optimism", "nomogram"),
+    omits=("grades",),
+    preset={"combine": "on"},
+    subjects=("curve",),
+    outcome=TWO_CLASSES,
+    markers=N_("Markers"),
+    has_demo=True,
+)
+_APPLYING = StudyKind(
+    key="predict",
+    place=120,
+    title=N_("A saved model, applied to new patients"),
+    summary=N_("Each patient's risk, added to your table"),
+    table=N_(
+        "One row per new patient, with the model's predictors under the same headings. You will "
+        "also need the JSON file from the model's report."
+    ),
+    design=("model", "at"),
+    command=PREDICT.name,
+)
 SPEC = AnalysisSpec(
     package=__package__,
     options=ModelOptions,
@@ -270,4 +302,8 @@ SPEC = AnalysisSpec(
     prepare=_prepare,
     subjects={KIND: Subject(N_("the combined model"), _build)},
     conclude=_conclude,
+    kinds=(
+        _BUILDING,
+        _APPLYING,
+    ),
 )

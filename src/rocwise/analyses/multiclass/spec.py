@@ -19,6 +19,7 @@ from rocwise.results.lazy import Lazy
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Name, Result
 from rocwise.study.job import Job
+from rocwise.study.kinds import CLASSES, StudyKind
 from rocwise.study.options import Options
 from rocwise.study.spec import AnalysisSpec, Subject
 from rocwise.validation.class_names import namings
@@ -79,10 +80,11 @@ def _arguments(job: Job) -> tuple[Any, dict[str, Any]]:
     cohort, predictor = job.cohort, job.predictor
     how: dict[str, Any] = cohort.sampling | {"lower": predictor.lower}
     columns = {column.name: column for column in predictor.columns}
-    for naming in namings(list(columns), cohort.classes):
+    is_renamed = bool(job.options.value_names)  # the columns then follow the classes
+    for naming in () if is_renamed else namings(list(columns), cohort.classes):
         return {label: columns[name] for label, name in naming.items()}, how
     scores = list(predictor.columns) if predictor.kind == "model" else predictor.columns[0]
-    return scores, how | ({"classes": cohort.classes} if job.options.classes else {})
+    return scores, how | ({"classes": cohort.classes} if job.options.classes or is_renamed else {})
 
 
 def _add_classes(job: Job, result: Result, model: "Multiclass") -> None:
@@ -127,6 +129,19 @@ def _class_result(job: Job, name: Name, curve: "Curve") -> Result:
     return result
 
 
+_KIND = StudyKind(
+    key="classes",
+    place=100,
+    title=N_("Three or more grades or diagnoses"),
+    summary=N_("A marker across ordered grades, or a model with a probability for each class"),
+    table=N_(
+        "One row per patient, with the true class, and markers or a column of probabilities for "
+        "each class."
+    ),
+    subjects=("model", "marker"),
+    outcome=CLASSES,
+    markers=N_("Models and markers"),
+)
 SPEC = AnalysisSpec(
     package=__package__,
     figures=("pairs",),
@@ -136,4 +151,5 @@ SPEC = AnalysisSpec(
         "model": Subject(N_("a model with a column per class"), _build),
         "marker": Subject(N_("one marker for ordered classes"), _build),
     },
+    kinds=(_KIND,),
 )

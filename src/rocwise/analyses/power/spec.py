@@ -3,6 +3,7 @@
 from typing import Any
 
 from rocwise.i18n import N_
+from rocwise.study.kinds import StudyKind
 from rocwise.study.settings import Form, Setting, number
 from rocwise.study.spec import AnalysisSpec, Subcommand
 
@@ -96,4 +97,31 @@ _COMMAND = Subcommand(
         "rocwise power --sensitivity 0.9 --versus 0.8 --power 0.8 --prevalence 0.3",
     ],
 )
-SPEC = AnalysisSpec(package=__package__, commands=(_COMMAND,))
+_KIND = StudyKind(
+    key="power",
+    place=130,
+    title=N_("The sample size of a planned study"),
+    summary=N_("For an AUC, a sensitivity or a specificity; no file is needed"),
+    table=N_(
+        "Give the accuracy that you expect. Then give the width of the interval, or the power of a "
+        "test, or the number of subjects to find the power."
+    ),
+    design=(
+        "auc",
+        "sensitivity",
+        "specificity",
+        "width",
+        "power",
+        "n_positive",
+        "null",
+        "versus",
+        "prevalence",
+        "dropout",
+    ),
+    command=_COMMAND.name,
+)
+SPEC = AnalysisSpec(
+    package=__package__,
+    commands=(_COMMAND,),
+    kinds=(_KIND,),
+)

@@ -11,6 +11,7 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Findings, Group, Part
 from rocwise.study.job import Job
+from rocwise.study.kinds import TWO_CLASSES, StudyKind
 from rocwise.study.options import Options
 from rocwise.study.spec import AnalysisSpec, Subject
 
@@ -63,6 +64,23 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
         findings.add(READER_STUDY, analyse(cohort, findings.options.of(ReaderOptions)))
 
 
+_KIND = StudyKind(
+    key="readers",
+    place=70,
+    title=N_("A reader study"),
+    summary=N_("Several readers and cases, such as with and without AI"),
+    table=N_(
+        "One row per reading, with the reader, the case, the modality, the rating and the true "
+        "outcome. Or one row per case, with a column for each reader and modality."
+    ),
+    defined_by=("case", "reader", "modalities"),
+    design=("reader", "case", "modality", "modalities"),
+    analysis=("algorithm", "margin"),
+    omits=("replicates", "seed", "validate"),
+    subjects=("readers",),
+    outcome=TWO_CLASSES,
+    markers=N_("Ratings"),
+)
 SPEC = AnalysisSpec(
     package=__package__,
     options=ReaderOptions,
@@ -70,4 +88,5 @@ SPEC = AnalysisSpec(
     design=ReaderDesign(),
     subjects={"readers": Subject(N_("a reader study"), _never_alone)},
     conclude=_conclude,
+    kinds=(_KIND,),
 )

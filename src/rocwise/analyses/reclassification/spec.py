@@ -12,7 +12,7 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import blaming
 from rocwise.study.options import Options
-from rocwise.study.settings import MODELS, option
+from rocwise.study.settings import MODELS, Form, option
 from rocwise.study.spec import AnalysisSpec
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class ReclassificationOptions(DecisionOptions):
         N_("NRI and IDI of each later score, or model, against the first."),
         applies=("curve", "timed"),
         in_memory=True,
+        form=Form(N_("NRI and IDI, against the first"), "switch"),
     )
 
     @property

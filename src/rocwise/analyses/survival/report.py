@@ -158,7 +158,7 @@ def _events(report: Report) -> Iterator[str]:
         yield _(
             "The outcome “{value}” was treated as a competing event, and risks were estimated as "
             "cumulative incidences {cited}.",
-            value=label(one_or_several(list(options.competing))),
+            value=label(one_or_several(list(report.findings.classes[2:]))),
             cited=report.cite(AALEN_1978),
         )
     if options.competing and options.controls == "all":

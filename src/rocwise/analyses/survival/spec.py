@@ -18,6 +18,7 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Group, Part, Result
 from rocwise.study.job import Job, blaming
+from rocwise.study.kinds import Outcome, StudyKind
 from rocwise.study.options import Options
 from rocwise.study.settings import KINDS, Form, Role, label, option
 from rocwise.study.spec import AnalysisSpec, Subject
@@ -213,7 +214,7 @@ def _build(job: Job) -> Result:
         predictor.columns[0],
         at=job.group.at,
         time_unit=job.group.time_unit,
-        competing=options.competing,
+        competing=cohort.classes[2:],
         censoring_by=_other_scores(job),
         lower=predictor.lower,
         **options.weighting,
@@ -236,6 +237,29 @@ def _other_scores(job: Job) -> list[Any]:
     return [each for each in others if each.missing is None] if len(others) < MOST_SHARING else []
 
 
+_EVENT = Outcome(
+    prompt=N_("Choose the column that says whether the event happened…"),
+    question=N_("Which value is the event?"),
+    sides={"positive": N_("Event"), "negative": N_("Censored"), "competing": N_("Competing event")},
+    unmarked=N_("Mark each value of {name} as the event, censoring or a competing event."),
+    can_cut=False,
+)
+_KIND = StudyKind(
+    key="follow-up",
+    place=30,
+    title=N_("Follow-up and survival"),
+    summary=N_("Kaplan-Meier, time-dependent ROC, Cox regression and competing risks"),
+    table=N_(
+        "One row per patient, with the length of follow-up, whether the event happened, and any "
+        "markers or groups."
+    ),
+    defined_by=("time",),
+    design=("time", "time_unit", "at", "by", "covariate"),
+    analysis=("cutoff", "combine", "model", "nomogram"),
+    subjects=("timed",),
+    outcome=_EVENT,
+    markers=N_("Markers"),
+)
 SPEC = AnalysisSpec(
     package=__package__,
     options=SurvivalOptions,
@@ -243,4 +267,5 @@ SPEC = AnalysisSpec(
     prepare=_prepare,
     design=SurvivalDesign(),
     subjects={"timed": Subject(N_("a time-dependent ROC"), _build)},
+    kinds=(_KIND,),
 )

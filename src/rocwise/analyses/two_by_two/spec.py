@@ -13,6 +13,7 @@ from rocwise.i18n import N_, Option, _, shell
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job, blaming
+from rocwise.study.kinds import Outcome, StudyKind
 from rocwise.study.options import Options
 from rocwise.study.repeat import flag
 from rocwise.study.settings import CUTOFFS, TESTS, Form, Setting, number, option
@@ -195,6 +196,31 @@ _COMMAND = Subcommand(
     arguments=tuple(_CELLS),
     reports=True,
 )
+_OF_ROWS = StudyKind(
+    key="tests",
+    place=40,
+    title=N_("Yes/no tests, against a reference standard"),
+    summary=N_("Sensitivity and specificity; two tests compared, in series or in parallel"),
+    table=N_(
+        "One row per patient, with a column for the reference standard and one for each test, all "
+        "written alike, such as positive and negative."
+    ),
+    defined_by=("predicted",),
+    design=("predicted",),
+    analysis=("prevalence", "exact", "by"),
+    omits=("levels", "replicates", "seed"),
+    subjects=("labels",),
+    outcome=Outcome(can_cut=False),
+)
+_OF_COUNTS = StudyKind(
+    key="counts",
+    place=50,
+    title=N_("A yes/no test, from four counts"),
+    summary=N_("Type in a 2×2 table; no file is needed"),
+    table=N_("Type the number of patients in each cell of the table."),
+    design=(*_CELLS, "name", "prevalence"),
+    command=_COMMAND.name,
+)
 SPEC = AnalysisSpec(
     package=__package__,
     options=TableOptions,
@@ -203,4 +229,8 @@ SPEC = AnalysisSpec(
     check=_check,
     measure=_measure,
     conclude=_conclude,
+    kinds=(
+        _OF_ROWS,
+        _OF_COUNTS,
+    ),
 )

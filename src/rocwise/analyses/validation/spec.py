@@ -11,7 +11,7 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result, fitted_models
 from rocwise.study.job import Job, attempt
 from rocwise.study.options import Options
-from rocwise.study.settings import GROUPS, MODELS, Form, option
+from rocwise.study.settings import GROUPS, MODELS, Form, option, path
 from rocwise.study.spec import AnalysisSpec
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def _path(name: str, given: Any) -> str:
             split=Option("split"),
             about=name,
         )
-    return os.fspath(given)
+    return path(name, given)
 
 
 class ValidationOptions(Options):
@@ -44,6 +44,7 @@ class ValidationOptions(Options):
         many=True,
         excludes=("group_column", "group_sheet", "fold"),
         in_memory=True,
+        form=Form(N_("Second table, for external validation"), "file"),
     )
     optimism: bool = option(
         MODELS,

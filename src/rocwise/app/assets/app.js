@@ -1,197 +1,191 @@
-// The server words and lays out everything. This sends it the form and swaps in parts of its answer.
-const form = document.forms[0];
-const byId = (id) => document.getElementById(id);
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-const texts = () => byId("top").dataset;
-const filled = () => new URLSearchParams(new FormData(form));
-const hasReport = () => Boolean(byId("report").dataset.key);
+// What each button, key, paste and drop does.
+import { PARTS, filled, refresh, restore, summarise, swap } from "./form.js";
+import { address, all, ask, byId, cancel, contentOf, form, note, run, save, settings, texts } from "./talk.js";
 
-let lang = texts().lang;
+const PASTED = "pasted.txt";
+const SCHEMA = 1; // of a file of choices
+const OF_ANY_TABLE = /^(kind|size|font|font_size|legend|dpi|colors(-each)?|[a-z]+-model)$/;
+
 let table; // kept so that another sheet or encoding can be tried
+let saved; // choices from a file, for the next table too unless they are changed or used first
 let edits = 0; // changes to the choices, counted to tell whether the report has them all
-let queue = Promise.resolve();
 
-function address(path, query = {}) {
-  return `${path}?${new URLSearchParams({ tab: document.body.dataset.tab, lang, ...query })}`;
-}
-
-async function ask(path, body, query) {
-  const how = body === undefined ? {} : { method: "POST", body };
-  const response = await fetch(address(path, query), how).catch(() => {
-    throw { error: texts().stopped };
-  });
-  if (response.ok) return response;
-  const isOurs = response.headers.get("Content-Type") === "application/json";
-  throw isOurs ? await response.json() : { error: await response.text() };
-}
-
-// Work is done in the order asked. An error about no one choice is shown in the part `place`.
-function run(stage, place, work) {
-  queue = queue.then(async () => {
-    for (const old of all(".error")) old.remove();
-    const started = Date.now();
-    const timer = setInterval(() => {
-      byId("progress").hidden = false;
-      byId("elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
-      if (byId("stage").textContent !== texts()[stage]) byId("stage").textContent = texts()[stage];
-    }, 300);
-    form.ariaBusy = "true";
-    await work().catch((failure) => complain(failure, place));
-    clearInterval(timer);
-    form.ariaBusy = "false";
-    byId("progress").hidden = true;
-    byId("stage").textContent = "";
-  });
-}
-
-function complain(failure, place) {
-  const beside = all("[data-about]").find((part) => part.dataset.about.split(" ").includes(failure.about));
-  const note = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
-  note.textContent = failure.error ?? String(failure);
-  (beside ?? byId(place)).append(note);
-  beside?.closest("details")?.setAttribute("open", "");
-  beside?.querySelector("select, input:not([type=hidden])")?.focus({ preventScroll: true });
-  note.scrollIntoView({ block: "nearest" });
-}
-
-function swap(html, ids) {
-  const fresh = new DOMParser().parseFromString(html, "text/html");
-  const focused = document.activeElement;
-  for (const id of ids) {
-    const old = byId(id), part = fresh.getElementById(id);
-    if (part.dataset.key && part.dataset.key === old.dataset.key) continue;
-    for (const { id } of all("details[open]", old)) fresh.getElementById(id)?.setAttribute("open", "");
-    old.replaceWith(part);
-  }
-  document.documentElement.lang = fresh.documentElement.lang;
-  if (!focused.isConnected) {
-    const isTwin = (control) => control.name === focused.name && control.value === focused.value;
-    (byId(focused.id) ?? all("input").find(isTwin))?.focus();
-  }
-  summarise();
-}
-
-// What is folded away or spread over many boxes is summed up in one place.
-function summarise() {
-  const boxes = all("[name=scores]"), ticked = boxes.filter((box) => box.checked).length;
-  if (byId("all")) {
-    byId("all").checked = ticked === boxes.length;
-    byId("all").indeterminate = 0 < ticked && ticked < boxes.length;
-  }
-  const sent = filled();
-  const used = all("#further .field").filter((field) => sent.get(field.dataset.about));
-  byId("in-use")?.replaceChildren(used.map((field) => field.firstElementChild.textContent.trim()).join(" · "));
-}
-
-async function refresh(ids) {
-  let sent, html;
-  do { // again, if more was entered while we waited
-    sent = filled();
-    html = await (await ask("form", sent)).text();
-  } while (String(sent) !== String(filled()));
-  swap(html, ids);
-}
+const hasReport = () => Boolean(byId("report").dataset.key);
+const stem = () => (table && byId("choose") ? table.name.replace(/\.\w+$/, "") : form.elements.kind.value);
+const reading = (menus = "#source select") => Object.fromEntries(all(menus).map(({ id, value }) => [id, value]));
 
 async function analyse() {
   const asked = edits;
-  swap(await (await ask("analysis", filled())).text(), ["tools", "report"]);
+  swap(await (await ask("analysis", filled())).text(), ["study", "tools", "report"]);
+  saved = undefined;
   byId("result").classList.toggle("stale", edits !== asked);
+  await refresh(["look"]); // it has a box for each fitted curve
 }
 
-async function load(file, how = {}) {
-  if (file.size > Number(document.body.dataset.mostBytes)) throw { error: texts().tooLarge };
-  const content = await file.arrayBuffer().catch(() => {
-    throw { error: texts().unreadable };
-  });
-  await ask("table", content, { name: file.name, ...how });
-  const isFirst = !table;
+// Send a table, and give the server's word on how like the last one it is.
+async function send(file, how = {}) {
+  const content = await contentOf(file);
+  const likeness = await (await ask("table", content, { name: file.name, ...how })).text();
   table = new File([content], file.name);
-  await refresh(["source", "choices", "preview", "report"]);
-  if (isFirst) byId("truth").focus();
+  return likeness;
+}
+
+const sendAsSaved = (file) => send(file, saved.reading).catch(() => send(file));
+
+async function load(file, how) {
+  const likeness = await (saved ? sendAsSaved(file) : send(file, how));
+  const isKept = ([name]) => {
+    if (how || likeness === "first" || likeness === "corrected") return true;
+    return likeness === "alike" ? name !== "title" : OF_ANY_TABLE.test(name);
+  };
+  await restore(saved?.entries ?? [...filled()].filter(isKept));
+  showCell(document.querySelector("mark"));
+  if (!how && likeness !== "corrected") byId("choices").querySelector("#truth, select, button, [type=checkbox]")?.focus();
+}
+
+function showCell(cell) {
+  const frame = cell?.closest(".scroll");
+  if (frame) frame.scrollLeft = cell.closest("td").offsetLeft - frame.clientWidth / 2;
 }
 
 async function reload(menu) {
-  // Each sheet has its own header and hidden rows.
-  const menus = all(menu.id === "sheet" ? "#sheet, #encoding" : "#source select");
-  try {
-    await load(table, Object.fromEntries(menus.map(({ id, value }) => [id, value])));
+  saved = undefined;
+  try { // each sheet has its own header and hidden rows
+    await load(table, reading(menu.id === "sheet" ? "#sheet, #encoding" : undefined));
   } catch (failure) { // the menu goes back to what is really open
     for (const option of menu.options) option.selected = option.defaultSelected;
     throw { ...failure, about: menu.id };
   }
 }
 
-async function download(format) {
-  await analyse(); // so that the files always match the form
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await ask(`download/${format}`)).blob());
-  link.download = `${table.name.replace(/\.\w+$/, "")}-roc.${format}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+async function openChoices(file) {
+  const found = await file.text().then(JSON.parse).catch(() => null);
+  const isPair = (entry) => Array.isArray(entry) && entry.length === 2 && entry.every((text) => typeof text === "string");
+  if (found?.kind === "choices" && found.schema > SCHEMA) throw { error: texts().newerChoices };
+  if (found?.kind !== "choices" || !found.entries?.every?.(isPair)) throw { error: texts().notChoices };
+  saved = found;
+  if (table) await sendAsSaved(table);
+  await restore(saved.entries);
+  byId("result").classList.add("stale");
+  if (byId("paste")) byId("source").firstElementChild.after(note(texts().choicesWaiting, "note", "status"));
 }
 
-const open = (file) => run("reading", "source", () => load(file));
+// The form names a field's files in hidden inputs; the server holds their contents.
+async function attach(key, files) {
+  for (const [at, file] of files.entries()) {
+    await ask("file", await contentOf(file), { field: key, name: file.name, first: at ? "" : "1" });
+  }
+  const [first, ...others] = all("input[type=hidden]", byId(key).parentElement);
+  for (const input of others) input.remove();
+  const names = files.length ? files.map(({ name }) => name) : [""];
+  first.replaceWith(...names.map((value) => Object.assign(first.cloneNode(), { value })));
+  edited();
+  await refresh(["choices"]);
+  byId(`${key}-choose`).focus();
+}
+
+function open(file) {
+  const isChoices = /choices.*\.json$/i.test(file.name);
+  run("reading", "source", () => (isChoices ? openChoices(file) : load(file)));
+}
+
+function edited() {
+  edits += 1;
+  saved = undefined;
+  byId("result").classList.add("stale");
+  summarise();
+}
 
 const buttons = {
+  cancel,
   choose: () => byId("file").click(),
+  "use-cells": () => open(new File([byId("paste").value], PASTED)),
+  "open-choices": () => byId("choices-file").click(),
+  "save-choices": () => run("writing", "source", async () => {
+    const choices = { kind: "choices", schema: SCHEMA, reading: reading(), entries: [...filled()] };
+    save(new Blob([JSON.stringify(choices, null, 1)]), `${stem()}-choices.json`);
+  }),
   demo: () => run("reading", "source", async () => {
     await load(new File([await (await ask("demo")).blob()], "rocwise-demo.csv"));
   }),
   language: (button) => run("analysing", "source", async () => {
-    lang = button.value;
-    history.replaceState(null, "", `?lang=${lang}`);
-    await refresh(["top", "source", "choices", "go", "preview"]);
+    settings.lang = button.value;
+    history.replaceState(null, "", `?lang=${settings.lang}`);
+    await refresh(["top", "go", ...PARTS]);
     if (hasReport()) await analyse();
   }),
   async quit() {
-    if (table && !confirm(texts().confirmQuit)) return;
+    if ((table || hasReport()) && !confirm(texts().confirmQuit)) return;
+    removeEventListener("beforeunload", askBeforeLeaving);
     await Promise.allSettled([ask("quit", "")]);
-    const note = Object.assign(document.createElement("p"), { className: "stopped", role: "alert" });
-    note.textContent = texts().stopped;
-    document.body.replaceChildren(note);
+    document.body.replaceChildren(note(texts().stopped, "stopped", "alert"));
   },
 };
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[type=button]");
-  if (button?.matches("[data-download]")) run("writing", "tools", () => download(button.id));
-  else if (button) buttons[button.id](button);
+  const key = button?.closest("[data-name]")?.dataset.name;
+  if (button?.matches("[data-download]")) {
+    run("writing", "tools", async () => {
+      await analyse(); // so that the files always match the form
+      save(await (await ask(`download/${button.id}`)).blob(), `${stem()}-roc.${button.id}`);
+    });
+  } else if (button?.matches("[data-attach]")) byId(key).click();
+  else if (button?.matches("[data-detach]")) run("reading", "go", () => attach(key, []));
+  else if (button?.matches("[data-cell]")) {
+    showCell(byId(button.dataset.cell));
+    byId(button.dataset.cell).focus();
+  } else if (button) buttons[button.id](button);
 });
+
+document.addEventListener("keydown", ({ key }) => key === "Escape" && !byId("progress").hidden && cancel());
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (document.activeElement.closest("#look")) return; // its change has asked already
+  if (!byId("go").offsetParent) return;
+  const isRenaming = document.activeElement.closest("#look");
   run("analysing", "go", async () => {
     await analyse();
-    byId("cells").open = false;
-    byId("report-heading").focus();
+    byId("cells")?.removeAttribute("open");
+    if (!isRenaming) byId("report-heading").focus();
   });
 });
 
-form.addEventListener("change", ({ target }) => {
-  if (target.id === "file") {
-    if (target.files.length) open(target.files[0]);
+document.addEventListener("change", ({ target }) => {
+  if (target.type === "file") {
+    const files = [...target.files];
     target.value = ""; // so that the same file, corrected, can be chosen again
+    if (!files.length) return;
+    if (target.id === "file") open(files[0]);
+    else if (target.id === "choices-file") run("reading", "source", () => openChoices(files[0]));
+    else run("reading", "go", () => attach(target.id, files));
   } else if (target.matches("#source select")) run("reading", "source", () => reload(target));
-  else if (target.closest("#look")) run("analysing", "tools", analyse);
-  else if (target.closest("#choices")) choose(target);
+  else if (target.name === "kind") {
+    edited();
+    run("reading", "study", () => refresh(PARTS));
+  } else if (target.closest("#choices")) choose(target);
 });
 
 function choose(control) {
   if (control.id === "all") for (const box of all("[name=scores]")) box.checked = control.checked;
   if (control.name.startsWith("direction:")) control.closest("tr").querySelector("input").checked = true;
-  edits += 1;
-  byId("result").classList.add("stale");
-  summarise();
+  const showsAtOnce = control.closest("#look") && hasReport() && !byId("result").matches(".stale");
+  edited();
   if (control.closest("[data-refresh]")) run("reading", "go", () => refresh(["choices"]));
+  else if (showsAtOnce) run("analysing", "go", analyse);
 }
 
+form.addEventListener("input", ({ target }) => target.matches("#choices input:not([type])") && summarise());
+
 document.addEventListener("paste", (event) => {
-  const cells = event.clipboardData.getData("text/plain");
-  // Once a table is open, only cells from a spreadsheet replace it, and not from within a box.
-  if (table && (!cells.includes("\t") || event.target.matches("input:not([type])"))) return;
+  const cells = event.clipboardData.getData("text/plain"), box = byId("paste");
+  const isTyping = event.target.matches?.("input:not([type])") || (event.target === box && box.value);
+  if (isTyping || !byId("choose") || !/\n./.test(cells)) return;
+  // Once a table is open, only cells from a spreadsheet replace it.
+  if (!box && !(cells.includes("\t") && confirm(texts().confirmPaste))) return;
   event.preventDefault();
-  open(new File([cells], "pasted.txt"));
+  if (box) box.value = cells; // to be corrected there, if they are refused
+  open(new File([cells], PASTED));
 });
 
 document.addEventListener("dragover", (event) => {
@@ -202,8 +196,15 @@ document.addEventListener("dragleave", () => document.body.classList.remove("dra
 document.addEventListener("drop", (event) => {
   event.preventDefault();
   document.body.classList.remove("dragging");
-  if (event.dataTransfer.files.length) open(event.dataTransfer.files[0]);
+  const files = [...event.dataTransfer.files], field = event.target.closest?.(".file-field");
+  if (files.length && field) run("reading", "go", () => attach(field.dataset.name, files));
+  else if (files.length) open(files[0]);
 });
 
+function askBeforeLeaving(event) {
+  if (table || hasReport()) event.preventDefault();
+}
+
+addEventListener("beforeunload", askBeforeLeaving);
 addEventListener("pagehide", () => navigator.sendBeacon(address("close")));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

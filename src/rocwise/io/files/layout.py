@@ -16,6 +16,7 @@ from rocwise.io.files.summaries import summary_rows
 from rocwise.results.arrays import Ints
 
 HEAD_ROWS = 200  # the header is sought among these
+_FEW_VALUES = 10
 
 _FOOTNOTE = re.compile(
     r"[#*] |```|(notes?|source|abbreviations?|[备備]?[注註]|说明|(数据|资料)?来源) ?\d?[:：]", re.I
@@ -80,7 +81,9 @@ def find_layout(grid: Grid, needs: Sequence[str], header_row: int | None = None)
             break
         in_body[last] = False
     skipped = tuple(grid.text(int(at)) for at in np.flatnonzero(~in_body) if at != header)
-    is_named = header_row is not None or not _are_numbers(names)
+    is_named = header_row is not None or not (
+        _are_numbers(names) or (not needs and _is_subject(head, row))
+    )
     return Layout(names, header, np.flatnonzero(in_body), skipped, is_named)
 
 
@@ -97,6 +100,18 @@ def _is_footnote(cells: pl.DataFrame, row: int) -> bool:
     return bool(is_marked) and (cells.to_series(place) == first).sum() == 1
 
 
+def _is_subject(head: Head, row: int) -> bool:
+    """Tell whether a row has numbers above the numbers, and a value of a category elsewhere."""
+    if head.word[row, head.numeric].any():
+        return False
+    cells = zip(head.rows[row], head.counts, strict=False)
+    are_values = [len(counts) <= _FEW_VALUES and counts[cell] > 1 for cell, counts in cells if cell]
+    if head.numeric.any():
+        return any(are_values)
+    others = {cell for each in head.rows if each != head.rows[row] for cell in enumerate(each)}
+    return all(are_values) and others.issuperset(enumerate(head.rows[row]))
+
+
 def _are_numbers(names: list[str]) -> bool:
     # A number that occurs twice has been told apart, as in "1 (2)".
     kinds = classify(pl.Series([name.split(" (")[0] for name in names if name], dtype=pl.String))
@@ -107,7 +122,7 @@ def check_layout(layout: Layout, grid: Grid, name: str) -> None:
     """Stop at a table with no names or no data."""
     if not layout.is_named:
         raise InputError(
-            "Row {row} of {name} holds numbers where the column names should be. "
+            "Row {row} of {name} holds data where the column names should be. "
             "Add a row of names above the data, or give its number with {option}.",
             row=int(grid.numbers[layout.header]),
             name=name,

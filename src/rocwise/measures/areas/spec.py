@@ -11,7 +11,7 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
-from rocwise.study.settings import AREAS, option, rate_range, rule, sides
+from rocwise.study.settings import AREAS, Form, option, rate_range, rule, sides
 from rocwise.study.spec import AnalysisSpec
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class AreaOptions(Options):
         N_("A partial AUC, such as fpr=0:0.1, specificity=0.9:1 or sensitivity=0.9:1."),
         rate_range,
         applies=("curve", "timed"),
+        form=Form(N_("Partial AUC"), "text", example="specificity=0.9:1"),
     )
     partial_scale: str = option(
         AREAS,

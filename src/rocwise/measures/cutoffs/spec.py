@@ -12,6 +12,7 @@ from rocwise.results.caution import Caution
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.job import Job
+from rocwise.study.kinds import TWO_CLASSES, StudyKind
 from rocwise.study.options import Options
 from rocwise.study.settings import (
     CUTOFFS,
@@ -47,9 +48,6 @@ _WITH_COST = ("youden", "top-left", "cost")
 
 _GREY_ZONE = "grey-zone"
 
-# A rule that ends in "=" is completed by the number typed beside it.
-THRESHOLD = "="
-
 
 _RULES = {
     "": N_("Highest Youden index"),
@@ -57,7 +55,7 @@ _RULES = {
     "specificity=": N_("Specificity of at least…"),
     "sensitivity=": N_("Sensitivity of at least…"),
     "top=": N_("The highest-ranked, at most…"),
-    THRESHOLD: N_("A cut-off that I give…"),
+    "=": N_("A cut-off that I give…"),
     "grey-zone": N_("Rule-out and rule-in cut-offs"),
     "none": N_("No cut-off"),
 }
@@ -76,7 +74,13 @@ class CutoffOptions(Options):
         many=True,
         none_excludes=("cost", "beta", "confidence"),
         applies=("curve", "timed", "readers"),
-        form=Form(N_("Cut-off rule"), "menu", _RULES, example="0.9"),
+        form=Form(
+            N_("Cut-off rule"),
+            "menu",
+            _RULES,
+            example="0.9",
+            each=N_("Give a marker its own cut-off"),
+        ),
     )
     confidence: float | None = option(
         CUTOFFS,
@@ -93,6 +97,7 @@ class CutoffOptions(Options):
         N_("The cost of a missed case, in false alarms."),
         positive_number,
         applies=("curve", "timed"),
+        form=Form(N_("Cost of a missed case, in false alarms"), "text", example="5"),
     )
     beta: float | None = option(
         CUTOFFS,
@@ -327,6 +332,26 @@ def _cautions(result: Result, findings: Findings) -> Iterator[Caution]:
         )
 
 
+_KIND = StudyKind(
+    key="markers",
+    place=10,
+    title=N_("Markers or scores, against a diagnosis"),
+    summary=N_("ROC curves, cut-offs, and markers compared or combined"),
+    table=N_(
+        "One row per patient, with a column for the true outcome and a column for each marker."
+    ),
+    analysis=("cutoff", "by", "combine"),
+    omits=("select", "impute", "spline", "nomogram", "optimism", "hosmer_lemeshow"),
+    subjects=("curve",),
+    outcome=TWO_CLASSES,
+    markers=N_("Markers"),
+    has_demo=True,
+)
 SPEC = AnalysisSpec(
-    package=__package__, options=CutoffOptions, check=_check, measure=_measure, cautions=_cautions
+    package=__package__,
+    options=CutoffOptions,
+    check=_check,
+    measure=_measure,
+    cautions=_cautions,
+    kinds=(_KIND,),
 )

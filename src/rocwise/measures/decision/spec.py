@@ -36,6 +36,7 @@ class DecisionOptions(Options):
         many=True,
         commas=True,
         needs=("decision", "nri"),
+        form=Form(N_("Risk thresholds"), "text", example="0.1, 0.3"),
     )
 
     def implied(self) -> dict[str, Any]:

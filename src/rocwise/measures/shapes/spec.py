@@ -6,7 +6,7 @@ from rocwise.i18n import N_
 from rocwise.study.findings import Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
-from rocwise.study.settings import AREAS, option
+from rocwise.study.settings import AREAS, Form, option
 from rocwise.study.spec import AnalysisSpec
 
 if TYPE_CHECKING:
@@ -24,6 +24,11 @@ class ShapeOptions(Options):
         N_("A smoothed curve and its area."),
         choices=("binormal", "kernel"),
         applies=("curve", "timed"),
+        form=Form(
+            N_("Smoothed curve"),
+            "menu",
+            {"": N_("None"), "binormal": N_("Binormal"), "kernel": N_("Kernel")},
+        ),
     )
 
 
