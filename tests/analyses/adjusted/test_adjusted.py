@@ -141,3 +141,37 @@ def test_the_command_uses_the_same_complete_rows_for_both_curves(tmp_path):
 def test_what_cannot_be_adjusted_is_refused(covariates, data, message):
     with pytest.raises(rw.InputError, match=message):
         adjusted(covariates, data=data)
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_skewed_marker_is_adjusted_as_its_logarithm(lower):
+    data = DATA.with_columns(skewed=(pl.col("marker") - pl.col("sick") * 2 * lower).exp())
+    found = adjusted(["age", "sex"], "skewed", data, lower=lower, log_if_skewed=True)
+    logged = data.with_columns(pl.col("skewed").log())
+    by_hand = adjusted(["age", "sex"], "skewed", logged, lower=lower)
+    at = {"age": 55, "sex": 1}
+    assert found.log
+    assert found.auc().value == pytest.approx(by_hand.auc().value)
+    assert found.auc(at).value == pytest.approx(by_hand.auc(at).value)
+    assert found.cutoff(at) == pytest.approx(np.exp(by_hand.cutoff(at)))
+    assert not found.cautions
+
+
+def test_a_skewed_marker_that_is_taken_as_it_is_gets_a_caution():
+    data = DATA.with_columns(skewed=pl.col("marker").exp())
+    with_zero = data.with_columns(pl.col("skewed") - pl.col("skewed").min())
+    for found in (
+        adjusted("age", "skewed", data),
+        adjusted("age", "skewed", with_zero, log_if_skewed=True),
+    ):
+        assert not found.log
+        assert [caution.code for caution in found.cautions] == ["skewed-score"]
+    assert not adjusted("age", log_if_skewed=True).log
+
+
+def test_a_report_takes_the_logarithm_of_a_skewed_marker(tmp_path):
+    data = DATA.with_columns(skewed=pl.col("marker").exp())
+    rw.analyze(data, truth="sick", scores="skewed", adjust="age", cutoff="none").save(
+        tmp_path / "paper.json"
+    )
+    assert '"log": true' in (tmp_path / "paper.json").read_text("utf-8")

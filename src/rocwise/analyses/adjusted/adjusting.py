@@ -32,6 +32,7 @@ def adjusted_roc(
     covariates: Any,
     *,
     method: Literal["strata", "linear"] | None = None,
+    log_if_skewed: bool = False,
     categorical: Any = (),
     positive: Any = None,
     negative: Any = None,
@@ -52,6 +53,9 @@ def adjusted_roc(
         ``"strata"`` compares within each combination of their values. ``"linear"`` regresses the
         score on them among the negatives, and ranks the residuals. By default it is ``"strata"``
         if each covariate is a category or has two values.
+    log_if_skewed
+        Fit a linear model to the score's logarithm if the score is above zero and skewed to the
+        right, as a report does.
     categorical
         The names of covariates whose numbers are codes. Text is always a category.
     truth, score, positive, negative, lower, data, count, weight, cluster, missing
@@ -73,6 +77,7 @@ def adjusted_roc(
     (0.5, 0.667)
     """
     check_flag("lower", lower)
+    check_flag("log_if_skewed", log_if_skewed)
     check_choice("method", method, (None, "strata", "linear"))
     columns = Columns(data, truth, score, count, weight, cluster, *names_in(covariates))
     given = _named(covariates, columns)
@@ -94,9 +99,11 @@ def adjusted_roc(
         scores.name, outcome.positive, outcome.negative, scores.words, used.dropped, cautions
     )
     read = read if used.kept is None else [each.take(used.kept) for each in read]
-    if method is None:
-        method = "strata" if all(map(_has_levels, read)) else "linear"
-    adjustment = (Strata if method == "strata" else LinearModel)(rows, read, bool(lower))
+    adjustment: Strata | LinearModel
+    if method == "strata" or (method is None and all(map(_has_levels, read))):
+        adjustment = Strata(rows, read, bool(lower))
+    else:
+        adjustment = LinearModel(rows, read, bool(lower), bool(log_if_skewed))
     return AdjustedRoc(Curve(ArraySource(rows, bool(lower)), reading, kind), adjustment)
 
 

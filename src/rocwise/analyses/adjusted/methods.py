@@ -20,6 +20,7 @@ from rocwise.validation.spelling import label_key, meant_by
 Covariate = Labels | Numbers
 Point = Mapping[str, Any]
 MOST_STRATA, MOST_TERMS = 500, 50
+SKEWED = 1.0  # the usual bound of a "highly skewed" distribution
 _QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
@@ -85,9 +86,14 @@ class Strata(Adjustment):
 
 
 class LinearModel(Adjustment):
-    """The score's mean is linear in the covariates, and its spread does not depend on them."""
+    """The score's mean is linear in the covariates, and its spread does not depend on them.
 
-    def __init__(self, rows: Rows, covariates: Sequence[Covariate], lower: bool) -> None:
+    With ``may_log``, that is assumed of the score's logarithm if the score is skewed to the right.
+    """
+
+    def __init__(
+        self, rows: Rows, covariates: Sequence[Covariate], lower: bool, may_log: bool = False
+    ) -> None:
         super().__init__(rows, covariates, lower)
         self.score = rows.score.astype(float) * (-1 if lower else 1)
         self.levels = {each.name: _levels(each) for each in covariates if isinstance(each, Labels)}
@@ -120,6 +126,22 @@ class LinearModel(Adjustment):
         self._spread = np.where(spread > 0, spread, 1)[:, None]
         self.terms = self._standardised(raw)
         self.negative = self._fit(~self.truth, Message("negative"))
+        self.log = False
+        if may_log and rows.score.min() > 0 and (skewness := self.skewness) > SKEWED:
+            plain = self.score, self.negative
+            self.score = np.log(rows.score.astype(float)) * (-1 if lower else 1)
+            self.negative = self._fit(~self.truth, Message("negative"))
+            self.log = abs(self.skewness) < skewness / 2
+            if not self.log:
+                self.score, self.negative = plain
+
+    @property
+    def skewness(self) -> float:
+        """That of the negatives' residuals, positive if the long tail is at high scores."""
+        rows = ~self.truth
+        residuals = self.residuals[rows] * (-1 if self.lower else 1)
+        second, third = (np.average(residuals**k, weights=self.weight[rows]) for k in (2, 3))
+        return float(third / second**1.5)
 
     @cached_property
     def positive(self) -> Line:
@@ -180,7 +202,8 @@ class LinearModel(Adjustment):
         rows = ~self.truth
         above = compute.upper_quantile(self.residuals[rows], self.weight[rows], specificity)
         found = self.negative.predict(self._terms_at(point)).item() + above
-        return -found if self.lower else found
+        found = -found if self.lower else found
+        return float(np.exp(found)) if self.log else found
 
     def _standardised(self, raw: Floats) -> Floats:
         return np.vstack([np.ones(raw.shape[1]), (raw - self._centre) / self._spread])

@@ -113,7 +113,20 @@ def _model(report: Report, found: Found) -> Table:
                 (report.stub(result) | {Column(_("Term")): term}, {Column(_("Estimate")): cell})
             )
     caption = _("The linear model of each score among the negative subjects")
-    return table(_("Adjustment model"), caption, rows)
+    return table(_("Adjustment model"), caption, rows, list(_logarithms(report, found)))
+
+
+def _logarithms(report: Report, found: Found) -> Iterator[str]:
+    """Name the scores whose logarithm was modelled, and the set of rows if there are several."""
+    for group in report.sets:
+        names = [report.spoken(r) for r, each in found if each.roc.log and r.group == group]
+        if names:
+            text = _(
+                "Because of a skew to the right, the linear model was fitted to the natural "
+                "logarithm of {names}.",
+                names=series(names),
+            )
+            yield report.scoped(group, text)
 
 
 def _figures(report: Report) -> dict[str, FigureKind]:
@@ -174,6 +187,7 @@ def _methods(report: Report) -> Iterator[str]:
             "residuals taken as observed.",
             cited=report.cite(FARAGGI_2003),
         )
+        yield from _logarithms(report, found)
     yield _(
         "The standard error of the adjusted AUC came from its influence function, which allows for "
         "the estimated adjustment, in place of the bootstrap."

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from rocwise.analyses.adjusted.compute import Area
-from rocwise.analyses.adjusted.methods import LinearModel, Point, Strata, describe
+from rocwise.analyses.adjusted.methods import SKEWED, LinearModel, Point, Strata, describe
 from rocwise.analyses.adjusted.references import JANES_2009
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
@@ -49,6 +49,8 @@ class AdjustedRoc(Plottable):
         The ordinary curve of the same rows.
     covariates : tuple of str
     method : {"strata", "linear"}
+    log : bool
+        Whether the linear model is of the score's natural logarithm. Cut-offs keep its own units.
     coefficients : dict
         The linear model among the negatives, by term; empty with strata.
     residual_sd : float or None
@@ -76,6 +78,10 @@ class AdjustedRoc(Plottable):
         return "strata" if isinstance(self.adjustment, Strata) else "linear"
 
     @property
+    def log(self) -> bool:
+        return isinstance(self.adjustment, LinearModel) and self.adjustment.log
+
+    @property
     def coefficients(self) -> dict[str, float]:
         return self.adjustment.coefficients if isinstance(self.adjustment, LinearModel) else {}
 
@@ -91,7 +97,14 @@ class AdjustedRoc(Plottable):
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
         found, own = self.adjustment, self.crude.reading.cautions
-        if not isinstance(found, Strata) or found.negatives.min() >= FEW_NEGATIVES:
+        if isinstance(found, LinearModel):
+            skewed = Caution(
+                "skewed-score",
+                "The score is strongly skewed among the negative subjects, so a few extreme values "
+                "sway the linear adjustment. Transform the score, or adjust within strata.",
+            )
+            return (*own, skewed) if abs(found.skewness) > 2 * SKEWED else own
+        if found.negatives.min() >= FEW_NEGATIVES:
             return own
         why = Caution(
             "small-stratum",
@@ -237,7 +250,7 @@ class AdjustedRoc(Plottable):
         dict
             The attributes, with the adjusted ``auc`` and the ``crude_auc``.
         """
-        plain = ("name", "n", "covariates", "method", "coefficients", "residual_sd")
+        plain = ("name", "n", "covariates", "method", "log", "coefficients", "residual_sd")
         areas = {"auc": self.auc().to_dict(), "crude_auc": self.crude.auc().to_dict()}
         return {name: getattr(self, name) for name in plain} | areas
 

@@ -68,7 +68,7 @@ class Adjusted:
         return (*self.roc.cautions, *self.auc.cautions)
 
     def to_dict(self) -> dict[str, Any]:
-        plain = ("covariates", "method", "coefficients", "residual_sd")
+        plain = ("covariates", "method", "log", "coefficients", "residual_sd")
         points = [{"at": at, "auc": auc, "cutoff": cutoff} for at, auc, cutoff in self.by_covariate]
         own = {"auc": self.auc, "specificity": self.specificity, "by_covariate": points}
         return {name: getattr(self.roc, name) for name in plain} | own
@@ -91,6 +91,7 @@ def _measure(job: Job, result: Result) -> None:
             job.predictor.columns[0],
             {column.name: column for column in cohort.columns_of("adjust")},
             method=options.adjust_method,
+            log_if_skewed=not options.standard,
             lower=result.lower,
             **cohort.outcome,
             **cohort.sampling,
