@@ -5,6 +5,7 @@ python run.py test [OPTIONS]    run the tests
 python run.py lint              run ruff, mypy and the check of the import layers
 python run.py docs [--strict]   build the manual, which the page's Help then opens
 python run.py bench [OPTIONS]   time rocwise beside its peers
+python run.py windows [--quick] build the Windows installer and ZIP, on Linux
 python run.py translate         file new texts in the Chinese catalogues, and compile them
 """
 
@@ -24,6 +25,7 @@ TASKS = {
     "lint": ("test,lint", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
     "docs": ("docs", ["python scripts/build_manual.py"]),
     "bench": ("bench", ["python -m benchmarks"]),
+    "windows": ("windows", ["python -m windows"]),
     "translate": ("translate", ["python scripts/translate.py"]),
 }
 

@@ -66,9 +66,11 @@ def commands() -> list[Command]:
 def _rocwise() -> click.Command:
     def start(version: bool, lang: str | None) -> None:
         context = click.get_current_context()
-        if version or context.invoked_subcommand is None:
-            # The version as bytes, so that a script finds no byte-order mark before it.
-            click.echo(f"rocwise {__version__}".encode() if version else context.get_help())
+        if version:  # as bytes, so that a script finds no byte-order mark before it
+            sys.stdout.buffer.write(f"rocwise {__version__}\n".encode())
+            context.exit()
+        if context.invoked_subcommand is None:
+            click.echo(context.get_help())
             context.exit()
 
     return Commands(

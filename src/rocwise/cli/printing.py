@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -11,16 +12,23 @@ from rocwise.document.outline import Block, Outline, Section
 
 
 def keep_every_character() -> None:
-    """Set the standard streams so that no character is lost, or stops the command.
-
-    Windows gives a file or a pipe a code page that may lack ``≥`` or Chinese. They get UTF-8, with
-    the byte-order mark without which PowerShell and Excel would read it in that code page.
-    """
+    """Set the standard streams so that no character is lost, or stops the command."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            code_page = os.name == "nt" and not stream.encoding.lower().startswith("utf")
-            encoding = "utf-8-sig" if code_page else None
+            # Without the byte-order mark, Windows' programs would read UTF-8 as the code page.
+            encoding = "utf-8-sig" if os.name == "nt" and _needs_utf8(stream) else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _needs_utf8(stream: io.TextIOWrapper) -> bool:
+    """Whether to leave the code page that Windows gives a file or a pipe.
+
+    A pipe keeps one that has ``≥``, as the Chinese one does, since PowerShell and ``more`` read it.
+    """
+    if stream.encoding.lower().startswith("utf"):
+        return False
+    to_file = stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    return to_file or not "≥".encode(stream.encoding, "ignore")
 
 
 @contextmanager
