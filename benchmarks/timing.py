@@ -9,13 +9,16 @@ from typing import NamedTuple
 
 
 class Row(NamedTuple):
-    """Our time and a peer's, in seconds. ``target`` is the least ratio of theirs to ours."""
+    """Our time and a peer's, in seconds. ``target`` is the least ratio of theirs to ours.
+
+    A row without a peer has its target in words, and asserts it.
+    """
 
     work: str
     ours: float
     peer: str
-    theirs: float
-    target: float | None = None
+    theirs: float | None
+    target: float | str | None = None
     note: str = ""
 
 
@@ -49,12 +52,12 @@ def cold(*arguments, repeats=3):
     """Give the best time of a new Python process, after a first run has filled the caches."""
     env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
-    def run():
+    def run(**more):
         return subprocess.run(
-            [sys.executable, *arguments], check=True, capture_output=True, env=env
+            [sys.executable, *arguments], check=True, capture_output=True, env=env | more
         )
 
-    run()
+    run(ROCWISE_COMPILE="wait")
     return best(run, repeats - 1, budget=10)[0]
 
 

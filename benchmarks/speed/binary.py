@@ -13,7 +13,7 @@ import rocwise as rw
 from benchmarks.scores import CONTINUOUS, ORDERED, TIED, sample
 from benchmarks.timing import Row, best, warm
 
-SIZES = {100: "100", 10**4: "10⁴", 10**6: "10⁶", 10**7: "10⁷"}
+SIZES = {100: "100", 10**6: "10⁶", 10**7: "10⁷"}
 
 
 def auc_peers(truth, score, weight=None):
@@ -88,13 +88,14 @@ def rows(quick):
     special = [*ORDERED, *TIED]
     if quick:
         continuous, special = [("normal", "float64"), ("skewed", "float32")], special[::4]
+    for kind in continuous:
+        yield auc_row(10**6, *kind, 10)
+        if not quick or kind == continuous[0]:
+            yield auc_row(10**7, *kind, 15)
     yield auc_row(100, "normal", "float64", 25, only="scikit-learn")
-    yield auc_row(10**4, "normal", "float64", 1)
-    yield from (auc_row(10**6, shape, dtype, 5) for shape, dtype in continuous)
     yield from (precision_row(shape, dtype) for shape, dtype in continuous)
     yield from (auc_row(10**6, shape, "float64", 2) for shape in special)
     yield from (weighted_row(shape) for shape in (["normal"] if quick else [*CONTINUOUS, *special]))
-    yield from (auc_row(10**7, *kind, 8) for kind in continuous[: 1 if quick else None])
     if not quick:
         yield auc_row(10**7, "normal", "float64", 30, only="scikit-learn")
         yield from (auc_row(10**7, shape, "float64", 2) for shape in special)

@@ -2,13 +2,14 @@
 
 import tempfile
 from pathlib import Path
+from subprocess import CalledProcessError
 
 import numpy as np
-import rapidstats
 
 import rocwise as rw
 from benchmarks.scores import sample
 from benchmarks.timing import Row, best, in_r, warm
+from rocwise.forks import in_new_process
 
 
 def delong_interval(quick):
@@ -41,16 +42,25 @@ def paired_test():
     return Row("Paired DeLong test, 10⁶", ours, "MLstatkit", theirs, 100)
 
 
+def peer_bootstrap(truth, score):
+    import rapidstats
+
+    peer = rapidstats.Bootstrap(iterations=2000, seed=0)
+    return best(lambda: peer.roc_auc(truth, score))
+
+
 def bootstrap():
     truth, score = sample(10**4)
     ours, low = warm(lambda: rw.roc(truth, score).auc(ci="bootstrap").low)
-    peer = rapidstats.Bootstrap(iterations=2000, seed=0)
-    theirs, found = best(lambda: peer.roc_auc(truth, score))
+    try:
+        theirs, found = in_new_process(peer_bootstrap, truth, score)
+    except CalledProcessError:  # it sometimes crashes the interpreter
+        theirs, found = in_new_process(peer_bootstrap, truth, score)
     assert abs(low - found[0]) < 0.002
-    return Row("Bootstrap AUC, 2,000 x 10⁴", ours, "rapidstats", theirs, 30)
+    return Row("Bootstrap AUC, 2,000 x 10⁴", ours, "rapidstats", theirs, 60)
 
 
 def rows(quick):
+    yield bootstrap()
     yield from delong_interval(quick)
     yield paired_test()
-    yield bootstrap()

@@ -42,7 +42,7 @@ def test_the_cache_fills_after_a_script_has_ended_and_serves_the_next(tmp_path):
         return int(done.stdout)
 
     assert kernels_used() == 0
-    while background._is_fresh(tmp_path / "compiling"):
+    while background.is_fresh(tmp_path / "compiling"):
         time.sleep(0.1)
     assert kernels_used() == 1
     assert {path.suffix for path in tmp_path.iterdir()} == {".kernel"}

@@ -25,7 +25,7 @@ def is_compiling() -> bool:
     global _marker
     if (marker := _marker) is None:
         return False
-    if not (running := _is_fresh(marker)):
+    if not (running := is_fresh(marker)):
         _marker = None
     return running
 
@@ -43,7 +43,7 @@ def order(kernel: tuple[str, str], signature: Any, paths: Sequence[Path]) -> Non
     for path in paths:
         marker = path.with_name("compiling")
         with suppress(OSError):
-            if _is_fresh(marker):
+            if is_fresh(marker):
                 _marker = marker
                 return
             marker.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +55,8 @@ def order(kernel: tuple[str, str], signature: Any, paths: Sequence[Path]) -> Non
             return
 
 
-def _is_fresh(marker: Path) -> bool:
+def is_fresh(marker: Path) -> bool:
+    """Tell whether a marker exists, and is not that of a killed process."""
     try:
         return abs(time.time() - marker.stat().st_mtime) < ABANDONED_AFTER
     except OSError:
