@@ -16,6 +16,8 @@ from rocwise.study.chapter import FigureKind
 from rocwise.study.findings import Findings, Group, Part, Result
 from rocwise.study.wording import Report
 
+_MOST_PANELS = 15  # that can be read on a page; the supplement shows more only on request
+
 
 def figures(findings: Findings, kinds: Sequence[str] = ()) -> list[Figure]:
     """Give the figures of these kinds, or else those that the findings call for."""
@@ -39,7 +41,7 @@ def figures(findings: Findings, kinds: Sequence[str] = ()) -> list[Figure]:
         # A figure that nobody asked for, and that would be past a limit, is no reason to stop.
         with suppress(UndefinedError, UnsupportedError):
             found.append(_figure(report, kind, offered[kind]))
-    return found
+    return [each for each in found if each.paper or len(panels_of(each.chart)) <= _MOST_PANELS]
 
 
 def drawn(findings: Findings) -> list[Result]:

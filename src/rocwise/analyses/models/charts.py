@@ -12,6 +12,7 @@ from rocwise.analyses.models.coding import Coding
 from rocwise.charts.items import PlotItem
 from rocwise.errors import UndefinedError
 from rocwise.i18n import N_, Message
+from rocwise.ranking.progress import in_turn_with_progress
 from rocwise.results.chart import Axis, Band, Chart, Forest, Grid, Lines, Row, Series, Text, guide
 from rocwise.study.chapter import FigureKind
 from rocwise.study.wording import Report
@@ -118,7 +119,9 @@ def _spline(model: FittedModel, coding: Coding, renamed: Renamed, title: Text) -
     low, high = max(least, first - (last - first) / 10), min(most, last + (last - first) / 10)
     points = _PROFILED_POINTS if getattr(model, "penalised", False) else _POINTS
     x = np.union1d((np.geomspace if coding.log else np.linspace)(low, high, points), median)
-    ratios = [model.ratio(coding.name, value, median) for value in x]
+    ratios = in_turn_with_progress(
+        lambda value: model.ratio(coding.name, value, median), list(x), N_("Drawing the figures")
+    )
     y, lows, highs = np.array([(r.value, r.low or r.value, r.high or r.value) for r in ratios]).T
     series = guide([low, high], [1, 1]), Series(x, y, group=0, band=Band(x, lows, highs))
     across = Axis(renamed(coding.name), (low, high), "log" if coding.log else "linear")

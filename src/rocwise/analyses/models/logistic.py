@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from copy import copy
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.optimize import brentq
@@ -158,20 +159,29 @@ class Regression:
         # In these coordinates the contrast is a coefficient. The penalty moves by a constant.
         change = np.eye(len(contrast))
         change[pivot] = contrast
-        reparametrised = Regression(np.linalg.solve(change.T, self.design), self.rows)
-        best, free = reparametrised.fit.coefficients, np.delete(np.arange(len(contrast)), pivot)
+        reparametrised = copy(self)
+        reparametrised.design = np.linalg.solve(change.T, self.design)
+        everything = np.arange(len(contrast))
+        reparametrised.fit = reparametrised._maximise(everything, change @ self.fit.coefficients)
+        best, free = reparametrised.fit.coefficients, np.delete(everything, pivot)
 
+        @cache
         def deviance(value: float) -> float:
             # Far from the maximum there can be a second peak, so search from two places.
             starts = np.array([best, best * (value / best[pivot] if best[pivot] else 1)])
             starts[:, pivot] = value
             return min(reparametrised._deviance(free, start) for start in starts)
 
-        limits, bound = [], intervals.critical(level) ** 2
+        def excess(value: float) -> float:
+            # The root of the deviance is nearly straight, so the search takes few fits.
+            return math.sqrt(deviance(value)) - intervals.critical(level)
+
+        limits = []
         for step in (-se, se):
-            while deviance(best[pivot] + step) < bound:
-                step *= 2
-            limits.append(brentq(lambda v: deviance(v) - bound, best[pivot], best[pivot] + step))
+            near = best[pivot]
+            while excess(far := best[pivot] + step) < 0:
+                near, step = far, 2 * step
+            limits.append(brentq(excess, near, far, xtol=1e-9 * se))
         method = Message("profile penalised likelihood")
         return Interval(limits[0], limits[1], se, method), float(chdtrc(1, deviance(0)))
 
