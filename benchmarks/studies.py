@@ -92,7 +92,7 @@ def by_axis(pattern):
     yield f"| {ROWS:,} rows | Usual | To Word | Ten times | To Word | Time | Memory of the text |"
     yield "|---|--:|--:|--:|--:|--:|--:|"
     for name, (make, usual) in AXES.items():
-        if re.search(pattern, f"growth: {name}"):
+        if re.search(pattern, name):
             _cost(make, 3)  # loads what the design needs
             (small, held), (large, more) = _cost(make, usual), _cost(make, 10 * usual)
             growths = f"{large / small:.1f}x", f"{more / held:.1f}x"

@@ -1,6 +1,7 @@
-"""Every public function at several sizes: ``python -m benchmarks.wide [--most N] [PATTERN]``.
+"""Every function and every study: ``python -m benchmarks.wide [--table T] [PATTERN]``.
 
-Each row gives the warm time at each size, the peak of NumPy's memory at 10^6 as bytes per
+The tables of studies and of growth are described in ``studies.py``. That of functions
+gives the warm time at each size, the peak of NumPy's memory at 10^6 as bytes per
 row, the growth in time from 10^5 to 10^6 rows, and the ratio to a peer at 10^6.
 """
 
@@ -19,6 +20,7 @@ import scors
 from sklearn import metrics as sk
 
 import rocwise as rw
+from benchmarks import studies
 from benchmarks.__main__ import duration
 from benchmarks.timing import best
 from rocwise import metrics
@@ -205,20 +207,33 @@ def measure(name, tables):
     return name, *shown, f"{peak:.0f}", f"{times[10**6] / times[10**5]:.0f}x", ratio
 
 
+def by_function(pattern, most):
+    effort.WAIT = True
+    effort.worth_compiling(effort.REPAID_AFTER)
+    yield "| Work | 10² | 10⁴ | 10⁶ | 10⁷ | Bytes a row | Growth | Against the peer |"
+    yield "|---|--:|--:|--:|--:|--:|--:|--:|"
+    with tempfile.TemporaryDirectory() as folder:
+        tables = [Data(n, tempfile.mkdtemp(dir=folder)) for n in SIZES if n <= most]
+        for name in CASES:
+            if re.search(pattern, name):
+                yield f"| {' | '.join(measure(name, tables))} |"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="")
     parser.add_argument("--most", type=float, default=1e7, help="1e6 or 1e7 rows")
+    parser.add_argument("--table", choices=["studies", "growth", "functions"], help="only this one")
     options = parser.parse_args()
-    effort.WAIT = True
-    effort.worth_compiling(effort.REPAID_AFTER)
-    print("| Work | 10² | 10⁴ | 10⁶ | 10⁷ | Bytes a row | Growth | Against the peer |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        tables = [Data(n, tempfile.mkdtemp(dir=folder)) for n in SIZES if n <= options.most]
-        for name in CASES:
-            if re.search(options.pattern, name):
-                print("|", " | ".join(measure(name, tables)), "|", flush=True)
+    tables = {
+        "studies": studies.by_analysis(options.pattern),
+        "growth": studies.by_axis(options.pattern),
+        "functions": by_function(options.pattern, options.most),
+    }
+    for name in [options.table] if options.table else tables:
+        for line in tables[name]:
+            print(line, flush=True)
+        print()
 
 
 if __name__ == "__main__":

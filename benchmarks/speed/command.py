@@ -8,10 +8,21 @@ import polars as pl
 from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
+from benchmarks.processor import spent_by_python
 from benchmarks.timing import Row, best, cold, warm
+
+SEPSIS = Path(__file__).parents[2] / "tests" / "data" / "samples" / "sepsis.xlsx"
+COMBINE = (
+    *("-m", "rocwise", "analyze", SEPSIS, "--truth", "脓毒症", "--combine"),
+    *("--score", "降钙素原(ng/mL)", "--score", "C反应蛋白(mg/L)"),
+    *("--score", "白蛋白(g/L)", "--lower", "白蛋白(g/L)"),
+)
+# Each output, and how many times the peer's time it may take.
+OUTPUTS = {"Word": ("report.docx", 1.5), "a folder": ("all", 3)}
 
 
 def rows(quick):
+    yield from _combined(2 if quick else 4)
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "table.csv")
         _simulate(113, scores=3).write_csv(path)
@@ -19,6 +30,18 @@ def rows(quick):
         theirs = cold("-c", "import sklearn.metrics")
         yield Row("Cold command, 113 rows, 3 scores", ours, "import sklearn.metrics", theirs, 1)
         yield from _large(path, 10**6 if quick else 10**7)
+
+
+def _combined(repeats):
+    def least(*arguments):
+        return min(spent_by_python(*arguments) for _ in range(repeats))
+
+    theirs = least("-c", "import sklearn.metrics")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (output, times) in OUTPUTS.items():
+            ours = least(*COMBINE, "-o", Path(folder, output))
+            work = f"Cold command, `sepsis.xlsx --combine` to {name}"
+            yield Row(work, ours, "import sklearn.metrics", theirs, 1 / times, "processor time")
 
 
 def _large(path, n):

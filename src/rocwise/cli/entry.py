@@ -1,5 +1,7 @@
 """Starting the command in the user's language, and ending it with the right exit code."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
@@ -21,6 +23,8 @@ CLOSED_PIPE = 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run ``rocwise`` and give its exit code. Only results go to standard output."""
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        _spare_the_collector()
     keep_every_character()
     with interface("command"), language(_language_among(words)):
         try:
@@ -41,6 +45,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             click.echo(_("Error: {error}", error=_failure(error)), err=True)
             return BAD_INPUT
     return 0
+
+
+def _spare_the_collector() -> None:
+    """Look for cycles seldom, and not at exit: that search took a sixth of a report's time."""
+    gc.set_threshold(30_000)
+    atexit.register(gc.freeze)
 
 
 def _failure(error: OSError) -> str:
