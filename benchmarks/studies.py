@@ -18,7 +18,7 @@ import rocwise as rw
 from benchmarks.processor import spent, spent_by_python
 from rocwise.cli.analyze import NOT_MET
 from rocwise.registry import FOLDERS
-from rocwise.study.repeat import command_words
+from rocwise.study.repeat import command_line
 from tests.contract import Command, cases_of
 
 FORMATS = ("json", "xlsx", "docx", "html")
@@ -49,7 +49,8 @@ def _command(data, options):
     with tempfile.TemporaryDirectory() as folder:
         if not isinstance(path := data, str | Path):
             pl.DataFrame(data).write_parquet(path := Path(folder, "rows.parquet"))
-        return spent_by_python("-m", *command_words(str(path), options), allowed=(0, NOT_MET))
+        words = shlex.split(command_line(Path(path).as_posix(), options))
+        return spent_by_python("-m", *words, allowed=(0, NOT_MET))
 
 
 def markers(rng, k):
