@@ -59,6 +59,30 @@ def test_lightgbm_classifier_with_a_positive_class_that_sorts_first(lgb):
     assert model.best_score_["valid_0"]["rocwise_pr_auc"] == pytest.approx(wanted)
 
 
+@pytest.mark.filterwarnings("ignore:.*eval_set")
+@pytest.mark.parametrize("labels", [("fraud", "legit"), (1, 2), (1, 0)])
+def test_lightgbm_classifier_never_guesses_the_positive_class(lgb, labels):
+    def fit(truth, *name, **options):
+        metric = rocwise.lightgbm.metric(*name, **options)
+        model = lgb.LGBMClassifier(n_estimators=2, **LIGHT)
+        model.fit(X[:600], truth[:600], eval_set=[(X[600:], truth[600:])], eval_metric=metric)
+        risk = model.predict_proba(X[600:])[:, list(model.classes_).index(labels[0])]
+        return next(iter(model.best_score_["valid_0"].values())), risk
+
+    truth = np.where(Y, *labels)
+    for options in ({}, {"positive": 1}):
+        with pytest.raises(rw.InputError, match="classes="):
+            fit(truth, "pr_auc", **options)
+    with pytest.raises(rw.InputError, match="classes="):
+        fit(Y3 + 1, "auc", positive=1)
+    found, risk = fit(truth, "pr_auc", positive=labels[0], classes=labels)
+    assert found == pytest.approx(average_precision_score(Y[600:], risk))
+    for name in ("auc", "gini", "ks"):
+        named = fit(truth, name, positive=labels[0], classes=labels)[0]
+        assert fit(truth, name)[0] == pytest.approx(named)
+    assert fit(truth)[0] == pytest.approx(roc_auc_score(Y[600:], risk))
+
+
 def test_lightgbm_with_three_classes(lgb):
     booster = lgb.train(
         LIGHT | {"objective": "multiclass", "num_class": 3},

@@ -25,6 +25,7 @@ class BoostingMetric:
         check_choice("absent", absent, ABSENT)
         self._metric = NamedMetric(metric, options, ("positive", "classes", "absent"))
         self._positive, self._absent = positive, absent
+        self._knows_classes = classes is not None
         if classes is not None:
             # Both libraries' users number the classes in sorted order, as LabelEncoder does.
             ordered = sorted(given_classes(classes))
