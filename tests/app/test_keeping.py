@@ -224,6 +224,8 @@ def test_long_work_is_cancelled_and_the_page_goes_on(tab):
     tab.fill("#replicates", "1000000")
     tab.select_option("#ci", "bootstrap")
     tab.click("#analyse")
+    tab.wait_for_selector("#progress progress[value]")
+    assert tab.inner_text("#stage") in ("Resampling", "Measuring each score")
     tab.click("#cancel")
     expect_refusal(tab)
     assert "Cancelled" in tab.inner_text(".error")

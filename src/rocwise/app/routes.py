@@ -3,6 +3,7 @@
 import mimetypes
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -119,8 +120,16 @@ def analyse() -> str:
 
 @page.post("/cancel")
 def cancel() -> str:
-    _tab().cancelled.set()
+    _tab().watch.cancelled.set()
     return ""
+
+
+@page.get("/progress")
+def progress() -> dict[str, Any]:
+    """Give the outermost step that counts its parts, or else the innermost."""
+    steps = _tab().watch.steps
+    counted = [step for step in steps if step.total]
+    return asdict((counted or steps[::-1])[0]) if steps else {}
 
 
 @page.get("/report")

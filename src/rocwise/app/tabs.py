@@ -11,6 +11,7 @@ from rocwise.app.results import Shown
 from rocwise.app.work import T, cancellable
 from rocwise.errors import InputError
 from rocwise.io.held import HeldFile
+from rocwise.ranking.progress import Watch
 
 MOST_TABS = 20
 # Seconds without a request before the page counts as abandoned. A browser that crashes, or that
@@ -26,12 +27,13 @@ class Tab:
     opened: Opened | None = None
     files: dict[str, dict[str, HeldFile]] = field(default_factory=dict)
     shown: Shown | None = None
-    cancelled: threading.Event = field(default_factory=threading.Event)
+    watch: Watch = field(default_factory=Watch)
 
     def do(self, work: Callable[[], T]) -> T:
-        """Do some work, unless ``cancelled`` is set meanwhile."""
-        self.cancelled = threading.Event()
-        return cancellable(work, self.cancelled)
+        """Do some work, which ``watch`` follows and may cancel."""
+        self.watch = Watch()
+        with self.watch.following():
+            return cancellable(work, self.watch.cancelled)
 
 
 class Tabs:
@@ -56,7 +58,7 @@ class Tabs:
     def close(self, key: str) -> None:
         with self._lock:
             if tab := self._tabs.pop(key, None):
-                tab.cancelled.set()
+                tab.watch.cancelled.set()
             self._heard = time.monotonic()
 
     @property

@@ -30,11 +30,11 @@ def cancellable(work: Callable[[], T], cancelled: threading.Event) -> T:
 
     worker = threading.Thread(target=copy_context().run, args=[attempt], name="work", daemon=True)
     worker.start()
-    while worker.is_alive():
-        if cancelled.is_set():
-            threading.Thread(target=_stop, args=[worker], daemon=True).start()
-            raise InputError("Cancelled. Your table and your choices are as they were.")
+    while worker.is_alive() and not cancelled.is_set():
         worker.join(_GLANCE)
+    if cancelled.is_set():
+        threading.Thread(target=_stop, args=[worker], daemon=True).start()
+        raise InputError("Cancelled. Your table and your choices are as they were.")
     return outcome.result()
 
 

@@ -31,11 +31,17 @@ export function run(stage, place, work) {
   form.ariaBusy = "true";
   queue = queue.then(async () => {
     const started = Date.now();
-    const timer = setInterval(() => {
+    let step = {};
+    let isAsking = false;
+    const timer = setInterval(async () => {
       byId("progress").hidden = false;
       byId("cancel").textContent = texts().cancel;
       byId("elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
-      if (byId("stage").textContent !== texts()[stage]) byId("stage").textContent = texts()[stage];
+      show(step.label ?? texts()[stage], step);
+      if (isAsking) return;
+      isAsking = true;
+      step = await ask("progress").then((response) => response.json()).catch(() => ({}));
+      isAsking = false;
     }, 300);
     if (asked === cancels || stage === "reading") {
       for (const old of all(".error, .note")) old.remove();
@@ -46,6 +52,14 @@ export function run(stage, place, work) {
     byId("progress").hidden = true;
     byId("stage").textContent = "";
   });
+}
+
+// Name a step, and fill the bar if it counts its parts. A screen reader hears only a new name.
+function show(label, { done, total }) {
+  if (byId("stage").textContent !== label) byId("stage").textContent = label;
+  const bar = byId("progress").querySelector("progress");
+  if (total) bar.value = done / total;
+  else bar.removeAttribute("value");
 }
 
 // The server answers the cancelled request with an error. Analyses that wait behind it are dropped.
