@@ -7,7 +7,7 @@ from typing import Any
 from rocwise.i18n import Listing, _, current_language
 
 _NEEDLESS_SPACE = re.compile(
-    r"(?<=[一-鿿\]]) (?=[一-鿿])|(?<=[。，；：、（）“”]) | (?=[。，；：、（）“”]|\[\d)"
+    r"(?<=[一-鿿\]]) (?=[一-鿿])|(?<=[。，；：、（）“”]) | (?=[。，；：、（）“”]|\[\d| )"
 )
 
 

@@ -204,6 +204,8 @@ def pair(name: str, given: Any) -> str:
     if isinstance(given, Mapping) and len(given) == 1:
         ((key, value),) = given.items()
         return f"{key}={value}"
+    if isinstance(given, str) and "=" not in given:
+        given = given.replace("＝", "=")  # as a Chinese keyboard types it
     if not isinstance(given, str) or "=" not in given[1:]:
         raise InputError(
             "{option} takes a name, an equals sign and a value, such as site=A, not {value!r}.",

@@ -72,9 +72,13 @@ class Report:
 
     def scoped(self, group: Group, sentence: str) -> str:
         """Begin a sentence with the set, subgroup and horizon for which it holds."""
+        return with_scope(self.scope(group), sentence, self._users_names)
+
+    @cached_property
+    def _users_names(self) -> list[str]:
+        """The names of the scores, models and covariates, as a sentence may have them."""
         columns = [*self.options.covariate, *(c for r in self.findings.leading for c in r.columns)]
-        names = [*map(self.spoken, self.findings.leading), *map(self.renamed, columns)]
-        return with_scope(self.scope(group), sentence, names)
+        return [*map(self.spoken, self.findings.leading), *map(self.renamed, columns)]
 
     def see(self, *names: str) -> str:
         """Give the numbers of the tables with these names, or of the figures of these kinds.
@@ -88,7 +92,9 @@ class Report:
         """End a sentence by referring to some tables or figures; see `see`."""
         if not (sentence and (labels := self.see(*names))):
             return sentence
-        if sentence[-2] in ")）":
+        # The brackets that end a name hold its unit, which is no place for a table's number.
+        named = tuple(name for name in self._users_names if name.endswith((")", "）")))
+        if sentence[-2] in ")）" and not sentence[:-1].endswith(named):
             return clauses([sentence[:-2], labels]) + sentence[-2:]
         return bracketed(sentence[:-1], labels) + sentence[-1]
 

@@ -88,7 +88,8 @@ def event_outcome(
     }
     unnamed = [value for value in counts if label_key(value) not in named]
     if len(counts) > 2 and len(unnamed) > (positive is None or negative is None):
-        raise _third_code(events, max(unnamed, key=lambda value: value not in (0, 1)))
+        # The example is the rarest code, since the commonest is more often the event itself.
+        raise _third_code(events, min(unnamed, key=lambda value: (value in (0, 1), counts[value])))
     if not named and any(not isinstance(value, str) and value not in (0, 1) for value in counts):
         raise InputError(
             "The event column {name} has the codes {found}. Use 1 for the event and 0 for "

@@ -173,7 +173,9 @@ def associations(report: Report, model: "FittedModel", subject: str) -> Iterator
             others.append(name)
             continue
         facts = [] if coding.knots else [_effect(report, model, coding, term) for term in terms]
-        facts.append(cells.p_phrase(p, alpha))
+        # After several ratios, a bare p would be read as that of the last.
+        p_phrase = cells.p_phrase(p, alpha)
+        facts.append(_("overall {p}", p=p_phrase) if len(facts) > 1 else p_phrase)
         if bend := terms[0].non_linearity:
             facts.append(_("non-linearity, {p}", p=cells.p_phrase(bend.p_value, alpha)))
         found.append(bracketed(name, clauses(facts)))

@@ -9,6 +9,7 @@ from rocwise.document.outline import Cell, Column, Detail, Table
 from rocwise.document.prose import bracketed, clauses, sentences
 from rocwise.i18n import Listing, _
 from rocwise.study.wording import Row, label, table
+from rocwise.validation.spelling import label_key
 
 if TYPE_CHECKING:
     from rocwise.analyses.table_one.characteristic import Characteristic, Description
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 Rename = Callable[[object], str]
 INDENT = "\u2002" * 2  # en spaces, which no format drops
 _MOST_DECIMALS = 8
+_YES_OR_NO = {"yes", "no", "y", "n", "是", "否", "有", "无", "無"}
 
 
 def as_table(found: "TableOne", name: str, caption: str, renamed: Rename = str) -> Table:
@@ -26,8 +28,8 @@ def as_table(found: "TableOne", name: str, caption: str, renamed: Rename = str) 
 
 
 def group_name(found: "TableOne", value: Any, renamed: Rename = str) -> str:
-    """Name a group. A bare code would say nothing."""
-    if isinstance(value, int | float):
+    """Name a group. A bare code, or a bare yes or no, would say nothing."""
+    if isinstance(value, int | float) or label_key(value) in _YES_OR_NO:
         return f"{renamed(found.by)} = {value}"
     return renamed(label(value))
 

@@ -14,6 +14,9 @@ _SCALES = (
     "- 陰性 可疑 弱陽性 陽性 強陽性",
     "- negative trace positive",
     "0 i ii iii iv v",
+    "0 i ia ib ic ii iia iib iic iii iiia iiib iiic iv iva ivb ivc",
+    "一 二 三 四 五",
+    "早 中 晚",
     "1 2 3 4 4a 4b 4c 5 6",
     "none mild moderate severe",
     "low medium intermediate high",
@@ -23,6 +26,7 @@ _SCALES = (
 )
 # The words for the grade that a dash may stand for.
 _NEGATIVE_GRADES = {"阴性", "陰性", "negative", "none", "无", 0}
+_STAGE = re.compile(r"^(stage|grade|class) | ?[期级級]$")  # the word beside a grade
 _BAND = re.compile(r"([<≤>≥]=?)? ?(\d+\.?\d*)( ?[-~] ?\d+\.?\d*|\+)?")
 _TITRE = re.compile(r"([<≤>≥]=?)? ?1:(\d+)")
 
@@ -34,9 +38,10 @@ def known_order(values: Iterable[Any]) -> tuple[Any, ...]:
     (('<1:20', '1:20', '1:160'), ())
     """
     keys = {str(label_key(value)): value for value in values}
+    grades = {_STAGE.sub("", key): value for key, value in keys.items()}
     for scale in map(str.split, _SCALES):
-        if keys.keys() <= set(scale):
-            return tuple(keys[key] for key in scale if key in keys)
+        if grades.keys() <= set(scale) and len(grades) == len(keys):
+            return tuple(grades[key] for key in scale if key in grades)
     found = [titre for key in keys if (titre := _TITRE.fullmatch(key))]
     if not found:
         found = [band for key in keys if (band := _BAND.fullmatch(key))]
