@@ -54,10 +54,12 @@ def check_applicable(options: Options, cohort: Cohort) -> None:
             check_several(name, cohort)
 
 
-def check_several(option: str, cohort: Cohort) -> None:
-    """Refuse an option unless two or more predictors are of one kind."""
+def check_several(option: str, cohort: Cohort, value: str | None = None) -> None:
+    """Refuse an option, or a value of it, unless two or more predictors are of one kind."""
     if max(count_subjects(cohort).values(), default=0) < 2:
-        raise InputError("{option} needs two or more scores.", option=Option(option), about=option)
+        raise InputError(
+            "{option} needs two or more scores.", option=Option(option, value), about=option
+        )
 
 
 def count_subjects(cohort: Cohort) -> Counter[str]:

@@ -82,6 +82,17 @@ def test_a_week_without_positives_is_named_and_not_tested():
     assert [caution.code for caution in found.cautions] == ["untested-periods"]
 
 
+def test_a_gate_on_the_latest_period_fails_if_that_was_not_tested():
+    rng = np.random.default_rng(0)
+    truth, week = np.tile(rng.random(100) < 0.4, 3), np.repeat([1, 2, 3], 100)
+    rows = {"y": truth, "s": np.tile(rng.normal(truth[:100]), 3), "week": week}
+    how = {"truth": "y", "scores": "s", "period": "week", "require": "drift.latest.alert=0"}
+    assert rw.analyze(rows, **how).passed
+    assert not rw.analyze(rows | {"y": truth & (week < 3)}, **how).passed
+    with pytest.raises(rw.InputError, match="'non-inferior' needs two or more"):
+        rw.analyze(rows, **how | {"require": "non-inferior"})
+
+
 def test_bad_input_is_refused():
     with pytest.raises(rw.InputError, match="year first"):
         rw.drift(Y, SCORE, [f"{day:%d/%m/%Y}" for day in DAYS])
@@ -92,7 +103,7 @@ def test_bad_input_is_refused():
     with pytest.raises(rw.InputError, match="none of the periods"):
         rw.drift(Y, SCORE, WEEK, reference=40)
     for until in ("2020-01-01", "2030-01-01"):
-        with pytest.raises(rw.UndefinedError, match="No period"):
+        with pytest.raises(rw.UndefinedError, match=r"No period .* run from 20"):
             rw.drift(Y, SCORE, TIME, until=until)
     with pytest.raises(rw.InputError, match="missing"):
         rw.drift(Y, SCORE, np.where(WEEK == 3, np.datetime64("NaT"), TIME))

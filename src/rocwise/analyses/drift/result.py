@@ -131,13 +131,14 @@ class Drift(Plottable):
         -------
         dict
             The settings, the numbers of periods ``tested`` and of ``alerts``, each period, and the
-            ``latest`` again.
+            ``latest`` again, whose ``alert`` is ``None`` if it was not tested.
         """
         settings = ("column", "every", "alpha", "tolerance", "passed")
         plain = {name: getattr(self, name) for name in settings} | self.metric.to_dict()
         counts = {"tested": self.n_tested, "alerts": len(self.alerts)}
         periods = [period.to_dict() for period in self.periods]
-        found = {"reference": self.reference.to_dict(), "periods": periods, "latest": periods[-1]}
+        latest = periods[-1] | ({"alert": None} if self.periods[-1].p_value is None else {})
+        found = {"reference": self.reference.to_dict(), "periods": periods, "latest": latest}
         return plain | counts | found
 
     def __repr__(self) -> str:
@@ -228,6 +229,15 @@ def drift(
     assert isinstance(grouped.pooled, Curve)
     curve, present = grouped.pooled, np.flatnonzero(np.bincount(grouped.codes))
     chosen = _reference_places(periods, reference, until, int(present[0]))
+    if until is not None and len(chosen) in (0, len(periods.labels.values)):
+        raise UndefinedError(
+            "No period can be tested, since {option} leaves none on one side of it. The periods "
+            "run from {first} to {last}.",
+            option=Option("until", str(until)),
+            first=periods.labels.values[0],
+            last=periods.labels.values[-1],
+            about="until",
+        )
     if isinstance(reference, Curve):
         base = judge(reference, judged_by, level)
     else:

@@ -45,7 +45,7 @@ def _check(cohort: Cohort, options: Options) -> None:
     from rocwise.analyses.gate.requirement import NON_INFERIOR
 
     if NON_INFERIOR in options.of(GateOptions).require:
-        check_several("require", cohort)
+        check_several("require", cohort, NON_INFERIOR)
         if options.of(ComparisonOptions).margin is None:
             raise InputError(
                 "{option} needs {needed} as well.",
