@@ -64,6 +64,23 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), generate
 
 
+@intrinsic
+def below_in_eight(_: Any, array: Any, start: Any, value: Any) -> Any:
+    """In a kernel, count ``array[start:start + 8] < value`` at once. All must be uint64."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        eight = ir.VectorType(arguments[2].type, 8)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), eight.as_pointer())
+        values = eight(None)
+        for lane in range(8):
+            values = builder.insert_element(values, arguments[2], cgutils.int32_t(lane))
+        below = builder.icmp_unsigned("<", builder.load(address, align=8), values)
+        return builder.ctpop(builder.zext(builder.bitcast(below, ir.IntType(8)), eight.element))
+
+    return numba.uint64(array, numba.uint64, numba.uint64), generate
+
+
 class KernelCache(NullCache):
     """Compiled kernels on disk, each in one file with a checksum of its source and target.
 

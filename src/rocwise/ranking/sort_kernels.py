@@ -7,11 +7,11 @@ signed and unsigned 64-bit integers gives floats, hence the many casts.
 import numpy as np
 from numpy import uint64 as u64
 
-from rocwise.ranking.compiler import inlined, kernel, prefetch
+from rocwise.ranking.compiler import below_in_eight, inlined, kernel, prefetch
 from rocwise.ranking.keys import Coding, Grid
 from rocwise.results.arrays import Array, Bools, Ints
 
-ZERO, ONE = u64(0), u64(1)
+ZERO, ONE, TWO, EIGHT = u64(0), u64(1), u64(2), u64(8)
 RUN = 1024  # rows classified at a time, in a loop that vectorizes
 CROWDED = 24  # a slot with more items is sorted again; fewer are left to insertion
 MOST_SLOT_BITS = 16
@@ -274,7 +274,7 @@ def _wins_by_slot(items: Array, m: u64, both: Array, slotted: Array, starts: Arr
     span = u64(highest) - floor
     if span <= ONE:
         return np.int64(m * (n - m))
-    shift = u64(max(1, _bit_length(span) - min(_bit_length(u64(3) * m), MOST_SLOT_BITS)))
+    shift = u64(max(1, _bit_length(span) - min(_bit_length(m), MOST_SLOT_BITS)))
     used = (span >> shift) + ONE
     front, back = ZERO, n - ONE
     for i in range(n):
@@ -287,7 +287,7 @@ def _wins_by_slot(items: Array, m: u64, both: Array, slotted: Array, starts: Arr
     fullest = total = np.uint16(0)
     for slot in range(used):
         fullest = max(fullest, starts[slot])
-    if fullest > CROWDED:
+    if fullest > CROWDED + CROWDED or span > ~TWO:
         return -1
     for slot in range(used + ONE):
         total = np.uint16(total + starts[slot])
@@ -296,29 +296,23 @@ def _wins_by_slot(items: Array, m: u64, both: Array, slotted: Array, starts: Arr
         slot = both[i] >> shift
         place = u64(starts[slot]) - ONE
         starts[slot], slotted[place] = place, both[i]
-    # Beyond the last positive stand three that beat nobody, unless a negative has the last key.
-    if span | ONE == ~ZERO:
-        return -1
-    slotted[m : m + u64(3)] = ~ZERO
+    slotted[m : m + EIGHT] = ~ZERO  # which beat nobody
     doubled = ZERO
     for i in range(m, n):
         item = both[i]
-        slot, tie = item >> shift, item + ONE
-        place = u64(starts[slot])
-        first, second, third = slotted[place], slotted[place + ONE], slotted[place + u64(2)]
-        if (third >> shift == slot) | (first == tie) | (second == tie):
-            doubled += place + place
-            for other in range(place, u64(starts[slot + ONE])):
-                doubled += u64(slotted[other] < item) + u64(slotted[other] <= tie)
-        else:
-            doubled += (place + u64(first < item) + u64(second < item)) << ONE
+        place = u64(starts[item >> shift])
+        through = below_in_eight(slotted, place, item + TWO)  # a tied positive is item + 1
+        doubled += place + place + below_in_eight(slotted, place, item) + through
+        if fullest > EIGHT:
+            for other in range(place + EIGHT, u64(starts[(item >> shift) + ONE])):
+                doubled += u64(slotted[other] < item) + u64(slotted[other] < item + TWO)
     return np.int64(doubled)
 
 
 @kernel
 def count_wins(items: Array, bounds: Ints) -> tuple[int, int]:
     """Give the doubled wins within some buckets of items without rows, and their positives."""
-    room = (1 << MOST_SLOT_BITS) + 3
+    room = (1 << MOST_SLOT_BITS) + 8
     both, slotted = np.empty(room, np.uint64), np.empty(room, np.uint64)
     starts = np.empty(room, np.uint16)
     doubled = above = 0
