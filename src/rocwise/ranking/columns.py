@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.i18n import N_
-from rocwise.ranking.jit_policy import worth_compiling
+from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
 from rocwise.ranking.progress import each_with_progress
 from rocwise.ranking.threads import spans
 from rocwise.results.arrays import Array, Bools, Floats, Ints
@@ -57,8 +57,10 @@ def rank_sums(matrix: Any, codes: Ints, k: int, wanted: slice = slice(None)) -> 
 
     def add(columns: slice) -> None:
         block = (_dense_block if is_dense else _sparse_block)(matrix, codes, columns)
-        if not (compiled and _sum_compiled(block, sizes, sums[columns])):
-            sums[columns] = sum_block(block, sizes, sums.dtype)
+        with IfCompiled():
+            if compiled and _sum_compiled(block, sizes, sums[columns]):
+                return
+        sums[columns] = sum_block(block, sizes, sums.dtype)
 
     if is_dense:
         width = max(_CELLS // len(codes), 1 if matrix.flags.f_contiguous else _CACHE_LINE)

@@ -11,46 +11,53 @@ from pathlib import Path
 
 import numpy as np
 
-from rocwise.ranking import jit_policy
+from rocwise.ranking import columns, jit_policy, wins
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.bucket_sort import prepare
 from rocwise.ranking.buckets import Buckets
 from rocwise.ranking.cells import Cells
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import COUNTS
-from rocwise.ranking.wins import doubled_area, doubled_wins
+
+_STEPS = np.arange(4096)
+_TRUTH, _SHUFFLED, _FLOATS = _STEPS % 3 == 0, _STEPS * 7.0 % 4096, (np.float64, np.float32)
 
 
-def main() -> None:
-    try:
-        (module, name), signature = pickle.loads(bytes.fromhex(sys.argv[2]))
-        getattr(import_module(module), name).compile(signature)
-        jit_policy.SMALLEST = jit_policy.REPAID_AFTER = 0
-        if module.endswith((".sort_kernels", ".tally_kernels")):
-            rehearse_ranking()
-        if module.endswith(".draw_kernels"):
-            rehearse_bootstrap()
-        if module.endswith(".win_kernels"):
-            for dtype in (np.float64, np.float32):
-                doubled_wins(np.arange(2) > 0, np.zeros(2, dtype), compiled=True)
-    finally:
-        Path(sys.argv[1]).unlink(missing_ok=True)
-
-
-def rehearse_ranking() -> None:
+def _ranking() -> None:
     """Rank shuffled, sorted and tied scores of both float types, with and without their rows."""
-    steps = np.arange(4096)
-    for dtype in (np.float64, np.float32):
-        for score in (steps * 7 % 4096, steps, steps % 5):
-            source = ArraySource(Rows(steps % 3 == 0, score.astype(dtype)))
+    for dtype in _FLOATS:
+        for score in (_SHUFFLED, _STEPS, _STEPS % 5):
+            source = ArraySource(Rows(_TRUTH, score.astype(dtype)))
             source.map(len)
             source.locate()
             if isinstance(buckets := prepare(source.rows, False, False), Buckets):
                 buckets.doubled_wins()
 
 
-def rehearse_bootstrap() -> None:
-    cells = Cells([ArraySource(Rows(np.arange(8) % 2 == 0, np.arange(8.0)))], COUNTS, True)
+def _bootstrap() -> None:
+    cells = Cells([ArraySource(Rows(_TRUTH[:8], _SHUFFLED[:8]))], COUNTS, True)
     cells.prepare(2)
     [batch] = cells.replicates(np.random.Generator(np.random.SFC64(0)), 2)
-    doubled_area(batch.tp, batch.fp)
+    wins.doubled_area(batch.tp, batch.fp)
+
+
+_REHEARSALS = {
+    "sort_kernels": _ranking,
+    "tally_kernels": _ranking,
+    "draw_kernels": _bootstrap,
+    "win_kernels": lambda: [wins.doubled_wins(_TRUTH, _SHUFFLED.astype(t), True) for t in _FLOATS],
+    "column_kernels": lambda: columns.rank_sums(_SHUFFLED[:, None], _STEPS % 2, 2),
+    "count_kernels": lambda: columns.losses(_SHUFFLED, _TRUTH),
+}
+
+
+def main() -> None:
+    """Take the marker file and the kernel that was missed from the command line."""
+    try:
+        (module, name), signature = pickle.loads(bytes.fromhex(sys.argv[2]))
+        getattr(import_module(module), name).compile(signature)
+        jit_policy.SMALLEST = jit_policy.REPAID_AFTER = 0
+        if rehearse := _REHEARSALS.get(module.rpartition(".")[2]):
+            rehearse()
+    finally:
+        Path(sys.argv[1]).unlink(missing_ok=True)

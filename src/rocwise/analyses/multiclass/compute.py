@@ -19,6 +19,7 @@ from rocwise.measures.areas.auc import AUC
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.columns import counts_quickly, losses
 from rocwise.ranking.crosstab import totals
+from rocwise.ranking.jit_policy import IfCompiled
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally, dot, running
@@ -77,11 +78,13 @@ def class_values(statistic: Statistic, sources: Sequence[Source]) -> list[float]
 
 def _class_auc(source: Source) -> float:
     """Count the larger side into the smaller where that is quicker than ranking them both."""
-    if (rows := source.rows) is None or not _can_count(rows):
-        return AUC.value(source)
-    m, n = int(source.sizes.n_positive), int(source.sizes.n_negative)
-    lost = int(losses(rows.score, rows.truth if m <= n else ~rows.truth)[0]) - min(m, n) ** 2
-    return (2 * m * n - lost if (m <= n) != source.lower else lost) / (2 * m * n)
+    if (rows := source.rows) is not None and _can_count(rows):
+        m, n = int(source.sizes.n_positive), int(source.sizes.n_negative)
+        with IfCompiled():
+            smaller = rows.truth if m <= n else ~rows.truth
+            lost = int(losses(rows.score, smaller)[0]) - min(m, n) ** 2
+            return (2 * m * n - lost if (m <= n) != source.lower else lost) / (2 * m * n)
+    return AUC.value(source)
 
 
 def _can_count(rows: Rows) -> bool:
@@ -173,8 +176,9 @@ class PairAreas:
 
     def _wins(self, source: ArraySource) -> Floats:
         if _can_count(own := source.rows):
-            lost = losses(own.score, own.truth, self._rows.truth, len(self._sources)) / 2
-            return lost if source.lower else source.sizes.n_positive * self.sizes - lost
+            with IfCompiled():
+                lost = losses(own.score, own.truth, self._rows.truth, len(self._sources)) / 2
+                return lost if source.lower else source.sizes.n_positive * self.sizes - lost
         beaten_by, total_weight = source.by_row(_positives_above), self._rows.total_weight
         wins = beaten_by if total_weight is None else beaten_by * total_weight
         return totals(self._rows.truth, len(self._sources), wins)
