@@ -38,7 +38,7 @@ class Cohort:
     """An outcome, its predictors, and the other columns by the option that named them.
 
     A covariate is `Labels` if it is a category, and otherwise `Numbers`. It may lack values,
-    unless it is named in ``modelled``.
+    unless it is named in ``modelled``. So may the columns of the options in ``roles_with_gaps``.
     """
 
     design: "Design"
@@ -50,6 +50,7 @@ class Cohort:
     classes: tuple[Any, ...] = ()
     covariates: tuple[Labels | Numbers, ...] = ()
     modelled: Collection[str] = ()
+    roles_with_gaps: Collection[str] = ()
     cautions: tuple[Caution, ...] = ()  # about the table, from reading it
 
     @property
@@ -57,7 +58,13 @@ class Cohort:
         """The columns in which a row needs a value."""
         scores = (column for each in self.predictors for column in each.columns)
         covariates = (column for column in self.covariates if column.name in self.modelled)
-        return [self.truth, *scores, *covariates, *self.roles.values()]
+        return [self.truth, *scores, *covariates, *self.required_roles]
+
+    @property
+    def required_roles(self) -> list[Any]:
+        """The columns with a role in which a row needs a value."""
+        roles = self.roles.items()
+        return [column for role, column in roles if role.split()[0] not in self.roles_with_gaps]
 
     @property
     def sampling(self) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def find_gaps(cohort: Cohort, missing: str) -> tuple[dict[str, Bools], Bools | N
     gaps = {c.name: gap for c in cohort.columns if (gap := c.missing) is not None}
     if not gaps or missing != "each":
         return gaps, np.any(list(gaps.values()), axis=0) if gaps else None
-    shared = [cohort.truth, *cohort.roles.values()]
+    shared = [cohort.truth, *cohort.required_roles]
     lacking = np.ones(len(cohort.truth), bool)
     covariates = [(column,) for column in cohort.covariates if column.name in cohort.modelled]
     for columns in [each.columns for each in cohort.predictors] + covariates or [()]:

@@ -79,7 +79,15 @@ class Reading:
         at_hand = [*described, *(each.name for each in predictors if each.kind != "labels")]
         further = [name for name in modelled if name not in at_hand]
         covariates += read_covariates(table, options, further, taken, "model")
-        return Cohort(design, truth, predictors, roles, covariates=covariates, modelled=modelled)
+        return Cohort(
+            design,
+            truth,
+            predictors,
+            roles,
+            covariates=covariates,
+            modelled=modelled,
+            roles_with_gaps=options.roles_with_gaps,
+        )
 
 
 class Design:

@@ -522,6 +522,12 @@ class Options:
         }
 
     @property
+    def roles_with_gaps(self) -> tuple[str, ...]:
+        """The options in whose columns a row may lack a value."""
+        roles = {name: self.settings()[name].role for name in self.given()}
+        return tuple(name for name, role in roles.items() if role and role.allows_gaps)
+
+    @property
     def outcome_values(self) -> tuple[Any, ...]:
         """The values of the outcome that the options name."""
         return (*self.positive, *self.negative, *self.classes)

@@ -62,11 +62,13 @@ class Form(NamedTuple):
 class Role(NamedTuple):
     """Says that an option names a column, which the cohort then holds among its ``roles``.
 
-    One that is read as ``"covariates"`` names several, each a category or a number.
+    One that is read as ``"covariates"`` names several, each a category or a number. A row that
+    lacks a value is left out of the whole study, unless the role ``allows_gaps``.
     """
 
     label: str
     read_as: Literal["numbers", "labels", "covariates"]
+    allows_gaps: bool = False
 
 
 @dataclass(frozen=True, slots=True)

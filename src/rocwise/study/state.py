@@ -102,6 +102,7 @@ def _cohort(state: State, options: Options) -> Cohort:
         negative=state["negative"],
         classes=state["classes"],
         covariates=tuple(map(_column, state["covariates"])),
+        roles_with_gaps=options.roles_with_gaps,
         cautions=state["cautions"],
     )
 

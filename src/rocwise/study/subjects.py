@@ -94,7 +94,7 @@ def _id_columns(table: Any, cohort: Cohort, options: Options) -> list[str]:
     settled = options.independent or options.cluster or options.count or options.group_column
     if settled or not cohort.design.checks_ids:
         return []
-    used = {column.name for column in cohort.columns}
+    used = {column.name for column in (*cohort.columns, *cohort.roles.values())}
     names = [
         name
         for name in table.columns

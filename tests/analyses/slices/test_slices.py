@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import polars as pl
 import pytest
@@ -75,6 +77,29 @@ def test_counts_dropped_rows_and_a_study_agree(rows):
     expected = rw.slices("y", "s", by, data=gaps.drop_nulls()).to_dict()
     assert rw.slices("y", "s", by, data=gaps, missing="drop").to_dict() == expected
     assert rw.analyze(gaps, truth="y", scores="s", slice=by).results[0].slices.to_dict() == expected
+
+
+@pytest.mark.parametrize("missing", ["drop", "each"])
+def test_a_gap_in_a_column_to_monitor_by_changes_no_other_result(rows, missing):
+    place = pl.int_range(pl.len())
+    rows = rows.with_columns(
+        region=pl.when(place % 5 > 0).then("region"), week=pl.when(place % 7 > 0).then(place % 3)
+    )
+    how = {"truth": "y", "scores": "s", "cutoff": 1, "missing": missing}
+    how |= {"slice": ["region", "age"], "fairness": "region", "period": "week"}
+    made = rw.analyze(rows, **how)
+    for study in (made, pickle.loads(pickle.dumps(made))):
+        result = study.results[0]
+        assert result.curve.auc().value == pytest.approx(roc_auc_score(rows["y"], rows["s"]))
+        expected = rw.slices("y", "s", ["region", "age"], data=rows).table()
+        assert result.slices.table()["p_value"].to_list() == expected["p_value"].to_list()
+        assert sum(period.n for period in result.drift.periods) == rows["week"].count()
+        north = rows.filter(region="north")
+        wanted = roc_auc_score(north["y"], north["s"])
+        assert result.fairness.estimates["auc"]["north"].value == pytest.approx(wanted)
+        assert "region is missing in 1,200 of 6,000" in " ".join(map(str, result.cautions))
+    with pytest.raises(rw.InputError, match="858 missing in week"):
+        rw.analyze(rows, **how | {"missing": "raise", "fairness": None})
 
 
 def test_bad_input_is_refused(rows):

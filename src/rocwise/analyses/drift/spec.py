@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from rocwise.analyses.curves.spec import ARGUMENTS
-from rocwise.analyses.groups.spec import GroupOptions, metric_keywords
+from rocwise.analyses.groups.spec import GroupOptions, metric_keywords, report_ungrouped
 from rocwise.i18n import N_
 from rocwise.study.findings import Part, Result
 from rocwise.study.job import Job
@@ -36,7 +36,7 @@ class DriftOptions(Options):
         N_("Dates or periods over which to follow each score, with an alert where it gets worse."),
         applies=("curve",),
         in_memory=True,
-        role=Role(N_("Periods"), "labels"),
+        role=Role(N_("Periods"), "labels", allows_gaps=True),
         form=Form(N_("Dates, to follow drift"), "menu", offer="columns"),
     )
     every: str | None = option(
@@ -63,6 +63,7 @@ def _measure(job: Job, result: Result) -> None:
         return
     from rocwise.analyses.drift.result import drift
 
+    report_ungrouped(job, "period")
     columns = {"truth": job.cohort.truth, "score": made.score, "period": job.cohort.roles["period"]}
     how: dict[str, Any] = made.keywords | {
         "every": options.every,

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rocwise.analyses.curves.spec import ARGUMENTS
+from rocwise.analyses.groups.spec import report_ungrouped
 from rocwise.i18n import N_
 from rocwise.study.findings import Part, Result
 from rocwise.study.job import Job
@@ -24,7 +25,7 @@ class FairnessOptions(Options):
         excludes=("soft",),
         applies=("curve",),
         in_memory=True,
-        role=Role(N_("Fairness"), "labels"),
+        role=Role(N_("Fairness"), "labels", allows_gaps=True),
         form=Form(N_("Groups to check for fairness"), "menu", offer="categories"),
     )
     fairness_reference: str | float | None = option(
@@ -42,6 +43,7 @@ def _measure(job: Job, result: Result) -> None:
         return
     from rocwise.analyses.fairness.result import fairness
 
+    report_ungrouped(job, "fairness")
     columns = job.cohort.truth, made.score, job.cohort.roles["fairness"]
     how = made.keywords | {"reference": options.fairness_reference, "level": options.level}
     how["threshold"] = result.cutoffs[0].cutoff if result.cutoffs else None

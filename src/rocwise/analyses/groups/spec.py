@@ -12,6 +12,7 @@ from rocwise.analyses.curves.spec import ARGUMENTS
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Listing, Option
 from rocwise.measures.areas.spec import METHODS, AreaOptions
+from rocwise.results.caution import Caution
 from rocwise.study.applicable import count_subjects
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
@@ -20,6 +21,7 @@ from rocwise.study.options import Options
 from rocwise.study.settings import GROUPS, Form, Role, as_number, option, proportion, sides, text
 from rocwise.study.spec import AnalysisSpec
 from rocwise.validation.column import Numbers
+from rocwise.validation.sample import missing_values
 
 if TYPE_CHECKING:
     from rocwise.analyses.groups.folds import Folds
@@ -130,6 +132,25 @@ def metric_keywords(job: Job, result: Result) -> dict[str, Any]:
             about="metric",
         )
     return {"metric": name, "threshold": result.cutoffs[0].cutoff}
+
+
+def report_ungrouped(job: Job, role: str) -> None:
+    """Count the rows that lack a value in the column of a role, or refuse them if so asked."""
+    column = job.cohort.roles[role]
+    if (gap := column.missing) is None or not (n := int(np.count_nonzero(gap))):
+        return
+    if job.options.missing == "raise":
+        missing_values([(column.name, n)], n, len(column), "raise")
+    job.cautions.append(
+        Caution(
+            "rows-ungrouped",
+            "{name} is missing in {n:,} of {rows:,} rows. They are left out of the results by "
+            "{name}, and count in all others.",
+            name=column.name,
+            n=n,
+            rows=len(column),
+        )
+    )
 
 
 def _check(cohort: Cohort, options: Options) -> None:

@@ -29,7 +29,7 @@ class SliceOptions(Options):
         many=True,
         applies=("curve",),
         in_memory=True,
-        role=Role(N_("Sliced by"), "covariates"),
+        role=Role(N_("Sliced by"), "covariates", allows_gaps=True),
         form=Form(N_("Search for weak subgroups in"), "boxes", offer="columns"),
     )
     min_size: int = option(
