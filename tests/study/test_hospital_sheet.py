@@ -67,3 +67,12 @@ def test_grades_are_known_with_the_word_beside_them(order):
 def test_the_commonest_outcome_is_not_offered_as_the_competing_one(sheet):
     with pytest.raises(rw.InputError, match=r"competing=.死亡"):
         rw.analyze(sheet, truth="结局", time="月", at=12, scores="白蛋白(g/L)")
+
+
+def test_rows_left_out_of_two_files_are_said_to_be_numbered_in_each(sheet, tmp_path):
+    gappy = sheet.with_columns(sheet["白蛋白(g/L)"].scatter([3, 150], None))
+    gappy[:100].write_csv(first := tmp_path / "first.csv")
+    gappy[100:].write_csv(second := tmp_path / "second.csv")
+    options = {"truth": "脓毒症", "scores": "白蛋白(g/L)", "cutoff": "none", "lang": "en"}
+    rw.analyze(first, validate=second, **options).save(tmp_path / "paper.docx")
+    assert "rows 5, 52, each numbered in its own file" in text_of(Document(tmp_path / "paper.docx"))

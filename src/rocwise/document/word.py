@@ -4,6 +4,7 @@ The page and the styles are in ``assets/report.docx``, made by ``scripts/make_wo
 """
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
@@ -48,6 +49,7 @@ _TABLE_CELLS = 106  # digits of the tables' font that fit across the page
 _MOST_CELLS = 136  # in smaller type
 _FONT, _SMALLEST, _PADDING = 9, 6.5, 7  # in points
 _EMS = dict.fromkeys(" .,()iltf-", 0.38) | dict.fromkeys("<>≥≤=%mMW", 0.92) | {"–": 0.5, "～": 1}
+_MINUS = re.compile(r"(?<![A-Za-z0-9])-(?=[0-9∞])")  # Word would end a line after it
 _KEPT_TOGETHER = 22  # a table of more lines may run over a page
 
 
@@ -102,7 +104,10 @@ def _template_styles() -> Any:
 def _add(document: Any, block: Block, png: Callable[[Figure], bytes]) -> None:
     if isinstance(block, Paragraph):
         style = {"text": "Normal", "heading": "Heading 2", "command": "Command"}[block.look]
-        _write(_paragraph(document, style), block.text)
+        if block.look == "command":  # it is pasted into a terminal, so its hyphens stay plain
+            _paragraph(document, style, printable(block.text))
+        else:
+            _write(_paragraph(document, style), block.text)
     elif isinstance(block, Facts):
         indent = Mm(2 * max(cell_len(label) for label, _text in block.pairs) + 5)
         for label, text in block.pairs:
@@ -118,10 +123,7 @@ def _add(document: Any, block: Block, png: Callable[[Figure], bytes]) -> None:
             else:
                 _write(_paragraph(document, "List Bullet"), text)
     elif isinstance(block, Table):
-        parts = fit(block, _TABLE_CELLS)
-        if block.paper and len(parts) > 1:  # a journal wants it whole, if need be in smaller type
-            parts = fit(block, _MOST_CELLS)
-        for number, part in enumerate(parts):
+        for number, part in enumerate(_parts(block)):
             caption = _("{caption} (continued)", caption=block.caption) if number else block.caption
             _write(_paragraph(document, "Caption"), caption)
             _add_table(document, part)
@@ -131,9 +133,31 @@ def _add(document: Any, block: Block, png: Callable[[Figure], bytes]) -> None:
         _add_picture(document, block, png(block.figure))
 
 
+def _parts(table: Table) -> list[Fitted]:
+    """Keep a table of the paper whole, in smaller type if need be, but never squeeze a column."""
+    parts = fit(table, _TABLE_CELLS)
+    if table.paper and len(parts) > 1:
+        for cells in range(_MOST_CELLS, _TABLE_CELLS, -5):
+            wide = fit(table, cells)
+            if all(_largest_size(part) >= _SMALLEST for part in wide):
+                return wide
+    return parts
+
+
+def _largest_size(part: Fitted) -> float:
+    """Give the size of type, to half a point, at which every column still has room."""
+    room = _TEXT_WIDTH.pt - _PADDING * len(part.lines)
+    return math.floor(2 * room / sum(map(_ems, part.lines))) / 2
+
+
 def _write(paragraph: Any, text: object) -> None:
     for piece, symbol in with_symbols(text):
-        paragraph.add_run(piece).italic = symbol or None
+        first, *negatives = _MINUS.split(piece)
+        run = paragraph.add_run(first)
+        run.italic = symbol or None
+        for rest in negatives:
+            run._r.append(_element("noBreakHyphen"))
+            run.add_text(rest)
 
 
 def _add_picture(document: Any, picture: Picture, png: bytes) -> None:
@@ -148,8 +172,7 @@ def _add_picture(document: Any, picture: Picture, png: bytes) -> None:
 
 def _add_table(document: Any, part: Fitted) -> None:
     ems = [_ems(column) for column in part.lines]
-    room = _TEXT_WIDTH.pt - _PADDING * len(ems)
-    size = min(max(math.floor(2 * room / sum(ems)) / 2, _SMALLEST), _FONT)
+    size = min(max(_largest_size(part), _SMALLEST), _FONT)
     widths = [size * each + _PADDING for each in ems]
     table = document.add_table(0, len(widths))
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False

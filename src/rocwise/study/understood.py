@@ -133,7 +133,9 @@ def _left_out(report: Report) -> Iterator[str]:
     findings, rows = report.findings, report.findings.rows
     if rows.dropped:
         if rows.dropped_rows:
-            yield _rows_named(rows.dropped_rows, rows.dropped)
+            named = _rows_named(rows.dropped_rows, rows.dropped)
+            in_turn = _("{rows}, each numbered in its own file, file after file", rows=named)
+            yield in_turn if len(findings.origin.paths) > 1 else named
         if not (report.is_brief and rows.dropped_rows):
             yield str(Listing(_lost(value, n) for value, n in rows.dropped_by_class.items() if n))
     if findings.options.missing == "each" and rows.left_out:
