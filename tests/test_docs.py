@@ -1,25 +1,18 @@
 """The manual's examples run, its links lead somewhere, and its lists are complete."""
 
 import re
-import shlex
-import shutil
-from importlib.util import find_spec
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
 
 import rocwise as rw
-from rocwise.cli import main
 from rocwise.validation.outcome import KNOWN_PAIRS
-from scripts import document_options
+from scripts import document_examples, document_options
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-# These install something, or serve until they are stopped.
-NOT_RUN = re.compile(r"\$ (pip|python3? run\.py|rocwise app)\b")
-NEEDS = re.compile(r"^# needs (\w+)$", re.MULTILINE)  # a library that only .ci/run installs
 
 every_page = pytest.mark.parametrize("path", PAGES, ids=lambda p: p.relative_to(ROOT).as_posix())
 
@@ -37,14 +30,6 @@ def anchors(path):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def run_commands(block):
-    for line in block.splitlines():
-        if line.startswith("$ ") and not NOT_RUN.match(line):
-            program, *words = shlex.split(line.removeprefix("$ "), comments=True)
-            assert program == "rocwise", line
-            assert main(words) == 0, line
-
-
 def caution_codes(pattern):
     sources = Path(rw.__file__).parent.glob(pattern)
     return {code for path in sources for code in re.findall(r'Caution\(\s*"(.+?)"', read(path))}
@@ -52,22 +37,22 @@ def caution_codes(pattern):
 
 @pytest.fixture
 def among_samples(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(ROOT / "tests/data/samples", tmp_path / "samples"))
+    monkeypatch.chdir(document_examples.copy_samples(tmp_path))
     plt.switch_backend("agg")
     yield
     plt.close("all")
 
 
 @every_page
-def test_examples_run_from_top_to_bottom(path, among_samples):
-    text, names = read(path), {}
-    for block in BLOCK.finditer(text):
-        kind, code = block.groups()
-        if kind == "python" and all(map(find_spec, NEEDS.findall(code))):
-            above = "\n" * text.count("\n", 0, block.start(2))  # a traceback shows the page's line
-            exec(compile(above + code, path, "exec"), names)
-        elif kind == "console":
-            run_commands(code)
+def test_examples_run_and_print_what_is_shown(path, among_samples):
+    assert document_examples.with_output(path) == read(path), "Run scripts/document_examples.py."
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("docs/studies/*.md")), ids=lambda p: p.name)
+def test_a_worked_example_quotes_its_own_output(path):
+    reading = read(path).rpartition("<!-- end -->")
+    quoted = set(re.findall(r"\d+\.\d+", re.sub(r"`.*?`", "", reading[2]))) - {"0.05"}
+    assert quoted <= set(re.findall(r"\d+\.\d+", reading[0]))
 
 
 @every_page

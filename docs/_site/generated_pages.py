@@ -35,9 +35,9 @@ def fill_in(app, page, source):
     elif page.startswith("reference/"):
         names = {"functions": public(isfunction), "classes": public(isclass)}
         text = Template(text).render(names, metrics=rocwise.metrics._OWN)
-    elif page.endswith("/README"):
+    elif page in ("methods/README", "coverage/README"):
         text += "\n\n```{toctree}\n:hidden:\n:glob:\n*\n```"
-    elif page in ("index", "api"):
+    elif page in ("index", "api", "studies/README", "studies/README.zh"):
         text = with_navigation(text)
     source[0] = text.replace("](../CHANGELOG.md", "](changelog.md")
 
