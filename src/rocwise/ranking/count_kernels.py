@@ -38,7 +38,7 @@ def count_below(values: Floats, ordered: Floats, codes: Ints | None, totals: Int
     )
     if by_bits:
         low, high = float(bits[ends[0]]), float(bits[ends[3]])
-    top = max(2 * n, min(16 * n, 1 << 14))
+    top = max(n, min(16 * n, 1 << 14))
     scale = top / (high - low)
     if not 0 < scale < np.inf:
         low, scale = 0.0, 1.0
@@ -55,16 +55,21 @@ def count_below(values: Floats, ordered: Floats, codes: Ints | None, totals: Int
     tied = np.zeros(n + 2, np.uint32)  # one place on, so that a row with no tie can read the first
     for at in range(n - 1, -1, -1):
         tied[at + 1] = 1 + (tied[at + 2] if ordered[at] == ordered[at + 1] else 0)
-    total = np.uint64(0)
+    total, one, two = np.uint64(0), np.uint64(1), np.uint64(2)
     for start in range(0, len(values), _BATCH):
         batch = values[start : start + _BATCH]
         _find_buckets(batch, by_bits, low, scale, top, buckets)
         for row in range(len(batch)):
             buckets[row] = first[buckets[row]]
+        for row in range(len(batch)):  # with no branch, so that many rows wait for memory at once
+            value, place = batch[row], np.uint64(buckets[row])
+            buckets[row] += (
+                np.uint32(ordered[place] < value)
+                + np.uint32(ordered[place + one] < value)
+                + np.uint32(ordered[place + two] < value)
+            )
         for row in range(len(batch)):
             value, place = batch[row], np.uint64(buckets[row])
-            one, two = np.uint64(1), np.uint64(2)
-            place += np.uint64(ordered[place] < value) + np.uint64(ordered[place + one] < value)
             if ordered[place] < value:
                 place = np.uint64(_bisect(ordered, value, np.int64(place), n))
             count = two * place + tied[(place + one) * np.uint64(ordered[place] == value)]
