@@ -1,10 +1,10 @@
-"""Ten classes, the confusion matrix, and the AUC of many groups."""
+"""Many classes and labels, the confusion matrix, and the AUC of many groups."""
 
 from functools import partial
 
 import numpy as np
 import polars as pl
-from scipy.special import softmax
+from scipy.special import expit, softmax
 from sklearn import metrics
 
 import rocwise as rw
@@ -36,7 +36,34 @@ def area_row(name, truth, scores):
         lambda: rw.multiclass(truth, scores).auc(ours).value,
         "scikit-learn",
         partial(metrics.roc_auc_score, truth, scores, multi_class=scheme, average=average),
-        25,
+        25 if name == "micro" else 40,
+    )
+
+
+def many_classes_row(n=50_000, k=1_000):
+    rng = np.random.default_rng(0)
+    truth, scores = rng.permutation(np.arange(n) % k), rng.normal(size=(n, k))
+    scores[np.arange(n), truth] += 2
+    scores = softmax(scores, axis=1)
+    return race(
+        f"{k:,} classes, {n:,} rows: one-vs-rest",
+        lambda: rw.multiclass(truth, scores).auc().value,
+        "scikit-learn",
+        partial(metrics.roc_auc_score, truth, scores, multi_class="ovr"),
+        30,
+    )
+
+
+def labels_row(n=10**5, k=14):
+    rng = np.random.default_rng(0)
+    truth = (rng.random((n, k)) < np.geomspace(0.01, 0.4, k)).astype(int)
+    scores = expit(rng.normal(truth - 2))
+    return race(
+        f"{k} labels, 10⁵ rows: macro AUC",
+        lambda: rw.multilabel(truth, scores).auc().value,
+        "scikit-learn",
+        partial(metrics.roc_auc_score, truth, scores),
+        30,
     )
 
 
@@ -49,7 +76,7 @@ def confusion_row(truth, predicted):
         matrix = metrics.confusion_matrix(truth, predicted)
         return np.append(matrix, metrics.f1_score(truth, predicted, average="macro"))
 
-    return race("Confusion matrix and macro F1, 10⁶", ours, "scikit-learn", theirs, 25)
+    return race("Confusion matrix and macro F1, 10⁶", ours, "scikit-learn", theirs, 40)
 
 
 def group_row(keys, frame, target):
@@ -83,6 +110,9 @@ def rows(quick):
     for name in list(AVERAGES)[: 1 if quick else None]:
         yield area_row(name, truth, scores)
     yield confusion_row(truth, scores.argmax(axis=1))
+    yield labels_row()
+    if not quick:
+        yield many_classes_row()
     frame = impressions(2 * 10**6, 50_000)
     yield group_row("dense integer", frame, 8)
     yield group_row("text", frame.with_columns(user=pl.format("user{}", "user")), 2)

@@ -49,7 +49,8 @@ def race(work, truth, matrix, target):
     (seconds, (auc, p_value, *_)), (peer_seconds, table) = warm(ours), best(theirs)
     sizes = np.bincount(truth)
     for label in [1] if len(sizes) == 2 else range(len(sizes)):
-        own, at = table.loc[str(label)], ... if len(sizes) == 2 else label
+        own = table.loc[str(label)].loc[annotated.var_names]
+        at = ... if len(sizes) == 2 else label
         wins = own["statistic"].to_numpy() / (sizes[label] * (len(truth) - sizes[label]))
         np.testing.assert_allclose(auc[at], wins, rtol=0, atol=1e-12)
         np.testing.assert_allclose(p_value[at], own["p_value"], rtol=1e-8)

@@ -31,6 +31,7 @@ MOST_OUTCOMES = 4
 
 Keywords = dict[str, Any]
 
+_MOST_DESCRIBED, _AT_EACH_END = 500, 12
 _KINDS = {
     "number": N_("numbers"),
     "ordered": N_("ratings"),
@@ -47,10 +48,14 @@ def describe(file: str, options: Options, as_json: bool) -> None:
     """Print what each column holds, and a command for each column that could be the outcome."""
     table, options = _open(file, options)
     table = filter_rows(table, options.where)
-    columns = table.describe()
+    is_wide = len(table.columns) > _MOST_DESCRIBED
+    ends = [*table.columns[:_AT_EACH_END], *table.columns[-_AT_EACH_END:]]
+    columns = table.describe(ends if is_wide else None)
     kept = options.given()
     commands = {
-        lead: command_line(file, options.replace(**keywords | kept), "report.html")
+        lead: command_line(
+            file, options.replace(**_fitting(keywords, is_wide) | kept), "report.html"
+        )
         for lead, keywords in _readings(table, columns, options).items()
     }
     if as_json:
@@ -65,12 +70,28 @@ def describe(file: str, options: Options, as_json: bool) -> None:
         "positive.",
         lower=Option("lower"),
     )
+    if is_wide:
+        hint = _(
+            "Of the {n:,} columns, only the first and last are shown. If each column is a sample, "
+            "name the table of their outcomes in {samples}.",
+            n=len(table.columns),
+            samples=Option("samples"),
+        )
     sections: dict[str, list[outline.Block]] = {
         _("What was understood"): [_facts(table)],
         _("Columns"): [_listing(columns, table.captions)],
         _("Next"): [*advice, outline.Paragraph(hint)],
     }
     print(as_terminal_text(sections))
+
+
+def _fitting(keywords: Keywords, is_wide: bool) -> Keywords:
+    """Make a command a screen of all the columns, if only a few of them were looked at."""
+    if not is_wide:
+        return keywords
+    return {key: keywords[key] for key in ("truth", "positive") if key in keywords} | {
+        "screen": True
+    }
 
 
 def _open(file: str, options: Options) -> tuple[Table, Options]:

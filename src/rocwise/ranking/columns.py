@@ -80,7 +80,7 @@ def rank_sums(matrix: Any, codes: Ints, k: int, wanted: slice = slice(None)) -> 
 
 def counts_quickly(values: Array) -> bool:
     """Tell whether `losses` should serve this column, in place of a ranking of all its rows."""
-    return len(values) < 2**31 and worth_compiling(len(values))
+    return len(values) < 2**29 and worth_compiling(len(values))
 
 
 def losses(values: Array, members: Bools, codes: Ints | None = None, k: int = 1) -> Ints:

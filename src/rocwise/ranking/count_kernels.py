@@ -31,14 +31,14 @@ def count_below(values: Floats, ordered: Floats, codes: Ints | None, totals: Int
     n = len(ordered) - _SLACK
     bits, ends = ordered.view(np.int64), (n // 500, n // 4, n - 1 - n // 4, n - 1 - n // 500)
     low, high = ordered[ends[0]], ordered[ends[3]]
-    # The better scale is the one on which the middle half takes more of the range.
+    # A scale suits if the middle half takes much of its range. The other rows tend to lie lower,
+    # where the bits have more buckets.
     plain = (ordered[ends[2]] - ordered[ends[1]]) / (high - low)
-    by_bits = low > 0 and not plain > (bits[ends[2]] - bits[ends[1]]) / (
-        bits[ends[3]] - bits[ends[0]]
-    )
+    of_bits = (bits[ends[2]] - bits[ends[1]]) / (bits[ends[3]] - bits[ends[0]])
+    by_bits = low > 0 and not plain > 2 * of_bits
     if by_bits:
         low, high = float(bits[ends[0]]), float(bits[ends[3]])
-    top = max(n, min(16 * n, 1 << 14))
+    top = max(3 * n, min(16 * n, 1 << 14))
     scale = top / (high - low)
     if not 0 < scale < np.inf:
         low, scale = 0.0, 1.0

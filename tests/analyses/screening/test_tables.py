@@ -183,3 +183,9 @@ def test_only_the_workbook_and_the_json_list_every_score(tmp_path, sheet, capsys
     assert_allclose(json.loads((tmp_path / "a.json").read_bytes())["screen"]["auc"], EXPECTED)
     book = openpyxl.load_workbook(io.BytesIO((tmp_path / "a.xlsx").read_bytes()))
     assert set(GENES) <= {row[0] for row in book["Ranking"].values}
+
+
+def test_a_wide_file_alone_suggests_a_screen(tmp_path, capsys):
+    WIDE.to_csv(path := tmp_path / "wide.csv")
+    assert main(["analyze", str(path), "--json"]) == 0
+    assert "--truth ill --screen" in json.loads(capsys.readouterr().out)["commands"][0]

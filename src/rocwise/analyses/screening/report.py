@@ -87,6 +87,8 @@ def _ranking(report: Report, found: "Screen") -> Table:
     caption = N_("The {width:,} scores, ranked by p value")
     if most < width:
         caption = N_("The {most:,} of {width:,} scores with the smallest p values")
+    if most < width and several:
+        caption = N_("For each class, the {most:,} of {width:,} scores with the smallest p values")
     caption = _(caption, most=most, width=width)
     notes = [
         _("Each class is set against the rest.") if several else "",
@@ -155,15 +157,16 @@ def _results(report: Report) -> Iterator[str]:
         side = f"{report.outcome} = {value}" if isinstance(value, int | float) else label(value)
         text = N_(
             "Of {tested:,} scores, {higher:,} were higher and {lower:,} lower in the class {side} "
-            "than in the other subjects, at a false-discovery rate of {rate:.0%}."
+            "(n = {n:,}) than in the other subjects, at a false-discovery rate of {rate:.0%}."
         )
         if not higher + lower:
             text = N_(
-                "Of {tested:,} scores, none differed between the class {side} and the other "
-                "subjects at a false-discovery rate of {rate:.0%}."
+                "Of {tested:,} scores, none differed between the class {side} (n = {n:,}) and the "
+                "other subjects at a false-discovery rate of {rate:.0%}."
             )
-        text = _(text, tested=tested, higher=higher, lower=lower, side=side, rate=found.fdr)
-        yield text if row else report.citing(text, "volcano")
+        n = report.findings.rows.classes.get(value) or int(found.sums.size[row].max())
+        text = _(text, tested=tested, higher=higher, lower=lower, side=side, n=n, rate=found.fdr)
+        yield text if row else report.citing(text, _("Ranking"), "ranking", "volcano")
         named = [
             _(
                 "{name}, with an AUC of {auc}",
@@ -173,8 +176,7 @@ def _results(report: Report) -> Iterator[str]:
             for at, auc in found._leading(row, 1)
         ]
         if named:
-            text = _("The score with the smallest p value was {score}.", score=named[0])
-            yield text if row else report.citing(text, _("Ranking"), "ranking")
+            yield _("The score with the smallest p value was {score}.", score=named[0])
     if found.rows_shown < len(found.names):
         yield _(
             "The leading scores were chosen on these same subjects, so their AUCs overstate how "

@@ -107,7 +107,7 @@ class ScreenDesign(Design):
 
     key = "screen"
     title = N_("Screening by AUC")
-    sample = N_("We analysed {n} subjects ({classes}).")
+    sample = N_("We analysed {n} subjects.")
 
     def applies(self, reading: Reading) -> bool:
         options = reading.options.of(ScreenOptions)
