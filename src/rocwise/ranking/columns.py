@@ -12,10 +12,11 @@ import numpy as np
 from rocwise.i18n import N_
 from rocwise.ranking.jit_policy import IfCompiled, worth_compiling
 from rocwise.ranking.progress import each_with_progress
-from rocwise.ranking.threads import spans
+from rocwise.ranking.threads import each, spans
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 
 _CELLS = 1 << 16  # in a block of columns, which stays in the cache
+_BANDS, _BANDED_CELLS = 4, 1 << 20  # a CSR matrix with so many is turned in so many parts
 _CACHE_LINE = 8  # float64 cells
 _MOST_EXACT_ROWS = 2_000_000  # whose cube is an int64
 
@@ -48,25 +49,25 @@ class Block(NamedTuple):
 def rank_sums(matrix: Any, codes: Ints, k: int, wanted: slice = slice(None)) -> RankSums:
     """Set the ``wanted`` of ``k`` classes against their rest, in each column of a matrix.
 
-    The matrix is an array, or a SciPy CSC matrix with no repeated entry. NaN is missing.
+    The matrix is an array, or a SciPy CSC or CSR matrix. NaN is missing.
     """
     codes, sizes = codes.astype(np.uint32), np.bincount(codes, minlength=k)
     is_dense = isinstance(matrix, np.ndarray)
     compiled = worth_compiling(matrix.size)
+    bands = [] if is_dense else _bands(matrix, codes)
     sums = np.zeros((matrix.shape[1], k, 5), np.int64 if len(codes) <= _MOST_EXACT_ROWS else float)
 
     def add(columns: slice) -> None:
-        block = (_dense_block if is_dense else _sparse_block)(matrix, codes, columns)
-        with IfCompiled():
-            if compiled and _sum_compiled(block, sizes, sums[columns]):
-                return
-        sums[columns] = sum_block(block, sizes, sums.dtype)
+        block = _dense_block(matrix, codes, columns) if is_dense else _sparse_block(bands, columns)
+        if not (compiled and _sum_compiled(block, sizes, sums[columns])):
+            sums[columns] = sum_block(block, sizes, sums.dtype)
 
     if is_dense:
         width = max(_CELLS // len(codes), 1 if matrix.flags.f_contiguous else _CACHE_LINE)
         blocks = spans(matrix.shape[1], min(width, max(1, 16 * _CELLS // len(codes))))
     else:
-        ends = np.flatnonzero(np.diff(matrix.indptr[:-1] // _CELLS)) + 1
+        starts = np.sum([band.indptr[:-1] for band, _ in bands], axis=0, dtype=np.int64)
+        ends = np.flatnonzero(np.diff(starts // _CELLS)) + 1
         blocks = [slice(*pair) for pair in pairwise([0, *ends.tolist(), matrix.shape[1]])]
     each_with_progress(add, blocks, N_("Ranking the columns"))
     size, wins, squares, crossed, _ = np.ascontiguousarray(sums[:, wanted].T)
@@ -78,24 +79,23 @@ def rank_sums(matrix: Any, codes: Ints, k: int, wanted: slice = slice(None)) -> 
     return RankSums(*counts, wins, *scatters, sums[:, :, 4].T.sum(axis=0))
 
 
-def counts_quickly(values: Array) -> bool:
-    """Tell whether `losses` should serve this column, in place of a ranking of all its rows."""
-    return len(values) < 2**29 and worth_compiling(len(values))
-
-
-def losses(values: Array, members: Bools, codes: Ints | None = None, k: int = 1) -> Ints:
+def losses(values: Array, members: Bools, codes: Ints | None = None, k: int = 1) -> Ints | None:
     """Give the doubled pairs that the ``members`` lose to the rows of each code, or to all rows.
 
     This is for one class in one column with no NaN, when neither variances nor ties are wanted.
-    Only the members are sorted. Among themselves they lose the square of their number.
+    Only the members are sorted. Among themselves they lose the square of their number. It gives
+    ``None`` if the kernels are not in use, and the caller then ranks the rows.
     """
-    from rocwise.ranking.count_kernels import count_below, gather_members
+    if len(values) < 2**29 and worth_compiling(len(values)):
+        with IfCompiled():
+            from rocwise.ranking.count_kernels import count_below, gather_members
 
-    values, totals = _as_floats(values), np.zeros(k, np.int64)
-    ordered = gather_members(values, members, np.count_nonzero(members))
-    ordered.sort()
-    count_below(values, ordered, codes, totals)
-    return totals
+            values, totals = _as_floats(values), np.zeros(k, np.int64)
+            ordered = gather_members(values, members, np.count_nonzero(members))
+            ordered.sort()
+            count_below(values, ordered, codes, totals)
+            return totals
+    return None
 
 
 def sum_block(block: Block, sizes: Ints, dtype: Any) -> Array:
@@ -160,14 +160,16 @@ def _scatter(squares: Array, total: Array, n: Array) -> Floats:
 
 
 def _sum_compiled(block: Block, sizes: Ints, sums: Array) -> bool:
-    from rocwise.ranking.column_kernels import add_ranks, pack
+    with IfCompiled():
+        from rocwise.ranking.column_kernels import add_ranks, pack
 
-    mask = (1 << int(np.diff(block.starts).max()).bit_length()) - 1
-    keys = np.empty(len(block.values), np.int64)
-    pack(block.values.view(np.int64), block.starts, mask, keys)
-    for line in _lines(keys, block):
-        line.sort()
-    return add_ranks(*block, keys, mask, sizes, sums)
+        mask = (1 << int(np.diff(block.starts).max()).bit_length()) - 1
+        keys = np.empty(len(block.values), np.int64)
+        pack(block.values.view(np.int64), block.starts, mask, keys)
+        for line in _lines(keys, block):
+            line.sort()
+        return add_ranks(*block, keys, mask, sizes, sums)
+    return False
 
 
 def _lines(cells: Array, block: Block) -> list[Array]:
@@ -185,11 +187,40 @@ def _dense_block(matrix: Array, codes: Ints, columns: slice) -> Block:
     )
 
 
-def _sparse_block(matrix: Any, codes: Ints, columns: slice) -> Block:
-    starts = matrix.indptr[columns.start : columns.stop + 1].astype(np.int64)
-    cells = slice(starts[0], starts[-1])
-    values = _as_floats(matrix.data[cells])
-    return Block(values, codes.take(matrix.indices[cells]), starts - starts[0])
+def _bands(matrix: Any, codes: Ints) -> list[tuple[Any, Ints]]:
+    """Give bands of rows as CSC matrices that hold each entry once, and the codes of those rows."""
+
+    def turned(rows: slice) -> tuple[Any, Ints]:
+        band = matrix
+        if rows.stop - rows.start < len(codes):
+            starts = matrix.indptr[rows.start : rows.stop + 1]
+            cells = slice(starts[0], starts[-1])
+            # The constructor would copy these views.
+            band = type(matrix)((len(starts) - 1, matrix.shape[1]), dtype=matrix.dtype)
+            band.data, band.indices = matrix.data[cells], matrix.indices[cells]
+            band.indptr = starts - starts[0]
+        band = band.tocsc()
+        if not band.has_canonical_format:
+            band = band.copy()
+            band.sum_duplicates()
+        return band, codes[rows]
+
+    parts = _BANDS if matrix.format == "csr" and matrix.size >= _BANDED_CELLS else 1
+    return each(turned, spans(len(codes), -(-len(codes) // parts)))
+
+
+def _sparse_block(bands: Sequence[tuple[Any, Ints]], columns: slice) -> Block:
+    values, classes, edges = [], [], []
+    for band, codes in bands:
+        starts = band.indptr[columns.start : columns.stop + 1].astype(np.int64)
+        values.append(band.data[starts[0] : starts[-1]])
+        classes.append(codes.take(band.indices[starts[0] : starts[-1]]))
+        edges.append((starts - starts[0]).tolist())
+    cuts = [
+        (at, slice(e[j], e[j + 1])) for j in range(len(edges[0]) - 1) for at, e in enumerate(edges)
+    ]
+    cells, codes = (np.concatenate([own[at][cut] for at, cut in cuts]) for own in (values, classes))
+    return Block(_as_floats(cells), codes, np.sum(edges, axis=0))
 
 
 def _as_floats(values: Array) -> Floats:

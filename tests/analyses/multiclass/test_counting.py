@@ -28,8 +28,10 @@ def test_losses_are_those_of_every_pair(column, n, k):
     for shift in (values, np.where(codes == 0, abs(values), values)):
         own = shift[codes == 0, None]
         by_row = (2 * (own < shift) + (own == shift)).sum(axis=0)
-        assert losses(shift, codes == 0, codes, k).tolist() == np.bincount(codes, by_row).tolist()
-        assert losses(shift, codes == 0).tolist() == [by_row.sum()]
+        with kernels():
+            by_code, in_all = losses(shift, codes == 0, codes, k), losses(shift, codes == 0)
+        assert by_code.tolist() == np.bincount(codes, by_row).tolist()
+        assert in_all.tolist() == [by_row.sum()]
 
 
 @pytest.mark.parametrize("lower", [False, True])

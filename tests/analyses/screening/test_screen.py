@@ -92,6 +92,7 @@ def test_blocks_and_paths_change_no_digit(monkeypatch):
     with kernels(False):
         expected = rw.screen(y, x)
     monkeypatch.setattr(columns, "_CELLS", 1000)
+    monkeypatch.setattr(columns, "_BANDED_CELLS", 1000)
     for compiled in (False, True):
         with kernels(compiled):
             assert_same(rw.screen(y, x), expected)

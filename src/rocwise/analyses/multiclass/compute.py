@@ -17,9 +17,8 @@ from rocwise.inference import influence
 from rocwise.inference.statistic import Statistic
 from rocwise.measures.areas.auc import AUC
 from rocwise.ranking.arrays import ArraySource
-from rocwise.ranking.columns import counts_quickly, losses
+from rocwise.ranking.columns import losses
 from rocwise.ranking.crosstab import totals
-from rocwise.ranking.jit_policy import IfCompiled
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes, Source
 from rocwise.ranking.tally import Tally, dot, running
@@ -78,17 +77,13 @@ def class_values(statistic: Statistic, sources: Sequence[Source]) -> list[float]
 
 def _class_auc(source: Source) -> float:
     """Count the larger side into the smaller where that is quicker than ranking them both."""
-    if (rows := source.rows) is not None and _can_count(rows):
-        m, n = int(source.sizes.n_positive), int(source.sizes.n_negative)
-        with IfCompiled():
-            smaller = rows.truth if m <= n else ~rows.truth
-            lost = int(losses(rows.score, smaller)[0]) - min(m, n) ** 2
-            return (2 * m * n - lost if (m <= n) != source.lower else lost) / (2 * m * n)
-    return AUC.value(source)
-
-
-def _can_count(rows: Rows) -> bool:
-    return rows.count is None and rows.weight is None and counts_quickly(rows.score)
+    rows, m, n = source.rows, int(source.sizes.n_positive), int(source.sizes.n_negative)
+    if rows is None or rows.total_weight is not None:
+        return AUC.value(source)
+    if (counted := losses(rows.score, rows.truth if m <= n else ~rows.truth)) is None:
+        return AUC.value(source)
+    lost = int(counted[0]) - min(m, n) ** 2
+    return (2 * m * n - lost if (m <= n) != source.lower else lost) / (2 * m * n)
 
 
 def over_classes(statistic: Statistic, sources: Sequence[Source], weighted: bool) -> Average:
@@ -175,10 +170,11 @@ class PairAreas:
         return Average(mean, units)
 
     def _wins(self, source: ArraySource) -> Floats:
-        if _can_count(own := source.rows):
-            with IfCompiled():
-                lost = losses(own.score, own.truth, self._rows.truth, len(self._sources)) / 2
-                return lost if source.lower else source.sizes.n_positive * self.sizes - lost
+        own, codes = source.rows, self._rows.truth
+        if own.total_weight is None:
+            lost = losses(own.score, own.truth, codes, len(self._sources))
+            if lost is not None:
+                return lost / 2 if source.lower else source.sizes.n_positive * self.sizes - lost / 2
         beaten_by, total_weight = source.by_row(_positives_above), self._rows.total_weight
         wins = beaten_by if total_weight is None else beaten_by * total_weight
         return totals(self._rows.truth, len(self._sources), wins)

@@ -17,7 +17,7 @@ from rocwise.validation.sample import check_lengths
 
 
 class Matrix(NamedTuple):
-    """An array in which NaN is missing, or a CSC matrix; and its columns' names if it has any."""
+    """An array in which NaN is missing, or a sparse matrix; and any names of its columns."""
 
     values: Any
     names: Sequence[Any] | None = None
@@ -32,9 +32,9 @@ def read_matrix(scores: Any, columns: Columns, truth: Any) -> Matrix:
         return _from_table(listed, columns, truth)
     is_sparse = library_of(scores) == "pandas" and scores.ndim == 2 and hasattr(scores, "sparse")
     if is_sparse and all(dtype.fill_value == 0 for dtype in scores.dtypes):
-        return Matrix(_by_column(scores.sparse.to_coo()), list(scores.columns))
+        return Matrix(_compressed(scores.sparse.to_coo()), list(scores.columns))
     if hasattr(scores, "tocsc") and scores.ndim == 2:
-        return Matrix(_by_column(scores))
+        return Matrix(_compressed(scores))
     if (plain := _plain(scores)) is not None:
         return plain
     found = several(scores, Columns(None), "scores")
@@ -83,17 +83,12 @@ def _stacked(columns: Sequence[Numbers], names: Sequence[Any] | None) -> Matrix:
     return Matrix(block.T, names, tuple(why for column in columns for why in column.cautions))
 
 
-def _by_column(matrix: Any) -> Any:
-    """Give a sparse matrix as CSC with each entry once, and leave the caller's as it is."""
+def _compressed(matrix: Any) -> Any:
     if matrix.dtype.kind not in "biuf":
         raise InputError(
             "The scores must be real numbers, not {kind}.", kind=str(matrix.dtype), about="scores"
         )
-    by_column = matrix.tocsc()
-    if not by_column.has_canonical_format:
-        by_column = by_column.copy()
-        by_column.sum_duplicates()
-    return by_column
+    return matrix if matrix.format == "csr" else matrix.tocsc()
 
 
 def no_scores() -> InputError:
