@@ -21,7 +21,7 @@ import rocwise as rw
 from rocwise.ranking import jit_policy, win_kernels
 
 numba.core.compiler.compile_extra = None  # compiling in this process would fail
-jit_policy.REPAID_AFTER = 0
+jit_policy.SMALLEST = jit_policy.REPAID_AFTER = 0
 truth, score = np.arange(4000) % 2 == 1, np.arange(4000.0)
 assert rw.roc(truth, score).auc().value == 2001 / 4000
 if hasattr(os, "fork"):

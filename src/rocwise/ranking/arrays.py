@@ -119,9 +119,8 @@ class ArraySource:
 
     def _rank(self, with_rows: bool) -> Any:
         """Rank in the quickest way, and keep that ranking for later calls."""
-        self._ranking = ranking = self._rank_compiled(with_rows) or LibraryRanking(
-            self.rows, self.lower
-        )
+        ranking = self._rank_compiled(with_rows) or LibraryRanking(self.rows, self.lower)
+        self._ranking = ranking
         return ranking
 
     def _rank_compiled(self, with_rows: bool) -> Any:

@@ -11,7 +11,7 @@ from rocwise.results.arrays import Array, Bools
 
 def worth_counting(rows: int) -> bool:
     """Tell whether kernels should count the wins, which NumPy does at three rows a step."""
-    return worth_compiling(rows // 3, share=1 / 100)
+    return worth_compiling(rows // 3, share=1 / 10)
 
 
 def doubled_wins(truth: Bools, score: Array, compiled: bool) -> tuple[int, int, int]:
