@@ -48,7 +48,12 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(function, error_model="numpy", forceinline=True)
 
 
-@intrinsic
+def _instruction(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Define in LLVM's terms what numba has no word for."""
+    return intrinsic(function)
+
+
+@_instruction
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """In a kernel, say that ``array[index]`` will soon be written. It may lie beyond the end."""
 
@@ -64,7 +69,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), generate
 
 
-@intrinsic
+@_instruction
 def below_in_eight(_: Any, array: Any, start: Any, value: Any) -> Any:
     """In a kernel, count ``array[start:start + 8] < value`` at once. All must be uint64."""
 

@@ -273,7 +273,7 @@ def _wins_by_slot(items: Array, m: u64, both: Array, slotted: Array, starts: Arr
     floor = u64(lowest) & ~ONE
     span = u64(highest) - floor
     if span <= ONE:
-        return np.int64(m * (n - m))
+        return int(np.int64(m * (n - m)))
     shift = u64(max(1, _bit_length(span) - min(_bit_length(m), MOST_SLOT_BITS)))
     used = (span >> shift) + ONE
     front, back = ZERO, n - ONE
@@ -306,7 +306,7 @@ def _wins_by_slot(items: Array, m: u64, both: Array, slotted: Array, starts: Arr
         if fullest > EIGHT:
             for other in range(place + EIGHT, u64(starts[(item >> shift) + ONE])):
                 doubled += u64(slotted[other] < item) + u64(slotted[other] < item + TWO)
-    return np.int64(doubled)
+    return int(np.int64(doubled))
 
 
 @kernel
@@ -326,7 +326,7 @@ def count_wins(items: Array, bounds: Ints) -> tuple[int, int]:
             within = _wins_by_slot(bucket, m, both, slotted, starts) if fits else -1
         if within < 0:
             sort_buckets(items, bounds[b : b + 2], ONE)
-            within = np.int64(_wins_in_order(bucket))
-        doubled += within + 2 * above * (len(bucket) - np.int64(m))
-        above += np.int64(m)
+            within = int(np.int64(_wins_in_order(bucket)))
+        doubled += within + 2 * above * (len(bucket) - int(np.int64(m)))
+        above += int(np.int64(m))
     return doubled, above
