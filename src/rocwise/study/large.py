@@ -12,6 +12,7 @@ from rocwise.io.files import Table
 from rocwise.io.large import needs_memory
 from rocwise.io.out_of_core.dataset import Dataset
 from rocwise.io.out_of_core.stream import Stream
+from rocwise.results.caution import Caution
 from rocwise.study.cohort import Cohort
 from rocwise.study.conditions import RowFilter, no_row_matches, row_filters
 from rocwise.study.derived import derived_outcome
@@ -60,6 +61,7 @@ class NamingDataset(Dataset):
     """
 
     required: tuple[tuple[str, str], ...] = ()
+    cautions: tuple[Caution, ...] = ()  # as a Table has
 
     def numbers(self, name: str, *, about: str, levels: Any = None) -> Named:
         return Named(self.find(name, about))
