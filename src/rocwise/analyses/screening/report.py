@@ -114,7 +114,7 @@ def _shown(found: "Screen") -> list[Estimate]:
 def _direction(found: "Screen") -> str:
     if not found.lower.any():
         return _("An AUC below 0.5 means lower values in the positive class.")
-    names = Listing([found.names[at] for at in np.flatnonzero(found.lower)])
+    names = Listing([found.names[at] for at in np.flatnonzero(found.lower).tolist()])
     return _("For {names}, lower values indicated a positive result.", names=names)
 
 
@@ -187,10 +187,10 @@ def _results(report: Report) -> Iterator[str]:
 def _understood(report: Report) -> dict[str, list[str]]:
     if (found := _found(report)) is None:
         return {}
-    lower = Listing([found.names[at] for at in np.flatnonzero(found.lower)], most=5)
+    lower = Listing([found.names[at] for at in np.flatnonzero(found.lower).tolist()], most=5)
     reading = [about(lower, _("lower means positive"))] if lower.items else []
     if len(lower.items) + lower.more < len(found.names):
-        rest = Listing([found.names[at] for at in np.flatnonzero(~found.lower)], most=5)
+        rest = Listing([found.names[at] for at in np.flatnonzero(~found.lower).tolist()], most=5)
         reading.insert(0, about(rest, _("higher means positive")))
     samples = getattr(report.options, "samples", None)
     lines = {_("Scores"): [clauses([_("{n:,} screened", n=len(found.names)), *reading])]}

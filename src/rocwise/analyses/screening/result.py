@@ -170,7 +170,7 @@ class Screen(Plottable):
             "ci": self.ci,
             "level": self.level,
             "names": list(self.names),
-            "lower": [self.names[place] for place in np.flatnonzero(self.lower)],
+            "lower": [self.names[place] for place in np.flatnonzero(self.lower).tolist()],
             **{key: _plain(getattr(self, key)) for key in ARRAYS},
         }
 
@@ -208,8 +208,8 @@ class Screen(Plottable):
     def _shaped(self, values: Array) -> Array:
         return values[0] if len(self.classes) == 1 else values
 
-    def _named(self, marked: Bools) -> dict[str, Any]:
-        places = np.flatnonzero(marked)
+    def _named(self, marked: Any) -> dict[str, Any]:
+        places = np.flatnonzero(marked).tolist()
         return {"n": len(places), "names": Listing([self.names[at] for at in places], most=5)}
 
     def _noticed(self) -> Iterator[Caution]:
@@ -389,7 +389,7 @@ def _classes(
     counts = labels.counts()
     if len(counts) <= 2 or positive is not None or negative is not None:
         outcome = binary_outcome(labels, positive, negative)
-        positives = np.count_nonzero(outcome.is_positive)
+        positives = int(np.count_nonzero(outcome.is_positive))
         check_class_sizes(positives, len(labels) - positives)
         return outcome.is_positive.astype(np.intp), (outcome.positive,)
     if 2 * len(counts) > len(labels) or any(isinstance(v, float) and v % 1 for v in counts):

@@ -14,7 +14,7 @@ from rocwise.results.caution import Caution
 
 def score_places(table: Table, patterns: Sequence[str], taken: Collection[str]) -> list[int]:
     """Give the positions of the columns that some names or patterns mean, except for IDs."""
-    known, named, matched = set(table.columns), set(), set()
+    known, named, matched = set(table.columns), set[str](), set[str]()
     for pattern in patterns:
         names = table.columns if pattern == "*" else [pattern]
         names = names if pattern == "*" or pattern in known else table.match(pattern, "scores")

@@ -49,8 +49,8 @@ def read_matrix(table: Table, places: Sequence[int]) -> NumberMatrix:
             cells = pl.concat([columns[at] for at in same]).cast(pl.String)
             values[same], words[same], alone[same] = _from_text(table, cells, cautions)
         elif dtype.is_float() or dtype.is_integer():
-            numbers = pl.concat([columns[at] for at in same]).to_numpy()
-            values[same] = exactly(numbers, np.dtype(float)).reshape(len(same), -1)
+            joined = pl.concat([columns[at] for at in same]).to_numpy()
+            values[same] = exactly(joined, np.dtype(float)).reshape(len(same), -1)
         else:
             words[same] = dtype.is_temporal() or dtype.is_nested()
             alone[same] = True
@@ -59,7 +59,7 @@ def read_matrix(table: Table, places: Sequence[int]) -> NumberMatrix:
     if (together := ~alone & ~words).any():
         values[together], more = _without_codes(table, values[together], names, together)
         cautions += more
-    for at in np.flatnonzero(alone & ~words):
+    for at in np.flatnonzero(alone & ~words).tolist():
         numbers = table.numbers(names[at], about="scores")
         values[at] = _with_nan(numbers)
         cautions += numbers.cautions

@@ -22,8 +22,8 @@ _ROWS_PER_COLUMN = 4  # in a taller file, reading only the columns that are used
 def read_wide(source: Source, encoding: str | None, header_row: int | None) -> Table | None:
     """Read a wide file with one row of names. Give ``None`` for any other."""
     lines = source.head(2**20).splitlines()[:5]
-    widths = (sum(map(line.count, b",;\t|")) for line in lines)
-    width, length = max(zip(widths, map(len, lines), strict=True), default=(0, 0))
+    marks = (sum(map(line.count, b",;\t|")) for line in lines)
+    width, length = max(zip(marks, map(len, lines), strict=True), default=(0, 0))
     if width < FEWEST_COLUMNS or source.size > min(MOST_BYTES, _ROWS_PER_COLUMN * width * length):
         return None
     text, encoding = decode(source.read(), encoding, source.name)
