@@ -43,7 +43,7 @@ def test_a_log_of_estimates_holds_only_the_last_two_samples(measure):
 
 def test_a_loop_that_uses_only_values_computes_no_interval(monkeypatch):
     calls = []
-    monkeypatch.setattr(influence, "spread", lambda *args: calls.append(args[0]))
+    monkeypatch.setattr(influence, "standard_error", lambda *args: calls.append(args[0]))
     curves = [curve_of(seed) for seed in range(6)]
     for curve in curves:
         auc, precision = curve.auc(), curve.pr_auc()

@@ -168,7 +168,7 @@ def _exact(
     greater = _melded_tail(found.first, found.second, found.n)
     less = _melded_tail(found.second, found.first, found.n)
     sides = {"greater": greater(null), "less": less(-null)}
-    p_value = min(1.0, sides.get(alternative, 2 * min(sides.values())))
+    p_value = float(min(1.0, sides.get(alternative, 2 * min(sides.values()))))
     method = Method("Fay's melded interval", cites=[FAY_2021])
     return p_value, Interval(lower_limit(greater), -lower_limit(less), found.se, method)
 

@@ -88,7 +88,7 @@ def test_the_margin_test_agrees_with_the_interval():
     mirrored = rw.compare(better, worse, paired=True, margin=-lowest, alternative="less")
     assert (test.p_value, mirrored.p_value) == pytest.approx((0.05, 0.05))
     assert "non-inferiority" in repr(test)
-    assert rw.compare(better, better, paired=True, margin=0.1).p_value is None
+    assert rw.compare(better, better, paired=True, margin=0.1).passed
 
 
 def test_the_paired_omnibus_test_is_delongs():

@@ -52,6 +52,14 @@ class CoxModel(FittedModel):
     time_unit : str or None
     last_time : float
         The end of follow-up, beyond which it predicts nothing.
+
+    Examples
+    --------
+    >>> import rocwise as rw
+    >>> model = rw.cox([1, 2, 3, 4, 5, 6], [1, 1, 1, 1, 1, 0], {"dose": [5, 6, 2, 4, 1, 3]})
+    >>> low, high = model.predict({"dose": [1, 6]}, at=3)
+    >>> bool(low < high)
+    True
     """
 
     positive: Any

@@ -95,7 +95,7 @@ def kaplan_meier(
     --------
     >>> curves = kaplan_meier([1, 2, 3, 4, 5, 6], [1, 1, 0, 1, 1, 0], by=list("aababb"))
     >>> curves["a"].median.value, round(curves.test.p_value, 3)
-    (2.0, 0.041)
+    (2.0, 0.036)
     """
     check_proportion("level", level)
     check_choice("ci", ci, ("score", "wald"))

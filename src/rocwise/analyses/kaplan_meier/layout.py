@@ -82,7 +82,7 @@ def median_cell(found: Estimate | None) -> Cell:
 def time_text(at: float) -> str:
     """Write a time with about three digits.
 
-    >>> time_text(3395), time_text(9.2950), time_text(26.5), time_text(12)
+    >>> time_text(3395), time_text(9.298), time_text(26.5), time_text(12)
     ('3,395', '9.30', '26.5', '12')
     """
     return f"{at:,.0f}" if at >= 100 or at == int(at) else f"{at:#.3g}".rstrip(".")

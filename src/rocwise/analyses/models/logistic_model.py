@@ -59,6 +59,14 @@ class LogisticModel(FittedModel):
         On those subjects: cross-validated, and not.
     penalised : bool
         Whether separation called for Firth's penalised likelihood.
+
+    Examples
+    --------
+    >>> import rocwise as rw
+    >>> markers = {"a": [0, 0, 0, 1, 1, 1] * 2, "b": [0] * 6 + [1] * 6}
+    >>> model = rw.combine([0, 0, 1, 0, 1, 1] * 2, markers)
+    >>> model.predict({"a": [0, 1], "b": [0, 0]}).round(3).tolist()  # 2 and 4 of 6 were ill
+    [0.333, 0.667]
     """
 
     positive: Any
