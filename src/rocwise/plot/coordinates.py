@@ -48,8 +48,8 @@ def _records(panel: Panel, theme: Theme) -> Iterator[Record]:
     elif isinstance(panel, Rulers):
         for ruler in panel.rulers:
             name = theme.plain(ruler.name)
-            for place, label in sorted(ruler.marks, key=lambda mark: mark[0]):
-                yield {_("Scale"): name, _("Value"): theme.plain(label), _("Position"): place}
+            for position, label in sorted(ruler.marks, key=lambda mark: mark[0]):
+                yield {_("Scale"): name, _("Value"): theme.plain(label), _("Position"): position}
     elif isinstance(panel, Matrix):
         for place, count in np.ndenumerate(panel.counts):
             true, predicted = (theme.plain(panel.classes[i]) for i in place)
