@@ -1,7 +1,9 @@
 """A figure is laid out once, and each format is as it would be alone."""
 
+from contextlib import nullcontext
 from io import BytesIO
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -33,3 +35,14 @@ def test_long_names_give_way_in_a_narrow_figure():
     for figure in set(analysis.figures) - {"flow"}:
         picture = Image.open(BytesIO(analysis.to_bytes("png", figure=figure)))
         assert picture.width == pytest.approx(85 / 25.4 * 300, abs=1)
+
+
+@pytest.mark.parametrize(("k", "shown", "offered"), [(15, 1, 1), (16, 0, 1), (37, 0, 0)])
+def test_a_panel_for_each_of_many_classes_is_drawn_only_on_request(k, shown, offered):
+    rng = np.random.default_rng(0)
+    shares = dict(zip(map("c{}".format, range(k)), rng.dirichlet([1] * k, 400).T, strict=True))
+    table = shares | {"y": np.resize(list(shares), 400)}
+    analysis = rw.analyze(table, truth="y", scores="c*", calibration=True)
+    assert ("calibration" in analysis.figures) == shown
+    with nullcontext() if offered else pytest.raises(rw.UnsupportedError, match="not 37"):
+        assert len(analysis.restyle(figure="calibration").figures["calibration"].chart.panels) == k

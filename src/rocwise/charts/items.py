@@ -87,13 +87,17 @@ def in_turn(items: Sequence[PlotItem]) -> list[PlotItem]:
 def side_by_side(panels: Sequence[Panel], columns: int | None = None) -> Chart:
     if not panels:
         raise UndefinedError("There is nothing to draw.")
-    if len(panels) > _MOST_PANELS:
+    _check_panels(len(panels))
+    return panels[0] if len(panels) == 1 else Grid(tuple(panels), columns)
+
+
+def _check_panels(n: int) -> None:
+    if n > _MOST_PANELS:
         raise UnsupportedError(
             "A figure holds at most {most} panels, not {n:,}. Draw fewer models or classes.",
             most=_MOST_PANELS,
-            n=len(panels),
+            n=n,
         )
-    return panels[0] if len(panels) == 1 else Grid(tuple(panels), columns)
 
 
 def apart(build: Callable[[PlotItem], Chart]) -> Builder:
@@ -102,6 +106,7 @@ def apart(build: Callable[[PlotItem], Chart]) -> Builder:
     def build_each(items: Sequence[PlotItem]) -> Chart:
         if len(items) == 1:
             return build(items[0])
+        _check_panels(len(items))  # before any is computed
         return side_by_side(
             [p for item in items for p in titled(build(replace(item, name="")), item.name)]
         )
