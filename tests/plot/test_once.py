@@ -30,9 +30,9 @@ def test_a_format_does_not_depend_on_those_written_before(look):
 
 def test_long_names_give_way_in_a_narrow_figure():
     name = "Serum procalcitonin measured within six hours of admission to intensive care (ng/mL)"
-    analysis = rw.analyze(cohort(), **BOTH, replicates=50, size=85, names={"x1": name}, by="g")
-    assert "forest" in analysis.figures
-    for figure in set(analysis.figures) - {"flow"}:
+    look = {"size": 85, "names": {"x1": name}, "figure": ["forest", "distribution", "panels"]}
+    analysis = rw.analyze(cohort(), **BOTH, combine=True, replicates=50, **look)
+    for figure in look["figure"]:
         picture = Image.open(BytesIO(analysis.to_bytes("png", figure=figure)))
         assert picture.width == pytest.approx(85 / 25.4 * 300, abs=1)
 

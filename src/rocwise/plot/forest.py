@@ -11,7 +11,7 @@ from rocwise.plot.theme import GREY, INK, Theme
 from rocwise.results.chart import Forest, Row
 
 _GAP = 10  # points between columns
-_NARROWEST = 46  # points for the intervals, in a figure whose width is given
+_NARROWEST = 52  # points for the intervals and the edges, in a figure whose width is given
 
 
 def forest_height(chart: Forest, theme: Theme) -> float:
@@ -36,11 +36,7 @@ def draw_forest(ax: Axes, chart: Forest, theme: Theme) -> None:
     for row, y in zip(chart.rows, middles[1:], strict=True):
         _add_interval(ax, row, y, theme)
 
-    widths = [
-        max(theme.width(text, theme.small) for text in column)
-        for column in zip(*cells, strict=True)
-    ]
-    indent = theme.small if any(row.look == "heading" for row in chart.rows) else 0
+    widths, indent = _widths(cells, theme), _indent(chart, theme)
     size_at = -_GAP - widths[1]
     name_at = size_at - _GAP - widths[0] - indent
     looks = ["heading", *(row.look for row in chart.rows)]
@@ -55,19 +51,38 @@ def draw_forest(ax: Axes, chart: Forest, theme: Theme) -> None:
 
 def _cells(chart: Forest, theme: Theme) -> list[tuple[str, str, str]]:
     """Give the name, size and estimate of each row as text, after those of the heading."""
+    size = theme.small
+    cells = _wrapped(chart, theme, 17 * size, 15 * size)
+    if not theme.cell:
+        return cells
+    room = theme.cell[0] - 3 * _GAP - _NARROWEST - _indent(chart, theme)
+    if sum(_widths(cells, theme)) <= room:
+        return cells
+    # The limits go under their value, and the names take what is left.
+    taken = sum(_widths(_wrapped(chart, theme, 17 * size, 8 * size), theme)[1:])
+    return _wrapped(chart, theme, max(room - taken, 7 * size), 8 * size)
+
+
+def _wrapped(
+    chart: Forest, theme: Theme, name_width: float, value_width: float
+) -> list[tuple[str, str, str]]:
     estimates = [row.estimate for row in chart.rows if row.estimate is not None]
     size = theme.small
-    numbers = [(theme.words(chart.size_heading), heading(estimates) if estimates else "")]
+    cells = [("", theme.words(chart.size_heading), heading(estimates) if estimates else "")]
     for row in chart.rows:
         value = row.note if row.estimate is None else figures(row.estimate)
-        numbers.append((theme.words(row.size), theme.wrap(value, size, 15 * size)))
-    room = 17 * size
-    if theme.cell:  # the names give way before the intervals do
-        columns = zip(*numbers, strict=True)
-        taken = sum(max(theme.width(text, size) for text in column) for column in columns)
-        room = min(room, max(theme.cell[0] - taken - 4 * _GAP - size - _NARROWEST, 4 * size))
-    names = ["", *(theme.wrap(row.name, size, room) for row in chart.rows)]
-    return [(name, *rest) for name, rest in zip(names, numbers, strict=True)]
+        name = theme.wrap(row.name, size, name_width)
+        cells.append((name, theme.words(row.size), theme.wrap(value, size, value_width)))
+    return cells
+
+
+def _widths(cells: list[tuple[str, str, str]], theme: Theme) -> list[float]:
+    columns = zip(*cells, strict=True)
+    return [max(theme.width(text, theme.small) for text in column) for column in columns]
+
+
+def _indent(chart: Forest, theme: Theme) -> float:
+    return theme.small if any(row.look == "heading" for row in chart.rows) else 0
 
 
 def _heights(cells: list[tuple[str, str, str]]) -> list[float]:

@@ -67,7 +67,24 @@ def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
     """Draw a chart on an empty figure, and size the figure to it or it to ``style.size``."""
     figure.set_layout_engine("none")
     figure.set_facecolor("white")
-    chart, columns = _titled(chart, style), _columns(chart)
+    chart = _titled(chart, style)
+    for columns in range(_columns(chart), 0, -1):  # panels that do not fit side by side are stacked
+        stacked = replace(chart, columns=columns) if isinstance(chart, Grid) else chart
+        if axes := _in_columns(figure, stacked, style):
+            return axes
+    raise InputError(
+        "The figure's words do not fit in that size. Give a larger {size} or a smaller "
+        "{font_size}, or move the legend with {legend}.",
+        about="size",
+        size=Option("size"),
+        font_size=Option("font_size"),
+        legend=Option("legend"),
+    )
+
+
+def _in_columns(figure: Figure, chart: Chart, style: Style) -> list[Axes] | None:
+    """Draw a chart in its own number of columns, unless its words do not fit."""
+    columns = _columns(chart)
     if columns > 2 and style.legend == "auto":  # few legends would fit inside such small panels
         style = replace(style, legend="below")
     theme = Theme(style)
@@ -76,13 +93,15 @@ def lay_out(figure: Figure, chart: Chart, style: Style) -> list[Axes]:
     wanted = np.atleast_1d(style.size) * _MM
     shape = np.array([columns, math.ceil(len(panels_of(chart)) / columns)])[: len(wanted)]
     theme = Theme(style, cell=tuple(wanted / shape))
-    sizes, whole = _fit(figure, chart, _natural_sizes(chart, theme), theme, wanted, shape)
+    if not (fitted := _fit(figure, chart, _natural_sizes(chart, theme), theme, wanted, shape)):
+        return None
+    sizes, whole = fitted
     return _arrange(figure, chart, sizes, theme, np.r_[wanted, whole[len(wanted) :]])[0]
 
 
 def _fit(
     figure: Figure, chart: Chart, sizes: Floats, theme: Theme, wanted: Floats, shape: Floats
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, Floats] | None:
     """Resize the panels until the whole just fits. It takes turns, as words wrap and move."""
     fitting = []
     for _ in range(8):
@@ -96,16 +115,7 @@ def _fit(
         if np.abs(grown - sizes).max() < 0.5 or ((grown < _SMALLEST) & (grown < sizes)).any():
             break
         sizes = grown
-    if not fitting:
-        raise InputError(
-            "The figure's words do not fit in that size. Give a larger {size} or a smaller "
-            "{font_size}, or move the legend with {legend}.",
-            about="size",
-            size=Option("size"),
-            font_size=Option("font_size"),
-            legend=Option("legend"),
-        )
-    return max(fitting, key=lambda each: each[0].sum())
+    return max(fitting, key=lambda each: each[0].sum(), default=None)
 
 
 def _titled(chart: Chart, style: Style) -> Chart:
