@@ -256,7 +256,12 @@ class Analysis(Stored):
             from rocwise.document.workbook import as_workbook
 
             return as_workbook(self._outline(Detail.WORKBOOK))
-        outline = self._outline(Detail.DOCUMENT)
+        outline, picture = self._outline(Detail.DOCUMENT), "png" if format == "docx" else "svg"
+        in_turn_with_progress(
+            lambda figure: self._drawing(figure).file(picture),
+            outline.figures,
+            N_("Drawing the figures"),
+        )
         if format == "docx":
             from rocwise.document.word import as_word
 

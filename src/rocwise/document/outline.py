@@ -229,6 +229,11 @@ class Outline:
         return [section for section in self.sections if not section.supplement]
 
     @property
+    def figures(self) -> list[Figure]:
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [block.figure for block in blocks if isinstance(block, Picture)]
+
+    @property
     def supplement(self) -> list[Section]:
         """The sections that a document puts under the heading `SUPPLEMENT`."""
         return [section for section in self.sections if section.supplement]

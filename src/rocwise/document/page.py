@@ -18,16 +18,14 @@ from rocwise.document.outline import (
     Calculator,
     Figure,
     Outline,
-    Picture,
     printable,
     with_symbols,
 )
 from rocwise.document.prose import percent
 from rocwise.document.typeset import fit
-from rocwise.i18n import N_, _, current_language
+from rocwise.i18n import _, current_language
 from rocwise.plot.export import Drawing
 from rocwise.plot.inline import InlineSvg, inline_svg
-from rocwise.ranking.progress import progress
 from rocwise.results.chart import Chart, Lines, panels_of
 from rocwise.results.chart_style import Style
 
@@ -48,14 +46,10 @@ def as_page(
 ) -> str:
     """Give the page. ``drawn`` gives the drawing of a figure that other formats share."""
     drawn = drawn or (lambda figure: Drawing(figure.chart, style))
-    blocks = (block for section in outline.sections for block in section.blocks)
-    figures = [block.figure for block in blocks if isinstance(block, Picture)]
-    drawings = []
-    with progress(N_("Drawing the figures"), len(figures)) as advance:
-        for n, figure in enumerate(figures, 1):
-            svg = inline_svg(drawn(figure), prefix=f"figure{n}")
-            drawings.append(_Drawing(f"figure{n}", figure, svg))
-            advance()
+    drawings = [
+        _Drawing(f"figure{n}", figure, inline_svg(drawn(figure), prefix=f"figure{n}"))
+        for n, figure in enumerate(outline.figures, 1)
+    ]
     script = "".join(map(_asset, ("report.js", "saving.js", "calculator.js")))
     return _template().render(
         lang={"zh": "zh-Hans"}.get(current_language(), "en"),

@@ -40,8 +40,7 @@ from rocwise.document.outline import (
     with_symbols,
 )
 from rocwise.document.typeset import Fitted, fit
-from rocwise.i18n import N_, _, current_language
-from rocwise.ranking.progress import progress
+from rocwise.i18n import _, current_language
 
 _TEMPLATE = Path(__file__).parent / "assets" / "report.docx"
 _TEXT_WIDTH, _FIGURE_HEIGHT = Mm(166), Mm(215)
@@ -62,12 +61,10 @@ def as_word(outline: Outline, png: Callable[[Figure], bytes]) -> bytes:
         for name in ("Title", "Heading 1", "Heading 2", "Caption"):
             document.styles[name].element.rPr.rFonts.set(qn("w:eastAsia"), "黑体")
     _write(_paragraph(document, "Title"), outline.title)
-    with progress(N_("Writing the sections"), len(outline.sections)) as advance:
-        for section in outline.sections:
-            if outline.supplement and section is outline.supplement[0]:
-                document.add_heading(_(SUPPLEMENT)).paragraph_format.page_break_before = True
-            _add_section(document, section, png)
-            advance()
+    for section in outline.sections:
+        if outline.supplement and section is outline.supplement[0]:
+            document.add_heading(_(SUPPLEMENT)).paragraph_format.page_break_before = True
+        _add_section(document, section, png)
     file = BytesIO()
     document.save(file)
     return file.getvalue()
