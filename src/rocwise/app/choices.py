@@ -186,7 +186,8 @@ class Choices:
 
     def _forget_other_outcome(self, truth: Column) -> None:
         """Ask afresh for another column, and for sides that mean something else in this kind."""
-        form, stale = self.form, ()
+        form = self.form
+        stale: tuple[str, ...] = ()
         if form.get("seen-truth") != truth.name:
             stale = CONTROLS
         elif kind_of(form.get("seen-kind")).outcome != self.kind.outcome:
@@ -196,7 +197,8 @@ class Choices:
             self.form["positive"] = found[0] if len(found := likely_positives(groups)) == 1 else ""
 
     def _suggest(self) -> None:
-        form, kind, truth = self.form, self.kind, self.truth.name if self.truth else ""
+        form, kind = self.form, self.kind
+        truth = self.truth.name if self.truth else form.get("seen-truth", "")
         is_new = (form.get("seen-kind"), form.get("seen-truth", "")) != (kind.key, truth)
         if is_new:
             main = {*kind.declared.design, *kind.declared.analysis}
@@ -205,10 +207,8 @@ class Choices:
                     form.setlist(
                         field.key, self._starting_values(field, is_main=field.name in main)
                     )
-        if not self.scores and (is_new or self.lost):
-            form.setlist("scores", self._suggestions.get("scores", []) or [])
-            if not self.scores:
-                form.setlist("scores", list(self.models))
+        if kind.declared.markers and not self.scores and (is_new or self.lost):
+            form.setlist("scores", self._suggestions.get("scores", []))
         form["seen-kind"], form["seen-truth"] = kind.key, truth
 
     def _starting_values(self, field: Field, *, is_main: bool) -> list[str]:

@@ -7,7 +7,6 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.io.files import Column, Table, open_table
 from rocwise.io.files.groups import shared_columns, stack_columns, stack_sheets
-from rocwise.io.files.source import as_opened
 from rocwise.study.options import Options, Own
 from rocwise.study.reading import conventions, needed_columns
 
@@ -80,7 +79,7 @@ def group_sheets(data: Any, options: Options, table: Table) -> list[str]:
 
 def _open(data: Any, options: Options, sheet: str | int | None, needs: Sequence[str]) -> Table:
     return open_table(
-        as_opened(data),
+        data,
         sheet=sheet,
         header_row=options.header_row,
         rows=options.rows,

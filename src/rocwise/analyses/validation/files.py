@@ -12,7 +12,6 @@ from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option, _
 from rocwise.io.files import Table, open_table
 from rocwise.io.files.cells import as_text
-from rocwise.io.files.source import as_opened
 from rocwise.io.files.stack import join_cells
 from rocwise.study.grouping import training_value
 from rocwise.study.options import Options
@@ -70,7 +69,7 @@ def _in_file(name: str) -> Iterator[None]:
 
 
 def _open(path: str, used: Sequence[str], options: Options) -> Table:
-    table = open_table(as_opened(path), needs=used)
+    table = open_table(path, needs=used)
     if lacking := [name for name in used if len(named_columns(name, list(table.columns))) != 1]:
         raise InputError(
             "{file} lacks the columns {names}. Give them the headings that they have in the first "

@@ -17,6 +17,7 @@ from rocwise.io.files.table import Table
 from rocwise.io.files.text import read_text
 from rocwise.io.files.typed import read_columnar, read_frame, read_statistical
 from rocwise.io.files.wide import read_wide
+from rocwise.io.held import HeldFile
 
 
 def open_table(
@@ -46,6 +47,8 @@ def open_table(
         encoding=encoding,
         needs=[str(need) for need in needs],
     )
+    if isinstance(data, HeldFile):
+        data = Upload(str(data), data.content)
     if isinstance(data, Upload) or (isinstance(data, str) and data == "-"):
         return open_file(data)
     if not isinstance(data, str | os.PathLike):

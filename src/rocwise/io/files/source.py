@@ -17,7 +17,6 @@ from polars.exceptions import PanicException, PolarsError
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import N_
 from rocwise.io.files.origin import Origin
-from rocwise.io.held import HeldFile
 
 MOST_BYTES = 2**30
 
@@ -46,11 +45,6 @@ class Upload(NamedTuple):
 
     name: str
     content: bytes
-
-
-def as_opened(data: Any) -> Any:
-    """Give the upload that stands behind a name, if one does, and otherwise the data itself."""
-    return Upload(str(data), data.content) if isinstance(data, HeldFile) else data
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,10 +83,9 @@ def record_batches(
     except csv.Error as error:
         raise InputError(
             "Line {line} of {name} has a quotation mark that is stray or not closed, or the file "
-            "is cut short ({reason}). Correct that line, or save the file again.",
+            "is cut short. Correct that line, or save the file again.",
             line=line,
             name=name,
-            reason=str(error),
         ) from error
     if cells:
         yield cells, starts, counts
