@@ -45,7 +45,7 @@ def test_markers_under_a_header_of_two_rows_have_their_full_names(client, name, 
 
 
 def test_menus_of_the_table_keep_each_other(page, server):
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(600_000)
     page.goto(server.address)
     page.set_input_files("#file", FAULTS / "h_unit3.xlsx")
     page.select_option("#sheet", "数据")

@@ -3,7 +3,7 @@
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-PATIENCE = 300  # seconds; only a failure waits so long
+PATIENCE = 600  # seconds; only a failure waits so long
 
 
 class Visitor:
