@@ -31,11 +31,11 @@ class Answer:
     """The result of a command that gives a paragraph in place of a report."""
 
     def __init__(self, title: str, result: Any, line: str) -> None:
-        blocks: list[Block] = [Paragraph(result.paragraph)]
+        blocks: list[Block] = [Paragraph(text) for text in result.paragraph.splitlines() if text]
         blocks += [Items(list(map(str, result.cautions)), "cautions")] * bool(result.cautions)
         sections = [
             Section("results", _("Results"), blocks),
-            Section("repeat", _("The same as a command"), command_blocks(line)),
+            Section("repeat", _("The same as a command"), command_blocks(line), supplement=True),
         ]
         self.result, self._outline = result, Outline(title, sections)
 
@@ -154,7 +154,8 @@ def _keyed(names: Any) -> dict[str, str]:
 def _names(analysis: Analysis, form: Entries, opened: Opened) -> dict[str, str]:
     """Give the typed names, or else the variable labels, of what the report shows."""
     cohort = analysis.findings.cohort
-    curves = _keyed(each.name for each in (*cohort.predictors, *analysis.results))
+    curves = _keyed(each.name for each in cohort.predictors)
+    curves |= _keyed(each.name for each in analysis.results)
     columns = _keyed(c.name for c in (cohort.truth, *cohort.covariates, *cohort.roles.values()))
     names = {
         old: form.get(key, "").strip() or opened.captions.get(old, old)
