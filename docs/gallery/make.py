@@ -133,7 +133,7 @@ def picture(results, title, what, kind, options, flags):
     """Save one picture, with few colours to keep it small, and give its part of the page."""
     path = HERE / f"{title.lower().replace(',', '').replace(' ', '-')}.png"
     with rw.language("zh" if what == "chinese" else "en"):
-        rw.save_figure(results[what], path, kind, dpi=160, **options)
+        rw.save_figure(results[what], path, kind, dpi=160, force=True, **options)
     with Image.open(path) as image:
         image.quantize(256, method=Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
     arguments = [what, repr(kind), *(f"{name}={value!r}" for name, value in options.items())]
