@@ -6,7 +6,7 @@ from unittest import mock
 
 import numpy as np
 
-from rocwise.ranking import jit_policy as effort
+from rocwise.ranking import jit_policy
 from rocwise.ranking.source import COUNTS, EVERY_SCORE, whole
 from rocwise.ranking.tally import pool
 
@@ -39,7 +39,9 @@ def mean_precision(truth, score, weight=None):
 @contextmanager
 def kernels(used=True):
     """Force the compiled kernels on, whatever the size of the input, or off."""
-    with mock.patch.multiple(effort, SMALLEST=0 if used else np.inf, REPAID_AFTER=0, WAIT=True):
+    # A command run by an earlier test leaves the count of steps far below zero.
+    policy = {"SMALLEST": 0 if used else np.inf, "REPAID_AFTER": 0, "_steps_so_far": 0}
+    with mock.patch.multiple(jit_policy, WAIT=True, **policy):
         yield
 
 
