@@ -1,6 +1,7 @@
 """What the charts of results hold, against scikit-learn and brute force."""
 
 import csv
+import re
 from types import SimpleNamespace
 from typing import get_args
 
@@ -147,7 +148,8 @@ def test_every_kind_of_every_result_is_drawn(name):
     result = RESULTS[name]()
     for kind in kinds_of(result):
         svg = render(chart(result, kind), "svg")
-        assert svg.count(b"<path") + svg.count(b"<text") > 20, kind
+        letters = set(b"".join(re.findall(rb">([^<]*)</text>", svg)))
+        assert svg.count(b"<path") + len(letters) > 20, kind
 
 
 @pytest.mark.parametrize(
