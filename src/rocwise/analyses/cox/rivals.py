@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocwise.analyses.cox.regression import CoxRegression
-from rocwise.analyses.models.logistic import independent
-from rocwise.analyses.models.rivals import ModelComparison, nested_learnt
+from rocwise.analyses.models.rivals import ModelComparison, nested_design, nested_learnt
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
 from rocwise.errors import InputError, UndefinedError
@@ -61,18 +60,10 @@ def _nested(larger: "Cox", smaller: "Cox") -> dict[str, Any]:
     if any(model.selection or model.imputation for model in (larger, smaller)):
         return nested_learnt(larger, smaller, first_term=0)
     few, many = smaller._design.standardised, larger._design.standardised
-    both = np.vstack([few, many[1:]])
-    if len(kept := independent(both)) > len(many):
+    if (design := nested_design(few, many, larger.name, smaller.name)) is None:
         return {}
-    if len(kept) == len(few):
-        raise UndefinedError(
-            "The models {first} and {second} are the same. Give them different predictors.",
-            first=larger.name,
-            second=smaller.name,
-            about="model",
-        )
-    model = CoxRegression(larger._follow_up, both[kept[1:]])
-    test = model.test(range(len(few) - 1, len(kept) - 1))
+    model = CoxRegression(larger._follow_up, design[1:])
+    test = model.test(range(len(few) - 1, len(design) - 1))
     return {"larger": larger.name, "test": test, "linear_test": test}
 
 

@@ -11,6 +11,7 @@ from rocwise.analyses.models.logistic import Regression, independent
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
+from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate, Interval
@@ -89,22 +90,29 @@ def compare_models(first: "Combination", second: "Combination") -> ModelComparis
     )
 
 
+def nested_design(few: Floats, many: Floats, larger: object, smaller: object) -> Floats | None:
+    """Give the smaller design and then what the larger adds, if the one lies within the other."""
+    both = np.vstack([few, many[1:]])
+    if len(kept := independent(both)) > len(many):
+        return None
+    if len(kept) == len(few):
+        raise UndefinedError(
+            "The models {first} and {second} are the same. Give them different predictors.",
+            first=larger,
+            second=smaller,
+            about="model",
+        )
+    return both[kept]
+
+
 def _nested(larger: "Combination", smaller: "Combination") -> dict[str, Any]:
     """Test the terms that ``larger`` adds, if it can give every model that ``smaller`` can."""
     if any(model.selection or model.imputation for model in (larger, smaller)):
         return nested_learnt(larger, smaller, first_term=1)
     few, many = smaller._model.design, larger._model.design
-    both = np.vstack([few, many[1:]])
-    if len(kept := independent(both)) > len(many):
+    if (design := nested_design(few, many, larger.name, smaller.name)) is None:
         return {}
-    if len(kept) == len(few):
-        raise UndefinedError(
-            "The models {first} and {second} are the same. Give them different predictors.",
-            first=larger.name,
-            second=smaller.name,
-            about="model",
-        )
-    model, added = Regression(both[kept], larger._model.rows), range(len(few), len(kept))
+    model, added = Regression(design, larger._model.rows), range(len(few), len(design))
     test = added_value_test(model, added, list(smaller._splines.values()))
     return {"larger": larger.name, "test": test, "linear_test": model.test(added)}
 
