@@ -124,7 +124,7 @@ def test_classes_may_be_numbered_columns():
         (PLAIN[:-4], "Line 5 .* 2, where"),
         ("id,y,x\n1,0,0,5\n2,1,0,7\n", "Line 2 .* 4, where"),
         (PLAIN.replace("0.25", '"0.25'), "Line 3 .* quotation mark"),
-        ("1,0.5\n0,0.25\n", "Row 1 .* numbers where the column names should be"),
+        ("1,0.5\n0,0.25\n", "Row 1 .* data where the column names should be"),
         ("id,y,x\n", "no rows"),
         ("\n ,\n", "no rows"),
         ("", "no rows"),
