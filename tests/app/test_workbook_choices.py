@@ -45,10 +45,9 @@ def test_markers_under_a_header_of_two_rows_have_their_full_names(client, name, 
 
 
 def test_menus_of_the_table_keep_each_other(page, server):
-    page.set_default_timeout(600_000)
+    page.set_default_timeout(120_000)
     page.goto(server.address)
     page.set_input_files("#file", FAULTS / "h_unit3.xlsx")
-    page.select_option("#sheet", "数据")
     page.wait_for_selector(".cells th:has-text('PCT (ng/mL)')")
     page.select_option("#header_row", "2")
     page.wait_for_selector("#cells summary:has-text('header in row 2')")
