@@ -2,6 +2,7 @@
 
 import base64
 import re
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 import numpy as np
@@ -113,7 +114,7 @@ def test_printing_keeps_every_column_and_each_figure_whole(report):
     options.page_width, options.page_height, options.shrink_to_fit = 21, 29.7, False
     report.execute_script("dispatchEvent(new Event('beforeprint'))")
     pages = list(pymupdf.open(stream=base64.b64decode(report.print_page(options))))
-    texts = [" ".join(page.get_text().split()) for page in pages]
+    texts = [" ".join(normalize("NFKC", page.get_text()).split()) for page in pages]
     after_caption = " ".join(texts).partition("The AUC in each fold")[2]
     assert "marker_d" in after_caption.partition("Table")[0]  # its last column
     for page, text in zip(pages, texts, strict=True):
