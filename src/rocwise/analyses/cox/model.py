@@ -7,7 +7,7 @@ import numpy as np
 
 from rocwise.analyses.cox.hazards import Hazard, Hazards
 from rocwise.analyses.models.fitted import FittedModel
-from rocwise.analyses.models.logistic_model import auc_cautions
+from rocwise.analyses.models.logistic_model import model_auc
 from rocwise.analyses.models.terms import equation, from_state, to_state
 from rocwise.analyses.nomogram.result import RiskScale
 from rocwise.analyses.survival.censoring import Controls
@@ -250,11 +250,4 @@ class ModelCurve(TimeCurve):
     __slots__ = ()
 
     def auc(self, **options: Any) -> Estimate:
-        plain = super().auc(**options)
-        return Estimate(
-            plain.name,
-            plain.value,
-            lambda: plain.interval,
-            plain.level,
-            lambda: self.cautions + auc_cautions(plain.value),
-        )
+        return model_auc(self, super().auc(**options))

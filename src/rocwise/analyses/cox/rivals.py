@@ -5,10 +5,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rocwise.analyses.cox.regression import CoxRegression
-from rocwise.analyses.models.rivals import ModelComparison, nested_design, nested_learnt
+from rocwise.analyses.models.rivals import (
+    ModelComparison,
+    check_same_rows,
+    nested_design,
+    nested_learnt,
+)
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
-from rocwise.errors import InputError, UndefinedError
+from rocwise.errors import InputError
 from rocwise.i18n import N_, Message
 from rocwise.inference import influence, intervals
 from rocwise.measures.areas.auc import AUC
@@ -78,12 +83,4 @@ def _check_same_rows(first: "Cox", second: Any) -> None:
             "Only models from cox() with the same folds, repeats and seed can be compared on their "
             "own rows. For other rows, pass the results of evaluate() to compare()."
         )
-    if not all(map(np.array_equal, held(first), held(second))):
-        raise UndefinedError(
-            "The models {first} (n = {n:,}) and {second} (n = {m:,}) were not fitted to the same "
-            "rows and outcome, so they cannot be compared. Use the rows complete for both.",
-            first=first.name,
-            n=first.n,
-            second=second.name,
-            m=second.n,
-        )
+    check_same_rows(first, second, held)

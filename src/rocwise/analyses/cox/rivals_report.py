@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rocwise.analyses.cox.spec import COX, RIVALS, Rivals
+from rocwise.analyses.models.rivals_report import fit_sentence
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column
-from rocwise.document.prose import bracketed, heading, sentences, statements
+from rocwise.document.prose import bracketed, sentences, statements
 from rocwise.i18n import Listing, Message, _
 from rocwise.results.comparison import significance_level
 from rocwise.study.findings import Result, with_part
@@ -95,19 +96,5 @@ def told(report: Report) -> Iterator[str]:
         texts, pair = [report.citing(gain, _("Models compared"))], horizons[0].found
         if (test := pair.test) is not None and test.p_value is not None:
             larger, smaller = (first, second) if pair.larger == names[0] else (second, first)
-            fields = {"larger": heading(larger), "smaller": smaller, "df": test.df}
-            fields |= {"statistic": test.statistic, "p": cells.p_phrase(test.p_value, alpha)}
-            texts.append(
-                _(
-                    "{larger} fitted significantly better than {smaller} "
-                    "(χ² = {statistic:.2f}, df = {df:g}, {p}).",
-                    **fields,
-                )
-                if test.p_value < alpha
-                else _(
-                    "{larger} did not fit significantly better than {smaller} "
-                    "(χ² = {statistic:.2f}, df = {df:g}, {p}).",
-                    **fields,
-                )
-            )
+            texts.append(fit_sentence(larger, smaller, test, alpha))
         yield report.scoped(replace(horizons[0].group, at=None), sentences(texts))

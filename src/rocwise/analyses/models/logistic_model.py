@@ -28,20 +28,24 @@ _PLAIN = ("positive", "negative", "n_positive", "n_negative", "penalised")
 _ESTIMATES = ("intercept", "auc", "apparent_auc")
 
 
+def model_auc(curve: Curve, plain: Estimate) -> Estimate:
+    """Give the AUC of a fitted model, with no advice to change its direction."""
+    return Estimate(
+        plain.name,
+        plain.value,
+        lambda: plain.interval,
+        plain.level,
+        lambda: curve.cautions + auc_cautions(plain.value),
+    )
+
+
 class CombinedCurve(Curve):
     """The Curve of a fitted model, whose direction is no choice of the user's."""
 
     __slots__ = ()
 
     def auc(self, **options: Any) -> Estimate:
-        plain = super().auc(**options)
-        return Estimate(
-            plain.name,
-            plain.value,
-            lambda: plain.interval,
-            plain.level,
-            lambda: self.cautions + auc_cautions(plain.value),
-        )
+        return model_auc(self, super().auc(**options))
 
 
 class LogisticModel(FittedModel):

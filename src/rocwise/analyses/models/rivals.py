@@ -1,5 +1,6 @@
 """Two logistic models of the same rows: the gain in AUC and, if they are nested, in fit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -90,6 +91,19 @@ def compare_models(first: "Combination", second: "Combination") -> ModelComparis
     )
 
 
+def check_same_rows(first: Any, second: Any, held: Callable[[Any], list[Any]]) -> None:
+    """Refuse two models unless the arrays that ``held`` gives of each are equal."""
+    if not all(map(np.array_equal, held(first), held(second))):
+        raise UndefinedError(
+            "The models {first} (n = {n:,}) and {second} (n = {m:,}) were not fitted to the same "
+            "rows and outcome, so they cannot be compared. Use the rows complete for both.",
+            first=first.name,
+            n=first.n,
+            second=second.name,
+            m=second.n,
+        )
+
+
 def nested_design(few: Floats, many: Floats, larger: object, smaller: object) -> Floats | None:
     """Give the smaller design and then what the larger adds, if the one lies within the other."""
     both = np.vstack([few, many[1:]])
@@ -144,12 +158,4 @@ def _check_same_rows(first: "Combination", second: Any) -> None:
             "Only a model from combine() has rows on which to compare it. For other rows, pass "
             "the results of evaluate() to compare()."
         )
-    if not all(map(np.array_equal, held(first), held(second))):
-        raise UndefinedError(
-            "The models {first} (n = {n:,}) and {second} (n = {m:,}) were not fitted to the same "
-            "rows and outcome, so they cannot be compared. Use the rows complete for both.",
-            first=first.name,
-            n=first.n,
-            second=second.name,
-            m=second.n,
-        )
+    check_same_rows(first, second, held)

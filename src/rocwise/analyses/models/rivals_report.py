@@ -86,26 +86,32 @@ def told(report: Report) -> Iterator[str]:
         texts = [report.citing(gain, _("Models compared"))]
         if (test := _test(report, pair)) is not None and test.p_value is not None:
             larger, smaller = (first, second) if pair.larger == pair.names[0] else (second, first)
-            fields = {"larger": heading(larger), "smaller": smaller, "df": test.df}
-            fields |= {"statistic": test.statistic, "p": cells.p_phrase(test.p_value, alpha)}
-            texts.append(
-                _(
-                    "{larger} fitted significantly better than {smaller} "
-                    "(χ² = {statistic:.2f}, df = {df:g}, {p}).",
-                    **fields,
-                )
-                if test.p_value < alpha
-                else _(
-                    "{larger} did not fit significantly better than {smaller} "
-                    "(χ² = {statistic:.2f}, df = {df:g}, {p}).",
-                    **fields,
-                )
-            )
+            texts.append(fit_sentence(larger, smaller, test, alpha))
         yield report.scoped(results[pair.names[0]].group, sentences(texts))
 
 
 def _results(report: Report) -> dict[str, Result]:
     return {model.name: result for result, model in with_part(report.overall, COMBINATION)}
+
+
+def fit_sentence(larger: str, smaller: str, test: Test, alpha: float) -> str:
+    """Say whether the larger of two nested models fitted better."""
+    assert test.p_value is not None
+    fields = {"larger": heading(larger), "smaller": smaller, "df": test.df}
+    fields |= {"statistic": test.statistic, "p": cells.p_phrase(test.p_value, alpha)}
+    return (
+        _(
+            "{larger} fitted significantly better than {smaller} "
+            "(χ² = {statistic:.2f}, df = {df:g}, {p}).",
+            **fields,
+        )
+        if test.p_value < alpha
+        else _(
+            "{larger} did not fit significantly better than {smaller} "
+            "(χ² = {statistic:.2f}, df = {df:g}, {p}).",
+            **fields,
+        )
+    )
 
 
 def _test(report: Report, pair: "ModelComparison") -> Test | None:
