@@ -125,6 +125,8 @@ rw.compare(curve, curve, paired=True, ci="bootsrap")  # arg-type
 rw.compare(curve, curve, paired=True, metric="auk")  # arg-type
 rw.multiclass([0, 1, 2], [1, 2, 3]).auc("marco")  # arg-type
 rw.time_roc([1, 2], [1, 0], [2, 1], at=1, censoring="coks")  # arg-type
+curve.plot("sroc")  # arg-type
+rw.time_roc([1, 2], [1, 0], [2, 1], at=1).plot("time")
 rw.power(0.8, power=0.9).positivs  # attr-defined
 rw.rok  # attr-defined
 """

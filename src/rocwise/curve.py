@@ -17,6 +17,7 @@ from rocwise.measures.choices import (
     BandInterval,
     Binning,
     CriterionName,
+    CurveFigure,
     CutoffInterval,
     CutoffKeywords,
     PartialScale,
@@ -44,7 +45,7 @@ if TYPE_CHECKING:
     from rocwise.results.comparison import Test
 
 
-class Curve(Plottable):
+class Curve(Plottable[CurveFigure]):
     """One score ranked against a two-class outcome. Make it with `roc` or `roc_from_counts`.
 
     Attributes

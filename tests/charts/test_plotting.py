@@ -15,7 +15,6 @@ from sklearn import metrics
 import rocwise as rw
 from rocwise.charts.drawing import _prepare
 from rocwise.charts.kinds import kinds_of
-from rocwise.charts.names import FigureKind
 from rocwise.charts.plottable import Plottable
 from rocwise.plot.export import render
 from rocwise.points.histogram import histogram
@@ -134,13 +133,16 @@ RESULTS = {
 }
 
 
-def test_the_type_of_kind_names_every_kind_of_figure():
+def test_the_type_of_each_result_names_its_kinds_of_figure():
     public = (getattr(rw, name) for name in rw.__all__)
     classes = [each for each in public if isinstance(each, type) and issubclass(each, Plottable)]
     # Only a survival curve's kinds depend on the result: on whether events compete.
     results = [SimpleNamespace(competes=competes) for competes in (False, True)]
-    kinds = {kind for each in classes for result in results for kind in each._charts(result)}
-    assert kinds == set(get_args(FigureKind))
+    for each in classes:
+        kinds = {kind for result in results for kind in each._charts(result)}
+        (declared,) = (literal for base in each.__orig_bases__ for literal in get_args(base))
+        # A TimeCurve is a Curve, so it declares its further kind on its own `plot`.
+        assert kinds == {*get_args(declared), *["time"] * (each is rw.TimeCurve)}, each
 
 
 @pytest.mark.parametrize("name", RESULTS)

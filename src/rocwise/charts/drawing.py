@@ -8,7 +8,6 @@ from typing import Any
 
 from rocwise.charts.items import PlotItem, in_turn, text_of
 from rocwise.charts.kinds import chart_of
-from rocwise.charts.names import FigureKind
 from rocwise.errors import InputError
 from rocwise.i18n import Listing
 from rocwise.plot.formats import ending_of
@@ -19,7 +18,7 @@ from rocwise.validation.options import check_flag
 _STYLE = tuple(field.name for field in fields(Style))
 
 
-def draw(results: Any, kind: FigureKind | None = None, ax: Any = None, **options: Any) -> Any:
+def draw(results: Any, kind: str | None = None, ax: Any = None, **options: Any) -> Any:
     """Draw a result, a list of results, or a dictionary of them by name.
 
     Without ``ax`` it makes a pyplot figure. Curves drawn in turn on one Axes share a legend.
@@ -70,7 +69,7 @@ def draw(results: Any, kind: FigureKind | None = None, ax: Any = None, **options
 def save_figure(
     results: Any,
     path: str | os.PathLike[str],
-    kind: FigureKind | None = None,
+    kind: str | None = None,
     *,
     force: bool = False,
     **options: Any,

@@ -1,23 +1,23 @@
 """The ``plot`` method that every result with a figure shares."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from rocwise.charts.names import FigureKind
 from rocwise.results.notebook import ShowsTable
 
 if TYPE_CHECKING:
     from rocwise.charts.items import Builder
 
 Charts = Mapping[str, "Builder"]
+Kind = TypeVar("Kind", bound=str)
 
 
-class Plottable(ShowsTable):
-    """A result that can draw itself."""
+class Plottable(ShowsTable, Generic[Kind]):
+    """A result that can draw itself. A subclass names its kinds of figure in a ``Literal``."""
 
     __slots__ = ()
 
-    def plot(self, kind: FigureKind | None = None, ax: Any = None, **options: Any) -> Any:
+    def plot(self, kind: Kind | None = None, ax: Any = None, **options: Any) -> Any:
         """Draw the result with matplotlib. `rocwise.draw` lists the options.
 
         Returns

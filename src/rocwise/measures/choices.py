@@ -12,6 +12,24 @@ CutoffInterval = Literal["auto", "exact", "bootstrap"]
 BandInterval = Literal["score", "bootstrap"]
 PartialScale = Literal["mcclish", "mean", "raw"]
 PrMethod = Literal["step", "integral", "davis-goadrich"]
+CurveFigure = Literal[
+    "roc",
+    "panels",
+    "colored-roc",
+    "log-roc",
+    "det",
+    "pr",
+    "colored-pr",
+    "rates",
+    "distribution",
+    "confusion",
+    "lift",
+    "gain",
+    "cost",
+    "forest",
+    "calibration",
+    "decision",
+]
 CriterionName = Literal[
     "youden",
     "top-left",

@@ -40,7 +40,7 @@ _LABELS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class AdjustedRoc(Plottable):
+class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
     """How well a score separates subjects with the same covariates. Make it with `adjusted_roc`.
 
     Attributes

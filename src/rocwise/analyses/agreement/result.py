@@ -41,7 +41,7 @@ _SHARES = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement(Plottable):
+class Agreement(Plottable[Literal["confusion"]]):
     """How often two tests or raters say the same. Make it with `agreement`.
 
     Attributes

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 from rocwise.analyses.detections import compute
 from rocwise.charts.plottable import Charts, Plottable
@@ -26,7 +26,7 @@ from rocwise.validation.sample import Missing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Detections(Plottable):
+class Detections(Plottable[Literal["roc", "colored-roc", "log-roc", "pr", "colored-pr"]]):
     """A detector's hits and false positives, ranked. Make it with `detections`.
 
     Attributes

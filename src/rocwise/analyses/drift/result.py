@@ -1,7 +1,7 @@
 """`drift`, and its result."""
 
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -69,7 +69,7 @@ class Period:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Drift(Plottable):
+class Drift(Plottable[Literal["time"]]):
     """A metric in each period, against a reference. Make it with `drift`.
 
     Attributes

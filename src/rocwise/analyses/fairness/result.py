@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -29,7 +29,7 @@ AREAS = {"auc": N_("Subgroup AUC"), "bpsn": N_("BPSN AUC"), "bnsp": N_("BNSP AUC
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Fairness(Plottable):
+class Fairness(Plottable[Literal["forest"]]):
     """How one score and one threshold treat each group. Make it with `fairness`.
 
     Attributes

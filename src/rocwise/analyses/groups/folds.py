@@ -40,7 +40,7 @@ _MOST_HELD_OUT = 0.6  # two folds hold out a half; clusters that span the folds 
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Folds(Grouped):
+class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]):
     """Out-of-fold scores. Make it with `folds`.
 
     Attributes

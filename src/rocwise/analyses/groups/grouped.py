@@ -13,7 +13,7 @@ from rocwise.analyses.groups.keys import spelt
 from rocwise.analyses.groups.metric import AUC, METRICS, Metric
 from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass
-from rocwise.charts.plottable import Plottable
+from rocwise.charts.plottable import Kind, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Message, Option
@@ -32,7 +32,7 @@ MOST_LISTED = 100  # groups that get an interval unasked, as many as a forest pl
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Grouped(Plottable, Comparable):
+class Grouped(Plottable[Kind], Comparable):
     """A metric within each group. ``average`` is the one that stands for a Multiclass.
 
     Where ``among`` marks some groups, the others count as undefined.

@@ -30,7 +30,7 @@ _WEIGHTS: dict[GroupWeight, Callable[[GroupAreas], Array]] = {
 }
 
 
-class Groups(Grouped):
+class Groups(Grouped[Literal["forest", "roc"]]):
     """One score judged within each of a few or very many groups. Make it with `groups`.
 
     Attributes

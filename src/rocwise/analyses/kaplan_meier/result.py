@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from rocwise.results.estimate import Estimate
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class KaplanMeier(Plottable):
+class KaplanMeier(Plottable[Literal["survival", "incidence"]]):
     """Survival curves, or cumulative incidences if events compete. `kaplan_meier` makes it.
 
     ``result["male"]`` gives one group's curve. With a cut-off the groups are ``"negative"`` and

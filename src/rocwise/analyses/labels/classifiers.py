@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Vertex(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Classifiers(Plottable):
+class Classifiers(Plottable[Literal["roc", "cost", "confusion"]]):
     """Several classifiers on the same rows. Make it with `classifiers`.
 
     Attributes

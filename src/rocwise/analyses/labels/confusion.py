@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -32,7 +32,7 @@ _MOST_SHOWN = 10  # classes in a printed matrix
 _CLASS_OPTIONS = ("average", "of", "undefined")
 
 
-class Confusion(LabelMetrics, Comparable, Plottable):
+class Confusion(LabelMetrics, Comparable, Plottable[Literal["confusion", "roc", "cost"]]):
     """Predicted classes against true ones. Make it with `confusion`.
 
     Attributes

@@ -58,7 +58,7 @@ class Heterogeneity:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MetaAnalysis(Plottable):
+class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
     """Several studies of one test, pooled by the bivariate model. Make it with `meta_analysis`.
 
     Attributes

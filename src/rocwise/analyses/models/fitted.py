@@ -18,7 +18,7 @@ To build a kind of model on this (``combination.py`` and ``result.py`` are the e
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
@@ -49,7 +49,7 @@ if TYPE_CHECKING:
     from rocwise.io.output.writing import PathLike
 
 
-class FittedModel(Saveable, Plottable):
+class FittedModel(Saveable, Plottable[Literal["forest", "splines"]]):
     """A regression model. `save` writes it as JSON that holds no rows.
 
     Attributes

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from rocwise.analyses.multiclass import compute as areas
 from rocwise.analyses.multiclass.areas import PAIR_AVERAGES, AucAverage, ClassAreas
@@ -38,9 +38,10 @@ if TYPE_CHECKING:
     from rocwise.measures.calibration.result import MulticlassCalibration
 
 _MOST_PRINTED = 50  # with more classes, printing a result ranks nothing
+_Figure = Literal["roc", "pr", "pairs", "confusion", "forest", "calibration"]
 
 
-class Multiclass(ClassAreas, Comparable, Plottable):
+class Multiclass(ClassAreas, Comparable, Plottable[_Figure]):
     """One model's scores against an outcome of several classes or labels.
 
     Make it with `multiclass` or `multilabel`.

@@ -39,7 +39,7 @@ class RiskScale(NamedTuple):
         return (logit(risk) if self.link == "logit" else np.log(-np.log1p(-risk))) - self.offset
 
 
-class Nomogram(Plottable):
+class Nomogram(Plottable[Literal["nomogram"]]):
     """The nomogram of a logistic or Cox model. Make it with the model's ``nomogram()``.
 
     The linear predictor is ``linear_at_zero + total points / points_per_unit``.

@@ -1,7 +1,7 @@
 """A reader study."""
 
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from rocwise.analyses.readers import tests
 from rocwise.analyses.readers.accuracy import ReaderKeywords, Request, own_estimate
@@ -27,7 +27,7 @@ _MOST_POINTS = 20_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ReaderStudy(Plottable):
+class ReaderStudy(Plottable[Literal["roc", "panels", "forest"]]):
     """Several readers' ratings of the same cases. Make it with `readers`.
 
     Its methods share these keywords.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
 
@@ -39,7 +39,7 @@ _ROWS_SHOWN, _FEW_SUBJECTS, _PRINTED, _MOST_CELLS = 20, 10, 5, 50_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Screen(Plottable):
+class Screen(Plottable[Literal["forest", "volcano"]]):
     """The AUC of every column of a matrix. Make it with `screen`.
 
     Each array has a value per column, in the columns' order. With more than two classes it has a

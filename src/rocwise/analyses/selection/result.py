@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy.special import chdtrc
@@ -93,7 +93,7 @@ class SelectionStep:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Selection(Plottable):
+class Selection(Plottable[Literal["lasso"]]):
     """The selection of a model's predictors. See ``select`` in `combine`.
 
     ``plot()`` draws the path and the cross-validation of the LASSO.

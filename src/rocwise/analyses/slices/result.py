@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -77,7 +77,7 @@ class Slice:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Slices(Plottable):
+class Slices(Plottable[Literal["forest"]]):
     """The slices in which a score was tested. Make it with `slices`.
 
     Attributes

@@ -1,7 +1,7 @@
 """The time-dependent AUC at several horizons, as a result."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from rocwise.analyses.survival.time_unit import duration
 from rocwise.charts.plottable import Charts, Plottable
@@ -12,7 +12,7 @@ from rocwise.results.estimate import Estimate
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
-class TimeAuc(Plottable):
+class TimeAuc(Plottable[Literal["time"]]):
     """The time-dependent AUC at each of several times, with pointwise intervals.
 
     Attributes

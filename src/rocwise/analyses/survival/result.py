@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from rocwise.i18n import N_, Message, _
 from rocwise.measures.areas.auc import delong_interval
 from rocwise.measures.areas.estimating import value_cautions
 from rocwise.measures.areas.references import NEWCOMBE_2006
-from rocwise.measures.choices import AucInterval
+from rocwise.measures.choices import AucInterval, CurveFigure
 from rocwise.ranking.arrays import ArraySource
 from rocwise.results.arrays import Array
 from rocwise.results.caution import Caution, with_cautions
@@ -250,6 +250,12 @@ class TimeCurve(Curve):
             lines.append(_("{n:,} with a competing event are left out", n=self.n_competing))
         lines.append(_("Censoring weights: {method}", method=self.censoring_method))
         return with_cautions("\n".join(lines), auc.cautions)
+
+    if TYPE_CHECKING:
+
+        def plot(
+            self, kind: CurveFigure | Literal["time"] | None = None, ax: Any = None, **options: Any
+        ) -> Any: ...
 
     def _charts(self) -> Charts:
         from rocwise.analyses.survival.charts import TIME_CURVE

@@ -36,7 +36,7 @@ NEGLIGIBLE_SMD = 0.1
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class TableOne(Plottable):
+class TableOne(Plottable[Literal["forest"]]):
     """The characteristics of the subjects, by group. ``result["age"]`` gives one by name.
 
     Attributes

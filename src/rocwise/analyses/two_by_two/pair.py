@@ -29,7 +29,7 @@ _TESTS = ("first", "second", "series", "parallel")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TwoTests(Plottable):
+class TwoTests(Plottable[Literal["roc"]]):
     """Two yes/no tests on the same subjects. Make it with `two_tests`.
 
     Attributes

@@ -31,7 +31,7 @@ REPORTED = (
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TwoByTwo(NamedRates, Plottable):
+class TwoByTwo(NamedRates, Plottable[Literal["roc", "post-test"]]):
     """A yes/no test against the reference standard. Make it with `two_by_two`.
 
     Attributes

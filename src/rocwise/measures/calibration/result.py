@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
@@ -41,7 +41,7 @@ _LEAST_ERRORS, _LEAST_ERROR_FRACTION = 8, 0.3
 _ROUNDING = 0.005  # of a probability with two decimals
 
 
-class Calibration(Plottable):
+class Calibration(Plottable[Literal["calibration"]]):
     """How well one column of probabilities matches the outcomes. See `Curve.calibration`.
 
     Each part is computed when first used. One that is undefined is ``None``, with a caution.
@@ -257,7 +257,7 @@ class Calibration(Plottable):
         return CALIBRATION
 
 
-class MulticlassCalibration(Plottable):
+class MulticlassCalibration(Plottable[Literal["calibration"]]):
     """The calibration of probabilities for several classes. See `Multiclass.calibration`.
 
     Attributes

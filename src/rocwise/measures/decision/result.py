@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
-class NetBenefit(Plottable):
+class NetBenefit(Plottable[Literal["decision"]]):
     """The net benefit at each threshold, with a pointwise band. Treating nobody has 0.
 
     Attributes

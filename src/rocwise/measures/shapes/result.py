@@ -27,7 +27,7 @@ _AREA = N_("AUC")
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Shape(Plottable):
+class Shape(Plottable[Literal["roc"]]):
     """A curve from (0, 0) to (1, 1) that is derived from the ROC curve of the score ``name``.
 
     A Shape has no rows of its own, so it has no cut-offs and cannot be compared.
