@@ -84,6 +84,7 @@ class User:
             yield self._address.read_text().strip()
             self.wait_until(lambda: not self.runs("pythonw.exe"))
         finally:
+            starter.kill()  # it has long ended, unless the test failed
             starter.wait()
 
     @staticmethod

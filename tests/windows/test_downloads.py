@@ -6,6 +6,7 @@ import re
 import shutil
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -28,7 +29,7 @@ SHORT_SET_NEEDS = ["pytest", "beautifulsoup4", "pandas", "pyarrow", "pymupdf"]
 
 pytestmark = pytest.mark.xdist_group("wine")
 thorough = pytest.mark.skipif("ROCWISE_QUICK" in os.environ, reason="--quick leaves it out")
-direct = build_opener(ProxyHandler({})).open
+direct = partial(build_opener(ProxyHandler({})).open, timeout=300)
 
 
 def quit_at(address):
@@ -115,6 +116,30 @@ def test_the_installed_page_goes_from_a_workbook_to_word(user, page):
     cells = str([cell.text for table in word.tables for row in table.rows for cell in row.cells])
     assert all(area in cells for area in ("0.812", "0.697", "0.776"))  # samples/README.md
     assert word.inline_shapes
+
+
+@thorough
+def test_help_opens_the_manual_with_no_network(user, page):
+    page.set_default_timeout(300_000)
+    with user.double_click(user.shortcut) as address:
+        page.goto(address)
+        page.goto(address + page.get_by_role("link", name="Help").get_attribute("href"))
+        page.locator(".sidebar-search").fill("降钙素原")
+        page.keyboard.press("Enter")
+        page.click("#search-results a[href^='tutorial.zh.html']")
+        page.wait_for_selector("html[lang=zh-CN] h1")
+        page.wait_for_load_state()
+        assert [url for url in page.requested if not url.startswith(address)] == []
+        page.goto("about:blank")
+        quit_at(address)
+
+
+@thorough
+def test_every_module_comes_compiled(user):
+    """A file that Python wrote at a first start would have other flags than the build's."""
+    for source in user.python.parent.glob("Lib/**/*.py"):
+        (compiled,) = source.parent.glob(f"__pycache__/{source.stem}.cpython-*.pyc")
+        assert compiled.read_bytes()[4] == 1, source  # PEP 552's flags
 
 
 def test_a_short_set_of_the_tests_passes_on_the_installed_package(user, tmp_path):
