@@ -99,7 +99,7 @@ def _add_packages(scratch, site):
     (scratch / "excluded.txt").write_text("polars-runtime-32")
     wanted = [f"rocwise[app,fonts] @ {wheel.as_uri()}", "polars[rtcompat]"]
     install_wheels(site, *wanted, "--excludes", scratch / "excluded.txt")
-    for unused in [site / "bin", *site.glob("*/**/tests")]:
+    for unused in [site / "bin", site / "rocwise/app/manual-sources", *site.glob("*/**/tests")]:
         shutil.rmtree(unused, ignore_errors=True)  # one may lie inside another
     for unused in [site / ".lock", *site.glob("rocwise-*/direct_url.json")]:
         unused.unlink()

@@ -1,5 +1,8 @@
 """The manual behind the page's Help. Tests of the real site skip until it is built."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 import rocwise as rw
@@ -8,11 +11,29 @@ from rocwise.app import help
 built = pytest.mark.skipif(not help.SITE.exists(), reason="Run python run.py docs first.")
 
 
-def test_help_says_how_to_build_a_missing_manual(client, monkeypatch, tmp_path):
+@pytest.fixture
+def unbuilt(monkeypatch, tmp_path):
+    """Give the folder of the sources, which a wheel has and a checkout has not."""
     monkeypatch.setattr(help, "SITE", tmp_path / "manual")
-    status, text = client.send("help/")
-    assert (status, b"python run.py docs" in text) == (200, True)
-    assert "手册" in client.send("help/", lang="zh")[1].decode()
+    monkeypatch.setattr(help, "SOURCES", tmp_path / "sources")
+    return help.SOURCES
+
+
+def test_help_says_how_to_build_a_missing_manual(client, unbuilt):
+    status, text = client.send("help/docs/index.md")
+    assert (status, b"<details open>" in text, b"python run.py docs" in text) == (200, True, True)
+    assert "手册" in client.send("help/docs/index.md", lang="zh")[1].decode()
+
+
+def test_without_the_site_help_shows_the_sources(page, server, client, unbuilt):
+    shutil.copytree(Path(__file__).parents[2] / "docs", unbuilt / "docs")
+    (unbuilt.parent / "beside.md").write_text("not the manual")
+    assert b"not the manual" not in client.send("help/../beside.md")[1]
+    page.goto(f"{server.address}help/")
+    page.get_by_role("link", name="Installing on Windows").click()
+    page.wait_for_selector("#what-has-run + table")
+    page.goto(f"{server.address}help/docs/gallery.md")
+    assert page.evaluate("document.images[0].naturalWidth")
 
 
 def test_help_serves_only_the_manual(client, monkeypatch, tmp_path):
