@@ -19,7 +19,7 @@ CELLS = "ill\tcrp\n" + "".join(
 
 @pytest.fixture
 def tab(page, server):
-    page.set_default_timeout(600_000)
+    page.set_default_timeout(180_000)
     page.goto(server.address)
     yield page
     assert [url for url in page.requested if not url.startswith(server.address)] == []

@@ -3,7 +3,19 @@
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-PATIENCE = 600  # seconds; only a failure waits so long
+PATIENCE = 180  # seconds; only a failure waits so long
+
+# Chromium sends a click to whatever it last drew at that place, so just after a scroll it may go
+# to the report's frame. Two animation frames later the scroll has been drawn.
+SCROLL_AND_DRAW = """
+const [element, done] = arguments;
+element.scrollIntoView({block: "center"});
+requestAnimationFrame(() => requestAnimationFrame(() => done()));
+"""
+LISTEN = """
+window.clicked = false;
+window.addEventListener("click", () => (window.clicked = true), { capture: true, once: true });
+"""
 
 
 class Visitor:
@@ -13,7 +25,7 @@ class Visitor:
 
     def find(self, selector):
         found = self.driver.find_element(By.CSS_SELECTOR, selector)
-        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", found)
+        self.driver.execute_async_script(SCROLL_AND_DRAW, found)
         return found
 
     def texts(self, selector):
@@ -29,7 +41,14 @@ class Visitor:
         assert self.texts(".error") == []
 
     def click(self, selector):
-        self.find(selector).click()
+        """Click until the page itself has had the click, and wait for what that starts."""
+
+        def arrives():
+            self.find(selector).click()
+            return self.driver.execute_script("return window.clicked")
+
+        self.driver.execute_script(LISTEN)
+        self.until(arrives)
         self.wait()
 
     def give_file(self, control, path):
@@ -40,11 +59,8 @@ class Visitor:
 
     def fill(self, name, value):
         """Set the control with this name. A list is all that is to be ticked, in that order."""
-        for closed in self.driver.find_elements(
-            By.CSS_SELECTOR, f'details:not([open]):has([name="{name}"]) > summary'
-        ):
-            self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", closed)
-            closed.click()
+        while self.texts(closed := f'details:not([open]):has([name="{name}"]) > summary'):
+            self.click(closed)
         control = f'[name="{name}"]'
         if isinstance(value, list):
             while self.texts(extra := control + ":checked" + "".join(map(_other_than, value))):
@@ -61,10 +77,11 @@ class Visitor:
         self.wait()
 
     def downloaded(self, format):
+        """Wait for a file. A browser fills it under another name, so until then it is empty."""
+
         def whole():
-            paths = list(self.driver.downloads.iterdir())
-            is_done = all(p.suffix not in (".part", ".crdownload") for p in paths)
-            return is_done and [p for p in paths if p.suffix == f".{format}" and p.stat().st_size]
+            assert self.texts(".error") == []
+            return [p for p in self.driver.downloads.glob(f"*.{format}") if p.stat().st_size]
 
         return self.until(whole)[0]
 
