@@ -6,7 +6,6 @@ from copy import copy
 from functools import cache, cached_property
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import chdtrc, expit
 
 from rocwise.i18n import N_, Message
@@ -175,6 +174,8 @@ class Regression:
         def excess(value: float) -> float:
             # The root of the deviance is nearly straight, so the search takes few fits.
             return math.sqrt(deviance(value)) - intervals.critical(level)
+
+        from scipy.optimize import brentq
 
         limits = []
         for step in (-se, se):

@@ -1,4 +1,4 @@
-"""The logistic likelihood, and its maximum as SciPy's trust-region method finds it.
+"""The logistic likelihood, and its maximum by Newton's method within a trust region.
 
 A design holds one row for each coefficient and one column for each observation.
 """
@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from rocwise.ranking.tally import dot
@@ -16,6 +15,8 @@ from rocwise.results.arrays import Array, Floats
 
 # At a true maximum the next Newton step is rounding. Under separation it stays near 1 for ever.
 _STILL_MOVING = 1e-3
+_FLAT = 1e-9  # the gradient, per subject of the smaller class, at which a search ends
+_RADIUS, _MOST_STEPS = 4.0, 150
 _UNDERFLOW = -1e6  # stands in for the log of a determinant that has underflowed
 
 
@@ -80,19 +81,45 @@ def maximise(evaluate: Callable[[Floats], Likelihood], start: Floats, size: floa
     def at(*coefficients: float) -> Likelihood:
         return evaluate(np.array(coefficients))
 
-    found = minimize(
+    found = _newton(at, start, size)
+    if not np.linalg.norm(at(*found).gradient) < _FLAT * size:
+        found = _trust_region(at, found, size)
+    loss, gradient, information = at(*found)
+    step = np.linalg.lstsq(information, gradient)[0]
+    return Fit(found, loss, information, bool(abs(step).max() > _STILL_MOVING))
+
+
+def _newton(at: Callable[..., Likelihood], start: Floats, size: float) -> Floats:
+    """Take whole steps for as long as a trust region would. Most fits need nothing else."""
+    found = start
+    for _ in range(_MOST_STEPS):
+        loss, gradient, information = at(*found)
+        if np.linalg.norm(gradient) < _FLAT * size or not np.isfinite(information).all():
+            break
+        curvatures, directions = np.linalg.eigh(information)
+        if curvatures[0] <= 0:
+            break
+        step = directions @ (gradient @ directions / curvatures)
+        least_gain = gradient @ step / 8 - 1e-13 * abs(loss)  # a quarter of that foreseen
+        if not (np.linalg.norm(step) <= _RADIUS and loss - at(*found - step).loss >= least_gain):
+            break
+        found = found - step
+    return found
+
+
+def _trust_region(at: Callable[..., Likelihood], start: Floats, size: float) -> Floats:
+    from scipy.optimize import minimize
+
+    return minimize(
         lambda x: at(*x).loss / size,
         start,
         method="trust-exact",
         jac=lambda x: at(*x).gradient / size,
         hess=lambda x: at(*x).information / size,
         options={
-            "gtol": 1e-9,
-            "initial_trust_radius": 4.0,
+            "gtol": _FLAT,
+            "initial_trust_radius": _RADIUS,
             "max_trust_radius": 1e12,
-            "maxiter": 150,
+            "maxiter": _MOST_STEPS,
         },
-    )
-    loss, gradient, information = at(*found.x)
-    step = np.linalg.lstsq(information, gradient)[0]
-    return Fit(found.x, loss, information, bool(abs(step).max() > _STILL_MOVING))
+    ).x
