@@ -98,7 +98,7 @@ class Cells:
 
     def _draw(self, generator: "np.random.Generator", size: int) -> list[list[Array]]:
         if self._redraw is not None:
-            drawn = self._redraw(generator, size)
+            drawn = self._redraw(generator, size, self._compiled)
         else:
             drawn = draw_strata(self._samplers, generator, size, self._compiled)
         if self._subjects > 2**30:  # products of whole counts could overflow

@@ -31,7 +31,7 @@ class Rows:
     index: Any = None
 
     # Rows whose weights were estimated define a method here, so that a bootstrap estimates them
-    # again: ``redraw(generator, size)`` gives each row's total weight in each replicate.
+    # again: ``redraw(generator, size, compiled)`` gives each row's total weight in each replicate.
     redraw: ClassVar[Any] = None
 
     def __len__(self) -> int:

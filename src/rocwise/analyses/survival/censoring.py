@@ -10,10 +10,10 @@ import numpy as np
 from rocwise.analyses.survival.censoring_selection import Censoring, Marker
 from rocwise.analyses.survival.censoring_weights import CensoringWeights
 from rocwise.analyses.survival.follow_up import FollowUp
-from rocwise.ranking.multinomial import MultinomialSampler
+from rocwise.ranking.multinomial import MultinomialSampler, draw_strata
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes, Source
-from rocwise.results.arrays import Array, Bools, Floats
+from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.validation.binary import check_class_sizes
 
 if TYPE_CHECKING:
@@ -153,16 +153,22 @@ class CensoredRows(Rows):
 
         return treated_when_censored(self, source, thresholds)
 
-    def redraw(self, generator: "np.random.Generator", size: int) -> Floats:
+    def redraw(self, generator: "np.random.Generator", size: int, compiled: bool = False) -> Floats:
         """Give each row's weight in bootstrap replicates, with the weights estimated afresh."""
-        follow_up = self.follow_up
-        count = np.ones(len(self), np.int64) if self.count is None else self.count
+        sampler, cluster, per_draw = self._sampling
+        drawn = draw_strata([sampler], generator, size, compiled)
+        total_weight = (drawn if cluster is None else drawn[:, cluster]) * per_draw
+        total_weight *= self.model.weights(total_weight)
+        if self.controls != "all":
+            total_weight *= self.censoring_weight > 0
+        return total_weight
+
+    @cached_property
+    def _sampling(self) -> tuple[MultinomialSampler, Ints | None, Floats]:
+        """What draws the subjects or clusters, each row's cluster, and its weight in one draw."""
+        total_weight = self.follow_up.total_weight
         if self.cluster is None:
-            total_weight = MultinomialSampler(count).draw(generator, size) * (
-                follow_up.total_weight / count
-            )
-        else:
-            found, cluster = np.unique(self.cluster, return_inverse=True)
-            drawn = MultinomialSampler(np.ones(len(found), np.int64)).draw(generator, size)
-            total_weight = drawn[:, cluster] * follow_up.total_weight
-        return total_weight * self.model.weights(total_weight) * (self.censoring_weight > 0)
+            count = np.ones(len(self), np.int64) if self.count is None else self.count
+            return MultinomialSampler(count), None, total_weight / count
+        found, cluster = np.unique(self.cluster, return_inverse=True)
+        return MultinomialSampler(np.ones(len(found), np.int64)), cluster, total_weight

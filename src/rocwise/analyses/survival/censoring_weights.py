@@ -10,11 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from rocwise.analyses.survival.follow_up import FollowUp, divide_or_zero, sum_after
+from rocwise.analyses.survival.follow_up import FollowUp, ProductLimit, divide_or_zero, sum_after
 from rocwise.i18n import Listing, Message
 from rocwise.inference.regression.cox import fit_cox
 from rocwise.ranking.tally import running
-from rocwise.results.arrays import Floats
+from rocwise.results.arrays import Floats, Ints
 
 
 class KaplanMeierWeights:
@@ -33,12 +33,23 @@ class KaplanMeierWeights:
 
         With a ``total_weight`` per replicate and subject, the chance is estimated afresh in each.
         """
-        curve = (
-            self._follow_up.censoring
-            if total_weight is None
-            else self._follow_up.censorings(total_weight)
-        )
-        return divide_or_zero(self._known, curve.survival.take(self._until, axis=-1))
+        if total_weight is None:
+            return divide_or_zero(self._known, self._follow_up.censoring.survival[self._until])
+        stratum, n_strata = self._strata
+        sums = np.stack([np.bincount(stratum, row, n_strata) for row in total_weight])
+        survivors = sum_after(sums)[:, 1::2]
+        survival = ProductLimit(sums[:, 1::2], survivors).survival
+        sums[:, 0::2], sums[:, 1::2] = divide_or_zero(np.ones(1), survival), 0
+        return sums.take(stratum, axis=1)
+
+    @cached_property
+    def _strata(self) -> tuple[Ints, int]:
+        """Each subject's stratum, and their number. A replicate's curve needs only their totals.
+
+        It is twice the number of the curve's steps outlasted, plus 1 if censored at the next.
+        """
+        steps = np.unique(self._until[~self._known])
+        return 2 * steps.searchsorted(self._until) + ~self._known, 2 * len(steps) + 1
 
     def influence(self, weighted: Floats) -> Floats:
         """Give each subject's influence on a sum of ``weighted`` terms by way of the weights."""
