@@ -32,7 +32,7 @@ class Fitted:
 
     @property
     def span(self) -> int:
-        return sum(self.widths) + GAP * (len(self.lines) - 1)
+        return _span(self.widths)
 
 
 def fit(table: Table, width: int) -> list[Fitted]:
@@ -42,14 +42,17 @@ def fit(table: Table, width: int) -> list[Fitted]:
         if (whole := _set(table, cell_width)).span <= width:
             return [whole]
     runs = groupby(range(table.stub, len(table.columns)), lambda at: table.columns[at].key or at)
-    units, parts = [list(places) for _key, places in runs], [whole]
+    units, parts = [list(places) for _key, places in runs], [[*range(len(table.columns))]]
+    widths = whole.widths
     for count in range(2, len(units) + 1):
         cuts = [math.ceil(len(units) * part / count) for part in range(count + 1)]
-        kept = ([*range(table.stub), *chain(*units[start:end])] for start, end in pairwise(cuts))
-        parts = [_set(table.only(places), cell_width) for places in kept]
-        if all(part.span <= width for part in parts):
+        parts = [[*range(table.stub), *chain(*units[start:end])] for start, end in pairwise(cuts)]
+        if all(_span([widths[place] for place in places]) <= width for places in parts):
             break
-    return parts
+    return [
+        Fitted(table.only(places), whole.stacked, [whole.lines[place] for place in places])
+        for places in parts
+    ]
 
 
 def wrap(text: object, width: int) -> list[str]:
@@ -89,6 +92,10 @@ def _heading(column: Column, least: int, most: int) -> list[str]:
     longest_word = _widest([[word.strip() for word in _WORD.findall(column.heading)]])
     lines = wrap(column.heading, max(least, min(longest_word, most), 8))
     return lines + ([f"({column.limits})"] if column.limits else [])
+
+
+def _span(widths: list[int]) -> int:
+    return sum(widths) + GAP * (len(widths) - 1)
 
 
 def _widest(cells: list[list[str]]) -> int:

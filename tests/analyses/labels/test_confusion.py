@@ -2,8 +2,11 @@
 
 import json
 import pickle
+from io import BytesIO
 
+import docx
 import numpy as np
+import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
@@ -212,3 +215,19 @@ def test_a_test_of_a_macro_average_rests_on_the_smallest_class_or_the_clusters(c
 def test_predictions_of_one_class_beside_gaps_are_refused():
     with pytest.raises(rw.InputError, match="never taken as negative"):
         rw.confusion(["yes", "no", "yes", "no"], ["yes", None, "yes", None], missing="drop")
+
+
+def test_of_many_classes_a_document_lists_the_commonest_confusions():
+    true = [f"c{i}" for i in range(40)] * 10
+    called = list(true)
+    called[3::40], called[7] = ["c5"] * 6 + ["c3"] * 4, "c0"
+    analysis = rw.analyze({"y": true, "p": called}, truth="y", predicted="p")
+    [listed] = [
+        table
+        for table in docx.Document(BytesIO(analysis.to_bytes("docx"))).tables
+        if "Predicted class" in [cell.text for cell in table.rows[0].cells]
+    ]
+    rows = [[cell.text for cell in row.cells][-3:] for row in listed.rows[1:]]
+    assert rows == [["c3", "c5", "6"], ["c7", "c0", "1"]]
+    sheet = openpyxl.load_workbook(BytesIO(analysis.to_bytes("xlsx")))["Confusion"]
+    assert sum(n for row in sheet.values for n in row if isinstance(n, int)) == len(true)

@@ -1,7 +1,10 @@
 """The tables, figures and sentences of classifiers that give only labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from rocwise.analyses.curves.figures import own_figures, plot_item
 from rocwise.analyses.labels.charts import points
@@ -22,10 +25,16 @@ from rocwise.study.chapter import (
     SubjectWords,
     Topic,
 )
-from rocwise.study.findings import with_part
-from rocwise.study.wording import Report, interval_sentences, label, table
+from rocwise.study.findings import Result, with_part
+from rocwise.study.wording import Report, Row, interval_sentences, label, table
+
+if TYPE_CHECKING:
+    from rocwise.analyses.labels.confusion import Confusion
 
 BY_CLASS = Heading("classes", N_("Results by class"), topic=Topic.MEASURES)
+
+_MOST_IN_MATRIX = 30  # classes; past that a document lists so many of the commonest confusions
+_Confusions = Sequence[tuple[Result, "Confusion"]]
 
 
 def _rates(report: Report) -> Iterator[Block]:
@@ -58,16 +67,40 @@ def _hulls(report: Report) -> Table:
 
 
 def _confusions(report: Report) -> Iterator[Block]:
-    rows, found = [], with_part(report.overall, CONFUSION)
+    found = with_part(report.overall, CONFUSION)
+    if report.detail == Detail.TERMINAL or not found:
+        return
+    scored = any(result.kind != "labels" for result, _confusion in found)
+    note = _("A model predicts the class to which it gives the top score.") if scored else ""
+    most = max(len(confusion.classes) for _result, confusion in found)
+    if report.detail == Detail.DOCUMENT and most > _MOST_IN_MATRIX:
+        caption, rows = _("The commonest confusions"), _commonest(report, found)
+        notes = [note, _("The Excel workbook has the whole confusion matrix.")]
+    else:
+        caption, rows, notes = _("Confusion matrices"), _matrices(report, found), [note]
+    yield table(_("Confusion"), caption, rows, notes, Detail.DOCUMENT)
+
+
+def _commonest(report: Report, found: _Confusions) -> Iterator[tuple[Row, Row]]:
+    for result, confusion in found:
+        names, counts = list(map(label, confusion.classes)), confusion.counts
+        wrong = counts * ~np.eye(len(counts), dtype=bool)
+        true, predicted = wrong.nonzero()
+        for at in np.argsort(-wrong[true, predicted], kind="stable")[:_MOST_IN_MATRIX]:
+            stub = report.stub(result) | {
+                Column(_("True class")): names[true[at]],
+                Column(_("Predicted class")): names[predicted[at]],
+            }
+            yield stub, {Column("n"): cells.count(wrong[true[at], predicted[at]].item())}
+
+
+def _matrices(report: Report, found: _Confusions) -> Iterator[tuple[Row, Row]]:
     for result, confusion in found:
         names = list(map(label, confusion.classes))
         columns = [Column(_("Predicted {label}", label=name)) for name in names]
         for name, counts in zip(names, confusion.counts.tolist(), strict=True):
             stub = report.stub(result) | {Column(_("True class")): name}
-            rows.append((stub, dict(zip(columns, map(cells.count, counts), strict=True))))
-    scored = any(result.kind != "labels" for result, _confusion in found)
-    note = _("A model predicts the class to which it gives the top score.") if scored else ""
-    yield table(_("Confusion"), _("Confusion matrices"), rows, [note], Detail.DOCUMENT)
+            yield stub, dict(zip(columns, map(cells.count, counts), strict=True))
 
 
 def _figures(report: Report) -> dict[str, FigureKind]:
