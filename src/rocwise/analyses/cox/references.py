@@ -3,7 +3,8 @@
 from rocwise.results.method import Reference
 
 COX_1972 = Reference(
-    "cox1972", "Cox DR. Regression models and life-tables. J R Stat Soc B. 1972;34(2):187-220."
+    "cox1972",
+    "Cox DR. Regression models and life-tables. J R Stat Soc Series B. 1972;34(2):187-220.",
 )
 EFRON_1977 = Reference(
     "efron1977",

@@ -8,7 +8,8 @@ FIRTH_1993 = Reference(
 )
 FOX_1992 = Reference(
     "fox1992",
-    "Fox J, Monette G. Generalized collinearity diagnostics. J Am Stat Assoc. 1992;87(417):178-83.",
+    "Fox J, Monette G. Generalized collinearity diagnostics. J Am Stat Assoc. "
+    "1992;87(417):178-183.",
 )
 HARRELL_2015 = Reference(
     "harrell2015",
@@ -17,5 +18,5 @@ HARRELL_2015 = Reference(
 DEMLER_2012 = Reference(
     "demler2012",
     "Demler OV, Pencina MJ, D'Agostino RB. Misuse of DeLong test to compare AUCs for nested "
-    "models. Stat Med. 2012;31(23):2577-87.",
+    "models. Stat Med. 2012;31(23):2577-2587.",
 )

@@ -5,7 +5,7 @@ from rocwise.results.method import Reference
 AUSTIN_2009 = Reference(
     "austin2009",
     "Austin PC. Balance diagnostics for comparing the distribution of baseline covariates between "
-    "treatment groups in propensity-score matched samples. Stat Med. 2009;28(25):3083-107.",
+    "treatment groups in propensity-score matched samples. Stat Med. 2009;28(25):3083-3107.",
 )
 YANG_2012 = Reference(
     "yang2012",
