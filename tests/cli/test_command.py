@@ -137,6 +137,41 @@ def test_a_suggestion_keeps_one_copy_of_subjects_that_are_repeated(rocwise_):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("follow_up.csv", "--positive relapse --time months --at 3y --competing death"),
+        ("follow_up_zh.csv", "--positive 死亡 --time 随访月数 --at 3y --competing 复发"),
+        (
+            "ratings.csv",
+            "--truth cancer --score rating --reader reader --case case --modality mode",
+        ),
+        ("ratings_zh.csv", "--score 评分 --reader 医生 --case 病例 --modality 阅片方式"),
+    ],
+)
+def test_follow_up_and_reader_studies_get_a_command_that_runs(rocwise_, name, flags):
+    Path(name).write_bytes((Path(__file__).parents[2] / "docs/studies/data" / name).read_bytes())
+    line = strict(rocwise_(f"analyze {name} --json")[1])["commands"][-1]
+    assert flags in line
+    assert "--score months" not in line
+    assert rocwise_(line.removeprefix("rocwise ").replace("-o report.html", "--json"))[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "is_time"),
+    [
+        *((n, True) for n in ("time", "futime", "OS.time", "PFS_MONTHS", "Follow-up (days)")),
+        *((n, True) for n in ("days_to_death", "生存时间（月）", "无进展生存期")),
+        *((n, False) for n in ("prothrombin_time", "age_years", "icu_days", "凝血酶原时间")),
+    ],
+)
+def test_a_follow_up_time_is_told_from_a_marker_that_is_a_time(rocwise_, name, is_time):
+    rows = (f"{i % 2},{i * 7 % 23 + 0.5},{i % 7 / 2}" for i in range(20))
+    Path("t.csv").write_text("\n".join([f"status,{name},x", *rows]), encoding="utf-8")
+    (line,) = strict(rocwise_("analyze t.csv --json")[1])["commands"]
+    assert ("--time" in line, line.count("--score")) == (is_time, 1 if is_time else 2)
+
+
 def test_the_demo_writes_its_table_and_report(rocwise_):
     code, out, _ = rocwise_("demo --lang zh")
     assert code == 0

@@ -17,9 +17,9 @@ from rocwise.study.options import Options
 from rocwise.study.record import SCHEMA, plain
 from rocwise.study.repeat import command_line
 from rocwise.study.suggest import (
+    by_outcome,
     count_table,
     likely_positives,
-    needs_positive,
     outcomes,
     suggest,
     usable_captions,
@@ -27,7 +27,6 @@ from rocwise.study.suggest import (
 from rocwise.validation.outcome import list_counts
 
 MOST_LISTED = 200
-MOST_OUTCOMES = 4
 
 Keywords = dict[str, Any]
 
@@ -130,9 +129,9 @@ def _readings(table: Table, columns: Sequence[Column], options: Options) -> dict
         lead = N_("If each sheet holds one group, and {name} has the condition:")
         return _for_each_positive(lead, sheets, keywords)
     for spec in options.analyses:
-        if spec.design and (own := spec.design.suggest([column.name for column in columns])):
+        if spec.design and (own := spec.design.suggest(table, columns)):
             return own
-    if found := _by_outcome(columns, usable_captions(table)):
+    if found := by_outcome(columns, outcomes(columns), usable_captions(table)):
         return found
     if counts := count_table(columns, table.height):
         lead = N_("If the column {name} counts those with the condition:")
@@ -150,23 +149,6 @@ def _readings(table: Table, columns: Sequence[Column], options: Options) -> dict
             positive=Option("positive", ">=3"),
         )
         found[lead] = suggest(columns) | {"truth": "OUTCOME"}
-    return found
-
-
-def _by_outcome(columns: Sequence[Column], captions: Mapping[str, str]) -> dict[str, Keywords]:
-    found = {}
-    for truth in outcomes(columns)[:MOST_OUTCOMES]:
-        keywords = suggest(columns, truth, captions)
-        if not needs_positive(truth):
-            found[_("If {column} is the outcome:", column=truth.name)] = keywords
-            continue
-        for value in truth.counts:
-            lead = _(
-                "If {column} is the outcome and {value!r} means 'has the condition':",
-                column=truth.name,
-                value=value,
-            )
-            found[lead] = keywords | {"positive": value}
     return found
 
 

@@ -21,7 +21,7 @@ from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.outcome import list_counts, one_or_several, split_values
 
 if TYPE_CHECKING:
-    from rocwise.io.files import Table
+    from rocwise.io.files import Column, Table
 
 
 class Reading:
@@ -126,8 +126,8 @@ class Design:
     def applies(self, reading: Reading) -> bool:
         return True
 
-    def suggest(self, names: Sequence[str]) -> dict[str, dict[str, Any]]:
-        """Recognise a table by its columns' names: give keywords, under when they are right."""
+    def suggest(self, table: Table, columns: Sequence[Column]) -> dict[str, dict[str, Any]]:
+        """Recognise a table by its columns: give keywords, under when they are right."""
         return {}
 
     def read(self, reading: Reading) -> Cohort:

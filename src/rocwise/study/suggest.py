@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rocwise.errors import InputError
+from rocwise.i18n import _
 from rocwise.io.files import Column, Table
 from rocwise.io.files.describe import is_id_name
 from rocwise.study.grouping import training_value
@@ -15,11 +16,22 @@ from rocwise.validation.outcome import KNOWN_PAIRS, split_values
 from rocwise.validation.spelling import label_key
 
 MOST_CLASSES = 10
+MOST_OUTCOMES = 4
 MOST_SCORES = 12
 MOST_BANDS = 50
 
 _SEXES = {"m", "f", "male", "female", "男", "女", "男性", "女性"}
 _PREDICTED = re.compile(r"(^|[\W_])(pred|predicted|prediction)([\W_]|$)|预测", re.IGNORECASE)
+_ENDPOINT = (
+    "follow(?:ed)?up|fu|overall|surv(?:ival)?|os|(?:p|d|r|e|dm)fs|[dc]ss|[pd]fi|event|death|relapse"
+    "|recurrence|progression|disease|free|总|无病|无进展|无复发|生存期?|随访|复发|死亡"
+)
+_UNIT = "(?:in)?(?:days?|weeks?|months?|years?)|[天日周月年]数?"
+_FOLLOW_UP = re.compile(
+    rf"(?:time|时间|{_UNIT})(?:{_UNIT})?(?:(?:to|of)?(?:last)?(?:{_ENDPOINT})+(?:{_UNIT})?)?"
+    rf"|(?:{_ENDPOINT})+(?:time|时间|时长)?(?:{_UNIT})?",
+    re.IGNORECASE,
+)
 
 
 def outcomes(columns: Sequence[Column]) -> list[Column]:
@@ -50,7 +62,8 @@ def suggest(
 ) -> dict[str, Any]:
     """Give keywords of `Options` that fit the table, with ``truth`` as the outcome if given.
 
-    IDs, row numbers and folds are never offered as scores. ``captions`` rename the columns.
+    IDs, row numbers, folds and follow-up times are never offered as scores. ``captions`` rename
+    the columns.
     """
     copies = [column for column in columns if _numbers_copies(column, columns)][:1]
     others = [column for column in columns if column is not truth and column not in copies]
@@ -76,6 +89,26 @@ def suggest(
         return keywords | {"scores": [column.name for column in scores] or ["SCORE"]}
     alike = [c.name for c in others if c.counts and c.counts.keys() <= truth.counts.keys()]
     return keywords | ({"predicted": alike} if alike else {"scores": ["SCORE"]})
+
+
+def by_outcome(
+    columns: Sequence[Column], truths: Sequence[Column], captions: Mapping[str, str]
+) -> dict[str, dict[str, Any]]:
+    """Give the keywords for each possible outcome, under a sentence that says when they fit."""
+    found = {}
+    for truth in truths[:MOST_OUTCOMES]:
+        keywords = suggest(columns, truth, captions)
+        if not needs_positive(truth):
+            found[_("If {column} is the outcome:", column=truth.name)] = keywords
+            continue
+        for value in truth.counts:
+            lead = _(
+                "If {column} is the outcome and {value!r} means 'has the condition':",
+                column=truth.name,
+                value=value,
+            )
+            found[lead] = keywords | {"positive": value}
+    return found
 
 
 def class_order(truth: Column) -> list[Any]:
@@ -123,7 +156,14 @@ def _numbers_copies(column: Column, columns: Sequence[Column]) -> bool:
 
 def _is_score(column: Column) -> bool:
     is_ranked = column.kind in ("number", "ordered") and not column.problems
-    return is_ranked and not may_identify(column.name)
+    return is_ranked and not may_identify(column.name) and not is_follow_up(column)
+
+
+def is_follow_up(column: Column) -> bool:
+    """Tell whether a column is named as a follow-up time is, unlike a prothrombin time or age."""
+    is_time = column.kind == "number" and column.low is not None and column.low >= 0
+    is_time = is_time and column.distinct > MOST_CLASSES  # and so no code for the event
+    return is_time and bool(_FOLLOW_UP.fullmatch(re.sub(r"[\W_]", "", column.name)))
 
 
 def needs_positive(truth: Column) -> bool:

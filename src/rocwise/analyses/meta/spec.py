@@ -17,6 +17,7 @@ from rocwise.study.spec import AnalysisSpec
 
 if TYPE_CHECKING:
     from rocwise.analyses.meta.result import MetaAnalysis
+    from rocwise.io.files import Column, Table
 
 META: "Part[MetaAnalysis]" = Part("meta_analysis")
 _CELLS = ("tp", "fp", "fn", "tn")
@@ -87,11 +88,11 @@ class MetaDesign(NoOutcome):
     def applies(self, reading: Reading) -> bool:
         return reading.options.of(MetaOptions).tp is not None
 
-    def suggest(self, names: Sequence[str]) -> dict[str, dict[str, Any]]:
+    def suggest(self, table: "Table", columns: Sequence["Column"]) -> dict[str, dict[str, Any]]:
         found = {
             key: name
             for key, pattern in _HEADINGS.items()
-            for name in reversed(names)
+            for name in reversed([column.name for column in columns])
             if re.fullmatch(pattern, name.strip(), re.IGNORECASE)
         }
         lead = _("If each row is the 2x2 table of one study, for a meta-analysis:")

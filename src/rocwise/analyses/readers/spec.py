@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, NoReturn
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from rocwise.analyses.readers.options import NAMING, ReaderOptions
 from rocwise.i18n import N_
@@ -18,7 +18,7 @@ from rocwise.study.spec import AnalysisSpec, Subject
 if TYPE_CHECKING:
     from rocwise.analyses.readers.running import ReaderFindings
     from rocwise.i18n import Message
-    from rocwise.io.files import Table
+    from rocwise.io.files import Column, Table
     from rocwise.validation.column import Labels
 
 READER_STUDY: Part[ReaderFindings] = Part("reader_study")
@@ -34,6 +34,11 @@ class ReaderDesign(Design):
 
     def applies(self, reading: Reading) -> bool:
         return not reading.options.given().keys().isdisjoint(NAMING)
+
+    def suggest(self, table: Table, columns: Sequence[Column]) -> dict[str, dict[str, Any]]:
+        from rocwise.analyses.readers.recognising import suggestions
+
+        return suggestions(table, columns)
 
     def read(self, reading: Reading) -> Cohort:
         """Check the table here too, where a message can give the rows' numbers in the file."""

@@ -1,5 +1,6 @@
 """One score against a censored outcome, at each horizon."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -27,6 +28,7 @@ from rocwise.validation.outcome import one_or_several
 
 if TYPE_CHECKING:
     from rocwise.analyses.survival.over_time import TimeAuc
+    from rocwise.io.files import Column, Table
 
 MOST_SHARING = 8  # scores that share one model of censoring; the work grows with their square
 _MOST_YEARS = 10  # larger horizons, such as 12 or 36, are seldom meant as years
@@ -142,6 +144,11 @@ class SurvivalDesign(Design):
 
     def applies(self, reading: Reading) -> bool:
         return reading.options.of(SurvivalOptions).time is not None
+
+    def suggest(self, table: "Table", columns: Sequence["Column"]) -> dict[str, dict[str, Any]]:
+        from rocwise.analyses.survival.recognising import suggestions
+
+        return suggestions(table, columns)
 
     def subject_of(self, kind: str) -> str:
         return MODEL_SUBJECT if kind == "combination" else super().subject_of(kind)
