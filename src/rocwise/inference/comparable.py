@@ -37,12 +37,14 @@ def macro_df(smallest: float, sizes: Sizes) -> float:
 class Comparable:
     """A result that can be compared.
 
-    ``_metrics`` has the options of each metric. The first metric is the default.
+    ``_metrics`` has the options of each metric. The first metric is the default. ``_takes_ci``
+    says that `_measure` offers a choice of interval for the AUC.
     """
 
     __slots__ = ()
 
     _metrics: ClassVar[Mapping[str, tuple[str, ...]]]
+    _takes_ci: ClassVar[bool] = False
 
     def _measure(self, metric: str, level: float, **options: Any) -> Measure:
         raise NotImplementedError

@@ -254,5 +254,6 @@ def test_delong_and_wald_name_the_same_unwidened_test():
         rw.roc(truth, [*range(0, 20, 2), *range(7, 27, 2)]),
     )
     auto, delong, wald = (rw.compare(a, b, paired=True, ci=ci) for ci in ("auto", "delong", "wald"))
-    assert delong.to_dict() == wald.to_dict()
+    estimates = {"first": a.auc(ci="delong").to_dict(), "second": b.auc(ci="delong").to_dict()}
+    assert delong.to_dict() == wald.to_dict() | estimates
     assert delong.method == "DeLong's paired test" != auto.method

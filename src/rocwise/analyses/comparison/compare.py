@@ -69,11 +69,11 @@ def compare(
         ``alternative="less"``, reject that it is above by this much. It has ``passed`` when the
         whole interval lies on the good side of the margin, as for two scores that rank alike.
     ci
-        ``"delong"``, also spelt ``"wald"``, is the Wald test with the standard error of the
-        influence function: for the AUC, DeLong's test as pROC gives it. ``"auto"`` is the same,
-        except where the two estimates' own intervals call for a much wider one. The test then
-        follows that interval. ``"bootstrap"`` takes the standard error from ``replicates``
-        resamples.
+        ``"wald"`` is the Wald test with the standard error of the influence function: for the AUC,
+        DeLong's test as pROC gives it. ``"auto"`` is the same, except where the two estimates' own
+        intervals call for a much wider one. The test then follows that interval. ``"delong"`` and
+        ``"logit"`` are the Wald test too, and give each AUC that interval. ``"bootstrap"`` takes
+        the standard error, and each AUC's interval, from ``replicates`` resamples.
 
     Returns
     -------

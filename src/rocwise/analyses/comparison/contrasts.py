@@ -36,7 +36,7 @@ from rocwise.results.estimate import Estimate
 from rocwise.results.lazy import Lazy
 from rocwise.results.method import Method
 
-Ci = Literal["auto", "delong", "wald", "bootstrap"]
+Ci = Literal["auto", "delong", "logit", "wald", "bootstrap"]
 CurveMetric = Literal[
     "auc",
     "partial_auc",
@@ -88,6 +88,14 @@ class Request:
     def resampled(self) -> bool:
         return self.ci == "bootstrap"
 
+    @property
+    def interval(self) -> dict[str, Any]:
+        """The keywords that give each of the two estimates the interval that ``ci`` names."""
+        if self.resampled and self.metric in ("auc", "partial_auc"):
+            bootstrap = self.bootstrap
+            return {"ci": self.ci, "replicates": bootstrap.replicates, "seed": bootstrap.seed}
+        return {"ci": self.ci} if self.metric == "auc" and self.ci in ("delong", "logit") else {}
+
 
 class Contrasts(NamedTuple):
     """Estimates, and the ``standard_error(i, j)`` of estimate ``i`` minus estimate ``j``.
@@ -106,7 +114,8 @@ class Contrasts(NamedTuple):
 def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
     """Contrast results that give the influence of each unit themselves."""
     test = results[0]._test(results[1:], request.paired) or _wald(request)
-    measures = [r._measure(request.metric, request.level, **request.options) for r in results]
+    options = request.options | (request.interval if results[0]._takes_ci else {})
+    measures = [r._measure(request.metric, request.level, **options) for r in results]
     sizes, units = [m.sizes for m in measures], [Lazy(m.units) for m in measures]
 
     def paired(i: int, j: int) -> StandardError:
@@ -129,7 +138,8 @@ def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:
     if request.paired:
         rank_with_rows(sources)
     method = "interpolate" if request.metric in ("sensitivity", "specificity") else request.metric
-    estimates = [getattr(c, method)(**request.options, level=request.level) for c in curves]
+    options = request.options | request.interval
+    estimates = [getattr(c, method)(**options, level=request.level) for c in curves]
     statistic, factor, offset = _statistic(request.metric, request.options)
     if request.resampled:
         unscaled = _by_bootstrap(sources, statistic, request)

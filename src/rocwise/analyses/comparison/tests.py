@@ -154,8 +154,10 @@ class Tests:
         resampled = options.standard and metric == "partial_auc"
         if resampled or (options.ci == "bootstrap" and metric == "auc"):
             keywords["ci"] = "bootstrap"
-        elif options.ci in ("logit", "delong") or options.standard:
-            keywords["ci"] = "wald"
+        elif options.ci in ("logit", "delong"):
+            keywords["ci"] = options.ci
+        elif options.standard:
+            keywords["ci"] = "wald" if "ci" in options.given() else "delong"
         if metric in ("sensitivity", "specificity") and _are_yes_no(family) and not self.margin:
             keywords["exact"] = True
         subjects = {str(r.name if paired else r.group): r.subject for r in family}

@@ -37,6 +37,7 @@ from rocwise.inference.regression import families
 from rocwise.inference.regression.refitting import Subjects
 from rocwise.io.state import State
 from rocwise.measures.areas.auc import delong_interval
+from rocwise.measures.choices import DelongInterval
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.source import Sizes
@@ -205,7 +206,12 @@ class Cox(CoxModel, LearntModel):
         return self._curve(self._validation.follow_up, risk, at, controls, censoring)
 
     def auc(
-        self, at: Any = None, *, controls: Controls = "all", censoring: CensoringMethod = "auto"
+        self,
+        at: Any = None,
+        *,
+        controls: Controls = "all",
+        censoring: CensoringMethod = "auto",
+        ci: DelongInterval = "hybrid",
     ) -> Estimate:
         """Give the time-dependent AUC within held-out folds.
 
@@ -214,9 +220,11 @@ class Cox(CoxModel, LearntModel):
         Estimate
             Its interval allows for the censoring weights and for the refitting.
         """
+        check_choice("ci", ci, get_args(DelongInterval))
         curve = self.validated_curve(at, controls=controls, censoring=censoring)
         value = self._validation.auc(curve._rows)
-        interval = self._refitted(value, curve.auc(level=self.level), curve.source.sizes, "hybrid")
+        pooled = curve.auc(ci=ci, level=self.level)
+        interval = self._refitted(value, pooled, curve.source.sizes, ci)
         return Estimate(N_("Cross-validated AUC"), value, interval, self.level, auc_cautions(value))
 
     def compare(

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-from rocwise.analyses.models.spec import ModelOptions, forms_of
+from rocwise.analyses.models.spec import ModelOptions, forms_of, validated_ci
 from rocwise.analyses.survival.spec import FOLLOW_UP, MODEL_SUBJECT, SurvivalOptions
 from rocwise.i18n import N_, Message
 from rocwise.measures.calibration.wanted import VALIDATED_RISKS
@@ -50,7 +50,7 @@ def _build(job: Job) -> Result:
     is_fitted_here = not group.held_out and group.by is None
     if is_fitted_here:
         curve = model.curve(group.at, **how)
-        measures["auc"] = model.auc(group.at, **how)
+        measures["auc"] = model.auc(group.at, ci=validated_ci(options), **how)
         job.add(VALIDATED_RISKS, model.validated_curve(group.at, **how))
     else:
         columns = [each for each in job.predictor.columns if each.name in model.markers]

@@ -1,6 +1,6 @@
 """A logistic model together with the rows that it was fitted to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -30,6 +30,7 @@ from rocwise.inference.regression.model_source import ModelSource, OutOfFold
 from rocwise.inference.regression.refitting import Subjects
 from rocwise.io.state import State
 from rocwise.measures.areas.auc import delong_interval
+from rocwise.measures.choices import DelongInterval
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Floats, Ints
@@ -58,6 +59,9 @@ class Combination(LogisticModel, LearntModel):
     """
 
     _SAVED_AS = LogisticModel
+    # A study sets these before the AUCs are read: the interval of one, the keywords of the other.
+    _validated_ci: DelongInterval = "hybrid"
+    _apparent_interval: Mapping[str, Any] = {}
 
     def __init__(
         self,
@@ -113,7 +117,8 @@ class Combination(LogisticModel, LearntModel):
     def auc(self) -> Estimate:  # type: ignore[override]
         """The mean AUC on held-out folds, with an interval that allows for the refitting."""
         value, error = self._validation.auc, self._validation.standard_error
-        interval = delong_interval(value, error, self._model.rows.sizes, self.level, "hybrid")
+        sizes = self._model.rows.sizes
+        interval = delong_interval(value, error, sizes, self.level, self._validated_ci)
         if interval.se:
             interval = replace(
                 interval, method=Message("{method}, allowing for refitting", method=interval.method)
@@ -123,8 +128,8 @@ class Combination(LogisticModel, LearntModel):
     @cached_property
     def apparent_auc(self) -> Estimate:  # type: ignore[override]
         """The AUC on the rows that the model was fitted to."""
-        auc = self.curve.auc(level=self.level)
-        return Estimate(N_("Apparent AUC"), auc.value, auc.interval, self.level)
+        auc = self.curve.auc(**self._apparent_interval, level=self.level)
+        return Estimate(N_("Apparent AUC"), auc.value, lambda: auc.interval, self.level)
 
     @cached_property
     def validated_curve(self) -> Curve:
@@ -318,6 +323,7 @@ class Combination(LogisticModel, LearntModel):
             "frame_kind": self._kind,
             "plan": (self.folds, self.repeats, self._seed),
             "level": self.level,
+            "intervals": (self._validated_ci, dict(self._apparent_interval)),
             "learning": self._learning and self._learning.to_state(),
         }
 
@@ -331,3 +337,4 @@ class Combination(LogisticModel, LearntModel):
         given = Reading(**state["reading"]), state["frame_kind"], state["plan"], state["level"]
         Combination.__init__(self, Rows(**state["rows"]), design, *given)
         self._units = state["units"]
+        self._validated_ci, self._apparent_interval = state.get("intervals", ("hybrid", {}))

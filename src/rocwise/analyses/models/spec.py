@@ -11,6 +11,7 @@ from rocwise.analyses.models.predict_command import PREDICT, SAVED_MODELS
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Message, Option, _
 from rocwise.measures.calibration.wanted import VALIDATED_RISKS
+from rocwise.measures.choices import DelongInterval
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate
 from rocwise.results.lazy import Lazy
@@ -107,6 +108,13 @@ def forms_of(predictor: Predictor, options: Options) -> dict[str, Any]:
         "log": list(by_column((name, None) for name in own.log)),
         "spline": by_column(_spline(each, names) for each in own.spline),
     }
+
+
+def validated_ci(options: Options) -> DelongInterval:
+    """Give the interval of a cross-validated AUC, which has no bootstrap and no textbook form."""
+    if options.ci == "bootstrap" or (options.ci == "delong" and options.standard):
+        return "hybrid"
+    return options.ci
 
 
 def _spline(given: str, names: list[str]) -> tuple[str, Any]:
@@ -220,8 +228,7 @@ def _build(job: Job) -> Result:
             result.add_measure("auc", _apparent(curve.auc(ci=options.ci, **options.resampling)))
         return result
     model = _fit(job)
-    apparent = _apparent(model.curve.auc(ci=options.ci, **options.resampling))
-    found = {"auc": model.auc, "auc_apparent": apparent}
+    found = {"auc": model.auc, "auc_apparent": model.apparent_auc}
     result = job.curve_result(model.curve, name=name, measures=found)
     result.add(COMBINATION, model)
     job.add(VALIDATED_RISKS, model.validated_curve)
@@ -243,6 +250,8 @@ def _fit(job: Job) -> "Combination":
             level=options.level,
             seed=options.seed,
         )
+    model._validated_ci = validated_ci(options)
+    model._apparent_interval = {key: getattr(options, key) for key in ("ci", "replicates", "seed")}
     if len(rivals := [each for each in cohort.predictors if each.fitted]) > 1:
         model._share_folds([column for each in rivals for column in each.columns])
     return model

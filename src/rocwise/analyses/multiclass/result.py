@@ -57,6 +57,7 @@ class Multiclass(ClassAreas, Comparable, Plottable[_Figure]):
     """
 
     _metrics = {"auc": ("average",), "pr_auc": ("average",)}  # noqa: RUF012
+    _takes_ci = True
 
     @classmethod
     def _from_rows(cls, rows: Rows, reading: ClassReading, lower: bool, kind: str) -> Self:
