@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rocwise.analyses.models.references import FOX_1992, HARRELL_2015
+from rocwise.analyses.selection.kept import why_kept
 from rocwise.document import cells
 from rocwise.document.outline import Cell, Column, Detail, Table
 from rocwise.document.prose import bracketed, clauses, sentences, series
@@ -162,7 +163,7 @@ def coding_sentences(report: Report, models: Sequence["FittedModel"]) -> Iterato
 
 def associations(report: Report, model: "FittedModel", subject: str) -> Iterator[str]:
     """Say for the Results which predictors mattered. ``subject`` names the model."""
-    alpha, found, others = significance_level(model.level), [], []
+    alpha, found, others = significance_level(model.level), [], {}
     for coding in model.predictors:
         name = report.without_unit(report.renamed(coding.name))
         terms = [term for term in model.terms if term.marker == coding.name]
@@ -170,7 +171,7 @@ def associations(report: Report, model: "FittedModel", subject: str) -> Iterator
         if p is None:
             continue
         if p >= alpha:
-            others.append(name)
+            others[name] = terms[0]
             continue
         facts = [] if coding.knots else [_effect(report, model, coding, term) for term in terms]
         # After several ratios, a bare p would be read as that of the last.
@@ -186,6 +187,10 @@ def associations(report: Report, model: "FittedModel", subject: str) -> Iterator
         yield _("The association was not significant for {names}.", names=series(others))
     elif others:
         yield _("In {model}, the outcome was not significantly associated with {names}.", **fields)
+    from rocwise.analyses.models.learnt_model import LearntModel
+
+    if others and isinstance(model, LearntModel) and model.selection:
+        yield from why_kept(model.selection, others, pooled=model.imputation is not None)
 
 
 def _effect(report: Report, model: "FittedModel", coding: "Coding", term: "Term") -> str:
