@@ -42,12 +42,12 @@ def cluster_cautions(cohort: Cohort) -> Iterator[Caution]:
             cluster=cohort.roles["cluster"].name,
             column=cohort.roles["split"].name,
         )
-    if cohort.design.rows_are_subjects and shares_clusters(cohort, "by"):
+    if cohort.design.rows_are_subjects and cohort.predictors and shares_clusters(cohort, "by"):
         yield Caution(
             "shared-clusters",
             "Some values of {cluster} have rows in more than one group of {column}, so no test "
-            "compares those groups. For a paired test, give each group's scores a column of "
-            "their own.",
+            "compares how well a score does in those groups. For a paired test, give each "
+            "group's scores a column of their own.",
             cluster=cohort.roles["cluster"].name,
             column=cohort.roles["by"].name,
         )

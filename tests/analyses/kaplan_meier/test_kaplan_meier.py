@@ -108,6 +108,20 @@ def test_copies_within_a_cluster_add_no_evidence():
     assert copied.hazard_ratio.low == pytest.approx(once.hazard_ratio.low, rel=0.06)
 
 
+def test_few_clusters_refer_the_test_and_the_ratio_to_t():
+    time, event, x = simulate()
+    found = rw.kaplan_meier(time, event, x > 0, cluster=np.arange(120) // 15)
+    assert found.test.p_value == pytest.approx(2 * stats.t.sf(found.test.statistic**0.5, 7))
+    wider = rw.kaplan_meier(time, event, x > 0, cluster=np.arange(120) // 15, level=0.99)
+    first, second = (
+        np.log(each.high / each.low) for each in (found.hazard_ratio, wider.hazard_ratio)
+    )
+    assert second / first == pytest.approx(stats.t.isf(0.005, 7) / stats.t.isf(0.025, 7))
+    alone = rw.kaplan_meier(time, event, x > 0, cluster=np.zeros(120, int))
+    assert alone.test.p_value is None
+    assert alone.hazard_ratio is None
+
+
 def test_the_wald_interval_is_that_of_statsmodels():
     regression = pytest.importorskip("statsmodels.duration.hazard_regression")
     time, event, x = simulate()
@@ -154,7 +168,7 @@ def test_a_group_without_events_has_a_test_but_no_hazard_ratio():
     assert "no-hazard-ratio" in [why.code for why in found.cautions]
     assert numbers(found["b"].survival(4)) == pytest.approx([1, 0.025 ** (1 / 3), 1])
     assert found["a"].survival(9) == 0
-    with pytest.raises(rw.UndefinedError, match="follow-up ends at 6"):
+    with pytest.raises(rw.UndefinedError, match="follow-up ends at time 6"):
         found["b"].survival(9)
 
 

@@ -163,8 +163,8 @@ def test_words_and_a_named_code_serve_as_events():
         ({"event": [0, 0, 0, 0]}, rw.UndefinedError, "every row is censored"),
         ({"time": [1, -2, 3, 4]}, rw.InputError, "-2 in row 2"),
         ({"time": [1, None, 3, 4]}, rw.InputError, "missing="),
-        ({"at": 4}, rw.UndefinedError, "follow-up ends at 4"),
-        ({"at": 0.5}, rw.UndefinedError, "first event is at 1"),
+        ({"at": 4}, rw.UndefinedError, "follow-up ends at time 4"),
+        ({"at": 0.5}, rw.UndefinedError, "first event is at time 1"),
         ({"at": [1, 2]}, rw.InputError, "at= must be one time"),
     ],
 )

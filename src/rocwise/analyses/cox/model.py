@@ -14,7 +14,7 @@ from rocwise.analyses.survival.censoring import Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
 from rocwise.analyses.survival.result import TimeCurve
 from rocwise.analyses.survival.time_roc import time_roc
-from rocwise.analyses.survival.time_unit import duration, horizons_in
+from rocwise.analyses.survival.time_unit import duration, horizons_in, rounded_duration
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Option, _
@@ -213,9 +213,9 @@ class CoxModel(FittedModel):
         for each in horizons:
             if not 0 <= each <= self.last_time:
                 raise UndefinedError(
-                    "The model gives no risk at {horizon}: its follow-up ran from 0 to {last:.5g}.",
+                    "The model gives no risk at {horizon}: its follow-up ends at {last}.",
                     horizon=duration(each, self.time_unit),
-                    last=self.last_time,
+                    last=rounded_duration(self.last_time, self.time_unit),
                     about="at",
                 )
         return horizons

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rocwise.analyses.kaplan_meier.curve import SurvivalCurve
-from rocwise.analyses.kaplan_meier.rank_tests import GRAY
+from rocwise.analyses.kaplan_meier.rank_tests import GRAY, ROBUST_LOG_RANK
 from rocwise.analyses.models.tables import ratio_cell
 from rocwise.analyses.survival.time_unit import time_label
 from rocwise.charts.forest import check_count
@@ -111,6 +111,8 @@ def _remarks(found: "KaplanMeier") -> Iterator[Message]:
     if found.test is not None and found.test.p_value is not None:
         plain = found.unadjusted_test or found.test
         test = GRAY if plain.test == GRAY else Message("Log-rank")
+        if plain.test == ROBUST_LOG_RANK:
+            test = Message("Robust log-rank")
         p = p_text(found.test.p_value, significance_level(found.level)).removeprefix("p")
         fields = {"test": test, "p": Message("p"), "value": p}
         if found.unadjusted_test is None:

@@ -10,7 +10,7 @@ import numpy as np
 from rocwise.analyses.kaplan_meier.incidence import Incidence, log_log_limits
 from rocwise.analyses.kaplan_meier.references import BROOKMEYER_1982
 from rocwise.analyses.survival.follow_up import FollowUp
-from rocwise.analyses.survival.time_unit import duration
+from rocwise.analyses.survival.time_unit import duration, rounded_duration
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Message, Option, _
 from rocwise.inference.intervals import critical, scaled
@@ -96,9 +96,9 @@ class SurvivalCurve:
         value, se = float(self.incidence.at(at)), self.incidence.standard_error(at)
         if math.isnan(se):
             raise UndefinedError(
-                "Nobody was followed until {horizon}: follow-up ends at {last:.5g}.",
+                "Nobody was followed until {horizon}: follow-up ends at {last}.",
                 horizon=duration(at, follow_up.unit),
-                last=follow_up.times[-1],
+                last=rounded_duration(follow_up.times[-1], follow_up.unit),
                 about="at",
             )
         if 0 < value < 1:

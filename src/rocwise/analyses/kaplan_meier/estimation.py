@@ -153,7 +153,10 @@ def _check_needs(by: Any, cutoff: Any, chosen: Any, reference: Any) -> None:
 def estimate(
     follow_up: FollowUp, grouping: Grouping, level: float, *, chosen: bool, wald: bool
 ) -> KaplanMeier:
-    """Give the curves of checked rows and, if there are several, compare them."""
+    """Give the curves of checked rows and, if there are several, compare them.
+
+    With clusters, Student's t stands in for the normal distribution, at the same tail.
+    """
     curves = {
         key: SurvivalCurve(name, Incidence(follow_up.take(grouping.group == k)), level)
         for k, (key, name) in enumerate(grouping.names.items())
@@ -161,8 +164,11 @@ def estimate(
     result = KaplanMeier(name=grouping.column, groups=curves, follow_up=follow_up, level=level)
     if len(curves) == 1:
         return result
+    from scipy.special import ndtr, ndtri, stdtr, stdtrit
+
     test, unadjusted, z = compare_groups(follow_up, grouping.group), None, critical(level)
-    if test.statistic is None and not follow_up.subjects.truth.any():
+    df = follow_up.subjects.sizes.df
+    if test.statistic is None and (df < len(curves) - 1 or not follow_up.subjects.truth.any()):
         return replace(result, test=test, cautions=test.cautions)
     z_of_test = None if test.statistic is None else math.sqrt(test.statistic)
     if chosen:
@@ -173,9 +179,12 @@ def estimate(
         if z_of_test is not None:
             if test.test == LOG_RANK:  # whose own variance is too small for a small group
                 z_of_test = min(z_of_test, permutation_z(follow_up, grouping.group))
-            unadjusted, p_value = test, maximal.p_value(z_of_test)
+            as_normal = z_of_test if math.isinf(df) else -ndtri(stdtr(df, -z_of_test))
+            unadjusted, p_value = test, maximal.p_value(as_normal)
             method = _allowing(test.test)
             test = replace(test, test=method, statistic=z_of_test**2, p_value=p_value)
+    if math.isfinite(df):
+        z = -stdtrit(df, ndtr(-z))
     competes = result.competes
     ratios = hazard_ratios(
         follow_up,

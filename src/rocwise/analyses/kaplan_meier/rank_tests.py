@@ -51,7 +51,7 @@ def compare_groups(follow_up: FollowUp, group: Ints) -> Test:
     if not follow_up.competing.any():
         if is_simple:
             return _chi_square(*log_rank(RiskSets.of(follow_up, group)), LOG_RANK)
-        return _chi_square(*_robust_log_rank(follow_up, group), ROBUST_LOG_RANK)
+        return _chi_square(*_robust_log_rank(follow_up, group), ROBUST_LOG_RANK, subjects.sizes.df)
     if is_simple:
         return _chi_square(*gray(RiskSets.of(follow_up, group)), GRAY)
     why = Caution(
@@ -139,7 +139,17 @@ def _robust_log_rank(follow_up: FollowUp, group: Ints) -> tuple[Floats, Floats]:
     return null.score, np.einsum("gu,hu->gh", terms, terms)
 
 
-def _chi_square(scores: Floats, covariance: Floats, method: Method) -> Test:
+def _chi_square(
+    scores: Floats, covariance: Floats, method: Method, clusters_df: float = math.inf
+) -> Test:
+    """Refer the scores to chi-squared or, with clusters, to F."""
+    if clusters_df < len(scores):
+        why = Caution(
+            "too-few-clusters",
+            "To compare {n} groups takes at least {n} clusters.",
+            n=len(scores) + 1,
+        )
+        return Test(test=method, cautions=(why,))
     values, vectors = np.linalg.eigh(covariance)
     kept = values > 1e-10 * max(values.max(), 0)
     if not kept.any():
@@ -149,4 +159,5 @@ def _chi_square(scores: Floats, covariance: Floats, method: Method) -> Test:
         )
         return Test(test=method, cautions=(why,))
     statistic, df = float(((scores @ vectors)[kept] ** 2 / values[kept]).sum()), int(kept.sum())
-    return Test(test=method, statistic=statistic, df=df, p_value=joint_p_value(statistic, df))
+    p_value = joint_p_value(statistic, df, clusters_df)
+    return Test(test=method, statistic=statistic, df=df, p_value=p_value)

@@ -11,7 +11,7 @@ from rocwise.analyses.kaplan_meier.layout import (
     rate_cell,
     time_text,
 )
-from rocwise.analyses.kaplan_meier.rank_tests import LOG_RANK
+from rocwise.analyses.kaplan_meier.rank_tests import LOG_RANK, ROBUST_LOG_RANK
 from rocwise.analyses.kaplan_meier.references import (
     BROOKMEYER_1982,
     KAPLAN_1958,
@@ -256,6 +256,8 @@ def _comparison(report: Report, each: Curves) -> str:
     if found.test is not None and found.test.p_value is not None:
         p = cells.p_phrase(found.test.p_value, significance_level(found.level))
         test = _("Gray's test") if found.competes else _("log-rank")
+        if (found.unadjusted_test or found.test).test == ROBUST_LOG_RANK:
+            test = _("robust log-rank")
         text = N_("{test} {p}")
         if found.unadjusted_test is not None:
             text = N_("{test} {p}, allowing for the choice of cut-off")

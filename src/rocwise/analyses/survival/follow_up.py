@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.analyses.survival.time_unit import duration
+from rocwise.analyses.survival.time_unit import duration, rounded_duration
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import Option
 from rocwise.ranking.rows import Rows
@@ -132,11 +132,11 @@ def check_horizon(follow_up: FollowUp, at: Any, option: str) -> None:
     if not first <= float(at) < last:
         raise UndefinedError(
             "A curve at {horizon} needs events by then and subjects followed beyond it. The "
-            "first event is at {first:.4g} and follow-up ends at {last:.5g}: give {option} a time "
-            "between them, in the same unit.",
+            "first event is at {first} and follow-up ends at {last}: give {option} a time between "
+            "them.",
             horizon=duration(float(at), follow_up.unit),
-            first=first,
-            last=last,
+            first=rounded_duration(first, follow_up.unit),
+            last=rounded_duration(last, follow_up.unit),
             option=Option(option),
             about=option,
         )

@@ -127,6 +127,11 @@ def duration(at: float, unit: str | None) -> Message:
     return Group(at=at, time_unit=unit).horizon
 
 
+def rounded_duration(at: float, unit: str | None) -> Message:
+    """Word an observed time, which a change of unit may have left with many digits."""
+    return duration(float(f"{at:.5g}"), unit)
+
+
 def unit_name(unit: str) -> Message | str:
     """Give a unit in the reader's language, if it is a known one."""
     return Message(UNIT_NAMES[unit]) if unit in UNIT_NAMES else unit
