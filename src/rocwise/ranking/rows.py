@@ -85,6 +85,14 @@ class Rows:
             self, kept=kept, **{k: v[wanted] for k, v in columns.items() if v is not None}
         )
 
+    def by_subject(self) -> tuple[Ints, "Rows"]:
+        """Undo ``count``: give the row that each subject came from, and a row for each."""
+        assert self.count is not None
+        each = np.arange(len(self)).repeat(self.count)
+        weight = None if self.weight is None else self.weight[each]
+        cluster = None if self.cluster is None else self.cluster[each]
+        return each, Rows(self.truth[each], each, None, weight, cluster)
+
     @classmethod
     def together(cls, every: Sequence["Rows"]) -> Sequence["Rows"]:
         """Prepare scores of the same subjects to be compared. Estimated weights must be shared."""

@@ -133,12 +133,14 @@ class Part(Generic[T]):
     """The key under which an analysis keeps what it found, in a result or in the findings.
 
     A part stands in the JSON under its ``key``, as ``record`` gives it or else by its `to_dict`,
-    unless it is ``private``. Its ``cautions``, or those of its items, reach the report.
+    unless it is ``private``. Its ``cautions``, or those of its items, reach the report. A part
+    that ``is_model`` is given by `fitted_models`.
     """
 
     key: str
     record: Callable[[T], object] | None = None
     private: bool = False
+    is_model: bool = False
 
     def __post_init__(self) -> None:
         _PARTS[self.key] = self
@@ -238,10 +240,7 @@ def with_part(results: Iterable[Result], part: Part[T]) -> list[tuple[Result, T]
 
 def fitted_models(results: Iterable[Result]) -> list[tuple[Result, Any]]:
     """Give each model that the study fitted, of any kind, with the result that keeps it."""
-    parts = (
-        (result, part) for result in results if result.fitted for part in result.parts.values()
-    )
-    return [(result, part) for result, part in parts if hasattr(part, "linear_predictor")]
+    return [(r, found) for r in results for part, found in r.parts.items() if part.is_model]
 
 
 @dataclass(kw_only=True)

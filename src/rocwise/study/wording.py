@@ -66,6 +66,12 @@ class Report:
         # The sets and horizons in the order in which they are told.
         self.sets = sorted(findings.sets, key=lambda group: not group.training)
 
+    @property
+    def event(self) -> str:
+        """The outcome with its positive class, such as "status = dead"."""
+        positive = self.findings.positive
+        return self.outcome if positive is None else f"{self.outcome} = {label(positive)}"
+
     def scope(self, group: Group) -> Message | None:
         """Say for which set, subgroup and horizon something holds, unless it is for everybody."""
         return scope_of(group, self.renamed(self.findings.columns.get("by", "")))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rocwise.analyses.models.markers import EVENTS_PER_MARKER, MOST_INFLATION
+from rocwise.analyses.models.cautions import EVENTS_PER_MARKER, MOST_INFLATION
 from rocwise.i18n import Listing
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import significance_level

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from rocwise.analyses.cox.result import Cox, Settings
+from rocwise.analyses.models.cautions import marker_cautions
 from rocwise.analyses.models.learning import Learning, Request
-from rocwise.analyses.models.markers import declared_names, marker_cautions, read_markers
+from rocwise.analyses.models.markers import declared_names, read_markers
 from rocwise.analyses.models.predictors import design_of
 from rocwise.analyses.selection.methods import USUAL_P, Select
 from rocwise.analyses.survival.follow_up import FollowUp

@@ -1,6 +1,6 @@
 """A Cox model apart from the rows that it was fitted to, as `rocwise.load` gives it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from rocwise.analyses.cox.hazards import Hazard, Hazards
 from rocwise.analyses.models.fitted import FittedModel
 from rocwise.analyses.models.logistic_model import model_auc
-from rocwise.analyses.models.terms import equation, from_state, to_state
 from rocwise.analyses.nomogram.result import RiskScale
 from rocwise.analyses.survival.censoring import Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
@@ -17,7 +16,7 @@ from rocwise.analyses.survival.time_roc import time_roc
 from rocwise.analyses.survival.time_unit import duration, horizons_in, rounded_duration
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import Option, _
+from rocwise.i18n import N_, Option, _
 from rocwise.io.frames import Columns, frame_kind
 from rocwise.io.several import names_in
 from rocwise.io.state import State
@@ -73,6 +72,9 @@ class CoxModel(FittedModel):
     time_unit: str | None
     last_time: float
     _hazards: Hazards
+
+    _STORED = (*_PLAIN, *_ESTIMATES)
+    _TITLE, _LINEAR = N_("Cox regression"), "lp"
 
     def baseline_survival(self, at: float | str) -> float:
         """Give S0 at a horizon. Where no event competes, a risk is ``1 - S0 ** exp(lp)``.
@@ -168,15 +170,6 @@ class CoxModel(FittedModel):
         lines = [first, f"{self.concordance}", f"{self.apparent_concordance}"]
         return with_cautions("\n".join([*lines, *map(repr, self.terms)]), self.cautions)
 
-    def _equation(self, renamed: Callable[[str], str]) -> str:
-        names, largest = [], []
-        for coding in self.predictors:
-            own = coding.term_names(renamed(coding.name))
-            names += [f"[{name}]" for name in own] if coding.levels else own
-            largest += abs(coding.basis(coding.levels or coding.quantiles)).max(axis=1).tolist()
-        text = equation(np.append(self._constant, self.coefficients), names, np.array(largest))
-        return "lp =" + text.partition("=")[2]
-
     def _risks(self, data: Any, at: Sequence[Any]) -> dict[str, Floats]:
         return {
             _("Risk at {horizon}", horizon=duration(each, self.time_unit)): self.predict(
@@ -231,14 +224,12 @@ class CoxModel(FittedModel):
         return horizons[0]
 
     def _state(self) -> State:
-        own = {name: to_state(getattr(self, name)) for name in (*_PLAIN, *_ESTIMATES)}
         hazards = [None if each is None else each.to_state() for each in self._hazards]
         lists = {"at": list(self.at), "competing": list(self.competing), "hazards": hazards}
-        return super()._state() | own | lists
+        return super()._state() | lists
 
     def _restore(self, state: State) -> None:
         super()._restore(state)
-        vars(self).update({name: from_state(state[name]) for name in (*_PLAIN, *_ESTIMATES)})
         self.at, self.competing = tuple(state["at"]), tuple(state["competing"])
         event, rival = state["hazards"]
         self._hazards = Hazards(Hazard.from_state(event), rival and Hazard.from_state(rival))

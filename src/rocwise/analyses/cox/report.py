@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rocwise.analyses.comparison.tables import outcome
 from rocwise.analyses.cox import rivals_report
 from rocwise.analyses.cox.cautions import non_proportional
 from rocwise.analyses.cox.figures import risk_figures
 from rocwise.analyses.cox.references import BENICHOU_1990, COX_1972, EFRON_1977
 from rocwise.analyses.cox.spec import COX, RIVALS
-from rocwise.analyses.models.spec import ModelOptions
-from rocwise.analyses.models.tables import associations, coding_sentences, regression_table
+from rocwise.analyses.models import wording
+from rocwise.analyses.models.rivals_report import HEADING, chi_square_cells
+from rocwise.analyses.models.tables import regression_table, table_name
 from rocwise.analyses.survival.report import MEANING
 from rocwise.analyses.survival.spec import MODEL_SUBJECT
 from rocwise.analyses.survival.time_unit import duration
 from rocwise.document import cells
-from rocwise.document.outline import Block, Cell, Column, Paragraph
-from rocwise.document.prose import about, bracketed, heading, sentences, series, statements
-from rocwise.i18n import N_, Listing, _
+from rocwise.document.outline import Block, Column, Paragraph
+from rocwise.document.prose import bracketed, sentences, series, statements
+from rocwise.i18n import N_, _
 from rocwise.measures.calibration.spec import CALIBRATION
-from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, SubjectWords, Topic
+from rocwise.study.chapter import Chapter, FigureKind, Heading, SubjectWords, Topic
 from rocwise.study.findings import Result, with_part
 from rocwise.study.wording import Report, Row, table
 
@@ -42,27 +42,16 @@ def _leading(report: Report) -> list[tuple[Result, "Cox"]]:
     return [(result, model) for result, model in fitted_models(report) if model.name not in held]
 
 
-def table_name(report: Report, result: Result) -> str:
-    if not report.options.of(ModelOptions).model:
-        return _("Cox regression")
-    return _("Model {name}", name=report.name(result))
-
-
 def _section(report: Report) -> Iterator[Block]:
     leading = [model for _result, model in _leading(report)]
     for result, model in fitted_models(report):
         caption = _("Univariable and multivariable Cox regression")
         caption = caption if len(model.predictors) > 1 else _("Cox regression")
-        if report.options.of(ModelOptions).model:
-            caption = about(caption, report.spoken(result))
-        caption = bracketed(caption, str(report.scope(replace(result.group, at=None)) or ""))
         notes = [
             _("Fitted to {n:,} subjects with {events:,} events.", n=model.n, events=model.n_events),
             _("Hazard ratios are cause-specific.") if model.n_competing else "",
-            _("The model as a whole: {outcome}.", outcome=outcome(model.test)),
         ]
-        name = table_name(report, result)
-        yield regression_table(report, model, name, caption, notes, paper=model in leading)
+        yield regression_table(report, model, result, caption, notes, paper=model in leading)
         yield Paragraph(sentences(_equation(report, result, model)))
     notes = [_("A small p value suggests that a hazard ratio changes over time.")]
     caption = _("Tests of proportional hazards, on Schoenfeld residuals")
@@ -77,12 +66,7 @@ def _trends(report: Report) -> Iterator[tuple[Row, Row]]:
         stub = {Column(_("Model")): report.name(result)} if len(models) > 1 else {}
         tests = [(report.renamed(name), test) for name, test in found.predictors.items()]
         for name, test in tests + [(_("Whole model"), found.test)] * (len(tests) > 1):
-            row: dict[Column, Cell] = {
-                Column("χ²"): cells.measure(test.statistic, decimals=2),
-                Column(_("df")): cells.measure(test.df, decimals=0),
-                Column(_("p")): cells.p_value(test.p_value),
-            }
-            yield stub | {Column(_("Predictor")): name}, row
+            yield stub | {Column(_("Predictor")): name}, chi_square_cells(test)
 
 
 def _equation(report: Report, result: Result, model: "Cox") -> Iterator[str]:
@@ -92,11 +76,7 @@ def _equation(report: Report, result: Result, model: "Cox") -> Iterator[str]:
         model=report.spoken(result),
         equation=model._equation(report.renamed),
     )
-    if levels := [f"{report.renamed(name)}={level}" for name, level in model.reference.items()]:
-        yield _(
-            "A term in square brackets is 1 where it holds and 0 otherwise (reference: {levels}).",
-            levels=Listing(levels, most=len(levels)),
-        )
+    yield from wording.bracket_sentence(report, model)
     if model.n_competing:
         yield _("Its risks also need the hazard of competing events, which the saved model holds.")
         return
@@ -123,12 +103,8 @@ def _building(report: Report) -> Iterator[str]:
         cox=report.cite(COX_1972),
         efron=report.cite(EFRON_1977),
     )
-    for result, model in found:
-        names = series(map(report.renamed, model.markers))
-        yield _("{model} held {names}.", model=heading(report.spoken(result)), names=names)
-    if "split" in report.findings.columns:
-        yield _("Only the training set was used for fitting.")
-    yield from coding_sentences(report, models)
+    yield from wording.predictor_sentences(report, found)
+    yield from wording.coding_sentences(report, found)
     if named := report.intervals(term.ratio for model in models for term in model.terms):
         yield _("Intervals for hazard ratios used {methods}.", methods=named)
     if (trends := models[0]._trends) is not None:
@@ -166,8 +142,10 @@ def _associated(report: Report) -> Iterator[str]:
             subject = _("the multivariable Cox model")
         if is_only and model.n_competing:
             subject = _("the cause-specific Cox model")
-        if told := list(associations(report, model, subject)):
-            told[-1] = report.citing(told[-1], table_name(report, result), "regression", "splines")
+        if told := list(wording.associations(report, model, subject)):
+            told[-1] = report.citing(
+                told[-1], table_name(report, result, model), "regression", "splines"
+            )
         text = sentences([*told, _proportionality(report, model)])
         yield report.scoped(replace(result.group, at=None), text)
 
@@ -194,39 +172,17 @@ def _figures(report: Report) -> dict[str, FigureKind]:
     return figures(report, models, SECTION.key) | risk_figures(report)
 
 
-def _checklist(report: Report) -> dict[Item, str]:
-    if not (found := fitted_models(report)):
-        return {}
-    in_methods = (Item.PREDICTORS, Item.MODEL_BUILDING, Item.INTERNAL_VALIDATION)
-    tables = report.see(*(table_name(report, result) for result, _model in found))
-    return dict.fromkeys(in_methods, _("Methods")) | {Item.MODEL: tables}
-
-
 def _subjects(report: Report) -> dict[str, SubjectWords]:
-    def reading(result: Result) -> str:
-        return _("Cox regression on {names}", names=Listing(map(report.renamed, result.columns)))
-
-    is_named = report.options.of(ModelOptions).model
-    words = SubjectWords(
-        heading=N_("Model") if is_named else N_("Score"),
-        spoken=N_("the model “{name}”") if is_named else N_("the combined model"),
-        caption=_("Time-dependent areas under the ROC curve"),
-        meaning=MEANING,
-        reading=reading,
-    )
-    return {MODEL_SUBJECT: words}
+    reading = N_("Cox regression on {names}")
+    caption = _("Time-dependent areas under the ROC curve")
+    return {MODEL_SUBJECT: wording.subject_words(report, reading, MEANING, caption)}
 
 
 CHAPTER = Chapter(
-    sections={
-        SECTION: _section,
-        Heading(
-            "rivals", N_("Comparison of the models"), topic=Topic.MODELS
-        ): rivals_report.section,
-    },
+    sections={SECTION: _section, HEADING: rivals_report.section},
     figures=_figures,
     subjects=_subjects,
     methods={Topic.REGRESSION: _building, Topic.MODELS: _validating},
     about_study={Topic.REGRESSION: _associated, Topic.MODELS: rivals_report.told},
-    checklist=_checklist,
+    checklist=lambda report: wording.checklist(report, fitted_models(report)),
 )

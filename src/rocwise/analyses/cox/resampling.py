@@ -1,25 +1,21 @@
 """What the bootstrap of a Cox model needs: its subjects, its refits and their concordance."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from rocwise.analyses.survival.concordance import concordant_pairs
 from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.inference.regression.families import Family
-from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Floats
 
 
 def by_subject(follow_up: FollowUp, terms: Floats) -> tuple[FollowUp, Floats]:
     """Give a row for each subject, where a row stands for several."""
-    if (count := follow_up.subjects.count) is None:
+    if follow_up.subjects.count is None:
         return follow_up, terms
-    each, rows = np.arange(len(count)).repeat(count), follow_up.subjects
-    design: Any = (None if v is None else v[each] for v in (rows.weight, rows.cluster))
-    subjects = Rows(rows.truth[each], each, None, *design)
+    each, subjects = follow_up.subjects.by_subject()
     time, competing = follow_up.time[each], follow_up.competing[each]
     return FollowUp(subjects, time, competing, follow_up.unit), terms[:, each]
 

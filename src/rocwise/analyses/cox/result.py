@@ -1,6 +1,5 @@
 """A Cox model together with the rows that it was fitted to."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple, get_args
@@ -16,21 +15,19 @@ from rocwise.analyses.cox.pooled import PooledCox
 from rocwise.analyses.cox.proportional import ProportionalHazards, TimeScale, proportional_hazards
 from rocwise.analyses.cox.regression import CoxRegression
 from rocwise.analyses.cox.rivals import compare_models
-from rocwise.analyses.models.coding import Coding
+from rocwise.analyses.models.cautions import auc_cautions
 from rocwise.analyses.models.learning import Learning
 from rocwise.analyses.models.learnt_model import LearntModel
-from rocwise.analyses.models.logistic import standardise
-from rocwise.analyses.models.logistic_model import auc_cautions
-from rocwise.analyses.models.predictors import Design, Predictors
+from rocwise.analyses.models.predictors import Design
 from rocwise.analyses.models.rivals import ModelComparison
-from rocwise.analyses.models.terms import HAZARD_RATIO, Term, terms_of, with_inflation
+from rocwise.analyses.models.terms import HAZARD_RATIO, Term, with_inflation
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
 from rocwise.analyses.survival.censoring_selection import Censoring, CensoringMethod, Marker
 from rocwise.analyses.survival.concordance import harrell_c
 from rocwise.analyses.survival.follow_up import FollowUp, check_horizon
 from rocwise.analyses.survival.result import TimeCurve
 from rocwise.analyses.validation.bootstrap import Areas
-from rocwise.errors import UndefinedError
+from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Message
 from rocwise.inference.influence import standard_error_of
 from rocwise.inference.regression import families
@@ -47,8 +44,6 @@ from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate, Interval
 from rocwise.validation.binary import Reading
 from rocwise.validation.options import check_choice
-
-_ROWS = ("truth", "score", "count", "weight", "cluster", "kept", "index")
 
 
 class Settings(NamedTuple):
@@ -75,6 +70,8 @@ class Cox(CoxModel, LearntModel):
     """
 
     _SAVED_AS = CoxModel
+    _RATIO = HAZARD_RATIO
+    _POOLED, _CORRECTED = N_("Pooled apparent C"), N_("Corrected C")
 
     def __init__(
         self, follow_up: FollowUp, design: Design | Learning, reading: Reading, settings: Settings
@@ -131,9 +128,10 @@ class Cox(CoxModel, LearntModel):
     @cached_property
     def terms(self) -> tuple[Term, ...]:  # type: ignore[override]
         """Each term's coefficient, hazard ratio and tests."""
-        places = self.predictors.places
-        terms = [t for c in self.predictors for t in self._terms(self._model, c, places[c.name])]
-        return with_inflation(terms, self._model.covariance)
+        model, terms = self._model, list[Term]()
+        for coding, own in zip(self.predictors, self.predictors.places.values(), strict=True):
+            terms += self._terms(model, coding, own, model.test(own))
+        return with_inflation(terms, model.covariance)
 
     @cached_property
     def univariable(self) -> tuple[Term, ...]:  # type: ignore[override]
@@ -144,7 +142,8 @@ class Cox(CoxModel, LearntModel):
             if self._completed:
                 completed = [each[1:][own] for each in self._completed]
                 alone = PooledCox(self._follow_up, alone.terms, completed)
-            terms += self._terms(alone, coding, range(len(own)))
+            places = range(len(own))
+            terms += self._terms(alone, coding, places, alone.test(places))
         return tuple(terms)
 
     @cached_property
@@ -242,7 +241,13 @@ class Cox(CoxModel, LearntModel):
         ModelComparison
             The gain in cross-validated AUC and, if one holds the other, the test of fit.
         """
-        return compare_models(self, other, self._horizon(at), controls, censoring)
+        horizon = self._horizon(at)
+        if not isinstance(other, Cox) or self._settings.plan != other._settings.plan:
+            raise InputError(
+                "Only models from cox() with the same folds, repeats and seed can be compared on "
+                "their own rows. For other rows, pass the results of evaluate() to compare()."
+            )
+        return compare_models(self, other, horizon, controls, censoring)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
@@ -329,42 +334,19 @@ class Cox(CoxModel, LearntModel):
         method = Message("{method}, allowing for refitting", method=pooled.interval.method)
         return replace(interval, method=method)
 
-    def _terms(self, model: CoxRegression, coding: Coding, places: Sequence[int]) -> Iterator[Term]:
-        """Describe a predictor that has these ``places`` in ``model``."""
-        own = np.add(self.predictors.places[coding.name], 1)
-        contrasts = np.zeros((len(own), len(model.terms)))
-        contrasts[:, places] = self._design.unstandardise[np.ix_(own, own)]
-        found = [
-            (float(c @ model.fit.coefficients), *model.interval(c, self.level)) for c in contrasts
-        ]
-        bend = model.test(places[1:]) if coding.knots else None
-        test = model.test(places)
-        return terms_of(coding, found, HAZARD_RATIO, self.level, test, non_linearity=bend)
-
     def _interval(self, contrast: Floats) -> Interval:
         return self._model.interval(contrast @ self._design.unstandardise[1:, 1:], self.level)[0]
 
     def _state(self) -> State:
-        follow_up, rows = self._follow_up, self._follow_up.subjects
-        return {
-            "rows": {name: getattr(rows, name) for name in _ROWS},
+        follow_up = self._follow_up
+        return self._state_of_rows(follow_up.subjects) | {
             "follow_up": [follow_up.time, follow_up.competing, follow_up.unit],
-            "predictors": [coding.to_dict() for coding in self.predictors],
-            "values": self._design.values,
-            "reading": self._reading._asdict(),
             "settings": self._settings._asdict(),
-            "learning": self._learning and self._learning.to_state(),
         }
 
     def _restore(self, state: State) -> None:
-        predictors = Predictors(tuple(map(Coding._from_dict, state["predictors"])))
-        design: Design | Learning = Design(
-            predictors, state["values"], *standardise(state["values"])
-        )
         follow_up = FollowUp(Rows(**state["rows"]), *state["follow_up"])
-        if learning := state.get("learning"):
-            family = families.Cox(follow_up.time, follow_up.subjects.truth)
-            design = Learning.from_state(learning, family)
+        design = self._stored_design(state, families.Cox(follow_up.time, follow_up.subjects.truth))
         Cox.__init__(
             self, follow_up, design, Reading(**state["reading"]), Settings(**state["settings"])
         )

@@ -13,7 +13,6 @@ from rocwise.analyses.models.rivals import (
 )
 from rocwise.analyses.survival.censoring import CensoredRows, Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
-from rocwise.errors import InputError
 from rocwise.i18n import N_, Message
 from rocwise.inference import influence, intervals
 from rocwise.measures.areas.auc import AUC
@@ -30,7 +29,7 @@ def compare_models(
     first: "Cox", second: "Cox", at: float, controls: Controls, censoring: CensoringMethod
 ) -> ModelComparison:
     """The variance is that of `rocwise.analyses.models.cross_validation.difference_error`."""
-    _check_same_rows(first, second)
+    check_same_rows(first, second, _held)
     fit = _nested(first, second) or _nested(second, first)
     curves = (
         m.validated_curve(at, controls=controls, censoring=censoring) for m in (first, second)
@@ -72,15 +71,7 @@ def _nested(larger: "Cox", smaller: "Cox") -> dict[str, Any]:
     return {"larger": larger.name, "test": test, "linear_test": test}
 
 
-def _check_same_rows(first: "Cox", second: Any) -> None:
-    def held(model: "Cox") -> list[Any]:
-        follow_up, rows = model._follow_up, model._follow_up.subjects
-        outcome = follow_up.time, follow_up.competing, rows.truth
-        return [*outcome, rows.kept, follow_up.total_weight, rows.cluster]
-
-    if not hasattr(second, "_follow_up") or first._settings.plan != second._settings.plan:
-        raise InputError(
-            "Only models from cox() with the same folds, repeats and seed can be compared on their "
-            "own rows. For other rows, pass the results of evaluate() to compare()."
-        )
-    check_same_rows(first, second, held)
+def _held(model: "Cox") -> list[Any]:
+    follow_up, rows = model._follow_up, model._follow_up.subjects
+    outcome = follow_up.time, follow_up.competing, rows.truth
+    return [*outcome, rows.kept, follow_up.total_weight, rows.cluster]

@@ -1,66 +1,41 @@
 """The table and sentences that compare a study's Cox models on the rows that fitted them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from rocwise.analyses.cox.spec import COX, RIVALS, Rivals
-from rocwise.analyses.models.rivals_report import fit_sentence
-from rocwise.document import cells
-from rocwise.document.outline import Block, Cell, Column
-from rocwise.document.prose import bracketed, sentences, statements
+from rocwise.analyses.cox.spec import RIVALS, Rivals
+from rocwise.analyses.models.rivals_report import (
+    chi_square_cells,
+    comparison_table,
+    pair_cells,
+    pair_sentences,
+)
+from rocwise.document.outline import Block, Column
+from rocwise.document.prose import statements
 from rocwise.i18n import Listing, Message, _
-from rocwise.results.comparison import significance_level
-from rocwise.study.findings import Result, with_part
-from rocwise.study.wording import MOST_TOLD, Report, table
+from rocwise.study.wording import MOST_TOLD, Report
 
 
-def _pairs(report: Report) -> dict[tuple[str, str], list[Rivals]]:
-    """Give each pair of models with its comparison at every horizon."""
+def _pairs(report: Report) -> list[list[Rivals]]:
+    """Give, for each pair of models, its comparison at every horizon."""
     pairs: dict[tuple[str, str], list[Rivals]] = {}
     for each in report.findings.get(RIVALS) or ():
         pairs.setdefault(each.found.names, []).append(each)
-    return pairs
-
-
-def _results(report: Report) -> dict[str, Result]:
-    return {model.name: result for result, model in with_part(report.overall, COX)}
+    return list(pairs.values())
 
 
 def section(report: Report) -> Iterator[Block]:
-    results, rows = _results(report), []
+    rows = []
     tests: dict[Message, None] = {}
-    for names, horizons in _pairs(report).items():
-        first, second = (report.name(results[name]) for name in names)
-        models = _("{first} vs {second}", first=first, second=second)
+    for horizons in _pairs(report):
         for each in horizons:
-            pair = each.found
-            row: dict[Column, Cell] = {
-                Column(_("AUC, first")): cells.measure(pair.first),
-                Column(_("AUC, second")): cells.measure(pair.second),
-                Column(_("Difference"), report.ci): cells.estimate(pair.difference),
-            }
-            if (test := pair.test) is not None:
+            stub, row = pair_cells(report, each.found)
+            if (test := each.found.test) is not None:
                 tests[test.test] = None
-                fit = {
-                    Column("χ²"): cells.measure(test.statistic, decimals=2),
-                    Column(_("df")): cells.measure(test.df, decimals=0),
-                    Column(_("p")): cells.p_value(test.p_value),
-                }
+                fit = chi_square_cells(test)
                 row |= fit if each is horizons[0] else dict.fromkeys(fit, "")
-            stub = {Column(_("Models")): models, Column(_("Time")): str(each.group.horizon)}
-            rows.append((stub, row))
-    if not rows:
-        return
-    notes = [_("AUCs are cross-validated on the same folds; differences are first minus second.")]
-    if tests:
-        text = _(
-            "χ² and p compare the fit of nested models ({tests}); they do not test the AUCs.",
-            tests=Listing(tests),
-        )
-        notes.append(text)
-    scope = report.scope(replace(next(iter(results.values())).group, at=None))
-    caption = bracketed(_("Comparison of the models"), str(scope or ""))
-    yield table(_("Models compared"), caption, rows, [sentences(notes)], paper=True)
+            rows.append((stub | {Column(_("Time")): str(each.group.horizon)}, row))
+    if rows:
+        yield comparison_table(report, rows, str(Listing(tests)))
 
 
 def methods(report: Report) -> Iterator[str]:
@@ -76,9 +51,7 @@ def methods(report: Report) -> Iterator[str]:
 
 
 def told(report: Report) -> Iterator[str]:
-    results, alpha = _results(report), significance_level(report.options.level)
-    for names, horizons in list(_pairs(report).items())[:MOST_TOLD]:
-        first, second = (report.spoken(results[name]) for name in names)
+    for horizons in _pairs(report)[:MOST_TOLD]:
         values = statements(
             _(
                 "{value} at {horizon}",
@@ -87,14 +60,4 @@ def told(report: Report) -> Iterator[str]:
             )
             for e in horizons
         )
-        gain = _(
-            "The cross-validated AUC of {first} minus that of {second} was {value}.",
-            first=first,
-            second=second,
-            value=values,
-        )
-        texts, pair = [report.citing(gain, _("Models compared"))], horizons[0].found
-        if (test := pair.test) is not None and test.p_value is not None:
-            larger, smaller = (first, second) if pair.larger == names[0] else (second, first)
-            texts.append(fit_sentence(larger, smaller, test, alpha))
-        yield report.scoped(replace(horizons[0].group, at=None), sentences(texts))
+        yield pair_sentences(report, horizons[0].found, values, horizons[0].found.test)

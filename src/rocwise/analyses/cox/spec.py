@@ -6,16 +6,14 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-from rocwise.analyses.models.spec import ModelOptions, forms_of, validated_ci
+from rocwise.analyses.models.spec import OPTIMISTIC, apparent_auc, fit, model_name, validated_ci
 from rocwise.analyses.survival.spec import FOLLOW_UP, MODEL_SUBJECT, SurvivalOptions
-from rocwise.i18n import N_, Message
+from rocwise.i18n import N_
 from rocwise.measures.calibration.wanted import VALIDATED_RISKS
 from rocwise.results.caution import Caution
-from rocwise.results.estimate import Estimate
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result, with_part
-from rocwise.study.job import Job, attempt, blaming
-from rocwise.study.settings import sides
+from rocwise.study.job import Job, attempt
 from rocwise.study.spec import AnalysisSpec, Subject
 
 if TYPE_CHECKING:
@@ -38,7 +36,8 @@ class Rivals:
         return {"at": self.group.at} | self.found.to_dict()
 
 
-COX: "Part[Cox]" = Part("cox")  # kept with the first horizon of the rows that fitted it
+# A model is kept with the first horizon of the rows that fitted it.
+COX: "Part[Cox]" = Part("cox", is_model=True)
 RIVALS: Part[tuple[Rivals, ...]] = Part("cox_comparisons")
 
 
@@ -57,18 +56,9 @@ def _build(job: Job) -> Result:
         time = cohort.roles["time"]
         curve = model.evaluate(time, cohort.truth, columns, at=group.at, **how, **cohort.sampling)
     if not group.held_out:
-        auc = curve.auc(ci=options.ci, **options.resampling)
-        apparent = Estimate(N_("Apparent AUC"), auc.value, lambda: auc.interval, auc.level)
-        measures["auc_apparent" if is_fitted_here else "auc"] = apparent
-        why = Caution(
-            "apparent-combination",
-            "These rows also fitted the model. Its curve, its cut-off and every measure that "
-            "is neither cross-validated nor corrected are optimistic.",
-        )
-        job.cautions += [why, *model.cautions]
-    is_named = job.predictor.name in (sides(each)[0] for each in options.of(ModelOptions).model)
-    name = job.predictor.name if is_named else Message("Combination")
-    result = job.curve_result(curve, name=name, measures=measures)
+        measures["auc_apparent" if is_fitted_here else "auc"] = apparent_auc(curve, options)
+        job.cautions += [OPTIMISTIC, *model.cautions]
+    result = job.curve_result(curve, name=model_name(job), measures=measures)
     result.add(FOLLOW_UP, curve.follow_up())
     result.add(COX, None if job.earlier else model)
     if group.at == options.at[0] and is_fitted_here:
@@ -82,21 +72,15 @@ def _fit(job: Job) -> "Cox":
     from rocwise.analyses.cox.fitting import cox
 
     cohort, options = job.cohort, job.options.of(SurvivalOptions)
-    with blaming("model" if options.of(ModelOptions).model else "combine", options):
-        return cox(
-            cohort.roles["time"],
-            cohort.truth,
-            list(job.predictor.columns),
-            name=job.predictor.name,
-            at=list(dict.fromkeys(options.at)),
-            time_unit=job.group.time_unit,
-            competing=cohort.classes[2:],
-            level=options.level,
-            seed=options.seed,
-            **forms_of(job.predictor, options),
-            **cohort.outcome,
-            **cohort.sampling,
-        )
+    function = partial(
+        cox,
+        cohort.roles["time"],
+        cohort.truth,
+        at=list(dict.fromkeys(options.at)),
+        time_unit=job.group.time_unit,
+        competing=cohort.classes[2:],
+    )
+    return fit(job, function)
 
 
 def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:

@@ -57,7 +57,7 @@ def _methods(report: Report) -> Iterator[str]:
         return
     models = [model for _result, model in fitted_models(report.overall)]
     outcome = _("the outcome")
-    if hasattr(models[0], "n_events"):
+    if "time" in report.findings.columns:
         cited = report.cite(WHITE_2009)
         outcome = _("the event and the Nelson-Aalen cumulative hazard {cited}", cited=cited)
     yield _(

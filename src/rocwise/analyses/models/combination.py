@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 
 from rocwise.analyses.models import cross_validation
+from rocwise.analyses.models.cautions import marker_cautions
 from rocwise.analyses.models.learning import Learning, Request
-from rocwise.analyses.models.markers import (
-    declared_names,
-    marker_cautions,
-    read_markers,
-)
+from rocwise.analyses.models.markers import declared_names, read_markers
 from rocwise.analyses.models.predictors import design_of
 from rocwise.analyses.models.result import Combination
 from rocwise.analyses.selection.methods import USUAL_P, Select

@@ -8,16 +8,15 @@ To build a kind of model on this (``combination.py`` and ``result.py`` are the e
    and their covariance with ``design.unstandardise``.
 3. Subclass `FittedModel`. Set the attributes that its docstring lists, or make them cached
    properties: `terms.terms_of` and `terms.with_inflation` make the terms. Add ``predict``, and
-   extend ``_state`` and ``_restore`` with whatever else it needs, such as a baseline hazard.
+   name in ``_STORED`` whatever else must be saved, or extend ``_state`` and ``_restore``.
 4. Export the class and name it in ``stored.KINDS``. If the fitted object also holds rows, make it a
    subclass of the one that does not, and name that one in ``_SAVED_AS``.
-5. In a report, `tables.regression_table`, `tables.coding_sentences`, `tables.associations` and
-   `charts.figures` serve any `FittedModel`. In a study, ``--combine`` and ``--model`` add
-   predictors of the kind ``"combination"``: a design takes them over in its ``subject_of``, and
-   `spec.forms_of` gives the keywords of ``--reference``, ``--log`` and ``--spline`` for each.
+5. In a report, ``tables.py``, ``wording.py`` and `charts.figures` serve any `FittedModel`. In a
+   study, ``--combine`` and ``--model`` add predictors of the kind ``"combination"``: a design takes
+   them over in its ``subject_of``, and `spec.fit` passes the study's options to the function.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
@@ -25,11 +24,11 @@ import numpy as np
 from rocwise.analyses.imputation.filling import Moments
 from rocwise.analyses.models.coding import Coding
 from rocwise.analyses.models.predictors import Predictors, read_terms
-from rocwise.analyses.models.terms import Term, exponentiated, from_state, to_state
+from rocwise.analyses.models.terms import Term, exponentiated, from_state, linear_sum, to_state
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import InputError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import N_, Listing, Message, Option, _
+from rocwise.i18n import N_, Listing, Message
 from rocwise.inference import intervals
 from rocwise.inference.regression import logistic
 from rocwise.io.frames import Columns, make_table
@@ -82,6 +81,9 @@ class FittedModel(Saveable, Plottable[Literal["forest", "splines"]]):
     cautions: tuple[Caution, ...]
 
     _SAVED_AS: ClassVar["type[FittedModel] | None"] = None
+    _STORED: ClassVar[tuple[str, ...]]  # the further attributes that a saved model holds
+    _TITLE: ClassVar[str]  # the short name of its table, unless the user named the model
+    _LINEAR: ClassVar[str]  # what its equation calls the linear predictor
     _kind = "polars"  # of the frames that it gives
     _constant = 0.0  # added to the linear predictor
     _moments: Moments | None = None  # of an imputed model, by which it fills the gaps of new rows
@@ -195,16 +197,18 @@ class FittedModel(Saveable, Plottable[Literal["forest", "splines"]]):
         model._restore(kind._state(self))
         return model
 
+    def _equation(self, renamed: Callable[[str], str]) -> str:
+        names, largest = [], []
+        for coding in self.predictors:
+            own = coding.term_names(renamed(coding.name))
+            names += [f"[{name}]" for name in own] if coding.levels else own
+            largest += abs(coding.basis(coding.levels or coding.quantiles)).max(axis=1).tolist()
+        coefficients = np.append(self._constant, self.coefficients)
+        return f"{self._LINEAR} = {linear_sum(coefficients, names, np.array(largest))}"
+
     def _risks(self, data: Any, at: Sequence[Any]) -> dict[str, Floats]:
-        """Give the columns that ``rocwise predict`` adds: here, the risk by each horizon."""
-        if not at:
-            raise InputError(
-                "This model gives the risk by a time. Name it, as in {option}.",
-                option=Option("at", 5),
-                about="at",
-            )
-        model: Any = self
-        return {_("Risk by {at}", at=each): model.predict(at=each, data=data) for each in at}
+        """Give the columns that ``rocwise predict`` adds."""
+        raise NotImplementedError
 
     def _read_linear(self, scores: Any, columns: Columns, *beside: Any) -> Floats:
         """Give the linear predictor of new rows, which line up with the columns ``beside``."""
@@ -251,7 +255,7 @@ class FittedModel(Saveable, Plottable[Literal["forest", "splines"]]):
             "univariable": list(map(to_state, self.univariable)),
             "cautions": list(self.cautions),
             "moments": self._moments and [each.tolist() for each in self._moments],
-        }
+        } | {name: to_state(getattr(self, name)) for name in self._STORED}
 
     def _restore(self, state: State) -> None:
         self.name, self.n, self.level = state["name"], state["n"], state["level"]
@@ -261,6 +265,7 @@ class FittedModel(Saveable, Plottable[Literal["forest", "splines"]]):
         self.covariance = np.array(state["covariance"], float)
         self.terms, self.univariable = _terms(state["terms"]), _terms(state["univariable"])
         self.test, self.cautions = from_state(state["test"]), tuple(state["cautions"])
+        vars(self).update({name: from_state(state[name]) for name in self._STORED})
         if moments := state.get("moments"):
             n, (mean, covariance) = len(self.coefficients), (np.array(v, float) for v in moments)
             self._moments = Moments(mean.reshape(n), covariance.reshape(n, n))

@@ -1,24 +1,34 @@
 """What logistic and Cox models share while they still hold the rows that they were fitted to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
+
+import numpy as np
 
 from rocwise.analyses.imputation.pooling import pooled_area
 from rocwise.analyses.imputation.result import Imputation
+from rocwise.analyses.models.cautions import EVENTS_PER_MARKER
+from rocwise.analyses.models.coding import Coding
 from rocwise.analyses.models.fitted import FittedModel
 from rocwise.analyses.models.learning import Learning
-from rocwise.analyses.models.markers import EVENTS_PER_MARKER
-from rocwise.analyses.models.predictors import Design
+from rocwise.analyses.models.logistic import standardise
+from rocwise.analyses.models.predictors import Design, Predictors
+from rocwise.analyses.models.terms import Term, terms_of
 from rocwise.analyses.selection.result import Selection
 from rocwise.analyses.validation.bootstrap import Areas
 from rocwise.analyses.validation.result import Corrector, Optimism
-from rocwise.i18n import N_
 from rocwise.inference.regression.families import Family
 from rocwise.inference.regression.refitting import Subjects
+from rocwise.io.state import State
+from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Floats
 from rocwise.results.caution import Caution
+from rocwise.results.comparison import Test
 from rocwise.results.estimate import Estimate
+from rocwise.validation.binary import Reading
+
+_ROWS = ("truth", "score", "count", "weight", "cluster", "kept", "index")
 
 
 class LearntModel(FittedModel):
@@ -26,6 +36,11 @@ class LearntModel(FittedModel):
 
     _design: Design
     _learning: Learning | None
+    _reading: Reading
+
+    _RATIO: ClassVar[str]  # `terms.ODDS_RATIO` or `terms.HAZARD_RATIO`
+    _POOLED: ClassVar[str]  # the names of its discrimination: pooled over imputations,
+    _CORRECTED: ClassVar[str]  # and corrected for optimism
 
     @property
     def selection(self) -> Selection | None:
@@ -38,8 +53,7 @@ class LearntModel(FittedModel):
         if self._learning is None or not self._completed:
             return None
         pooled, areas = self._imputed_fits()
-        name = N_("Pooled apparent AUC") if areas[0].name == "AUC" else N_("Pooled apparent C")
-        auc = pooled_area(name, areas, self.n, self.level)
+        auc = pooled_area(self._POOLED, areas, self.n, self.level)
         candidates, gaps = self._learning.candidates.names, self._learning.gaps
         return Imputation._of(candidates, gaps, self.predictors, pooled, auc, self._kind)
 
@@ -76,6 +90,7 @@ class LearntModel(FittedModel):
         learning = self._learning
         return optimism_of(
             *self._resampling(),
+            name=self._CORRECTED,
             candidates=learning.candidates.places if learning and learning.selection else {},
             is_slow=learning is not None,
             method=method,
@@ -125,6 +140,35 @@ class LearntModel(FittedModel):
             )
         for part in (self.selection, self.imputation):
             yield from part.cautions if part else ()
+
+    def _terms(
+        self, model: Any, coding: Coding, places: Sequence[int], test: Test, **more: Any
+    ) -> Iterator[Term]:
+        """Describe a predictor that has these ``places`` among the coefficients of a regression."""
+        own = np.add(self.predictors.places[coding.name], 1)
+        contrasts = np.zeros((len(own), len(model.fit.coefficients)))
+        contrasts[:, places] = self._design.unstandardise[np.ix_(own, own)]
+        found: list[Any] = [
+            (float(c @ model.fit.coefficients), *model.interval(c, self.level)) for c in contrasts
+        ]
+        bend = model.test(places[1:]) if coding.knots else None
+        return terms_of(coding, found, self._RATIO, self.level, test, non_linearity=bend, **more)
+
+    def _state_of_rows(self, rows: Rows) -> State:
+        return {
+            "rows": {name: getattr(rows, name) for name in _ROWS},
+            "predictors": [coding.to_dict() for coding in self.predictors],
+            "values": self._design.values,
+            "reading": self._reading._asdict(),
+            "learning": self._learning and self._learning.to_state(),
+        }
+
+    @staticmethod
+    def _stored_design(state: State, family: Family) -> Design | Learning:
+        if learning := state.get("learning"):
+            return Learning.from_state(learning, family)
+        predictors = Predictors(tuple(map(Coding._from_dict, state["predictors"])))
+        return Design(predictors, state["values"], *standardise(state["values"]))
 
     def _events(self) -> int:
         raise NotImplementedError

@@ -1,25 +1,24 @@
 """A logistic model apart from the rows that it was fitted to, as `rocwise.load` gives it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
+from rocwise.analyses.models.cautions import auc_cautions
 from rocwise.analyses.models.fitted import FittedModel
-from rocwise.analyses.models.terms import equation, from_state, to_state
 from rocwise.analyses.nomogram.result import RiskScale
 from rocwise.binary import roc
 from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import Option, _
+from rocwise.i18n import N_, Option, _
 from rocwise.inference.regression.model_source import ModelSource
 from rocwise.io.frames import Columns, frame_kind
 from rocwise.io.several import names_in
-from rocwise.io.state import State
 from rocwise.results.arrays import Floats
-from rocwise.results.caution import Caution, with_cautions
+from rocwise.results.caution import with_cautions
 from rocwise.results.estimate import Estimate
 from rocwise.validation.column import Numbers
 from rocwise.validation.sample import Missing
@@ -81,6 +80,9 @@ class LogisticModel(FittedModel):
     auc: Estimate
     apparent_auc: Estimate
     penalised: bool
+
+    _STORED = (*_PLAIN, *_ESTIMATES)
+    _TITLE, _LINEAR = N_("Combination"), "logit(p)"
 
     @property
     def equation(self) -> str:
@@ -165,22 +167,6 @@ class LogisticModel(FittedModel):
         _refuse_horizon(at)
         return [RiskScale()]
 
-    def _equation(self, renamed: Callable[[str], str]) -> str:
-        names, largest = [], []
-        for coding in self.predictors:
-            own = coding.term_names(renamed(coding.name))
-            names += [f"[{name}]" for name in own] if coding.levels else own
-            largest += abs(coding.basis(coding.levels or coding.quantiles)).max(axis=1).tolist()
-        return equation(np.append(self._constant, self.coefficients), names, np.array(largest))
-
-    def _state(self) -> State:
-        own = {name: to_state(getattr(self, name)) for name in (*_PLAIN, *_ESTIMATES)}
-        return super()._state() | own
-
-    def _restore(self, state: State) -> None:
-        super()._restore(state)
-        vars(self).update({name: from_state(state[name]) for name in (*_PLAIN, *_ESTIMATES)})
-
 
 def _refuse_horizon(at: Any) -> None:
     if at is not None:
@@ -189,14 +175,3 @@ def _refuse_horizon(at: Any) -> None:
             option=Option("at"),
             about="at",
         )
-
-
-def auc_cautions(auc: float) -> tuple[Caution, ...]:
-    if auc >= 0.5:
-        return ()
-    why = Caution(
-        "no-better-than-chance",
-        "The combination's AUC is below 0.5 on rows that it was not fitted to: it shows no sign "
-        "of working. Reversing it would be no remedy.",
-    )
-    return (why,)

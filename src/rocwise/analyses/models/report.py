@@ -3,28 +3,26 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rocwise.analyses.comparison.tables import outcome
 from rocwise.analyses.curves.report import MEANING
-from rocwise.analyses.models import rivals_report
-from rocwise.analyses.models.spec import COMBINATION, RIVALS, ModelOptions
-from rocwise.analyses.models.tables import associations, coding_sentences, regression_table
+from rocwise.analyses.models import rivals_report, wording
+from rocwise.analyses.models.spec import COMBINATION, KIND, RIVALS, ModelOptions
+from rocwise.analyses.models.tables import regression_table, table_name
 from rocwise.document import cells
 from rocwise.document.outline import Block, Column, Paragraph
-from rocwise.document.prose import about, bracketed, heading, sentences, series
-from rocwise.i18n import N_, Listing, _
+from rocwise.document.prose import bracketed, heading, sentences, series
+from rocwise.i18n import N_, _
 from rocwise.measures.calibration.spec import CALIBRATION
 from rocwise.results.comparison import significance_level
 from rocwise.study.chapter import (
     Chapter,
     FigureKind,
     Heading,
-    Item,
     MeasureWords,
     SubjectWords,
     Topic,
 )
 from rocwise.study.findings import Result, with_part
-from rocwise.study.wording import Report, label, table
+from rocwise.study.wording import Report, table
 
 if TYPE_CHECKING:
     from rocwise.analyses.models.result import Combination
@@ -49,33 +47,20 @@ def is_regression_paper(report: Report) -> bool:
     return bool(report.options.covariate or report.options.of(ModelOptions).model)
 
 
-def table_name(report: Report, result: Result) -> str:
-    if not report.options.of(ModelOptions).model:
-        return _("Combination")
-    return _("Model {name}", name=report.name(result))
-
-
 def _regressions(report: Report) -> Iterator[Block]:
     for result, model in fitted_models(report):
         yield Paragraph(sentences(equation(report, result, model)), asked=True)
         caption = _("Univariable and multivariable logistic regression")
         caption = caption if len(model.predictors) > 1 else _("Logistic regression")
-        if report.options.of(ModelOptions).model:
-            caption = about(caption, report.spoken(result))
-        if (scope := report.scope(result.group)) is not None:
-            caption = bracketed(caption, str(scope))
-        notes = [
-            _(
-                "Fitted by {fit} on {n:,} subjects, {events:,} of them with {outcome}.",
-                fit=model.fit,
-                n=model.n,
-                events=model.n_positive,
-                outcome=_event(report),
-            ),
-            _("The model as a whole: {outcome}.", outcome=outcome(model.test)),
-        ]
-        name, paper = table_name(report, result), not is_contained(report, model)
-        yield regression_table(report, model, name, caption, notes, model.intercept, paper)
+        note = _(
+            "Fitted by {fit} on {n:,} subjects, {events:,} of them with {outcome}.",
+            fit=model.fit,
+            n=model.n,
+            events=model.n_positive,
+            outcome=report.event,
+        )
+        paper = not is_contained(report, model)
+        yield regression_table(report, model, result, caption, [note], model.intercept, paper)
 
 
 def _tests_of_fit(report: Report) -> Iterator[Block]:
@@ -111,20 +96,10 @@ def equation(report: Report, result: Result, model: "Combination") -> Iterator[s
         "{model} was {equation}, where p is the probability of {outcome}.",
         model=heading(report.spoken(result)),
         equation=model._equation(report.renamed),
-        outcome=_event(report),
+        outcome=report.event,
     )
-    if model.reference:
-        levels = [f"{report.renamed(name)}={level}" for name, level in model.reference.items()]
-        yield _(
-            "A term in square brackets is 1 where it holds and 0 otherwise (reference: {levels}).",
-            levels=Listing(levels, most=len(levels)),
-        )
+    yield from wording.bracket_sentence(report, model)
     yield from (str(report.reworded(why)) for why in model.cautions if why.code == "stand-in")
-
-
-def _event(report: Report) -> str:
-    positive = report.findings.positive
-    return report.outcome if positive is None else f"{report.outcome} = {label(positive)}"
 
 
 def marker_tests(model: "Combination") -> list["Term"]:
@@ -150,14 +125,10 @@ def _building(report: Report) -> Iterator[str]:
     fit = report.all_named(model.fit for model in models)
     if is_regression_paper(report):
         yield _("Univariable and multivariable logistic regression was fitted by {fit}.", fit=fit)
-        for result, model in found:
-            names = series(map(report.renamed, model.markers))
-            yield _("{model} held {names}.", model=heading(report.spoken(result)), names=names)
+        yield from wording.predictor_sentences(report, found)
     else:
         yield _("The scores were combined by logistic regression, fitted by {fit}.", fit=fit)
-    if "split" in report.findings.columns:
-        yield _("Only the training set was used for fitting.")
-    yield from coding_sentences(report, models)
+    yield from wording.coding_sentences(report, found)
     if named := report.intervals(term.ratio for model in models for term in model.terms):
         yield _("Intervals for odds ratios used the {methods} method.", methods=named)
 
@@ -206,8 +177,10 @@ def _associated(report: Report, result: Result) -> Iterator[str]:
     if model is not None and is_regression_paper(report) and not is_contained(report, model):
         is_only = len(fitted_models(report)) == 1 and len(model.predictors) > 1
         subject = _("the multivariable model") if is_only else report.spoken(result)
-        if told := list(associations(report, model, subject)):
-            told[0] = report.citing(told[0], table_name(report, result), "regression", "splines")
+        if told := list(wording.associations(report, model, subject)):
+            told[0] = report.citing(
+                told[0], table_name(report, result, model), "regression", "splines"
+            )
             yield sentences(told)
 
 
@@ -215,7 +188,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
     if (model := result.get(COMBINATION)) is None:
         return
     first, *coding = equation(report, result, model)
-    yield sentences([report.citing(first, table_name(report, result)), *coding])
+    yield sentences([report.citing(first, table_name(report, result, model)), *coding])
     alpha = significance_level(report.options.level)
     tested: dict[bool, list[str]] = {True: [], False: []}
     for marker, p in _gains(report, model).items():
@@ -242,32 +215,15 @@ def _figures(report: Report) -> dict[str, FigureKind]:
     return figures(report, models, SECTION, unasked=is_regression_paper(report))
 
 
-def _checklist(report: Report) -> dict[Item, str]:
-    if not (found := fitted_models(report)):
-        return {}
-    in_methods = (Item.PREDICTORS, Item.MODEL_BUILDING, Item.INTERNAL_VALIDATION)
-    tables = report.see(*(table_name(report, result) for result, _model in found))
-    return dict.fromkeys(in_methods, _("Methods")) | {Item.MODEL: tables}
-
-
 def _subjects(report: Report) -> dict[str, SubjectWords]:
-    def reading(result: Result) -> str:
-        names = Listing(map(report.renamed, result.columns))
-        return _("logistic regression on {names}", names=names)
-
-    is_named = report.options.of(ModelOptions).model
-    spoken = N_("the model “{name}”") if is_named else N_("the combined model")
-    heading = N_("Model") if is_named else N_("Score")
-    words = SubjectWords(heading=heading, spoken=spoken, meaning=MEANING, reading=reading)
-    return {"combination": words}
+    reading = N_("logistic regression on {names}")
+    return {KIND: wording.subject_words(report, reading, MEANING)}
 
 
 CHAPTER = Chapter(
     sections={
         Heading(SECTION, N_("Logistic regression"), topic=Topic.REGRESSION): _section,
-        Heading(
-            "rivals", N_("Comparison of the models"), topic=Topic.MODELS
-        ): rivals_report.section,
+        rivals_report.HEADING: rivals_report.section,
     },
     figures=_figures,
     subjects=_subjects,
@@ -276,5 +232,5 @@ CHAPTER = Chapter(
     about_score={Topic.REGRESSION: _associated, Topic.MODELS: _told},
     about_study={Topic.MODELS: rivals_report.told},
     minor_cautions=("stand-in",),
-    checklist=_checklist,
+    checklist=lambda report: wording.checklist(report, fitted_models(report)),
 )

@@ -9,20 +9,21 @@ import numpy as np
 
 from rocwise.analyses.models import cross_validation
 from rocwise.analyses.models.added_value import added_value_test, spline_terms
+from rocwise.analyses.models.cautions import auc_cautions, fit_cautions, non_linear_cautions
 from rocwise.analyses.models.coding import Coding, Marker
 from rocwise.analyses.models.learning import Learning
 from rocwise.analyses.models.learnt_model import LearntModel
-from rocwise.analyses.models.logistic import Regression, standardise
-from rocwise.analyses.models.logistic_model import CombinedCurve, LogisticModel, auc_cautions
-from rocwise.analyses.models.markers import fit_cautions, non_linear_cautions
+from rocwise.analyses.models.logistic import Regression
+from rocwise.analyses.models.logistic_model import CombinedCurve, LogisticModel
 from rocwise.analyses.models.pooled import PooledRegression
-from rocwise.analyses.models.predictors import Design, Predictors
+from rocwise.analyses.models.predictors import Design
 from rocwise.analyses.models.references import FIRTH_1993
 from rocwise.analyses.models.rivals import ModelComparison, compare_models
-from rocwise.analyses.models.terms import ODDS_RATIO, Term, terms_of, with_inflation
+from rocwise.analyses.models.terms import ODDS_RATIO, Term, with_inflation
 from rocwise.analyses.validation.bootstrap import Areas, aucs
 from rocwise.analyses.validation.goodness_of_fit import HosmerLemeshow, hosmer_lemeshow
 from rocwise.curve import Curve
+from rocwise.errors import InputError
 from rocwise.i18n import N_, Message
 from rocwise.inference.regression import logistic
 from rocwise.inference.regression.families import Family, Logistic
@@ -41,8 +42,6 @@ from rocwise.results.method import Method
 from rocwise.validation.binary import Reading
 from rocwise.validation.column import Labels
 
-_ROWS = ("truth", "score", "count", "weight", "cluster", "kept", "index")
-
 
 class Combination(LogisticModel, LearntModel):
     """A `LogisticModel` with the rows that it was fitted to. Make it with `combine`.
@@ -59,6 +58,8 @@ class Combination(LogisticModel, LearntModel):
     """
 
     _SAVED_AS = LogisticModel
+    _RATIO = ODDS_RATIO
+    _POOLED, _CORRECTED = N_("Pooled apparent AUC"), N_("Corrected AUC")
     # A study sets these before the AUCs are read: the interval of one, the keywords of the other.
     _validated_ci: DelongInterval = "hybrid"
     _apparent_interval: Mapping[str, Any] = {}
@@ -155,23 +156,23 @@ class Combination(LogisticModel, LearntModel):
     @cached_property
     def terms(self) -> tuple[Term, ...]:  # type: ignore[override]
         """Each term's coefficient, odds ratio and tests."""
-        model, terms = self._model, []
+        model, terms = self._model, list[Term]()
         for coding, own in self._positions():
             others = [p for p in range(1, len(model.design)) if p not in own]
             linear = model.test(own)
             more = {"linear_test": linear} | ({"gain": self._added(others)} if others else {})
             test = self._added(own) if self._splines else linear
-            terms += self._terms(model, coding, own, own, test, **more)
+            terms += self._terms(model, coding, own, test, **more)
         return with_inflation(terms, model.covariance[1:, 1:])
 
     @cached_property
     def univariable(self) -> tuple[Term, ...]:  # type: ignore[override]
         """Each term in a model of its predictor alone, on the same rows."""
-        terms = []
+        terms: list[Term] = []
         for coding, own in self._positions():
             alone = self._regression(self._model.rows, [0, *own])
             places = list(range(1, len(own) + 1))
-            terms += self._terms(alone, coding, places, own, alone.test(places))
+            terms += self._terms(alone, coding, places, alone.test(places))
         return tuple(terms)
 
     @cached_property
@@ -187,6 +188,11 @@ class Combination(LogisticModel, LearntModel):
         ModelComparison
             This model's gain in cross-validated AUC and, if one holds the other, a test of fit.
         """
+        if not isinstance(other, Combination):
+            raise InputError(
+                "Only a model from combine() has rows on which to compare it. For other rows, pass "
+                "the results of evaluate() to compare()."
+            )
         return compare_models(self, other)
 
     def hosmer_lemeshow(self, groups: int = 10) -> HosmerLemeshow:
@@ -238,26 +244,6 @@ class Combination(LogisticModel, LearntModel):
         for coding, places in zip(self.predictors, self.predictors.places.values(), strict=True):
             yield coding, [place + 1 for place in places]
 
-    def _terms(
-        self,
-        model: Regression,
-        coding: Coding,
-        places: Sequence[int],
-        own: Sequence[int],
-        test: Test,
-        **more: Any,
-    ) -> list[Term]:
-        """Describe a predictor that has these ``places`` in ``model``, and its ``own`` here."""
-        contrasts = np.zeros((len(own), len(model.design)))
-        contrasts[:, places] = self._design.unstandardise[np.ix_(own, own)]
-        found = [
-            (float(c @ model.fit.coefficients), *model.interval(c, self.level)) for c in contrasts
-        ]
-        bend = model.test(places[1:]) if coding.knots else None
-        return list(
-            terms_of(coding, found, ODDS_RATIO, self.level, test, non_linearity=bend, **more)
-        )
-
     def _added(self, dropped: Sequence[int]) -> Test:
         """Test some rows of the design, allowing for non-linearity in those that stay."""
         staying = [rows for position, rows in self._splines.items() if position not in dropped]
@@ -281,10 +267,8 @@ class Combination(LogisticModel, LearntModel):
         if self._learning is not None:
             return self._learning.subjects(rows, self._linear(self._design.values))
         if rows.count is not None:
-            each = np.arange(len(rows)).repeat(rows.count)
-            weight = None if rows.weight is None else rows.weight[each]
-            cluster = None if rows.cluster is None else rows.cluster[each]
-            design, rows = design[:, each], Rows(rows.truth[each], each, None, weight, cluster)
+            each, rows = rows.by_subject()
+            design = design[:, each]
         return Subjects(design, rows, self._model.fit.coefficients)
 
     @cached_property
@@ -313,27 +297,16 @@ class Combination(LogisticModel, LearntModel):
         self._units = self._subjects._replace(design=values).units()
 
     def _state(self) -> State:
-        rows = self._model.rows
-        return {
-            "rows": {name: getattr(rows, name) for name in _ROWS},
-            "predictors": [coding.to_dict() for coding in self.predictors],
-            "values": self._design.values,
+        return self._state_of_rows(self._model.rows) | {
             "units": self._units,
-            "reading": self._reading._asdict(),
             "frame_kind": self._kind,
             "plan": (self.folds, self.repeats, self._seed),
             "level": self.level,
             "intervals": (self._validated_ci, dict(self._apparent_interval)),
-            "learning": self._learning and self._learning.to_state(),
         }
 
     def _restore(self, state: State) -> None:
-        predictors = Predictors(tuple(map(Coding._from_dict, state["predictors"])))
-        design: Design | Learning = Design(
-            predictors, state["values"], *standardise(state["values"])
-        )
-        if learning := state.get("learning"):
-            design = Learning.from_state(learning, Logistic(state["rows"]["truth"]))
+        design = self._stored_design(state, Logistic(state["rows"]["truth"]))
         given = Reading(**state["reading"]), state["frame_kind"], state["plan"], state["level"]
         Combination.__init__(self, Rows(**state["rows"]), design, *given)
         self._units = state["units"]

@@ -9,7 +9,7 @@ import numpy as np
 from rocwise.analyses.models import cross_validation
 from rocwise.analyses.models.added_value import added_value_test
 from rocwise.analyses.models.logistic import Regression, independent
-from rocwise.errors import InputError, UndefinedError
+from rocwise.errors import UndefinedError
 from rocwise.i18n import N_, Message, _
 from rocwise.inference import intervals
 from rocwise.results.arrays import Floats
@@ -73,7 +73,7 @@ class ModelComparison:
 
 
 def compare_models(first: "Combination", second: "Combination") -> ModelComparison:
-    _check_same_rows(first, second)
+    check_same_rows(first, second, _held)
     own, other = first._validation, second._validated_like(first)
     error = cross_validation.difference_error((first._subjects, own), (second._subjects, other))
     gain, interval = own.auc - other.auc, Interval(cautions=error.cautions)
@@ -148,14 +148,6 @@ def nested_learnt(larger: Any, smaller: Any, first_term: int) -> dict[str, Any]:
     return {"larger": larger.name, "test": test, "linear_test": test}
 
 
-def _check_same_rows(first: "Combination", second: Any) -> None:
-    def held(model: "Combination") -> list[Any]:
-        rows = model._model.rows
-        return [rows.truth, rows.kept, rows.count, rows.weight, rows.cluster]
-
-    if not hasattr(second, "_subjects"):
-        raise InputError(
-            "Only a model from combine() has rows on which to compare it. For other rows, pass "
-            "the results of evaluate() to compare()."
-        )
-    check_same_rows(first, second, held)
+def _held(model: "Combination") -> list[Any]:
+    rows = model._model.rows
+    return [rows.truth, rows.kept, rows.count, rows.weight, rows.cluster]

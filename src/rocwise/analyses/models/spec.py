@@ -1,10 +1,10 @@
 """The logistic models of a study: each is fitted once, and applied to every other group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rocwise.analyses.models.formulas import possible_names, read_formulas
 from rocwise.analyses.models.predict_command import PREDICT, SAVED_MODELS
@@ -28,12 +28,19 @@ from rocwise.validation.spelling import listed_in
 if TYPE_CHECKING:
     from rocwise.analyses.models.result import Combination
     from rocwise.analyses.models.rivals import ModelComparison
+    from rocwise.curve import Curve
 
-COMBINATION: "Part[Combination]" = Part("combination")
+COMBINATION: "Part[Combination]" = Part("combination", is_model=True)
 RIVALS: "Part[tuple[ModelComparison, ...]]" = Part("model_comparisons")
 KIND = "combination"  # of the predictors that the models are
 MOST_MODELS = 8
 FITTING = ("combine", "model")  # the options that ask for a model
+OPTIMISTIC = Caution(
+    "apparent-combination",
+    "These rows also fitted the model. Its curve, its cut-off and every measure that "
+    "is neither cross-validated nor corrected are optimistic.",
+)
+Model = TypeVar("Model")
 
 
 def _also_with_model(name: str) -> Any:
@@ -96,7 +103,7 @@ class ModelOptions(Options):
         return [*super().model_columns(columns, covariates), *own]
 
 
-def forms_of(predictor: Predictor, options: Options) -> dict[str, Any]:
+def _forms_of(predictor: Predictor, options: Options) -> dict[str, Any]:
     """Give the keywords ``reference``, ``log`` and ``spline`` of one model, and those of all."""
     names, own = [column.name for column in predictor.columns], options.of(ModelOptions)
 
@@ -210,22 +217,15 @@ def _check_forms(options: ModelOptions, used: list[str]) -> None:
 
 def _build(job: Job) -> Result:
     """Fit a model on the first rows, or apply it to these."""
-    cohort, options = job.cohort, job.options
-    is_named = job.predictor.name in (sides(each)[0] for each in options.of(ModelOptions).model)
-    name = job.predictor.name if is_named else Message("Combination")
+    cohort, options, name = job.cohort, job.options, model_name(job)
     if not job.group.held_out:
-        why = Caution(
-            "apparent-combination",
-            "These rows also fitted the model. Its curve, its cut-off and every measure that "
-            "is neither cross-validated nor corrected are optimistic.",
-        )
-        job.cautions.append(why)
+        job.cautions.append(OPTIMISTIC)
     if job.earlier and (model := job.earlier[0].get(COMBINATION)) is not None:
         columns = [each for each in job.predictor.columns if each.name in model.markers]
         curve = model.evaluate(cohort.truth, columns, **cohort.sampling)
         result = job.curve_result(curve, name=name)
         if not job.group.held_out:
-            result.add_measure("auc", _apparent(curve.auc(ci=options.ci, **options.resampling)))
+            result.add_measure("auc", apparent_auc(curve, options))
         return result
     model = _fit(job)
     found = {"auc": model.auc, "auc_apparent": model.apparent_auc}
@@ -238,26 +238,37 @@ def _build(job: Job) -> Result:
 def _fit(job: Job) -> "Combination":
     from rocwise.analyses.models.combination import combine
 
+    model, options = fit(job, partial(combine, job.cohort.truth)), job.options
+    model._validated_ci = validated_ci(options)
+    model._apparent_interval = {key: getattr(options, key) for key in ("ci", "replicates", "seed")}
+    if len(rivals := [each for each in job.cohort.predictors if each.fitted]) > 1:
+        model._share_folds([column for each in rivals for column in each.columns])
+    return model
+
+
+def fit(job: Job, function: Callable[..., Model]) -> Model:
+    """Call `combine` or `cox`, which already has its outcome, with the options of the study."""
     cohort, options = job.cohort, job.options
     with blaming("model" if options.of(ModelOptions).model else "combine", options):
-        model = combine(
-            cohort.truth,
+        return function(
             list(job.predictor.columns),
             name=job.predictor.name,
-            **forms_of(job.predictor, options),
+            **_forms_of(job.predictor, options),
             **cohort.outcome,
             **cohort.sampling,
             level=options.level,
             seed=options.seed,
         )
-    model._validated_ci = validated_ci(options)
-    model._apparent_interval = {key: getattr(options, key) for key in ("ci", "replicates", "seed")}
-    if len(rivals := [each for each in cohort.predictors if each.fitted]) > 1:
-        model._share_folds([column for each in rivals for column in each.columns])
-    return model
 
 
-def _apparent(auc: Estimate) -> Estimate:
+def model_name(job: Job) -> str | Message:
+    """Give the name that ``--model`` gave, or else that of the combination."""
+    names = (sides(each)[0] for each in job.options.of(ModelOptions).model)
+    return job.predictor.name if job.predictor.name in names else Message("Combination")
+
+
+def apparent_auc(curve: "Curve", options: Options) -> Estimate:
+    auc = curve.auc(ci=options.ci, **options.resampling)
     return Estimate(N_("Apparent AUC"), auc.value, lambda: auc.interval, auc.level)
 
 
@@ -311,8 +322,5 @@ SPEC = AnalysisSpec(
     prepare=_prepare,
     subjects={KIND: Subject(N_("the combined model"), _build)},
     conclude=_conclude,
-    kinds=(
-        _BUILDING,
-        _APPLYING,
-    ),
+    kinds=(_BUILDING, _APPLYING),
 )

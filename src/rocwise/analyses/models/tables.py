@@ -1,15 +1,17 @@
-"""The table of a logistic or Cox model, and the sentences that go with it."""
+"""The table of a logistic or Cox model."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rocwise.analyses.models.references import FOX_1992, HARRELL_2015
-from rocwise.analyses.selection.kept import why_kept
+from rocwise.analyses.comparison.tables import outcome
+from rocwise.analyses.models.spec import ModelOptions
 from rocwise.document import cells
 from rocwise.document.outline import Cell, Column, Detail, Table
-from rocwise.document.prose import bracketed, clauses, sentences, series
+from rocwise.document.prose import about, bracketed, sentences, series
 from rocwise.i18n import Listing, _
 from rocwise.results.comparison import significance_level
+from rocwise.study.findings import Result
 from rocwise.study.wording import Report, Row, table
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ INDENT = "\u2002" * 2  # en spaces, which no format drops
 def regression_table(
     report: Report,
     model: "FittedModel",
-    name: str,
+    result: Result,
     caption: str,
     notes: Sequence[str] = (),
     intercept: "Estimate | None" = None,
@@ -35,7 +37,18 @@ def regression_table(
     rows = [row for coding in model.predictors for row in layout.rows(coding)]
     if intercept is not None and report.detail > Detail.TERMINAL:
         rows.append(layout.row(_("Intercept"), layout.coefficient(intercept)))
-    return table(name, caption, rows, [sentences([*notes, *layout.notes()])], paper=paper)
+    if report.options.of(ModelOptions).model:
+        caption = about(caption, report.spoken(result))
+    caption = bracketed(caption, str(report.scope(replace(result.group, at=None)) or ""))
+    whole = _("The model as a whole: {outcome}.", outcome=outcome(model.test))
+    note = sentences([*notes, whole, *layout.notes()])
+    return table(table_name(report, result, model), caption, rows, [note], paper=paper)
+
+
+def table_name(report: Report, result: Result, model: "FittedModel") -> str:
+    if report.options.of(ModelOptions).model:
+        return _("Model {name}", name=report.name(result))
+    return _(model._TITLE)
 
 
 class _Layout:
@@ -141,83 +154,16 @@ def ratio_cell(found: "Estimate") -> Cell:
     return cells.estimate(found, "" if near_one else "odds_ratio")
 
 
-def coding_sentences(report: Report, models: Sequence["FittedModel"]) -> Iterator[str]:
-    """Say for the Methods how the predictors entered some models."""
-    codings = list({c.name: c for model in models for c in model.predictors}.values())
-    if levels := [f"{report.renamed(c.name)}={c.levels[0]}" for c in codings if c.levels]:
-        yield _(
-            "Categories were entered as 0/1 indicators, against the reference {levels}.",
-            levels=Listing(levels, most=len(levels)),
-        )
-    if names := series(report.renamed(coding.name) for coding in codings if coding.log):
-        yield _("The natural logarithm was taken of {names}.", names=names)
-    if names := series(_knots(report, coding) for coding in codings if coding.knots):
-        cited = report.cite(HARRELL_2015)
-        yield _("Restricted cubic splines {cited} were used for {names}.", cited=cited, names=names)
-    if any(len(model.predictors) > 1 for model in models):
-        yield _(
-            "Collinearity was assessed by generalised variance inflation factors {cited}.",
-            cited=report.cite(FOX_1992),
-        )
-
-
-def associations(report: Report, model: "FittedModel", subject: str) -> Iterator[str]:
-    """Say for the Results which predictors mattered. ``subject`` names the model."""
-    alpha, found, others = significance_level(model.level), [], {}
-    for coding in model.predictors:
-        name = report.without_unit(report.renamed(coding.name))
-        terms = [term for term in model.terms if term.marker == coding.name]
-        p = terms[0].p_value if len(terms) == 1 else terms[0].linear_test.p_value
-        if p is None:
-            continue
-        if p >= alpha:
-            others[name] = terms[0]
-            continue
-        facts = [] if coding.knots else [_effect(report, model, coding, term) for term in terms]
-        # After several ratios, a bare p would be read as that of the last.
-        p_phrase = cells.p_phrase(p, alpha)
-        facts.append(_("overall {p}", p=p_phrase) if len(facts) > 1 else p_phrase)
-        if bend := terms[0].non_linearity:
-            facts.append(_("non-linearity, {p}", p=cells.p_phrase(bend.p_value, alpha)))
-        found.append(bracketed(name, clauses(facts)))
-    fields = {"model": subject, "names": series(found or others)}
-    if found:
-        yield _("In {model}, the outcome was associated with {names}.", **fields)
-    if found and others:
-        yield _("The association was not significant for {names}.", names=series(others))
-    elif others:
-        yield _("In {model}, the outcome was not significantly associated with {names}.", **fields)
-    from rocwise.analyses.models.learnt_model import LearntModel
-
-    if others and isinstance(model, LearntModel) and model.selection:
-        yield from why_kept(model.selection, others, pooled=model.imputation is not None)
-
-
-def _effect(report: Report, model: "FittedModel", coding: "Coding", term: "Term") -> str:
-    cell = ratio_cell(term.ratio)
-    ratio = f"{short_name(model)} {getattr(cell, 'text', cell)}"
-    interval = "" if isinstance(cell, str) else "".join(report.interval(cell))
-    fields = {"ratio": ratio, "interval": interval}
-    if coding.levels:
-        pair = {"level": term.level, "reference": term.reference}
-        return _("{level} vs {reference}: {ratio}, {interval}", **fields, **pair)
-    if coding.log:
-        return _("{ratio} per unit of its logarithm, {interval}", **fields)
-    if set(coding.quantiles) <= {0, 0.5, 1}:
-        return _("{ratio}, {interval}", **fields)
-    return _("{ratio} per unit, {interval}", **fields)
-
-
 def _forms(report: Report, codings: Sequence["Coding"]) -> Iterator[str]:
     if any(coding.log for coding in codings):
         yield _("log, natural logarithm.")
-    if names := series(_knots(report, coding) for coding in codings if coding.knots):
+    if names := series(knots_of(report, coding) for coding in codings if coding.knots):
         yield _(
             "Terms with a prime belong to Harrell's restricted cubic spline in {names}.",
             names=names,
         )
 
 
-def _knots(report: Report, coding: "Coding") -> str:
+def knots_of(report: Report, coding: "Coding") -> str:
     knots = _("knots at {places}", places=Listing(f"{knot:.6g}" for knot in coding.knots))
     return bracketed(report.renamed(coding.name), knots)

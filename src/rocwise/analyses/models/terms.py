@@ -150,13 +150,13 @@ def exponentiated(found: Estimate, name: str) -> Estimate:
     return Estimate(name, _exp(found.value), interval, found.level)
 
 
-def equation(coefficients: Floats, names: Sequence[str], largest: Floats) -> str:
-    """Write a model with enough digits to give the log-odds to within 0.005.
+def linear_sum(coefficients: Floats, names: Sequence[str], largest: Floats) -> str:
+    """Write a linear predictor with enough digits to give it to within 0.005.
 
     ``largest`` holds the greatest absolute value of each term.
 
-    >>> equation(np.array([-3.21004, 0.5, -0.118]), ["pct", "albumin"], np.array([20, 50]))
-    'logit(p) = -3.21 + 0.5 × pct - 0.118 × albumin'
+    >>> linear_sum(np.array([-3.21004, 0.5, -0.118]), ["pct", "albumin"], np.array([20, 50]))
+    '-3.21 + 0.5 × pct - 0.118 × albumin'
     """
     for digits in range(4, 18):
         shown = np.array([float(f"{value:.{digits}g}") for value in coefficients])
@@ -166,7 +166,7 @@ def equation(coefficients: Floats, names: Sequence[str], largest: Floats) -> str
         f" {'-' if value < 0 else '+'} {abs(value):.{digits}g} × {name}"
         for value, name in zip(shown[1:], names, strict=True)
     )
-    return f"logit(p) = {shown[0]:.{digits}g}" + "".join(terms)
+    return f"{shown[0]:.{digits}g}" + "".join(terms)
 
 
 def to_state(value: Any) -> Any:

@@ -13,7 +13,7 @@ from rocwise.i18n import N_, Message, _
 from rocwise.results.chart import Chart
 from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, Topic
 from rocwise.study.findings import Result, fitted_models, with_part
-from rocwise.study.wording import Report, Row, label, table
+from rocwise.study.wording import Report, table
 
 if TYPE_CHECKING:
     from rocwise.analyses.nomogram.result import Nomogram
@@ -34,9 +34,7 @@ def _drawn(report: Report) -> list[tuple[Result, "Nomogram"]]:
 
 
 def _risk(report: Report) -> Message:
-    positive = report.findings.positive
-    outcome = report.outcome if positive is None else f"{report.outcome} = {label(positive)}"
-    return Message("Risk of {outcome}", outcome=outcome)
+    return Message("Risk of {outcome}", outcome=report.event)
 
 
 def _section(report: Report) -> Iterator[Block]:
@@ -72,18 +70,21 @@ def _points(report: Report, result: Result, found: "Nomogram") -> Table:
 
 
 def _totals(report: Report, result: Result, found: "Nomogram") -> Table:
-    def risks(total: float) -> Row:
-        linear = found.linear_at_zero + total / found.points_per_unit
-        return {
-            Column(
-                str(_risk(report))
-                if s.horizon is None
-                else _("Risk at {horizon}", horizon=s.horizon)
-            ): cells.measure(float(s.risk(linear)))
-            for s in found._scales
-        }
-
-    rows = [({Column(_("Total points")): f"{t:g}"}, risks(t)) for t in found._totals(20)]
+    columns = [
+        Column(
+            str(_risk(report)) if s.horizon is None else _("Risk at {horizon}", horizon=s.horizon)
+        )
+        for s in found._scales
+    ]
+    totals = found._totals(20)
+    risks = found.risk(totals).reshape(len(totals), -1).tolist()
+    rows = [
+        (
+            {Column(_("Total points")): f"{total:g}"},
+            dict(zip(columns, map(cells.measure, own), strict=True)),
+        )
+        for total, own in zip(totals, risks, strict=True)
+    ]
     caption = _("Risk by total points in the nomogram of {model}", model=report.spoken(result))
     return table(_name(report, _("Total points"), result), caption, rows, asked=True)
 

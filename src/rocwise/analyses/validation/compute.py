@@ -34,11 +34,7 @@ _METHODS = {
     "harrell": Method("Harrell's bootstrap", cites=[HARRELL_1996]),
     "632+": Method(".632+ bootstrap", cites=[EFRON_1997], prose=N_("the .632+ bootstrap")),
 }
-_NAMES = {
-    "auc": N_("Corrected AUC"),
-    "slope": N_("Corrected calibration slope"),
-    "brier": N_("Corrected Brier score"),
-}
+_NAMES = {"slope": N_("Corrected calibration slope"), "brier": N_("Corrected Brier score")}
 
 
 def optimism_of(
@@ -47,6 +43,7 @@ def optimism_of(
     areas: Areas,
     apparent: Estimate,
     *,
+    name: str,
     candidates: Mapping[str, Sequence[int]],
     is_slow: bool,
     method: Corrector,
@@ -54,7 +51,7 @@ def optimism_of(
     seed: int,
     kind: str,
 ) -> Optimism:
-    """Correct a model with this ``apparent`` AUC or concordance.
+    """Correct a model with this ``apparent`` AUC or concordance, whose correction gets a ``name``.
 
     After selection, ``candidates`` gives the places of each predictor's terms.
     """
@@ -72,13 +69,14 @@ def optimism_of(
         )
         values.append(mean((risk - rows.truth) ** 2))
         chance.append(mean(rows.truth) * (1 - 2 * mean(risk)) + mean(risk**2))
+    names = _NAMES | {"auc": name}
     corrections = {
-        key: _correct(key, value, chance[at], found, method, apparent, rows.sizes)
+        key: _correct(key, names[key], value, chance[at], found, method, apparent, rows.sizes)
         for at, (key, value) in enumerate(zip(MEASURES, values, strict=False))
     }
     if (auc := corrections["auc"]) is None:
         raise UndefinedError("Too few resamples gave a model that could be judged.")
-    shares = {
+    selected = {
         k: float(found.kept[:, 1:][:, own].any(axis=1).mean()) for k, own in candidates.items()
     }
     return Optimism(
@@ -87,13 +85,14 @@ def optimism_of(
         brier=corrections.get("brier"),
         replicates=replicates,
         corrector=_METHODS[method],
-        selected=shares,
+        selected=selected,
         _kind=kind,
     )
 
 
 def _correct(
     key: str,
+    name: str,
     apparent: float,
     chance: float,
     found: Replicates,
@@ -114,7 +113,6 @@ def _correct(
         # A few subjects can give a slope of any size.
         outside = float(np.median(left_out) if key == "slope" else left_out.mean())
         value = _plus_632(apparent, outside, chance)
-    name = N_("Corrected C") if key == "auc" and area.name != "Apparent AUC" else _NAMES[key]
     error = math.hypot((own - original).std(ddof=1), (apparent - value) / 2)
     interval = _interval(key, value, error, area, sizes)
     return Correction(
