@@ -5,6 +5,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from scipy.stats import rankdata
 
 import rocwise as rw
 from rocwise.ranking import arrays, buckets
@@ -83,6 +84,17 @@ def test_wins_without_a_tally_are_those_of_the_pairs(shape, buckets_from, monkey
             ranked = rw.roc(truth, score, lower=lower)
             whole(ranked.source)
             assert ranked.auc().to_dict() == auc.to_dict()  # the ranking goes on from the count
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_wins_in_buckets_of_the_usual_size_are_the_rank_sum(shape, monkeypatch):
+    monkeypatch.setattr(buckets, "BUCKET_ROWS", 4096)
+    monkeypatch.setattr(buckets, "BLOCK_ROWS", 1 << 16)
+    monkeypatch.setattr(arrays, "_tally_follows", False)
+    _, truth, score = draw(shape, 150_000)
+    ranks = rankdata(np.unique(score, return_inverse=True)[1])
+    m, n = truth.sum(), (~truth).sum()
+    assert rw.roc(truth, score).auc().value == (ranks[truth].sum() - m * (m + 1) / 2) / (m * n)
 
 
 @pytest.mark.parametrize("shape", SHAPES)

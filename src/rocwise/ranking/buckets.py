@@ -1,9 +1,9 @@
 """A threaded bucket sort of scores, which does not depend on the speed of NumPy's sort.
 
 A sample cuts the keys into even buckets. One pass counts each bucket, a second scatters the rows
-into them, and each is then sorted in cache. A row travels as one integer, its item: the key above
-the class bit or, when rows are wanted, as much of the key's offset in its bucket as fits above
-the row number and the class bit.
+into them, negatives first, and each is then sorted in cache. A row travels as one integer, its
+item: the key above the class bit or, when rows are wanted, as much of the key's offset in its
+bucket as fits above the row number and the class bit.
 """
 
 from collections.abc import Callable
@@ -16,13 +16,13 @@ from numpy import uint64 as u64
 
 from rocwise.ranking import sort_kernels
 from rocwise.ranking.keys import Coding, even_buckets
-from rocwise.ranking.tally import running
+from rocwise.ranking.tally import dot, running
 from rocwise.ranking.threads import each, spans, thread_count
 from rocwise.results.arrays import Array, Bools, Ints
 
 T = TypeVar("T")
 
-BUCKET_ROWS = 2048
+BUCKET_ROWS = 4096
 MOST_BUCKETS = 2048
 BLOCK_ROWS = 1 << 16
 
@@ -72,14 +72,15 @@ class Buckets:
     def doubled_wins(self) -> tuple[int, int, int]:
         """Give what `wins.doubled_wins` does, without sorting. `sort` can go on from here."""
         self._scatter()
-        parts = each(
-            lambda block: sort_kernels.count_wins(self.items, self.span(block)), self.blocks
-        )
-        doubled = above = 0
-        for block, (within, positives) in zip(self.blocks, parts, strict=True):
-            negatives = self.bounds.item(block.stop) - self.bounds.item(block.start) - positives
-            doubled, above = doubled + within + 2 * above * negatives, above + positives
-        return doubled, above, len(self.items) - above
+        parts = self._parts
+
+        def within(block: slice) -> int:
+            return sort_kernels.count_wins(self.items, parts[2 * block.start : 2 * block.stop + 1])
+
+        negatives, positives = parts[1::2] - parts[:-1:2], parts[2::2] - parts[1::2]
+        above = running(positives)
+        between = 2 * int(dot(above[:-1], negatives))
+        return between + sum(each(within, self.blocks)), above.item(-1), int(negatives.sum())
 
     def sort(self, then: Callable[[slice], T]) -> list[T]:
         """Put the items in order. Give ``then(block)`` of each, called while it is in cache."""
@@ -157,12 +158,13 @@ class Buckets:
         chunks = spans(n, -(-n // thread_count()))
 
         def count(chunk: slice) -> Array:
-            counts = np.zeros(len(self._floors), u64)
-            sort_kernels.count_buckets(self._bits[chunk], *plan, counts)
+            counts = np.zeros(2 * len(self._floors), u64)
+            sort_kernels.count_buckets(self._bits[chunk], self._truth[chunk], *plan, counts)
             return counts
 
         starts = running(np.stack(each(count, chunks), axis=1).ravel())
-        self._cut_blocks(starts[:: len(chunks)].copy())
+        self._parts = starts[:: len(chunks)].copy()
+        self._cut_blocks(self._parts[::2].copy())
 
         def scatter(index: int) -> None:
             chunk, cursors = chunks[index], starts[index : -1 : len(chunks)].astype(u64)

@@ -38,15 +38,23 @@ def _item(key: u64, row: int, positive: bool, floor: u64, drop: u64, low_bits: u
     return ((key - floor) >> drop) << low_bits | u64(row) << ONE | u64(positive)
 
 
+@inlined
+def _part(bucket: int, positive: bool) -> u64:
+    """Number the parts of the buckets: each has its negatives, and then its positives."""
+    return TWO * u64(bucket) + u64(positive)
+
+
 @kernel
-def count_buckets(bits: Array, coding: Coding, grid: Grid, table: Array, counts: Array) -> None:
-    """Count the rows that fall into each bucket."""
+def count_buckets(
+    bits: Array, truth: Bools, coding: Coding, grid: Grid, table: Array, counts: Array
+) -> None:
+    """Count the rows that fall into each part of each bucket."""
     keys, cells = np.empty(RUN, np.uint64), np.empty(RUN, np.uint32)
     for start in range(0, len(bits), RUN):
-        run = bits[start : start + RUN]
+        run, positive = bits[start : start + RUN], truth[start : start + RUN]
         _classify(run, coding, grid, keys, cells)
         for i in range(len(run)):
-            counts[table[cells[i]]] += ONE
+            counts[_part(table[cells[i]], positive[i])] += ONE
 
 
 @kernel
@@ -63,7 +71,7 @@ def scatter(
     cursors: Array,
     items: Array,
 ) -> None:
-    """Write each row's item at the cursor of its bucket."""
+    """Write each row's item at the cursor of its part of its bucket."""
     keys, cells = np.empty(RUN, np.uint64), np.empty(RUN, np.uint32)
     for start in range(0, len(bits), RUN):
         run, positive = bits[start : start + RUN], truth[start : start + RUN]
@@ -76,9 +84,10 @@ def scatter(
                 b, row = table[cells[i]], first_row + start + i
                 keys[i] = _item(keys[i], row, positive[i], floors[b], drops[b], low_bits)
         for i in range(len(run)):
-            b = table[cells[i]]
-            place = cursors[b]
-            cursors[b], items[place] = place + ONE, keys[i]
+            item = keys[i]
+            part = _part(table[cells[i]], item & ONE)
+            place = cursors[part]
+            cursors[part], items[place] = place + ONE, item
             prefetch(items, place + AHEAD)
 
 
@@ -262,71 +271,77 @@ def _wins_in_order(items: Array) -> u64:
 
 
 @inlined
-def _wins_by_slot(items: Array, m: u64, both: Array, slotted: Array, starts: Array) -> int:
-    """Give the doubled wins within unsorted items with ``m`` positives, or -1 if slots are crowded.
+def _find_slots(items: Array, lowest: u64, highest: u64, shift: u64, slots: Array) -> None:
+    for i in range(len(items)):
+        slots[i] = (min(max(u64(items[i]) >> ONE, lowest), highest) - lowest) >> shift
+
+
+@inlined
+def _wins_by_slot(
+    negatives: Array, positives: Array, slotted: Array, starts: Array, slots: Array
+) -> int:
+    """Give the doubled wins of unsorted items, or -1 if the slots are crowded.
 
     Only the positives are put into slots. A negative loses to those of earlier slots, and is
     compared with the few in its own.
     """
-    n = u64(len(items))
-    lowest, highest = _ends(items)
-    floor = u64(lowest) & ~ONE
-    span = u64(highest) - floor
-    if span <= ONE:
-        return int(np.int64(m * (n - m)))
-    shift = u64(max(1, _bit_length(span) - min(_bit_length(m), MOST_SLOT_BITS)))
-    used = (span >> shift) + ONE
-    front, back = ZERO, n - ONE
-    for i in range(n):
-        item = u64(items[i]) - floor
-        both[front] = both[back] = item
-        front, back = front + (item & ONE), back + (item & ONE) - ONE
+    m, doubled = u64(len(positives)), ZERO
+    first, last = _ends(positives)
+    lowest, highest = u64(first) >> ONE, u64(last) >> ONE
+    if lowest == highest:
+        for i in range(len(negatives)):
+            key = u64(negatives[i]) >> ONE
+            doubled += u64(lowest < key) + u64(lowest <= key)
+        return int(np.int64(m * doubled))
+    if max(len(positives), len(negatives)) >> MOST_SLOT_BITS:
+        return -1
+    shift = u64(max(0, _bit_length(highest - lowest) - _bit_length(m)))
+    used = ((highest - lowest) >> shift) + ONE
     starts[: used + ONE] = 0
+    _find_slots(positives, lowest, highest, shift, slots)
     for i in range(m):
-        starts[both[i] >> shift] += np.uint16(1)
+        starts[slots[i]] += np.uint16(1)
     fullest = total = np.uint16(0)
     for slot in range(used):
         fullest = max(fullest, starts[slot])
-    if fullest > CROWDED + CROWDED or span > ~TWO:
+    if fullest > CROWDED + CROWDED:
         return -1
     for slot in range(used + ONE):
         total = np.uint16(total + starts[slot])
         starts[slot] = total
     for i in range(m):
-        slot = both[i] >> shift
+        slot = slots[i]
         place = u64(starts[slot]) - ONE
-        starts[slot], slotted[place] = place, both[i]
+        starts[slot], slotted[place] = place, u64(positives[i]) >> ONE
     slotted[m : m + EIGHT] = ~ZERO  # which beat nobody
-    doubled = ZERO
-    for i in range(m, n):
-        item = both[i]
-        place = u64(starts[item >> shift])
-        through = below_in_eight(slotted, place, item + TWO)  # a tied positive is item + 1
-        doubled += place + place + below_in_eight(slotted, place, item) + through
-        if fullest > EIGHT:
-            for other in range(place + EIGHT, u64(starts[(item >> shift) + ONE])):
-                doubled += u64(slotted[other] < item) + u64(slotted[other] < item + TWO)
+    _find_slots(negatives, lowest, highest, shift, slots)
+    for i in range(len(negatives)):
+        key, place = u64(negatives[i]) >> ONE, u64(starts[slots[i]])
+        doubled += place + place
+        doubled += below_in_eight(slotted, place, key) + below_in_eight(slotted, place, key + ONE)
+    for i in range(len(negatives) if fullest > EIGHT else 0):
+        key, slot = u64(negatives[i]) >> ONE, u64(slots[i])
+        for other in range(u64(starts[slot]) + EIGHT, u64(starts[slot + ONE])):
+            doubled += u64(slotted[other] < key) + u64(slotted[other] <= key)
     return int(np.int64(doubled))
 
 
 @kernel
-def count_wins(items: Array, bounds: Ints) -> tuple[int, int]:
-    """Give the doubled wins within some buckets of items without rows, and their positives."""
+def count_wins(items: Array, parts: Ints) -> int:
+    """Give the doubled wins within each of some buckets of items without rows, added up.
+
+    ``parts`` holds the bounds of each bucket's negatives and of its positives.
+    """
     room = (1 << MOST_SLOT_BITS) + 8
-    both, slotted = np.empty(room, np.uint64), np.empty(room, np.uint64)
-    starts = np.empty(room, np.uint16)
-    doubled = above = 0
-    for b in range(len(bounds) - 1):
-        bucket, m = items[bounds[b] : bounds[b + 1]], ZERO
-        for i in range(len(bucket)):
-            m += u64(bucket[i]) & ONE
-        within = 0
-        if ZERO < m < u64(len(bucket)):
-            fits = len(bucket) < 1 << MOST_SLOT_BITS
-            within = _wins_by_slot(bucket, m, both, slotted, starts) if fits else -1
-        if within < 0:
-            sort_buckets(items, bounds[b : b + 2], ONE)
-            within = int(np.int64(_wins_in_order(bucket)))
-        doubled += within + 2 * above * (len(bucket) - int(np.int64(m)))
-        above += int(np.int64(m))
-    return doubled, above
+    slotted = np.empty(room, np.uint64)
+    starts, slots = np.empty(room, np.uint16), np.empty(room, np.uint16)
+    doubled = 0
+    for part in range(0, len(parts) - 1, 2):
+        start, middle, end = parts[part], parts[part + 1], parts[part + 2]
+        if start < middle < end:
+            within = _wins_by_slot(items[start:middle], items[middle:end], slotted, starts, slots)
+            if within < 0:
+                sort_buckets(items, np.array([start, end]), ONE)
+                within = int(np.int64(_wins_in_order(items[start:end])))
+            doubled += within
+    return doubled
