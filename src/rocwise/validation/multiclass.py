@@ -150,7 +150,8 @@ def present_classes(rows: Rows, reading: ClassReading) -> list[int]:
     if truth.ndim == 1:
         sizes = totals(truth, len(classes))
         return with_both_sides(classes, sizes, len(rows) - sizes, reading.absent)
-    sides = np.array([[np.count_nonzero(flags == side) for side in (1, 0)] for flags in truth.T])
+    columns = truth.T.view(np.int8)  # to be compared with a number, booleans would be widened
+    sides = np.array([[np.count_nonzero(flags == side) for side in (1, 0)] for flags in columns])
     return with_both_sides(classes, sides[:, 0], sides[:, 1], reading.absent)
 
 

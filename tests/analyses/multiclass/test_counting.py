@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
+from rocwise.analyses.multiclass import compute
 from rocwise.ranking.columns import losses
 from tests.oracles import kernels
 
@@ -35,7 +36,9 @@ def test_losses_are_those_of_every_pair(column, n, k):
 
 
 @pytest.mark.parametrize("lower", [False, True])
-def test_counting_changes_no_digit_of_an_average(lower):
+@pytest.mark.parametrize("most_counted_into", [0, 300])
+def test_counting_changes_no_digit_of_an_average(lower, most_counted_into, monkeypatch):
+    monkeypatch.setattr(compute, "_MOST_COUNTED_INTO", most_counted_into)
     rng = np.random.default_rng(0)
     truth = rng.choice(3, 300, p=[0.7, 0.2, 0.1])
     scores = rng.normal(np.eye(3)[truth]).round(1)

@@ -27,6 +27,8 @@ from rocwise.ranking.transpose import transposed
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 from rocwise.validation.multilabel import known_cells
 
+_MOST_COUNTED_INTO = 1 << 15  # rows of the smaller side; more than these leave the cache
+
 
 class Average(NamedTuple):
     """A value, and a function that gives each unit's influence on it as `influence.units` does."""
@@ -80,6 +82,8 @@ def _class_auc(source: Source) -> float:
     rows, m, n = source.rows, int(source.sizes.n_positive), int(source.sizes.n_negative)
     if rows is None or rows.total_weight is not None:
         return AUC.value(source)
+    if min(m, n) > _MOST_COUNTED_INTO:  # a source of its own, so that no class keeps its buckets
+        return AUC.value(ArraySource(rows, source.lower))
     if (counted := losses(rows.score, rows.truth if m <= n else ~rows.truth)) is None:
         return AUC.value(source)
     lost = int(counted[0]) - min(m, n) ** 2
