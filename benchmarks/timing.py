@@ -25,11 +25,12 @@ class Row(NamedTuple):
 def best(call, repeats=5, budget=3.0, least=1):
     """Give the best time of a warm call, and its answer.
 
-    A call is repeated for at least 20 ms. Repeats stop early once they have taken ``budget``
+    A call is repeated for at least a quarter of a second, since the system can take that long to
+    give a second thread a core of its own. Repeats stop early once they have taken ``budget``
     seconds, so a peer that needs longer than that is timed only ``least`` times.
     """
     times, started = [], time.perf_counter()
-    while len(times) <= repeats or time.perf_counter() - started < 0.02:
+    while len(times) <= repeats or time.perf_counter() - started < 0.25:
         before = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - before)
@@ -40,10 +41,10 @@ def best(call, repeats=5, budget=3.0, least=1):
 
 def warm(call):
     """Give `best` for one of our calls, with the kernels loaded as in a long process."""
-    from rocwise.ranking import jit_policy as effort
+    from rocwise.ranking import jit_policy
 
-    effort.WAIT = True
-    effort.worth_compiling(effort.REPAID_AFTER)
+    jit_policy.WAIT = True
+    jit_policy.worth_compiling(jit_policy.REPAID_AFTER)
     call()
     return best(call)
 
