@@ -149,8 +149,10 @@ def _cast(plain: pl.Series, name: str) -> Numbers:
     for dtype in (pl.Int64, pl.UInt64):
         with suppress(pl.exceptions.InvalidOperationError):
             plain.head(100).cast(dtype)  # fail early if the column will fail
-            return as_numbers(plain.cast(dtype), name)
-    return as_numbers(plain.cast(pl.Float64), name)
+            whole = plain.cast(dtype)
+            missing = whole.is_null().to_numpy() if whole.has_nulls() else None
+            return Numbers(name, whole.fill_null(0).to_numpy(), missing)
+    return as_numbers(plain.cast(pl.Float64).to_numpy(), name)
 
 
 def _thousands_like(cells: pl.Series) -> pl.Series:
