@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 from illico import asymptotic_wilcoxon
+from loguru import logger
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
 from benchmarks.timing import Row, best, cold, warm
+
+logger.disable("illico")  # it reports on every call
 
 
 def genes(rows=200, columns=20_000):
