@@ -162,6 +162,7 @@ def test_a_study_gets_its_figures_and_each_has_a_section(case):
     outline = compose(case.analysis.findings, Detail.DOCUMENT, shown)
     placed = [getattr(b, "figure", None) for section in outline.sections for b in section.blocks]
     assert sorted(each.name for each in placed if each) == sorted(each.name for each in shown)
+    pickle.dumps([each.chart for each in shown])  # as the command does, for its workers
 
 
 @every(Study)

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 import rocwise as rw
 from benchmarks.processor import spent_by_python
+from benchmarks.table import duration
 from benchmarks.timing import Row, best, cold, warm
 
 SEPSIS = Path(__file__).parents[2] / "tests" / "data" / "samples" / "sepsis.xlsx"
@@ -22,7 +23,7 @@ OUTPUTS = {"Word": ("report.docx", 1.5), "a folder": ("all", 3)}
 
 
 def rows(quick):
-    yield from _combined(2 if quick else 4)
+    yield from _combined(4 if quick else 6)
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "table.csv")
         _simulate(113, scores=3).write_csv(path)
@@ -33,15 +34,15 @@ def rows(quick):
 
 
 def _combined(repeats):
-    def least(*arguments):
-        return min(spent_by_python(*arguments) for _ in range(repeats))
-
-    theirs = least("-c", "import sklearn.metrics")
+    """Figures are drawn on every core, so both sides are timed by the clock."""
+    theirs = cold("-c", "import sklearn.metrics", repeats=repeats)
     with tempfile.TemporaryDirectory() as folder:
         for name, (output, times) in OUTPUTS.items():
-            ours = least(*COMBINE, "-o", Path(folder, output))
+            command = *COMBINE, "-o", Path(folder, output)
+            ours, spent = cold(*command, repeats=repeats), duration(spent_by_python(*command))
             work = f"Cold command, `sepsis.xlsx --combine` to {name}"
-            yield Row(work, ours, "import sklearn.metrics", theirs, 1 / times, "processor time")
+            note = f"{spent} of processor time"
+            yield Row(work, ours, "import sklearn.metrics", theirs, 1 / times, note)
 
 
 def _large(path, n):

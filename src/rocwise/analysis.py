@@ -1,6 +1,6 @@
 """`analyze`, and the `Analysis` that it returns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
@@ -12,7 +12,7 @@ from rocwise.analyses.comparison.result import Contrast
 from rocwise.analyses.comparison.spec import COMPARISONS
 from rocwise.analyses.gate.spec import GATE
 from rocwise.document.outline import Detail, Figure, Outline
-from rocwise.document.saving import DOCUMENTS, STEM, check_outputs, format_of
+from rocwise.document.saving import DOCUMENTS, PICTURE_IN, STEM, check_outputs, format_of
 from rocwise.document.terminal import as_text, terminal_width
 from rocwise.errors import InputError
 from rocwise.forks import needs_polars
@@ -32,6 +32,7 @@ from rocwise.validation.options import check_choice, check_flag
 
 if TYPE_CHECKING:
     from rocwise.plot.export import Drawing
+    from rocwise.plot.workers import Workers
 
 _HASHED_AT_ONCE = 50_000_000  # bytes; a larger input is read again only if a report needs it
 
@@ -80,6 +81,7 @@ class Analysis(Stored):
     """
 
     __module__ = "rocwise"  # the name in pickles
+    _workers: "Workers | None" = None
 
     def __init__(self, findings: Findings) -> None:
         self._findings: Lazy[Findings] = Lazy(findings)
@@ -165,6 +167,7 @@ class Analysis(Stored):
         dict of str to bytes
         """
         with self._writing():
+            self._draw(PICTURES)
             wanted = {f"{STEM}.{format}": (format, None) for format in DOCUMENTS} | {
                 f"{name}.{format}": (format, name) for name in self.figures for format in PICTURES
             }
@@ -256,12 +259,8 @@ class Analysis(Stored):
             from rocwise.document.workbook import as_workbook
 
             return as_workbook(self._outline(Detail.WORKBOOK))
-        outline, picture = self._outline(Detail.DOCUMENT), "png" if format == "docx" else "svg"
-        in_turn_with_progress(
-            lambda figure: self._drawing(figure).file(picture),
-            outline.figures,
-            N_("Drawing the figures"),
-        )
+        outline = self._outline(Detail.DOCUMENT)
+        self._draw([PICTURE_IN[format]])
         if format == "docx":
             from rocwise.document.word import as_word
 
@@ -270,12 +269,27 @@ class Analysis(Stored):
 
         return as_page(outline, self.findings.options.style, self._drawing).encode()
 
+    def _draw_with(self, workers: "Workers") -> None:
+        """Let other processes begin on the figures."""
+        with self._writing():
+            charts = {name: figure.chart for name, figure in self.figures.items()}
+            workers.order(charts, self.findings.options.style)
+        self._workers = workers
+
+    def _draw(self, formats: Sequence[str]) -> None:
+        in_turn_with_progress(
+            lambda figure: self._drawing(figure).make(formats),
+            list(self.figures.values()),
+            N_("Drawing the figures"),
+        )
+
     def _drawing(self, figure: Figure) -> "Drawing":
         from rocwise.plot.export import Drawing
 
         key = figure.name, current_language()
         if key not in self._drawn:
-            self._drawn[key] = Drawing(figure.chart, self.findings.options.style)
+            drawn = self._workers.collect(figure.name) if self._workers else None
+            self._drawn[key] = Drawing(figure.chart, self.findings.options.style, drawn)
         return self._drawn[key]
 
     def __repr__(self) -> str:

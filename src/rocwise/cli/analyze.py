@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,7 +15,13 @@ from rocwise.registry import AnalyzeOptions
 from rocwise.study.options import Options
 from rocwise.study.settings import LOOK, Setting
 
+if TYPE_CHECKING:
+    from rocwise.plot.workers import Workers
+
 NOT_MET = 3  # the exit code, apart from that of bad input and of a crash
+# False where a program calls `main`: it may have set up matplotlib in ways unknown to a worker.
+OWN_PROCESS = "rocwise.own_process"
+_MOST_WORKERS = 3  # a report has about six figures, and each worker takes 100 MB
 
 # With none but these, there is nothing to analyse yet, and the columns are described.
 _DESCRIBING = {"where", "sheet", "header_row", "rows", "encoding", "lang"}
@@ -79,16 +86,20 @@ def _analyze(
 
 def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_json: bool) -> None:
     """Analyse, save and then print, so that a closed pipe loses no file."""
-    from rocwise.analysis import Analysis
     from rocwise.document.saving import check_outputs
     from rocwise.ranking.jit_policy import expect_one_job
-    from rocwise.study.run import run
 
     expect_one_job()
     check_outputs(outputs, [data] if isinstance(data, str) else [], force)
-    analysis = Analysis(run(data, options))
-    shown = analysis.to_dict() if as_json else str(analysis)
-    written = analysis.save(*outputs, force=bool(force)) if outputs else []
+    with _workers_for(outputs) as workers:
+        from rocwise.analysis import Analysis
+        from rocwise.study.run import run
+
+        analysis = Analysis(run(data, options))
+        if workers:
+            analysis._draw_with(workers)
+        shown = analysis.to_dict() if as_json else str(analysis)
+        written = analysis.save(*outputs, force=bool(force)) if outputs else []
     if as_json:
         print_json(shown)
     else:
@@ -101,3 +112,16 @@ def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_
     if analysis.passed is False:
         print("\n" + _("A requirement is not met."), file=sys.stderr)
         raise click.exceptions.Exit(NOT_MET)
+
+
+def _workers_for(outputs: Sequence[str]) -> "AbstractContextManager[Workers | None]":
+    """Start to load matplotlib on the other cores, if the outputs will have figures."""
+    from rocwise.document.saving import pictures_in
+    from rocwise.ranking.threads import thread_count
+
+    formats, count = pictures_in(outputs), min(thread_count() - 1, _MOST_WORKERS)
+    if not (formats and count and click.get_current_context().meta[OWN_PROCESS]):
+        return nullcontext()
+    from rocwise.plot.workers import Workers
+
+    return Workers(count, formats)

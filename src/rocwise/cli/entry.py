@@ -29,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     with interface("command"), language(_language_among(words)):
         try:
             with whole_output(), _rocwise().make_context("rocwise", words) as context:
+                context.meta[analyze.OWN_PROCESS] = argv is None
                 context.command.invoke(context)
         except click.exceptions.Exit as done:
             return done.exit_code

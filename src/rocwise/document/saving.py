@@ -11,6 +11,7 @@ from rocwise.plot.formats import PICTURES, ending_of
 
 DOCUMENTS = ("html", "docx", "xlsx", "json")
 STEM = "report"
+PICTURE_IN = {"html": "svg", "docx": "png"}  # the format of a document's figures
 
 
 def format_of(path: PathLike) -> str | None:
@@ -31,6 +32,16 @@ def format_of(path: PathLike) -> str | None:
             formats=Listing(f".{format}" for format in DOCUMENTS + PICTURES),
         )
     return format
+
+
+def pictures_in(paths: Iterable[PathLike]) -> tuple[str, ...]:
+    """Give the formats in which some outputs hold every figure.
+
+    >>> pictures_in(["paper.docx", "numbers.json", "roc.pdf"])
+    ('png',)
+    """
+    formats = [format_of(path) for path in paths]
+    return PICTURES if None in formats else tuple(PICTURE_IN[f] for f in formats if f in PICTURE_IN)
 
 
 def check_outputs(

@@ -3,23 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from matplotlib.axes import Axes
-
-from rocwise.plot.export import Drawing
+from rocwise.plot.export import Drawing, Frame
 from rocwise.plot.theme import Theme
 from rocwise.results.chart import Lines, panels_of
-
-
-@dataclass(frozen=True, slots=True)
-class Frame:
-    """Where a data area lies in the SVG's view box, and the data at its edges."""
-
-    left: float
-    top: float
-    width: float
-    height: float
-    x_limits: tuple[float, float]
-    y_limits: tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +22,7 @@ class InlineSvg:
 def inline_svg(drawing: Drawing, *, prefix: str) -> InlineSvg:
     """Draw a chart for a page in which no other id starts with ``prefix``."""
     chart, style = drawing.chart, drawing.style
-    figure, axes = drawing.laid_out()
-    width, height = map(float, figure.get_size_inches() * 72)
-    svg = drawing.svg(prefix)
+    svg, width, height, frames = drawing.svg(prefix)
     # A style element would apply to the whole page, so its rule moves to the root.
     body = re.sub(r"<style.*?</style>", "", svg[svg.index(">", svg.index("<svg")) + 1 :], count=1)
     root = f'<svg viewBox="0 0 {width:.3f} {height:.3f}" stroke-linejoin="round">'
@@ -48,13 +32,6 @@ def inline_svg(drawing: Drawing, *, prefix: str) -> InlineSvg:
         markup=root + re.sub(r"\s+", " ", body).replace("> <", "><").strip(),
         width=width,
         height=height,
-        frames=tuple(_frame(ax, width, height) for ax in axes),
+        frames=frames,
         colors={group: Theme(style).color(group) for group in groups if group is not None},
     )
-
-
-def _frame(ax: Axes, width: float, height: float) -> Frame:
-    left, bottom, right, top = map(float, ax.get_position().extents)
-    (x0, x1), (y0, y1) = map(float, ax.get_xlim()), map(float, ax.get_ylim())
-    size = (right - left) * width, (top - bottom) * height
-    return Frame(left * width, (1 - top) * height, *size, (x0, x1), (y0, y1))

@@ -14,7 +14,7 @@ from rocwise.analyses.survival.follow_up import FollowUp, ProductLimit, divide_o
 from rocwise.i18n import Listing, Message
 from rocwise.inference.regression.cox import fit_cox
 from rocwise.ranking.tally import running
-from rocwise.results.arrays import Floats, Ints
+from rocwise.results.arrays import Array, Floats, Ints
 
 
 class KaplanMeierWeights:
@@ -36,7 +36,7 @@ class KaplanMeierWeights:
         if total_weight is None:
             return divide_or_zero(self._known, self._follow_up.censoring.survival[self._until])
         stratum, n_strata = self._strata
-        sums = np.stack([np.bincount(stratum, row, n_strata) for row in total_weight])
+        sums: Array = np.stack([np.bincount(stratum, row, n_strata) for row in total_weight])
         survivors = sum_after(sums)[:, 1::2]
         survival = ProductLimit(sums[:, 1::2], survivors).survival
         sums[:, 0::2], sums[:, 1::2] = divide_or_zero(np.ones(1), survival), 0
