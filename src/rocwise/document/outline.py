@@ -94,6 +94,10 @@ class Table(Placed):
     def cells(self, column: int) -> list[Cell]:
         return [row[column] for row in self.rows]
 
+    def texts(self) -> dict[str, list[str]]:
+        """Give the text of each column's cells, by its heading."""
+        return {str(each): list(map(str, self.cells(at))) for at, each in enumerate(self.columns)}
+
     @property
     def flush_left(self) -> list[bool]:
         """Whether each column holds names or phrases, rather than numbers and short marks."""

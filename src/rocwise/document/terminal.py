@@ -2,11 +2,21 @@
 
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from rocwise.document.outline import Block, Facts, Items, Outline, Paragraph, Table, printable
+from rocwise.document.outline import (
+    Block,
+    Facts,
+    Items,
+    Outline,
+    Paragraph,
+    Section,
+    Table,
+    printable,
+)
 from rocwise.document.typeset import GAP, Fitted, fit, wrap
 
 
@@ -23,6 +33,12 @@ def as_text(outline: Outline, width: int) -> str:
         blocks = ("\n".join(map(str.rstrip, _lines(block, width))) for block in section.blocks)
         parts.append("\n".join([*head, "\n\n".join(blocks)]))
     return "\n\n".join(parts)
+
+
+def table_text(table: Table) -> str:
+    """Write one table under its caption, as a result prints itself."""
+    section = Section("", table.caption, [replace(table, caption="")])
+    return as_text(Outline("", [section]), max(120, terminal_width())).strip()
 
 
 def _lines(block: Block, width: int) -> Iterator[str]:

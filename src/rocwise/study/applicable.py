@@ -8,6 +8,7 @@ from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.study.cohort import Cohort
 from rocwise.study.options import Options
 from rocwise.study.spec import subjects_of
+from rocwise.validation.options import at_odds, needs_too
 
 
 def check_options(options: Options) -> None:
@@ -17,19 +18,14 @@ def check_options(options: Options) -> None:
     options.check_columns_named()
     for name, setting in settings.items():
         if setting.needs and given.keys().isdisjoint(setting.needs):
-            raise InputError(
-                "{option} needs {needed} as well.",
-                option=Option(name),
-                needed=_either(setting.needs),
-                about=name,
-            )
+            raise needs_too(Option(name), _either(setting.needs), name)
     for name, setting in settings.items():
         if other := next((each for each in setting.excludes if each in given), None):
-            raise _at_odds(Option(other), Option(name))
+            raise at_odds(Option(other), Option(name))
         if setting.none_excludes and "none" in given[name]:
             other = next((each for each in setting.none_excludes if each in given), name)
             if other != name or len(given[name]) > 1:
-                raise _at_odds(Option(other, given[other]), Option(name, "none"))
+                raise at_odds(Option(other, given[other]), Option(name, "none"))
     options.style  # noqa: B018 (making it checks it)
 
 
@@ -66,15 +62,6 @@ def count_subjects(cohort: Cohort) -> Counter[str]:
     """Count the columns and models that the user named, by their kind of subject."""
     named = (each for each in cohort.predictors if not each.fitted)
     return Counter(cohort.design.subject_of(each.kind) for each in named)
-
-
-def _at_odds(option: Option, other: Option) -> InputError:
-    return InputError(
-        "{option} cannot be used with {other}. Leave one of them out.",
-        option=option,
-        other=other,
-        about=option.name,
-    )
 
 
 def _either(names: Sequence[str]) -> object:

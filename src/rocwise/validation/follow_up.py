@@ -12,7 +12,13 @@ from rocwise.results.arrays import Array, Bools, Floats
 from rocwise.validation.binary import Reading
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned
-from rocwise.validation.outcome import list_counts, listed, one_or_several, split_values
+from rocwise.validation.outcome import (
+    list_counts,
+    listed,
+    one_or_several,
+    split_values,
+    unknown_outcome,
+)
 from rocwise.validation.sample import sample
 from rocwise.validation.spelling import label_key
 
@@ -106,15 +112,7 @@ def _competing_codes(events: Labels, competing: Any, taken: list[Any]) -> list[A
     spelling = {label_key(value): value for value in events.values}
     for value in listed(competing):
         if label_key(value) not in spelling:
-            raise InputError(
-                "No row has the outcome {value!r}; {name} has the values {found}. "
-                "Give one of them to {option}.",
-                value=value,
-                name=events.name,
-                found=list_counts(events.counts()),
-                option=Option("competing"),
-                about="competing",
-            )
+            raise unknown_outcome(value, events.name, events.counts(), "competing")
         if label_key(value) in map(label_key, taken):
             raise InputError(
                 "{value!r} is named as a competing event, and also as the event or as censoring.",

@@ -84,11 +84,15 @@ def _has_label(label: Labels) -> Bools:
     try:
         return binary_outcome(label).is_positive
     except InputError:
-        raise InputError(
-            "The label {name} must be 0 or 1, but holds {found}. Name a value that means unknown "
-            "with {option}.",
-            name=label.name,
-            found=list_counts(label.counts()),
-            option=Option("ignore_index"),
-            about="truth",
-        ) from None
+        raise not_0_or_1(label) from None
+
+
+def not_0_or_1(label: Labels) -> InputError:
+    return InputError(
+        "The label {name} must be 0 or 1, but holds {found}. Name a value that means unknown "
+        "with {option}.",
+        name=label.name,
+        found=list_counts(label.counts()),
+        option=Option("ignore_index"),
+        about="truth",
+    )

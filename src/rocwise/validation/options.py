@@ -1,11 +1,11 @@
 """Checks on options."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
 from rocwise.errors import InputError
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import Listing, Message, Option
 
 
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
@@ -71,3 +71,31 @@ def check_flag(name: str, value: Any) -> None:
     """Refuse anything but true or false; any non-empty text would otherwise count as true."""
     if value is not True and value is not False:
         check_choice(name, value, (True, False))
+
+
+def check_metric_options(metric: str, given: Iterable[str], known: Collection[str]) -> None:
+    """Refuse an option that a metric does not take."""
+    for name in given:
+        if name not in known:
+            raise InputError(
+                "{metric} has no option {name!r}. It takes: {known}.",
+                metric=Option("metric", metric),
+                name=name,
+                known=Listing(map(Option, known)) if known else Message("no options"),
+                about=name,
+            )
+
+
+def needs_too(option: Option, needed: object, about: str) -> InputError:
+    """Give the error for an option that is of no use without another."""
+    return InputError("{option} needs {needed} as well.", option=option, needed=needed, about=about)
+
+
+def at_odds(option: Option, other: Option) -> InputError:
+    """Give the error for two options that exclude each other."""
+    return InputError(
+        "{option} cannot be used with {other}. Leave one of them out.",
+        option=option,
+        other=other,
+        about=option.name,
+    )

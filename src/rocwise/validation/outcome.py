@@ -128,6 +128,19 @@ def list_counts(counts: dict[Any, int]) -> Listing:
     return Listing(Message("{value!r} (n = {n:,})", value=value, n=n) for value, n in ranked)
 
 
+def unknown_outcome(value: Any, name: str, counts: dict[Any, int], option: str) -> InputError:
+    """Give the error for an option that names a value which the column ``name`` lacks."""
+    return InputError(
+        "No row has the outcome {value!r}; {name} has the values {found}. "
+        "Give one of them to {option}.",
+        value=value,
+        name=name,
+        found=list_counts(counts),
+        option=Option(option),
+        about=option,
+    )
+
+
 def _named(
     name: str, option: str, given: Any, spelling: dict[Any, Any], counts: dict[Any, int]
 ) -> list[Any]:
@@ -135,15 +148,7 @@ def _named(
     unknown = [value for value in values if label_key(value) not in spelling]
     # With a single value in the column, the fault is that a class is empty.
     if unknown and len(counts) > 1:
-        raise InputError(
-            "No row has the outcome {value!r}; {name} has the values {found}. "
-            "Give one of them to {option}.",
-            value=unknown[0],
-            name=name,
-            found=list_counts(counts),
-            option=Option(option),
-            about=option,
-        )
+        raise unknown_outcome(unknown[0], name, counts, option)
     return list(dict.fromkeys(spelling.get(label_key(value), value) for value in values))
 
 

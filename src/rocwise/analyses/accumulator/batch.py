@@ -14,8 +14,7 @@ from rocwise.validation.batches import as_flags
 from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned, from_tensor
 from rocwise.validation.multiclass import UNKNOWN, Absent, assign_columns, class_codes
-from rocwise.validation.multilabel import label_columns
-from rocwise.validation.outcome import list_counts
+from rocwise.validation.multilabel import label_columns, not_0_or_1
 from rocwise.validation.sample import check_amounts, check_lengths, require_complete
 from rocwise.validation.spelling import written_key
 
@@ -250,14 +249,7 @@ def _of_labels(truth: Array, score: Array, known: Bools | None, kept: Bools | No
     cells = None if known is None else known.reshape(-1)
     labels = _column(truth.reshape(-1), cells, as_labels, "truth")
     if not set(labels.counts()) <= {0, 1}:
-        raise InputError(
-            "The label {name} must be 0 or 1, but holds {found}. Name a value that means unknown "
-            "with {option}.",
-            name="truth",
-            found=list_counts(labels.counts()),
-            option=Option("ignore_index"),
-            about="truth",
-        )
+        raise not_0_or_1(labels)
     found = {
         "truth": as_flags(labels, 1, None).codes.astype(np.int8),
         "score": _column(score.reshape(-1), cells, as_numbers, "score").values,

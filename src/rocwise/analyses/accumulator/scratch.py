@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.errors import RocwiseError
+from rocwise.io.temporary import temporary_folder_full
 from rocwise.results.arrays import Array
 
 _SMALLEST_FILE = 1 << 24
@@ -46,12 +46,7 @@ class Scratch:
             self._file.flush()
         except OSError as error:
             self._process = None
-            raise RocwiseError(
-                "The temporary folder {folder} cannot hold the rows while they are sorted "
-                "({reason}). Free some space there, or name another in the variable TMPDIR.",
-                folder=tempfile.gettempdir(),
-                reason=error.strerror,
-            ) from error
+            raise temporary_folder_full(error) from error
         return np.frombuffer(self._map, dtype, size, start)
 
     def _open(self, size: int) -> None:

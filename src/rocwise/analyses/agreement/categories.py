@@ -47,12 +47,7 @@ def categories_of(
     if not any(isinstance(value, str) for value in values):
         return _numbered(sorted(values), ordered)
     if not (order := known_order(values)) and ordered and len(values) > 2:
-        raise InputError(
-            "Weighted kappa needs the order of {values}. List them, lowest first, in {option}.",
-            values=Listing(values, quoted=True),
-            option=Option("levels"),
-            about="levels",
-        )
+        raise _needs_order(Listing(values, quoted=True))
     return order or tuple(values)
 
 
@@ -75,12 +70,7 @@ def _numbered(values: list[Any], ordered: bool) -> tuple[Any, ...]:
         return tuple(values)
     step = 1 if all(each % 1 == 0 for each in steps) else 0.5
     if (n := round((values[-1] - values[0]) / step)) >= MOST_CATEGORIES:
-        raise InputError(
-            "Weighted kappa needs the order of {values}. List them, lowest first, in {option}.",
-            values=Listing(values),
-            option=Option("levels"),
-            about="levels",
-        )
+        raise _needs_order(Listing(values))
     return tuple(values[0] + step * place for place in range(n + 1))
 
 
@@ -97,3 +87,12 @@ def places(labels: Labels, categories: Sequence[Any]) -> Ints:
     """Give each row's place among the categories."""
     known = {label_key(value): place for place, value in enumerate(categories)}
     return np.array([known.get(label_key(value), -1) for value in labels.values])[labels.codes]
+
+
+def _needs_order(values: Listing) -> InputError:
+    return InputError(
+        "Weighted kappa needs the order of {values}. List them, lowest first, in {option}.",
+        values=values,
+        option=Option("levels"),
+        about="levels",
+    )

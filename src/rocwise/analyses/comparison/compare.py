@@ -14,7 +14,7 @@ from rocwise.analyses.comparison.degrees_of_freedom import satterthwaite_df
 from rocwise.analyses.comparison.references import VENKATRAMAN_1996, VENKATRAMAN_2000
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
-from rocwise.i18n import N_, Listing, Message, Option
+from rocwise.i18n import N_, Listing, Option
 from rocwise.inference import difference
 from rocwise.inference.bootstrap import Bootstrap
 from rocwise.inference.comparable import Comparable
@@ -24,7 +24,12 @@ from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import Method
-from rocwise.validation.options import check_choice, check_flag, check_proportion
+from rocwise.validation.options import (
+    check_choice,
+    check_flag,
+    check_metric_options,
+    check_proportion,
+)
 
 if TYPE_CHECKING:
     from rocwise.analyses.labels.metrics import LabelMetric
@@ -203,15 +208,7 @@ def _metrics(results: Sequence[Any]) -> Mapping[Any, tuple[str, ...]]:
 
 
 def _check_options(metric: str, options: dict[str, Any], known: Sequence[str], count: int) -> None:
-    for name in options:
-        if name not in known:
-            raise InputError(
-                "{metric} has no option {name!r}. It takes: {known}.",
-                metric=Option("metric", metric),
-                name=name,
-                known=Listing(map(Option, known)) if known else Message("no options"),
-                about=name,
-            )
+    check_metric_options(metric, options, known)
     if "thresholds" in known and not options:
         raise InputError(
             "Say where to compare: {metric} needs one of {known}.",

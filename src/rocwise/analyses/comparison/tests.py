@@ -20,6 +20,7 @@ from rocwise.study.findings import Result
 from rocwise.study.job import attempt
 from rocwise.study.options import Options
 from rocwise.study.settings import proportion, sides
+from rocwise.validation.options import needs_too
 
 MOST_COMPARED = 30
 MOST_FOR_CROSSINGS = 100_000  # longer curves that run close cross thousands of times
@@ -66,12 +67,7 @@ def check_metrics(options: Options, metrics: Sequence[Any], kinds: Collection[st
     """Refuse a metric that no kind of result in the study has."""
     kinds = [kind for kind in kinds if kind in _METRICS]
     if "partial_auc" in metrics and options.of(AreaOptions).partial_auc is None:
-        raise InputError(
-            "{option} needs {needed} as well.",
-            option=Option("compare", "partial_auc"),
-            needed=Option("partial_auc"),
-            about="partial_auc",
-        )
+        raise needs_too(Option("compare", "partial_auc"), Option("partial_auc"), "partial_auc")
     for metric in metrics:
         if metric != "none" and not any(_applies(metric, kind) for kind in kinds):
             known = dict.fromkeys(name for kind in sorted(kinds) for name in _METRICS[kind])

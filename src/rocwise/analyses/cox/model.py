@@ -11,6 +11,7 @@ from rocwise.analyses.models.logistic_model import model_auc
 from rocwise.analyses.nomogram.result import RiskScale
 from rocwise.analyses.survival.censoring import Controls
 from rocwise.analyses.survival.censoring_selection import CensoringMethod
+from rocwise.analyses.survival.follow_up import not_one_time
 from rocwise.analyses.survival.result import TimeCurve
 from rocwise.analyses.survival.time_roc import time_roc
 from rocwise.analyses.survival.time_unit import duration, horizons_in, rounded_duration
@@ -215,12 +216,7 @@ class CoxModel(FittedModel):
 
     def _horizon(self, at: Any) -> float:
         if len(horizons := self._horizons(at)) > 1:
-            raise InputError(
-                "{option} must be one time, in the unit of the follow-up, not {value!r}.",
-                option=Option("at"),
-                value=horizons,
-                about="at",
-            )
+            raise not_one_time("at", horizons)
         return horizons[0]
 
     def _state(self) -> State:

@@ -11,7 +11,7 @@ from rocwise.analyses.groups.metric import GroupMetric, Metric
 from rocwise.analyses.groups.shortfall import Shortfall, judge
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
-from rocwise.errors import InputError, UndefinedError
+from rocwise.errors import UndefinedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import Listing, Message, Option, _
 from rocwise.inference.difference import holm
@@ -21,7 +21,7 @@ from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate
 from rocwise.validation.convert import as_labels, check_aligned
-from rocwise.validation.options import check_choice, check_proportion
+from rocwise.validation.options import at_odds, check_choice, check_proportion
 
 _MOST_PRINTED = 10
 
@@ -287,12 +287,7 @@ def drift(
 
 def _reference_places(periods: Periods, reference: Any, until: Any, first: int) -> list[int]:
     if reference is not None and until is not None:
-        raise InputError(
-            "{option} cannot be used with {other}. Leave one of them out.",
-            option=Option("until"),
-            other=Option("reference"),
-            about="until",
-        )
+        raise at_odds(Option("until"), Option("reference"))
     if until is not None:
         return list(periods.up_to(until))
     if reference is None or isinstance(reference, Curve):

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from rocwise.analyses.comparison.spec import ComparisonOptions
-from rocwise.errors import InputError
 from rocwise.i18n import N_, Option
 from rocwise.study.applicable import check_several
 from rocwise.study.cohort import Cohort
@@ -12,6 +11,7 @@ from rocwise.study.findings import Findings, Group, Part
 from rocwise.study.options import Options
 from rocwise.study.settings import TESTS, Form, option, text
 from rocwise.study.spec import AnalysisSpec
+from rocwise.validation.options import needs_too
 
 if TYPE_CHECKING:
     from rocwise.analyses.gate.result import Gate
@@ -47,12 +47,7 @@ def _check(cohort: Cohort, options: Options) -> None:
     if NON_INFERIOR in options.of(GateOptions).require:
         check_several("require", cohort, NON_INFERIOR)
         if options.of(ComparisonOptions).margin is None:
-            raise InputError(
-                "{option} needs {needed} as well.",
-                option=Option("require", NON_INFERIOR),
-                needed=Option("margin"),
-                about="margin",
-            )
+            raise needs_too(Option("require", NON_INFERIOR), Option("margin"), "margin")
 
 
 def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]) -> None:

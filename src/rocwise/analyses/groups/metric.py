@@ -7,9 +7,9 @@ from typing import Any, Literal
 from rocwise.analyses.multiclass.result import Multiclass
 from rocwise.curve import Curve
 from rocwise.errors import InputError
-from rocwise.i18n import Listing, Message, Option
+from rocwise.i18n import Message, Option
 from rocwise.results.estimate import Estimate
-from rocwise.validation.options import check_choice, only_one
+from rocwise.validation.options import check_choice, check_metric_options, only_one
 
 GroupMetric = Literal[
     "auc",
@@ -54,14 +54,7 @@ class Metric:
     def __post_init__(self) -> None:
         check_choice("metric", self.name, METRICS)
         known = METRICS[self.name]
-        if unknown := [option for option in self.options if option not in known]:
-            raise InputError(
-                "{metric} has no option {name!r}. It takes: {known}.",
-                metric=Option("metric", self.name),
-                name=unknown[0],
-                known=Listing(map(Option, known)) if known else Message("no options"),
-                about=unknown[0],
-            )
+        check_metric_options(self.name, self.options, known)
         if "threshold" in known:
             only_one({option: self.options.get(option) for option in known})
 

@@ -21,6 +21,7 @@ from rocwise.study.options import Options
 from rocwise.study.settings import GROUPS, Form, Role, as_number, option, proportion, sides, text
 from rocwise.study.spec import AnalysisSpec
 from rocwise.validation.column import Numbers
+from rocwise.validation.options import needs_too
 from rocwise.validation.sample import missing_values
 
 if TYPE_CHECKING:
@@ -156,12 +157,7 @@ def report_ungrouped(job: Job, role: str) -> None:
 def _check(cohort: Cohort, options: Options) -> None:
     own, compared = options.of(GroupOptions), options.of(ComparisonOptions).compare
     if own.metric == "partial_auc" and not options.of(AreaOptions).partial_auc:
-        raise InputError(
-            "{option} needs {needed} as well.",
-            option=Option("metric", own.metric),
-            needed=Option("partial_auc"),
-            about="partial_auc",
-        )
+        raise needs_too(Option("metric", own.metric), Option("partial_auc"), "partial_auc")
     for test in ("mcnemar", "venkatraman"):
         if own.fold and test in compared:
             raise InputError(

@@ -9,10 +9,10 @@ import numpy as np
 
 from rocwise.analyses.kaplan_meier.incidence import Incidence, log_log_limits
 from rocwise.analyses.kaplan_meier.references import BROOKMEYER_1982
-from rocwise.analyses.survival.follow_up import FollowUp
+from rocwise.analyses.survival.follow_up import FollowUp, not_one_time
 from rocwise.analyses.survival.time_unit import duration, rounded_duration
-from rocwise.errors import InputError, UndefinedError
-from rocwise.i18n import N_, Message, Option, _
+from rocwise.errors import UndefinedError
+from rocwise.i18n import N_, Message, _
 from rocwise.inference.intervals import critical, scaled
 from rocwise.inference.proportion import at_effective_size, proportion
 from rocwise.io.frames import make_table
@@ -174,10 +174,5 @@ class SurvivalCurve:
 
 def _time(at: Any) -> float:
     if (value := as_number(at)) is None or value < 0:
-        raise InputError(
-            "{option} must be one time, in the unit of the follow-up, not {value!r}.",
-            option=Option("at"),
-            value=at,
-            about="at",
-        )
+        raise not_one_time("at", at)
     return float(value)

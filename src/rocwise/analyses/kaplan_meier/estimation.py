@@ -17,7 +17,6 @@ from rocwise.analyses.kaplan_meier.result import KaplanMeier
 from rocwise.analyses.kaplan_meier.selection import MaximalStatistic
 from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.analyses.survival.time_unit import optional_unit
-from rocwise.errors import InputError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Message, Option
 from rocwise.inference.intervals import critical
@@ -29,7 +28,7 @@ from rocwise.validation.column import Numbers
 from rocwise.validation.convert import as_labels, as_numbers, check_aligned
 from rocwise.validation.follow_up import followed_rows
 from rocwise.validation.grid import as_grid
-from rocwise.validation.options import check_choice, check_flag, check_proportion
+from rocwise.validation.options import check_choice, check_flag, check_proportion, needs_too
 from rocwise.validation.sample import Missing
 
 FEW_EVENTS = 5
@@ -142,12 +141,7 @@ def _check_needs(by: Any, cutoff: Any, chosen: Any, reference: Any) -> None:
     given = {"by": by, "cutoff": cutoff, "chosen": chosen, "reference": reference}
     for name, needed in (("cutoff", "by"), ("chosen", "cutoff"), ("reference", "by")):
         if given[name] is not None and given[needed] is None:
-            raise InputError(
-                "{option} needs {needed} as well.",
-                option=Option(name),
-                needed=Option(needed),
-                about=name,
-            )
+            raise needs_too(Option(name), Option(needed), name)
 
 
 def estimate(

@@ -13,7 +13,6 @@ from rocwise.analyses.kaplan_meier.incidence import Incidence
 from rocwise.analyses.kaplan_meier.layout import as_table
 from rocwise.analyses.survival.follow_up import FollowUp
 from rocwise.charts.plottable import Charts, Plottable
-from rocwise.document.outline import Outline, Section
 from rocwise.errors import UndefinedError
 from rocwise.i18n import _
 from rocwise.io.frames import make_table
@@ -109,9 +108,7 @@ class KaplanMeier(Plottable[Literal["survival", "incidence"]]):
         DataFrame
             Of text, with a row for each group.
         """
-        shown = as_table([({}, self)], "", "")
-        texts = {str(c): list(map(str, shown.cells(at))) for at, c in enumerate(shown.columns)}
-        return make_table(texts, self.frame)
+        return make_table(as_table([({}, self)], "", "").texts(), self.frame)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
@@ -146,12 +143,10 @@ class KaplanMeier(Plottable[Literal["survival", "incidence"]]):
         }
 
     def __repr__(self) -> str:
-        from rocwise.document.terminal import as_text, terminal_width
+        from rocwise.document.terminal import table_text
 
         title = _("Cumulative incidence") if self.competes else _("Kaplan-Meier estimates")
-        shown = replace(as_table([({}, self)], "", title), caption="")
-        outline = Outline("", [Section("survival", title, [shown])])
-        return with_cautions(as_text(outline, max(120, terminal_width())).strip(), self.cautions)
+        return with_cautions(table_text(as_table([({}, self)], "", title)), self.cautions)
 
     def _charts(self) -> Charts:
         from rocwise.analyses.kaplan_meier.charts import INCIDENCE, SURVIVAL

@@ -119,12 +119,7 @@ class ProductLimit:
 def check_horizon(follow_up: FollowUp, at: Any, option: str) -> None:
     """Refuse a horizon that has no event before it, or nobody followed beyond it."""
     if not isinstance(at, Real) or isinstance(at, bool) or math.isnan(at):
-        raise InputError(
-            "{option} must be one time, in the unit of the follow-up, not {value!r}.",
-            option=Option(option),
-            value=at,
-            about=option,
-        )
+        raise not_one_time(option, at)
     event, last = follow_up.subjects.truth, follow_up.times[-1]
     if not event.any():
         raise UndefinedError("Nobody had the event: every row is censored.", about="event")
@@ -150,3 +145,12 @@ def sum_after(amounts: Array) -> Floats:
 def divide_or_zero(amounts: Array, totals: Floats) -> Floats:
     """Divide, giving 0 where the total is 0."""
     return np.divide(amounts, totals, out=np.zeros(totals.shape), where=totals > 0)
+
+
+def not_one_time(option: str, value: Any) -> InputError:
+    return InputError(
+        "{option} must be one time, in the unit of the follow-up, not {value!r}.",
+        option=Option(option),
+        value=value,
+        about=option,
+    )

@@ -16,7 +16,7 @@ from rocwise.analyses.table_one.columns import read_columns
 from rocwise.analyses.table_one.layout import as_table
 from rocwise.charts.items import PlotItem
 from rocwise.charts.plottable import Charts, Plottable
-from rocwise.document.outline import Outline, Section, Table
+from rocwise.document.outline import Table
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Listing, Message, Option, _
@@ -73,9 +73,7 @@ class TableOne(Plottable[Literal["forest"]]):
         DataFrame
             Of text, with a row for each number and for each level of a category.
         """
-        shown = self._printed()
-        texts = {str(c): list(map(str, shown.cells(at))) for at, c in enumerate(shown.columns)}
-        return make_table(texts, self.frame)
+        return make_table(self._printed().texts(), self.frame)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
@@ -93,11 +91,9 @@ class TableOne(Plottable[Literal["forest"]]):
         }
 
     def __repr__(self) -> str:
-        from rocwise.document.terminal import as_text, terminal_width
+        from rocwise.document.terminal import table_text
 
-        shown = self._printed()
-        outline = Outline("", [Section("baseline", shown.caption, [replace(shown, caption="")])])
-        return with_cautions(as_text(outline, max(120, terminal_width())).strip(), self.cautions)
+        return with_cautions(table_text(self._printed()), self.cautions)
 
     def _printed(self) -> Table:
         return as_table(self, _("Baseline"), _("Baseline characteristics"))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Option, _
+from rocwise.measures.calibration.wanted import no_probabilities
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Group, Part, Result, fitted_models
 from rocwise.study.job import Job, attempt
@@ -95,13 +96,7 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
     options = findings.options.of(ValidationOptions)
     curves = (result.curve for result in findings.results if result.curve is not None)
     if options.hosmer_lemeshow and not any(curve.is_probability for curve in curves):
-        raise InputError(
-            "{option} needs predicted probabilities, from 0 to 1, and no score is one. "
-            "To turn markers into probabilities, use {combine}.",
-            option=Option("hosmer_lemeshow"),
-            combine=Option("combine"),
-            about="hosmer_lemeshow",
-        )
+        raise no_probabilities("hosmer_lemeshow")
     how: dict[str, Any] = {
         "method": "harrell" if options.standard else "auto",
         "seed": options.seed,

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rocwise.errors import RocwiseError
 from rocwise.i18n import N_
 from rocwise.io.out_of_core.stream import Piece, Split, added, joined, through
+from rocwise.io.temporary import temporary_folder_full
 from rocwise.ranking.progress import progress
 from rocwise.ranking.threads import each, thread_count
 from rocwise.results.arrays import Array
@@ -135,12 +135,7 @@ class Spill:
                 self._write(key)
             self._file.flush()
         except OSError as error:
-            raise RocwiseError(
-                "The temporary folder {folder} cannot hold the rows while they are sorted "
-                "({reason}). Free some space there, or name another in the variable TMPDIR.",
-                folder=tempfile.gettempdir(),
-                reason=error.strerror,
-            ) from error
+            raise temporary_folder_full(error) from error
         self._held.clear()
         self._size = 0
 

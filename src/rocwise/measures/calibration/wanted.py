@@ -50,7 +50,11 @@ def check_risks_found(findings: Findings, option: str, part: Part[Any]) -> None:
         if result.lower and result.curve is not None:
             with blaming(option, findings.options):
                 require_probabilities(result.curve)  # says why its direction matters
-    raise InputError(
+    raise no_probabilities(option)
+
+
+def no_probabilities(option: str) -> InputError:
+    return InputError(
         "{option} needs predicted probabilities, from 0 to 1, and no score is one. "
         "To turn markers into probabilities, use {combine}.",
         option=Option(option),
