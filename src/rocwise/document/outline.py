@@ -164,6 +164,7 @@ class Slider:
     name: Text
     points: Callable[[], dict[str, Any]]
     prevalence: float | None = None  # at which the predictive values are restated
+    precision: bool = False  # whether its figure has recall and precision for axes
 
 
 @dataclass(frozen=True, slots=True, eq=False)

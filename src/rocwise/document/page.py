@@ -110,7 +110,7 @@ def _for_script(drawings: list[_Drawing]) -> dict[str, Any]:
         {
             "id": drawing.id,
             "frame": asdict(drawing.svg.frames[0]),
-            "precision": drawing.figure.name.startswith("pr"),
+            "precision": drawing.figure.sliders[0].precision,
             "curves": [places[slider.key] for slider in drawing.figure.sliders],
             "colors": drawing.svg.colors,
         }

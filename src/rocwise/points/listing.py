@@ -35,14 +35,10 @@ def point_table(
 
 
 def point_columns(
-    curve: "Curve",
-    most: int | None = None,
-    rates: Sequence[str] = (),
-    prevalence: float | None = None,
-    costs: tuple[float, float] | None = None,
+    curve: "Curve", most: int | None = None, rates: Sequence[str] = ()
 ) -> dict[str, Array]:
     """Give the columns of `Curve.points` as arrays, with all scores as floats."""
-    columns = _columns(curve, most, rates, prevalence, costs)
+    columns = _columns(curve, most, rates, None, None)
     return columns | {"observed": _as_floats(columns)}
 
 

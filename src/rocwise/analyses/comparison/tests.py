@@ -26,7 +26,12 @@ MOST_COMPARED = 30
 MOST_FOR_CROSSINGS = 100_000  # longer curves that run close cross thousands of times
 
 _AT_CUTOFF = ("sensitivity", "specificity", "accuracy")
-_AVERAGES = ("auc_micro", "auc_weighted", "auc_ovo", "auc_ovo_weighted")
+_AVERAGES = {
+    "auc_micro": "micro",
+    "auc_weighted": "weighted",
+    "auc_ovo": "ovo",
+    "auc_ovo_weighted": "ovo-weighted",
+}
 # What can be compared for each kind of result; the first is the default.
 _METRICS = {
     "score": (
@@ -131,7 +136,7 @@ class Tests:
         elif at := AtRate.of(metric):
             yield at.key, {"metric": at.measured, at.fixed: at.value}
         elif metric in _AVERAGES:
-            yield metric, {"average": metric.removeprefix("auc_").replace("_", "-")}
+            yield metric, {"average": _AVERAGES[metric]}
         elif metric == "partial_auc":
             yield metric, {"metric": metric, "scale": options.partial_scale} | options.partial
         elif metric == "pr_auc" and kind == "score":

@@ -79,7 +79,8 @@ def curve_figures(report: Report) -> dict[str, FigureKind]:
     sliders = [_slider(report, result) for result in results]
     is_plain = first.group.at is None
     change("roc", rank=0, sliders=sliders, paper=True)
-    change("pr", rank=10 if is_plain and "pr_auc" in first.measures else None, sliders=sliders)
+    on_pr = [replace(slider, precision=True) for slider in sliders]
+    change("pr", rank=10 if is_plain and "pr_auc" in first.measures else None, sliders=on_pr)
     change("pr", paper=leads_with_precision(report))
     change("distribution", rank=20 if is_plain else None)
     change(

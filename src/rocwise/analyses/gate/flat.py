@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from rocwise.analyses.comparison.spec import COMPARISONS
+from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
@@ -142,7 +143,7 @@ def _entries(value: Any, name: str) -> Entries:
     elif isinstance(getattr(type(value), "findings", None), property):
         yield from study_entries(value.findings, name)
         return
-    elif hasattr(type(value), "auc_test"):  # a Curve has no dictionary of its own
+    elif isinstance(value, Curve):  # it has no dictionary of its own
         value = {"auc": value.auc(), "pr_auc": value.pr_auc(), "n": value.n}
     elif hasattr(type(value), "to_dict") and library_of(value) == "rocwise":
         value = {k: v for k, v in value.to_dict().items() if k not in _NOT_METRICS}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rocwise.analyses.groups.keys import spelt
+from rocwise.analyses.multiclass.result import Multiclass
 from rocwise.charts.forest import MOST_ROWS, check_count, forest_of, row
 from rocwise.charts.items import MOST_CURVES, Builder, PlotItem, apart, colored, faint
 from rocwise.charts.precision import pr
@@ -62,7 +63,7 @@ def subgroup_roc(item: PlotItem) -> Lines:
 
 
 def _roc_line(item: PlotItem) -> Series:
-    if hasattr(item.subject, "mean_curve"):
+    if isinstance(item.subject, Multiclass):
         mean = item.subject.mean_curve("macro", most=item.most)
         return Series(mean.fpr, mean.sensitivity, item.name)
     return roc([item]).series[1]
@@ -73,7 +74,7 @@ def _each_fold(item: PlotItem, series: Sequence[Series]) -> list[Series]:
 
 
 def _binary(subject: Any) -> Any:
-    if hasattr(subject, "classes"):
+    if isinstance(subject, Multiclass):
         raise UnsupportedError("This figure needs an outcome with two classes.")
     return subject
 

@@ -55,8 +55,7 @@ def _measure(job: Job, result: Result) -> None:
         return
     from rocwise.analyses.slices.result import slices
 
-    roles = job.cohort.roles.items()
-    by = {column.name: _column(column) for role, column in roles if role.startswith("slice ")}
+    by = {column.name: _column(column) for column in job.cohort.columns_of("slice")}
     how: dict[str, Any] = made.keywords | {"min_size": options.min_size, "level": options.level}
     how["tolerance"] = options.of(GroupOptions).tolerance or 0
     found = job.attempt(

@@ -27,6 +27,7 @@ from rocwise.results.estimate import Estimate, Interval
 from rocwise.results.lazy import Lazy
 from rocwise.results.notebook import ShowsTable
 from rocwise.results.rates import SYNONYMS, NamedRates, Rates
+from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.options import check_choice, check_proportion
 
@@ -199,7 +200,7 @@ class Cutoff(Point, NamedRates, Saveable, ShowsTable):
                 n=int(column.missing.sum()),
             )
         values: Any = column.values
-        if hasattr(column, "codes"):
+        if isinstance(column, Labels):
             values = np.array([code_of(label, words) for label in values], int)[column.codes]
         return calls(values, self.boundary, self.rule)
 
