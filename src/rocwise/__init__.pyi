@@ -107,6 +107,7 @@ from .measures.calibration.compute import CalibrationGroups as CalibrationGroups
 from .measures.calibration.result import Calibration as Calibration
 from .measures.calibration.result import MulticlassCalibration as MulticlassCalibration
 from .measures.cutoffs.grey_zone import GreyZone as GreyZone
+from .measures.cutoffs.reported import ReportedCutoff as ReportedCutoff
 from .measures.cutoffs.result import Cutoff as Cutoff
 from .measures.cutoffs.result import Limits as Limits
 from .measures.decision.result import NetBenefit as NetBenefit

@@ -15,7 +15,7 @@ from rocwise.study.notes import Note, gather_notes
 if TYPE_CHECKING:
     from rocwise.curve import Curve
     from rocwise.io.files import Origin
-    from rocwise.measures.cutoffs.spec import Operating
+    from rocwise.measures.cutoffs.reported import ReportedCutoff
     from rocwise.results.caution import Caution
     from rocwise.results.estimate import Estimate
     from rocwise.study.cohort import Cohort
@@ -191,7 +191,7 @@ class Result(HasParts):
         The subject, if it is a Curve.
     measures
         Every single number by a stable key, the leading one first.
-    cutoffs
+    cutoffs : tuple of ReportedCutoff
         Each holds a ``cutoff``, and says where it came from.
     classes
         A result for each class against the rest, or for each pair of classes.
@@ -212,7 +212,7 @@ class Result(HasParts):
     counts: Mapping[Any, float] = field(default_factory=dict)
     measures: dict[str, Estimate] = field(default_factory=dict)
     baselines: dict[str, float] = field(default_factory=dict)
-    cutoffs: tuple[Operating, ...] = ()
+    cutoffs: tuple[ReportedCutoff, ...] = ()
     classes: tuple[Result, ...] = ()
     cautions: tuple[Caution, ...] = ()
 

@@ -47,7 +47,7 @@ class Cells:
 
 
 @dataclass(frozen=True, slots=True)
-class _Census:
+class _Counted:
     """``rows`` and ``classes`` count the gaps of each column, and under ``None`` all left out."""
 
     read: int = 0
@@ -66,7 +66,7 @@ def count_rows(dataset: Dataset, cohort: Cohort, options: Options) -> tuple[Cell
     """Count the rows of a cohort whose columns are only names."""
     names = [column.name for column in cohort.columns]
     batches = dataset.stream(names, partial(_read_batch, cohort, options))
-    census = batches.fold(partial(_count, options)) or _Census()
+    counted = batches.fold(partial(_count, options)) or _Counted()
     # Batches may spell one label in several ways.
     spellings = {"truth": {label_key(value): value for value in cohort.truth.values}}
 
@@ -75,24 +75,24 @@ def count_rows(dataset: Dataset, cohort: Cohort, options: Options) -> tuple[Cell
 
     def by_class(column: str | None) -> dict[Any, int]:
         found: Counter[Any] = Counter()
-        for (name, value), n in census.classes.items():
+        for (name, value), n in counted.classes.items():
             found[spelt("truth", value)] += n * (name == column)
         return cohort.by_class(found)
 
     subjects: Counter[Cell] = Counter()
-    for cell, n in census.cells.subjects.items():
+    for cell, n in counted.cells.subjects.items():
         subjects[Cell(*map(spelt, Cell._fields, cell))] += n
-    cells, dropped = replace(census.cells, subjects=subjects), census.rows[None]
+    cells, dropped = replace(counted.cells, subjects=subjects), counted.rows[None]
     return cells, RowCounts(
-        read=census.read,
-        used=census.read - dropped,
+        read=counted.read,
+        used=counted.read - dropped,
         classes=cohort.by_class(cells.totals("truth")),
         dropped=dropped,
         dropped_by_class=by_class(None),
         left_out=tuple(
-            LeftOut(column=name, n=census.rows[name], by_class=by_class(name), rows=())
+            LeftOut(column=name, n=counted.rows[name], by_class=by_class(name), rows=())
             for name in names
-            if census.rows[name]
+            if counted.rows[name]
         ),
     )
 
@@ -106,18 +106,18 @@ def _read_batch(plan: Cohort, options: Options, table: Table) -> Cohort:
     return Cohort(plan.design, truth, predictors, read_roles(table, options), classes=truth.values)
 
 
-def _count(options: Options, batch: Cohort) -> _Census:
+def _count(options: Options, batch: Cohort) -> _Counted:
     gaps, lacking = find_gaps(batch, options.missing)
-    census = _Census(len(batch.truth))
+    counted = _Counted(len(batch.truth))
     batch = replace(batch, predictors=())
     if lacking is not None:
         for name, gap in (*gaps.items(), (None, lacking)):
-            census.rows[name] = int(gap.sum())
-            census.classes.update({(name, value): n for value, n in batch.subjects(gap).items()})
+            counted.rows[name] = int(gap.sum())
+            counted.classes.update({(name, value): n for value, n in batch.subjects(gap).items()})
         batch = batch.take(~lacking)
     crowded = batch.n_subgroups() > MOST_SUBGROUPS
     subjects: Counter[Cell] = Counter()
     for split, rows in batch.parts("split") if options.split else [(None, batch)]:
         for by, part in rows.parts("by") if options.by and not crowded else [(None, rows)]:
             subjects.update({Cell(split, by, value): n for value, n in part.subjects().items()})
-    return replace(census, cells=Cells(subjects, crowded))
+    return replace(counted, cells=Cells(subjects, crowded))

@@ -282,8 +282,8 @@ def rate_range(name: str, given: Any) -> str:
     written = pair(name, given) if isinstance(given, Mapping) else str(given)
     rate, limits = sides(written)
     ends = [as_number(end) for end in re.split("[:,]", limits.strip("()[]"))]
-    shares = sorted({end for end in ends if end is not None and 0 <= end <= 1})
-    if rate not in ("fpr", "specificity", "sensitivity") or not len(ends) == len(shares) == 2:
+    in_order = sorted({end for end in ends if end is not None and 0 <= end <= 1})
+    if rate not in ("fpr", "specificity", "sensitivity") or not len(ends) == len(in_order) == 2:
         raise InputError(
             "Give {option} a rate and a range from 0 to 1, as in {example}. "
             "The rate is fpr, specificity or sensitivity.",
@@ -291,7 +291,7 @@ def rate_range(name: str, given: Any) -> str:
             example=Option(name, "fpr=0:0.1"),
             about=name,
         )
-    return f"{rate}={shares[0]}:{shares[1]}"
+    return f"{rate}={in_order[0]}:{in_order[1]}"
 
 
 def positive_number(name: str, given: Any) -> float:

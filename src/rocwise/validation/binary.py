@@ -53,7 +53,7 @@ def binary_rows(
     labels = as_numbers(truth, "truth") if soft else as_labels(truth, "truth")
     used = sample((labels, scores), count, weight, cluster, missing, index)
     if isinstance(labels, Numbers):
-        outcome = _shares(labels, positive is not None or negative is not None)
+        outcome = _soft_labels(labels, positive is not None or negative is not None)
     else:
         outcome = binary_outcome(labels, positive, negative)
     rows = used.rows(outcome.is_positive, scores.values)
@@ -109,7 +109,7 @@ def check_class_sizes(positives: float, negatives: float) -> None:
         )
 
 
-def _shares(column: Numbers, named: bool) -> Outcome:
+def _soft_labels(column: Numbers, named: bool) -> Outcome:
     if named:
         raise InputError(
             "Soft labels are each row's share of being positive, so no class can be named.",

@@ -34,7 +34,7 @@ from rocwise.validation.sample import Missing, no_rows, sample
 Weights = Literal["linear", "quadratic"]
 Ci = Literal["fisher", "wald"]
 _NAMES = {None: N_("Kappa"), "linear": N_("Linear kappa"), "quadratic": N_("Quadratic kappa")}
-_SHARES = {
+_PROPORTIONS = {
     "positive_agreement": ("ppv", N_("Positive agreement")),
     "negative_agreement": ("npv", N_("Negative agreement")),
 }
@@ -99,7 +99,7 @@ class Agreement(Plottable[Literal["confusion"]]):
         found = {"observed": self.observed}
         if sides := positive_first(self.categories):
             table = class_table(self.rows, self.categories.index(sides[0]))
-            for key, (name, label) in _SHARES.items():
+            for key, (name, label) in _PROPORTIONS.items():
                 if not np.isnan(value := rate(name, *table.cells)):
                     interval = partial(fixed_interval, table, name, self.level)
                     found[key] = Estimate(label, value, interval, self.level)

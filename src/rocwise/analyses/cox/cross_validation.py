@@ -86,11 +86,11 @@ class CrossValidation:
             totals += wins_and_pairs(held_out, fold[known])
             if rows.cluster is not None:
                 totals -= wins_and_pairs(held_out, rows.cluster[known])
-        return _share(*totals)
+        return _proportion_won(*totals)
 
     def concordance(self, at: float | None, controls: Controls) -> float:
         """Give Harrell's C of the `scores` at a horizon."""
-        return _share(*np.sum(list(self._concordant(at, controls)), axis=0))
+        return _proportion_won(*np.sum(list(self._concordant(at, controls)), axis=0))
 
     def _concordant(self, at: float | None, controls: Controls) -> Iterator[tuple[float, float]]:
         for scores, (fold, *_rest) in zip(self.scores(at), self._repeats, strict=True):
@@ -143,7 +143,7 @@ class CrossValidation:
         return (dealt.argsort() % self._folds)[unit]
 
 
-def _share(wins: float, pairs: float) -> float:
+def _proportion_won(wins: float, pairs: float) -> float:
     if pairs <= 0:
         raise UndefinedError("No fold holds a pair that can be compared. Use fewer folds.")
     return float(np.clip(np.round(wins / pairs, 12), 0, 1))

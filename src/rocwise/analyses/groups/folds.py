@@ -194,27 +194,27 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         rows = self.groupby.rows
         return self.n_repeats > 1 and rows is not None and rows.cluster is None
 
-    def _held_out_share(self) -> float:
-        """Give the mean share of the subjects, or of the clusters, that a fold holds out."""
+    def _held_out_proportion(self) -> float:
+        """Give the mean proportion of the subjects, or of the clusters, that a fold holds out."""
         groupby = self.groupby
         if not isinstance(groupby, RowGroupBy) or (cluster := groupby.rows.cluster) is None:
-            share = self.n_repeats / self.n_groups
+            held_out = self.n_repeats / self.n_groups
         else:  # the clusters show how often subjects return, whatever the folds are called
             in_folds = len(
                 np.unique(cluster.astype(np.int64) * len(groupby.labels) + groupby.codes)
             )
-            share = in_folds / len(np.unique(cluster)) / self.n_groups
-        if share > _MOST_HELD_OUT:
+            held_out = in_folds / len(np.unique(cluster)) / self.n_groups
+        if held_out > _MOST_HELD_OUT:
             raise UndefinedError(
                 "A fold of {name} holds {share:.0%} of the subjects or clusters, so the folds "
                 "cannot be tested. Keep each cluster within one fold of a run, and name the runs "
                 "in {option}.",
                 name=self.name,
-                share=share,
+                share=held_out,
                 option=Option("repeat"),
                 about="fold",
             )
-        return share
+        return held_out
 
     def _terms(self) -> Floats:
         """Give terms whose squares add up to ``(1 / J + n_test / n_train) * sd**2`` for J folds.
@@ -222,8 +222,8 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         Nadeau and Bengio (2003), Machine Learning 52, 239-281; for repeated k-fold
         cross-validation, Bouckaert and Frank (2004), PAKDD, 3-12.
         """
-        share, folds = self._held_out_share(), self.n_defined
-        factor = (1 / folds + share / (1 - share)) / (folds - 1)
+        held_out, folds = self._held_out_proportion(), self.n_defined
+        factor = (1 / folds + held_out / (1 - held_out)) / (folds - 1)
         return (self._known - self.mean) * math.sqrt(factor)
 
     def _test(self, others: Sequence[Self], paired: bool) -> Message:

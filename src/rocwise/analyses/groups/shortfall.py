@@ -69,11 +69,11 @@ class Shortfall:
         own, other = _error(part, self.sign), _error(reference, -self.sign)
         if own is None or other is None or part.estimate is None or reference.estimate is None:
             return None
-        share = part.information / reference.information
-        variance = max(own**2, (reference.estimate.se or other) ** 2 / share)
+        proportion = part.information / reference.information
+        variance = max(own**2, (reference.estimate.se or other) ** 2 / proportion)
         if math.isfinite(reference.df):  # a slice may touch most clusters, yet hold few rows
-            share = min(share, part.n / reference.n)
-        variance = variance * (1 - share) if self.nested else variance + other**2
+            proportion = min(proportion, part.n / reference.n)
+        variance = variance * (1 - proportion) if self.nested else variance + other**2
         if variance <= 0:
             return None
         loss = self.sign * (reference.estimate.value - part.estimate.value)

@@ -43,8 +43,8 @@ _METRIC_MENU = {
 
 def _metric(name: str, given: Any) -> str:
     rate, value = sides(written := text(name, given))
-    share = as_number(value)
-    if written in _AREAS + _AT_CUTOFF or (rate in _MEASURED and share and 0 < share < 1):
+    fixed = as_number(value)
+    if written in _AREAS + _AT_CUTOFF or (rate in _MEASURED and fixed and 0 < fixed < 1):
         return written
     raise InputError(
         "{option} takes one of {names}, or a fixed rate as in {example}; not {value!r}.",

@@ -37,9 +37,9 @@ def _section(report: Report) -> Iterator[Block]:
     rows = [
         (
             {Column(_("Predictor")): report.renamed(name)},
-            {Column(_("Imputed")): cells.count(n), Column("%"): cells.measure(share, "share")},
+            {Column(_("Imputed")): cells.count(n), Column("%"): cells.measure(proportion, "share")},
         )
-        for name, (n, share) in _missing(report).items()
+        for name, (n, proportion) in _missing(report).items()
     ]
     caption = _("Values that were imputed in the subjects who fitted the model")
     yield table(_("Imputation"), caption, rows, asked=True)

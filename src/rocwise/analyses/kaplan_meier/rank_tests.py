@@ -67,10 +67,10 @@ def log_rank(sets: RiskSets) -> tuple[Floats, Floats]:
     Mantel (1966), Cancer Chemotherapy Reports 50, 163-170.
     """
     n, events = sets.at_risk.sum(axis=0), sets.events.sum(axis=0)
-    share = sets.at_risk / n
-    spread = share * divide_or_zero(events * (n - events), n - 1)
-    covariance = np.diag(spread.sum(axis=1)) - np.einsum("gt,ht->gh", spread, share)
-    return (sets.events - events * share).sum(axis=1), covariance
+    proportion = sets.at_risk / n
+    spread = proportion * divide_or_zero(events * (n - events), n - 1)
+    covariance = np.diag(spread.sum(axis=1)) - np.einsum("gt,ht->gh", spread, proportion)
+    return (sets.events - events * proportion).sum(axis=1), covariance
 
 
 def permutation_z(follow_up: FollowUp, group: Ints) -> float:
@@ -81,8 +81,8 @@ def permutation_z(follow_up: FollowUp, group: Ints) -> float:
     sets, weight = RiskSets.of(follow_up, group), follow_up.total_weight
     hazard = (sets.events.sum(axis=0) / sets.at_risk.sum(axis=0)).cumsum()
     scores = follow_up.subjects.truth - hazard[follow_up.time_index]
-    n, share = weight.sum(), np.average(group, weights=weight)
-    variance = share * (1 - share) * n / (n - 1) * dot(weight, scores**2)
+    n, proportion = weight.sum(), np.average(group, weights=weight)
+    variance = proportion * (1 - proportion) * n / (n - 1) * dot(weight, scores**2)
     return abs(dot(weight * group, scores)) / math.sqrt(variance)
 
 

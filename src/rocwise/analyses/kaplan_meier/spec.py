@@ -18,7 +18,7 @@ from rocwise.validation.column import Numbers
 
 if TYPE_CHECKING:
     from rocwise.analyses.kaplan_meier.result import KaplanMeier
-    from rocwise.measures.cutoffs.spec import Operating
+    from rocwise.measures.cutoffs.reported import ReportedCutoff
 
 MOST_SCORES = 12  # whose cut-offs get curves
 
@@ -107,7 +107,7 @@ def _of_set(
                 yield Curves(whole, "cutoff", found, result, operating.origin)
 
 
-def _at_cutoff(result: Result, operating: "Operating", options: Options) -> "KaplanMeier":
+def _at_cutoff(result: Result, operating: "ReportedCutoff", options: Options) -> "KaplanMeier":
     from rocwise.analyses.kaplan_meier.estimation import estimate
     from rocwise.analyses.kaplan_meier.grouping import by_cutoff
     from rocwise.charts.items import text_of

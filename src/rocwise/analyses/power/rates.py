@@ -18,20 +18,20 @@ def plan_rates(asked: Power, n_positive: float | None, given_ratio: float | None
     """
     ratio = given_ratio or 1
     rates = {"sensitivity": (asked.sensitivity, 1.0), "specificity": (asked.specificity, ratio)}
-    given = {key: (rate, share) for key, (rate, share) in rates.items() if rate is not None}
+    given = {key: (rate, in_class) for key, (rate, in_class) in rates.items() if rate is not None}
     _check_aim(asked, n_positive, len(given))
     tail = asked.alpha / (2 if asked.alternative == "two-sided" else 1)
-    designs = {key: _design(asked, rate, key) for key, (rate, _share) in given.items()}
+    designs = {key: _design(asked, rate, key) for key, (rate, _in_class) in given.items()}
     # The positives that each rate needs. Buderer (1996), Academic Emergency Medicine 3, 895-900.
     needed, power = {}, asked.power
     for key, design in designs.items():
-        share = given[key][1]
+        in_class = given[key][1]
         if asked.width is not None:
-            needed[key] = design.size_for_width(tail, asked.width) / share
+            needed[key] = design.size_for_width(tail, asked.width) / in_class
         elif asked.power is not None:
-            needed[key] = max(1, design.size(tail, asked.power)) / share
+            needed[key] = max(1, design.size(tail, asked.power)) / in_class
         elif n_positive is not None:
-            needed[key], power = n_positive, design.power(n_positive * share, tail)
+            needed[key], power = n_positive, design.power(n_positive * in_class, tail)
     n = max(needed.values())
     totals = {key: each * (1 + ratio) for key, each in needed.items()}
     sizes = n, n * ratio

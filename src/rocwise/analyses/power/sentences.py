@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rocwise.analyses.power.result import Power
 
 
-def _share(value: float) -> str:
+def _percent(value: float) -> str:
     return percent(round(value, 5))
 
 
@@ -30,7 +30,7 @@ def target(plan: "Power") -> Message:
         found = _rates(plan)
     if plan.null is None:
         return found
-    null = f"{plan.null:g}" if plan.auc is not None else _share(plan.null)
+    null = f"{plan.null:g}" if plan.auc is not None else _percent(plan.null)
     return Message("{target} against {null}", target=found, null=null)
 
 
@@ -38,11 +38,11 @@ def _rates(plan: "Power") -> Message:
     if plan.sensitivity and plan.specificity:
         return Message(
             "a sensitivity of {first} and a specificity of {second}",
-            first=_share(plan.sensitivity),
-            second=_share(plan.specificity),
+            first=_percent(plan.sensitivity),
+            second=_percent(plan.specificity),
         )
     rate = Message("sensitivity") if plan.sensitivity else Message("specificity")
-    value = _share(plan.sensitivity or plan.specificity or 0)
+    value = _percent(plan.sensitivity or plan.specificity or 0)
     if plan.versus is None:
         return Message("a {rate} of {value}", rate=rate, value=value)
     return Message(
@@ -50,7 +50,7 @@ def _rates(plan: "Power") -> Message:
         "(correlation {r:.2g})",
         rate=rate,
         value=value,
-        versus=_share(plan.versus),
+        versus=_percent(plan.versus),
         r=plan.correlation,
     )
 
@@ -84,7 +84,7 @@ def _aim(plan: "Power") -> str:
         "The study is designed to estimate {target} to within ±{margin}, with {level} confidence.",
         target=target(plan),
         margin=points if plan.auc is None else f"{half:.3g}",
-        level=_share(1 - plan.alpha),
+        level=_percent(1 - plan.alpha),
     )
 
 
@@ -115,13 +115,13 @@ def _sizes(plan: "Power", method: str) -> Iterator[str]:
             "By {method}, at an expected prevalence of {prevalence}, this needs {total:,} "
             "subjects, of whom about {positives:,} will have the condition.",
             method=method,
-            prevalence=_share(plan.prevalence),
+            prevalence=_percent(plan.prevalence),
             total=plan.total,
             positives=plan.positives,
         )
     if plan.dropout:
         yield _(
             "To allow for {share} who drop out or cannot be evaluated, we will enrol {n:,}.",
-            share=_share(plan.dropout),
+            share=_percent(plan.dropout),
             n=plan.enrolled,
         )

@@ -10,7 +10,7 @@ from rocwise.i18n import _
 from rocwise.measures.areas.report import MAIN_TABLE, leads_with_precision, undefined_notes
 from rocwise.measures.areas.spec import CHANCE
 from rocwise.measures.cutoffs.report import origin, threshold, use_stub, with_unit
-from rocwise.measures.cutoffs.spec import Operating
+from rocwise.measures.cutoffs.reported import ReportedCutoff
 from rocwise.study.chapter import Chapter, Item
 from rocwise.study.compose import SUMMARY
 from rocwise.study.findings import Result
@@ -63,7 +63,7 @@ def _area(report: Report, result: Result) -> Row:
     }
 
 
-def _at_cutoff(report: Report, result: Result, operating: Operating, lesser: Detail) -> Row:
+def _at_cutoff(report: Report, result: Result, operating: ReportedCutoff, lesser: Detail) -> Row:
     rates, cutoff = operating.reported, threshold(operating.cutoff)
     if report.detail != Detail.WORKBOOK and report.unit(result):
         cutoff = with_unit(report, result, operating)

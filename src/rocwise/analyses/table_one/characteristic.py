@@ -189,8 +189,10 @@ def _describe(values: Floats, missing: int, limits: Mapping[Any, str], rules: Ru
     """Quartiles are type 7 or 6 of Hyndman and Fan (1996), American Statistician 50, 361-365."""
     if not (n := len(values)):
         return Description(n=0, missing=missing)
-    ordered, shares = np.sort(values), np.array([0.25, 0.5, 0.75])
-    places = (shares * (n - 1) if rules.quartiles == 7 else shares * (n + 1) - 1).clip(0, n - 1)
+    ordered, proportions = np.sort(values), np.array([0.25, 0.5, 0.75])
+    places = (proportions * (n - 1) if rules.quartiles == 7 else proportions * (n + 1) - 1).clip(
+        0, n - 1
+    )
     quartiles: dict[str, Any] = {}
     for name, place in zip(("q1", "median", "q3"), places.tolist(), strict=True):
         below, above = ordered[[int(np.floor(place)), int(np.ceil(place))]].tolist()

@@ -61,8 +61,8 @@ def _rows(found: "TableOne", each: "Characteristic", renamed: Rename) -> Iterato
         head |= {column: summary_text(each, part) for column, part in parts.items()}
     yield {stub: renamed(each.name)}, head
     for level in each.overall.counts:
-        shares = {column: _counted(part.counts[level], part.n) for column, part in parts.items()}
-        yield {stub: INDENT + label(level)}, blank | shares
+        counted = {column: _counted(part.counts[level], part.n) for column, part in parts.items()}
+        yield {stub: INDENT + label(level)}, blank | counted
     if each.overall.missing:
         lacking = {column: f"{part.missing:,}" for column, part in parts.items()}
         yield {stub: INDENT + _("Missing")}, blank | lacking

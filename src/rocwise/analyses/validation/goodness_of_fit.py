@@ -1,12 +1,13 @@
 """The Hosmer-Lemeshow test."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc
 
 from rocwise.analyses.validation.references import HOSMER_1980
+from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import N_
 from rocwise.inference.regression.model_source import ModelSource
@@ -18,9 +19,6 @@ from rocwise.results.comparison import Test
 from rocwise.results.lists import as_lists
 from rocwise.results.method import Method
 from rocwise.validation.options import check_flag, check_whole
-
-if TYPE_CHECKING:
-    from rocwise.curve import Curve
 
 _TEST = Method("Hosmer-Lemeshow test", cites=[HOSMER_1980], prose=N_("the Hosmer-Lemeshow test"))
 _FEWEST_GROUPS, _MOST_GROUPS, _MOST_SUBJECTS = 3, 100, 20_000_000
@@ -63,7 +61,7 @@ class HosmerLemeshow(Test):
 
 
 def hosmer_lemeshow(
-    curve: "Curve", groups: int = 10, *, fitted_here: bool | None = None
+    curve: Curve, groups: int = 10, *, fitted_here: bool | None = None
 ) -> HosmerLemeshow:
     """Test predicted risks against the outcomes, in groups cut at the quantiles of the risks.
 
@@ -87,7 +85,7 @@ def hosmer_lemeshow(
     Hosmer and Lemeshow (1980). Communications in Statistics 9, 1043-1069.
     """
     check_whole("groups", groups, _FEWEST_GROUPS, _MOST_GROUPS)
-    if not hasattr(curve, "is_probability"):
+    if not isinstance(curve, Curve):
         raise InputError("Give the Curve of some predicted risks, such as a model's curve.")
     require_probabilities(curve)
     source, rows = curve.source, curve.source.rows

@@ -47,16 +47,16 @@ def _optimism(report: Report) -> Iterator[Table]:
         _("Corrected = apparent − optimism: what to expect in new subjects of the same kind."),
     ]
     yield table(_("Optimism"), caption, rows, [sentences(notes)], paper=True)
-    shares = [
+    stability = [
         (
             ({Column(_("Model")): report.name(result)} if len(found) > 1 else {})
             | {Column(_("Predictor")): report.renamed(name)},
-            {Column(_("Resamples that selected it")): cells.measure(share, "share")},
+            {Column(_("Resamples that selected it")): cells.measure(proportion, "share")},
         )
         for result, optimism in found
-        for name, share in optimism.selected.items()
+        for name, proportion in optimism.selected.items()
     ]
-    yield table(_("Stability"), _("Stability of the selection"), shares, asked=True)
+    yield table(_("Stability"), _("Stability of the selection"), stability, asked=True)
 
 
 def _goodness_of_fit(report: Report) -> Iterator[Table]:

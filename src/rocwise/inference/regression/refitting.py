@@ -136,9 +136,9 @@ def logistic_terms(truth: Array, weights: Array, log_odds: Floats) -> tuple[Floa
     margin = log_odds * sign
     odds = np.exp(-abs(margin))  # of the less likely class
     likelier = 1 / (1 + odds)
-    share = weights * likelier
+    weighted = weights * likelier
     loss = -dot(weights, np.log(likelier) + np.minimum(margin, 0))
-    return loss, np.where(margin > 0, odds, 1) * share * sign, share * odds * likelier
+    return loss, np.where(margin > 0, odds, 1) * weighted * sign, weighted * odds * likelier
 
 
 def logistic_derivatives(

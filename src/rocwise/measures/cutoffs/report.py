@@ -9,8 +9,9 @@ from rocwise.document.outline import SLIDER_RATES, Block, Cell, Column, Detail, 
 from rocwise.document.prose import bracketed, percent, sentences, series
 from rocwise.i18n import N_, Listing, _
 from rocwise.measures.cutoffs.references import COSTE_2003, MERCALDO_2007
+from rocwise.measures.cutoffs.reported import ReportedCutoff
 from rocwise.measures.cutoffs.slider import MOST_POINTS
-from rocwise.measures.cutoffs.spec import GREY_ZONE, Operating
+from rocwise.measures.cutoffs.spec import GREY_ZONE
 from rocwise.points.listing import point_columns
 from rocwise.points.point import CELLS, points_at
 from rocwise.results.estimate import Estimate
@@ -51,7 +52,7 @@ class _Line:
 
     stub: Row
     result: Result
-    operating: Operating
+    operating: ReportedCutoff
 
     @property
     def cutoff(self) -> Any:
@@ -114,7 +115,7 @@ def threshold(cutoff: Any) -> Cell:
     return Number(cutoff.threshold, cutoff.text, f'"{operator} "{digits};"{operator} -"{digits}')
 
 
-def origin(result: Result, operating: Operating) -> str:
+def origin(result: Result, operating: ReportedCutoff) -> str:
     """Say where a cut-off came from."""
     if operating.origin == "given":
         return _("Cut-off given in advance.")
@@ -129,14 +130,14 @@ def origin(result: Result, operating: Operating) -> str:
     )
 
 
-def use_stub(operating: Operating | None) -> dict[Column, Cell]:
+def use_stub(operating: ReportedCutoff | None) -> dict[Column, Cell]:
     """Give the cell that says which end of a grey zone a cut-off is."""
     if operating is None or operating.use is None:
         return {}
     return {Column(_("Use")): _("Rule out") if operating.use == "rule-out" else _("Rule in")}
 
 
-def with_unit(report: Report, result: Result, operating: Operating) -> str:
+def with_unit(report: Report, result: Result, operating: ReportedCutoff) -> str:
     """Write a cut-off with the unit of its score, unless the score's name keeps that."""
     name, cutoff = report.name(result), operating.cutoff
     is_repeat = report.unit(result) in report.without_unit(name) or cutoff.category is not None
@@ -288,7 +289,7 @@ def _methods_sentences(report: Report) -> Iterator[str]:
     yield from _interval_methods(report, every)
 
 
-def _interval_methods(report: Report, every: Sequence[Operating]) -> Iterator[str]:
+def _interval_methods(report: Report, every: Sequence[ReportedCutoff]) -> Iterator[str]:
     if named := report.intervals(each.cutoff.fixed["sensitivity"] for each in every):
         yield _("Intervals for proportions at a cut-off used {methods}.", methods=named)
     if every and report.options.prevalence:

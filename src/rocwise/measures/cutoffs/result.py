@@ -309,7 +309,7 @@ class Cutoff(Point, NamedRates, Saveable, ShowsTable):
             float(rate(name, *self.cells, beta=self.beta, prevalence=prevalence)),
             self._fixed(name, prevalence),
             self._fixed(name, prevalence, corrected),
-            share=RATES[name].bounds == (0, 1),
+            is_proportion=RATES[name].bounds == (0, 1),
             refitted=found.refitted,
         )
 

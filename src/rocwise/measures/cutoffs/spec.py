@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from rocwise.errors import InputError
-from rocwise.i18n import N_, Listing, Message, Option
+from rocwise.i18n import N_, Listing, Option
+from rocwise.measures.cutoffs.reported import ReportedCutoff
 from rocwise.results.caution import Caution
 from rocwise.study.cohort import Cohort
-from rocwise.study.findings import Findings, Group, Part, Result
+from rocwise.study.findings import Findings, Part, Result
 from rocwise.study.job import Job
 from rocwise.study.kinds import TWO_CLASSES, StudyKind
 from rocwise.study.options import Options
@@ -30,13 +31,10 @@ from rocwise.validation.names import named_columns
 if TYPE_CHECKING:
     from rocwise.curve import Curve
     from rocwise.measures.cutoffs.grey_zone import GreyZone
-    from rocwise.measures.cutoffs.result import Cutoff, RatesName
-    from rocwise.results.estimate import Estimate
-    from rocwise.results.rates import Rates
+    from rocwise.measures.cutoffs.result import Cutoff
 
 GREY_ZONE: Part[GreyZone] = Part("grey_zone")
 MOST_SCORES = 100
-REPORTED = ("sensitivity", "specificity", "ppv", "npv", "youden")
 _USES: tuple[Any, ...] = ("rule-out", "rule-in")
 
 
@@ -108,62 +106,6 @@ class CutoffOptions(Options):
     )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Operating:
-    """A `Cutoff` and where it came from: these rows, the user, or other rows (``learnt_on``).
-
-    A ``two-valued`` score has only one.
-    ``criterion`` is what first chose it. ``restated`` has its rates at the given ``prevalence``.
-    ``use`` tells apart the two ends of a grey zone.
-    """
-
-    cutoff: Cutoff
-    origin: Literal["chosen", "given", "learnt", "two-valued"]
-    criterion: Message
-    learnt_on: Group | None = None
-    prevalence: float | None = None
-    use: Literal["rule-out", "rule-in"] | None = None
-    standard: bool = False
-
-    @property
-    def restated(self) -> Rates | None:
-        if self.prevalence is None:
-            return None
-        return self.cutoff.at_prevalence(
-            self.prevalence, like="fixed" if self.standard else "rates"
-        )
-
-    @property
-    def rates(self) -> Rates:
-        """The rates in these rows, with the intervals that a report prints."""
-        if not self.standard:
-            return self.cutoff.delivered
-        # Textbooks put Woolf's odds ratio beside exact proportions. No prevalence changes it.
-        rates, woolf = self.cutoff.fixed, self.cutoff.at_prevalence(0.5, like="fixed")
-        ratio = {key: woolf[key] for key in ["odds_ratio"] if key in woolf}
-        return replace(rates, defined={**rates, **ratio})
-
-    @property
-    def reported(self) -> dict[str, Estimate]:
-        """The rates of the paper, whose predictive values are at any given prevalence."""
-        rates = dict(self.rates)
-        if self.prevalence is not None:
-            like: RatesName = "fixed" if self.standard else "delivered"
-            restated = self.cutoff.at_prevalence(self.prevalence, like=like)
-            rates |= {key: restated[key] for key in ("ppv", "npv") if key in restated}
-        return {key: rates[key] for key in REPORTED if key in rates}
-
-    @property
-    def cautions(self) -> tuple[Caution, ...]:
-        return self.cutoff.cautions
-
-    def to_dict(self) -> dict[str, Any]:
-        record = self.cutoff.to_dict() | {"origin": self.origin, "criterion": self.criterion}
-        record |= self.rates.to_dict() if self.standard else {}
-        record |= {"use": self.use, "reported": self.reported}
-        return record if self.prevalence is None else record | {"at_prevalence": self.restated}
-
-
 def _check(cohort: Cohort, given: Options) -> None:
     """Refuse a rule that is not known, and the options that no rule would use."""
     from rocwise.measures.cutoffs.criteria import CRITERIA
@@ -230,7 +172,7 @@ def _measure(job: Job, result: Result) -> None:
         else:
             cutoffs = [job.attempt("cutoff", curve.cutoff, **keywords, **how)]
         result.cutoffs += tuple(
-            Operating(
+            ReportedCutoff(
                 cutoff=cutoff,
                 origin=_origin(cutoff, keywords),
                 criterion=cutoff.criterion,
@@ -256,12 +198,12 @@ def _origin(cutoff: Cutoff, keywords: dict[str, Any]) -> Any:
     return "given" if "threshold" in keywords else "two-valued"
 
 
-def _is_repeat(cutoff: Cutoff, earlier: Collection[Operating]) -> bool:
+def _is_repeat(cutoff: Cutoff, earlier: Collection[ReportedCutoff]) -> bool:
     """Tell whether another rule has already given the one point of a two-valued score."""
     return cutoff.category is not None and any(each.cutoff == cutoff for each in earlier)
 
 
-def _frozen(job: Job, curve: Curve, how: dict[str, Any]) -> tuple[Operating, ...]:
+def _frozen(job: Job, curve: Curve, how: dict[str, Any]) -> tuple[ReportedCutoff, ...]:
     """Apply the cut-offs of the training rows, unchanged."""
     if job.learnt is None:
         return ()
