@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rocwise.errors import InputError
-from rocwise.i18n import Option
+from rocwise.i18n import Listing, Option
 from rocwise.study.settings import sides
 from rocwise.validation.names import match_columns, named_columns
 
@@ -31,6 +31,17 @@ def possible_names(formulas: Iterable[str]) -> Iterator[str]:
         pieces = _pieces(sides(formula)[1])
         for start in range(len(pieces)):
             yield from filter(None, (name for name, _end in _runs(pieces, start)))
+
+
+def unknown_marker(option: str, name: object, markers: Sequence[str]) -> InputError:
+    """Give the error for an option that names a column which the model does not hold."""
+    return InputError(
+        "{option} names {name!r}, which is none of the markers: {markers}.",
+        option=Option(option),
+        name=name,
+        markers=Listing(markers, quoted=True),
+        about=option,
+    )
 
 
 def _columns(formula: str, terms: str, columns: list[str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rocwise.analyses.models.coding import USUAL_KNOTS, Coding, Forms, Marker
+from rocwise.analyses.models.formulas import unknown_marker
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.io.frames import Columns
@@ -139,13 +140,7 @@ def marker_named(name: Any, markers: Sequence[Marker], option: str) -> str:
     """Give the name of the marker that an option means."""
     names = [marker.name for marker in markers]
     if not (found := named_columns(str(name), names)):
-        raise InputError(
-            "{option} names {name!r}, which is none of the markers: {markers}.",
-            option=Option(option),
-            name=name,
-            markers=Listing(names, quoted=True),
-            about=option,
-        )
+        raise unknown_marker(option, name, names)
     return found[0]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rocwise.analyses.models.formulas import possible_names, read_formulas
+from rocwise.analyses.models.formulas import possible_names, read_formulas, unknown_marker
 from rocwise.analyses.models.predict_command import PREDICT, SAVED_MODELS
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Message, Option, _
@@ -206,13 +206,7 @@ def _check_forms(options: ModelOptions, used: list[str]) -> None:
     named = {"log": options.log, "spline": [_spline(each, used)[0] for each in options.spline]}
     for key, names in named.items():
         for name in (name for name in names if not fitting_columns(name, used)):
-            raise InputError(
-                "{option} names {name!r}, which is none of the markers: {markers}.",
-                option=Option(key),
-                name=name,
-                markers=Listing(used, quoted=True),
-                about=key,
-            )
+            raise unknown_marker(key, name, used)
 
 
 def _build(job: Job) -> Result:
