@@ -12,6 +12,7 @@ from scipy.special import ndtri
 
 from rocwise.analyses.models.coding import KNOT_QUANTILES
 from rocwise.analyses.models.logistic import Regression, independent
+from rocwise.analyses.models.small_samples import corrected_test
 from rocwise.i18n import Message
 from rocwise.measures.calibration.compute import spline
 from rocwise.ranking.tally import dot
@@ -63,7 +64,7 @@ def added_value_test(
     design = np.vstack([staying, model.design[list(dropped)]])
     kept = independent(design)
     tested = np.flatnonzero(kept >= len(staying)).tolist()
-    found = Regression(design[kept], model.rows).test(tested) if tested else None
+    found = corrected_test(Regression(design[kept], model.rows), tested) if tested else None
     found = found or Test(test=model.test(dropped).test)
     return replace(found, test=Message("{test}, allowing for non-linearity", test=found.test))
 

@@ -20,3 +20,13 @@ DEMLER_2012 = Reference(
     "Demler OV, Pencina MJ, D'Agostino RB. Misuse of DeLong test to compare AUCs for nested "
     "models. Stat Med. 2012;31(23):2577-2587.",
 )
+CORDEIRO_1983 = Reference(
+    "cordeiro1983",
+    "Cordeiro GM. Improved likelihood ratio statistics for generalized linear models. J R Stat Soc "
+    "Series B. 1983;45(3):404-413.",
+)
+MANCL_2001 = Reference(
+    "mancl2001",
+    "Mancl LA, DeRouen TA. A covariance estimator for GEE with improved small-sample properties. "
+    "Biometrics. 2001;57(1):126-134.",
+)

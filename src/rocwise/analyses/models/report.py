@@ -13,6 +13,7 @@ from rocwise.document.prose import bracketed, heading, sentences, series
 from rocwise.i18n import N_, _
 from rocwise.measures.calibration.spec import CALIBRATION
 from rocwise.results.comparison import significance_level
+from rocwise.results.method import references_of
 from rocwise.study.chapter import (
     Chapter,
     FigureKind,
@@ -161,6 +162,15 @@ def _methods(report: Report) -> Iterator[str]:
     yield from rivals
     if gains or (rivals and not report.options.standard):
         yield non_linearity(report)
+        yield from _corrections(report, model)
+
+
+def _corrections(report: Report, model: "Combination") -> Iterator[str]:
+    """Name the tests of fit that had a correction for small samples, which cite its source."""
+    tests = [test for term in marker_tests(model) for test in (term.test, term.gain)]
+    tests += [pair.test for pair in report.findings.get(RIVALS) or () if pair.test]
+    if named := report.all_named(t.test for t in tests if any(references_of(t.test))):
+        yield _("Models with a spline were compared by {test}.", test=named)
 
 
 def _gains(report: Report, model: "Combination") -> dict[str, float]:
