@@ -113,6 +113,16 @@ def genes(rng, n=60, count=300):
     return {"tumour": words(ill)} | {f"G{i + 1:03}": row for i, row in enumerate(values)}
 
 
+def graded(rng, n=300):
+    names, truth = ["mild", "moderate", "severe"], rng.choice(3, n, p=[0.5, 0.35, 0.15])
+    called = np.digitize(truth + rng.normal(0, 0.45, n), [0.5, 1.7])
+    return {"severity": np.take(names, truth), "AI": np.take(names, called)}
+
+
+def new_patients(rng, n=4):
+    return {name: values for name, values in patients(rng, n).items() if name != "sepsis"}
+
+
 def in_chinese(name):
     if name.startswith("p_"):
         return f"p_{CHINESE[name.removeprefix('p_')]}"
@@ -121,7 +131,7 @@ def in_chinese(name):
 
 if __name__ == "__main__":
     tables = [markers, patients, follow_up, two_tests, ratings, confounded, studies_2x2]
-    tables += [classes, genes]
+    tables += [classes, genes, graded, new_patients]
     for seed, simulate in enumerate(tables):
         table = pl.DataFrame(simulate(np.random.default_rng(seed)))
         table.write_csv(DATA / f"{simulate.__name__}.csv")
