@@ -77,10 +77,11 @@ class Buckets:
         def within(block: slice) -> int:
             return sort_kernels.count_wins(self.items, parts[2 * block.start : 2 * block.stop + 1])
 
+        blocks = self.blocks if self._threads() > 1 else [slice(0, len(self._floors))]
         negatives, positives = parts[1::2] - parts[:-1:2], parts[2::2] - parts[1::2]
         above = running(positives)
         between = 2 * int(dot(above[:-1], negatives))
-        return between + sum(each(within, self.blocks)), above.item(-1), int(negatives.sum())
+        return between + sum(each(within, blocks)), above.item(-1), int(negatives.sum())
 
     def sort(self, then: Callable[[slice], T]) -> list[T]:
         """Put the items in order. Give ``then(block)`` of each, called while it is in cache."""
@@ -116,6 +117,10 @@ class Buckets:
         top_bit = self._floors[block.start] >> self.coding.top << self.coding.top
         keys = (self.items.take(places) >> u64(1)) | top_bit
         return self.coding.bits(keys).astype(self._bits.dtype, copy=False)
+
+    def _threads(self) -> int:
+        """Give the threads for a quick pass. Two blocks are done before another thread wakes."""
+        return thread_count() if len(self._bits) > 2 * BLOCK_ROWS else 1
 
     def _plan(self, rows: int) -> None:
         """Choose buckets of about so many rows, and the low bits that each drops from a key."""
@@ -155,7 +160,7 @@ class Buckets:
             return
         self._plan(BUCKET_ROWS)
         n, plan = len(self._bits), (self.coding, self._grid, self._table)
-        chunks = spans(n, -(-n // thread_count()))
+        chunks = spans(n, -(-n // self._threads()))
 
         def count(chunk: slice) -> Array:
             counts = np.zeros(2 * len(self._floors), u64)
