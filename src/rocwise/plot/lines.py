@@ -14,7 +14,14 @@ from rocwise.plot.labels import add_labels, add_note
 from rocwise.plot.legend import Entry, add_legend, figures, tag
 from rocwise.plot.occupancy import OccupancyGrid
 from rocwise.plot.shading import ThresholdColors
-from rocwise.plot.strokes import draw_band, draw_line, draw_mark, draw_points, draw_ticks
+from rocwise.plot.strokes import (
+    draw_band,
+    draw_cloud,
+    draw_line,
+    draw_mark,
+    draw_points,
+    draw_ticks,
+)
 from rocwise.plot.theme import GREY, INK, Theme
 from rocwise.results.arrays import Floats
 from rocwise.results.chart import Lines, Series
@@ -68,7 +75,7 @@ def _following(chart: Lines, earlier: list[Series], theme: Theme) -> tuple[list[
     fresh = []
     for series in chart.series:
         if series.group is not None:
-            if series.look in ("line", "points", "filled"):
+            if series.look in ("line", "points", "cloud", "filled"):
                 series = replace(series, name=names.pop(series.group, series.name))
             fresh.append(replace(series, group=first + (series.group or 0)))
         elif not any(_same(series, other) for other in earlier):
@@ -94,6 +101,8 @@ def _add_series(
     n_lines = sum(other.look in ("line", "mean") for other in drawn.series)
     if series.look == "points":
         artist, covered = draw_points(ax, series, theme)
+    elif series.look == "cloud":
+        artist, covered = draw_cloud(ax, series, theme)
     elif series.look == "ticks":
         artist, covered = draw_ticks(ax, series, theme), []
     else:

@@ -34,6 +34,7 @@ _DASHES: dict[str, Any] = {
     "second mean": (0, (0.8, 1.2)),
 }
 _DASHES |= dict.fromkeys(("faint", "outline", "mean"), "-")
+_CLOUD_CELLS = 50  # along each axis; the legend avoids one point of each
 _LAYERS = {look: 2 + i / 10 for i, look in enumerate([*_WIDTHS, "points"])}
 
 
@@ -88,6 +89,15 @@ def draw_points(ax: Axes, series: Series, theme: Theme) -> tuple[Line2D, list[Fl
     color, gid = theme.color(series.group), tag(series.group, "line")
     ax.plot(*broken.T, color=color, linewidth=0.8, linestyle="-", zorder=_LAYERS["points"], gid=gid)
     return _dots(ax, x, y, series.group, theme, "line"), bars
+
+
+def draw_cloud(ax: Axes, series: Series, theme: Theme) -> tuple[Line2D, list[Floats]]:
+    """Draw very many points, small and with no white rim, which would hide their neighbours."""
+    dots = _dots(ax, series.x, series.y, series.group, theme, "line")
+    dots.set(marker="o", markersize=3, markeredgewidth=0, zorder=_LAYERS["points"])
+    points = np.column_stack([series.x, series.y])
+    cells = np.rint(_CLOUD_CELLS * points / np.abs(points).max(axis=0).clip(min=1e-9))
+    return dots, list(points[np.unique(cells, axis=0, return_index=True)[1], None])
 
 
 def draw_ticks(ax: Axes, series: Series, theme: Theme) -> Line2D:

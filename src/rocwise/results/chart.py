@@ -23,6 +23,7 @@ Look = Literal[
     "segment",
     "filled",
     "points",
+    "cloud",
     "ticks",
     "guide",
 ]

@@ -9,6 +9,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse, stats
 from sklearn.metrics import roc_auc_score
@@ -242,3 +243,19 @@ def test_the_table_the_text_and_the_figures():
 def test_bad_input_is_named(change, says):
     with pytest.raises(rw.RocwiseError, match=says):
         rw.screen(**{"truth": [0, 1, 0, 1], "scores": np.eye(4)} | change)
+
+
+def test_the_dense_foot_of_a_volcano_is_solid_and_its_leaders_are_named():
+    rng, y = np.random.default_rng(0), np.arange(60) < 30
+    x = rng.normal(size=(60, 5000))
+    x[:, :2] += np.outer(y, [3, -3])
+    found = rw.screen(y, x, names=[f"g{at}" for at in range(5000)])
+    ax = found.plot("volcano")
+    assert {"g0", "g1"} <= {text.get_text() for text in ax.texts}
+    canvas = FigureCanvasAgg(ax.figure)
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba())[::-1, :, :3]
+    dense = found.p_value > 0.1
+    spots = ax.transData.transform(np.column_stack([found.auc, -np.log10(found.p_value)])[dense])
+    across, up = spots.astype(int).T
+    assert pixels[up, across].max() < 80
