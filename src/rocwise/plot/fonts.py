@@ -12,6 +12,7 @@ from matplotlib.textpath import text_to_path
 
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
+from rocwise.validation.spelling import listed_in
 
 _LATIN = ("Arial", "Helvetica", "Liberation Sans")
 _SYMBOLS = "DejaVu Sans"  # comes with matplotlib
@@ -34,6 +35,15 @@ _CHINESE = (
     "SimSun",
     "Arial Unicode MS",
 )
+# What a Chinese Windows calls its fonts. Matplotlib knows only their English names.
+_IN_ENGLISH = {
+    "宋体": "SimSun",
+    "黑体": "SimHei",
+    "楷体": "KaiTi",
+    "仿宋": "FangSong",
+    "等线": "DengXian",
+    "微软雅黑": "Microsoft YaHei",
+}
 
 
 def drawable(text: str, family: str | None) -> str:
@@ -97,7 +107,7 @@ def _fonts(characters: set[str], family: str | None) -> tuple[dict[str, Any], se
 @cache
 def _candidates(chosen: str | None) -> tuple[str, ...]:
     installed = {name.casefold(): name for name in fontManager.get_font_names()}
-    first = [name.strip() for name in chosen.split(",")] if chosen else []
+    first = [_IN_ENGLISH.get(name, name) for name in listed_in(chosen)] if chosen else []
     for family in first:
         if family.casefold() not in installed:
             nearest = get_close_matches(family.casefold(), installed, n=5, cutoff=0)
