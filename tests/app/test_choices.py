@@ -1,6 +1,7 @@
 """What the form offers for a table, and the analysis that it asks for."""
 
 import io
+from datetime import datetime
 from statistics import median
 
 import openpyxl
@@ -190,3 +191,59 @@ def test_text_from_the_table_stays_text(client):
     assert client.analyse({"positive": "<b>", "scores": name, "title": "<b>"}) is None
     assert client.page.select("b") == []
     assert name in client.texts(".markers .box")
+
+
+def test_a_marker_that_points_the_other_way_is_named_above_the_report(chosen):
+    chosen.analyse()
+    (warning,) = chosen.texts("#report .warning")
+    assert warning.startswith("down") and "“Low”" in warning
+    chosen.analyse({"direction:down": "low"})
+    assert chosen.texts("#report .warning") == []
+
+
+def test_a_cut_off_may_bear_the_sign_of_its_direction_and_no_other(chosen):
+    chosen.analyse({"direction:down": "low", "cutoff:down": "≤ ７０", "cutoff:up": ">=20"})
+    assert "cutoff=['up=20', 'down=70']" in call(chosen)
+    for typed in ("≥70", "<70", "70 g/L"):
+        error = chosen.analyse({"cutoff:down": typed})
+        assert error["about"] == "cutoff"
+        assert "of down" in error["error"] and "a value ≤ that" in error["error"]
+
+
+def test_numbers_may_be_parted_as_in_chinese(chosen):
+    assert chosen.analyse({"scores": ["up"], "grades": "10、20；30"}) is None
+    assert "grades=[10, 20, 30]" in call(chosen)
+
+
+def test_a_column_named_like_its_field_is_filled_in(client):
+    client.choose({"kind": "meta"})
+    assert (
+        client.send("table", "研究,TP,FP,FN,TN\n甲,9,2,3,8\n乙,7,1,4,9".encode(), name="t.csv")[0]
+        == 200
+    )
+    client.choose({}, lang="zh")
+    assert client.form["study"] == ["研究"]
+
+
+def test_a_date_is_shown_as_typed_and_is_no_covariate(client):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["ill", "seen", "x"])
+    for day in range(1, 13):
+        book.active.append([day % 2, datetime(2024, 3, day), day * 7 % 5 + 0.5])
+    book.save(content)
+    client.open(content.getvalue(), "t.xlsx")
+    client.choose({"truth": "ill"})
+    assert client.texts(".cells tbody td")[1] == "2024-03-01"
+    assert client.texts("[data-name=covariate] .box") == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [
+        ('He said "not this\none" today', "text, not a table"),
+        ("".join(f"{at % 2}\t{at * 1.3:.1f}\n" for at in range(20)), "Copy the cells again"),
+    ],
+    ids=["a note", "no headings"],
+)
+def test_what_is_pasted_amiss_is_refused_in_words_about_pasting(client, cells, reason):
+    assert reason in client.open(cells, "pasted.txt")["error"]

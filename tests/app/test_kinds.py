@@ -35,6 +35,13 @@ def write_tables(folder):
     rows[:120].write_csv(folder / "cohort.csv")
     rows[120:].write_csv(folder / "later.csv")
     long_table().write_csv(folder / "readings.csv")
+    samples = [f"S{at}" for at in range(40)]
+    groups = ["tumour", "normal"] * 20
+    pl.DataFrame({"sample": samples, "tissue": groups})[::-1].write_csv(folder / "samples.csv")
+    levels = np.random.default_rng(0).normal(size=(30, 40)).round(2)
+    levels[:3, ::2] += 2
+    genes = pl.DataFrame({"gene": [f"G{at}" for at in range(30)]})
+    genes.hstack(pl.DataFrame(levels, samples, orient="row")).write_csv(folder / "genes.csv")
     counts = "A,30,8,5,60 B,45,20,4,70 C,18,3,9,50 D,60,11,15,90 E,22,15,2,40 F,35,4,12,80"
     (folder / "studies.csv").write_text("\n".join(["author,TP,FP,FN,TN", *counts.split()]))
 
@@ -87,6 +94,11 @@ VISITS = {
         "cohort.csv",
         {"truth": "y", "adjust": ["x2"], "scores": ["x1"], "cutoff": "none", "replicates": "50"},
         "analyze cohort.csv --truth y --score x1 --adjust x2 --cutoff none --replicates 50",
+    ),
+    "screen": Visit(
+        "genes.csv",
+        {"samples": "samples.csv", "truth": "tissue", "positive": "tumour"},
+        "analyze genes.csv --samples samples.csv --truth tissue --positive tumour",
     ),
     "meta": Visit(
         "studies.csv",

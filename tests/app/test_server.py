@@ -18,8 +18,6 @@ from rocwise.app.routes import MOST_BYTES
 from rocwise.app.server import Server
 from rocwise.errors import InputError, MissingExtraError
 
-WIDE = ",".join(f"x{i}" for i in range(1001)) + "\n" + ",".join(["1"] * 1001)
-
 
 def table(marker):
     return f"ill,{marker}\n" + "".join(f"{i % 2},{i % 2 * 3 + i % 7}\n" for i in range(20))
@@ -71,8 +69,8 @@ def test_too_large_an_upload_is_refused_before_it_is_sent(client):
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(b"PK\x03\x04 cut short", "damaged"), (b"", "no rows"), (WIDE, "the page takes 1,000")],
-    ids=["broken", "empty", "wide"],
+    [(b"PK\x03\x04 cut short", "damaged"), (b"", "no rows")],
+    ids=["broken", "empty"],
 )
 def test_a_broken_file_is_refused_and_the_open_table_stays(client, content, reason):
     client.open(table("crp"))

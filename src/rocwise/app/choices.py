@@ -1,24 +1,26 @@
 """What the form holds, read against its table: what to offer, and the options that it means."""
 
+import re
 from functools import cached_property
 from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
 from rocwise.app.entries import Entries, Files, entered, keywords
-from rocwise.app.fields import Field, is_category, kind_of
-from rocwise.app.opened import Opened, Profile, Values
+from rocwise.app.fields import SCREENING, Field, is_category, kind_of
+from rocwise.app.opened import MOST_COLUMNS, Opened, Profile, Values
 from rocwise.app.outcome import CONTROLS, ChosenOutcome, can_be_cut
-from rocwise.errors import InputError
+from rocwise.errors import InputError, RocwiseError, UnsupportedError
 from rocwise.i18n import N_, Option, _
 from rocwise.io.files import Column
 from rocwise.io.files.describe import is_id_name
 from rocwise.registry import AnalyzeOptions
 from rocwise.study.options import Options
+from rocwise.study.settings import as_number
 from rocwise.study.suggest import levels_of, likely_positives, outcomes, suggest
 from rocwise.validation.names import name_key
 from rocwise.validation.outcome import listed
-from rocwise.validation.spelling import label_key
+from rocwise.validation.spelling import label_key, plain_text
 
 _NOT_RANKED = {
     "labels": N_("categories in no known order"),
@@ -36,25 +38,35 @@ class Choices:
     outcome and a marker's direction are never guessed.
     """
 
-    def __init__(self, opened: Opened, form: Entries) -> None:
-        self.kind, self.form = kind_of(form.get("kind")), form.copy()
-        asked = self.kind.outcome
-        self.layouts = opened.layouts if asked and self.kind.declared.markers else {}
+    def __init__(self, opened: Opened, form: Entries, files: Files) -> None:
+        self.kind, self.form, self.files = kind_of(form.get("kind")), form.copy(), files
+        self.too_wide = None if self.kind.declared.ranks_all else _too_wide(opened)
+        asked = None if self.too_wide else self.kind.outcome
+        self.layouts = self._layouts(opened) if asked else {}
         if (layout := form.get("layout")) in self.layouts:
             opened = opened.stacked(layout)
             self.form["truth"] = opened.table.columns[0]
-        self.opened, self.truth, self.outcome = opened, None, None
+        self.reading = opened.reading
+        self.unreadable: RocwiseError | None = None
+        self.opened = opened = self._with_outcome(opened)
+        self.truth, self.outcome = None, None
         truth = opened.columns.get(self.form.get("truth", ""))
         if asked and truth and (len(truth.counts) > 1 or (asked.can_cut and can_be_cut(truth))):
             self.truth = truth
         self.others = [column for column in opened.columns.values() if column is not self.truth]
-        self.is_ready = self.truth is not None or asked is None
+        self.is_ready = not self.too_wide and (self.truth is not None or asked is None)
         if asked and self.truth:
             self._forget_other_outcome(self.truth)
             self.outcome = ChosenOutcome(self.truth, asked, self.form)
-        self.lost = self._lost(form)
+        self.lost = [] if self.too_wide else self._lost(form)
         if self.is_ready:
             self._suggest()
+
+    @property
+    def awaits_file(self) -> bool:
+        """Whether a second table could hold the outcome, and none is chosen."""
+        key = self.kind.declared.outcome_file
+        return bool(key) and not self.form.get(key)
 
     @cached_property
     def outcomes(self) -> tuple[list[Column], list[Column], list[Column]]:
@@ -65,6 +77,7 @@ class Choices:
         likely = outcomes(columns)
         others = [each for each in columns if each not in likely]
         can_cut = self.kind.outcome and self.kind.outcome.can_cut
+        can_cut = can_cut and not (self.awaits_file and not any(map(is_category, columns)))
         measured = [each for each in others if can_cut and can_be_cut(each)]
         return (
             likely,
@@ -124,19 +137,32 @@ class Choices:
         by = (self.opened.columns[name] for name, f in self.taken.items() if f.name == "by")
         return found | {column.name: list(column.counts) for column in by}
 
-    def options(self, files: Files) -> Options:
+    def options(self) -> Options:
         """Give the options of the analysis, all but its look."""
+        if refusal := self.too_wide or self.unreadable:
+            raise refusal
+        if self.awaits_file and not any(self.outcomes):
+            key = self.kind.declared.outcome_file
+            raise InputError("Choose {option}.", option=Option(key), about=key)
         if not self.is_ready:
             raise InputError("Choose the column that holds the true outcome.", about="truth")
-        given = keywords(self.kind.fields.values(), self.form, self.others, files)
+        given = keywords(self.kind.fields.values(), self.form, self.others, self.files)
+        given |= self.kind.declared.implies
         if (defining := self.kind.declared.defined_by) and given.keys().isdisjoint(defining):
-            raise InputError("Fill in {option}.", option=Option(defining[0]), about=defining[0])
+            is_typed = self.kind.fields[defining[0]].form.kind == "text"
+            text = N_("Fill in {option}.") if is_typed else N_("Choose {option}.")
+            raise InputError(text, option=Option(defining[0]), about=defining[0])
         scores = self.scores
+        if self.kind.declared.ranks_all:
+            typed = re.split("[;；,，、]", self.form.get("patterns", "").replace("＊", "*"))
+            scores = [each.strip() for each in typed if each.strip()]
         markers = [marker for marker in self.markers if marker.name in scores]
         if levels := levels_of(markers):
             given.setdefault("levels", levels)
         for field in (each for each in self.kind.fields.values() if each.form.each):
-            if own := self.typed_beside(field):
+            if own := [
+                self._cutoff(marker, field) for marker in markers if self._own(marker, field)
+            ]:
                 given[field.name] = [*listed(given.get(field.name, ())), *own]
         values = (f"{name}:{v}" for name, each in self.values_to_name.items() for v in each)
         given["value_names"] = self._typed({value: f"value:{value}" for value in values})
@@ -145,8 +171,8 @@ class Choices:
         options = AnalyzeOptions(
             truth=self.truth and self.truth.name,
             scores=tuple(scores),
-            lower=tuple(name for name in scores if self.form.get(f"direction:{name}") == "low"),
-            **self.opened.reading,
+            lower=tuple(filter(self._is_low, self.scores)),
+            **self.reading,
             **given,
         )
         try:
@@ -160,6 +186,45 @@ class Choices:
     def typed_beside(self, field: Field) -> list[str]:
         """Give the values that a field has for single markers."""
         return self._typed({name: f"{field.key}:{name}" for name in self.scores})
+
+    def _own(self, marker: Column, field: Field) -> str:
+        return self.form.get(f"{field.key}:{marker.name}", "").strip()
+
+    def _cutoff(self, marker: Column, field: Field) -> str:
+        """Read a marker's own cut-off, which may bear the sign that the report would give it."""
+        typed, is_low = self._own(marker, field), self._is_low(marker.name)
+        value = re.sub("^(≤|<=) *" if is_low else "^(≥|>=) *", "", plain_text(typed))
+        if marker.low is None or self._levels:  # a rating is written as in the table
+            return f"{marker.name}={re.sub('^≤' if is_low else '^≥', '', typed)}"
+        if as_number(value) is None:
+            raise InputError(
+                "Type the cut-off of {name} as a plain number, not {typed!r}. With the direction "
+                "that you chose, a value {sign} that number is positive.",
+                name=marker.name,
+                typed=typed,
+                sign="≤" if is_low else "≥",
+                about=field.name,
+            )
+        return f"{marker.name}={value}"
+
+    def _is_low(self, name: str) -> bool:
+        return self.form.get(f"direction:{name}") == "low"
+
+    def _layouts(self, opened: Opened) -> dict[str, list[str]]:
+        if self.kind.declared.markers:
+            return opened.layouts
+        may_stack = self.kind.declared.ranks_all and self.awaits_file
+        return {k: v for k, v in opened.layouts.items() if k == "group_sheet"} if may_stack else {}
+
+    def _with_outcome(self, opened: Opened) -> Opened:
+        """Give the second table, if one is chosen to hold the outcome."""
+        key = self.kind.declared.outcome_file
+        try:
+            held = self.files.get(key, {}).get(self.form.get(key, ""))
+            return opened if held is None else opened.beside(held)
+        except RocwiseError as error:
+            self.unreadable = error
+            return opened
 
     def _typed(self, keys: dict[str, str]) -> list[str]:
         """Give ``NAME=TEXT`` for each name whose box is filled in."""
@@ -218,7 +283,8 @@ class Choices:
         if field.name in ("predicted", "split"):
             return list(listed(self._suggestions.get(field.name, ())))
         offered = field.offered(self.others) if is_main and field.form.kind == "menu" else ()
-        return [name for name in offered if name_key(name) == field.name][:1]
+        known = field.name, name_key(_(field.form.label))
+        return [name for name in offered if name_key(name) in known][:1]
 
     def _ranks(self, column: Column) -> bool:
         if column.kind in ("number", "ordered") or column.levels:
@@ -227,3 +293,16 @@ class Choices:
             return column.kind != "fold" and not is_id_name(column.name)
         keys = set(map(label_key, column.counts))
         return bool(keys) and keys <= set(map(label_key, self._levels))
+
+
+def _too_wide(opened: Opened) -> UnsupportedError | None:
+    if opened.width <= MOST_COLUMNS:
+        return None
+    return UnsupportedError(
+        "{name} has {n:,} columns, and this kind of study takes {most:,}. To rank them all, "
+        "choose the kind of study “{kind}”. Or delete those that you do not need.",
+        name=opened.upload.name,
+        n=opened.width,
+        most=MOST_COLUMNS,
+        kind=_(SCREENING.declared.title),
+    )

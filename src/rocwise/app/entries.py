@@ -52,6 +52,8 @@ def _value(field: Field, values: list[str], form: Entries, files: Files) -> Any:
         return _held(field, values, files.get(field.key, {}))
     if ";" in field.form.example:  # a box that lists several values
         return [each for each in re.split("[;；]", first) if each.strip()]
+    if re.match("[0-9].*,", field.form.example):  # several numbers, however they are parted
+        return re.sub("[、;；]", ",", first)
     if kind == "menu" and first in field.form.choices and first.endswith("="):
         typed = as_number(form.get(f"{field.key}-number", "").strip())
         if typed is None:

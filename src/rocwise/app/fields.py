@@ -62,8 +62,8 @@ class Field(NamedTuple):
     form: Form
 
     def offered(self, columns: Collection[Column]) -> list[str]:
-        if self.form.kind == "boxes":  # an ID is no characteristic
-            columns = [column for column in columns if column.kind not in ("id", "empty")]
+        if self.form.kind == "boxes":  # an ID or a date is no characteristic
+            columns = [column for column in columns if column.kind not in ("id", "date", "empty")]
         return _OFFERS[self.form.offer](columns) if self.form.offer else []
 
     @property
@@ -100,8 +100,8 @@ class Kind:
             own_fields = _fields(self.settings, f"{self.command.name}-")
             return {name: each for name, each in own_fields.items() if name not in LOOK_FIELDS}
         own = self.declared
-        named = {*own.design, *own.analysis, *own.also}
-        foreign = {name for kind, _spec in _DECLARED for name in kind.defined_by}
+        named = {*own.design, *own.analysis, *own.also, own.outcome_file} - {""}
+        foreign = {n for kind, _spec in _DECLARED for n in (*kind.defined_by, kind.outcome_file)}
         found = named | {n for n in FIELDS.keys() - foreign - set(own.omits) if self._suits(n)}
         laid_out = {"truth", "scores", *self.outcome.sides} if self.outcome else set()
         while unmet := {n for n in found - named if _is_unmet(_SETTINGS[n], found | laid_out)}:
@@ -111,7 +111,7 @@ class Kind:
     @cached_property
     def further(self) -> dict[str, list[Field]]:
         """The fields that are folded away, by topic."""
-        main = {*self.declared.design, *self.declared.analysis}
+        main = {*self.declared.design, *self.declared.analysis, self.declared.outcome_file}
         rest = (each for each in self.fields.values() if each.name not in main)
         return {topic: list(each) for topic, each in groupby(rest, lambda f: f.setting.topic)}
 
@@ -122,7 +122,7 @@ class Kind:
             for other in own.defined_by
         )
         applies = not setting.applies or not set(setting.applies).isdisjoint(own.subjects)
-        return applies and not is_at_odds
+        return applies and not is_at_odds and (not own.only or name in own.only)
 
 
 def _is_unmet(setting: Setting, names: set[str]) -> bool:
@@ -130,6 +130,7 @@ def _is_unmet(setting: Setting, names: set[str]) -> bool:
 
 
 KINDS = {kind.key: Kind(kind, spec.commands) for kind, spec in _DECLARED}
+SCREENING = next(kind for kind in KINDS.values() if kind.declared.ranks_all)
 
 
 def kind_of(key: str | None) -> Kind:

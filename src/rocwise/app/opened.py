@@ -7,13 +7,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rocwise.app.pasted import PASTED, check_headings
+from rocwise.app.pasted import PASTED, check_cells, reword
 from rocwise.binary import roc
 from rocwise.document.cells import UNDEFINED
 from rocwise.document.prose import bracketed
-from rocwise.errors import InputError, UnsupportedError
+from rocwise.errors import InputError
 from rocwise.i18n import _
 from rocwise.io.files import Table, Upload, open_table
+from rocwise.io.held import HeldFile
 from rocwise.measures.distributions.result import distributions
 from rocwise.results.arrays import Bools
 from rocwise.study.derived import derive_outcome
@@ -22,8 +23,10 @@ from rocwise.study.options import Options
 from rocwise.study.suggest import usable_captions
 
 MOST_COLUMNS = 1000
+_AT_EACH_END = 25  # columns shown of a wider table
 _FIRST_ROWS, _PROBLEM_ROWS = 12, 20
 _FEWEST_SUBJECTS = 10
+_MIDNIGHT = " 00:00:00"  # as a spreadsheet's plain date is read
 
 Values = tuple[Any, ...]
 
@@ -44,7 +47,10 @@ class Profile(NamedTuple):
 
 
 class Opened:
-    """A table with its columns described."""
+    """A table with its columns described.
+
+    Of more than `MOST_COLUMNS`, ``table`` keeps those at each end, and ``width`` counts all.
+    """
 
     def __init__(
         self,
@@ -56,26 +62,22 @@ class Opened:
     ) -> None:
         self.upload, self.encoding, self.header_row, self.rows = upload, encoding, header_row, rows
         try:
-            self.table = self._open(sheet)
+            whole = self._open(sheet)
         except InputError as error:  # try the encoding that is offered; the page shows it
+            if upload.name == PASTED and header_row is None:
+                reword(error)
             offered: Any = error.message.fields.get("option")
             if encoding is not None or error.about != "encoding" or offered is None:
                 raise
             self.encoding = offered.value
-            self.table = self._open(sheet)
-        if len(self.table.columns) > MOST_COLUMNS:
-            raise UnsupportedError(
-                "{name} has {n:,} columns, and the page takes {most:,}. Delete some, or use the "
-                "command: rocwise analyze",
-                name=upload.name,
-                n=len(self.table.columns),
-                most=MOST_COLUMNS,
-            )
+            whole = self._open(sheet)
+        self.width, self.table = len(whole.columns), _ends(whole)
         self.columns = {column.name: column for column in self.table.describe()}
         if upload.name == PASTED and header_row is None:
-            check_headings(self.columns.values())
+            check_cells(self.columns.values())
         self.stacking: dict[str, list[str]] = {}
         self._stacked: dict[str, Opened] = {}
+        self._beside: tuple[HeldFile, Opened] | None = None
         self._profiles: dict[Values, Profile] = {}
 
     @property
@@ -130,10 +132,16 @@ class Opened:
             names: dict[str, Any] = {"truth": free_name(_("Group"), self.table)}
             if layout == "group_column":
                 names["scores"] = free_name(_("Value"), self.table)
-            other.table = open_rows(self.upload, Options(**other._showing, **names))
+            other.table = _ends(open_rows(self.upload, Options(**other._showing, **names)))
             other.columns = {column.name: column for column in other.table.describe()}
             self._stacked[layout] = other
         return self._stacked[layout]
+
+    def beside(self, held: HeldFile) -> "Opened":
+        """Open a second table, once."""
+        if self._beside is None or self._beside[0] is not held:
+            self._beside = held, Opened(Upload(str(held), held.content), None, None)
+        return self._beside[1]
 
     @cached_property
     def preview(self) -> list[Row]:
@@ -146,7 +154,14 @@ class Opened:
         gaps = np.diff(places, prepend=-1) > 1
         rows = self.table.take(places).preview(len(places))
         return [
-            Row(n, [(text, n in bad) for text, bad in zip(texts, problems, strict=False)], gap)
+            Row(
+                n,
+                [
+                    (text.removesuffix(_MIDNIGHT), n in bad)
+                    for text, bad in zip(texts, problems, strict=False)
+                ],
+                gap,
+            )
             for (n, texts), gap in zip(rows, gaps, strict=True)
         ]
 
@@ -244,10 +259,28 @@ class Opened:
         return Profile(medians, "high" if auc.value > 0.5 else "low")
 
 
+def _ends(table: Table) -> Table:
+    """Keep the first and last columns of a wide table, which is where its outcome stands."""
+    width = len(table.columns)
+    if width <= MOST_COLUMNS:
+        return table
+    places = [*range(_AT_EACH_END), *range(width - _AT_EACH_END, width)]
+    cells = table.fetch(places)
+    return Table(
+        [table.columns[place] for place in places],
+        lambda wanted, rows: [cells[at].head(rows) for at in wanted],
+        table.origin,
+        table.row_numbers,
+        sample=table.sample,
+        value_labels=table.value_labels,
+        captions=table.captions,
+    )
+
+
 def _holds_data(table: Table) -> bool:
     """Tell subjects from notes or a code book: they are many, and some column has few values."""
     return table.height >= _FEWEST_SUBJECTS and any(
-        1 < 2 * len(column.counts) <= table.height for column in table.describe()
+        1 < 2 * len(column.counts) <= table.height for column in _ends(table).describe()
     )
 
 

@@ -32,12 +32,14 @@ class ChosenOutcome:
         self.column, self.asked, self.form = column, asked, form
         self.values = {str(value): value for value in class_order(column)}
         self.can_cut = asked.can_cut and can_be_cut(column)
-        self.multiclass = len(self.values) > 2 and not asked.sides
+        self.design = form.get("design") or ("apart" if asked.can_stay_apart else "sides")
+        stay_apart = not asked.sides or (asked.can_stay_apart and self.design == "apart")
+        self.multiclass = len(self.values) > 2 and stay_apart
         self._carry_over()
 
     @property
     def by_rule(self) -> bool:
-        return self.can_cut and (self.form.get("design") == "rule" or not self.values)
+        return self.can_cut and (self.design == "rule" or not self.values)
 
     @property
     def rule(self) -> Condition | None:

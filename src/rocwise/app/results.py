@@ -25,6 +25,7 @@ from rocwise.study.run import run
 from rocwise.study.spec import Subcommand
 
 _WORD, _TABLE = f"{STEM}.docx", "result.xlsx"
+_WRONG_DIRECTION = "below-chance"
 
 
 class Answer:
@@ -74,6 +75,12 @@ class Shown:
         """The name of each curve, under the key of the box that renames it."""
         return _keyed(each.name for each in getattr(self.analysis, "results", ()))
 
+    @property
+    def warnings(self) -> list[str]:
+        """The cautions that a choice on the page would settle, which stand above the report."""
+        notes = self.analysis.findings.notes if isinstance(self.analysis, Analysis) else ()
+        return [str(note.message) for note in notes if note.caution.code == _WRONG_DIRECTION][:3]
+
     def file(self, format: str) -> bytes:
         if format not in self.formats:
             raise InputError("This kind of study has no such file. Choose another button.")
@@ -101,7 +108,7 @@ def result_of(form: Entries, opened: Opened | None, files: Files, before: Shown 
     if kind.command:
         return _of_command(kind, kind.command, form, opened, files, look)
     assert opened is not None
-    options = Choices(opened, form).options(files)
+    options = Choices(opened, form, files).options()
     held = (each.content for named in files.values() for each in named.values())
     source = opened.upload, options, *held
     if before is None or before.source != source:

@@ -25,6 +25,7 @@ from rocwise.io.held import HeldFile
 from rocwise.registry import AnalyzeOptions
 from rocwise.results.chart_style import COLORS
 from rocwise.study.demo import demo_table
+from rocwise.study.suggest import MOST_SCORES
 
 MOST_BYTES = 100 * 2**20
 
@@ -54,6 +55,7 @@ def make_app(tabs: Tabs, quit: Callable[[], None]) -> Flask:
         look_fields=LOOK_FIELDS,
         colors=COLORS,
         most_bytes=MOST_BYTES,
+        most_ticked=MOST_SCORES,
         version=__version__,
     )
     app.register_blueprint(page)
@@ -187,7 +189,8 @@ def _shown() -> Shown:
 
 def _render(tab: Tab) -> str:
     kind = kind_of(request.form.get("kind"))
-    choices = Choices(tab.opened, request.form) if tab.opened and not kind.command else None
+    opened = None if kind.command else tab.opened
+    choices = Choices(opened, request.form, tab.files) if opened else None
     return render_template(
         "page.html",
         tab=tab.key,

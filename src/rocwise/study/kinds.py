@@ -1,6 +1,6 @@
 """A kind of study as the page offers it: in a clinician's words, with the options that it takes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ class Outcome(NamedTuple):
 
     ``question`` asks which of two values is positive. More values are each put on one of the
     ``sides``, given by option and label, or cut at a threshold if it ``can_cut``. With no sides
-    they stay apart as classes. ``unmarked`` is the error while a value has no side.
+    they stay apart as classes, as they do at first if it ``can_stay_apart``. ``unmarked`` is the
+    error while a value has no side.
     """
 
     prompt: str = N_("Choose the column with the true outcome…")
@@ -22,6 +23,7 @@ class Outcome(NamedTuple):
         "Mark which values of {name} are positive (have the condition) and which are not."
     )
     can_cut: bool = True
+    can_stay_apart: bool = False
 
 
 TWO_CLASSES = Outcome()
@@ -48,12 +50,20 @@ class StudyKind:
         The options that are asked for before the markers, and after them.
     also, omits
         Further options that it borrows from another kind, and those that it does without.
+    only
+        If given, the further options that it takes.
+    implies
+        Options that it always sets.
     preset
         The values that some fields start with.
     subjects
         The keys of the `Subject` kinds that it gives.
     outcome, markers
         How the outcome is asked for, and the heading of the scores; neither, if it has none.
+    ranks_all
+        Whether every column of numbers is a marker. None is ticked, and the table may be wide.
+    outcome_file
+        The option for a second table, which holds the outcome if it is given.
     command
         The name of the analysis's `Subcommand` that it runs, whose settings are then its options.
     has_demo
@@ -70,9 +80,13 @@ class StudyKind:
     analysis: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     omits: tuple[str, ...] = ()
+    only: Collection[str] = ()
+    implies: Mapping[str, bool] = field(default_factory=dict)
     preset: Mapping[str, str] = field(default_factory=dict)
     subjects: tuple[str, ...] = ()
     outcome: Outcome | None = None
     markers: str = ""
+    ranks_all: bool = False
+    outcome_file: str = ""
     command: str = ""
     has_demo: bool = False

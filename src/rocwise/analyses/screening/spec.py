@@ -12,8 +12,9 @@ from rocwise.i18n import N_, Option
 from rocwise.study.cohort import Cohort, Predictor
 from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Findings, Group, Part
+from rocwise.study.kinds import Outcome, StudyKind
 from rocwise.study.options import Options
-from rocwise.study.settings import LOOK, WHAT, Form, option
+from rocwise.study.settings import LOOK, WHAT, Form, option, path
 from rocwise.study.spec import AnalysisSpec
 from rocwise.validation.column import Numbers
 
@@ -28,13 +29,14 @@ _FOLLOWED = {
     *("screen", "samples", "truth", "scores", "positive", "negative", "lower", "where"),
     *("missing", "missing_code", "independent", "group_sheet", "sheet", "header_row", "rows"),
     *("encoding", "decimal", "memory", "methods", "ci", "level", "replicates", "seed"),
+    "value_names",
 }
 
 
 def _path(name: str, given: Any) -> str:
     if not isinstance(given, str | os.PathLike):
         raise InputError("{option} must be the path of a table.", option=Option(name), about=name)
-    return os.fspath(given)
+    return path(name, given)
 
 
 class ScreenOptions(Options):
@@ -46,7 +48,7 @@ class ScreenOptions(Options):
             "screened unasked."
         ),
         in_memory=True,
-        form=Form(N_("Only screen and rank the markers"), "switch"),
+        form=Form(N_("Screening many genes or markers")),
     )
     no_screen: bool = option(
         WHAT,
@@ -64,6 +66,7 @@ class ScreenOptions(Options):
         _path,
         excludes=("group_column", "group_sheet"),
         in_memory=True,
+        form=Form(N_("A table of the samples' groups"), "file"),
     )
 
     def check_columns_named(self) -> None:
@@ -164,10 +167,27 @@ def _conclude(findings: Findings, cohort: Cohort, groups: Mapping[Group, Cohort]
     findings.add(SCREEN, replace(found, input_cautions=matrix.cautions))
 
 
+_KIND = StudyKind(
+    key="screen",
+    place=85,
+    title=N_("Screening many genes or markers"),
+    summary=N_("The AUC of each, false-discovery rates and a volcano plot"),
+    table=N_(
+        "One row per sample, with its group and a column for each marker. Or one row per gene "
+        "and a column for each sample: you are then asked for a second table, of their groups."
+    ),
+    only=_FOLLOWED - {"missing", "replicates", "seed"},
+    implies={"screen": True},
+    outcome=Outcome(can_stay_apart=True),
+    ranks_all=True,
+    outcome_file="samples",
+)
+
 SPEC = AnalysisSpec(
     package=__package__,
     options=ScreenOptions,
     figures=("ranking", "volcano"),
+    kinds=(_KIND,),
     design=ScreenDesign(),
     extend=_extend,
     conclude=_conclude,

@@ -127,6 +127,7 @@ def check_layout(layout: Layout, grid: Grid, name: str) -> None:
             row=int(grid.numbers[layout.header]),
             name=name,
             option=Option("header_row"),
+            about="header_row",
         )
     if not len(layout.body):
         raise empty(name)
