@@ -153,7 +153,7 @@ def close() -> str:
 
 @page.post("/quit")
 def quit() -> Response:
-    response = Response()
+    response = Response("quit")  # with no body, waitress would answer only after the call below
     response.call_on_close(current_app.config["QUIT"])
     return response
 
