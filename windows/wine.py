@@ -11,7 +11,7 @@ RANDOM_BYTES = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.System
 # No .NET, web engine or Linux menu entries; Microsoft's C runtime where a program brings it; and
 # no WMI, which Python's `platform` module can do without.
 OVERRIDES = "mscoree,mshtml,winemenubuilder.exe,_wmi.pyd=;ucrtbase=n,b"
-PATIENCE = 1800  # seconds
+PATIENCE = 1200  # seconds
 SILENT = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
 
 

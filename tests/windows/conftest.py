@@ -77,15 +77,19 @@ class User:
     @contextmanager
     def double_click(self, path):
         """Give the address that reaches her browser. The program must have ended afterwards."""
-        self._address.unlink(missing_ok=True)
         starter = self.wine.start("start", self.wine.path(path), **self.chinese)
         try:
-            self.wait_until(lambda: starter.poll() or self._address.exists())
-            yield self._address.read_text().strip()
+            yield self.next_address(starter.poll)
             self.wait_until(lambda: not self.runs("pythonw.exe"))
         finally:
             starter.kill()  # it has long ended, unless the test failed
             starter.wait()
+
+    def next_address(self, has_failed):
+        self.wait_until(lambda: has_failed() or self._address.exists())
+        address = self._address.read_text().strip()
+        self._address.unlink()
+        return address
 
     @staticmethod
     def wait_until(done, seconds=300):

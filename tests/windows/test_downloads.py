@@ -6,6 +6,7 @@ import re
 import shutil
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -36,15 +37,30 @@ def quit_at(address):
     direct(address + "quit", b"").close()
 
 
-def test_the_start_menu_opens_the_page_and_quit_ends_it(user, page):
-    for which in ("first", "second"):
+def press_quit(page):
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Quit").click()
+    page.get_by_text("rocwise has stopped").wait_for()
+
+
+@pytest.mark.parametrize("which", ["first", "second", pytest.param("third", marks=thorough)])
+def test_the_start_menu_opens_the_page_and_quit_ends_it(user, browser, which):
+    with browser.new_page() as page:
+        page.set_default_timeout(300_000)
         start = time.monotonic()
         with user.double_click(user.shortcut) as address:
-            page.goto(address, timeout=300_000)
+            page.goto(address)
             print(f"\nFrom the {which} double click to the page: {time.monotonic() - start:.1f} s")
             assert "rocwise" in page.title()
-            page.goto("about:blank")
-            quit_at(address)
+            press_quit(page)
+
+
+def test_quit_ends_the_command_without_an_error(user):
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(user.wine.run, user.folder / "rocwise.exe", "app")
+        quit_at(address := user.next_address(running.done))
+    assert address.encode() in running.result().stdout
+    assert running.result().stderr == b""
 
 
 def test_the_demo_gives_the_numbers_of_linux_and_keeps_its_signs(user, capsys):
@@ -107,12 +123,13 @@ def test_the_installed_page_goes_from_a_workbook_to_word(user, page):
         page.get_by_label("Outcome").select_option("脓毒症")
         page.get_by_role("checkbox", name="年龄", exact=True).uncheck()
         page.get_by_label("Direction of 白蛋白").get_by_label("Low").check()
+        start = time.monotonic()
         page.get_by_role("button", name="Analyse").click()
         with page.expect_download() as started:
             page.get_by_role("button", name="Word", exact=True).click()
         word = docx.Document(str(started.value.path()))
-        page.goto("about:blank")
-        quit_at(address)
+        print(f"\nFrom Analyse to Word: {time.monotonic() - start:.1f} s")
+        press_quit(page)
     cells = str([cell.text for table in word.tables for row in table.rows for cell in row.cells])
     assert all(area in cells for area in ("0.812", "0.697", "0.776"))  # samples/README.md
     assert word.inline_shapes
