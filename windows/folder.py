@@ -68,8 +68,9 @@ def _add_python(environment, python, licences):
     """Copy what runs out of conda-forge's Python, and give a line of credit for each package."""
     source = ["--platform=win-64", "--override-channels", "--channel=conda-forge"]
     subprocess.run(
-        ["micromamba", "create", "-qy", "-p", environment, *source, f"python={PYTHON_VERSION}"],
+        ["micromamba", "create", "-y", "-p", environment, *source, f"python={PYTHON_VERSION}"],
         env=os.environ | {"CONDA_OVERRIDE_WIN": "10"},
+        stdout=subprocess.DEVNULL,  # its --quiet would hide the errors too
         check=True,
     )
     credits = []
