@@ -8,6 +8,9 @@ from scipy.special import expit
 
 DATA = Path(__file__).parent / "data"
 CHINESE = {
+    "scan": "CT",
+    "hit": "真结节",
+    "score": "置信度",
     "sepsis": "脓毒症", "age": "年龄", "sex": "性别", "albumin": "白蛋白", "lactate": "乳酸",
     "yes": "是", "no": "否", "F": "女", "M": "男", "months": "随访月数", "status": "结局",
     "relapse": "复发", "death": "死亡", "censored": "删失", "size": "肿瘤直径", "biopsy": "病理",
@@ -123,6 +126,16 @@ def new_patients(rng, n=4):
     return {name: values for name, values in patients(rng, n).items() if name != "sepsis"}
 
 
+def nodules(rng, lesions=120, false=200, scans=80):
+    found = np.minimum(rng.normal(2, 1, lesions), 5)
+    scores = np.concatenate([found[found > 0.5], 0.5 + rng.exponential(0.5, false)])
+    hit = np.arange(len(scores)) < len(scores) - false
+    scan = rng.integers(1, scans + 1, len(scores))
+    return pl.DataFrame({"scan": scan, "hit": words(hit), "score": scores.round(2)}).sort(
+        "scan", "score"
+    )
+
+
 def in_chinese(name):
     if name.startswith("p_"):
         return f"p_{CHINESE[name.removeprefix('p_')]}"
@@ -131,7 +144,7 @@ def in_chinese(name):
 
 if __name__ == "__main__":
     tables = [markers, patients, follow_up, two_tests, ratings, confounded, studies_2x2]
-    tables += [classes, genes, graded, new_patients]
+    tables += [classes, genes, graded, new_patients, nodules]
     for seed, simulate in enumerate(tables):
         table = pl.DataFrame(simulate(np.random.default_rng(seed)))
         table.write_csv(DATA / f"{simulate.__name__}.csv")

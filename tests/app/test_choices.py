@@ -247,3 +247,17 @@ def test_a_date_is_shown_as_typed_and_is_no_covariate(client):
 )
 def test_what_is_pasted_amiss_is_refused_in_words_about_pasting(client, cells, reason):
     assert reason in client.open(cells, "pasted.txt")["error"]
+
+
+def test_a_table_of_counts_at_each_score(client):
+    """Rosner's table of the CMMS has the area 595.5 / 736."""
+    client.open_sample("cmms_counts.csv")
+    client.choose({"layout": "count"})
+    assert client.texts("[data-about~=positive] label") == ["痴呆 n = 16", "非痴呆 n = 46"]
+    client.choose({"positive": "痴呆"})
+    assert client.texts(".markers tbody td")[:2] == ["16-20", "21-25"]
+    names = {"name:非痴呆 / 痴呆": "Dementia"}
+    assert client.analyse({"direction:CMMS": "low"} | names) is None
+    assert "count=['非痴呆', '痴呆']" in call(client)
+    report = client.send("report")[1].decode()
+    assert f"{595.5 / 736:.3f}" in report and "Dementia" in report

@@ -20,11 +20,25 @@ def test_with_follow_up_a_third_value_is_asked_about_afresh(client):
 
 
 def test_bare_horizons_beside_months_do_not_pass_as_years(client):
-    client.open(table().with_columns(months=pl.col("years") * 12).write_csv())
+    client.open(
+        table().with_columns(months=pl.col("years") * 12, t=pl.col("years") * 12).write_csv()
+    )
     client.choose({"truth": "status"})
     client.choose({"design": "sides", "scores": "marker"})
-    client.choose({"kind": "follow-up", "time": "months", "at": "1, 2", "cutoff": "none"})
+    client.choose({"kind": "follow-up", "time": "t", "at": "1, 2", "cutoff": "none"})
     sides = {"side:0": "negative", "side:1": "positive", "side:2": "competing"}
     assert "Unit of the follow-up time" in str(client.analyse(sides))
     assert "could mean months or years" in str(client.analyse(sides | {"time_unit": "months"}))
     assert client.analyse(sides | {"time_unit": "months", "at": "1y, 2y"}) is None
+
+
+def test_the_unit_follows_the_heading_of_the_chosen_column(client):
+    client.open(table().with_columns(**{"随访时间（月）": pl.col("years") * 12}).write_csv())
+    client.choose({"kind": "follow-up", "truth": "status"})
+    for changes, unit in [
+        ({"time": "随访时间（月）"}, "months"),
+        ({"time": "years"}, "years"),
+        ({"time_unit": "days"}, "days"),
+    ]:
+        client.choose(changes)
+        assert client.form["time_unit"] == [unit]

@@ -65,3 +65,9 @@ def test_search_finds_english_and_chinese_with_no_network(page, server, served):
         page.keyboard.press("Enter")
         page.wait_for_selector(f"#search-results a[href^='{found}']")
     assert [url for url in page.requested if not url.startswith(site)] == []
+
+
+def test_help_in_chinese_opens_the_chinese_guide(client, unbuilt):
+    shutil.copytree(Path(__file__).parents[2] / "docs", unbuilt / "docs")
+    assert client.send("help/", lang="zh")[0] == 302
+    assert "常见需求" in client.send(f"help/{client.headers['Location']}")[1].decode()

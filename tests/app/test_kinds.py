@@ -110,6 +110,13 @@ VISITS = {
         {"truth": "stage", "scores": ["x1"], "replicates": "50"},
         "analyze cohort.csv --truth stage --score x1 --classes 0,1,2 --replicates 50",
     ),
+    "detections": Visit(
+        "cohort.csv",
+        {"truth": "y", "total_positives": "90", "images": "40", "scores": ["x1"]}
+        | {"false_positives": "0.5"},
+        "analyze cohort.csv --truth y --score x1 --total-positives 90 --images 40 "
+        "--false-positives 0.5",
+    ),
     "labels": Visit(
         "cohort.csv",
         {"truth": "stage", "predicted": ["guess"], "replicates": "50"},

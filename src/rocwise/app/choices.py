@@ -6,6 +6,7 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
+from rocwise.analyses.survival.time_unit import unit_in_name
 from rocwise.app.entries import Entries, Files, entered, keywords
 from rocwise.app.fields import SCREENING, Field, is_category, kind_of
 from rocwise.app.opened import MOST_COLUMNS, Opened, Profile, Values
@@ -15,6 +16,7 @@ from rocwise.i18n import N_, Option, _
 from rocwise.io.files import Column
 from rocwise.io.files.describe import is_id_name
 from rocwise.registry import AnalyzeOptions
+from rocwise.study.kinds import TWO_CLASSES
 from rocwise.study.options import Options
 from rocwise.study.settings import as_number
 from rocwise.study.suggest import levels_of, likely_positives, outcomes, suggest
@@ -34,8 +36,9 @@ _NOT_RANKED = {
 class Choices:
     """A form, with suggestions filled in if its kind of study or its outcome is new.
 
-    The form says in ``seen-kind`` and ``seen-truth`` which ones it was last filled in for. The
-    outcome and a marker's direction are never guessed.
+    The form says in ``seen-kind`` and ``seen-truth`` which ones it was last filled in for, and
+    in ``seen-time`` whose heading last gave the unit of follow-up. The outcome and a marker's
+    direction are never guessed.
     """
 
     def __init__(self, opened: Opened, form: Entries, files: Files) -> None:
@@ -168,12 +171,12 @@ class Choices:
         given["value_names"] = self._typed({value: f"value:{value}" for value in values})
         if self.outcome:
             given |= self.outcome.keywords(given.get("where", []), ordered=bool(markers))
+        is_counted = "count" in self.reading  # its columns then stand for the outcome
         options = AnalyzeOptions(
-            truth=self.truth and self.truth.name,
+            truth=self.truth.name if self.truth and not is_counted else None,
             scores=tuple(scores),
             lower=tuple(filter(self._is_low, self.scores)),
-            **self.reading,
-            **given,
+            **given | self.reading,
         )
         try:
             options.check_columns_named()
@@ -212,7 +215,8 @@ class Choices:
 
     def _layouts(self, opened: Opened) -> dict[str, list[str]]:
         if self.kind.declared.markers:
-            return opened.layouts
+            counts = self.kind.outcome is TWO_CLASSES and "cutoff" in self.kind.fields
+            return {k: v for k, v in opened.layouts.items() if k != "count" or counts}
         may_stack = self.kind.declared.ranks_all and self.awaits_file
         return {k: v for k, v in opened.layouts.items() if k == "group_sheet"} if may_stack else {}
 
@@ -274,6 +278,11 @@ class Choices:
                     )
         if kind.declared.markers and not self.scores and (is_new or self.lost):
             form.setlist("scores", self._suggestions.get("scores", []))
+        if (time := form.get("time", "")) != form.get("seen-time", ""):
+            form["seen-time"], form["time_unit"] = (
+                time,
+                unit_in_name(time) or form.get("time_unit", ""),
+            )
         form["seen-kind"], form["seen-truth"] = kind.key, truth
 
     def _starting_values(self, field: Field, *, is_main: bool) -> list[str]:

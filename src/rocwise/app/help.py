@@ -9,6 +9,8 @@ from pathlib import Path
 from flask import Blueprint, Response, make_response, render_template, send_from_directory
 from werkzeug.security import safe_join
 
+from rocwise.i18n import current_language
+
 SITE = Path(__file__).parent / "manual"
 SOURCES = Path(__file__).parent / "manual-sources"  # laid out as the project is
 # The site's theme needs its inline scripts and styles. It may still reach no other host.
@@ -20,7 +22,10 @@ manual = Blueprint("manual", __name__)
 @manual.get("/help/")
 @manual.get("/help/<path:name>")
 def read(name: str = "") -> Response:
-    if (SITE / "index.html").exists():
+    is_built = (SITE / "index.html").exists()
+    if not name and current_language() == "zh":
+        response = _go_to("app.zh.html" if is_built else "docs/app.zh.md")
+    elif is_built:
         response = send_from_directory(SITE, name or "index.html")
     else:
         response = _from_sources(name)
@@ -28,10 +33,14 @@ def read(name: str = "") -> Response:
     return response
 
 
+def _go_to(name: str) -> Response:
+    return Response(status=302, headers={"Location": name})
+
+
 def _from_sources(name: str) -> Response:
     """Give a page or a file that it links to, or else say how to build the site."""
     if not name:
-        return Response(status=302, headers={"Location": "docs/index.md"})
+        return _go_to("docs/index.md")
     path = Path(safe_join(str(SOURCES), name) or SOURCES)
     if path.suffix == ".rst" or not path.is_file():  # only Sphinx can fill in the reference
         return make_response(render_template("plain_manual.html"))

@@ -2,6 +2,7 @@
 
 import copy
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -13,19 +14,21 @@ from rocwise.document.cells import UNDEFINED
 from rocwise.document.prose import bracketed
 from rocwise.errors import InputError
 from rocwise.i18n import _
-from rocwise.io.files import Table, Upload, open_table
+from rocwise.io.files import Column, Table, Upload, open_table
+from rocwise.io.files.groups import stack_columns
 from rocwise.io.held import HeldFile
 from rocwise.measures.distributions.result import distributions
 from rocwise.results.arrays import Bools
 from rocwise.study.derived import derive_outcome
 from rocwise.study.layouts import free_name, group_columns, group_sheets, open_rows
 from rocwise.study.options import Options
-from rocwise.study.suggest import usable_captions
+from rocwise.study.suggest import count_table, usable_captions
 
 MOST_COLUMNS = 1000
 _AT_EACH_END = 25  # columns shown of a wider table
 _FIRST_ROWS, _PROBLEM_ROWS = 12, 20
 _FEWEST_SUBJECTS = 10
+_MOST_COUNTED = 100_000  # subjects in one cell of a table of counts
 _MIDNIGHT = " 00:00:00"  # as a spreadsheet's plain date is read
 
 Values = tuple[Any, ...]
@@ -121,6 +124,7 @@ class Opened:
         found = {
             "group_column": group_columns(list(self.columns.values()), self.table.height),
             "group_sheet": group_sheets(self.upload, Options(**self._showing), self.table),
+            "count": self._counted.get("count", []),
         }
         return {layout: groups for layout, groups in found.items() if groups}
 
@@ -132,10 +136,30 @@ class Opened:
             names: dict[str, Any] = {"truth": free_name(_("Group"), self.table)}
             if layout == "group_column":
                 names["scores"] = free_name(_("Value"), self.table)
-            other.table = _ends(open_rows(self.upload, Options(**other._showing, **names)))
-            other.columns = {column.name: column for column in other.table.describe()}
+            if layout == "count":
+                other.table, other.columns = self._uncounted()
+            else:
+                other.table = _ends(open_rows(self.upload, Options(**other._showing, **names)))
+                other.columns = {column.name: column for column in other.table.describe()}
             self._stacked[layout] = other
         return self._stacked[layout]
+
+    @cached_property
+    def _counted(self) -> dict[str, Any]:
+        """The options for a row per score and a count of each class, if the table may be that."""
+        columns = list(self.columns.values())
+        is_small = all((column.high or 0) <= _MOST_COUNTED for column in columns[1:])
+        return count_table(columns, self.table.height) if is_small else {}
+
+    def _uncounted(self) -> tuple[Table, dict[str, Column]]:
+        """Give a row for each subject of a table of counts, whose bands are in the file's order."""
+        classes, (score,) = self._counted["count"], self._counted["scores"]
+        truth = " / ".join(classes)  # as the study names it
+        stacked = stack_columns(self.table, classes, truth, count := free_name("n", self.table))
+        subjects = stacked.numbers(count).values.astype(int)
+        table = stacked.take(np.repeat(np.arange(stacked.height), subjects))
+        scale = replace(self.columns[score], levels=self._counted["levels"])
+        return table, {truth: table.describe([truth])[0], score: scale}
 
     def beside(self, held: HeldFile) -> "Opened":
         """Open a second table, once."""

@@ -180,7 +180,7 @@ class Options:
         N_('Use only the rows with this value, or that meet a comparison such as "age>=40".'),
         condition,
         many=True,
-        form=Form(N_("Only rows with"), "text", offer="values", example="age>=40; sex=F"),
+        form=Form(N_("Only rows with"), "text", offer="values", example=N_("age>=40; sex=F")),
     )
     missing: str = option(
         ROWS,

@@ -7,8 +7,9 @@ from rocwise.study.cohort import Cohort
 from rocwise.study.design import Design, Reading
 from rocwise.study.findings import Group, Result
 from rocwise.study.job import Job, blaming
+from rocwise.study.kinds import Outcome, StudyKind
 from rocwise.study.options import Options
-from rocwise.study.settings import KINDS, number, option
+from rocwise.study.settings import KINDS, Form, number, option
 from rocwise.study.spec import AnalysisSpec, Subject
 
 
@@ -20,6 +21,7 @@ class DetectionOptions(Options):
         number,
         excludes=("predicted", "soft", "weight", "split", "fold"),
         in_memory=True,
+        form=Form(N_("All lesions, found or missed"), "text", example="120"),
     )
     false_positives: tuple[float, ...] = option(
         KINDS,
@@ -29,6 +31,7 @@ class DetectionOptions(Options):
         many=True,
         commas=True,
         needs=("total_positives",),
+        form=Form(N_("False positives allowed (per image, if counted)"), "text", example="0.5, 1"),
     )
     images: int | None = option(
         KINDS,
@@ -36,6 +39,7 @@ class DetectionOptions(Options):
         N_("The number of images, to count false positives per image."),
         number,
         needs=("total_positives",),
+        form=Form(N_("Images searched"), "text", example="80"),
     )
 
 
@@ -101,9 +105,29 @@ def _build(job: Job) -> Result:
     return job.result(found, counts=counts, measures=measures)
 
 
+_KIND = StudyKind(
+    key="detections",
+    place=115,
+    title=N_("Lesions found by a detector"),
+    summary=N_("The detection rate against false positives (FROC), counting missed lesions"),
+    table=N_("One row per mark, with its score and whether it is on a true lesion."),
+    defined_by=("total_positives",),
+    design=("total_positives", "images", "cluster", "by"),
+    analysis=("false_positives",),
+    only=("where", "missing", "missing_code", "independent", "decimal", "level"),
+    subjects=("detections",),
+    outcome=Outcome(
+        N_("Choose the column that tells hits from false positives…"),
+        N_("Which value means a hit?"),
+        can_cut=False,
+    ),
+    markers=N_("Scores"),
+)
+
 SPEC = AnalysisSpec(
     package=__package__,
     options=DetectionOptions,
+    kinds=(_KIND,),
     design=DetectionDesign(),
     subjects={"detections": Subject(N_("detections"), _build)},
 )

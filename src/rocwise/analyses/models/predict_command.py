@@ -38,7 +38,7 @@ PREDICT = Subcommand(
             N_("A horizon, for a Cox model."),
             many=True,
             commas=True,
-            form=Form(N_("Time points, for a Cox model"), "text", example="1y, 3y, 5y"),
+            form=Form(N_("Time points, for a Cox model"), "text", example=N_("1y, 3y, 5y")),
         ),
     }
     | {name: replace(Options.settings()[name], excludes=()) for name in _READING},

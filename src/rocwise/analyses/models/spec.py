@@ -65,7 +65,7 @@ class ModelOptions(Options):
         many=True,
         excludes=("fold", "soft"),
         in_memory=True,
-        form=Form(N_("Models to compare"), "text", example="A=age+sex; B=age+sex+CRP"),
+        form=Form(N_("Models to compare"), "text", example=N_("A=age+sex; B=age+sex+CRP")),
     )
     categorical = _also_with_model("categorical")
     reference = _also_with_model("reference")

@@ -64,7 +64,7 @@ class ReaderOptions(Options):
         commas=True,
         excludes=_AT_ODDS,
         in_memory=True,
-        form=Form(N_("Modalities, in order"), "text", example="aided, unaided"),
+        form=Form(N_("Modalities, in order"), "text", example=N_("aided, unaided")),
     )
     algorithm: Any = option(
         READERS,

@@ -82,7 +82,7 @@ class SurvivalOptions(Options):
         many=True,
         commas=True,
         needs=("time",),
-        form=Form(N_("Time points"), "text", example="1y, 3y, 5y"),
+        form=Form(N_("Time points"), "text", example=N_("1y, 3y, 5y")),
     )
     competing: tuple[Any, ...] = option(
         KINDS,
