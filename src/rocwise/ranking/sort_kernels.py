@@ -320,8 +320,8 @@ def _wins_by_slot(
         doubled += place + place
         doubled += below_in_eight(slotted, place, key) + below_in_eight(slotted, place, key + ONE)
     for i in range(len(negatives) if fullest > EIGHT else 0):
-        key, slot = u64(negatives[i]) >> ONE, u64(slots[i])
-        for other in range(u64(starts[slot]) + EIGHT, u64(starts[slot + ONE])):
+        key, own = u64(negatives[i]) >> ONE, u64(slots[i])
+        for other in range(u64(starts[own]) + EIGHT, u64(starts[own + ONE])):
             doubled += u64(slotted[other] < key) + u64(slotted[other] <= key)
     return int(np.int64(doubled))
 
