@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from rocwise.analyses.adjusted.methods import Covariate, LinearModel, Strata
+from rocwise.analyses.adjusted.methods import Covariate, Strata
 from rocwise.analyses.adjusted.result import AdjustedRoc
+from rocwise.analyses.adjusted.scales import Choice, Scale, choose
 from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.forks import may_need_polars
@@ -32,7 +33,7 @@ def adjusted_roc(
     covariates: Any,
     *,
     method: Literal["strata", "linear"] | None = None,
-    log_if_skewed: bool = False,
+    scale: Scale = "auto",
     categorical: Any = (),
     positive: Any = None,
     negative: Any = None,
@@ -53,9 +54,10 @@ def adjusted_roc(
         ``"strata"`` compares within each combination of their values. ``"linear"`` regresses the
         score on them among the negatives, and ranks the residuals. By default it is ``"strata"``
         if each covariate is a category or has two values.
-    log_if_skewed
-        Fit a linear model to the score's logarithm if the score is above zero and skewed to the
-        right, as a report does.
+    scale
+        What is regressed: the ``"raw"`` score as Janes and Pepe do, its ``"log"``, or its
+        ``"ranks"`` by an ordinal regression. ``"auto"`` keeps the raw score unless its line fits
+        badly and that changes the answer, and then takes the first of the others that fits.
     categorical
         The names of covariates whose numbers are codes. Text is always a category.
     truth, score, positive, negative, lower, data, count, weight, cluster, missing
@@ -77,7 +79,7 @@ def adjusted_roc(
     (0.5, 0.667)
     """
     check_flag("lower", lower)
-    check_flag("log_if_skewed", log_if_skewed)
+    check_choice("scale", scale, get_args(Scale))
     check_choice("method", method, (None, "strata", "linear"))
     columns = Columns(data, truth, score, count, weight, cluster, *names_in(covariates))
     given = _named(covariates, columns)
@@ -99,12 +101,12 @@ def adjusted_roc(
         scores.name, outcome.positive, outcome.negative, scores.words, used.dropped, cautions
     )
     read = read if used.kept is None else [each.take(used.kept) for each in read]
-    adjustment: Strata | LinearModel
+    choice: Strata | Choice
     if method == "strata" or (method is None and all(map(_has_levels, read))):
-        adjustment = Strata(rows, read, bool(lower))
+        choice = Strata(rows, read, bool(lower))
     else:
-        adjustment = LinearModel(rows, read, bool(lower), bool(log_if_skewed))
-    return AdjustedRoc(Curve(ArraySource(rows, bool(lower)), reading, kind), adjustment)
+        choice = choose(rows, read, bool(lower), scale)
+    return AdjustedRoc(Curve(ArraySource(rows, bool(lower)), reading, kind), choice)
 
 
 def _named(covariates: Any, columns: Columns) -> dict[str, Any]:

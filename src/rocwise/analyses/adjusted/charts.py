@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.analyses.adjusted.methods import LinearModel, describe
+from rocwise.analyses.adjusted.methods import Regression, describe
 from rocwise.charts.forest import forest_of
 from rocwise.charts.items import Builder, PlotItem, apart, renamed, side_by_side
 from rocwise.charts.roc import roc, roc_space
@@ -31,7 +31,7 @@ def by_covariate(item: PlotItem, specificity: float = 0.9, ci: str = "hybrid") -
     """The AUC and the cut-off along each numeric covariate; with none, the AUC of each level."""
     found, how = item.subject, {"specificity": specificity, "ci": ci, "level": item.level}
     model, panels = found.adjustment, list[Panel]()
-    for column in model.covariates if isinstance(model, LinearModel) else ():
+    for column in model.covariates if isinstance(model, Regression) else ():
         if isinstance(column, Numbers) and len(np.unique(column.values)) > 2:
             x = np.unique([model.quantile(column, share) for share in _GRID])
             at = [model.typical | {column.name: value} for value in x.tolist()]

@@ -13,6 +13,7 @@ import numpy as np
 
 from rocwise.ranking.tally import dot
 from rocwise.results.arrays import Array, Bools, Floats, Ints
+from rocwise.results.mean_curve import MeanCurve
 
 
 class Area(NamedTuple):
@@ -131,7 +132,7 @@ def normal_adjusted_auc(
     value = float(dot(share, ndtr(z)))
 
     def influence() -> Floats:
-        slope = share * _density(z) / line.sd
+        slope = share * density(z) / line.sd
         of_sd = _sd_influence(z, ~truth, weight) * line.sd
         own = truth * (ndtr(z) - value) / dot(weight, truth)
         return own - (terms @ slope) @ line.influences - dot(slope, z) * of_sd
@@ -157,9 +158,25 @@ def binormal_auc(
         for line, member in zip(lines, (truth, ~truth), strict=True):
             of_sd = _sd_influence((score - line.predict(terms)) / line.sd, member, weight)
             total -= distance * (line.sd / spread) ** 2 * of_sd
-        return _density(distance) * total
+        return density(distance) * total
 
     return Area(float(ndtr(distance)), influence)
+
+
+def placement_curve(first: Floats, last: Floats, shares: Floats, most: int | None) -> MeanCurve:
+    """Draw the curve on which each positive is found evenly between two false positive rates."""
+    fpr, places = np.unique(np.concatenate([[0, 1], first, last]), return_inverse=True)
+    starts, ends = places[2:].reshape(2, -1)
+    is_tied = last - first > 1e-7
+    rate = shares * is_tied / np.maximum(last - first, 1e-7)
+    slope = np.bincount(starts, rate, len(fpr)) - np.bincount(ends, rate, len(fpr))
+    rises = np.append(0, slope.cumsum()[:-1].clip(0) * np.diff(fpr))
+    steps = np.column_stack([rises, np.bincount(starts, shares * ~is_tied, len(fpr))])
+    kept = np.flatnonzero((steps > 0) | [True, False])
+    if most is not None and len(kept) > most:
+        kept = kept[np.linspace(0, len(kept) - 1, most).astype(np.intp)]
+    heights = steps.cumsum()
+    return MeanCurve(fpr[kept // 2], heights[kept] / heights[-1])
 
 
 def upper_quantile(values: Array, weight: Floats, share: float) -> float:
@@ -169,7 +186,7 @@ def upper_quantile(values: Array, weight: Floats, share: float) -> float:
     return values[order[reached.argmax()]].item()
 
 
-def _density(z: Floats | float) -> Floats:
+def density(z: Floats | float) -> Floats:
     return np.exp(-0.5 * np.square(z)) / math.sqrt(2 * math.pi)
 
 

@@ -1,4 +1,4 @@
-"""The two ways to adjust: within strata, and by a linear model among the negatives."""
+"""The two ways to adjust: within strata, and by a regression among the negatives."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from rocwise.analyses.adjusted import compute
-from rocwise.analyses.adjusted.compute import Area, Line
+from rocwise.analyses.adjusted.compute import Area
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
 from rocwise.i18n import Listing, Message, Option
+from rocwise.points.mean_curves import exact_mean
+from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Array, Bools, Floats
+from rocwise.results.mean_curve import MeanCurve
 from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.convert import as_labels
 from rocwise.validation.spelling import label_key, meant_by
@@ -20,7 +23,7 @@ from rocwise.validation.spelling import label_key, meant_by
 Covariate = Labels | Numbers
 Point = Mapping[str, Any]
 MOST_STRATA, MOST_TERMS = 500, 50
-SKEWED = 1.0  # the usual bound of a "highly skewed" distribution
+MOST_POINTS = 4_000  # of a curve with ten times as many subjects
 _QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
@@ -34,6 +37,13 @@ class Adjustment:
         self.weight: Floats = np.ones(len(rows)) if total is None else total.astype(float)
         score = rows.score
         self.score: Array = (-score if score.dtype.kind == "f" else ~score) if lower else score
+
+    def subjects(self, member: Bools) -> int:
+        return int(member.sum() if self.rows.count is None else self.rows.count[member].sum())
+
+    @property
+    def most_points(self) -> int | None:
+        return MOST_POINTS if len(self.rows) > 10 * MOST_POINTS else None
 
 
 class Strata(Adjustment):
@@ -72,6 +82,15 @@ class Strata(Adjustment):
         count = self.rows.count
         return compute.stratified_auc(self.score, self.truth, self.weight, self.codes, count)
 
+    def curve(self) -> MeanCurve:
+        shares = np.bincount(self.codes, self.weight * self.truth)
+        mixture = [
+            (share, ArraySource(self.rows.take(self.codes == code), self.lower))
+            for code, share in enumerate(shares / shares.sum())
+            if share
+        ]
+        return exact_mean(mixture, self.most_points)
+
     def members(self, point: Point) -> Bools:
         """Mark the rows of the stratum with these values."""
         keys = [[label_key(each[name]) for name in self.names] for each in (point, *self.points)]
@@ -85,17 +104,11 @@ class Strata(Adjustment):
         return self.rows.score[rows[(self.score[rows] == found).argmax()]].item()
 
 
-class LinearModel(Adjustment):
-    """The score's mean is linear in the covariates, and its spread does not depend on them.
+class Regression(Adjustment):
+    """What the regressions share: their ``terms``, the first of which is ones."""
 
-    With ``may_log``, that is assumed of the score's logarithm if the score is skewed to the right.
-    """
-
-    def __init__(
-        self, rows: Rows, covariates: Sequence[Covariate], lower: bool, may_log: bool = False
-    ) -> None:
+    def __init__(self, rows: Rows, covariates: Sequence[Covariate], lower: bool) -> None:
         super().__init__(rows, covariates, lower)
-        self.score = rows.score.astype(float) * (-1 if lower else 1)
         self.levels = {each.name: _levels(each) for each in covariates if isinstance(each, Labels)}
         self.term_names = [
             name if level is None else f"{name}={level}"
@@ -125,39 +138,11 @@ class LinearModel(Adjustment):
         spread = np.sqrt(np.average((raw - self._centre) ** 2, axis=1, weights=self.weight))
         self._spread = np.where(spread > 0, spread, 1)[:, None]
         self.terms = self._standardised(raw)
-        self.negative = self._fit(~self.truth, Message("negative"))
-        self.log = False
-        if may_log and rows.score.min() > 0 and (skewness := self.skewness) > SKEWED:
-            plain = self.score, self.negative
-            self.score = np.log(rows.score.astype(float)) * (-1 if lower else 1)
-            self.negative = self._fit(~self.truth, Message("negative"))
-            self.log = abs(self.skewness) < skewness / 2
-            if not self.log:
-                self.score, self.negative = plain
-
-    @property
-    def skewness(self) -> float:
-        """That of the negatives' residuals, positive if the long tail is at high scores."""
-        rows = ~self.truth
-        residuals = self.residuals[rows] * (-1 if self.lower else 1)
-        second, third = (np.average(residuals**k, weights=self.weight[rows]) for k in (2, 3))
-        return float(third / second**1.5)
 
     @cached_property
-    def positive(self) -> Line:
-        return self._fit(self.truth, Message("positive"))
-
-    @property
-    def residuals(self) -> Floats:
-        return self.score - self.negative.predict(self.terms)
-
-    @property
-    def coefficients(self) -> dict[str, float]:
-        """The line among the negatives, in the units of the score and the covariates."""
-        found = self.negative.coefficients * (-1 if self.lower else 1)
-        slopes = found[1:] / self._spread[:, 0]
-        values = [float(found[0] - slopes @ self._centre[:, 0]), *slopes.tolist()]
-        return dict(zip(["intercept", *self.term_names], values, strict=True))
+    def bending(self) -> Bools:
+        """Mark the terms that have more than two values, and so may have a curved effect."""
+        return np.array([((t != t.min()) & (t != t.max())).any() for t in self.terms])
 
     @cached_property
     def typical(self) -> dict[str, Any]:
@@ -180,30 +165,6 @@ class LinearModel(Adjustment):
 
     def quantile(self, column: Any, share: float) -> float:
         return compute.upper_quantile(column.values, self.weight, share)
-
-    def adjusted(self, normal: bool = False) -> Area:
-        known = self.score, self.truth, self.weight
-        if normal:
-            return compute.normal_adjusted_auc(*known, self.negative, self.terms)
-        return compute.residual_auc(*known, [(self.negative, self.terms)])
-
-    def specific(self, point: Point, normal: bool = False) -> Area:
-        """Give the AUC if every subject had these covariates and kept its own residual."""
-        known, at = (self.score, self.truth, self.weight), self._terms_at(point)
-        if normal:
-            return compute.binormal_auc(
-                *known, (self.positive, self.negative), self.terms, at[:, 0]
-            )
-        away = self.terms - at
-        lines = [(self.positive, away * self.truth), (self.negative, away * ~self.truth)]
-        return compute.residual_auc(*known, lines)
-
-    def cutoff(self, point: Point, specificity: float) -> float:
-        rows = ~self.truth
-        above = compute.upper_quantile(self.residuals[rows], self.weight[rows], specificity)
-        found = self.negative.predict(self._terms_at(point)).item() + above
-        found = -found if self.lower else found
-        return float(np.exp(found)) if self.log else found
 
     def _standardised(self, raw: Floats) -> Floats:
         return np.vstack([np.ones(raw.shape[1]), (raw - self._centre) / self._spread])
@@ -233,29 +194,29 @@ class LinearModel(Adjustment):
                 )
         return self._standardised(np.vstack(raw))
 
-    def _fit(self, member: Bools, side: Message) -> Line:
-        rows, terms = self.rows, self.terms[:, member]
-        n = member.sum() if rows.count is None else rows.count[member].sum()
+    def _check_estimable(self, member: Bools) -> None:
+        n, terms = self.subjects(member), self.terms[:, member]
         if n < len(terms) + 2 or np.linalg.matrix_rank(terms @ terms.T, rtol=1e-10) < len(terms):
             raise UndefinedError(
                 "The effects of {names} cannot be estimated from the {n:,} {side} subjects: they "
                 "are too few, or a covariate is constant or follows from the others.",
                 names=Listing(self.names),
-                n=int(n),
-                side=side,
+                n=n,
+                side=self._side(member),
                 about="covariates",
             )
-        per_subject = np.ones(len(rows)) if rows.weight is None else rows.weight
-        line = compute.fit_line(self.terms, self.score, self.weight * member, per_subject, n)
-        if line.sd <= 1e-10 * np.abs(self.score).max():
-            raise UndefinedError(
-                "Among the {side} subjects the score is constant or follows exactly from {names}, "
-                "so nothing is left to compare.",
-                side=side,
-                names=Listing(self.names),
-                about="covariates",
-            )
-        return line
+
+    def _nothing_left(self, member: Bools) -> UndefinedError:
+        return UndefinedError(
+            "Among the {side} subjects the score is constant or follows exactly from {names}, "
+            "so nothing is left to compare.",
+            side=self._side(member),
+            names=Listing(self.names),
+            about="covariates",
+        )
+
+    def _side(self, member: Bools) -> Message:
+        return Message("positive") if self.truth[member.argmax()] else Message("negative")
 
 
 def describe(point: Point) -> Listing:

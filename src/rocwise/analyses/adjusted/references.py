@@ -12,3 +12,8 @@ JANES_2009 = Reference(
     "Janes H, Pepe MS. Adjusting for covariate effects on classification accuracy using the "
     "covariate-adjusted receiver operating characteristic curve. Biometrika. 2009;96(2):371-382.",
 )
+TOSTESON_1988 = Reference(
+    "tosteson1988",
+    "Tosteson AN, Begg CB. A general regression methodology for ROC curve estimation. Med Decis "
+    "Making. 1988;8(3):204-215.",
+)

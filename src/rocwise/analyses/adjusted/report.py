@@ -1,10 +1,13 @@
 """The tables, figures and sentences of covariate adjustment."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from rocwise.analyses.adjusted.references import FARAGGI_2003, JANES_2009
+from rocwise.analyses.adjusted.references import FARAGGI_2003, JANES_2009, TOSTESON_1988
+from rocwise.analyses.adjusted.scales import MOST_CHANGE
 from rocwise.analyses.adjusted.spec import ADJUSTED, Adjusted, AdjustOptions
 from rocwise.charts.items import PlotItem, apart, text_of
 from rocwise.document import cells
@@ -24,6 +27,28 @@ _ALONG = N_(
 )
 _BY_STRATUM = N_("The AUC in each stratum and the adjusted AUC, with confidence intervals.")
 _MOST_DRAWN = 4
+_DOUBTS = {
+    "ties": N_("Many negative subjects shared the lowest or highest value of {names}"),
+    "skew": N_("The residuals of {names} were strongly skewed"),
+    "pattern": N_("The residuals of {names} still depended on the covariates"),
+}
+_REMEDIES = {
+    "raw": N_(
+        "{doubt}, but the linear model was kept, because a better fitting one changed the "
+        "adjusted AUC by at most {most:g}."
+    ),
+    "log": N_("{doubt}, so the natural logarithm was regressed instead."),
+    "ranks": N_("{doubt}, so an ordinal regression was used instead."),
+}
+_ASKED = {
+    "log": N_("The natural logarithm of each score was regressed."),
+    "ranks": N_("Each score was regressed by an ordinal model."),
+}
+_SPECIFIC = {
+    "raw": N_("a linear model of {names}"),
+    "log": N_("a linear model of the logarithm of {names}"),
+    "ranks": N_("an ordinal regression of {names}"),
+}
 
 
 def _covariates(report: Report, found: Adjusted) -> str:
@@ -77,11 +102,9 @@ def _by_covariate(report: Report, found: Found) -> Table:
         )
     ]
     if first.roc.method == "linear":
+        notes += _specific_models(report, found)
         notes.append(
-            _(
-                "The values come from a linear model in each class. A numeric covariate is shown "
-                "at its 10th, 25th, 50th, 75th and 90th centiles."
-            )
+            _("A numeric covariate is shown at its 10th, 25th, 50th, 75th and 90th centiles.")
         )
     caption = _("AUC and cut-off by {covariates}", covariates=_covariates(report, first))
     return table(_("By covariate"), caption, rows, [sentences(notes)], asked=True)
@@ -92,9 +115,9 @@ def _value(value: Any) -> str:
 
 
 def _cutoff(found: Adjusted, cutoff: float) -> Cell:
-    """A stratum's cut-off is an observed score, and so keeps all its digits."""
+    """Unless it comes from a line, a cut-off is an observed score, and keeps all its digits."""
     curve, sign = found.roc.crude, "<" if found.roc.crude.lower else ">"
-    if found.roc.method == "strata":
+    if found.roc.specific_scale not in ("raw", "log"):
         return Number(cutoff, f"{sign} {curve.reading.words.get(cutoff, f'{cutoff:.7g}')}")
     return Number(cutoff, f"{sign} {float(f'{cutoff:.4g}'):.10g}")
 
@@ -113,20 +136,63 @@ def _model(report: Report, found: Found) -> Table:
                 (report.stub(result) | {Column(_("Term")): term}, {Column(_("Estimate")): cell})
             )
     caption = _("The linear model of each score among the negative subjects")
-    return table(_("Adjustment model"), caption, rows, list(_logarithms(report, found)))
+    notes = [
+        report.scoped(group, _("The model is of the natural logarithm of {names}.", names=names))
+        for group, scale, names in _alike(report, found, attrgetter("scale"))
+        if scale == "log"
+    ]
+    return table(_("Adjustment model"), caption, rows, notes)
 
 
-def _logarithms(report: Report, found: Found) -> Iterator[str]:
-    """Name the scores whose logarithm was modelled, and the set of rows if there are several."""
+def _alike(
+    report: Report, found: Found, key: Callable[[Any], Any]
+) -> Iterator[tuple[Any, Any, str]]:
+    """Give each set of rows, each value of a key of its curves, and the scores that have it."""
     for group in report.sets:
-        names = [report.spoken(r) for r, each in found if each.roc.log and r.group == group]
-        if names:
-            text = _(
-                "Because of a skew to the right, the linear model was fitted to the natural "
-                "logarithm of {names}.",
-                names=series(names),
-            )
-            yield report.scoped(group, text)
+        names: dict[Any, list[str]] = {}
+        for result, each in found:
+            if result.group == group:
+                names.setdefault(key(each.roc), []).append(report.spoken(result))
+        yield from ((group, value, series(each)) for value, each in names.items())
+
+
+def _scales(report: Report, found: Found) -> Iterator[str]:
+    """Say which scores were not regressed as they are, and why."""
+    if (asked := report.options.of(AdjustOptions).scale) in _ASKED:
+        yield _(_ASKED[asked])
+    elif asked == "auto":
+        yield _(
+            "We checked each fit for ties, skewness and dependence of the residuals on the "
+            "covariates."
+        )
+        for group, (doubt, scale), names in _alike(report, found, attrgetter("doubt", "scale")):
+            if doubt:
+                why = _(_DOUBTS[doubt], names=names)
+                yield report.scoped(group, _(_REMEDIES[scale], doubt=why, most=MOST_CHANGE))
+    yield from _specific_models(report, found)
+    scales = {each.roc.specific_scale for _result, each in found}
+    if scales - {"ranks"}:
+        yield _(
+            "The linear models' residuals were taken as observed rather than as normal {cited}.",
+            cited=report.cite(FARAGGI_2003),
+        )
+    if "ranks" in scales:
+        yield _(
+            "The ordinal regression was a probit model of the ranks, with covariate effects on "
+            "location and spread {cited}, to which we added squared terms and weak priors.",
+            cited=report.cite(TOSTESON_1988),
+        )
+
+
+def _specific_models(report: Report, found: Found) -> Iterator[str]:
+    alike = _alike(report, found, attrgetter("specific_scale"))
+    for group, each in groupby(alike, itemgetter(0)):
+        models = series(_(_SPECIFIC[scale], names=names) for _group, scale, names in each)
+        text = _(
+            "The AUC and the cut-off at given covariates came from {models}, fitted in each class.",
+            models=models,
+        )
+        yield report.scoped(group, text)
 
 
 def _figures(report: Report) -> dict[str, FigureKind]:
@@ -182,12 +248,7 @@ def _methods(report: Report) -> Iterator[str]:
             "covariates among the negative subjects and ranking the residuals {cited}.",
             **fields,
         )
-        yield _(
-            "The AUC at given covariates came from such a model in each class {cited}, with the "
-            "residuals taken as observed.",
-            cited=report.cite(FARAGGI_2003),
-        )
-        yield from _logarithms(report, found)
+        yield from _scales(report, found)
     yield _(
         "The standard error of the adjusted AUC came from its influence function, which allows for "
         "the estimated adjustment, in place of the bootstrap."

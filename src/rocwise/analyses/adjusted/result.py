@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Literal, get_args
 
-import numpy as np
-
 from rocwise.analyses.adjusted.compute import Area
-from rocwise.analyses.adjusted.methods import SKEWED, LinearModel, Point, Strata, describe
-from rocwise.analyses.adjusted.references import JANES_2009
+from rocwise.analyses.adjusted.methods import Point, Strata, describe
+from rocwise.analyses.adjusted.models import LinearModel, OrdinalModel
+from rocwise.analyses.adjusted.references import JANES_2009, TOSTESON_1988
+from rocwise.analyses.adjusted.scales import Choice, Doubt
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
@@ -18,7 +18,6 @@ from rocwise.inference.influence import row_standard_error
 from rocwise.io.frames import make_table
 from rocwise.measures.areas.auc import INTERVALS, delong_interval
 from rocwise.measures.choices import DelongInterval
-from rocwise.points.mean_curves import exact_mean
 from rocwise.ranking.arrays import ArraySource
 from rocwise.ranking.rows import Rows
 from rocwise.results.arrays import Floats
@@ -31,7 +30,19 @@ from rocwise.validation.options import check_choice, check_proportion
 
 Errors = Literal["empirical", "normal"]
 FEW_NEGATIVES = 10  # in a stratum
-_MOST_POINTS = 4_000
+DESCRIBED = (
+    "covariates",
+    "method",
+    "scale",
+    "doubt",
+    "specific_scale",
+    "coefficients",
+    "residual_sd",
+)
+_ON_SCALE = {
+    "log": N_("{method}; log scale"),
+    "ranks": N_("{method}; ordinal regression"),
+}
 _LABELS = {
     "delong": N_("influence function"),
     "logit": N_("influence function, logit scale"),
@@ -49,15 +60,25 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         The ordinary curve of the same rows.
     covariates : tuple of str
     method : {"strata", "linear"}
-    log : bool
-        Whether the linear model is of the score's natural logarithm. Cut-offs keep its own units.
+    scale : {"raw", "log", "ranks"} or None
+        What was regressed for the adjusted curve and its AUC; ``None`` with strata.
+    doubt : {"ties", "skew", "pattern"} or None
+        What speaks against a line for the raw score among the negatives: many share the lowest or
+        highest score, or the residuals are very skewed, or they still depend on the covariates.
+    specific_scale : {"raw", "log", "ranks"} or None
+        What was regressed for the AUC and the cut-off at given covariates, which need a good fit
+        in both classes. Cut-offs keep the score's own units.
     coefficients : dict
-        The linear model among the negatives, by term; empty with strata.
+        The line among the negatives, by term, on its ``scale``; empty with strata or ranks.
     residual_sd : float or None
     """
 
     crude: Curve
-    adjustment: Strata | LinearModel
+    choice: Strata | Choice
+
+    @property
+    def adjustment(self) -> Strata | LinearModel | OrdinalModel:
+        return self.choice if isinstance(self.choice, Strata) else self.choice.overall
 
     @property
     def name(self) -> str:
@@ -78,8 +99,16 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         return "strata" if isinstance(self.adjustment, Strata) else "linear"
 
     @property
-    def log(self) -> bool:
-        return isinstance(self.adjustment, LinearModel) and self.adjustment.log
+    def scale(self) -> str | None:
+        return None if isinstance(self.choice, Strata) else self.choice.overall.scale
+
+    @property
+    def doubt(self) -> Doubt | None:
+        return None if isinstance(self.choice, Strata) else self.choice.doubt
+
+    @property
+    def specific_scale(self) -> str | None:
+        return None if isinstance(self.choice, Strata) else self.choice.specific.scale
 
     @property
     def coefficients(self) -> dict[str, float]:
@@ -91,19 +120,19 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
 
     @property
     def residuals(self) -> Floats:
-        """Each row's score less that of a negative with its covariates, by the linear model."""
-        return self._model("residuals").residuals * (-1 if self.crude.lower else 1)
+        """Each row's score less that of a negative with its covariates, on the ``scale``."""
+        return self._regression("residuals").overall.residuals * (-1 if self.crude.lower else 1)
 
     @cached_property
     def cautions(self) -> tuple[Caution, ...]:
-        found, own = self.adjustment, self.crude.reading.cautions
-        if isinstance(found, LinearModel):
-            skewed = Caution(
-                "skewed-score",
-                "The score is strongly skewed among the negative subjects, so a few extreme values "
-                "sway the linear adjustment. Transform the score, or adjust within strata.",
+        found, own = self.choice, self.crude.reading.cautions
+        if isinstance(found, Choice):
+            poor = Caution(
+                "poor-linear-fit",
+                "The linear model that was asked for fits the negative subjects badly, and another "
+                "scale gives a different adjusted AUC. By default the scale is chosen to fit.",
             )
-            return (*own, skewed) if abs(found.skewness) > 2 * SKEWED else own
+            return (*own, poor) if found.misleads else own
         if found.negatives.min() >= FEW_NEGATIVES:
             return own
         why = Caution(
@@ -131,9 +160,9 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         ----------
         at
             A value of the one covariate, or a dictionary with a value of each. With a linear model,
-            a line is then fitted in each class.
+            one is then fitted in each class.
         errors
-            Whether a linear model's residuals are taken as they are, or as normal.
+            Whether a line's residuals are taken as they are, or as normal. Ranks have no choice.
         ci
             As in `Curve.auc`, from a standard error that allows for the estimated model.
 
@@ -149,15 +178,17 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         check_choice("errors", errors, get_args(Errors))
         check_choice("ci", ci, INTERVALS)
         check_proportion("level", level)
-        if isinstance(self.adjustment, Strata) and errors == "empirical":
+        if isinstance(self.choice, Strata) and errors == "empirical":
             if at is not None:
                 return self.stratum(at).auc(ci=ci, level=level)
-            area = self.adjustment.adjusted()
+            area, scale = self.choice.adjusted(), None
         else:
-            model, normal = self._model(Option("errors", errors)), errors == "normal"
+            choice, normal = self._regression(Option("errors", errors)), errors == "normal"
+            model = choice.overall if at is None else choice.specific
             area = model.adjusted(normal) if at is None else model.specific(self._point(at), normal)
+            scale = model.scale
         name = N_("Adjusted AUC") if at is None else N_("AUC")
-        return Estimate(name, area.value, partial(self._interval, area, ci, level), level)
+        return Estimate(name, area.value, partial(self._interval, area, scale, ci, level), level)
 
     def cutoff(self, at: Any, *, specificity: float = 0.9) -> float:
         """Give the score that this share of the negatives with these covariates do not pass.
@@ -168,7 +199,8 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
             A score above it is positive, or below it if lower means positive.
         """
         check_proportion("specificity", specificity)
-        return self.adjustment.cutoff(self._point(at), specificity)
+        model = self.choice if isinstance(self.choice, Strata) else self.choice.specific
+        return model.cutoff(self._point(at), specificity)
 
     def stratum(self, at: Any) -> Curve:
         """Give the ordinary curve of one stratum.
@@ -190,17 +222,7 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         -------
         MeanCurve
         """
-        found = self.adjustment
-        if isinstance(found, LinearModel):
-            mixture = [(1.0, ArraySource(replace(found.rows, score=found.residuals), False))]
-        else:
-            shares = np.bincount(found.codes, found.weight * found.truth)
-            mixture = [
-                (share, ArraySource(found.rows.take(found.codes == code), self.crude.lower))
-                for code, share in enumerate(shares / shares.sum())
-                if share
-            ]
-        return exact_mean(mixture, _MOST_POINTS if self.n > 10 * _MOST_POINTS else None)
+        return self.adjustment.curve()
 
     def by_covariate(
         self,
@@ -250,9 +272,8 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         dict
             The attributes, with the adjusted ``auc`` and the ``crude_auc``.
         """
-        plain = ("name", "n", "covariates", "method", "log", "coefficients", "residual_sd")
         areas = {"auc": self.auc().to_dict(), "crude_auc": self.crude.auc().to_dict()}
-        return {name: getattr(self, name) for name in plain} | areas
+        return {name: getattr(self, name) for name in ("name", "n", *DESCRIBED)} | areas
 
     def __repr__(self) -> str:
         text = _(
@@ -264,11 +285,15 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         )
         return with_cautions(text, self.cautions)
 
-    def _interval(self, area: Area, ci: str, level: float) -> Interval:
+    def _interval(self, area: Area, scale: str | None, ci: str, level: float) -> Interval:
         rows, influence = self.adjustment.rows, area.influence()
         error = row_standard_error(rows, influence, influence)
         found = delong_interval(area.value, error, rows.sizes, level, ci)
-        return replace(found, method=Method(_LABELS[ci], cites=[JANES_2009])) if error.se else found
+        method = Method(_LABELS[ci], cites=[JANES_2009])
+        if scale in _ON_SCALE:
+            cites = [TOSTESON_1988] if scale == "ranks" else []
+            method = Method(_ON_SCALE[scale], cites=cites, method=method)
+        return replace(found, method=method) if error.se else found
 
     def _point(self, at: Any) -> Point:
         point = at if isinstance(at, Mapping) else {self.covariates[0]: at}
@@ -281,12 +306,12 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
             )
         return point
 
-    def _model(self, wanted: object) -> LinearModel:
-        if not isinstance(self.adjustment, LinearModel):
+    def _regression(self, wanted: object) -> Choice:
+        if not isinstance(self.choice, Choice):
             raise UnsupportedError(
                 "{wanted} needs {option}.", wanted=wanted, option=Option("method", "linear")
             )
-        return self.adjustment
+        return self.choice
 
     def _curve(self, rows: Rows, lower: bool) -> Curve:
         reading = self.crude.reading._replace(cautions=())

@@ -38,6 +38,13 @@ class AdjustOptions(Options):
         choices=("strata", "linear"),
         needs=("adjust",),
     )
+    adjust_scale: Literal["auto", "raw", "log", "ranks"] | None = option(
+        GROUPS,
+        "SCALE",
+        N_("Regress the raw score, its logarithm or its ranks; by default the first that fits."),
+        choices=("auto", "raw", "log", "ranks"),
+        needs=("adjust",),
+    )
     adjust_specificity: float = option(
         GROUPS,
         "SHARE",
@@ -47,6 +54,10 @@ class AdjustOptions(Options):
         needs=("adjust",),
         form=Form(N_("Specificity of the adjusted cut-offs"), "text", example="0.9"),
     )
+
+    @property
+    def scale(self) -> Literal["auto", "raw", "log", "ranks"]:
+        return self.adjust_scale or ("raw" if self.standard else "auto")
 
     @property
     def adjusted_ci(self) -> str:
@@ -68,10 +79,11 @@ class Adjusted:
         return (*self.roc.cautions, *self.auc.cautions)
 
     def to_dict(self) -> dict[str, Any]:
-        plain = ("covariates", "method", "log", "coefficients", "residual_sd")
+        from rocwise.analyses.adjusted.result import DESCRIBED
+
         points = [{"at": at, "auc": auc, "cutoff": cutoff} for at, auc, cutoff in self.by_covariate]
         own = {"auc": self.auc, "specificity": self.specificity, "by_covariate": points}
-        return {name: getattr(self.roc, name) for name in plain} | own
+        return {name: getattr(self.roc, name) for name in DESCRIBED} | own
 
 
 ADJUSTED: Part[Adjusted] = Part("adjusted")
@@ -91,7 +103,7 @@ def _measure(job: Job, result: Result) -> None:
             job.predictor.columns[0],
             {column.name: column for column in cohort.columns_of("adjust")},
             method=options.adjust_method,
-            log_if_skewed=not options.standard,
+            scale=options.scale,
             lower=result.lower,
             **cohort.outcome,
             **cohort.sampling,
