@@ -1,6 +1,7 @@
 """The baseline tables of a report, and their sentences."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rocwise.analyses.table_one.layout import as_table, group_name
@@ -75,7 +76,7 @@ def _told(report: Report) -> Iterator[str]:
         yield report.citing(_differences(report, by_set), _("Baseline by set"))
     if by_outcome is not None:
         told = report.citing(_differences(report, by_outcome), _("Baseline"))
-        yield told if by_set is None else report.scoped(report.sets[0], told)
+        yield told if by_set is None else report.scoped(replace(report.sets[0], at=None), told)
 
 
 def _differences(report: Report, found: "TableOne") -> str:
