@@ -16,6 +16,12 @@ def study_of(table, **options):
     return rw.readers("truth", "rating", data=table, **COLUMNS | options)
 
 
+def test_readers_named_by_words_keep_the_order_of_the_rows_and_numbers_rise():
+    for names, order in ((list("甲乙丙丁"), list("甲乙丙丁")), ([10, 2, 9, 1], [1, 2, 9, 10])):
+        renamed = pl.col("reader").replace_strict(["R1", "R2", "R3", "R4"], names)
+        assert list(study_of(LONG.with_columns(renamed)).readers) == order
+
+
 def aucs(table):
     """Count every pair, for each modality and reader."""
     found = {}

@@ -162,13 +162,22 @@ def _groups(layout: Layout, usable: Bools) -> Iterator[tuple[Key, Ints]]:
 
 
 def _ordered(found: dict[Key, Ratings], layout: Layout) -> dict[Key, Ratings]:
-    """Order the modalities as given, or else numbers rising and words as they first occur."""
-    present = list(dict.fromkeys(key.modality for key in found))
-    if layout.modality is not None and any(isinstance(each, str) for each in present):
-        present = [each for each in layout.modality.in_row_order() if each in present]
+    """Order the modalities as given. Otherwise numbers rise, and words are as they first occur."""
+    present = _in_order([key.modality for key in found], layout.modality)
     given = [each for each in layout.modalities if each != NO_MODALITIES]
     order = [*(find(each, present, "modalities") for each in given), *present]
-    return dict(sorted(found.items(), key=lambda item: order.index(item[0].modality)))
+    readers = _in_order([key.reader for key in found], layout.reader)
+    keys = sorted(found, key=lambda key: (order.index(key.modality), readers.index(key.reader)))
+    return {key: found[key] for key in keys}
+
+
+def _in_order(names: list[Any], column: Labels | None) -> list[Any]:
+    present = dict.fromkeys(names)
+    if column is None:
+        return list(present)
+    if any(isinstance(each, str) for each in present):
+        return [each for each in column.in_row_order() if each in present]
+    return [each for each in column.values if each in present]
 
 
 def _truth_of_cases(layout: Layout, outcome: Outcome, codes: Ints, usable: Bools) -> Bools:
