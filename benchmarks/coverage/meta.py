@@ -19,6 +19,7 @@ class Studies:
     n: int
     rates: tuple
     tau: float
+    kind: str = "ordinary"
     judged: bool = True
 
     def draw(self, rng):
@@ -27,6 +28,7 @@ class Studies:
         n = (self.n * rng.lognormal(0, 0.6, self.k)).astype(int) + 10
         ill = rng.binomial(n, 0.35).clip(3, n - 3)
         tp, tn = rng.binomial([ill, n - ill], np.transpose(true))
+        new = np.vstack([new, expit(rng.multivariate_normal(logit(self.rates), covariance, 99))]).T
         try:
             return self, rw.meta_analysis(tp, n - ill - tn, ill - tp, tn), new
         except rw.UndefinedError:
@@ -38,6 +40,8 @@ SCENARIOS = [
     Studies("12 studies", 12, 150, (0.8, 0.88), 0.6),
     Studies("30 studies", 30, 150, (0.8, 0.88), 0.6),
     Studies("15 small, accurate", 15, 40, (0.92, 0.95), 0.8),
+    Studies("8 large", 8, 400, (0.7, 0.93), 0.4, "held-out"),
+    Studies("20 varied", 20, 80, (0.9, 0.8), 1.0, "held-out"),
 ]
 
 
@@ -55,14 +59,15 @@ def pooled(name, key):
 
 
 def inside(outline, rates):
-    """Tell whether a point lies inside a closed outline, by how far that turns around it."""
-    offsets = outline[0] - (1 - rates[1]) + 1j * (outline[1] - rates[0])
-    return abs(np.angle(offsets[1:] / offsets[:-1]).sum()) > np.pi
+    """Give the share of points inside a closed outline, by how far that turns around each."""
+    sensitivity, specificity = np.reshape(rates, (2, -1, 1))
+    offsets = outline[0] - (1 - specificity) + 1j * (outline[1] - sensitivity)
+    return np.mean(abs(np.angle(offsets[:, 1:] / offsets[:, :-1]).sum(axis=1)) > np.pi)
 
 
 def predicted(scenario, found, new):
-    spreads = found.heterogeneity.values()
-    return np.mean([each.low <= true <= each.high for each, true in zip(spreads, new, strict=True)])
+    pairs = zip(found.heterogeneity.values(), new, strict=True)
+    return np.mean([(each.low <= true) & (true <= each.high) for each, true in pairs])
 
 
 METHODS = [

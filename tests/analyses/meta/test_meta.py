@@ -28,7 +28,7 @@ def test_the_fit_is_that_of_r(name, pooling):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_deeks_is_the_weighted_regression(name):
-    test = rw.meta_analysis(**EXPECTED[name]["counts"]).deeks
+    test = rw.meta_analysis(**EXPECTED[name]["counts"]).deeks_published
     assert [test.statistic, test.p_value] == pytest.approx(EXPECTED[name]["deeks"])
 
 
@@ -94,6 +94,30 @@ def test_the_prediction_interval_rests_on_the_penalised_likelihood():
     found = rw.meta_analysis(**counts, pooling="normal")
     want = expit(found.fit.mean[0] - stats.t.ppf(0.975, 6) * np.sqrt(variance))
     assert found.heterogeneity["sensitivity"].low == pytest.approx(want, abs=1e-4)
+
+
+def test_deeks_p_is_simulated_only_where_small_accurate_studies_tilt_the_funnel():
+    rng, size = np.random.default_rng(0), np.geomspace(8, 60, 25).astype(int)
+    tests = []
+    for _ in range(20):
+        tp, tn = rng.binomial(size, 0.95), rng.binomial(size, 0.95)
+        found = rw.meta_analysis(tp, size - tn, size - tp, tn)
+        tests.append([found.deeks.p_value, found.deeks_published.p_value])
+    simulated, published = np.mean(np.array(tests) < 0.05, axis=0)
+    assert simulated <= 0.15 < published
+    assert "simulated" in str(found.deeks)
+    assert rw.meta_analysis(tp, size - tn, size - tp, tn, ci="wald").deeks.p_value == tests[-1][1]
+    tp, tn = rng.binomial(20 * size, 0.7), rng.binomial(20 * size, 0.7)
+    assert rw.meta_analysis(tp, 20 * size - tn, 20 * size - tp, tn).deeks.df == 23
+
+
+def test_the_prediction_region_of_huge_studies_is_hotellings():
+    logits, n, k = np.random.default_rng(0).normal(1, 0.5, (2, 8)), 10**6, 8
+    tp, tn = (expit(logits) * n).round()
+    fpr, sensitivity = rw.meta_analysis(tp, n - tn, n - tp, tn).region(True)
+    offsets = logit(np.stack([sensitivity, 1 - fpr], axis=1)) - logits.mean(axis=1)
+    squared = (offsets @ np.linalg.inv(np.cov(logits)) * offsets).sum(axis=1)
+    assert squared == pytest.approx(2 * (k + 1) / (k - 2) * stats.f.ppf(0.95, 2, k - 2), rel=0.01)
 
 
 def test_identical_studies_have_a_point_and_no_curve():

@@ -20,6 +20,7 @@ from rocwise.errors import UndefinedError
 from rocwise.results.arrays import Array, Floats
 
 _STEP = 1e-3  # of finite differences, in logits
+SIMULATIONS = 4_000  # meta-analyses, against which Deeks' statistic is checked
 _NO_SPREAD = 1e-3  # a standard deviation of logits under this is 0
 
 
@@ -220,12 +221,34 @@ def funnel(right: Floats, size: Floats) -> Funnel:
 
     Deeks, Macaskill and Irwig (2005), Journal of Clinical Epidemiology 58, 882-893.
     """
-    effective = 4 * size.prod(axis=0) / size.sum(axis=0)
-    y, x = _logits(right, size)[0].sum(axis=0), effective**-0.5
-    x_mean, y_mean = np.average(x, weights=effective), np.average(y, weights=effective)
+    y, x = _logits(right, size)[0].sum(axis=0), _imprecision(size)
     if np.ptp(x) < 1e-12 or np.ptp(y) < 1e-12:
         return Funnel(y, x, math.nan, math.nan, math.nan)
-    spread = (effective * (x - x_mean) ** 2).sum()
-    slope = (effective * (x - x_mean) * y).sum() / spread
-    squares = (effective * (y - y_mean - slope * (x - x_mean)) ** 2).sum()
-    return Funnel(y, x, y_mean - slope * x_mean, slope, math.sqrt(squares / (len(x) - 2) / spread))
+    return Funnel(y, x, *map(float, _line(y, x)))
+
+
+def symmetric_funnels(fit: Fit, size: Floats) -> Floats:
+    """Simulate Deeks' statistic for studies of these sizes, all drawn from the fitted model."""
+    rng, size = np.random.default_rng(0), size[:, np.lexsort(size)]
+    shape = SIMULATIONS, size.shape[1]
+    variances, axes = np.linalg.eigh(fit.between)
+    root = (axes * np.sqrt(variances.clip(0))) @ axes.T
+    rates = expit(fit.mean + rng.standard_normal((*shape, 2)) @ root).transpose(2, 0, 1)
+    right = rng.binomial(size[:, None].astype(np.int64), rates).astype(float)
+    _intercept, slope, se = _line(_logits(right, size[:, None])[0].sum(axis=0), _imprecision(size))
+    return slope / np.maximum(se, 1e-12)
+
+
+def _imprecision(size: Floats) -> Floats:
+    return (4 * size.prod(axis=0) / size.sum(axis=0)) ** -0.5
+
+
+def _line(y: Floats, x: Floats) -> tuple[Floats, Floats, Floats]:
+    """Give the intercept, the slope and its standard error, for each row of ``y``."""
+    weight = x**-2
+    x_mean, y_mean = x @ weight / weight.sum(), y @ weight / weight.sum()
+    spread = (x - x_mean) ** 2 @ weight
+    slope = y @ (weight * (x - x_mean)) / spread
+    intercept = y_mean - slope * x_mean
+    squares = (y - intercept[..., None] - slope[..., None] * x) ** 2 @ weight
+    return intercept, slope, np.sqrt(squares / (len(x) - 2) / spread)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from rocwise.analyses.meta import charts
+from rocwise.analyses.meta.compute import SIMULATIONS
 from rocwise.analyses.meta.references import (
     CHU_2006,
     CHUNG_2015,
@@ -110,11 +111,18 @@ def _methods(report: Report) -> Iterator[str]:
             "with a weak Wishart penalty, which keeps it from being singular {cited}.",
             cited=report.cite(CHUNG_2015),
         )
+        yield _("The prediction region had the small-sample radius of Hotelling's T².")
     yield _(
         "Asymmetry of the funnel plot was assessed with {test}, at p < {alpha:g}.",
         test=report.named(found.deeks.test),
         alpha=found.deeks_level,
     )
+    if found.deeks.df != found.deeks_published.df:
+        yield _(
+            "Because its t distribution rejects too often for studies like these, we took its p "
+            "value from {n:,} meta-analyses simulated from the fitted model.",
+            n=SIMULATIONS,
+        )
 
 
 def _results(report: Report) -> Iterator[str]:
@@ -164,6 +172,9 @@ def _funnel(report: Report) -> Iterator[str]:
     if (found := report.findings.get(META)) is None or (p := found.deeks.p_value) is None:
         return
     shown = cells.p_phrase(p, found.deeks_level)
+    if found.deeks.df != found.deeks_published.df:
+        usual = cells.p_phrase(found.deeks_published.p_value, found.deeks_level)
+        shown = _("{p} by simulation; {usual} by the t distribution", p=shown, usual=usual)
     if p < found.deeks_level:
         yield _("Deeks' test indicated an asymmetric funnel plot ({p}).", p=shown)
     else:

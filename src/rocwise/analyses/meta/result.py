@@ -16,7 +16,7 @@ from rocwise.analyses.two_by_two.result import TwoByTwo, two_by_two
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import UndefinedError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import Message, Option, _
+from rocwise.i18n import N_, Message, Option, _
 from rocwise.inference.intervals import critical, p_value
 from rocwise.io.frames import Columns, frame_kind, make_table
 from rocwise.points.rates import RATES
@@ -35,6 +35,7 @@ Limits = Literal["t", "wald"]
 POOLED = ("sensitivity", "specificity", "lr_positive", "lr_negative", "odds_ratio")
 CELLS = ("tp", "fp", "fn", "tn")
 FEW_STUDIES = 10
+MOST_SIZE = 0.065  # of a test at the 5% level
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,10 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
     heterogeneity : dict of Heterogeneity
         Of ``"sensitivity"`` and ``"specificity"``.
     deeks : Test
-        Deeks' test for asymmetry of the funnel plot.
+        Deeks' test for asymmetry of the funnel plot. Where the t distribution would reject too
+        often, the p value is simulated, ``df`` is ``None`` and the test's name says so.
+    deeks_published : Test
+        The same, always with the t distribution.
     """
 
     studies: tuple[TwoByTwo, ...]
@@ -170,8 +174,21 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
     def _funnel(self) -> compute.Funnel:
         return compute.funnel(*_sides(self.studies))
 
-    @property
+    @cached_property
     def deeks(self) -> Test:
+        found = self.deeks_published
+        if math.isinf(self.df) or found.statistic is None:
+            return found
+        null = compute.symmetric_funnels(self.fit, _sides(self.studies)[1])
+        if np.mean(abs(null) > critical(0.95, len(self.studies) - 2)) <= MOST_SIZE:
+            return found
+        tail = min(np.sum(null <= found.statistic), np.sum(null >= found.statistic))
+        p = min(1.0, float(2 * (tail + 1) / (len(null) + 1)))
+        test = Method("Deeks' test, simulated p", cites=[DEEKS_2005], prose=N_("Deeks' test"))
+        return replace(found, test=test, df=None, p_value=p)
+
+    @property
+    def deeks_published(self) -> Test:
         line, df = self._funnel, len(self.studies) - 2
         test = Method("Deeks' test", cites=[DEEKS_2005])
         if not line.se > 0:
@@ -197,7 +214,8 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
                 n=len(self.studies),
             )
         empty = sum(not study.counts.cells.all() for study in self.studies)
-        if (p := self.deeks.p_value) is not None and p < self.deeks_level and empty:
+        p = self.deeks.p_value
+        if p is not None and p < self.deeks_level and empty and math.isinf(self.df):
             yield Caution(
                 "funnel-empty-cells",
                 "Of the studies, {n} had an empty cell. That limits the odds ratio of a small "
@@ -226,7 +244,8 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
         tuple of arrays
             False positive rates and sensitivities.
         """
-        covariance = self._predictive if prediction else self.fit.covariance
+        # With the factor k / (k - 2), the prediction region is Hotelling's for k observations.
+        covariance = self._predictive * (1 + 2 / self.df) if prediction else self.fit.covariance
         return compute.region(self.fit.mean, covariance, self.level, self.df)
 
     def curve(self) -> tuple[Floats, Floats]:
@@ -273,6 +292,7 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
             "heterogeneity": {key: asdict(each) for key, each in self.heterogeneity.items()},
             "correlation": self.correlation,
             "deeks": self.deeks.to_dict(),
+            "deeks_published": self.deeks_published.to_dict(),
             "logits": {key: values.tolist() for key, values in self.fit._asdict().items()},
             "studies": [study.to_dict() for study in self.studies],
         }
