@@ -18,6 +18,8 @@ from rocwise.validation.outcome import list_counts
 if TYPE_CHECKING:
     from rocwise.io.files import Table
 
+_MOST_NAMED = 6  # columns in the name of a model, which titles its figures
+
 
 class MulticlassDesign(Design):
     key = "multiclass"
@@ -80,9 +82,18 @@ def _read_models(
             )
         columns = tuple(read_score(table, each, options) for each in names)
         kind = "model" if len(names) > 1 else "marker"
-        models.append(Predictor(name or "/".join(names), kind, columns, names[0] in lower))
+        models.append(Predictor(name or _joined(names), kind, columns, names[0] in lower))
     check_levels_used([column for model in models for column in model.columns], options)
     return tuple(models)
+
+
+def _joined(names: list[str]) -> str:
+    """Name a model whose columns share no word.
+
+    >>> _joined(["cat", "dog", "fox"]), _joined(list("abcdefghij"))
+    ('cat/dog/fox', 'a/b/…/j')
+    """
+    return "/".join(names if len(names) <= _MOST_NAMED else [*names[:2], "…", names[-1]])
 
 
 def _column_sets(matched: list[list[str]], truth: Labels, *, ordered: bool) -> list[list[str]]:
