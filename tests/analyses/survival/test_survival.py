@@ -172,3 +172,17 @@ def test_bad_input_is_named(change, error, words):
     given = {"time": [1, 2, 3, 4], "event": [1, 0, 1, 0], "score": [4, 3, 2, 1], "at": 2}
     with pytest.raises(error, match=words):
         rw.time_roc(**given | change)
+
+
+def test_the_weights_of_a_replicate_are_those_of_its_own_rows():
+    rng = np.random.default_rng(5)
+    time, event = rng.integers(1, 9, 80), rng.random(80) < 0.6  # events tie with censorings
+    curve = rw.time_roc(time, event, rng.normal(size=80), at=5, censoring="kaplan-meier")
+    drawn = rng.poisson(1, (4, 80)).astype(float)
+    for times, found in zip(drawn, curve.source.rows.model.weights(drawn), strict=True):
+        expected = np.ones(80)
+        for t in range(1, 6):
+            lost, later = (time == t) & ~event, time > t
+            expected[later] *= 1 + times[lost].sum() / times[later].sum()
+            expected[lost] = 0
+        np.testing.assert_allclose(found, expected)
