@@ -127,7 +127,7 @@ def _held_out(candidates: Candidates, fits: Floats, coefficients: Floats) -> tup
     family, n = candidates.family, fits.shape[2]
     linear = (coefficients[:, 1:] @ candidates.design).reshape(-1, n)
     whole, training = fits[:, 0].repeat(FOLDS, axis=0), fits[:, 1:].reshape(-1, n)
-    lost = 2 * (family.loss(whole, linear) - family.loss(training, linear)).reshape(-1, FOLDS)
+    lost = 2 * family.held_out_loss(whole, training, linear).reshape(-1, FOLDS)
     sizes = (whole - training).sum(axis=1).reshape(-1, FOLDS)
     mean = lost.sum(axis=1) / sizes.sum(axis=1)
     squares = (sizes * (lost / sizes.clip(1e-12) - mean[:, None]) ** 2).sum(axis=1)

@@ -45,6 +45,10 @@ class Family(ABC):
     def slopes(self, weights: Array, linear: Floats) -> Floats:
         """Regress the outcome on each row of linear predictors; NaN where no maximum exists."""
 
+    def held_out_loss(self, whole: Floats, training: Floats, linear: Floats) -> Floats:
+        """Give the loss of everybody less that of the training subjects."""
+        return self.loss(whole, linear) - self.loss(training, linear)
+
     def free(self, terms: Bools) -> Bools:
         """Mark the coefficients to be fitted, given those of the terms."""
         return np.column_stack([np.full(len(terms), self.has_intercept), terms])
@@ -83,6 +87,13 @@ class Logistic(Family):
 
     def loss(self, weights: Array, linear: Floats) -> Floats:
         return refitting.logistic_terms(self.event, weights, linear)[0]
+
+    def held_out_loss(self, whole: Floats, training: Floats, linear: Floats) -> Floats:
+        """Each subject has a term of its own, so only those held out are needed."""
+        fit, subject = (whole != training).nonzero()
+        margin = np.where(self.event[subject], 1, -1) * linear[fit, subject]
+        lost = (whole[fit, subject] - training[fit, subject]) * np.logaddexp(0, -margin)
+        return np.bincount(fit, lost, len(linear)).astype(float)
 
     def derivatives(
         self, design: Floats, weights: Floats, coefficients: Floats, free: Bools | None = None
