@@ -23,7 +23,7 @@ PATIENCE = 0.4  # seconds; a call to which its rows add more is not tried on ten
 METHOD = f"""\
 The scores are probabilities piled up near 0 and 1, a shape that nothing was tuned to. Unless a row
 asks only for a value, it prints its result, which computes the intervals. Times are by the clock,
-and a row stops at the first size that takes {PATIENCE} s longer than 10². The last three columns are
+and a row stops at the first size that takes {PATIENCE} s more than 10². The last three columns are
 for 10⁶ rows, or the largest size below: NumPy's peak memory, the time over that for a tenth of the
 rows, and the ratio to scors for "AUC" and `pr_auc`, or else to scikit-learn. Neither peer gives an
 interval."""

@@ -56,10 +56,7 @@ class FollowUp:
     @cached_property
     def censoring(self) -> "ProductLimit":
         """The product-limit curve of staying uncensored."""
-        return self.censorings(self.total_weight)
-
-    def censorings(self, total_weight: Floats) -> "ProductLimit":
-        """Give that curve when the subjects have this weight."""
+        total_weight = self.total_weight
         return ProductLimit(
             self.by_time(total_weight * self.censored), sum_after(self.by_time(total_weight))
         )
