@@ -223,6 +223,17 @@ def test_outliers_among_the_positives_do_not_sway_the_auc_at_an_age():
     assert found.auc(-1.0).value == pytest.approx(clean, abs=0.03)
 
 
+@pytest.mark.parametrize("scale", ["raw", "ranks"])
+@pytest.mark.parametrize("gap", [4.5, 5, 50])
+def test_classes_that_hardly_overlap_have_intervals(scale, gap):
+    data = simulated("normal", 30)
+    found = adjusted(
+        "age", data=data | {"marker": data["marker"] + gap * data["sick"]}, scale=scale
+    )
+    for auc in (found.auc(), *(each for _at, each, _cutoff in found.by_covariate())):
+        assert auc.low < auc.value <= auc.high <= 1
+
+
 def test_a_scale_that_is_asked_for_is_kept_and_judged():
     found = adjusted("age", data=simulated("lognormal", 400), scale="raw")
     assert (found.scale, [each.code for each in found.cautions]) == ("raw", ["poor-linear-fit"])

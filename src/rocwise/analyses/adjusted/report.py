@@ -137,7 +137,7 @@ def _model(report: Report, found: Found) -> Table:
             )
     caption = _("The linear model of each score among the negative subjects")
     notes = [
-        report.scoped(group, _("The model is of the natural logarithm of {names}.", names=names))
+        report.scoped(group, _("For {names}, the natural logarithm was modelled.", names=names))
         for group, scale, names in _alike(report, found, attrgetter("scale"))
         if scale == "log"
     ]
@@ -270,7 +270,7 @@ def _told(report: Report, result: Result) -> Iterator[str]:
     )
     yield report.citing(text, _("Adjusted AUC"), "adjusted")
     points = [point for point in found.by_covariate if point[1] is not None]
-    if len(points) > 1:
+    if len({f"{auc.value:.3f}" for _at, auc, _cut in points if auc is not None}) > 1:
         ends = [end(points, key=lambda point: point[1]) for end in (min, max)]  # type: ignore[arg-type, return-value]
         low, high = (
             _(

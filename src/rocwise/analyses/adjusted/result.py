@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Literal, get_args
 
+import numpy as np
+
 from rocwise.analyses.adjusted.compute import Area
 from rocwise.analyses.adjusted.methods import Point, Strata, describe
 from rocwise.analyses.adjusted.models import LinearModel, OrdinalModel
@@ -187,6 +189,8 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
             model = choice.overall if at is None else choice.specific
             area = model.adjusted(normal) if at is None else model.specific(self._point(at), normal)
             scale = model.scale
+        if min(area.value, 1 - area.value) < 1e-9:  # the classes do not overlap
+            area = Area(float(round(area.value)), partial(np.zeros, len(self.adjustment.rows)))
         name = N_("Adjusted AUC") if at is None else N_("AUC")
         return Estimate(name, area.value, partial(self._interval, area, scale, ci, level), level)
 
