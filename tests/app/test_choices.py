@@ -261,3 +261,11 @@ def test_a_table_of_counts_at_each_score(client):
     assert "count=['非痴呆', '痴呆']" in call(client)
     report = client.send("report")[1].decode()
     assert f"{595.5 / 736:.3f}" in report and "Dementia" in report
+
+
+def test_a_two_by_two_table_is_not_ranked_in_the_order_of_its_rows(client):
+    client.open("超声,恶性,良性\n阳性,85,20\n阴性,15,180")
+    client.choose({"layout": "count"})
+    assert client.analyse() is None
+    report = client.send("report")[1].decode()
+    assert "85.0%" in report and "90.0%" in report and "0.875" in report

@@ -7,7 +7,7 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from rocwise.analyses.survival.time_unit import unit_in_name
-from rocwise.app.entries import Entries, Files, entered, keywords
+from rocwise.app.entries import Entries, Files, entered, keywords, own_cutoff
 from rocwise.app.fields import SCREENING, Field, is_category, kind_of
 from rocwise.app.opened import MOST_COLUMNS, Opened, Profile, Values
 from rocwise.app.outcome import CONTROLS, ChosenOutcome, can_be_cut
@@ -18,11 +18,10 @@ from rocwise.io.files.describe import is_id_name
 from rocwise.registry import AnalyzeOptions
 from rocwise.study.kinds import TWO_CLASSES
 from rocwise.study.options import Options
-from rocwise.study.settings import as_number
 from rocwise.study.suggest import levels_of, likely_positives, outcomes, suggest
 from rocwise.validation.names import name_key
 from rocwise.validation.outcome import listed
-from rocwise.validation.spelling import label_key, plain_text
+from rocwise.validation.spelling import label_key
 
 _NOT_RANKED = {
     "labels": N_("categories in no known order"),
@@ -163,8 +162,11 @@ class Choices:
         if levels := levels_of(markers):
             given.setdefault("levels", levels)
         for field in (each for each in self.kind.fields.values() if each.form.each):
+            typed = {m.name: self.form.get(f"{field.key}:{m.name}", "").strip() for m in markers}
             if own := [
-                self._cutoff(marker, field) for marker in markers if self._own(marker, field)
+                own_cutoff(m, typed[m.name], self._is_low(m.name), has_levels=bool(self._levels))
+                for m in markers
+                if typed[m.name]
             ]:
                 given[field.name] = [*listed(given.get(field.name, ())), *own]
         values = (f"{name}:{v}" for name, each in self.values_to_name.items() for v in each)
@@ -189,26 +191,6 @@ class Choices:
     def typed_beside(self, field: Field) -> list[str]:
         """Give the values that a field has for single markers."""
         return self._typed({name: f"{field.key}:{name}" for name in self.scores})
-
-    def _own(self, marker: Column, field: Field) -> str:
-        return self.form.get(f"{field.key}:{marker.name}", "").strip()
-
-    def _cutoff(self, marker: Column, field: Field) -> str:
-        """Read a marker's own cut-off, which may bear the sign that the report would give it."""
-        typed, is_low = self._own(marker, field), self._is_low(marker.name)
-        value = re.sub("^(≤|<=) *" if is_low else "^(≥|>=) *", "", plain_text(typed))
-        if marker.low is None or self._levels:  # a rating is written as in the table
-            return f"{marker.name}={re.sub('^≤' if is_low else '^≥', '', typed)}"
-        if as_number(value) is None:
-            raise InputError(
-                "Type the cut-off of {name} as a plain number, not {typed!r}. With the direction "
-                "that you chose, a value {sign} that number is positive.",
-                name=marker.name,
-                typed=typed,
-                sign="≤" if is_low else "≥",
-                about=field.name,
-            )
-        return f"{marker.name}={value}"
 
     def _is_low(self, name: str) -> bool:
         return self.form.get(f"direction:{name}") == "low"
@@ -237,6 +219,8 @@ class Choices:
 
     @cached_property
     def _suggestions(self) -> dict[str, Any]:
+        if "count" in self.reading:
+            return {"scores": [column.name for column in self.others]}
         return suggest(list(self.opened.columns.values()), self.truth)
 
     @cached_property

@@ -12,6 +12,7 @@ from rocwise.i18n import Option
 from rocwise.io.files import Column
 from rocwise.io.held import HeldFile
 from rocwise.study.settings import as_number
+from rocwise.validation.spelling import plain_text
 
 Entries = MultiDict[str, str]
 Files = Mapping[str, Mapping[str, HeldFile]]  # by the key of their field, and by name
@@ -38,6 +39,24 @@ def keywords(
                 "Choose {option} as well.", option=Option(field.name), about=field.name
             )
     return given
+
+
+def own_cutoff(marker: Column, typed: str, is_low: bool, *, has_levels: bool) -> str:
+    """Read a marker's own cut-off, which may bear the sign that the report would give it."""
+    sign = "≤" if is_low else "≥"
+    if marker.low is None or has_levels:  # a rating is written as in the table
+        return f"{marker.name}={typed.removeprefix(sign).strip()}"
+    value = plain_text(typed).removeprefix(sign).removeprefix("<=" if is_low else ">=").strip()
+    if as_number(value) is None:
+        raise InputError(
+            "Type the cut-off of {name} as a plain number, not {typed!r}. With the direction "
+            "that you chose, a value {sign} that number is positive.",
+            name=marker.name,
+            typed=typed,
+            sign=sign,
+            about="cutoff",
+        )
+    return f"{marker.name}={value}"
 
 
 def _value(field: Field, values: list[str], form: Entries, files: Files) -> Any:
