@@ -81,30 +81,34 @@ def maximise(evaluate: Callable[[Floats], Likelihood], start: Floats, size: floa
     def at(*coefficients: float) -> Likelihood:
         return evaluate(np.array(coefficients))
 
-    found = _newton(at, start, size)
-    if not np.linalg.norm(at(*found).gradient) < _FLAT * size:
+    found, has_ended = _newton(at, start, size)
+    if not has_ended:
         found = _trust_region(at, found, size)
     loss, gradient, information = at(*found)
     step = np.linalg.lstsq(information, gradient)[0]
     return Fit(found, loss, information, bool(abs(step).max() > _STILL_MOVING))
 
 
-def _newton(at: Callable[..., Likelihood], start: Floats, size: float) -> Floats:
-    """Take whole steps for as long as a trust region would. Most fits need nothing else."""
+def _newton(at: Callable[..., Likelihood], start: Floats, size: float) -> tuple[Floats, bool]:
+    """Take whole steps for as long as a trust region would, and tell if it would end there too."""
     found = start
     for _ in range(_MOST_STEPS):
         loss, gradient, information = at(*found)
-        if np.linalg.norm(gradient) < _FLAT * size or not np.isfinite(information).all():
+        if np.linalg.norm(gradient) < _FLAT * size:
+            return found, True
+        if not np.isfinite(information).all():
             break
         curvatures, directions = np.linalg.eigh(information)
         if curvatures[0] <= 0:
             break
         step = directions @ (gradient @ directions / curvatures)
-        least_gain = gradient @ step / 8 - 1e-13 * abs(loss)  # a quarter of that foreseen
-        if not (np.linalg.norm(step) <= _RADIUS and loss - at(*found - step).loss >= least_gain):
+        foreseen = gradient @ step / 2
+        if loss / size - foreseen / size == loss / size:  # what is left to gain is rounding
+            return found, True
+        if not (np.linalg.norm(step) <= _RADIUS and loss - at(*found - step).loss >= foreseen / 4):
             break
         found = found - step
-    return found
+    return found, False
 
 
 def _trust_region(at: Callable[..., Likelihood], start: Floats, size: float) -> Floats:
