@@ -159,7 +159,7 @@ class OrdinalFit:
             rest = block - side @ inner[:, 1:]
             if np.linalg.eigvalsh(rest)[0] > 0:
                 break
-        found = np.linalg.solve(rest, coefficients - side @ inner[:, 0])
+        found = np.linalg.solve(rest, coefficients - side @ inner[:, 0]).astype(float)
         return inner[:, 0] - inner[:, 1:] @ found, found
 
     def _information(self) -> tuple[Floats, Floats, Floats]:

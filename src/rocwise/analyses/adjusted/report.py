@@ -7,7 +7,6 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from rocwise.analyses.adjusted.references import FARAGGI_2003, JANES_2009, TOSTESON_1988
-from rocwise.analyses.adjusted.scales import MOST_CHANGE
 from rocwise.analyses.adjusted.spec import ADJUSTED, Adjusted, AdjustOptions
 from rocwise.charts.items import PlotItem, apart, text_of
 from rocwise.document import cells
@@ -167,8 +166,8 @@ def _scales(report: Report, found: Found) -> Iterator[str]:
         )
         for group, (doubt, scale), names in _alike(report, found, attrgetter("doubt", "scale")):
             if doubt:
-                why = _(_DOUBTS[doubt], names=names)
-                yield report.scoped(group, _(_REMEDIES[scale], doubt=why, most=MOST_CHANGE))
+                why, most = _(_DOUBTS[doubt], names=names), found[0][1].roc.most_change
+                yield report.scoped(group, _(_REMEDIES[scale], doubt=why, most=most))
     yield from _specific_models(report, found)
     scales = {each.roc.specific_scale for _result, each in found}
     if scales - {"ranks"}:

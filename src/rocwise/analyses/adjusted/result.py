@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from rocwise.analyses.adjusted.compute import Area
 from rocwise.analyses.adjusted.methods import Point, Strata, describe
 from rocwise.analyses.adjusted.models import LinearModel, OrdinalModel
 from rocwise.analyses.adjusted.references import JANES_2009, TOSTESON_1988
-from rocwise.analyses.adjusted.scales import Choice, Doubt
+from rocwise.analyses.adjusted.scales import MOST_CHANGE, Choice, Doubt
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
@@ -77,6 +77,7 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
 
     crude: Curve
     choice: Strata | Choice
+    most_change: ClassVar[float] = MOST_CHANGE  # of the AUC, for a line in doubt to be kept
 
     @property
     def adjustment(self) -> Strata | LinearModel | OrdinalModel:

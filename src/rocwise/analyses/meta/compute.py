@@ -20,7 +20,6 @@ from rocwise.errors import UndefinedError
 from rocwise.results.arrays import Array, Floats
 
 _STEP = 1e-3  # of finite differences, in logits
-SIMULATIONS = 4_000  # meta-analyses, against which Deeks' statistic is checked
 _NO_SPREAD = 1e-3  # a standard deviation of logits under this is 0
 
 
@@ -227,10 +226,10 @@ def funnel(right: Floats, size: Floats) -> Funnel:
     return Funnel(y, x, *map(float, _line(y, x)))
 
 
-def symmetric_funnels(fit: Fit, size: Floats) -> Floats:
+def symmetric_funnels(fit: Fit, size: Floats, runs: int) -> Floats:
     """Simulate Deeks' statistic for studies of these sizes, all drawn from the fitted model."""
     rng, size = np.random.default_rng(0), size[:, np.lexsort(size)]
-    shape = SIMULATIONS, size.shape[1]
+    shape = runs, size.shape[1]
     variances, axes = np.linalg.eigh(fit.between)
     root = (axes * np.sqrt(variances.clip(0))) @ axes.T
     rates = expit(fit.mean + rng.standard_normal((*shape, 2)) @ root).transpose(2, 0, 1)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from rocwise.analyses.meta import charts
-from rocwise.analyses.meta.compute import SIMULATIONS
 from rocwise.analyses.meta.references import (
     CHU_2006,
     CHUNG_2015,
@@ -121,7 +120,7 @@ def _methods(report: Report) -> Iterator[str]:
         yield _(
             "Because its t distribution rejects too often for studies like these, we took its p "
             "value from {n:,} meta-analyses simulated from the fitted model.",
-            n=SIMULATIONS,
+            n=found.deeks_simulations,
         )
 
 

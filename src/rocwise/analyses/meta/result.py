@@ -84,6 +84,7 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
     level: float = 0.95
     frame_kind: str = "polars"
     deeks_level: ClassVar[float] = 0.1  # as its authors advise, since the test has little power
+    deeks_simulations: ClassVar[int] = 4_000
 
     @property
     def n(self) -> int:
@@ -179,7 +180,7 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
         found = self.deeks_published
         if math.isinf(self.df) or found.statistic is None:
             return found
-        null = compute.symmetric_funnels(self.fit, _sides(self.studies)[1])
+        null = compute.symmetric_funnels(self.fit, _sides(self.studies)[1], self.deeks_simulations)
         if np.mean(abs(null) > critical(0.95, len(self.studies) - 2)) <= MOST_SIZE:
             return found
         tail = min(np.sum(null <= found.statistic), np.sum(null >= found.statistic))
