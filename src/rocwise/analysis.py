@@ -167,16 +167,17 @@ class Analysis(Stored):
         dict of str to bytes
         """
         with self._writing():
-            self._draw(PICTURES)
-            wanted = {f"{STEM}.{format}": (format, None) for format in DOCUMENTS} | {
-                f"{name}.{format}": (format, name) for name in self.figures for format in PICTURES
+            # Those without figures come first, since workers may be drawing meanwhile.
+            made = {
+                format: self.to_bytes(format) for format in DOCUMENTS if format not in PICTURE_IN
             }
-            contents = in_turn_with_progress(
-                lambda file: self.to_bytes(file[0], figure=file[1]),
-                list(wanted.values()),
-                N_("Making the files"),
-            )
-        return dict(zip(wanted, contents, strict=True))
+            self._draw(PICTURES)
+            made |= {format: self.to_bytes(format) for format in PICTURE_IN}
+            return {f"{STEM}.{format}": made[format] for format in DOCUMENTS} | {
+                f"{name}.{format}": self._drawing(figure).file(format)
+                for name, figure in self.figures.items()
+                for format in PICTURES
+            }
 
     def save(self, path: PathLike, *more: PathLike, force: bool = False) -> list[Path]:
         """Write the report or a figure, by the path's ending.
