@@ -218,10 +218,15 @@ CASES = {
 
 def measure(name, tables):
     ours, peer = CASES[name] if isinstance(CASES[name], tuple) else (CASES[name], None)
-    times = {}
+    times, refused = {}, None
     for d in tables:
-        # Twice at least, since the first call may compile kernels or fill in the table.
-        times[d.n] = best(partial(ours, d), repeats=2, budget=PATIENCE, least=2)[0]
+        # A first call may compile kernels or fill in the table. Only a long one is not repeated.
+        least = 1 if d.n >= 10**6 and times[d.n // 10] > PATIENCE / 4 else 2
+        try:
+            times[d.n] = best(partial(ours, d), repeats=2, budget=PATIENCE, least=least)[0]
+        except rw.UnsupportedError:
+            refused = d.n
+            break
         if times[d.n] - times[SIZES[0]] > PATIENCE:
             break
     d = [d for d in tables if d.n in times and d.n <= 10**6][-1]
@@ -231,7 +236,7 @@ def measure(name, tables):
     tracemalloc.stop()
     ratio = "" if peer is None else f"{best(partial(peer, d), 1, PATIENCE)[0] / times[d.n]:.1f}x"
     growth = f"{times[d.n] / times[d.n // 10]:.0f}x" if d.n // 10 in times else ""
-    shown = [duration(times[n]) if n in times else "" for n in SIZES]
+    shown = [duration(times[n]) if n in times else "refused" * (n == refused) for n in SIZES]
     return name, *shown, f"{peak:,.0f}", growth, ratio
 
 
