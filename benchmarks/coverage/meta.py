@@ -42,6 +42,7 @@ SCENARIOS = [
     Studies("15 small, accurate", 15, 40, (0.92, 0.95), 0.8),
     Studies("8 large", 8, 400, (0.7, 0.93), 0.4, "held-out"),
     Studies("20 varied", 20, 80, (0.9, 0.8), 1.0, "held-out"),
+    Studies("10, fresh", 10, 250, (0.85, 0.75), 0.5, "held-out"),
 ]
 
 

@@ -56,7 +56,7 @@ def test_the_regions_and_the_curve_follow_from_them_too():
     covariance, between = (np.reshape(want[key], (2, 2)) for key in ("covariance", "between"))
     plain = rw.meta_analysis(**ORDINARY, ci="wald")
     for prediction, radius in (
-        (False, 2 * stats.f.ppf(0.95, 2, 12)),
+        (False, 2 * 14 / 12 * stats.f.ppf(0.95, 2, 12)),
         (True, stats.chi2.ppf(0.95, 2)),
     ):
         fpr, sensitivity = (plain if prediction else found).region(prediction)

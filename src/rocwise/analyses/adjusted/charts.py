@@ -30,7 +30,7 @@ def beside_crude(item: PlotItem) -> Lines:
 def by_covariate(item: PlotItem, specificity: float = 0.9, ci: str = "hybrid") -> Chart:
     """The AUC and the cut-off along each numeric covariate; with none, the AUC of each level."""
     found, how = item.subject, {"specificity": specificity, "ci": ci, "level": item.level}
-    model, panels = found.adjustment, list[Panel]()
+    model, panels = found._adjustment, list[Panel]()
     for column in model.covariates if isinstance(model, Regression) else ():
         if isinstance(column, Numbers) and len(np.unique(column.values)) > 2:
             x = np.unique([model.quantile(column, share) for share in _GRID])

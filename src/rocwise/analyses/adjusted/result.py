@@ -80,7 +80,7 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
     most_change: ClassVar[float] = MOST_CHANGE  # of the AUC, for a line in doubt to be kept
 
     @property
-    def adjustment(self) -> Strata | LinearModel | OrdinalModel:
+    def _adjustment(self) -> Strata | LinearModel | OrdinalModel:
         return self.choice if isinstance(self.choice, Strata) else self.choice.overall
 
     @property
@@ -95,11 +95,11 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
 
     @property
     def covariates(self) -> tuple[str, ...]:
-        return self.adjustment.names
+        return self._adjustment.names
 
     @property
     def method(self) -> Literal["strata", "linear"]:
-        return "strata" if isinstance(self.adjustment, Strata) else "linear"
+        return "strata" if isinstance(self._adjustment, Strata) else "linear"
 
     @property
     def scale(self) -> str | None:
@@ -115,11 +115,11 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
 
     @property
     def coefficients(self) -> dict[str, float]:
-        return self.adjustment.coefficients if isinstance(self.adjustment, LinearModel) else {}
+        return self._adjustment.coefficients if isinstance(self._adjustment, LinearModel) else {}
 
     @property
     def residual_sd(self) -> float | None:
-        return self.adjustment.negative.sd if isinstance(self.adjustment, LinearModel) else None
+        return self._adjustment.negative.sd if isinstance(self._adjustment, LinearModel) else None
 
     @property
     def residuals(self) -> Floats:
@@ -191,7 +191,7 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
             area = model.adjusted(normal) if at is None else model.specific(self._point(at), normal)
             scale = model.scale
         if min(area.value, 1 - area.value) < 1e-9:  # the classes do not overlap
-            area = Area(float(round(area.value)), partial(np.zeros, len(self.adjustment.rows)))
+            area = Area(float(round(area.value)), partial(np.zeros, len(self._adjustment.rows)))
         name = N_("Adjusted AUC") if at is None else N_("AUC")
         return Estimate(name, area.value, partial(self._interval, area, scale, ci, level), level)
 
@@ -214,9 +214,9 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         -------
         Curve
         """
-        if not isinstance(self.adjustment, Strata):
+        if not isinstance(self._adjustment, Strata):
             raise UnsupportedError("A linear model has no strata.")
-        rows = self.adjustment.rows.take(self.adjustment.members(self._point(at)))
+        rows = self._adjustment.rows.take(self._adjustment.members(self._point(at)))
         require_both_classes(rows)
         return self._curve(rows, self.crude.lower)
 
@@ -227,7 +227,7 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         -------
         MeanCurve
         """
-        return self.adjustment.curve()
+        return self._adjustment.curve()
 
     def by_covariate(
         self,
@@ -245,7 +245,7 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
             The covariates, the AUC (``None`` if the positives are too few) and the cut-off.
         """
         found = []
-        for point in self.adjustment.points if at is None else map(self._point, at):
+        for point in self._adjustment.points if at is None else map(self._point, at):
             try:
                 auc = self.auc(point, ci=ci, level=level)
             except UndefinedError:
@@ -291,7 +291,7 @@ class AdjustedRoc(Plottable[Literal["roc", "by-covariate"]]):
         return with_cautions(text, self.cautions)
 
     def _interval(self, area: Area, scale: str | None, ci: str, level: float) -> Interval:
-        rows, influence = self.adjustment.rows, area.influence()
+        rows, influence = self._adjustment.rows, area.influence()
         error = row_standard_error(rows, influence, influence)
         found = delong_interval(area.value, error, rows.sizes, level, ci)
         method = Method(_LABELS[ci], cites=[JANES_2009])

@@ -110,7 +110,7 @@ def _methods(report: Report) -> Iterator[str]:
             "with a weak Wishart penalty, which keeps it from being singular {cited}.",
             cited=report.cite(CHUNG_2015),
         )
-        yield _("The prediction region had the small-sample radius of Hotelling's T².")
+        yield _("Both regions had the small-sample radius of Hotelling's T².")
     yield _(
         "Asymmetry of the funnel plot was assessed with {test}, at p < {alpha:g}.",
         test=report.named(found.deeks.test),

@@ -245,9 +245,9 @@ class MetaAnalysis(Plottable[Literal["sroc", "forest", "funnel"]]):
         tuple of arrays
             False positive rates and sensitivities.
         """
-        # With the factor k / (k - 2), the prediction region is Hotelling's for k observations.
-        covariance = self._predictive * (1 + 2 / self.df) if prediction else self.fit.covariance
-        return compute.region(self.fit.mean, covariance, self.level, self.df)
+        covariance = self._predictive if prediction else self.fit.covariance
+        # With the factor k / (k - 2), the region is Hotelling's for k observations.
+        return compute.region(self.fit.mean, covariance * (1 + 2 / self.df), self.level, self.df)
 
     def curve(self) -> tuple[Floats, Floats]:
         """Give the summary ROC curve, over the false positive rates that the studies span.
