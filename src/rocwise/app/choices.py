@@ -156,8 +156,8 @@ class Choices:
             raise InputError(text, option=Option(defining[0]), about=defining[0])
         scores = self.scores
         if self.kind.declared.ranks_all:
-            typed = re.split("[;；,，、]", self.form.get("patterns", "").replace("＊", "*"))
-            scores = [each.strip() for each in typed if each.strip()]
+            patterns = re.split("[;；,，、]", self.form.get("patterns", "").replace("＊", "*"))
+            scores = [each.strip() for each in patterns if each.strip()]
         markers = [marker for marker in self.markers if marker.name in scores]
         if levels := levels_of(markers):
             given.setdefault("levels", levels)
