@@ -213,7 +213,8 @@ def test_a_closed_pipe_exits_cleanly_and_a_small_job_loads_nothing_heavy(rocwise
     loaded = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
     assert done.returncode == 141
     assert all(row.startswith("import time") for row in done.stderr.splitlines())
-    assert not loaded & {"numba", "matplotlib", "pandas", "sklearn", "scipy.stats", "docx"}
+    assert not loaded & {"numba", "matplotlib", "pandas", "sklearn", "docx"}
+    assert not [name for name in loaded if name.startswith(("scipy.stats", "scipy.optimize"))]
 
 
 def test_names_arrive_whole_under_an_ascii_locale(rocwise_):

@@ -13,7 +13,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from rocwise.errors import UndefinedError
@@ -137,6 +136,8 @@ def _minimum(
     The penalty is ``-log |det L|``, which keeps the covariance from being singular: the Wishart
     prior of Chung and others (2015), Journal of Educational and Behavioral Statistics 40, 136-157.
     """
+    from scipy.optimize import minimize
+
     n = len(start)
     first, second = np.array(list(combinations(range(n), 2))).T
     moves = np.vstack([np.eye(n), np.eye(n)[first] + np.eye(n)[second]])
