@@ -21,12 +21,12 @@ from rocwise import metrics
 SIZES = tuple(10**power for power in range(2, 8))
 PATIENCE = 0.4  # seconds; a call to which its rows add more is not tried on ten times as many
 METHOD = f"""\
-The scores are probabilities piled up near 0 and 1, a shape that nothing was tuned to. Unless a row
-asks only for a value, it prints its result, which computes the intervals. Times are by the clock,
-and a row stops at the first size that takes {PATIENCE} s more than 10². The last three columns are
-for 10⁶ rows, or the largest size below: NumPy's peak memory, the time over that for a tenth of the
-rows, and the ratio to scors for "AUC" and `pr_auc`, or else to scikit-learn. Neither peer gives an
-interval."""
+The scores are probabilities piled up near 0 and 1, a shape that nothing was tuned to. Unless a
+row asks only for a value, it prints its result, which computes the intervals. Times are by the
+clock, and a row stops at the first size that takes twice as long as 10², and {PATIENCE} s more.
+The last three columns are for 10⁶ rows, or the largest size below: NumPy's peak memory, the
+time over that for a tenth of the rows, and the ratio to scors for "AUC" and `pr_auc`, or else
+to scikit-learn. Neither peer gives an interval."""
 
 
 class Data:
@@ -227,7 +227,7 @@ def measure(name, tables):
         except rw.UnsupportedError:
             refused = d.n
             break
-        if times[d.n] - times[SIZES[0]] > PATIENCE:
+        if times[d.n] - times[SIZES[0]] > max(PATIENCE, times[SIZES[0]]):
             break
     d = [d for d in tables if d.n in times and d.n <= 10**6][-1]
     tracemalloc.start()
