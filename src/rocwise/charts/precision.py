@@ -98,7 +98,7 @@ def _marks(cutoffs: Sequence[Any], *, alone: bool) -> Iterable[Mark]:
                 recall=x,
                 precision=y,
             )
-            yield Mark(x, y, label if alone else cutoff.text)
+            yield Mark(x, y, label if alone else cutoff.label)
 
 
 def _band(item: PlotItem, *, named: bool) -> Band:

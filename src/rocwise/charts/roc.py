@@ -111,7 +111,7 @@ def _mark(cutoff: Any, alone: bool) -> Mark:
         sensitivity=cutoff.sensitivity.value,
         specificity=cutoff.specificity.value,
     )
-    return Mark(cutoff.fpr.value, cutoff.sensitivity.value, label if alone else cutoff.text)
+    return Mark(cutoff.fpr.value, cutoff.sensitivity.value, label if alone else cutoff.label)
 
 
 def _partial_area(item: PlotItem, x: Floats, y: Floats) -> Band:

@@ -64,8 +64,22 @@ class Point:
         return f"{_SIGNS.get(self.rule, self.rule)} {self.digits}"
 
     @property
-    def caption(self) -> Message:
+    def is_trivial(self) -> bool:
+        """Whether it lies beyond every score, and so calls everybody or nobody positive."""
+        return math.isinf(self.boundary) and not (self.tp + self.fp and self.tn + self.fn)
+
+    @property
+    def label(self) -> str | Message:
+        """What a report prints: `text`, or words in place of an infinite threshold."""
+        if not self.is_trivial:
+            return self.text
+        return Message("All positive") if self.tp + self.fp else Message("None positive")
+
+    @property
+    def caption(self) -> str | Message:
         """The same as a figure labels it."""
+        if self.is_trivial:
+            return self.label
         if self.category is None:
             return Message("Cut-off {cutoff}", cutoff=self.text)
         return Message("Positive: {value}", value=self.text.removeprefix("= "))

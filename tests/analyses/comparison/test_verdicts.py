@@ -142,3 +142,13 @@ def test_eleven_discordant_pairs_in_a_table_of_counts():
     assert test.p_value == pytest.approx(2 * (1 + 11 + 55) / 2**11)
     assert test.difference.low < 0 < test.difference.high
     assert test.method == "McNemar's exact test"
+
+
+def test_a_table_says_which_pair_had_another_test():
+    y = np.arange(60) % 2
+    noise = np.random.default_rng(0).normal(size=(2, 60))
+    table = {"y": y, "a": noise[0] - 9 * y, "b": noise[1] + y, "c": noise[0]}
+    analysis = rw.analyze(table, truth="y", scores=["a", "b", "c"], cutoff="none")
+    tests = [str(contrast.comparison.test) for contrast in analysis.comparisons]
+    assert tests[0] != tests[1] == tests[2]  # a has no overlap, so its variance is zero
+    assert f"{tests[1]}. For a vs b: {tests[0]}." in analysis.to_text(width=500)

@@ -8,7 +8,7 @@ from rocwise.analyses.comparison.result import Contrast, Overall
 from rocwise.analyses.comparison.spec import COMPARISONS, OMNIBUS
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Items, Number, Table
-from rocwise.document.prose import about, bracketed, heading, sentences, series
+from rocwise.document.prose import about, bracketed, heading, sentences
 from rocwise.i18n import Listing, _
 from rocwise.results.comparison import Comparison, null_difference
 from rocwise.results.estimate import Estimate
@@ -202,9 +202,21 @@ def margin(contrast: Contrast) -> str:
     return f"{value:g}"
 
 
+def _named_tests(report: Report, contrasts: Sequence[Contrast]) -> Iterator[str]:
+    """Name the test of most rows, and then any other with the rows that it served."""
+    served: dict[str, list[str]] = {}
+    for contrast in contrasts:
+        *group, pair = _stub(report, contrast).values()
+        row = bracketed(pair, str(Listing(group)))
+        served.setdefault(str(contrast.comparison.test), []).append(row)
+    usual, *others = sorted(served, key=lambda test: -len(served[test]))
+    yield _("{text}.", text=heading(usual))
+    for test in others:
+        yield _("For {rows}: {test}.", rows=Listing(served[test], most=6), test=test)
+
+
 def _tests(report: Report, contrasts: Sequence[Contrast], paper: bool) -> str:
-    tests = series(dict.fromkeys(str(contrast.comparison.test) for contrast in contrasts))
-    first, notes = contrasts[0], [_("{text}.", text=heading(tests))]
+    first, notes = contrasts[0], list(_named_tests(report, contrasts))
     if not report.is_brief:
         notes.append(_("The difference is the first minus the second."))
         if in_points(first.metric):

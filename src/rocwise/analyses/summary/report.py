@@ -9,7 +9,7 @@ from rocwise.document.prose import percent, sentences
 from rocwise.i18n import _
 from rocwise.measures.areas.report import MAIN_TABLE, leads_with_precision, undefined_notes
 from rocwise.measures.areas.spec import CHANCE
-from rocwise.measures.cutoffs.report import origin, threshold, use_stub, with_unit
+from rocwise.measures.cutoffs.report import origins, threshold, use_stub, with_unit
 from rocwise.measures.cutoffs.reported import ReportedCutoff
 from rocwise.study.chapter import Chapter, Item
 from rocwise.study.compose import SUMMARY
@@ -80,17 +80,17 @@ def _at_cutoff(report: Report, result: Result, operating: ReportedCutoff, lesser
 
 
 def _notes(report: Report, results: Sequence[Result]) -> Iterator[str]:
-    every = [(result, each) for result in results for each in result.cutoffs]
+    has_cutoffs = any(result.cutoffs for result in results)
     prevalence = report.options.prevalence
     if report.detail > Detail.TERMINAL:
         yield _("AUC, area under the ROC curve; CI, confidence interval.")
-        if every:
+        if has_cutoffs:
             yield _("PPV and NPV, positive and negative predictive value.")
         yield _("The p value tests the AUC against 0.5.")
-    yield from dict.fromkeys(origin(result, operating) for result, operating in every)
-    if every and prevalence:
+    yield from origins(report, results)
+    if has_cutoffs and prevalence:
         yield _("Predictive values are at a prevalence of {share}.", share=percent(prevalence))
-    elif every and report.detail > Detail.TERMINAL:
+    elif has_cutoffs and report.detail > Detail.TERMINAL:
         yield _("Predictive values are at the prevalence in this sample.")
     for result in results:
         if (apparent := result.measures.get("auc_apparent")) is not None:

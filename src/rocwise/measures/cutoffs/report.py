@@ -6,7 +6,7 @@ from typing import Any
 
 from rocwise.document import cells
 from rocwise.document.outline import SLIDER_RATES, Block, Cell, Column, Detail, Number, Table
-from rocwise.document.prose import bracketed, percent, sentences, series
+from rocwise.document.prose import about, bracketed, clauses, percent, sentences, series
 from rocwise.i18n import N_, Listing, _
 from rocwise.measures.cutoffs.references import COSTE_2003, MERCALDO_2007
 from rocwise.measures.cutoffs.reported import ReportedCutoff
@@ -44,6 +44,11 @@ _BY_CATEGORY = N_(
     "With “{cutoff}” taken as positive, {name} had a sensitivity of {sensitivity} and a "
     "specificity of {specificity}."
 )
+_UNUSABLE = {
+    None: N_("No usable cut-off was found for {name}: the rule called {who} positive."),
+    "rule-out": N_("No rule-out cut-off was found for {name}: the rule called {who} positive."),
+    "rule-in": N_("No rule-in cut-off was found for {name}: the rule called {who} positive."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,15 +113,26 @@ def _lines(report: Report, results: Sequence[Result]) -> list[_Line]:
 
 def threshold(cutoff: Any) -> Cell:
     """Give a cut-off with its operator, as a number where it is one."""
-    if isinstance(cutoff.threshold, str) or cutoff.category is not None:
-        return str(cutoff.text)
+    if isinstance(cutoff.threshold, str) or cutoff.category is not None or cutoff.is_trivial:
+        return str(cutoff.label)
     # Without a second section for negative numbers, Excel puts the minus before the operator.
     operator, digits = cutoff.text[0], cells.pattern_like(cutoff.text)
     return Number(cutoff.threshold, cutoff.text, f'"{operator} "{digits};"{operator} -"{digits}')
 
 
-def origin(result: Result, operating: ReportedCutoff) -> str:
-    """Say where a cut-off came from."""
+def origins(report: Report, results: Sequence[Result]) -> Iterator[str]:
+    """Say where the cut-offs came from, and of which scores if that is not all of them."""
+    scores: dict[str, dict[str, None]] = {}
+    for result in results:
+        for operating in result.cutoffs:
+            name = report.without_unit(report.name(result))
+            scores.setdefault(_origin(result, operating), {})[name] = None
+    every = {name for names in scores.values() for name in names}
+    for text, names in scores.items():
+        yield text if len(names) == len(every) else about(Listing(names, most=6), text)
+
+
+def _origin(result: Result, operating: ReportedCutoff) -> str:
     if operating.origin == "given":
         return _("Cut-off given in advance.")
     if operating.origin == "two-valued":
@@ -140,8 +156,10 @@ def use_stub(operating: ReportedCutoff | None) -> dict[Column, Cell]:
 def with_unit(report: Report, result: Result, operating: ReportedCutoff) -> str:
     """Write a cut-off with the unit of its score, unless the score's name keeps that."""
     name, cutoff = report.name(result), operating.cutoff
-    is_repeat = report.unit(result) in report.without_unit(name) or cutoff.category is not None
-    return cutoff.text if is_repeat else f"{cutoff.text} {report.unit(result)}"
+    is_number = cutoff.category is None and not cutoff.is_trivial
+    if is_number and report.unit(result) not in report.without_unit(name):
+        return f"{cutoff.text} {report.unit(result)}"
+    return str(cutoff.label)
 
 
 def _best_in_population(report: Report, lines: Sequence[_Line]) -> Table:
@@ -176,7 +194,7 @@ def _ties(line: _Line) -> str:
     return _(
         "{name}: other cut-offs do equally well ({others}); the most sensitive is shown.",
         name=Listing(line.stub.values()),
-        others=Listing((tie.text for tie in line.cutoff.ties[1:]), most=6),
+        others=Listing((tie.label for tie in line.cutoff.ties[1:]), most=6),
     )
 
 
@@ -279,14 +297,30 @@ def _methods_sentences(report: Report) -> Iterator[str]:
             "They were chosen in the set “{group}” and applied unchanged to the other data.",
             group=learnt[0],
         )
-    if given := dict.fromkeys(each.cutoff.text for each in every if each.origin == "given"):
-        yield _("Some cut-offs were specified in advance ({given}).", given=Listing(given))
+    yield from _given(report)
     if any(each.origin == "two-valued" for each in every):
         yield _("For scores with only two values, no cut-off was chosen.")
     if every and (prevalence := report.options.prevalence):
         share = percent(prevalence)
         yield _("Predictive values were restated at a prevalence of {share}.", share=share)
     yield from _interval_methods(report, every)
+
+
+def _given(report: Report) -> Iterator[str]:
+    """Say which score was given which cut-off."""
+    scores: dict[str, dict[str, None]] = {}
+    for result in report.overall:
+        for each in result.cutoffs:
+            if each.origin == "given":
+                scores.setdefault(with_unit(report, result, each), {})[report.spoken(result)] = None
+    given = [
+        _("{cutoff} for {names}", cutoff=cutoff, names=Listing(names))
+        for cutoff, names in scores.items()
+    ]
+    if len(given) == 1:
+        yield _("The cut-off was specified in advance: {given}.", given=given[0])
+    elif given:
+        yield _("These cut-offs were specified in advance: {given}.", given=clauses(given))
 
 
 def _interval_methods(report: Report, every: Sequence[ReportedCutoff]) -> Iterator[str]:
@@ -314,6 +348,10 @@ def _interval_methods(report: Report, every: Sequence[ReportedCutoff]) -> Iterat
 def _told(report: Report, result: Result) -> Iterator[str]:
     name = report.spoken(result)
     for operating in result.cutoffs:
+        if operating.cutoff.is_trivial:
+            who = _("every subject") if operating.cutoff.tp else _("no subject")
+            yield _(_UNUSABLE[operating.use], name=name, who=who)
+            continue
         fields = {key: report.phrase(operating.rates[key], key) for key in MAIN_RATES[:2]}
         cutoff = with_unit(report, result, operating).removeprefix("= ")
         form = _BY_CATEGORY if operating.cutoff.category is not None else _AT_CUTOFF[operating.use]
