@@ -151,4 +151,4 @@ def test_a_table_says_which_pair_had_another_test():
     analysis = rw.analyze(table, truth="y", scores=["a", "b", "c"], cutoff="none")
     tests = [str(contrast.comparison.test) for contrast in analysis.comparisons]
     assert tests[0] != tests[1] == tests[2]  # a has no overlap, so its variance is zero
-    assert f"{tests[1]}. For a vs b: {tests[0]}." in analysis.to_text(width=500)
+    assert f"{tests[1]}. a vs b: {tests[0]}." in analysis.to_text(width=500)

@@ -71,7 +71,7 @@ def tables(
         adjusted = any(is_adjusted(report, contrast) for contrast in alike)
         rows = [(_stub(report, c), _cells(report, c, adjusted=paper and adjusted)) for c in alike]
         groups = {contrast.first.group for contrast in alike}
-        notes = [_tests(report, alike, paper)] + [
+        notes = [_tests(report, alike, rows, paper)] + [
             _omnibus(report, overall)
             for overall in sorted(omnibus_tests(report), key=lambda o: o.results[0].group.held_out)
             if (overall.between, overall.metric) == (between, metric)
@@ -95,7 +95,8 @@ def _rates(report: Report, contrasts: Sequence[Contrast]) -> Table:
         row = _cells(report, each, adjusted=adjusted)
         rows.append((stub, {c: v for c, v in row.items() if c.heading != _("Statistic")}))
     caption = _("Comparison of the tests")
-    return table(_("Comparisons"), caption, rows, [_tests(report, contrasts, True)], paper=True)
+    notes = [_tests(report, contrasts, rows, paper=True)]
+    return table(_("Comparisons"), caption, rows, notes, paper=True)
 
 
 def sides(contrast: Contrast, name: Callable[[Result], str]) -> tuple[str, str]:
@@ -202,21 +203,23 @@ def margin(contrast: Contrast) -> str:
     return f"{value:g}"
 
 
-def _named_tests(report: Report, contrasts: Sequence[Contrast]) -> Iterator[str]:
+def _named_tests(contrasts: Sequence[Contrast], stubs: Sequence[Row]) -> Iterator[str]:
     """Name the test of most rows, and then any other with the rows that it served."""
     served: dict[str, list[str]] = {}
-    for contrast in contrasts:
-        *group, pair = _stub(report, contrast).values()
-        row = bracketed(pair, str(Listing(group)))
+    for contrast, stub in zip(contrasts, stubs, strict=True):
+        own = [cell for key, cell in stub.items() if any(s.get(key) != cell for s in stubs)]
+        row = bracketed(own[-1], str(Listing(own[:-1]))) if own else ""
         served.setdefault(str(contrast.comparison.test), []).append(row)
     usual, *others = sorted(served, key=lambda test: -len(served[test]))
     yield _("{text}.", text=heading(usual))
     for test in others:
-        yield _("For {rows}: {test}.", rows=Listing(served[test], most=6), test=test)
+        yield about(Listing(served[test], most=6), _("{text}.", text=test))
 
 
-def _tests(report: Report, contrasts: Sequence[Contrast], paper: bool) -> str:
-    first, notes = contrasts[0], list(_named_tests(report, contrasts))
+def _tests(
+    report: Report, contrasts: Sequence[Contrast], rows: Sequence[tuple[Row, Row]], paper: bool
+) -> str:
+    first, notes = contrasts[0], list(_named_tests(contrasts, [stub for stub, _cells in rows]))
     if not report.is_brief:
         notes.append(_("The difference is the first minus the second."))
         if in_points(first.metric):
