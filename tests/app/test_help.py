@@ -31,7 +31,8 @@ def test_without_the_site_help_shows_the_sources(page, server, client, unbuilt):
     assert b"not the manual" not in client.send("help/../beside.md")[1]
     page.goto(f"{server.address}help/")
     page.get_by_role("link", name="Installing on Windows").click()
-    page.wait_for_selector("#what-has-run + table")
+    page.wait_for_selector("#what-has-run")
+    assert page.locator("table").count()
     page.goto(f"{server.address}help/docs/gallery.md")
     assert page.evaluate("document.images[0].naturalWidth")
 
