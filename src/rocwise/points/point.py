@@ -73,7 +73,7 @@ class Point:
         """What a report prints: `text`, or words in place of an infinite threshold."""
         if not self.is_trivial:
             return self.text
-        return Message("All positive") if self.tp + self.fp else Message("None positive")
+        return Message("All positive") if self.tp + self.fp else Message("All negative")
 
     @property
     def caption(self) -> str | Message:

@@ -20,7 +20,7 @@ def page(scores, **options):
 
 @pytest.mark.parametrize(
     ("rule", "cell", "who"),
-    [("youden", "All positive", "every"), ("specificity=0.9", "None positive", "no")],
+    [("youden", "All positive", "every"), ("specificity=0.9", "All negative", "no")],
 )
 def test_a_rule_that_divides_nobody_is_put_into_words(rule, cell, who):
     text = page("ALB (g/L)", cutoff=rule)
