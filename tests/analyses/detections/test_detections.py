@@ -96,3 +96,15 @@ def test_a_repeating_image_id_must_be_named():
         rw.analyze(table, **how)
     (result,) = rw.analyze(table, **how, cluster="image_id").results
     assert "share an image" in result.measures["pr_auc"].method
+
+
+def test_fewer_images_than_the_detections_lie_in_are_refused():
+    rows = {
+        "hit": [1, 0, 1, 0],
+        "score": [4, 3, 2, 1],
+        "total_positives": 3,
+        "cluster": list("abcc"),
+    }
+    assert rw.detections(**rows, images=3).rate(per_image=0.4).value == 2 / 3
+    with pytest.raises(rw.InputError, match="lie in 3 images"):
+        rw.detections(**rows, images=2)

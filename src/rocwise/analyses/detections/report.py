@@ -40,9 +40,10 @@ def _measures(report: Report) -> dict[str, MeasureWords]:
     options = report.options.of(DetectionOptions)
 
     def named(allowed: float, name: str) -> str:
+        errors = _("1 false positive") if allowed == 1 else _("{n:g} false positives", n=allowed)
         if options.images:
-            return _("{name} at {n} false positives per image", name=name, n=f"{allowed:g}")
-        return _("{name} at {n} false positives", name=name, n=f"{allowed:g}")
+            return _("{name} at {errors} per image", name=name, errors=errors)
+        return _("{name} at {errors}", name=name, errors=errors)
 
     return {rate_key(n): MeasureWords(partial(named, n)) for n in options.false_positives}
 

@@ -265,5 +265,14 @@ def detections(
             option=Option("total_positives"),
             about="total_positives",
         )
+    if images is not None and (rows.sizes.clusters or 0) > images:
+        raise InputError(
+            "The detections lie in {clusters:,} images, but {option} says that only {images:,} "
+            "were searched. Count all images, those with no detection too.",
+            clusters=rows.sizes.clusters,
+            images=images,
+            option=Option("images"),
+            about="images",
+        )
     ranking = Curve(ArraySource(rows, bool(lower)), reading, frame_kind(data, score, hit))
     return Detections(ranking, int(total_positives), images and int(images))
