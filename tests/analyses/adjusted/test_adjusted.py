@@ -142,6 +142,7 @@ def test_the_command_uses_the_same_complete_rows_for_both_curves(tmp_path):
             DATA.with_columns(months=12 * pl.col("age")),
             "follows from the others",
         ),
+        (["age", "year"], DATA.with_columns(year=2020), "year is the same in all"),
         ("copy", DATA.with_columns(copy="marker"), "follows exactly from copy"),
         ("age", DATA.with_columns(DATA["marker"].clone().scatter(0, np.inf)), "infinite"),
         ("age", DATA.with_columns(DATA["age"].clone().scatter(0, None)), "1 missing in age"),
@@ -150,6 +151,15 @@ def test_the_command_uses_the_same_complete_rows_for_both_curves(tmp_path):
 def test_what_cannot_be_adjusted_is_refused(covariates, data, message):
     with pytest.raises(rw.InputError, match=message):
         adjusted(covariates, data=data)
+
+
+@pytest.mark.parametrize("scale", ["raw", "ranks"])
+def test_a_covariate_far_outside_the_rows_is_refused(scale):
+    found, oldest = adjusted("age", scale=scale), DATA["age"].max()
+    assert np.isfinite(found.cutoff(oldest + 1))
+    for ask in (found.cutoff, found.auc):
+        with pytest.raises(rw.InputError, match="age = 700 lies far outside"):
+            ask(700)
 
 
 @pytest.mark.parametrize("lower", [False, True])

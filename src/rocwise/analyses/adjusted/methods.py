@@ -25,6 +25,7 @@ Point = Mapping[str, Any]
 MOST_STRATA, MOST_TERMS = 500, 50
 MOST_POINTS = 4_000  # of a curve with ten times as many subjects
 _QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
+_MOST_EXTRAPOLATION = 0.25  # beyond a covariate's observed values, as a share of their range
 
 
 class Adjustment:
@@ -187,6 +188,7 @@ class Regression(Adjustment):
                     )
                 raw.append(np.array(marks[1:], float)[:, None])
             elif isinstance(value, Real) and np.isfinite(float(value)):
+                self._check_within_reach(name, float(value))
                 raw.append(np.array([[float(value)]]))
             else:
                 raise InputError(
@@ -194,8 +196,32 @@ class Regression(Adjustment):
                 )
         return self._standardised(np.vstack(raw))
 
+    def _check_within_reach(self, name: str, value: float) -> None:
+        seen = np.asarray(self.covariates[self.names.index(name)].values)
+        low, high = float(seen.min()), float(seen.max())
+        if max(low - value, value - high) > _MOST_EXTRAPOLATION * (high - low):
+            raise InputError(
+                "{point} lies far outside the rows, which run from {low:g} to {high:g}, so the "
+                "model can say nothing of it.",
+                point=describe({name: value}),
+                low=low,
+                high=high,
+                about="at",
+            )
+
     def _check_estimable(self, member: Bools) -> None:
         n, terms = self.subjects(member), self.terms[:, member]
+        spreads = zip(self.term_names, np.ptp(terms[1:], axis=1), strict=True)
+        constant = [name for name, spread in spreads if not spread and name in self.names]
+        if constant and n >= len(terms) + 2:
+            raise UndefinedError(
+                "{name} is the same in all {n:,} {side} subjects, so its effect cannot be "
+                "estimated. Leave it out.",
+                name=constant[0],
+                n=n,
+                side=self._side(member),
+                about="covariates",
+            )
         if n < len(terms) + 2 or np.linalg.matrix_rank(terms @ terms.T, rtol=1e-10) < len(terms):
             raise UndefinedError(
                 "The effects of {names} cannot be estimated from the {n:,} {side} subjects: they "

@@ -11,7 +11,7 @@ from rocwise.analyses.adjusted.spec import ADJUSTED, Adjusted, AdjustOptions
 from rocwise.charts.items import PlotItem, apart, text_of
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Number, Table
-from rocwise.document.prose import percent, sentences, series
+from rocwise.document.prose import clauses, percent, sentences, series
 from rocwise.i18n import N_, _
 from rocwise.study.chapter import Chapter, FigureKind, Heading, Item, Topic
 from rocwise.study.figures import drawn
@@ -186,7 +186,7 @@ def _scales(report: Report, found: Found) -> Iterator[str]:
 def _specific_models(report: Report, found: Found) -> Iterator[str]:
     alike = _alike(report, found, attrgetter("specific_scale"))
     for group, each in groupby(alike, itemgetter(0)):
-        models = series(_(_SPECIFIC[scale], names=names) for _group, scale, names in each)
+        models = clauses(_(_SPECIFIC[scale], names=names) for _group, scale, names in each)
         text = _(
             "The AUC and the cut-off at given covariates came from {models}, fitted in each class.",
             models=models,
@@ -280,7 +280,8 @@ def _told(report: Report, result: Result) -> Iterator[str]:
             for at, auc, _cut in ends
         )
         text = _(
-            "The covariate-specific AUC of {name} ranged from {low} to {high}.",
+            "At the tabulated values of the covariates, the AUC of {name} ranged from {low} to "
+            "{high}.",
             name=report.spoken(result),
             low=low,
             high=high,
