@@ -28,7 +28,8 @@ class Flag(click.Option):
         setting = self.setting
         text = [_(setting.help)]
         if setting.choices:
-            text.append(_("One of: {choices}.", choices=Listing(setting.choices, most=40)))
+            choices = Listing(setting.choices, most=len(setting.choices))
+            text.append(_("One of: {choices}.", choices=choices))
         if setting.default is not None:
             text.append(_("Default: {value}.", value=setting.default))
         if setting.many and not setting.commas:

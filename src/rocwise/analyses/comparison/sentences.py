@@ -203,7 +203,7 @@ def claim(found: Comparison, first: str, second: str, measure: str, metric: str)
 def _evidence(report: Report, contrast: Contrast) -> Iterator[str]:
     """Give the one interval and the one p-value on which the verdict rests."""
     found, metric = contrast.comparison, contrast.metric
-    difference = comparisons.difference(contrast, found.difference)
+    difference = comparisons.difference(contrast, comparisons.printed(report, contrast))
     is_plain = contrast.p_holm is not None and report.options.standard
     if comparisons.at_cutoffs(contrast):
         cutoffs = (with_unit(report, result, result.cutoffs[0]) for result in contrast.about)

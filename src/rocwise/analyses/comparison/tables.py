@@ -183,11 +183,17 @@ def difference_cell(found: Comparison, estimate: Estimate, metric: str) -> Cell:
     return cells.measure(100 * estimate.value, "", low, high, decimals - 2)
 
 
-def interval(report: Report, contrast: Contrast) -> str:
-    """Write the paper's interval, with its level."""
+def printed(report: Report, contrast: Contrast) -> Estimate:
+    """Give the difference with the paper's interval."""
     found = contrast.comparison
     estimate = found.difference_adjusted if is_adjusted(report, contrast) else found.difference
     assert estimate is not None
+    return estimate
+
+
+def interval(report: Report, contrast: Contrast) -> str:
+    """Write the paper's interval, with its level."""
+    estimate = printed(report, contrast)
     cell = difference(contrast, estimate)
     if not (isinstance(cell, Number) and cell.limits):
         return ""
