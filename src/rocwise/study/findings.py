@@ -115,7 +115,7 @@ class RowCounts:
     """Who was analysed: ``read = filtered + dropped + used``, in rows of the table.
 
     ``filtered`` rows failed ``where``, and ``dropped`` rows lack a value. ``classes`` counts the
-    subjects used, by outcome.
+    subjects used, by outcome. A further ``unmatched`` subjects were listed, but had no row to read.
     """
 
     read: int
@@ -126,6 +126,7 @@ class RowCounts:
     dropped_rows: tuple[int, ...] = ()
     dropped_by_class: Mapping[Any, int] = field(default_factory=dict)
     left_out: tuple[LeftOut, ...] = ()
+    unmatched: int = 0
 
 
 @dataclass(frozen=True)

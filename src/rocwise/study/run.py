@@ -89,7 +89,7 @@ def _read(data: Any, options: Options) -> tuple[Origin, Cohort, RowCounts]:
     cohort, rows = complete_rows(read, table, whole.height, options.missing)
     check_sets_left(read, cohort, rows)
     check_subjects(table, read, options)
-    return whole.origin, cohort, rows
+    return whole.origin, cohort, replace(rows, unmatched=whole.unmatched)
 
 
 def _prepare(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:

@@ -121,7 +121,8 @@ def _role(findings: Findings, role: str) -> str:
 
 def _rows(report: Report) -> str:
     rows = report.findings.rows
-    parts = [_("{n:,} read", n=rows.read)]
+    parts = [_("{n:,} read", n=rows.read + rows.unmatched)]
+    parts += [_("{n:,} without measurements", n=rows.unmatched)] * bool(rows.unmatched)
     if report.options.where:
         where = Listing(report.options.where)
         parts.append(_("{n:,} not selected by {where}", n=rows.filtered, where=where))

@@ -161,18 +161,35 @@ def test_samples_of_only_one_file_are_named(tmp_path, sheet):
     spare, absent = (str(why) for why in analysis.cautions if why.code == "samples-unmatched")
     assert "'Length'" in spare
     assert "'TCGA-00'" in absent
+    page = analysis.to_bytes("html").decode()
+    assert f"Of {N} samples, we excluded 1 for which no measurements were found." in page
+    assert f"{N} read; 1 without measurements" in analysis.to_text()
     with pytest.raises(rw.InputError):
         analysis.save(sheet["samples"], force=True)
 
 
 @pytest.mark.parametrize(
     ("columns", "says"),
-    [([f"S{at}" for at in range(N)], "same name in both"), ([SAMPLES[1], *SAMPLES[1:]], "once")],
+    [
+        ([f"S{at}" for at in range(N)], "same name in both"),
+        ([SAMPLES[1], *SAMPLES[1:]], "'TCGA-01' more than once"),
+    ],
 )
 def test_samples_that_cannot_be_matched(tmp_path, sheet, columns, says):
     GENES.T.set_axis(columns, axis=1).rename_axis("gene").to_csv(path := tmp_path / "genes.csv")
     with pytest.raises(rw.InputError, match=says):
         rw.analyze(path, **sheet)
+
+
+def test_a_name_that_ends_in_zero_matches_its_spelling_in_r(tmp_path):
+    pd.DataFrame({"id": [f"S-{at}" for at in range(N)], "ill": Y}).to_csv(
+        tmp_path / "s.csv", index=False
+    )
+    turned = GENES.T.set_axis([f"S.{at}" for at in range(N)], axis=1).rename_axis("gene")
+    turned.to_csv(path := tmp_path / "genes.csv")
+    assert_allclose(
+        rw.analyze(path, truth="ill", samples=tmp_path / "s.csv").findings.screen.auc, EXPECTED
+    )
 
 
 def test_only_the_workbook_and_the_json_list_every_score(tmp_path, sheet, capsys):

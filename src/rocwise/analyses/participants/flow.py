@@ -13,19 +13,22 @@ _MOST_LISTED, _MOST_ACROSS = 6, 4
 def flow(report: Report) -> Flow:
     rows, where = report.findings.rows, report.options.where
     # A row may stand for several subjects, but only rows are counted before they are selected.
-    first = Box(Message("Rows in the table"), rows.read)
+    first = Box(Message("Rows in the table"), rows.read + rows.unmatched)
     reasons: list[Text] = []
+    if rows.unmatched:
+        reasons.append(Message("No measurements: {n:,}", n=rows.unmatched))
     if rows.filtered:
         conditions = Listing(map(report.condition, where))
         reasons.append(Message("Did not meet {where}: {n:,}", where=conditions, n=rows.filtered))
+    before_missing = len(reasons)
     if rows.dropped:
         reasons += (
             Message("{name} missing: {n:,}", name=report.renamed(each.column), n=each.n)
             for each in rows.left_out
         )
     if len(reasons) > _MOST_LISTED:
-        reasons[bool(rows.filtered) :] = [Message("Missing values: {n:,}", n=rows.dropped)]
-    lost = rows.filtered + rows.dropped
+        reasons[before_missing:] = [Message("Missing values: {n:,}", n=rows.dropped)]
+    lost = rows.unmatched + rows.filtered + rows.dropped
     aside = Box(Message("Excluded"), lost, tuple(reasons)) if lost else None
     ends = _sets(report) or [Box(name, n) for name, n in _classes(report, rows.classes)]
     if len(ends) > _MOST_ACROSS:

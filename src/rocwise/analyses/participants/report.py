@@ -21,14 +21,16 @@ def subjects(report: Report) -> Iterator[Block]:
         return
     rows = report.findings.rows
     outcomes = {**rows.classes, **rows.dropped_by_class}
+    kind, caption = Column(_("Subjects")), _("Subjects analysed and left out, by outcome")
+    if not (report.findings.design.rows_are_subjects or report.findings.design.subject_role):
+        kind, caption = Column(_("Rows")), _("Rows analysed and left out, by outcome")
 
     def line(name: str, total: float, sizes: Mapping[Any, float]) -> tuple[Row, dict[Column, Cell]]:
         counts = {
             Column(_heading(report, each), key=(each,)): sizes.get(each, 0) for each in outcomes
         }
         counts = {Column(_("Total")): sum(sizes.values()) or total} | counts
-        stub = {Column(_("Subjects")): sentences([name])}
-        return stub, {column: cells.count(n) for column, n in counts.items()}
+        return {kind: sentences([name])}, {column: cells.count(n) for column, n in counts.items()}
 
     groups = report.findings.groups.items()
     body = [line(_("Analysed"), rows.used, rows.classes)]
@@ -36,6 +38,10 @@ def subjects(report: Report) -> Iterator[Block]:
         widest = max(results, key=lambda result: result.n)
         if group and group.at is None and report.findings.design.rows_are_subjects:
             body.append(line(str(group), widest.n, widest.counts))
+    if rows.unmatched:
+        body.append(
+            ({kind: _("No measurements")}, {Column(_("Total")): cells.count(rows.unmatched)})
+        )
     if rows.dropped:
         name = _("Rows left out") if report.findings.design.subject_role else _("Left out")
         body.append(line(name, rows.dropped, rows.dropped_by_class))
@@ -46,7 +52,7 @@ def subjects(report: Report) -> Iterator[Block]:
         row[Column(_("Rows in the file"))] = str(row_numbers(lacking.rows, lacking.n))
         body.append((stub, row))
     note = _("A row may lack more than one value.") if len(rows.left_out) > 1 else ""
-    yield table(_("Subjects"), _("Subjects analysed and left out, by outcome"), body, [note])
+    yield table(_("Subjects"), caption, body, [note])
 
 
 def _heading(report: Report, value: Any) -> str:
@@ -58,6 +64,12 @@ def _heading(report: Report, value: Any) -> str:
 def sample_size(report: Report) -> Iterator[str]:
     """Count those who were excluded, and the subjects in all and in each set."""
     findings, rows = report.findings, report.findings.rows
+    if rows.unmatched:
+        yield _(
+            "Of {listed:,} samples, we excluded {n:,} for which no measurements were found.",
+            listed=rows.read + rows.unmatched,
+            n=rows.unmatched,
+        )
     if rows.filtered:
         yield _(
             "Of {read:,} rows, we excluded {n:,} that did not meet the selection ({where}).",

@@ -115,7 +115,9 @@ def _direction(found: "Screen") -> str:
     if not found.lower.any():
         return _("An AUC below 0.5 means lower values in the positive class.")
     names = Listing([found.names[at] for at in np.flatnonzero(found.lower).tolist()])
-    return _("For {names}, lower values indicated a positive result.", names=names)
+    turned = _("For {names}, lower values indicated a positive result.", names=names)
+    others = _("For the others, an AUC below 0.5 means lower values in the positive class.")
+    return turned if found.lower.all() else sentences([turned, others])
 
 
 def _methods(report: Report) -> Iterator[str]:

@@ -52,8 +52,9 @@ def join_samples(measured: Table, samples: Table) -> Joined:
     shared = set(theirs).intersection(own) - {""}
     # A heading that occurs twice has been told apart, as in "S1 (2)".
     twice = [key[:-3] for key in theirs if key.endswith("(2)") and key[:-3] in own]
+    spelt = dict(zip(own, _written(samples, own_place), strict=True))
     for table, keys in ((samples, own), (measured, [*theirs, *twice, *twice])):
-        _refuse_repeats([key for key in keys if key in shared or key in twice], table)
+        _refuse_repeats([spelt[key] for key in keys if key in shared or key in twice], table)
     where = {key: at for at, key in enumerate(theirs)}
     rows = [row for row, key in enumerate(own) if key in shared]
     found = [where[own[row]] for row in rows]
@@ -85,7 +86,7 @@ def join_samples(measured: Table, samples: Table) -> Joined:
         sample=measured.sample,
         value_labels=samples.value_labels,
     )
-    joined.scores = names
+    joined.scores, joined.unmatched = names, len(absent)
     joined.cautions = (*cautions, *_unmatched(measured, samples, spare, absent.to_list()))
     return joined
 
@@ -151,11 +152,13 @@ def _written(table: Table, place: int) -> pl.Series:
 
 def _key(name: str) -> str:
     """Give what two spellings of a sample share. R writes the heading TCGA-01 as TCGA.01."""
-    return name_key(name).removesuffix(".0").replace("-", ".")
+    key = name_key(name)
+    whole = key.removesuffix(".0")  # a sheet stores the sample 12 as 12.0
+    return whole if whole.isdecimal() else key.replace("-", ".")
 
 
-def _refuse_repeats(keys: Sequence[str], table: Table) -> None:
-    if repeated := [key for key, n in Counter(keys).items() if n > 1]:
+def _refuse_repeats(names: Sequence[str], table: Table) -> None:
+    if repeated := [name for name, n in Counter(names).items() if n > 1]:
         raise InputError(
             "{table} has the sample {names} more than once, so {option} cannot match it. Give "
             "each sample a name of its own.",

@@ -46,10 +46,12 @@ class Table:
     any that are at hand. ``sample`` holds the first rows as text, to show how decimals are written.
     ``captions`` are the variable labels of an SPSS, Stata or SAS file, by column.
     ``load_text`` fetches columns as they are written, where ``load`` would parse them.
-    ``cautions`` are those from putting the table together.
+    ``cautions`` are those from putting the table together, and ``unmatched`` counts the subjects
+    who were lost in that.
     """
 
     cautions: tuple[Caution, ...] = ()
+    unmatched = 0
 
     def __init__(
         self,
