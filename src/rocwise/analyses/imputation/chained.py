@@ -7,7 +7,6 @@ Heitjan and Little (1991), Applied Statistics 40, 13-29.
 """
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from rocwise.analyses.imputation.settings import CYCLES, DONORS
 from rocwise.results.arrays import Bools, Floats, Ints
@@ -61,5 +60,7 @@ def _match(
         for each in (pool, lacking)
     )
     k = min(DONORS, len(pool))
+    from scipy.spatial import KDTree
+
     nearest = KDTree(donors).query(wanted, list(range(1, k + 1)))[1]
     return pool[nearest[np.arange(len(lacking)), rng.integers(k, size=len(lacking))]]
