@@ -28,21 +28,23 @@ def add_ranks(
     """
     ordered, classes = np.empty(mask + 1), np.empty(mask + 1, np.uint32)
     zeros, tied = np.empty_like(sizes), np.zeros_like(sizes)
+    n_rows = sizes.sum()
     for column in range(len(starts) - 1):
         first, totals = starts[column], sums[column]
         own, own_codes, own_keys = values[first:], codes[first:], keys[first : starts[column + 1]]
-        for code in range(len(sizes)):
-            zeros[code] = sizes[code]
         n, negatives, rises, last = 0, 0, True, -np.inf
         for at in range(len(own_keys)):
             place = np.uint64(own_keys[at] & mask)
-            value, code = own[place], own_codes[place]
-            if value != 0:
-                zeros[code] -= 1
-                if value == value:
-                    ordered[np.uint64(n)], classes[np.uint64(n)] = value, code
-                    n, negatives = n + 1, negatives + (value < 0)
-                    rises, last = rises & (last <= value), value
+            value = own[place]
+            if abs(value) > 0:
+                ordered[np.uint64(n)], classes[np.uint64(n)] = value, own_codes[place]
+                n, negatives = n + 1, negatives + (value < 0)
+                rises, last = rises & (last <= value), value
+        zeros[:] = 0
+        if n < n_rows:
+            zeros += sizes
+            for at in range(len(own_keys)):
+                zeros[own_codes[at]] -= own[at] != 0
         if not rises and not _finish_sorting(ordered, classes, n):
             return False
         _add_runs(ordered[:negatives], classes, 0, tied, totals)
