@@ -9,8 +9,9 @@ from scipy.special import expit
 
 from rocwise.inference.bootstrap import Bootstrap
 from rocwise.inference.regression.families import Family
-from rocwise.inference.regression.refitting import Subjects, relearn
+from rocwise.inference.regression.refitting import Subjects, in_cache, relearn
 from rocwise.measures.cutoffs.refitted_bootstrap import draw, ends_of_ties
+from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot, running
 from rocwise.results.arrays import Array, Floats, Ints
 
@@ -52,9 +53,20 @@ def _batch(
     generator: "np.random.Generator",
     size: int,
 ) -> Floats:
-    rows = subjects.rows
     times = draw(subjects, unit, False, generator, size)
     coefficients, linear = relearn(subjects, times)
+    measured = [
+        _measures(subjects.rows, family, areas, out_of_bag, times[part], linear[part])
+        for part in in_cache(times)
+    ]
+    return np.column_stack([np.concatenate(measured), coefficients])
+
+
+def _measures(
+    rows: Rows, family: Family, areas: Areas, out_of_bag: bool, times: Array, linear: Floats
+) -> Floats:
+    """Give a row for each model, with the `MEASURES` in each of the three sets of subjects."""
+    size = len(times)
     weight = np.ones(len(rows)) if rows.weight is None else rows.weight / rows.weight.mean()
     sets = [times * weight, weight, *([(times == 0) * weight] if out_of_bag else [])]
     found = np.full((3, 3, size), np.nan)
@@ -65,7 +77,7 @@ def _batch(
         errors = (expit(linear) - family.event) ** 2
         with np.errstate(invalid="ignore"):
             found[: len(sets), 2] = [dot(errors, each) / each.sum(axis=-1) for each in sets]
-    return np.column_stack([*found.reshape(9, size), coefficients])
+    return found.reshape(9, size).T
 
 
 def aucs(truth: Array, linear: Floats, weights: list[Array]) -> list[Floats]:

@@ -15,7 +15,7 @@ from rocwise.ranking.tally import dot
 from rocwise.ranking.threads import spans
 from rocwise.results.arrays import Array, Bools, Floats, Ints
 
-_BATCH_VALUES = 1 << 16  # per array, so that a batch stays in cache
+_BATCH_VALUES = 1 << 15  # per array
 # Newton's method doubles its digits at each step. Under separation it moves on for ever.
 _STEPS, _PENALISED_STEPS = 15, 60
 _SETTLED = 1e-4  # the step after one this small is about its square
@@ -68,6 +68,13 @@ def affordable(replicates: int) -> int:
     return max(min(replicates, 200), replicates // 10)
 
 
+def in_cache(times: Array) -> list[slice]:
+    """Cut the rows of ``times`` into batches whose arrays stay in the processor's cache."""
+    fitting = _BATCH_VALUES / times.shape[1]
+    # A batch of few rows pays too much for Python's calls, so it may be up to four times as large.
+    return spans(len(times), int(max(1, fitting, min(32, 4 * fitting))))
+
+
 def refit(subjects: Subjects, times: Array) -> Floats:
     """Give a row of coefficients for each row of ``times``: how often each subject is taken."""
     design, rows, start, _learner = subjects
@@ -75,7 +82,7 @@ def refit(subjects: Subjects, times: Array) -> Floats:
     weight = rows.weight
     scaled = 1.0 if weight is None else weight * (weight.sum() / dot(weight, weight))
     found = np.tile(start, (len(times), 1))
-    for batch in spans(len(times), max(1, _BATCH_VALUES // len(rows))):
+    for batch in in_cache(times):
         found[batch] = fit_logistic(design, rows.truth, times[batch] * scaled, found[batch])
     return found
 
