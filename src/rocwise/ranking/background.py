@@ -10,13 +10,15 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # pathlib would add milliseconds to every cold start
+    from pathlib import Path
 
 ABANDONED_AFTER = 120  # seconds, after which a marker is taken to be that of a killed process
 _PROGRAM = "from rocwise.ranking.rehearsal import main; main()"
 
-_marker: Path | None = None  # a file that exists while a process compiles into its folder
+_marker: "Path | None" = None  # a file that exists while a process compiles into its folder
 _ordered: set[str] = set()
 
 
@@ -30,11 +32,13 @@ def is_compiling() -> bool:
     return running
 
 
-def order(kernel: tuple[str, str], signature: Any, paths: Sequence[Path]) -> None:
+def order(kernel: tuple[str, str], signature: Any, paths: Sequence["Path"]) -> None:
     """Have a kernel, given by module and name, compiled into the first of ``paths`` that can be.
 
     One process compiles at a time. Nothing is ordered twice, so a failure is not repeated.
     """
+    from pathlib import Path
+
     global _marker
     # In a frozen or embedding program, the executable is that program and not Python.
     is_python = Path(sys.executable or "").name.lower().startswith("python")
@@ -55,7 +59,7 @@ def order(kernel: tuple[str, str], signature: Any, paths: Sequence[Path]) -> Non
             return
 
 
-def is_fresh(marker: Path) -> bool:
+def is_fresh(marker: "Path") -> bool:
     """Tell whether a marker exists, and is not that of a killed process."""
     try:
         return abs(time.time() - marker.stat().st_mtime) < ABANDONED_AFTER
@@ -63,7 +67,7 @@ def is_fresh(marker: Path) -> bool:
         return False
 
 
-def _start(marker: Path, wanted: Any) -> None:
+def _start(marker: "Path", wanted: Any) -> None:
     import pickle
     import subprocess
     import threading
