@@ -145,9 +145,11 @@ def _instability(slopes: Floats, markers: Floats) -> float:
 
 def _rank_instability(models: Floats, design: Floats) -> float:
     """Give the same for ranks, since a skewed marker's tail can hide what the others reorder."""
-    ranks = []
-    for scores in np.einsum("fi,in->fn", models, design).round(9):
-        ordered = np.sort(scores)
-        centred = ordered.searchsorted(scores) + ordered.searchsorted(scores, "right") - len(scores)
-        ranks.append(centred / (centred.std() or 1))
-    return float(np.var(ranks, axis=0).mean() * (len(models) - 1))
+    scores = np.einsum("fi,in->fn", models, design).round(9)
+    ranks = np.empty_like(scores)
+    for own, order, doubled in zip(scores, scores.argsort(), ranks, strict=True):
+        ordered = own[order]
+        doubled[order] = ordered.searchsorted(ordered) + ordered.searchsorted(ordered, "right")
+    ranks -= scores.shape[1]
+    spread = ranks.std(axis=1, keepdims=True)
+    return float((ranks / np.where(spread, spread, 1)).var(axis=0).mean() * (len(models) - 1))
