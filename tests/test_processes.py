@@ -96,8 +96,9 @@ if __name__ == "__main__":
 """
 
 SPILLING = """
-import sys, numpy as np, polars as pl, rocwise as rw
+import signal, sys, numpy as np, polars as pl, rocwise as rw
 from rocwise.io.out_of_core import local, survey
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # nohup would have it ignored
 survey.FEW_SCORES = survey.RARE_POSITIVES = 30
 local.Spill.read = lambda *_: (print("spilt", flush=True), sys.stdin.read())
 frame = pl.LazyFrame({"y": [0, 1] * 1500, "s": np.arange(3000.0)})
