@@ -52,11 +52,12 @@ def machine():
 
 
 def write_section(name, title, text):
-    """Replace the section of a document that has this title."""
-    path = DOCS / name
+    """Replace the section of a document that has this title, or add it at the end."""
+    path, new = DOCS / name, f"## {title}\n\n{text}\n\n"
     section = re.compile(rf"(?ms)^## {re.escape(title)}\n.*?(?=^## |\Z)")
-    written, found = section.subn(lambda _: f"## {title}\n\n{text}\n\n", path.read_text("utf-8"))
-    assert found == 1, f"{name} has no section {title}"
+    written, found = section.subn(lambda _: new, path.read_text("utf-8"))
+    if not found:
+        written += "\n" + new
     path.write_text(written.rstrip() + "\n", "utf-8", newline="\n")
 
 
