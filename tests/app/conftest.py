@@ -74,6 +74,12 @@ def server():
 
 
 @pytest.fixture
+def page(server, page):
+    """The tab closes before the server, or what it is still loading would count as its error."""
+    return page
+
+
+@pytest.fixture
 def new_client(server):
     return lambda: Client(server)
 
