@@ -196,9 +196,13 @@ class Regression(Adjustment):
                 )
         return self._standardised(np.vstack(raw))
 
+    @cached_property
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        numbers = (column for column in self.covariates if isinstance(column, Numbers))
+        return {c.name: (float(c.values.min()), float(c.values.max())) for c in numbers}
+
     def _check_within_reach(self, name: str, value: float) -> None:
-        seen = np.asarray(self.covariates[self.names.index(name)].values)
-        low, high = float(seen.min()), float(seen.max())
+        low, high = self._ranges[name]
         if max(low - value, value - high) > _MOST_EXTRAPOLATION * (high - low):
             raise InputError(
                 "{point} lies far outside the rows, which run from {low:g} to {high:g}, so the "

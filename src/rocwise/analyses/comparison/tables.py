@@ -212,8 +212,9 @@ def margin(contrast: Contrast) -> str:
 def _named_tests(contrasts: Sequence[Contrast], stubs: Sequence[Row]) -> Iterator[str]:
     """Name the test of most rows, and then any other with the rows that it served."""
     served: dict[str, list[str]] = {}
+    shared = {key for key, cell in stubs[0].items() if all(s.get(key) == cell for s in stubs)}
     for contrast, stub in zip(contrasts, stubs, strict=True):
-        own = [cell for key, cell in stub.items() if any(s.get(key) != cell for s in stubs)]
+        own = [cell for key, cell in stub.items() if key not in shared]
         row = bracketed(own[-1], str(Listing(own[:-1]))) if own else ""
         served.setdefault(str(contrast.comparison.test), []).append(row)
     usual, *others = sorted(served, key=lambda test: -len(served[test]))
