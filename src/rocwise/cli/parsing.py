@@ -28,8 +28,7 @@ class Flag(click.Option):
         setting = self.setting
         text = [_(setting.help)]
         if setting.choices:
-            choices = Listing(setting.choices, most=len(setting.choices))
-            text.append(_("One of: {choices}.", choices=choices))
+            text.append(_("One of: {choices}.", choices=Listing(setting.choices, most=None)))
         if setting.default is not None:
             text.append(_("Default: {value}.", value=setting.default))
         if setting.many and not setting.commas:

@@ -53,7 +53,7 @@ def series(items: Iterable[object]) -> str:
     *others, last = list(map(str, items)) or [""]
     if not others:
         return last
-    return _("{others} and {last}", others=Listing(others, most=len(others)), last=last)
+    return _("{others} and {last}", others=Listing(others, most=None), last=last)
 
 
 def statements(parts: Iterable[str]) -> str:

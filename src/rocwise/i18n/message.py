@@ -86,7 +86,7 @@ class Option:
 
 
 class Listing:
-    """Several things named in a message; a long list is cut short.
+    """Several things named in a message; a long list is cut short, unless ``most`` is ``None``.
 
     >>> str(Listing(["a", "b", "c"], quoted=True, most=2))
     "'a', 'b' and 1 more"
@@ -94,7 +94,9 @@ class Listing:
 
     __slots__ = ("items", "more")
 
-    def __init__(self, items: Iterable[object], *, quoted: bool = False, most: int = 12) -> None:
+    def __init__(
+        self, items: Iterable[object], *, quoted: bool = False, most: int | None = 12
+    ) -> None:
         everything = list(items)
         self.items = [repr(item) if quoted else item for item in everything[:most]]
         self.more = len(everything) - len(self.items)

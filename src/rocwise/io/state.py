@@ -173,7 +173,7 @@ def _method(template: str, fields: State, cites: list[list[str]], prose: str | N
 
 
 def _listing(items: list[Any], more: int) -> Listing:
-    listing = Listing(items, most=len(items))
+    listing = Listing(items, most=None)
     listing.more = more
     return listing
 

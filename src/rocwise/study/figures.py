@@ -31,7 +31,7 @@ def figures(findings: Findings, kinds: Sequence[str] = ()) -> list[Figure]:
             about="figure",
             kind=unknown[0],
             option=Option("figure"),
-            kinds=Listing(offered, most=len(offered)),
+            kinds=Listing(offered, most=None),
         )
     if kinds:
         return [_figure(report, kind, offered[kind]) for kind in dict.fromkeys(kinds)]

@@ -180,7 +180,7 @@ class Report:
                 return self._names[text.template]
             return Message(text.template, **{k: self.reworded(v) for k, v in text.fields.items()})
         if isinstance(text, Listing):
-            listing = Listing(map(self.reworded, text.items), most=len(text.items))
+            listing = Listing(map(self.reworded, text.items), most=None)
             listing.more = text.more
             return listing
         if isinstance(text, Group) and text.by is not None and "by" in self.findings.columns:

@@ -14,7 +14,7 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise InputError(
             "{option} must be one of {choices}, not {value!r}.",
             option=Option(name),
-            choices=Listing(choices, quoted=True, most=len(choices)),
+            choices=Listing(choices, quoted=True, most=None),
             value=value,
             about=name,
         )

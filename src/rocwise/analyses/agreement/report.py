@@ -152,7 +152,7 @@ def _understood(report: Report) -> dict[str, list[str]]:
     names = dict.fromkeys(report.renamed(name) for each in found for name in each.names)
     sign = " < " if report.options.of(AgreementOptions).kappa_weights else ", "
     scales = dict.fromkeys(sign.join(map(label, each.categories)) for each in found)
-    return {_("Agreement"): [str(Listing(names, most=len(names)))], _("Categories"): list(scales)}
+    return {_("Agreement"): [str(Listing(names, most=None))], _("Categories"): list(scales)}
 
 
 CHAPTER = Chapter(

@@ -54,7 +54,7 @@ def bracket_sentence(report: Report, model: "FittedModel") -> Iterator[str]:
     if levels := [f"{report.renamed(name)}={level}" for name, level in model.reference.items()]:
         yield _(
             "A term in square brackets is 1 where it holds and 0 otherwise (reference: {levels}).",
-            levels=Listing(levels, most=len(levels)),
+            levels=Listing(levels, most=None),
         )
 
 
@@ -67,7 +67,7 @@ def coding_sentences(report: Report, found: Fitted) -> Iterator[str]:
     if levels := [f"{report.renamed(c.name)}={c.levels[0]}" for c in codings if c.levels]:
         yield _(
             "Categories were entered as 0/1 indicators, against the reference {levels}.",
-            levels=Listing(levels, most=len(levels)),
+            levels=Listing(levels, most=None),
         )
     if names := series(report.renamed(coding.name) for coding in codings if coding.log):
         yield _("The natural logarithm was taken of {names}.", names=names)

@@ -121,7 +121,7 @@ class Nomogram(Plottable[Literal["nomogram"]]):
         lines = [_("Nomogram of {name}", name=self.name)]
         for name, marks in self.points.items():
             pairs = [f"{value_text(value)} → {points:.0f}" for value, points in marks.items()]
-            lines.append(f"{name}: {Listing(pairs, most=len(pairs))}")
+            lines.append(f"{name}: {Listing(pairs, most=None)}")
         return "\n".join(lines)
 
     def _effect(self, name: str, values: Any) -> Floats:

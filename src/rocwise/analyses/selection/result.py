@@ -215,7 +215,7 @@ class Selection(Plottable[Literal["lasso"]]):
                 method=_(NAMES[step.method]),
                 kept=len(step.selected),
                 n=len(step.candidates),
-                names=Listing(step.selected, most=len(step.selected)),
+                names=Listing(step.selected, most=None),
             )
             for step in self.steps
         )

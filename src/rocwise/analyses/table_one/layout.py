@@ -116,7 +116,7 @@ def _notes(found: "TableOne", renamed: Rename) -> Iterator[str]:
         if each.test is not None:
             tests.setdefault(str(each.test.test), []).append(renamed(each.name))
     if tests:
-        named = (bracketed(t, str(Listing(names, most=len(names)))) for t, names in tests.items())
+        named = (bracketed(t, str(Listing(names, most=None))) for t, names in tests.items())
         yield _("Tests: {tests}.", tests=clauses(named))
     if len(found.sizes) == 2:
         yield _("SMD, absolute standardised mean difference.")

@@ -183,7 +183,7 @@ def _fit_told(report: Report, result: Result) -> Iterator[str]:
 
 def _understood(report: Report) -> dict[str, list[str]]:
     names = [Path(path).name for path in report.options.of(ValidationOptions).validate]
-    return {_("Validation"): [str(Listing(names, most=len(names)))]} if names else {}
+    return {_("Validation"): [str(Listing(names, most=None))]} if names else {}
 
 
 CHAPTER = Chapter(
