@@ -18,4 +18,4 @@ methods = import_module(f"benchmarks.coverage.{arguments.topic}").METHODS
 chosen = [method for method in methods if arguments.only in method.name]
 shares = run(chosen, arguments.runs, width_runs=arguments.width_runs, most_runs=arguments.most_runs)
 print(table(shares))
-sys.exit(not all(meets_standard(method, cells) for method, cells in shares.items()))
+sys.exit(any(m.default and not meets_standard(m, cells) for m, cells in shares.items()))

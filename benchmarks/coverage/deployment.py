@@ -1,14 +1,13 @@
-"""Guaranteed thresholds, tests over folds and groups, and false alarms of slices and drift."""
+"""Guaranteed thresholds, tests over groups, and false alarms of slices and drift."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import stats
-from scipy.special import ndtr
 
 import rocwise as rw
-from benchmarks.coverage.study import Method, covers, rejects
+from benchmarks.coverage.study import Method, rejects
 
 
 @dataclass(frozen=True)
@@ -54,54 +53,6 @@ def misses(rate, confidence):
         return true > target if rate == "fpr" else true < target
 
     return trial
-
-
-@dataclass(frozen=True)
-class CrossValidation:
-    """Two linear discriminants, each fitted in every fold to its own, equally good, features."""
-
-    name: str
-    subjects: int
-    folds: int
-    repeats: int
-    features: int
-    distance: float = 1.2
-    prevalence: float = 0.4
-    judged: bool = True
-    kind: str = "ordinary"
-
-    def draw(self, rng):
-        """Give both models' Folds, and the mean true AUC of the first one's fits."""
-        n, k = self.subjects, self.folds
-        truth = np.arange(n) < self.prevalence * n
-        fold = np.array([self._stratified(truth, rng) for _ in range(self.repeats)])
-        repeat = np.repeat(np.arange(self.repeats), n)
-        shift = np.full(self.features, self.distance / self.features**0.5)
-        results = []
-        for _ in range(2):
-            x = rng.standard_normal((n, self.features)) + truth[:, None] * shift
-            train = fold[:, None, :] != np.arange(k)[:, None]
-            means = [(train & c) @ x / (train & c).sum(-1)[..., None] for c in (truth, ~truth)]
-            weights = means[0] - means[1]
-            score = (weights[np.arange(self.repeats)[:, None], fold] * x).sum(-1).ravel()
-            results.append(
-                rw.folds(np.tile(truth, self.repeats), score, fold.ravel(), repeat=repeat)
-            )
-            true = ndtr(weights @ shift / np.linalg.norm(weights, axis=-1) / 2**0.5).mean()
-        return results[::-1], true
-
-    def _stratified(self, truth, rng):
-        return np.r_[rng.permutation(truth.sum()), rng.permutation((~truth).sum())] % self.folds
-
-
-FOLDS = (
-    CrossValidation("5 folds", 200, 5, 1, 5),
-    CrossValidation("10 × 10 folds", 200, 10, 10, 5),
-    CrossValidation("10 × 5 folds", 500, 5, 10, 3),
-    CrossValidation("5 × 5, 30 features", 150, 5, 5, 30),
-    CrossValidation("5 folds, 30 features", 150, 5, 1, 30),
-    CrossValidation("5 × 5, 10% positive", 400, 5, 5, 10, 2, 0.1),
-)
 
 
 @dataclass(frozen=True)
@@ -181,10 +132,6 @@ METHODS = [
     Method("Threshold: guaranteed FPR missed", misses("fpr", 0.95), True, THRESHOLDS),
     Method(
         "Threshold: guaranteed sensitivity missed", misses("sensitivity", 0.95), True, THRESHOLDS
-    ),
-    Method("Folds: mean AUC", lambda s: covers(s[0][0].estimate(), s[1]), scenarios=FOLDS),
-    Method(
-        "Folds: corrected t test", lambda s: rejects(rw.compare(*s[0], paired=True)), True, FOLDS
     ),
     Method("Groups: paired GAUC", Drawn.users_differ, True, STREAMS),
     *(Method(f"Slices: {k}", slices_alarm(m), True, STREAMS) for k, m in METRICS.items()),

@@ -21,7 +21,8 @@ class Method:
     A trial may give a share instead, such as the mean over several rates. A scenario is anything
     with a ``name``, a flag ``judged`` and a method ``draw(rng)``. A trial gives ``None`` where
     the result is withheld on purpose. ``widths(sample)`` gives the interval's width and that of
-    the standard method, which ``standard`` names.
+    the standard method, which ``standard`` names. A method that is no ``default`` is shown for
+    comparison, and may miss.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Method:
     scenarios: Sequence = SCENARIOS
     widths: Callable | None = None
     standard: str = ""
+    default: bool = True
 
 
 class Cell(float):

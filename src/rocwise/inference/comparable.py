@@ -2,13 +2,26 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from rocwise.i18n import Message
+from rocwise.inference.influence import StandardError
 from rocwise.ranking.source import Sizes
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Alternative, Estimate
+
+
+class Widening(Protocol):
+    """Evidence that a standard error is too small. That of a paired difference is a difference."""
+
+    def __sub__(self, other: Self) -> Self: ...
+
+    def widened(self, error: StandardError) -> StandardError:
+        """Give the same standard error if it will do, or else a larger or an undefined one."""
+
+    def label(self, test: Message) -> Message:
+        """Name a test that was widened."""
 
 
 class Measure(NamedTuple):
@@ -23,6 +36,7 @@ class Measure(NamedTuple):
     units: Callable[[], Any]
     reach: float = 1.0
     most_df: float = math.inf
+    widening: Widening | None = None
 
 
 def macro_df(smallest: float, sizes: Sizes) -> float:
@@ -38,13 +52,15 @@ class Comparable:
     """A result that can be compared.
 
     ``_metrics`` has the options of each metric. The first metric is the default. ``_takes_ci``
-    says that `_measure` offers a choice of interval for the AUC.
+    says that `_measure` offers a choice of interval for the AUC, and ``_widens`` that it may give
+    a `Widening`, unless it is asked for ``ci="wald"``.
     """
 
     __slots__ = ()
 
     _metrics: ClassVar[Mapping[str, tuple[str, ...]]]
     _takes_ci: ClassVar[bool] = False
+    _widens: ClassVar[bool] = False
 
     def _measure(self, metric: str, level: float, **options: Any) -> Measure:
         raise NotImplementedError

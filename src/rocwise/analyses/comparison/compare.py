@@ -78,7 +78,8 @@ def compare(
         DeLong's test as pROC gives it. ``"auto"`` is the same, except where the two estimates' own
         intervals call for a much wider one. The test then follows that interval. ``"delong"`` and
         ``"logit"`` are the Wald test too, and give each AUC that interval. ``"bootstrap"`` takes
-        the standard error, and each AUC's interval, from ``replicates`` resamples.
+        the standard error, and each AUC's interval, from ``replicates`` resamples. For Folds,
+        ``"wald"`` is Nadeau and Bengio's test, which ``"auto"`` widens where the repeats disagree.
 
     Returns
     -------
@@ -260,7 +261,9 @@ def _wald(
     curves = isinstance(results[0], Curve)
     of_curves = contrasts.of_rates if "thresholds" in request.options else contrasts.of_curves
     contrast = of_curves if curves else contrasts.of_results
-    estimates, sizes, standard_error, test, max_difference, margins = contrast(results, request)
+    estimates, sizes, standard_error, test, max_difference, margins, wider = contrast(
+        results, request
+    )
     if request.margin is not None and request.margin >= max_difference:
         raise InputError(
             "{option} must be under {most:g}, the largest difference that this metric allows.",
@@ -269,6 +272,10 @@ def _wald(
             about="margin",
         )
     errors = {pair: standard_error(*pair) for pair in pairs}
+    raised = {pair: wider and wider(*pair, errors[pair]) for pair in pairs}
+
+    def is_widened(pair: Pair) -> bool:
+        return bool(raised[pair] or (margins and margins(*pair, errors[pair])))
 
     def one(i: int, j: int, level: float, request: Request = request) -> Comparison:
         tied = request.paired and errors[i, j].se == 0 and estimates[i] == estimates[j]
@@ -280,8 +287,7 @@ def _wald(
         return difference.wald_comparison(
             estimates[i],
             estimates[j],
-            errors[i, j],
-            test,
+            *(raised[i, j] or (errors[i, j], test)),
             n=sizes[i].n + (0 if request.paired else sizes[j].n),
             paired=request.paired,
             alternative=request.alternative,
@@ -293,19 +299,21 @@ def _wald(
         )
 
     def omnibus() -> Test:
-        if margins and len(estimates) == 2 and margins(0, 1, errors[0, 1]):
+        if len(estimates) == 2 and is_widened((0, 1)):
             # With two results, the omnibus test must agree with the widened test of the pair.
             pair = one(0, 1, request.level, replace(request, margin=None, alternative="two-sided"))
             squared = None if pair.statistic is None else pair.statistic**2
             return Test(test=pair.test, statistic=squared, df=1, p_value=pair.p_value)
         values = [estimate.value for estimate in estimates]
         found = difference.omnibus(values, errors, min(map(satterthwaite_df, sizes)))
-        if found.p_value is None or not (margins and any(margins(*p, errors[p]) for p in pairs)):
+        if found.p_value is None or not any(map(is_widened, pairs)):
             return found
         # A variance that is too small for its pair is too small here, so some pair must agree.
         plain = replace(request, margin=None, alternative="two-sided")
         each = difference.holm([one(*pair, request.level, plain).p_value for pair in pairs])
-        least = min((p for p in each if p is not None), default=0.0)
+        least = min((p for p in each if p is not None), default=None)
+        if least is None:
+            return Test(test=found.test, cautions=one(*pairs[0], request.level).cautions)
         if least <= found.p_value:
             return found
         prose = N_("{test}, with its p value raised by us to the least Holm-adjusted one")

@@ -69,6 +69,7 @@ _SYMMETRIC_FROM = 100
 
 StandardErrorOf = Callable[[int, int], StandardError]
 MarginsOf = Callable[[int, int, StandardError], Margins | None]
+WiderTest = Callable[[int, int, StandardError], tuple[StandardError, Message] | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,8 @@ class Request:
 class Contrasts(NamedTuple):
     """Estimates, and the ``standard_error(i, j)`` of estimate ``i`` minus estimate ``j``.
 
-    ``margins`` are given where the interval of a difference may be asymmetric.
+    ``margins`` are given where the interval of a difference may be asymmetric. ``wider`` gives
+    a larger standard error and the name of its test, for a pair that needs them.
     """
 
     estimates: Sequence[Estimate]
@@ -109,27 +111,43 @@ class Contrasts(NamedTuple):
     test: Message
     max_difference: float = 1.0
     margins: MarginsOf | None = None
+    wider: WiderTest | None = None
 
 
 def of_results(results: Sequence[Comparable], request: Request) -> Contrasts:
     """Contrast results that give the influence of each unit themselves."""
     test = results[0]._test(results[1:], request.paired) or _wald(request)
     options = request.options | (request.interval if results[0]._takes_ci else {})
+    if results[0]._widens and request.ci != "auto":
+        options["ci"] = "wald"
     measures = [r._measure(request.metric, request.level, **options) for r in results]
     sizes, units = [m.sizes for m in measures], [Lazy(m.units) for m in measures]
 
     def paired(i: int, j: int) -> StandardError:
         return influence.from_units(sizes[i], lambda: units[i]() - units[j]())
 
-    own = map(influence.from_units, sizes, units)
-    between = paired if request.paired else _unpaired(list(own), sizes)
+    own = [] if request.paired else list(map(influence.from_units, sizes, units))
+    between = paired if request.paired else _unpaired(own, sizes)
 
     def standard_error(i: int, j: int) -> StandardError:
         found = between(i, j)
         return replace(found, df=min(found.df, measures[i].most_df, measures[j].most_df))
 
+    def wider(i: int, j: int, error: StandardError) -> tuple[StandardError, Message] | None:
+        first, second = measures[i].widening, measures[j].widening
+        if (either := first or second) is None:
+            return None
+        if request.paired:
+            found = (first - second).widened(error) if first and second else error
+        else:
+            a, b = (w.widened(own[k]) if w else own[k] for w, k in ((first, i), (second, j)))
+            found = unpaired_standard_error(a, sizes[i], b, sizes[j])
+        if found.se == error.se:
+            return None
+        return found, test if found.se is None else either.label(test)
+
     estimates = [measure.estimate for measure in measures]
-    return Contrasts(estimates, sizes, standard_error, test, measures[0].reach)
+    return Contrasts(estimates, sizes, standard_error, test, measures[0].reach, wider=wider)
 
 
 def of_curves(curves: Sequence[Curve], request: Request) -> Contrasts:

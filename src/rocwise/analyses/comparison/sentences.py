@@ -17,6 +17,8 @@ from rocwise.study.findings import Group, Result
 from rocwise.study.wording import MOST_TOLD, Report
 
 _LESS_IS_BETTER = ("eer",)
+_WIDENED = "{test}, widened"  # a label that goes on to give a reason is explained by its analysis
+
 # Whether a test was significant, and of what, decide how its result is put.
 _VERDICTS = {
     (True, "two-sided"): N_("The {measure} was significantly {side} for {first} than for {second}"),
@@ -45,7 +47,7 @@ def methods(report: Report) -> Iterator[str]:
             yield _("Differences in {measure} were assessed with {test}.", **fields)
         else:
             yield _("Subgroup differences in {measure} were assessed with {test}.", **fields)
-    if any(_unwidened(each.comparison.test) is not each.comparison.test for each in contrasts):
+    if any(each.comparison.test.template == _WIDENED for each in contrasts):
         yield _(
             "Where an estimate was high for its sample, we widened the interval of a difference by "
             "combining the limits of both estimates {cited}, and derived the p value from it.",
@@ -71,7 +73,7 @@ def methods(report: Report) -> Iterator[str]:
 
 def _unwidened(test: Message) -> Message:
     inner = test.fields.get("test")
-    return inner if isinstance(inner, Message) and test.template == "{test}, widened" else test
+    return inner if isinstance(inner, Message) and test.template.startswith(_WIDENED) else test
 
 
 def _follows_test(contrast: Contrast) -> bool:

@@ -164,7 +164,7 @@ class Tests:
         subjects = {str(r.name if paired else r.group): r.subject for r in family}
         if paired and all(PAIRED_AS in r.parts for r in family):
             subjects = {str(r.name): r.get(PAIRED_AS) for r in family}
-            keywords.pop("ci", None)
+            keywords["ci"] = "wald" if options.standard else "auto"
         tests = attempt(
             options,
             self.cautions,

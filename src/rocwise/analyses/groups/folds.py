@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
-from rocwise.analyses.groups.groupby import Result, RowGroupBy, group_by
+from rocwise.analyses.groups.groupby import Result, RowGroupBy, group_by, members_of
 from rocwise.analyses.groups.grouped import Grouped
-from rocwise.analyses.groups.keys import repeats_named
 from rocwise.analyses.groups.metric import GroupMetric, Metric
 from rocwise.analyses.groups.references import NADEAU_2003
+from rocwise.analyses.groups.repeats import Repeats, repeats_named, repeats_of_clusters
 from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass
 from rocwise.charts.plottable import Charts
@@ -25,16 +26,18 @@ from rocwise.io.frames import make_table
 from rocwise.points.mean_curves import threshold_mean, vertical_mean
 from rocwise.points.point import as_boundary
 from rocwise.points.table_columns import threshold_column
-from rocwise.results.arrays import Floats
+from rocwise.results.arrays import Floats, Ints
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.lazy import Lazy
 from rocwise.results.mean_curve import MeanCurve
 from rocwise.results.method import Method
-from rocwise.validation.convert import as_numbers
+from rocwise.validation.convert import as_labels, as_numbers
 from rocwise.validation.options import check_choice, check_proportion
 from rocwise.validation.sample import require_complete, sample
 
 Averaging = Literal["vertical", "threshold"]
+FoldsCi = Literal["auto", "wald"]
 _STEPS = 100
 _MOST_HELD_OUT = 0.6  # two folds hold out a half; clusters that span the folds make it near 1
 
@@ -55,7 +58,9 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         How often the cross-validation was run.
     """
 
-    repeats: tuple[Any, ...] = ()  # the repeat of each of the groupby's labels
+    repeats: tuple[int, ...] = ()  # the repeat of each of the groupby's labels
+
+    _widens = True
 
     @property
     def mean(self) -> float:
@@ -91,8 +96,14 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         )
         return super().cautions + ((why,) if self._counts_twice else ())
 
-    def estimate(self, *, level: float = 0.95) -> Estimate:
+    def estimate(self, *, level: float = 0.95, ci: FoldsCi = "auto") -> Estimate:
         """Give the mean with an interval that allows for the folds' shared training rows.
+
+        Parameters
+        ----------
+        ci
+            ``"wald"`` uses Nadeau and Bengio's variance. ``"auto"`` raises it where the repeats
+            disagree, as those of an unstable fit do.
 
         Returns
         -------
@@ -103,8 +114,11 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         Nadeau and Bengio (2003). Machine Learning 52, 239-281.
         """
         check_proportion("level", level)
-        error = influence.from_units(self._sizes_of_test(), self._terms)
-        method = Method("corrected resampled t", cites=[NADEAU_2003])
+        check_choice("ci", ci, get_args(FoldsCi))
+        error = published = influence.from_units(self._sizes_of_test(), self._terms)
+        method: Message = Method("corrected resampled t", cites=[NADEAU_2003])
+        if ci == "auto" and (runs := self._runs) and (error := runs.widened(error)) != published:
+            method = runs.label(method)
         if not error.se:
             interval = Interval(cautions=error.cautions or (influence.NO_VARIANCE,))
         elif 0 < self.mean < 1 and self.metric.name != "gini":
@@ -194,8 +208,9 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         rows = self.groupby.rows
         return self.n_repeats > 1 and rows is not None and rows.cluster is None
 
+    @cached_property
     def _held_out_proportion(self) -> float:
-        """Give the mean proportion of the subjects, or of the clusters, that a fold holds out."""
+        """The mean proportion of the subjects, or of the clusters, that a fold holds out."""
         groupby = self.groupby
         if not isinstance(groupby, RowGroupBy) or (cluster := groupby.rows.cluster) is None:
             held_out = self.n_repeats / self.n_groups
@@ -216,13 +231,34 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
             )
         return held_out
 
+    @cached_property
+    def _runs(self) -> Repeats | None:
+        """The metric in each repeat, if each holds out every subject."""
+        folds = self.n_groups / self.n_repeats
+        if folds < 1 / self._held_out_proportion - 0.5:
+            return None
+        repeat = np.array(self.repeats or [0] * len(self.groupby.labels))
+        runs, run, counts = np.unique(
+            repeat[self._defined], return_inverse=True, return_counts=True
+        )
+        means = np.bincount(run, self._known) / counts
+        return Repeats(folds, means, Lazy(lambda: self._pooled_by_run(repeat, runs)))
+
+    def _pooled_by_run(self, repeat: Ints, runs: Ints) -> Floats:
+        values, groupby = np.full(len(runs), np.nan), self.groupby
+        if isinstance(groupby, RowGroupBy):
+            for at, members in enumerate(members_of(repeat[groupby.codes], runs)):
+                with suppress(UndefinedError):
+                    values[at] = self._estimate_of(groupby.subset(members), ci=None).value
+        return values
+
     def _terms(self) -> Floats:
         """Give terms whose squares add up to ``(1 / J + n_test / n_train) * sd**2`` for J folds.
 
         Nadeau and Bengio (2003), Machine Learning 52, 239-281; for repeated k-fold
         cross-validation, Bouckaert and Frank (2004), PAKDD, 3-12.
         """
-        held_out, folds = self._held_out_proportion(), self.n_defined
+        held_out, folds = self._held_out_proportion, self.n_defined
         factor = (1 / folds + held_out / (1 - held_out)) / (folds - 1)
         return (self._known - self.mean) * math.sqrt(factor)
 
@@ -236,10 +272,13 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
             prose=N_("Nadeau and Bengio's corrected resampled t test over the folds"),
         )
 
-    def _measure(self, metric: str, level: float, average: Any = None, **options: Any) -> Measure:
+    def _measure(
+        self, metric: str, level: float, average: Any = None, ci: FoldsCi = "auto", **options: Any
+    ) -> Measure:
         folds = self._judged_by(metric, options)
         folds = folds if average is None else replace(folds, average=average)
-        return Measure(folds.estimate(level=level), folds._sizes_of_test(), folds._terms)
+        estimate, runs = folds.estimate(level=level, ci=ci), folds._runs if ci == "auto" else None
+        return Measure(estimate, folds._sizes_of_test(), folds._terms, widening=runs)
 
     def _given(self, at: Any) -> Floats:
         """Read thresholds, which for ratings are their text."""
@@ -285,7 +324,7 @@ def folds(
         The fold in which each row was held out. At least two must have every class.
     repeat
         The run that each row comes from, if the cross-validation was repeated. Labels such as
-        caret's ``Fold1.Rep2`` need none.
+        caret's ``Fold1.Rep2`` need none, nor do subjects named by ``cluster``.
     metric
         As in `groups`.
     average
@@ -308,7 +347,12 @@ def folds(
     judged_by = Metric.taken_from(metric, options)
     groupby = group_by(truth, score, fold, "fold", options, outer=repeat)
     labels = groupby.labels
-    repeats = repeats_named(labels) if repeat is None else tuple(label[0] for label in labels)
+    if repeat is not None:
+        repeats = tuple(as_labels([label[0] for label in labels], "repeat").codes.tolist())
+    else:
+        repeats = repeats_named(labels)
+    if not repeats and isinstance(groupby, RowGroupBy) and groupby.rows.cluster is not None:
+        repeats = repeats_of_clusters(groupby.rows.cluster, groupby.codes, len(labels))
     result = Folds(groupby, average, judged_by, repeats=repeats)
     result._require_defined(2)
     return result

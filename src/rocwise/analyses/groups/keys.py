@@ -1,6 +1,5 @@
 """The columns that group rows: one, or several whose values together make a key."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -61,14 +60,3 @@ def spelt(label: Any) -> str:
     ('north, 2', '3')
     """
     return ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-
-
-def repeats_named(folds: Sequence[Any]) -> tuple[int, ...]:
-    """Give the repeat that each fold's label names, if all of them name one.
-
-    >>> repeats_named(["Fold1.Rep1", "Repeat02_Fold1"]), repeats_named(["Fold1", "Fold2"])
-    ((1, 2), ())
-    """
-    found = [re.search(r"(?<![a-z])rep(?:eat)?[\W_]?(\d+)", str(f).lower()) for f in folds]
-    names_fold = all("fold" in str(fold).lower() for fold in folds)
-    return tuple(int(each[1]) for each in found if each) if all(found) and names_fold else ()

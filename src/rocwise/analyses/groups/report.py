@@ -7,6 +7,7 @@ from typing import Any, cast
 from rocwise.analyses.comparison import tables as comparisons
 from rocwise.analyses.groups.figures import figures
 from rocwise.analyses.groups.keys import spelt
+from rocwise.analyses.groups.repeats import WIDENED
 from rocwise.analyses.groups.spec import BY_GROUP, FOLDS, GroupOptions
 from rocwise.analyses.summary.report import performance
 from rocwise.document import cells
@@ -134,6 +135,12 @@ def _methods(report: Report) -> Iterator[str]:
         )
         if (n := results[0][1].n_repeats) > 1 and report.options.cluster is None:
             yield _("Of its {n:,} repeats, only the first entered the pooled results.", n=n)
+        if any(c.comparison.test.template == WIDENED for c in comparisons.contrasts_of(report)):
+            yield _(
+                "Where the repeats disagreed, as those of unstable fits do, we raised the variance "
+                "of a difference to two thirds of Nadeau and Bengio's plus the variance between "
+                "repeats times the number of folds in a repeat."
+            )
     if report.subgroups:
         yield _("The analysis was repeated in the subgroups of {name}.", name=by)
     if any("gauc" in result.measures for result in report.overall):

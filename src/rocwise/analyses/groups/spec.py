@@ -174,7 +174,7 @@ def _counted_once(cohort: Cohort, options: Options) -> Cohort:
     """Without an ID to tie a subject's repeats together, let only the first repeat count."""
     if "fold" not in cohort.roles or "cluster" in cohort.roles:
         return cohort
-    from rocwise.analyses.groups.keys import repeats_named
+    from rocwise.analyses.groups.repeats import repeats_named
 
     column = cohort.roles.get("repeat", cohort.roles["fold"])
     named = range(len(column.values)) if "repeat" in cohort.roles else repeats_named(column.values)
