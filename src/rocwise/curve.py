@@ -380,6 +380,9 @@ class Curve(Plottable[CurveFigure]):
         fpr: float | None = None,
         ppv: float | None = None,
         npv: float | None = None,
+        recall: float | None = None,
+        tpr: float | None = None,
+        precision: float | None = None,
         top: int | None = None,
         budget: float | None = None,
         confidence: float | None = None,
@@ -407,7 +410,9 @@ class Curve(Plottable[CurveFigure]):
         threshold
             A score, a rating, or a Cutoff from other data. Scores equal to it are positive.
         sensitivity, specificity, fpr, ppv, npv
-            The best real point with at least this rate (at most, for ``fpr``). PPV is precision.
+            The best real point with at least this rate (at most, for ``fpr``).
+        recall, tpr, precision
+            Other names for ``sensitivity`` and ``ppv``.
         top, budget
             Call as many rows positive as ties allow, up to this number or this share of them.
         confidence
@@ -452,7 +457,7 @@ class Curve(Plottable[CurveFigure]):
 
         floors = {"sensitivity": sensitivity, "specificity": specificity, "fpr": fpr}
         ways = {"criterion": criterion, "threshold": threshold, **floors, "ppv": ppv, "npv": npv}
-        ways |= {"top": top, "budget": budget}
+        ways |= {"recall": recall, "tpr": tpr, "precision": precision, "top": top, "budget": budget}
         request = Request(self, beta, ci, level, Bootstrap(replicates, seed))
         return request.answer(ways, {"cost": cost, "prevalence": prevalence}, confidence)
 

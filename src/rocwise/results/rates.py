@@ -2,14 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from rocwise.errors import UndefinedError
 from rocwise.i18n import Message
 from rocwise.results.caution import with_cautions
 from rocwise.results.estimate import Estimate
 
+Synonym = Literal["recall", "tpr", "tnr", "precision", "average_precision", "roc_auc"]
 SYNONYMS = {"recall": "sensitivity", "tpr": "sensitivity", "tnr": "specificity", "precision": "ppv"}
+_METRIC_SYNONYMS = SYNONYMS | {"average_precision": "pr_auc", "roc_auc": "auc"}
+
+
+def own_name(metric: Any) -> Any:
+    """Give rocwise's name for a metric that machine learning calls otherwise.
+
+    >>> own_name("recall"), own_name("average_precision"), own_name("npv")
+    ('sensitivity', 'pr_auc', 'npv')
+    """
+    return _METRIC_SYNONYMS.get(metric, metric) if isinstance(metric, str) else metric
 
 
 class NamedRates:

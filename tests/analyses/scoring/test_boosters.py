@@ -144,3 +144,9 @@ def test_a_class_is_named_only_among_all_the_classes(module):
         module.metric(positive="fraud")
     with pytest.raises(rw.InputError, match="positive="):
         module.metric(classes=["fraud", "legit"])
+
+
+def test_a_booster_of_classes_without_probabilities_is_told_its_objective(xgb):
+    rows, how = xgb.DMatrix(X3, Y3), {"objective": "multi:softmax", "num_class": 3, "nthread": 1}
+    with pytest.raises(rw.InputError, match="multi:softprob"):
+        xgb.train(how, rows, 1, evals=[(rows, "a")], custom_metric=rocwise.xgboost.metric("auc"))

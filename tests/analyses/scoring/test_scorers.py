@@ -118,10 +118,10 @@ def test_a_curve_from_a_pipeline_is_named_and_holds_probabilities():
         (lambda: rw.scorer()(GaussianNB().fit(X, NAMES), X, NAMES), "positive="),
         (lambda: rw.scorer(positive="frod")(GaussianNB().fit(X, NAMES), X, NAMES), "'fraud'"),
         (lambda: rw.scorer()(GaussianNB().fit(X, CODES), X, CODES3), "not among the classes"),
-        (lambda: rw.scorer()(GaussianNB(), X, CODES), "Fit it first"),
+        (lambda: rw.scorer()(GaussianNB(), X, CODES), "fit it first"),
         (
             lambda: rw.scorer()(LinearRegression().fit(X, CODES), X, CODES),
-            "not a fitted classifier",
+            "pass its scores",
         ),
         (lambda: rw.scorer("ks")(GaussianNB().fit(X3, CODES3), X3, CODES3), "needs two classes"),
         (
@@ -133,3 +133,34 @@ def test_a_curve_from_a_pipeline_is_named_and_holds_probabilities():
 def test_mistakes_are_named(call, says):
     with pytest.raises(rw.InputError, match=says):
         call()
+
+
+@pytest.mark.parametrize("positive", ["fraud", "legit"])
+def test_a_threshold_applies_to_the_models_own_decision_function(positive):
+    model = LinearSVC().fit(X, NAMES)
+    cutoff = rw.roc_from_estimator(model, X, NAMES, positive=positive).cutoff(fpr=0.05)
+    alerts = cutoff.predict(model.decision_function(X))
+    assert alerts[positive != NAMES].mean() <= 0.05
+    assert alerts[positive == NAMES].sum() == cutoff.tp > 0
+
+
+def test_the_names_of_machine_learning_work():
+    model = GaussianNB().fit(X, CODES)
+    score = model.predict_proba(X)[:, 1]
+    for name in ("roc_auc", "average_precision"):
+        assert rw.scorer(name)(model, X, CODES) == pytest.approx(get_scorer(name)(model, X, CODES))
+    curve, (fpr, tpr, _) = rw.roc(CODES, score), roc_curve(CODES, score, drop_intermediate=False)
+    for cutoff in (curve.cutoff(recall=0.8), curve.cutoff(tpr=0.8)):
+        assert cutoff.fpr.value == pytest.approx(fpr[tpr >= 0.8].min())
+    assert CODES[curve.cutoff(precision=0.7).predict(score)].mean() >= 0.7
+    test = rw.compare(curve, rw.roc(CODES, X[:, 0]), paired=True, metric="average_precision")
+    assert test.first.value == pytest.approx(average_precision_score(CODES, score))
+    halves = rw.groups(CODES, score, np.arange(300) % 2, metric="precision", threshold=0.5)
+    assert halves.values[0] == pytest.approx(CODES[::2][score[::2] >= 0.5].mean())
+    table = rw.confusion(CODES, score >= 0.5)
+    assert table.ppv().value == pytest.approx(CODES[score >= 0.5].mean())
+    assert table.tpr().value == pytest.approx((score[CODES == 1] >= 0.5).mean())
+    with pytest.raises(rw.InputError, match="top=100"):
+        curve.cutoff(budget=100)
+    with pytest.raises(rw.InputError, match="average"):
+        rw.scorer("auc", average=None)

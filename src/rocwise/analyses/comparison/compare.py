@@ -24,6 +24,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import Method
+from rocwise.results.rates import Synonym, own_name
 from rocwise.validation.options import (
     check_choice,
     check_flag,
@@ -44,7 +45,7 @@ def compare(
     b: Curve | Comparable,
     *,
     paired: bool,
-    metric: "CurveMetric | LabelMetric | None" = None,
+    metric: "CurveMetric | LabelMetric | Synonym | None" = None,
     alternative: Alternative = "two-sided",
     margin: float | None = None,
     ci: Ci = "auto",
@@ -174,6 +175,7 @@ def _request(
 ) -> Request:
     metrics = _metrics(results)
     metric = next(iter(metrics)) if metric is None else metric
+    metric = metric if metric in tuple(metrics) else own_name(metric)
     check_flag("paired", paired)
     check_choice("metric", metric, metrics)
     check_choice("alternative", alternative, get_args(Alternative))

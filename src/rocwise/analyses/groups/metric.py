@@ -9,6 +9,7 @@ from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.i18n import Message, Option
 from rocwise.results.estimate import Estimate
+from rocwise.results.rates import Synonym, own_name
 from rocwise.validation.options import check_choice, check_metric_options, only_one
 
 GroupMetric = Literal[
@@ -24,6 +25,7 @@ GroupMetric = Literal[
     "ppv",
     "npv",
     "accuracy",
+    Synonym,
 ]
 
 # The options of each metric.
@@ -62,7 +64,9 @@ class Metric:
     def taken_from(cls, name: str, keywords: dict[str, Any]) -> "Metric":
         """Make a metric, removing its options from keywords that hold others too."""
         given = {option: keywords.pop(option) for option in list(keywords) if option in _OPTIONS}
-        return cls(name, {option: value for option, value in given.items() if value is not None})
+        return cls(
+            own_name(name), {option: value for option, value in given.items() if value is not None}
+        )
 
     @property
     def sign(self) -> int:

@@ -13,6 +13,7 @@ from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Listing, Option
 from rocwise.measures.areas.spec import METHODS, AreaOptions
 from rocwise.results.caution import Caution
+from rocwise.results.rates import own_name
 from rocwise.study.applicable import count_subjects
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
 from rocwise.study.findings import Findings, Group, Part, Result
@@ -42,8 +43,9 @@ _METRIC_MENU = {
 
 
 def _metric(name: str, given: Any) -> str:
-    rate, value = sides(written := text(name, given))
-    fixed = as_number(value)
+    rate, value = sides(text(name, given))
+    rate, fixed = own_name(rate), as_number(value)
+    written = f"{rate}={value}" if value else rate
     if written in _AREAS + _AT_CUTOFF or (rate in _MEASURED and fixed and 0 < fixed < 1):
         return written
     raise InputError(

@@ -167,7 +167,8 @@ class LabelMetrics:
         """
         return self._by_class("recall", self.level, average, of, undefined)[0]
 
-    sensitivity = recall
+    sensitivity = tpr = recall
+    ppv = precision
 
     def specificity(
         self, *, average: Average | None = None, of: Any = None, undefined: float | None = None
@@ -180,6 +181,8 @@ class LabelMetrics:
             Of one class, or an average.
         """
         return self._by_class("specificity", self.level, average, of, undefined)[0]
+
+    tnr = specificity
 
     def f_score(
         self,

@@ -50,6 +50,13 @@ class BoostingMetric:
             rank = multilabel if by_label else multiclass
             truth = truth.reshape(scores.shape) if by_label else truth.astype(np.int64)
             return self._metric.of(rank(truth, scores, weight=weight, absent=self._absent))
+        if scores.ndim == 1 and truth.max(initial=0) > 1 and len(np.unique(truth)) > 2:
+            raise InputError(
+                "The booster gives one value a row, but the labels go up to {most:g}. For classes, "
+                "it must give a probability for each, as with the objective 'multi:softprob'.",
+                most=truth.max(),
+                about="score",
+            )
         place = 1 if self._positive is None else int(self._positive)
         check_choice("positive", place, range(scores.shape[1] if scores.ndim == 2 else 2))
         if scores.ndim == 1:  # the score of class 1, so class 0 has the lower ones

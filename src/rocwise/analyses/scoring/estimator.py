@@ -61,7 +61,9 @@ def roc_from_estimator(
     Returns
     -------
     Curve or Multiclass
-        A Curve for two classes, or if ``positive`` is named. Higher scores mean positive.
+        A Curve for two classes, or if ``positive`` is named. Its thresholds are for the positive
+        class's column or, where the model gives one column, for that: they then read ``<=`` if
+        the positive class is the first of ``classes_``.
 
     Examples
     --------
@@ -89,13 +91,14 @@ def roc_from_estimator(
     if len(classes) > 2 and positive is None:
         return multiclass(truth, scores, classes=classes, name=name, absent=absent, **design)
     place = positive_place(classes, positive)
-    # One column is that of the second class, so its negative ranks the first.
+    # A lone column is the second class's. It keeps its sign, so that cut-offs can be applied to it.
     columns = scores.reshape(len(scores), -1)
-    score = columns[:, place] if columns.shape[1] > 1 else columns[:, 0] * (1 if place else -1)
+    is_lone = columns.shape[1] == 1
+    score, lower = columns[:, 0 if is_lone else place], is_lone and place == 0
     found = as_labels(truth, "truth")
     codes = class_codes(found, classes)
     flags = np.where(codes < 0, -1, (codes == place).view(np.int8))
-    curve = roc(Labels(found.name, flags, (0, 1)), score, **design)
+    curve = roc(Labels(found.name, flags, (0, 1)), score, lower=lower, **design)
     if (rows := curve.source.rows) is not None:
         rows.index = index
     rest = tuple(classes[:place] + classes[place + 1 :])
@@ -109,8 +112,8 @@ def classes_of(estimator: Any) -> list[Any]:
     """Give the classes in the order of the score columns, or a list of them for each label."""
     if not hasattr(estimator, "classes_"):
         raise InputError(
-            "This {kind} has no classes_, so it is not a fitted classifier. Fit it first, or "
-            "pass its scores to roc().",
+            "This {kind} has no classes_. If it is a classifier of scikit-learn's kind, fit it "
+            "first. For any other model, pass its scores to roc().",
             kind=type(estimator).__name__,
             about="estimator",
         )
@@ -120,14 +123,19 @@ def classes_of(estimator: Any) -> list[Any]:
 def positive_place(classes: Sequence[Any], positive: Any) -> int:
     """Give the position of the positive class, which is inferred only for plain pairs."""
     keys = list(map(label_key, classes))
-    if len(keys) > 1 and positive is not None:
+    if len(keys) < 2:
+        raise InputError(
+            "The model was fitted on one class alone, {classes}, so it cannot rank rows.",
+            classes=Listing(classes, quoted=True),
+            about="estimator",
+        )
+    if positive is not None:
         return place_of(positive, classes, "positive")
     for pair in KNOWN_PAIRS:
         if set(keys) == set(pair):
             return keys.index(pair[0])
     raise InputError(
-        "The model has the classes {classes}. It needs at least two, with the positive one named "
-        "by {option}.",
+        "The model has the classes {classes}. Name the positive one with {option}.",
         classes=Listing(classes, quoted=True),
         option=Option("positive"),
         about="positive",

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
+from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass, multiclass
 from rocwise.binary import roc
 from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
+from rocwise.results.rates import Synonym, own_name
 from rocwise.validation.options import check_choice
 
-MetricName = Literal["auc", "pr_auc", "partial_auc", "gini", "ks", "sensitivity", "specificity"]
+MetricName = (
+    Literal["auc", "pr_auc", "partial_auc", "gini", "ks", "sensitivity", "specificity"] | Synonym
+)
 
 # The method of a Curve that gives each metric, and the options that it takes.
 _METHODS: dict[MetricName, tuple[str, tuple[str, ...]]] = {
@@ -34,6 +38,7 @@ class NamedMetric:
     others: Sequence[str] = ()  # the caller's own options, to be listed beside the metric's
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "name", own_name(self.name))
         check_choice("metric", self.name, _METHODS)
         known = _METHODS[self.name][1]
         if unknown := [option for option in self.options if option not in known]:
@@ -45,6 +50,7 @@ class NamedMetric:
                 about=unknown[0],
             )
         if "average" in self.options:
+            check_choice("average", self.options["average"], get_args(AucAverage))
             self.of(multiclass([0, 1], [[1, 0], [0, 1]]))
         else:
             self.of(roc([0, 1], [0, 1]))

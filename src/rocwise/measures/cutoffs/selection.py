@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, get_args
 
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
@@ -32,6 +32,7 @@ from rocwise.points.rates import RATES
 from rocwise.ranking.source import EVERY_SCORE
 from rocwise.results.caution import Caution
 from rocwise.results.lazy import Lazy
+from rocwise.results.rates import own_name
 from rocwise.validation.options import check_choice, check_positive, check_proportion, check_whole
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ class Request:
                 about="cutoff",
             )
         ((way, value),) = given.items() or [("criterion", "youden")]
+        way = own_name(way)
         weights = {name: weight for name, weight in weights.items() if weight is not None}
         for name in weights:
             if way != "criterion" or value not in _TAKES[name]:
@@ -235,6 +237,12 @@ def _criterion(
 
 
 def _floor(name: str, target: Any) -> tuple[Floor, Message]:
+    if name == "budget" and isinstance(target, Integral) and int(target) > 1:
+        raise InputError(
+            "A budget is a share of the rows, such as 0.01. For a number of them, give {option}.",
+            option=Option("top", target),
+            about="cutoff",
+        )
     check_proportion(name, target, ends=True)
     floor = Floor(name, float(target))
     if name == "budget":

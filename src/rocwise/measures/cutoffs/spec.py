@@ -10,6 +10,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Option
 from rocwise.measures.cutoffs.reported import ReportedCutoff
 from rocwise.results.caution import Caution
+from rocwise.results.rates import SYNONYMS, own_name
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Part, Result
 from rocwise.study.job import Job
@@ -128,7 +129,7 @@ def _check(cohort: Cohort, given: Options) -> None:
         from rocwise.measures.cutoffs.guarantee import check_guaranteed
 
         for each in options.cutoff:
-            name = sides(str(each))[0]
+            name = own_name(sides(str(each))[0])
             check_guaranteed("sensitivity" if name == _GREY_ZONE else name)
     if options.cost is not None and options.cutoff and set(options.cutoff).isdisjoint(_WITH_COST):
         raise InputError(
@@ -240,11 +241,11 @@ def _keywords(rule: Any, score: str, options: CutoffOptions) -> dict[str, Any]:
         costs = {"cost": options.cost, "prevalence": options.prevalence} if priced else {}
         # At another prevalence, the least cost is the weighted Youden index.
         return {"criterion": "youden" if name == "cost" and options.prevalence else name} | costs
-    if name in ("top", "budget") and value and named_columns(name, [score]):
+    if name in ("top", "budget", *SYNONYMS) and value and named_columns(name, [score]):
         return {"threshold": value if number is None else number}
     if name == "top" and number is not None:
         return {name: number}
-    if name in _FLOORS and number is not None:
+    if own_name(name) in _FLOORS and number is not None:
         if not 0 <= number <= 1:
             raise InputError(
                 "A rate lies between 0 and 1: write {option}, not {rule!r}.",
