@@ -144,3 +144,33 @@ def test_wrong_options_are_refused_at_once():
 
 if __name__ == "__main__":
     torch.multiprocessing.spawn(work, sys.argv[1:], nprocs=2)
+
+
+@pytest.mark.parametrize("average", [None, "none"])
+def test_a_value_for_each_class_is_that_of_torchmetrics(average):
+    _, score, truth = cases()["classes"]
+    batch = torch.tensor(score), torch.tensor(truth)
+    peer = torchmetrics.AUROC("multiclass", num_classes=4, average=average)
+    metric = Metric("auc", classes=4, average=average)
+    assert metric(*batch).tolist() == pytest.approx(peer(*batch).tolist(), abs=1e-6)
+    assert metric(batch[0][:1], batch[1][:1]).isnan().tolist() == [True] * 4
+
+
+def test_logits_of_classes_are_warned_of_once():
+    logits, truth = torch.linspace(-3, 3, 36).reshape(12, 3), torch.arange(12) % 3
+    metric = Metric("auc", classes=3)
+    with pytest.warns(UserWarning, match="softmax") as warned:
+        metric.update(logits, truth)
+        metric.update(logits, truth)
+        Metric("auc", classes=3).update(logits.softmax(1), truth)
+        Metric("auc", classes=3).update(logits.log_softmax(1), truth)
+    assert len(warned) == 1
+
+
+def test_half_precision_probabilities_need_not_add_up_exactly():
+    from rocwise import metrics
+
+    _, score, truth = cases()["classes"]
+    rounded = torch.tensor(score).bfloat16()
+    wanted = np.mean([roc_auc_score(truth == k, rounded[:, k].float()) for k in range(4)])
+    assert metrics.roc_auc_score(truth, rounded, multi_class="ovr") == pytest.approx(wanted)

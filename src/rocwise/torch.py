@@ -9,7 +9,7 @@ from rocwise.analyses.accumulator.accumulator import Accumulator
 from rocwise.analyses.scoring.metric import MetricName, NamedMetric
 from rocwise.curve import Curve
 from rocwise.errors import MissingExtraError, UndefinedError
-from rocwise.i18n import N_
+from rocwise.i18n import N_, _
 from rocwise.validation.sample import no_rows
 
 try:
@@ -27,6 +27,10 @@ __all__ = ["Metric"]
 
 _OF_ACCUMULATOR = tuple(signature(Accumulator).parameters)
 _STATE = "accumulator"  # its key in a state_dict
+_LOGITS = N_(
+    "These scores of classes look like logits, which are ranked as they are. Pass "
+    "logits.softmax(1) to get the value that torchmetrics gives."
+)
 
 
 class Metric(torchmetrics.Metric):
@@ -39,6 +43,7 @@ class Metric(torchmetrics.Metric):
     ----------
     metric, options
         As in `rocwise.scorer`; and the options of `Accumulator`, such as ``classes=10``.
+        ``average=None`` or ``"none"`` gives a value for each class or label.
     sync_on_compute, dist_sync_on_step, process_group
         As in torchmetrics.
 
@@ -68,15 +73,21 @@ class Metric(torchmetrics.Metric):
         )
         self._options = {name: options.pop(name) for name in _OF_ACCUMULATOR if name in options}
         self.accumulator = Accumulator(**self._options)
+        self._settings = self.accumulator._contents.settings
+        self._per_class = options.get("average", "macro") in (None, "none")
+        options |= {"average": "macro"} if self._per_class else {}
         self._metric = NamedMetric(metric, options, _OF_ACCUMULATOR)
-        self._metric.check_for(many=bool(self.accumulator._contents.settings.columns))
+        self._metric.check_for(many=bool(self._settings.columns))
         self._in_checkpoints = False
 
     def update(
         self, preds: Any, target: Any, weight: Any = None, mask: Any = None, cluster: Any = None
     ) -> None:
         """Add a batch, as `Accumulator.update` does. The scores come first, as in torchmetrics."""
+        is_first = not self.accumulator.n
         self.accumulator.update(target, preds, weight, mask=mask, cluster=cluster)
+        if is_first and self._settings.classes and _are_logits(preds):
+            warnings.warn(_(_LOGITS), stacklevel=3)
 
     def forward(
         self, preds: Any, target: Any, weight: Any = None, mask: Any = None, cluster: Any = None
@@ -86,7 +97,7 @@ class Metric(torchmetrics.Metric):
         batch = Accumulator(**self._options).update(
             target, preds, weight, mask=mask, cluster=cluster
         )
-        value, _ = self._value(self._gathered(batch, self.dist_sync_on_step))
+        value = self._value(self._gathered(batch, self.dist_sync_on_step))[0]
         self._forward_cache = value  # where Lightning looks for it
         return value
 
@@ -139,9 +150,25 @@ class Metric(torchmetrics.Metric):
 
     def _value(self, rows: Accumulator) -> tuple["torch.Tensor", str]:
         """Give the value, or NaN with the reason. An error would end a long training run."""
-        value, reason = math.nan, "" if rows.n else str(no_rows())
+        value: Any = [math.nan] * len(self._settings.columns) if self._per_class else math.nan
+        reason = "" if rows.n else str(no_rows())
         try:
-            value = self._metric.of(rows.result()) if rows.n else value
+            value = self._of(rows.result()) if rows.n else value
         except UndefinedError as error:
             reason = str(error)
         return torch.tensor(value, dtype=torch.float64), reason
+
+    def _of(self, result: Any) -> float | list[float]:
+        if not self._per_class:
+            return self._metric.of(result)
+        alone = NamedMetric(self._metric.name, {})
+        values = {label: alone.of(curve) for label, curve in result.curves.items()}
+        return [values.get(label, math.nan) for label in self._settings.columns]
+
+
+def _are_logits(preds: Any) -> bool:
+    """Tell scores of classes that are neither probabilities nor their logarithms."""
+    if not (isinstance(preds, torch.Tensor) and preds.ndim > 1):
+        return False
+    are_probabilities = ((preds >= 0) & (preds <= 1)).all()
+    return not (are_probabilities or (preds.detach().float().logsumexp(1).abs() < 0.05).all())

@@ -86,7 +86,7 @@ def _analyze(
 
 def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_json: bool) -> None:
     """Analyse, save and then print, so that a closed pipe loses no file."""
-    from rocwise.document.saving import check_outputs
+    from rocwise.document.saving import check_outputs, format_of
     from rocwise.ranking.jit_policy import expect_one_job
 
     expect_one_job()
@@ -105,7 +105,7 @@ def report(data: Any, options: Options, outputs: Sequence[str], force: bool, as_
     else:
         print(shown, flush=True)
     if written and not as_json:
-        paths = outputs if len(written) > 2 * len(outputs) else written
+        paths = outputs if None in map(format_of, outputs) else written  # a folder holds too many
         print("\n" + _("Wrote {paths}", paths=Listing(paths)), file=sys.stderr)
     elif not written and options.given().keys() & _ONLY_DRAWN:
         print("\n" + _("Figures are drawn only into files: add -o report.html."), file=sys.stderr)

@@ -74,7 +74,8 @@ def roc_auc_score(
     check_choice("multi_class", multi_class, ("ovr", "ovo"))
     check_choice("max_fpr", max_fpr, (None, 1))
     target = _on_columns(target, score, labels)
-    if not np.allclose(1, score @ np.ones(score.shape[1], score.dtype)):
+    rounding = 2**-7 if str(getattr(y_score, "dtype", "")).endswith("float16") else 1e-8
+    if not np.allclose(1, score @ np.ones(score.shape[1], score.dtype), atol=rounding):
         raise InputError(
             "Each row of y_score must add up to 1. To rank other scores, use rocwise.multiclass()."
         )

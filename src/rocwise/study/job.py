@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rocwise.curve import Curve
 
 T = TypeVar("T")
+NOT_COMPUTED = "undefined"  # the code of the caution that `attempt` adds
 
 
 @dataclass(eq=False)
@@ -83,7 +84,7 @@ def attempt(
     except (UndefinedError, UnsupportedError) as error:
         if isinstance(error, UnsupportedError) and option in options.given():
             raise
-        cautions.append(Caution("undefined", "Not computed: {reason}", reason=error.message))
+        cautions.append(Caution(NOT_COMPUTED, "Not computed: {reason}", reason=error.message))
         return None
 
 

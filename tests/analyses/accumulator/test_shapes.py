@@ -281,3 +281,18 @@ def test_unlike_batches_and_options_are_refused():
         rw.Accumulator(memory="lots")
     with pytest.raises(rw.UnsupportedError, match=r"result\(\)"):
         rw.Accumulator(classes=3).curve()
+
+
+def test_a_batch_of_one_row_may_have_lost_its_axis():
+    truth, score = np.array([0, 1, 0, 1]), np.array([0.1, 0.4, 0.5, 0.8])
+    total, by_class = rw.Accumulator(), rw.Accumulator(classes=2)
+    for label, value in zip(truth, score, strict=True):
+        total.update(np.array(label), value)
+        by_class.update(label, np.array([1 - value, value]))
+    assert total.result().auc().value == by_class.result().auc().value == 0.75
+
+
+@pytest.mark.parametrize(("options", "score"), [({}, [1, 2, 3]), ({"classes": 2}, np.eye(3, 2))])
+def test_padding_in_the_truth_points_to_ignore_index(options, score):
+    with pytest.raises(rw.InputError, match="ignore_index=-100"):
+        rw.Accumulator(**options).update([0, 1, -100], score).result()

@@ -36,6 +36,11 @@ TABLE = pl.DataFrame(
         ("--score new --slice week --tolerance 0.05 --require slices.flagged=0", 0),
         ("--score new --fairness week --require fairness.fpr_gap<=0.001", 3),
         ("--score new --split set --require auc>0.8 --require train.new.auc>0.8", 0),
+        ("--score new --cutoff recall=0.9 --require recall>=0.9 --require precision_low>0.3", 0),
+        ("--score new --require new.average_precision>0.99", 3),
+        ("--score new --period week --metric recall --require drift.tested=4", 0),
+        ("--score new --cutoff fpr=0.0001 --confidence 0.95 --require sensitivity>0.1", 3),
+        ("--score new --slice week --min-size 9999 --require slices.flagged=0", 3),
         ("--score new --require auc", 2),
         ("--score new --require auk>0.5", 2),
         ("--score new --score old --require non-inferior", 2),
@@ -98,3 +103,9 @@ def test_mlflow_logs_them_as_they_are(tmp_path, monkeypatch):
     with mlflow.start_run() as run:
         mlflow.log_metrics(flat)
     assert mlflow.get_run(run.info.run_id).data.metrics == flat
+
+
+def test_a_gate_without_enough_rows_says_how_many_it_takes():
+    how = {"cutoff": "fpr=0.001", "confidence": 0.95, "require": "sensitivity>0.1"}
+    analysis = rw.analyze(TABLE, truth="y", scores="new", **how)
+    assert analysis.passed is False and "2,995" in str(analysis)

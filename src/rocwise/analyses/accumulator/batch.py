@@ -1,6 +1,7 @@
 """Reading one batch of any shape into checked rows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from rocwise.validation.spelling import written_key
 
 Shape = tuple[int, ...]
 Piece = dict[str, Array]  # the columns of some rows, named as in `Rows`
+_PADDING = (-100, 255, -1)
 
 
 class Settings(NamedTuple):
@@ -56,6 +58,7 @@ def read_batch(
 ) -> Batch | None:
     """Give the rows that count, if any do. ``nested`` says that earlier ones had clusters."""
     check_aligned(truth, score, weight, mask, cluster)
+    truth, score = _with_batch_axis(truth, score, bool(settings.classes))
     if settings.labels and (truths := _named_columns(truth, "truth")):
         offered = several(from_tensor(score), Columns(None), "score") or {0: score}
         keys = label_columns(list(truths), list(offered), settings.labels)
@@ -88,6 +91,31 @@ def read_batch(
         batch.piece["cluster"] = items if kept is None else items[kept]
         batch = batch._replace(clusters=(None,) * shape[0])
     return batch if weight is None else _weighed(batch, weight, shape, kept)
+
+
+@contextmanager
+def naming_padding(values: Collection[Any]) -> Iterator[None]:
+    """Put a refusal of the truth's values down to a usual code for padding, if they hold one."""
+    try:
+        yield
+    except InputError as error:
+        if len(values) < 3 or not (codes := [code for code in _PADDING if code in values]):
+            raise
+        raise InputError(
+            "{reason} If {code} marks rows that do not count, give {option}.",
+            reason=error.message,
+            code=codes[0],
+            option=Option("ignore_index", codes[0]),
+            about="ignore_index",
+        ) from None
+
+
+def _with_batch_axis(truth: Any, score: Any, per_class: bool) -> tuple[Any, Any]:
+    """Give back the axis that ``squeeze()`` takes from a batch of one row."""
+    truth = truth[None] if getattr(truth, "ndim", None) == 0 else truth
+    if getattr(truth, "shape", None) == (1,) and getattr(score, "ndim", None) == per_class:
+        return truth, np.asarray(score)[None]
+    return truth, score
 
 
 def _as_array(values: Any, name: str, columns: tuple[Any, ...] | None = None) -> Any:
@@ -238,7 +266,8 @@ def _of_classes(settings: Settings, labels: Labels, score: Any, kept: Bools | No
     if settings.classes:
         cells = None if kept is None else kept.repeat(score.shape[1])
         values = _column(score.reshape(-1), cells, as_numbers, "score").values
-        codes = class_codes(labels, settings.classes).astype(np.int32)
+        with naming_padding({*labels.values, *settings.classes}):
+            codes = class_codes(labels, settings.classes).astype(np.int32)
         return Batch({"truth": codes, "score": values.reshape(len(codes), -1)}, {})
     scores = _column(score, kept, as_numbers, "score")
     flags = as_flags(labels, settings.positive, settings.negative).codes == 1

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocwise.analyses.accumulator.batch import Batch, Piece, Settings
+from rocwise.analyses.accumulator.batch import Batch, Piece, Settings, naming_padding
 from rocwise.analyses.accumulator.store import RowStore, as_rows, joined, length
 from rocwise.curve import Curve
 from rocwise.errors import InputError
@@ -184,7 +184,8 @@ class Contents:
             )
         merged = merge_counts(self.counts, counts)
         if len(merged) > 1:
-            split_values("truth", merged, self.settings.positive, self.settings.negative)
+            with naming_padding(merged):
+                split_values("truth", merged, self.settings.positive, self.settings.negative)
         return merged
 
     def _common_type(self, scores: list[Any]) -> Any:

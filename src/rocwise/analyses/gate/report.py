@@ -25,7 +25,7 @@ def section(report: Report) -> Iterator[Block]:
     ]
     failed = sum(not check.passed for check in gate.checks)
     if failed:
-        caption = _("Failed: {failed} of {n} checks not met", failed=failed, n=len(rows))
+        caption = _("Failed: {failed} of {n} not met", failed=failed, n=len(rows))
     else:
         caption = _("Passed: every requirement is met")
     yield table(_("Requirements"), caption, rows, asked=True)

@@ -1,6 +1,7 @@
 """Checking requirements against the flat metrics of a study."""
 
 import operator
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -10,7 +11,9 @@ from rocwise.analyses.gate.flat import StudyNames, finite, joined, study_entries
 from rocwise.analyses.gate.requirement import NON_INFERIOR, Requirement
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
+from rocwise.results.rates import own_name
 from rocwise.study.findings import Findings
+from rocwise.study.job import NOT_COMPUTED
 
 _HOLDS = {
     ">=": operator.ge,
@@ -81,12 +84,19 @@ def _meant(metric: str, findings: Findings, entries: Mapping[str, Any]) -> list[
     """Give the full names that a name stands for."""
     names, leading = StudyNames(findings), findings.leading
     metric = ".".join(map(word, metric.split(".")))
-    for whole in (metric, *(joined(names.of_group(first.group), metric) for first in leading[:1])):
-        if whole in entries:
-            return [whole]
-    each = [joined(names.of(result), metric) for result in leading]
-    if any(name in entries for name in each):
-        return each
+    renamed = re.sub(
+        r"([^.]+?)(_low|_high)?(?=\.|$)", lambda m: own_name(m[1]) + (m[2] or ""), metric
+    )
+    for name in (metric, renamed):
+        for whole in (name, *(joined(names.of_group(first.group), name) for first in leading[:1])):
+            if whole in entries:
+                return [whole]
+        each = [joined(names.of(result), name) for result in leading]
+        if any(whole in entries for whole in each):
+            return each
+    cautions = [*findings.general, *(why for each in findings.results for why in each.cautions)]
+    if any(why.code == NOT_COMPUTED for why in cautions):
+        return [metric]  # it may belong to the part that has no answer, whose caution says why
     from difflib import get_close_matches
 
     own = [joined(names.of(result), "x")[:-1] for result in leading]

@@ -167,7 +167,8 @@ class Multiclass(ClassAreas, Comparable, Plottable[_Figure]):
         Returns
         -------
         DataFrame
-            A row per class or, for an ordered marker, per pair.
+            A row per class or, for an ordered marker, per pair. ``n`` counts those who have the
+            class or label, and ``labelled`` those of whom a label is known.
         """
         if self.kind == "ordered":
             pairs = self.pairs(level=level)
@@ -176,6 +177,8 @@ class Multiclass(ClassAreas, Comparable, Plottable[_Figure]):
             return make_table(sides | estimate_columns("auc", pairs.values()), self.frame_kind)
         curves = self.curves.values()
         columns = {"class": plain_labels(self.classes), "n": list(self.class_sizes.values())}
+        if self.kind == "multilabel":
+            columns["labelled"] = [curve.n for curve in curves]
         columns |= estimate_columns("auc", [curve.auc(level=level) for curve in curves])
         columns |= estimate_columns("pr_auc", [curve.pr_auc(level=level) for curve in curves])
         return make_table(columns, self.frame_kind)
