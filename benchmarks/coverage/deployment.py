@@ -66,6 +66,7 @@ class Stream:
     unseen: float = 0.0  # the share of positives that score as negatives do
     cluster_size: int = 1
     weighted: bool = False
+    likeness: float = 0.6  # the SD of what the rows of one class in a cluster share
     judged: bool = True
     kind: str = "ordinary"
 
@@ -79,7 +80,8 @@ class Drawn:
         unit = np.arange(n) // size
         self.truth = rng.random(n) < scenario.prevalence
         signal = scenario.distance * self.truth * (rng.random(n) >= scenario.unseen)
-        shared = rng.standard_normal((2, n))[self.truth.astype(int), unit] * 0.6 if size > 1 else 0
+        shared = rng.standard_normal((2, n))[self.truth.astype(int), unit] if size > 1 else 0
+        shared = shared * scenario.likeness
         self.score, self.other = signal + shared + rng.standard_normal((2, n))
         self.week = rng.integers(12, size=n)[unit]
         self.region = rng.choice(5, n, p=[0.4, 0.3, 0.15, 0.1, 0.05])[unit]
@@ -104,6 +106,12 @@ STREAMS = (
     Stream("AUC 0.98, some unseen", 3000, 0.3, 4, unseen=0.04),
     Stream("clusters of 10", 3000, 0.3, 1.5, cluster_size=10),
     Stream("weights", 3000, 0.3, 1.5, weighted=True),
+)
+# Slices by channel and age cut through clusters. The rule for that was set without these.
+CLUSTERED = (
+    Stream("clusters of 3", 2400, 0.4, 1, cluster_size=3, likeness=1.5, kind="held-out"),
+    Stream("clusters of 40", 4000, 0.15, 2, cluster_size=40, likeness=1, kind="held-out"),
+    Stream("clusters of 20, weights", 3000, 0.3, 1.5, 0, 20, True, 0.3, kind="held-out"),
 )
 METRICS = {
     "AUC": {},
@@ -134,7 +142,10 @@ METHODS = [
         "Threshold: guaranteed sensitivity missed", misses("sensitivity", 0.95), True, THRESHOLDS
     ),
     Method("Groups: paired GAUC", Drawn.users_differ, True, STREAMS),
-    *(Method(f"Slices: {k}", slices_alarm(m), True, STREAMS) for k, m in METRICS.items()),
+    *(
+        Method(f"Slices: {k}", slices_alarm(m), True, STREAMS + CLUSTERED)
+        for k, m in METRICS.items()
+    ),
     *(Method(f"Drift: {k}", drift_alarm(m, 3), True, STREAMS) for k, m in METRICS.items()),
     Method("Drift: AUC, one week's reference", drift_alarm({}, 0), True, STREAMS),
     Method("Fairness: any gap in a rate", any_gap, True, STREAMS),

@@ -100,7 +100,7 @@ def _check_panels(n: int) -> None:
         )
 
 
-def apart(build: Callable[[PlotItem], Chart]) -> Builder:
+def apart(build: Callable[[PlotItem], Chart], columns: int | None = None) -> Builder:
     """Make a builder that gives each item its own panels, under its name if there are several."""
 
     def build_each(items: Sequence[PlotItem]) -> Chart:
@@ -108,7 +108,8 @@ def apart(build: Callable[[PlotItem], Chart]) -> Builder:
             return build(items[0])
         _check_panels(len(items))  # before any is computed
         return side_by_side(
-            [p for item in items for p in titled(build(replace(item, name="")), item.name)]
+            [p for item in items for p in titled(build(replace(item, name="")), item.name)],
+            columns,
         )
 
     return build_each

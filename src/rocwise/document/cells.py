@@ -11,7 +11,7 @@ from rocwise.results.estimate import Estimate
 UNDEFINED = "–"
 _PERCENTAGES = {
     *("sensitivity", "specificity", "ppv", "npv", "accuracy"),
-    *("recall", "precision", "share"),
+    *("recall", "precision", "fpr", "share"),
 }
 _MOST_DECIMALS = 11
 _RATIOS = {"lr_positive", "lr_negative", "odds_ratio"}

@@ -14,7 +14,7 @@ CASES = {
     ),
     "fading": Study(
         ONE | {"period": "day", "until": "2025-03-16"},
-        "significantly worse in 1 of 3 other periods (2025-03-31",
+        "significantly worse in 1 of 3 other periods (the week of 2025-03-31",
         data=FADING,
         adds="drift",
         figures="roc pr distribution drift",

@@ -8,6 +8,8 @@ from sklearn.metrics import roc_auc_score
 from statsmodels.stats.multitest import multipletests
 
 import rocwise as rw
+from rocwise.charts.items import PlotItem
+from rocwise.charts.kinds import chart_of
 
 RNG = np.random.default_rng(0)
 N = 6000
@@ -41,6 +43,8 @@ SPELLINGS = {
     "slashes": [f"{day.year}/{day.month}/{day.day}" for day in DAYS],
     "chinese": [f"{day.year}年{day.month}月{day.day}日" for day in DAYS],
     "compact": [int(f"{day:%Y%m%d}") for day in DAYS],
+    "named": [f"{day:%b %d, %Y}" for day in DAYS],
+    "day first": [f"{day:%d-%B-%Y} 09:30" for day in DAYS],
     "labels": [f"W{week}" for week in WEEK],
 }
 
@@ -80,6 +84,49 @@ def test_a_week_without_positives_is_named_and_not_tested():
     found = rw.drift(Y & (WEEK != 5), SCORE, WEEK)
     assert (found.periods[4].estimate, found.n_tested) == (None, 10)
     assert [caution.code for caution in found.cautions] == ["untested-periods"]
+
+
+@pytest.mark.parametrize("form", ["%b %Y", "%Y-%B"])
+def test_named_months_are_in_order_of_time_whatever_the_rows(form):
+    rows = np.argsort(TIME)[::-1]
+    found = rw.drift(Y[rows], SCORE[rows], [format(DAYS[row], form) for row in rows])
+    assert [period.label for period in found.periods] == ["2024-12", "2025-01", "2025-02"]
+    assert [period.label for period in found.alerts] == ["2025-02"]
+
+
+def test_labels_without_an_order_need_their_reference_named():
+    phase, rows = np.where(WEEK > 10, "after", "before"), np.argsort(TIME)
+    for until in (None, "before"):
+        with pytest.raises(rw.InputError, match="do not tell their order"):
+            rw.drift(Y, SCORE, phase, until=until)
+    for found in (
+        rw.drift(Y, SCORE, phase, reference="before"),
+        rw.drift(Y[rows], SCORE[rows], phase[rows], until="before"),
+    ):
+        assert [period.label for period in found.alerts] == ["after"]
+
+
+@pytest.mark.parametrize("form", ["{week}", "W{week}", "{month}"])
+def test_numbers_that_run_across_a_new_year_are_refused(form):
+    labels = [form.format(week=day.isocalendar().week, month=day.month) for day in DAYS]
+    with pytest.raises(rw.InputError, match="across a new year"):
+        rw.drift(Y, SCORE, labels)
+
+
+def test_the_false_positive_rate_needs_no_positives():
+    """The labels of the last week have not come yet, and its scores have risen."""
+    score, truth = SCORE + (WEEK == 12), Y & (WEEK < 12)
+    found = rw.drift(truth, score, WEEK, metric="fpr", threshold=1)
+    assert found.periods[-1].estimate.value == pytest.approx((score[WEEK == 12] >= 1).mean())
+    assert [period.label for period in found.alerts] == [12]
+
+
+def test_scores_are_drawn_on_one_scale_with_untested_periods_marked():
+    truth = Y & (WEEK != 5)
+    both = [rw.drift(truth, score, WEEK) for score in (SCORE, SCORE + 3 * truth)]
+    first, second = chart_of([PlotItem(each, "") for each in both], "time").panels
+    assert first.y.limits == second.y.limits
+    assert [s.x.tolist() for s in first.series if str(s.name) == "Not tested"] == [[4]]
 
 
 def test_a_gate_on_the_latest_period_fails_if_that_was_not_tested():

@@ -47,9 +47,10 @@ def test_the_verdict_agrees_with_the_adjusted_interval():
                 assert gap.significant == (not shown.low <= 0 <= shown.high)
 
 
-def test_a_group_of_one_class_keeps_the_auc_that_it_has():
+def test_a_group_of_one_class_keeps_the_rate_and_the_auc_that_it_has():
     found = rw.fairness(Y & (GROUP != "a"), SCORE, GROUP, threshold=1)
-    assert [name for name, each in found.estimates.items() if "a" in each] == ["bpsn"]
+    assert [name for name, each in found.estimates.items() if "a" in each] == ["fpr", "bpsn"]
+    assert found.estimates["fpr"]["a"].value == pytest.approx((SCORE[GROUP == "a"] >= 1).mean())
     assert [caution.code for caution in found.cautions] == ["one-class-groups"]
 
 

@@ -109,3 +109,11 @@ def test_a_gate_without_enough_rows_says_how_many_it_takes():
     how = {"cutoff": "fpr=0.001", "confidence": 0.95, "require": "sensitivity>0.1"}
     analysis = rw.analyze(TABLE, truth="y", scores="new", **how)
     assert analysis.passed is False and "2,995" in str(analysis)
+
+
+@pytest.mark.parametrize("require", ["fairness.fpr_gap<=0.2", "slices.flagged=0"])
+def test_a_gate_on_false_alarms_sees_a_group_without_positives(require):
+    is_new = (np.arange(1500) < 100) & ~Y
+    rows = TABLE.with_columns(new=NEW + 3 * is_new, users=np.where(is_new, "new", "old"))
+    how = {"cutoff": 1, "fairness": "users", "slice": "users", "metric": "fpr", "require": require}
+    assert rw.analyze(rows, truth="y", scores="new", **how).passed is False

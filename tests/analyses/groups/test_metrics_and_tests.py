@@ -154,3 +154,30 @@ def test_two_models_that_only_happen_to_tie_do_not_pass():
     y = [0, 0, 0, 0, 1, 1, 1, 1]
     a, b = rw.roc(y, [1, 2, 3, 4, 5, 6, 7, 8]), rw.roc(y, [4, 3, 2, 1, 8, 7, 6, 5])
     assert rw.compare(a, b, paired=True, margin=0.001).passed is False
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_rate_of_one_class_needs_only_that_class(cv, is_large, tmp_path):
+    rows = cv.with_columns(y=pl.col("y") & (pl.col("fold") != 0))
+    worded = rows.with_columns(y=pl.when("y").then(pl.lit("fraud")).otherwise(pl.lit("ok")))
+    worded.write_parquet(path := tmp_path / "rows.parquet")
+    how = {"data": path, "memory": "1KB", "positive": "fraud"} if is_large else {"data": rows}
+    found = rw.groups("y", "a", "fold", metric="fpr", threshold=0.5, **how)
+    assert found.values == pytest.approx(
+        each(rows, "a", lambda y, s: (s.filter(~y) >= 0.5).mean(), "fold")
+    )
+    assert found.table()["fpr_low"].null_count() == 0 and not found.undefined
+    by_recall = rw.groups("y", "a", "fold", metric="sensitivity", threshold=0.5, **how)
+    assert str(by_recall.undefined[0]) == "no positive rows"
+
+
+@pytest.mark.parametrize(
+    ("metric", "key", "peer"),
+    [("auc", "gauc", roc_auc_score), ("pr_auc", "within_groups", average_precision_score)],
+)
+def test_a_report_tests_the_means_within_groups(cv, metric, key, peer):
+    how = {"by": "caret", "gauc": "equal", "metric": metric, "cutoff": "none", "independent": True}
+    found = rw.analyze(cv, truth="y", scores=["a", "b"], **how).to_dict()["comparisons"]
+    (test,) = (one for one in found if one["metric"] == key)
+    wanted = stats.ttest_rel(each(cv, "a", peer), each(cv, "b", peer))
+    assert test["p_value"] == pytest.approx(wanted.pvalue)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # What a paired test compares in place of a result's subject, such as its cross-validation folds.
 PAIRED_AS: Part[Any] = Part("paired_as", private=True)
+# A further paired test: the key of its measure, what is compared, and the keywords of `compare`.
+ALSO_PAIRED: Part[tuple[str, Any, dict[str, Any]]] = Part("also_paired", private=True)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rocwise.analyses.comparison.result import PAIRED_AS, Contrast, Overall
+from rocwise.analyses.comparison.result import ALSO_PAIRED, PAIRED_AS, Contrast, Overall
 from rocwise.analyses.labels.spec import MOST_PAIRED
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Option
@@ -16,7 +16,7 @@ from rocwise.measures.cutoffs.spec import CutoffOptions
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
 from rocwise.results.method import Method
-from rocwise.study.findings import Result
+from rocwise.study.findings import Result, with_part
 from rocwise.study.job import attempt
 from rocwise.study.options import Options
 from rocwise.study.settings import proportion, sides
@@ -111,6 +111,15 @@ class Tests:
                 for metric in self.metrics or self._usual(kind, family, paired):
                     for name, keywords in self._keywords(metric, kind, family):
                         self._add_family(family, name, keywords | {"paired": paired})
+                if paired and "none" not in self.metrics:
+                    self._add_further(family)
+
+    def _add_further(self, family: Sequence[Result]) -> None:
+        """Add the test that another analysis offers, if it does so for every result."""
+        if len(offers := with_part(family, ALSO_PAIRED)) == len(family):
+            name, _subject, keywords = offers[0][1]
+            subjects = {str(result.name): offer[1] for result, offer in offers}
+            self._add_family(family, name, keywords | {"paired": True}, subjects)
 
     def _usual(self, kind: str, family: Sequence[Result], paired: bool) -> Sequence[str]:
         """Give the first metric; for a few yes/no tests on the same subjects, all their rates."""
@@ -146,7 +155,13 @@ class Tests:
         else:
             yield metric, {"metric": METHODS.get(metric, metric)}
 
-    def _add_family(self, family: Sequence[Result], metric: str, keywords: dict[str, Any]) -> None:
+    def _add_family(
+        self,
+        family: Sequence[Result],
+        metric: str,
+        keywords: dict[str, Any],
+        subjects: dict[str, Any] | None = None,
+    ) -> None:
         from rocwise.analyses.comparison.compare import compare_all
         from rocwise.analyses.comparison.dominance import dominance
 
@@ -161,10 +176,11 @@ class Tests:
             keywords["ci"] = "wald" if "ci" in options.given() else "delong"
         if metric in ("sensitivity", "specificity") and _are_yes_no(family) and not self.margin:
             keywords["exact"] = True
-        subjects = {str(r.name if paired else r.group): r.subject for r in family}
-        if paired and all(PAIRED_AS in r.parts for r in family):
+        if not subjects and paired and all(PAIRED_AS in r.parts for r in family):
             subjects = {str(r.name): r.get(PAIRED_AS) for r in family}
+        if subjects:
             keywords["ci"] = "wald" if options.standard else "auto"
+        subjects = subjects or {str(r.name if paired else r.group): r.subject for r in family}
         tests = attempt(
             options,
             self.cautions,

@@ -1,12 +1,14 @@
 """The chart of a metric over time."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from rocwise.charts.items import Builder, PlotItem, apart
 from rocwise.i18n import N_, Message
-from rocwise.results.chart import Axis, Lines, Series, guide
+from rocwise.results.chart import Axis, Chart, Lines, Series, guide
 
 HEADINGS = {
     "day": N_("Day"),
@@ -18,13 +20,23 @@ HEADINGS = {
 _CHARACTERS = 40  # that fit along the axis
 
 
-def over_time(item: PlotItem) -> Lines:
+def over_time(items: Sequence[PlotItem]) -> Chart:
+    """A panel for each score, on one scale."""
+    estimates = [p.estimate for item in items for p in item.subject.periods]
+    estimates += [item.subject.reference for item in items]
+    defined = (each for each in estimates if each is not None)
+    ends = [end for e in defined for end in (e.low, e.value, e.high) if end is not None]
+    margin = 0.08 * (max(ends) - min(ends) or 0.1)
+    return apart(partial(_panel, limits=(min(ends) - margin, max(ends) + margin)))(items)
+
+
+def _panel(item: PlotItem, limits: tuple[float, float]) -> Lines:
     """Each period with its interval, against a line at the reference's value."""
     found, series = item.subject, []
     periods, last = found.periods, len(found.periods) - 1
     kinds = (
         (Message("Reference period"), None, lambda period: period.in_reference),
-        (Message("No alert"), 0, lambda period: not (period.in_reference or period.alert)),
+        (Message("No alert"), 0, lambda period: period.p_value is not None and not period.alert),
         (Message("Alert"), 1, lambda period: period.alert),
     )
     for kind, color, belongs in kinds:
@@ -35,13 +47,19 @@ def over_time(item: PlotItem) -> Lines:
             value, low, high = np.array([(e.value, e.low, e.high) for e in shown.values()], float).T
             places = np.array(list(shown), float)
             series.append(Series(places, value, kind, color, "points", y_bars=(low, high)))
+    untested = [at for at, p in enumerate(periods) if p.p_value is None and not p.in_reference]
+    if untested:
+        foot = np.full(len(untested), 0.97 * limits[0] + 0.03 * limits[1])
+        series.append(Series(np.array(untested, float), foot, Message("Not tested"), 2, "points"))
     level = guide([-0.5, last + 0.5], [found.reference.value] * 2, Message("Reference value"))
     labels = tuple(str(period.label) for period in periods)
     step = math.ceil(len(labels) / max(2, _CHARACTERS // (max(map(len, labels)) + 2)))
     name = Message(HEADINGS[found.every]) if found.every else found.column
     ticks = tuple(range(step // 2, len(labels), step))
     time = Axis(name, (-0.5, last + 0.5), levels=labels, ticks=ticks)
-    return Lines(time, Axis(found._title), (level, *series), corner="lower left", square=False)
+    return Lines(
+        time, Axis(found._title, limits), (level, *series), corner="lower left", square=False
+    )
 
 
-DRIFT: dict[str, Builder] = {"time": apart(over_time)}
+DRIFT: dict[str, Builder] = {"time": over_time}

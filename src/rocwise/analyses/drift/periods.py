@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from itertools import pairwise
 from numbers import Real
 from typing import Any, Literal
 
@@ -22,6 +23,12 @@ MOST_PERIODS = 2_000
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)$")
 _YEAR_LAST = re.compile(r"\d{1,2}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ](\d{4}|\d\d)(?!\d)")
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_TIME_OF_DAY = re.compile(r"[T ]\d{1,2}:\d\d.*")
+_LAST_OF_YEAR = (12, 52, 53)  # the numbers of months and weeks that are followed by 1
 _NAMES: dict[Every, Callable[[date], str]] = {
     "day": date.isoformat,
     "week": lambda day: (day - timedelta(day.weekday())).isoformat(),
@@ -33,10 +40,30 @@ _NAMES: dict[Every, Callable[[date], str]] = {
 
 @dataclass(frozen=True)
 class Periods:
-    """The period of each row, with the labels in order of time. Dates have their ``every``."""
+    """The period of each row, with the labels in order of time. Dates have their ``every``.
+
+    Labels that do not tell their order, such as "before" and "after", are ``in_row_order``.
+    """
 
     labels: Labels
     every: Every | None
+    in_row_order: bool = False
+
+    def check_order(self, until: Any) -> None:
+        """Refuse to take a reference from the order of the rows, unless ``until`` confirms it."""
+        if not self.in_row_order:
+            return
+        codes = self.labels.codes
+        if until is None or (np.diff(codes[codes >= 0]) < 0).any():
+            raise InputError(
+                "The labels of {name} ({periods}) do not tell their order in time. Give dates or "
+                "numbers; or sort the rows, oldest first, and name the last period of the "
+                "reference in {option}.",
+                name=self.labels.name,
+                periods=Listing(self.labels.values),
+                option=Option("until"),
+                about="period",
+            )
 
     def name_of(self, given: Any) -> Any:
         """Give the label of the period that holds a date; any other value stands for itself."""
@@ -79,10 +106,11 @@ def whole_days(values: Any, name: str) -> Any:
 
 def periods_of(column: Labels, every: Every | None) -> Periods:
     """Gather dates by ``every``, by default the week; put other labels in their natural order."""
-    read = cache(_as_date)
-    days = [read(str(value)[:11]) for value in column.values]
+    read = cache(_year_first)
+    days = [read(text[:11]) or _with_month_name(text) for text in map(str, column.values)]
     are_numbers = all(isinstance(value, Real) for value in column.values)
     names: Sequence[Any]
+    in_row_order = False
     if every or (any(days) and (all(days) or not are_numbers)):
         known = [day for day in days if day]
         if len(known) < len(days):
@@ -93,6 +121,9 @@ def periods_of(column: Labels, every: Every | None) -> Periods:
     else:
         names = column.values
         ordered = list(names) if are_numbers else _natural_order(column)
+        _check_one_year(column.name, ordered)
+        if in_row_order := not ordered:
+            ordered = list(column.in_row_order())
     if len(ordered) > MOST_PERIODS:
         raise InputError(
             "{name} makes {n:,} periods, and at most {most:,} can be followed. Give dates with a "
@@ -104,16 +135,16 @@ def periods_of(column: Labels, every: Every | None) -> Periods:
         )
     places = {name: at for at, name in enumerate(ordered)}
     codes = np.array([*(places[name] for name in names), -1])[column.codes]
-    return Periods(Labels(column.name, codes, tuple(ordered)), every)
+    return Periods(Labels(column.name, codes, tuple(ordered)), every, in_row_order)
 
 
 def _natural_order(column: Labels) -> list[Any]:
-    """Order labels such as W9 and W10 by their numbers, and others as the rows first show them."""
+    """Order labels such as W9 and W10 by their numbers. Others have no order, and give none."""
     texts = {value: str(value) for value in column.values}
     if unclear := [value for value, text in texts.items() if _YEAR_LAST.match(text)]:
         raise _not_a_date(column, unclear[0])
     if len({re.sub(r"\d+", "0", text) for text in texts.values()}) > 1:
-        return list(column.in_row_order())
+        return []
 
     def numbers(value: Any) -> list[int]:  # a year of four digits leads, as in W52-2024
         return list(map(int, sorted(re.findall(r"\d+", texts[value]), key=lambda n: len(n) != 4)))
@@ -121,10 +152,50 @@ def _natural_order(column: Labels) -> list[Any]:
     return sorted(texts, key=numbers)
 
 
+def _check_one_year(name: str, ordered: Sequence[Any]) -> None:
+    """Refuse the numbers of weeks or months that run to the end of a year and start again."""
+    found = [re.fullmatch(r"\D*(\d+)(?:\.0)?\D*", str(label)) for label in ordered]
+    if not found or not all(found):
+        return
+    numbers = [int(each[1]) for each in found if each]
+    steps = [later - earlier for earlier, later in pairwise(numbers) if later - earlier > 1]
+    if numbers[0] == 1 and numbers[-1] in _LAST_OF_YEAR and len(steps) == 1 and steps[0] > 3:
+        raise InputError(
+            "{name} holds {first} and {last} with a gap between, so its periods may run across a "
+            "new year. Give dates, or labels with the year such as 2025-W01.",
+            name=name,
+            first=ordered[0],
+            last=ordered[-1],
+            about="period",
+        )
+
+
 def _as_date(value: Any) -> date | None:
-    found = _YEAR_FIRST.match(str(value)) or _COMPACT.match(str(value))
+    return _year_first(str(value)) or _with_month_name(str(value))
+
+
+def _year_first(text: str) -> date | None:
+    found = _YEAR_FIRST.match(text) or _COMPACT.match(text)
+    return _date(*found.groups()) if found else None
+
+
+def _with_month_name(text: str) -> date | None:
+    """Read an English month, a year of four digits and perhaps a day, in any order.
+
+    >>> [str(_with_month_name(text)) for text in ("Nov 30, 2024", "2025-March", "Nov 24")]
+    ['2024-11-30', '2025-03-01', 'None']
+    """
+    text = _TIME_OF_DAY.sub("", text).lower()
+    words, numbers = re.findall(r"[a-z]{3,}", text), sorted(re.findall(r"\d+", text), key=len)
+    months = [n for word in words for n, name in enumerate(_MONTHS, 1) if name.startswith(word)]
+    if len(months) != 1 or len(numbers) not in (1, 2) or len(numbers[-1]) != 4:
+        return None
+    return _date(numbers[-1], months[0], numbers[0] if len(numbers) == 2 else 1)
+
+
+def _date(*parts: Any) -> date | None:
     try:
-        return date(*map(int, found.groups())) if found else None
+        return date(*map(int, parts))
     except ValueError:
         return None
 

@@ -22,14 +22,18 @@ def section(report: Report) -> Iterator[Block]:
         return
     metric, every = shared_metric_name(results), results[0][1].every
     stub = Column(_(HEADINGS[every]) if every else _("Period"))
+    key, change = results[0][1].metric.name, Column(_("Change"), detail=Detail.DOCUMENT)
+    scale, decimals = 1, 3
+    if cells.is_percentage(key):
+        change, scale, decimals = Column(_("Change, points"), detail=Detail.DOCUMENT), 100, 1
     rows = [
         (
             report.stub(result) | {stub: str(period.label)},
             {
                 Column("n"): cells.count(period.n),
                 Column(_("Positives"), detail=Detail.DOCUMENT): cells.count(period.n_positive),
-                Column(heading(metric), report.ci): cells.estimate(period.estimate),
-                Column(_("Change"), detail=Detail.DOCUMENT): cells.measure(period.change),
+                Column(heading(metric), report.ci): cells.estimate(period.estimate, key),
+                change: cells.measure(period.change and period.change * scale, decimals=decimals),
                 Column(_("Holm-adjusted p")): cells.p_value(period.p_adjusted, found.alpha),
                 Column(_("Status")): _status(period),
             },
@@ -43,7 +47,7 @@ def section(report: Report) -> Iterator[Block]:
             _(
                 "For {name}, the reference value is {value}.",
                 name=report.spoken(result),
-                value=report.phrase(found.reference),
+                value=report.phrase(found.reference, key),
             ),
         )
         for result, found in results
@@ -72,12 +76,13 @@ def _methods(report: Report) -> Iterator[str]:
     if results := with_part(report.overall, DRIFT):
         found = results[0][1]
         labels = [period.label for period in found.periods if period.in_reference]
+        span = labels[0] if len(labels) == 1 else cells.span(labels[0], labels[-1])
         yield _(
             "A one-sided Wald test asked whether the {metric} in each period was worse than in "
             "the reference ({periods}); we bounded a period's variance "
             "from below by that of the reference at its size.",
             metric=shared_metric_name(results),
-            periods=labels[0] if len(labels) == 1 else cells.span(labels[0], labels[-1]),
+            periods=_spoken(found, span, len(labels)),
         )
         yield from tolerance_sentence(found)
         yield _(
@@ -87,25 +92,33 @@ def _methods(report: Report) -> Iterator[str]:
         )
 
 
+def _spoken(found: Any, labels: object, n: int) -> object:
+    """Say that some dates stand for weeks, if they do."""
+    if found.every != "week":
+        return labels
+    return _(N_("the week of {dates}") if n == 1 else N_("the weeks of {dates}"), dates=labels)
+
+
 def _told(report: Report, result: Result) -> Iterator[str]:
     if (found := result.get(DRIFT)) is None:
         return
     fields = {"metric": metric_name(found), "name": report.spoken(result), "n": found.n_tested}
-    fields["value"] = report.phrase(found.reference)
+    fields["value"] = report.phrase(found.reference, found.metric.name)
     if found.alerts:
-        yield _(
+        text = _(
             "The {metric} of {name} was {value} in the reference, and significantly worse in "
             "{alerts:,} of {n:,} other periods ({periods}).",
             alerts=len(found.alerts),
-            periods=Listing([period.label for period in found.alerts]),
+            periods=_spoken(found, Listing([p.label for p in found.alerts]), len(found.alerts)),
             **fields,
         )
     else:
-        yield _(
+        text = _(
             "The {metric} of {name} was {value} in the reference, and not significantly worse in "
             "any of {n:,} other periods.",
             **fields,
         )
+    yield report.citing(text, _("Drift"), "drift")
 
 
 CHAPTER = Chapter(

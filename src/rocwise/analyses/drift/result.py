@@ -186,7 +186,8 @@ def drift(
     ----------
     period, every
         Each row's date or timestamp, gathered by the week unless ``every`` says otherwise. Or a
-        label such as its week's number.
+        label such as its week's number. Labels that do not tell their order, such as "before" and
+        "after", need ``reference``; or ``until``, with the rows in order of time.
     reference, until
         The reference is the first period, unless one of these is given. ``reference`` is a period,
         a list of them, or the Curve of other rows such as a test set. ``until`` takes all periods
@@ -225,6 +226,8 @@ def drift(
         check_aligned(truth, score, period)
         period = whole_days(table.as_given(period, "period"), "period")
     periods = periods_of(as_labels(table.labels(period, "period"), "period"), every)
+    if reference is None:
+        periods.check_order(until)
     grouped = group_rows(curve, periods.labels, options.get("missing", "raise"))
     assert isinstance(grouped.pooled, Curve)
     curve, present = grouped.pooled, np.flatnonzero(np.bincount(grouped.codes))

@@ -45,7 +45,7 @@ def _measures(
         for label, n in found.sizes.items():
             shown.append({key: found.estimates[key].get(label) for key in names})
             row = {
-                Column(_(names[key]), report.ci): cells.estimate(each)
+                Column(_(names[key]), report.ci): cells.estimate(each, key)
                 for key, each in shown[-1].items()
             }
             stub = report.stub(result) | {Column(_("Group")): spelt(label)}
@@ -63,7 +63,7 @@ def _gaps(report: Report, results: Any, by: str) -> Table:
                 Column(_("Comparison")): _("{first} vs {second}", first=a, second=b),
             },
             {
-                Column(_("Difference"), "CI"): _difference(gap),
+                Column(_("Difference, points"), _("adjusted CI")): _difference(gap),
                 Column(_("p")): cells.p_value(shown_p(gap), gap.alpha),
             },
         )
@@ -82,7 +82,8 @@ def _gaps(report: Report, results: Any, by: str) -> Table:
 
 
 def _difference(gap: Comparison) -> Any:
-    return comparisons.difference_cell(gap, shown_difference(gap), "")
+    """Give a gap in percentage points, as any difference between rates is."""
+    return comparisons.difference_cell(gap, shown_difference(gap), "sensitivity")
 
 
 def _figures(report: Report) -> dict[str, FigureKind]:
@@ -117,10 +118,11 @@ def _told(report: Report, result: Result) -> Iterator[str]:
     for rate in found.gaps:
         if (gap := found.largest_gap(rate)) is not None:
             value, level = _difference(gap), f"{round(shown_difference(gap).level * 100, 2):g}%"
-            evidence = [f"{level} CI {value.limits}", cells.p_phrase(shown_p(gap), gap.alpha)]
-            yield _(
-                "For {name}, the largest gap in {rate} was {value}, for {by} “{group}” against "
-                "“{reference}” ({evidence}).",
+            ci = report.ci if gap.p_adjusted is None else _("Holm-adjusted {level} CI", level=level)
+            evidence = [f"{ci} {value.limits}", cells.p_phrase(shown_p(gap), gap.alpha)]
+            text = _(
+                "For {name}, the largest gap in {rate} was {value} percentage points, for {by} "
+                "“{group}” against “{reference}” ({evidence}).",
                 name=report.spoken(result),
                 rate=inline(_(RATES[rate])),
                 value=value.text,
@@ -129,6 +131,8 @@ def _told(report: Report, result: Result) -> Iterator[str]:
                 reference=gap.names[1],
                 evidence=clauses(evidence),
             )
+            is_first = rate == next(iter(found.gaps))
+            yield report.citing(text, _("Group rates"), _("Gaps")) if is_first else text
 
 
 CHAPTER = Chapter(

@@ -9,6 +9,7 @@ import numpy as np
 from rocwise.analyses.fairness.compute import across, gaps
 from rocwise.analyses.groups.groupby import curve_and_columns, group_rows, members_of, some_rows
 from rocwise.analyses.groups.keys import crossed, key_columns, spelt
+from rocwise.analyses.groups.metric import Metric
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UndefinedError, UnsupportedError
@@ -16,7 +17,6 @@ from rocwise.forks import may_need_polars
 from rocwise.i18n import N_, Listing, Option, _
 from rocwise.io.frames import make_table
 from rocwise.points.table_columns import estimate_columns
-from rocwise.ranking.arrays import ArraySource
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
@@ -210,11 +210,12 @@ def fairness(
         label, inside = grouped.labels[code], grouped.codes == code
         rows = some_rows(grouped.rows, members)
         sizes[label], df = rows.sizes.n, min(df, rows.sizes.df)
-        if cutoff is not None and rows.sizes.n_positive and rows.sizes.n_negative:
-            own = Curve(ArraySource(rows, curve.lower), curve.reading)
-            rates = own.cutoff(threshold=cutoff, level=level).rates
-            for name in (name for name in RATES if name in rates):
-                estimates[name][label] = _named(rates[name], RATES[name])
+        if cutoff is not None:
+            rates = grouped.curve(code).cutoff(threshold=cutoff, level=level).rates
+            classes = rows.sizes.n_positive, rows.sizes.n_negative
+            for name in RATES:
+                if name in rates and Metric(name, {"threshold": cutoff}).is_possible(*classes):
+                    estimates[name][label] = _named(rates[name], RATES[name])
         sides = {"auc": (inside, inside), "bpsn": (~inside, inside), "bnsp": (inside, ~inside)}
         for name, (positives, negatives) in sides.items():
             if (area := across(curve, positives, negatives, level)) is not None:
@@ -257,7 +258,7 @@ def _reference(sizes: Mapping[Any, int], given: Any, name: str) -> Any:
 def _lacking(labels: list[str]) -> tuple[Caution, ...]:
     why = Caution(
         "one-class-groups",
-        "These groups have only one class, so they have no rates or gaps: {groups}.",
+        "These groups have only one class, so they have only its rate and one AUC: {groups}.",
         groups=Listing(labels),
     )
     return (why,) if labels else ()

@@ -52,6 +52,13 @@ class RowGroupBy:
         """Make a sample of its own from one group, at a cost that follows its size alone."""
         return self.subset(self._members[position])
 
+    def curve(self, position: int) -> Curve:
+        """Rank one group's rows, although they may lack a class and so have only some rates."""
+        pooled = self.pooled
+        assert isinstance(pooled, Curve)
+        source = ArraySource(some_rows(self.rows, self._members[position]), pooled.lower)
+        return Curve(source, pooled.reading, pooled.frame_kind)
+
     def subset(self, members: Ints | Bools) -> Result:
         """Make a sample of its own from some of the rows."""
         return _on_rows(self.pooled, some_rows(self.rows, members), self.pooled.reading)
@@ -99,9 +106,16 @@ class OutOfCoreGroupBy:
         source: Any = curve.source
         found, too_large = out_of_core_areas(source, self.name, self.counts)
         for position in too_large:
-            alone = type(source)(self._where(position), source.columns, source.lower, "drop")
-            found.values[position] = AUC.value(alone)
+            found.values[position] = AUC.value(self._source(source, position))
         return found
+
+    def curve(self, position: int) -> Curve:
+        pooled = self.pooled
+        assert isinstance(pooled, Curve)
+        return Curve(self._source(pooled.source, position), pooled.reading, pooled.frame_kind)
+
+    def _source(self, whole: Any, position: int) -> Any:
+        return type(whole)(self._where(position), whole.columns, whole.lower, "drop", whole.reading)
 
     def group(self, position: int) -> Result:
         return self.make(data=self._where(position))

@@ -92,7 +92,7 @@ class Grouped(Plottable[Kind], Comparable):
 
     @property
     def n_defined(self) -> int:
-        """The number of groups that have every class, and so a value."""
+        """The number of groups that have the classes which the metric needs, and so a value."""
         return int(np.count_nonzero(self._defined))
 
     @property
@@ -131,8 +131,12 @@ class Grouped(Plottable[Kind], Comparable):
         dict of Estimate
             By label.
         """
-        parts = self.parts.items()
-        return {k: self._estimate_of(part, level) for k, part in parts if k not in self.undefined}
+        parts, each = self.parts, zip(self.labels, self._present.tolist(), strict=True)
+        return {
+            k: self._estimate_of(parts[k] if k in parts else self.groupby.curve(at), level)
+            for k, at in each
+            if k not in self.undefined
+        }
 
     def table(self, *, intervals: bool | None = None, level: float = 0.95) -> Any:
         """List the metric of each group, with its interval if there are at most 100 groups.
@@ -295,10 +299,12 @@ class Grouped(Plottable[Kind], Comparable):
 
     def _each_value(self) -> Floats:
         """Work out the metric in one group after another, keeping none of their Curves."""
-        values = np.full(len(self._counted.values), np.nan)
-        for position in np.flatnonzero(~np.isnan(self._counted.values)).tolist():
+        counted = self._counted
+        values = np.full(len(counted.values), np.nan)
+        possible = self.metric.is_possible(counted.positives, counted.negatives)
+        for position in np.flatnonzero(possible).tolist():
             with suppress(UndefinedError):
-                values[position] = self._estimate_of(self.groupby.group(position), ci=None).value
+                values[position] = self._estimate_of(self.groupby.curve(position), ci=None).value
         return values
 
     @cached_property

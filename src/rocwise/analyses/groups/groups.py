@@ -10,15 +10,16 @@ from rocwise.analyses.groups.grouped import Grouped
 from rocwise.analyses.groups.metric import AUC, GroupMetric, Metric
 from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.charts.plottable import Charts
-from rocwise.errors import UnsupportedError
+from rocwise.errors import UndefinedError, UnsupportedError
 from rocwise.forks import may_need_polars
-from rocwise.i18n import N_, Message, _
+from rocwise.i18n import N_, Message, Option, _
 from rocwise.inference import intervals
 from rocwise.inference.comparable import Measure
 from rocwise.measures.areas.grouped import GroupAreas, mean_influence, weighted_mean
 from rocwise.results.arrays import Array, Floats
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
+from rocwise.results.method import Method
 from rocwise.validation.options import check_choice, check_proportion
 
 GroupWeight = Literal["size", "positives", "pairs", "equal"]
@@ -107,7 +108,13 @@ class Groups(Grouped[Literal["forest", "roc"]]):
     def _weighted(self, average: GroupWeight) -> tuple[Floats, Array]:
         check_choice("average", average, _WEIGHTS)
         self._require_defined(1)
-        return self._areas.values[self._defined], _WEIGHTS[average](self._areas)[self._defined]
+        weights = _WEIGHTS[average](self._areas)[self._defined]
+        if not weights.any():
+            raise UndefinedError(
+                "No group that has a value has any weight by {average}. Weight them by size.",
+                average=Option("average", average),
+            )
+        return self._areas.values[self._defined], weights
 
     def _test(self, others: Sequence[Self], paired: bool) -> Message:
         self._check_same_metric(others)
@@ -117,7 +124,9 @@ class Groups(Grouped[Literal["forest", "roc"]]):
                 about="cluster",
             )
         if paired:
-            return Message("paired t test between groups")
+            return Method(
+                "paired t test between groups", prose=N_("a paired t test over the groups")
+            )
         return Message("unpaired t test between groups")
 
     def _measure(
@@ -145,7 +154,8 @@ def groups(
 ) -> Groups:
     """Judge a score within each group, such as each user's impressions or each hospital's patients.
 
-    A group that lacks a class has no value. It is counted and left out, never given 0 or 0.5.
+    A group that lacks a class that the metric needs has no value. It is counted and left out, never
+    given 0 or 0.5.
 
     Parameters
     ----------

@@ -73,6 +73,16 @@ class Metric:
         """1 if more is better, and -1 for an error rate."""
         return -1 if self.name in ("fpr", "equal_error_rate") else 1
 
+    def is_possible(self, positives: Any, negatives: Any) -> Any:
+        """Tell whether rows with these weights of the classes can have it; arrays give an array.
+
+        A rate at a threshold needs only the rows that it is a share of.
+        """
+        if "threshold" not in self.options or self.name in ("ppv", "npv"):
+            return (positives > 0) & (negatives > 0)
+        among = {"sensitivity": positives, "accuracy": positives + negatives}
+        return among.get(self.name, negatives) > 0
+
     def of(
         self, result: Curve | Multiclass, level: float = 0.95, average: Any = None, **how: Any
     ) -> Estimate:

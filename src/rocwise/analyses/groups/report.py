@@ -8,7 +8,7 @@ from rocwise.analyses.comparison import tables as comparisons
 from rocwise.analyses.groups.figures import figures
 from rocwise.analyses.groups.keys import spelt
 from rocwise.analyses.groups.repeats import WIDENED
-from rocwise.analyses.groups.spec import BY_GROUP, FOLDS, GroupOptions
+from rocwise.analyses.groups.spec import BY_GROUP, FOLDS, WITHIN_GROUPS, GroupOptions
 from rocwise.analyses.summary.report import performance
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Table
@@ -169,7 +169,10 @@ CHAPTER = Chapter(
         Heading("subgroups", N_("Subgroups"), topic=Topic.GROUPS): subgroups,
     },
     figures=figures,
-    measures=lambda report: {"gauc": MeasureWords(described=True)},
+    measures=lambda report: {
+        "gauc": MeasureWords(described=True),
+        WITHIN_GROUPS: MeasureWords(lambda name: _("mean {metric} within groups", metric=name)),
+    },
     methods={Topic.GROUPS: _methods},
     about_score={Topic.MEASURES: _told},
     checklist=lambda report: {Item.VARIABILITY: report.see(_("Subgroups"))},

@@ -32,7 +32,7 @@ def judge(curve: Curve, metric: Metric, level: float, members: Ints | None = Non
     if members is not None:
         rows = some_rows(rows_of(curve), members)
         sizes = rows.sizes
-        if not (sizes.n_positive and sizes.n_negative):
+        if not metric.is_possible(sizes.n_positive, sizes.n_negative):
             reason = why_undefined(sizes.n_positive, sizes.n_negative)
             return Judged(sizes.n, sizes.n_positive, reason=reason)
         curve = Curve(ArraySource(rows, curve.lower), curve.reading, curve.frame_kind)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocwise.analyses.comparison.result import PAIRED_AS
+from rocwise.analyses.comparison.result import ALSO_PAIRED, PAIRED_AS
 from rocwise.analyses.comparison.spec import ComparisonOptions
 from rocwise.analyses.curves.spec import ARGUMENTS
 from rocwise.errors import InputError, UndefinedError
@@ -113,6 +113,7 @@ def _record_groups(groups: "Groups") -> dict[str, Any]:
     return {"groups": groups.n_groups, "defined": groups.n_defined, **each}
 
 
+WITHIN_GROUPS = "within_groups"  # the key of the mean of a metric other than the AUC
 FOLDS: "Part[Folds]" = Part("folds")
 BY_GROUP: "Part[Groups]" = Part("by_group", _record_groups)
 
@@ -240,6 +241,9 @@ def _measure(job: Job, result: Result) -> None:
         found = groups(cohort.truth, made.score, cohort.roles["by"], **keywords)
         if (mean := job.attempt("by", found.mean, options.gauc, level=options.level)) is not None:
             result.add(BY_GROUP, found)
+            key = "gauc" if found.metric.name == "auc" else WITHIN_GROUPS
+            if found.groupby.nested and found.metric.sign > 0:  # a margin takes more as better
+                result.add(ALSO_PAIRED, (key, found, {"average": options.gauc}))
             if found.metric.name == "auc":
                 result.measures = {"auc": result.measures["auc"], "gauc": mean} | result.measures
 

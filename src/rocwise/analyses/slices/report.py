@@ -26,7 +26,9 @@ def section(report: Report) -> Iterator[Block]:
             {
                 Column("n"): cells.count(each.n),
                 Column(_("Positives"), detail=Detail.DOCUMENT): cells.count(each.n_positive),
-                Column(heading(metric), report.ci): cells.estimate(each.estimate),
+                Column(heading(metric), report.ci): cells.estimate(
+                    each.estimate, found.metric.name
+                ),
                 Column(_("p"), detail=Detail.WORKBOOK): cells.p_value(each.p_value),
                 Column("q"): cells.p_value(each.q_value, found.alpha),
                 Column(_("Worse")): _("Yes") if each.flagged else _("No"),
@@ -44,7 +46,7 @@ def section(report: Report) -> Iterator[Block]:
                 name=report.spoken(result),
                 flagged=len(found.flagged),
                 tested=len(found.slices),
-                overall=cells.estimate(found.overall, limits=False),
+                overall=cells.estimate(found.overall, found.metric.name, limits=False),
             ),
         )
         for result, found in results
@@ -92,19 +94,21 @@ def _told(report: Report, result: Result) -> Iterator[str]:
         return
     fields = {"metric": metric_name(found), "name": report.spoken(result), "n": len(found.slices)}
     if not found.flagged:
-        yield _(
+        text = _(
             "The {metric} of {name} was not significantly worse in any of {n:,} slices.", **fields
         )
+        yield report.citing(text, _("Slices"), "slices")
         return
     worst = found.flagged[0]
-    yield _(
+    text = _(
         "The {metric} of {name} was significantly worse in {flagged:,} of {n:,} slices, most "
         "clearly for {slice}, where it was {value}.",
         flagged=len(found.flagged),
         slice=report.reworded(worst.name),
-        value=report.phrase(worst.estimate),
+        value=report.phrase(worst.estimate, found.metric.name),
         **fields,
     )
+    yield report.citing(text, _("Slices"), "slices")
 
 
 CHAPTER = Chapter(

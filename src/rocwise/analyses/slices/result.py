@@ -1,6 +1,6 @@
 """`slices`, and its result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -9,7 +9,7 @@ import numpy as np
 from rocwise.analyses.groups.groupby import curve_and_columns, rows_of
 from rocwise.analyses.groups.keys import key_columns
 from rocwise.analyses.groups.metric import GroupMetric, Metric
-from rocwise.analyses.groups.shortfall import Shortfall, judge
+from rocwise.analyses.groups.shortfall import Judged, Shortfall, judge
 from rocwise.analyses.slices.compute import MISSING, as_levels, candidates
 from rocwise.charts.plottable import Charts, Plottable
 from rocwise.errors import UndefinedError
@@ -54,13 +54,7 @@ class Slice:
     @property
     def name(self) -> Message:
         """Such as ``region = north, age ≤ 35``."""
-        parts = (
-            Message("{column} {range}", column=column, range=value)
-            if isinstance(value, str) and value.startswith(("≤ ", "> "))
-            else Message("{column} = {value}", column=column, value=value)
-            for column, value in self.where.items()
-        )
-        return Message("{slice}", slice=Listing(parts))
+        return _name(self.where)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
@@ -268,13 +262,32 @@ def slices(
         alpha=alpha,
         tolerance=tolerance,
         min_size=min_size,
-        cautions=curve.reading.cautions + _untested(len(parts) - len(tested)),
+        cautions=curve.reading.cautions
+        + _untested([p for p in parts if test.statistic(p[1]) is None]),
         frame_kind=curve.frame_kind,
     )
 
 
-def _untested(n: int) -> tuple[Caution, ...]:
-    why = Caution(
-        "untested-slices", "Slices that have too few of one class to be tested: {n:,}.", n=n
+def _name(where: Mapping[str, Any]) -> Message:
+    parts = (
+        Message("{column} {range}", column=column, range=value)
+        if isinstance(value, str) and value.startswith(("≤ ", "> "))
+        else Message("{column} = {value}", column=column, value=value)
+        for column, value in where.items()
     )
-    return (why,) if n else ()
+    return Message("{slice}", slice=Listing(parts))
+
+
+def _untested(parts: Sequence[tuple[Mapping[str, Any], Judged]]) -> tuple[Caution, ...]:
+    if not parts:
+        return ()
+    where, largest = max(parts, key=lambda each: each[1].n)
+    why = Caution(
+        "untested-slices",
+        "Slices that have too few of one class to be tested: {n:,}. The largest is {slice} "
+        "(n = {size:,}).",
+        n=len(parts),
+        slice=_name(where),
+        size=largest.n,
+    )
+    return (why,)

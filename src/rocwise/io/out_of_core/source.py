@@ -32,16 +32,26 @@ BYTES_PER_RANKED_ROW = 200  # a range, its full tally and a statistic's arrays
 
 
 class LargeSource:
-    """Rows outside memory. Making one takes a pass, which validates them as in memory."""
+    """Rows outside memory. Making one takes a pass, which validates them as in memory.
+
+    Some of the rows of a source that was validated take its ``reading``, and may lack a class.
+    """
 
     rows = None
 
-    def __init__(self, dataset: Dataset, columns: Columns, lower: bool, missing: str) -> None:
+    def __init__(
+        self,
+        dataset: Dataset,
+        columns: Columns,
+        lower: bool,
+        missing: str,
+        reading: Reading | None = None,
+    ) -> None:
         self.dataset, self.lower = dataset, lower
         survey = self.survey = (
             dataset.stream(columns.names, columns.read).fold(Survey.of) or Survey()
         )
-        self.reading = _checked(survey, columns, missing)
+        self.reading = reading or _checked(survey, columns, missing)
         assert survey.scores is not None
         self._scores, self.sizes = survey.scores, survey.headcount.sizes
         self.columns = replace(columns, dtype=self._scores.sample.dtype)

@@ -6,7 +6,7 @@ from typing import Any
 
 from rocwise.document import cells
 from rocwise.document.outline import SLIDER_RATES, Block, Cell, Column, Detail, Number, Table
-from rocwise.document.prose import about, bracketed, clauses, percent, sentences, series
+from rocwise.document.prose import about, bracketed, clauses, inline, percent, sentences, series
 from rocwise.i18n import N_, Listing, _
 from rocwise.measures.cutoffs.references import COSTE_2003, MERCALDO_2007
 from rocwise.measures.cutoffs.reported import ReportedCutoff
@@ -283,7 +283,8 @@ def _methods_sentences(report: Report) -> Iterator[str]:
     every = [operating for result in report.overall for operating in result.cutoffs]
     chosen = [each for each in every if each.origin == "chosen"]
     if plain := [each.criterion for each in chosen if each.use is None]:
-        yield _("Cut-offs were chosen by {criteria}.", criteria=report.all_named(plain))
+        named = (inline(report.named(criterion)) for criterion in dict.fromkeys(plain))
+        yield _("Cut-offs were chosen by {criteria}.", criteria=series(named))
     if zone := {each.use: each.criterion for each in chosen if each.use}:
         yield _(
             "A grey zone {cited} was set between a cut-off to rule the outcome out ({rule_out}) "
