@@ -56,6 +56,16 @@ def totals(codes: Ints, k: int, weight: Array | None = None) -> Array:
     return _table(codes, None, (k, 1), weight)[:, 0]
 
 
+def count_distinct(codes: Ints) -> int:
+    """Count the different values. ``np.unique`` would hash them, which is slow for many.
+
+    >>> count_distinct(np.array([7, 2, 7])), count_distinct(np.array([], int))
+    (2, 0)
+    """
+    ordered = np.sort(codes)
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(codes))
+
+
 def _table(first: Ints, second: Ints | None, shape: tuple[int, int], weight: Array | None) -> Array:
     dtype = float if weight is not None and weight.dtype.kind == "f" else np.int64
     weight = None if weight is None else weight.astype(dtype, copy=False)

@@ -14,6 +14,7 @@ from rocwise.i18n import Option
 from rocwise.io.files import Table
 from rocwise.io.files.cells import MISSING_MARKS, as_text, is_readable
 from rocwise.io.files.describe import is_id_name
+from rocwise.ranking.crosstab import count_distinct
 from rocwise.results.arrays import Array
 from rocwise.study.cohort import Cohort
 from rocwise.study.complete import find_gaps
@@ -115,7 +116,7 @@ def _repeated_rows(subject: Labels, cohort: Cohort, options: Options) -> int:
     """Count the rows whose subject has an earlier row."""
     known = subject.codes >= 0
     ids = subject.codes[known]
-    n_ids = len(np.unique(ids))
+    n_ids = count_distinct(ids)
     if n_ids < _FEWEST_SUBJECTS:
         return 0
     if isinstance(cohort.truth, Labels):

@@ -26,6 +26,7 @@ from rocwise.io.frames import make_table
 from rocwise.points.mean_curves import threshold_mean, vertical_mean
 from rocwise.points.point import as_boundary
 from rocwise.points.table_columns import threshold_column
+from rocwise.ranking.crosstab import count_distinct
 from rocwise.results.arrays import Floats, Ints
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.estimate import Estimate, Interval
@@ -215,10 +216,10 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         if not isinstance(groupby, RowGroupBy) or (cluster := groupby.rows.cluster) is None:
             held_out = self.n_repeats / self.n_groups
         else:  # the clusters show how often subjects return, whatever the folds are called
-            in_folds = len(
-                np.unique(cluster.astype(np.int64) * len(groupby.labels) + groupby.codes)
+            in_folds = count_distinct(
+                cluster.astype(np.int64) * len(groupby.labels) + groupby.codes
             )
-            held_out = in_folds / len(np.unique(cluster)) / self.n_groups
+            held_out = in_folds / count_distinct(cluster) / self.n_groups
         if held_out > _MOST_HELD_OUT:
             raise UndefinedError(
                 "A fold of {name} holds {share:.0%} of the subjects or clusters, so the folds "

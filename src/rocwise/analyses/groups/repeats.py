@@ -10,6 +10,7 @@ import numpy as np
 
 from rocwise.i18n import N_, Message
 from rocwise.inference.influence import StandardError
+from rocwise.ranking.crosstab import count_distinct
 from rocwise.results.arrays import Floats, Ints
 from rocwise.results.caution import Caution
 
@@ -92,6 +93,6 @@ def repeats_of_clusters(cluster: Ints, fold: Ints, n_folds: int) -> tuple[int, .
         # A cluster that is missing from a run comes early in the later ones, but never late.
         repeat = np.zeros(n_folds, np.int64)
         np.maximum.at(repeat, in_turn, visit)
-        if len(np.unique(cluster * n_folds + repeat[fold])) == len(pairs):
+        if count_distinct(cluster * n_folds + repeat[fold]) == len(pairs):
             return tuple(repeat.tolist())
     return ()

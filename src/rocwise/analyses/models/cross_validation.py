@@ -12,6 +12,7 @@ from rocwise.inference.regression.refitting import Subjects, relearn
 from rocwise.measures.areas.auc import AUC
 from rocwise.measures.areas.grouped import ranked_wins
 from rocwise.ranking.arrays import ArraySource
+from rocwise.ranking.crosstab import count_distinct
 from rocwise.ranking.progress import each_with_progress
 from rocwise.ranking.rows import Rows
 from rocwise.ranking.tally import dot
@@ -48,7 +49,7 @@ def most_folds(rows: Rows) -> int:
     sizes = rows.sizes
     if rows.cluster is None or sizes.clusters is None:
         return int(min(sizes.n_positive, sizes.n_negative))
-    holding = (len(np.unique(rows.cluster[members])) for members in rows.split(None))
+    holding = (count_distinct(rows.cluster[members]) for members in rows.split(None))
     return min(*holding, sizes.clusters // 2)
 
 
