@@ -97,6 +97,11 @@ def from_tensor(values: Any) -> Any:
     return np.asarray(tensor.float() if "bfloat" in str(tensor.dtype) else tensor)
 
 
+def ordered_levels(values: Any) -> list[Any] | None:
+    """Give the levels of an ordered category, lowest first; any other column has none."""
+    return None if (series := _series(values)) is None else _ordered_levels(series)
+
+
 def library_of(value: Any) -> str:
     """Give the name of the package that an object's type comes from."""
     return type(value).__module__.partition(".")[0]

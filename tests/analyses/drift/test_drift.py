@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import numpy as np
@@ -111,6 +112,52 @@ def test_numbers_that_run_across_a_new_year_are_refused(form):
     labels = [form.format(week=day.isocalendar().week, month=day.month) for day in DAYS]
     with pytest.raises(rw.InputError, match="across a new year"):
         rw.drift(Y, SCORE, labels)
+
+
+@pytest.mark.parametrize("names", [["Q3", "Q4", "Q1"], ["Nov", "Dec", "Jan"]])
+def test_quarters_and_month_names_across_a_new_year_are_refused(names):
+    with pytest.raises(rw.InputError, match="across a new year"):
+        rw.drift(Y, SCORE, np.array(names)[(WEEK - 1) // 4])
+
+
+def test_a_whole_year_that_starts_in_july_is_refused():
+    rows = np.argsort(TIME)
+    with pytest.raises(rw.InputError, match="across a new year"):
+        rw.drift(Y[rows], SCORE[rows], (WEEK[rows] + 5) % 12 + 1)
+
+
+THIRD = np.digitize(WEEK, [6, 11])  # the score fades in the last
+
+
+def test_an_order_is_read_from_month_names_or_an_ordered_category():
+    stages = ["pilot", "launch", "after"]
+    for period, names in (
+        (np.array(["Feb", "March", "Apr"])[THIRD], ["Feb", "March", "Apr"]),
+        (pd.Categorical.from_codes(THIRD, stages, ordered=True), stages),
+        (pl.Series(np.array(stages)[THIRD], dtype=pl.Enum(stages)), stages),
+    ):
+        found = rw.drift(Y, SCORE, period)
+        assert [each.label for each in found.periods] == names
+        assert [each.label for each in found.alerts] == names[2:]
+
+
+@pytest.mark.parametrize(
+    "names", [["T-3", "T-2", "T-1"], ["Q4 FY24", "Q1 FY25", "Q2 FY25"], ["3 ago", "2 ago", "1 ago"]]
+)
+def test_numbers_that_may_not_count_up_are_not_sorted(names):
+    with pytest.raises(rw.InputError, match="do not tell their order"):
+        rw.drift(Y, SCORE, np.array(names)[THIRD])
+
+
+def test_a_month_does_not_stand_for_one_of_its_weeks():
+    with pytest.raises(rw.InputError, match="Dec 2024"):
+        rw.drift(Y, SCORE, TIME, until="Dec 2024")
+
+
+def test_pandas_periods_are_saved_as_text():
+    found = rw.drift(Y, SCORE, pd.Series(TIME).dt.to_period("M"))
+    saved = json.loads(json.dumps(found.to_dict()))
+    assert [each["label"] for each in saved["periods"]] == ["2024-12", "2025-01", "2025-02"]
 
 
 def test_the_false_positive_rate_needs_no_positives():

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache
-from itertools import pairwise
 from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 
+from rocwise.analyses.drift.order import declared_order, month_number, natural_order
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.validation.column import Labels
@@ -23,12 +23,7 @@ MOST_PERIODS = 2_000
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)$")
 _YEAR_LAST = re.compile(r"\d{1,2}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ](\d{4}|\d\d)(?!\d)")
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 _TIME_OF_DAY = re.compile(r"[T ]\d{1,2}:\d\d.*")
-_LAST_OF_YEAR = (12, 52, 53)  # the numbers of months and weeks that are followed by 1
 _NAMES: dict[Every, Callable[[date], str]] = {
     "day": date.isoformat,
     "week": lambda day: (day - timedelta(day.weekday())).isoformat(),
@@ -67,8 +62,15 @@ class Periods:
 
     def name_of(self, given: Any) -> Any:
         """Give the label of the period that holds a date; any other value stands for itself."""
-        day = _as_date(given) if self.every else None
+        day = self._day(given)
         return _NAMES[self.every](day) if self.every and day else given
+
+    def _day(self, given: Any) -> date | None:
+        """Read a date. A month without a day would stand for several days or weeks."""
+        text = str(given)
+        lacks_day = len(re.findall(r"\d+", text)) < 2 and self.every in ("day", "week")
+        named = None if lacks_day else _with_month_name(text)
+        return (_year_first(text) or named) if self.every else None
 
     def place(self, given: Any, about: str) -> int:
         """Find a period by its label, or by a date within it."""
@@ -85,7 +87,7 @@ class Periods:
 
     def up_to(self, given: Any) -> range:
         """Give the places of the periods up to a label, or to a date that may have no rows."""
-        if self.every and _as_date(given):
+        if self._day(given):
             return range(sum(label <= self.name_of(given) for label in self.labels.values))
         return range(self.place(given, "until") + 1)
 
@@ -104,8 +106,11 @@ def whole_days(values: Any, name: str) -> Any:
     return values
 
 
-def periods_of(column: Labels, every: Every | None) -> Periods:
-    """Gather dates by ``every``, by default the week; put other labels in their natural order."""
+def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None = None) -> Periods:
+    """Gather dates by ``every``, by default the week; put other labels in order of time.
+
+    ``levels`` are those of an ordered category.
+    """
     read = cache(_year_first)
     days = [read(text[:11]) or _with_month_name(text) for text in map(str, column.values)]
     are_numbers = all(isinstance(value, Real) for value in column.values)
@@ -119,9 +124,11 @@ def periods_of(column: Labels, every: Every | None) -> Periods:
         names = list(map(cache(_NAMES[every]), known))
         ordered = sorted(set(names))
     else:
+        column = column if are_numbers else replace(column, values=tuple(map(str, column.values)))
         names = column.values
-        ordered = list(names) if are_numbers else _natural_order(column)
-        _check_one_year(column.name, ordered)
+        if not levels and (unclear := next(filter(_YEAR_LAST.match, map(str, names)), None)):
+            raise _not_a_date(column, unclear)
+        ordered = declared_order(column, levels) if levels else natural_order(column)
         if in_row_order := not ordered:
             ordered = list(column.in_row_order())
     if len(ordered) > MOST_PERIODS:
@@ -138,42 +145,6 @@ def periods_of(column: Labels, every: Every | None) -> Periods:
     return Periods(Labels(column.name, codes, tuple(ordered)), every, in_row_order)
 
 
-def _natural_order(column: Labels) -> list[Any]:
-    """Order labels such as W9 and W10 by their numbers. Others have no order, and give none."""
-    texts = {value: str(value) for value in column.values}
-    if unclear := [value for value, text in texts.items() if _YEAR_LAST.match(text)]:
-        raise _not_a_date(column, unclear[0])
-    if len({re.sub(r"\d+", "0", text) for text in texts.values()}) > 1:
-        return []
-
-    def numbers(value: Any) -> list[int]:  # a year of four digits leads, as in W52-2024
-        return list(map(int, sorted(re.findall(r"\d+", texts[value]), key=lambda n: len(n) != 4)))
-
-    return sorted(texts, key=numbers)
-
-
-def _check_one_year(name: str, ordered: Sequence[Any]) -> None:
-    """Refuse the numbers of weeks or months that run to the end of a year and start again."""
-    found = [re.fullmatch(r"\D*(\d+)(?:\.0)?\D*", str(label)) for label in ordered]
-    if not found or not all(found):
-        return
-    numbers = [int(each[1]) for each in found if each]
-    steps = [later - earlier for earlier, later in pairwise(numbers) if later - earlier > 1]
-    if numbers[0] == 1 and numbers[-1] in _LAST_OF_YEAR and len(steps) == 1 and steps[0] > 3:
-        raise InputError(
-            "{name} holds {first} and {last} with a gap between, so its periods may run across a "
-            "new year. Give dates, or labels with the year such as 2025-W01.",
-            name=name,
-            first=ordered[0],
-            last=ordered[-1],
-            about="period",
-        )
-
-
-def _as_date(value: Any) -> date | None:
-    return _year_first(str(value)) or _with_month_name(str(value))
-
-
 def _year_first(text: str) -> date | None:
     found = _YEAR_FIRST.match(text) or _COMPACT.match(text)
     return _date(*found.groups()) if found else None
@@ -187,7 +158,7 @@ def _with_month_name(text: str) -> date | None:
     """
     text = _TIME_OF_DAY.sub("", text).lower()
     words, numbers = re.findall(r"[a-z]{3,}", text), sorted(re.findall(r"\d+", text), key=len)
-    months = [n for word in words for n, name in enumerate(_MONTHS, 1) if name.startswith(word)]
+    months = list(filter(None, map(month_number, words)))
     if len(months) != 1 or len(numbers) not in (1, 2) or len(numbers[-1]) != 4:
         return None
     return _date(numbers[-1], months[0], numbers[0] if len(numbers) == 2 else 1)

@@ -20,7 +20,7 @@ from rocwise.points.table_columns import estimate_columns, plain_labels
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate
-from rocwise.validation.convert import as_labels, check_aligned
+from rocwise.validation.convert import as_labels, check_aligned, ordered_levels
 from rocwise.validation.options import at_odds, check_choice, check_proportion
 
 _MOST_PRINTED = 10
@@ -222,10 +222,12 @@ def drift(
     check_proportion("alpha", alpha)
     judged_by = Metric.taken_from(metric, options)
     curve, table = curve_and_columns(truth, score, period, "period", options)
+    levels = None
     if table.table is None:
         check_aligned(truth, score, period)
-        period = whole_days(table.as_given(period, "period"), "period")
-    periods = periods_of(as_labels(table.labels(period, "period"), "period"), every)
+        period = table.as_given(period, "period")
+        period, levels = whole_days(period, "period"), ordered_levels(period)
+    periods = periods_of(as_labels(table.labels(period, "period"), "period"), every, levels)
     if reference is None:
         periods.check_order(until)
     grouped = group_rows(curve, periods.labels, options.get("missing", "raise"))
