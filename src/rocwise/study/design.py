@@ -102,6 +102,8 @@ class Design:
     title, performance, sample, sides, third
         Texts of the catalogue: the title of the report and of its main table, the sentence that
         counts the subjects, and what the two classes and any further one mean.
+    clustered_sample
+        That sentence for rows in clusters, where a subject may have several.
     rows_are_subjects
         Whether a row is a subject, so that subgroups are separate samples.
     subject_role
@@ -113,6 +115,9 @@ class Design:
     title = N_("ROC analysis")
     performance = N_("Diagnostic performance")
     sample = N_("We analysed {n} subjects ({positives:,} positive and {negatives:,} negative).")
+    clustered_sample = N_(
+        "We analysed {n} observations ({positives:,} positive and {negatives:,} negative)."
+    )
     sides = N_("positive is {positive}; negative is {negative}")
     third = ""
     rows_are_subjects = True

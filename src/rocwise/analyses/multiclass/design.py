@@ -25,6 +25,7 @@ class MulticlassDesign(Design):
     key = "multiclass"
     title = N_("Multiclass ROC analysis")
     sample = N_("We analysed {n} subjects ({classes}).")
+    clustered_sample = N_("We analysed {n} observations ({classes}).")
 
     def applies(self, reading: Reading) -> bool:
         options = reading.options

@@ -97,8 +97,12 @@ def sample_size(report: Report) -> Iterator[str]:
 def _counted(report: Report, n: float, sizes: Mapping[Any, float]) -> str:
     findings = report.findings
     classes = (_("{label}, n = {n:,}", n=k, label=label(value)) for value, k in sizes.items())
+    if findings.design.rows_are_subjects and "cluster" in findings.columns:
+        text = findings.design.clustered_sample if sizes else N_("We analysed {n} observations.")
+    else:
+        text = findings.design.sample if sizes else N_("We analysed {n} subjects.")
     return _(
-        findings.design.sample if sizes else N_("We analysed {n} subjects."),
+        text,
         n=cells.count(n),
         positives=sizes.get(findings.positive, 0),
         negatives=sizes.get(findings.negative, 0),

@@ -139,6 +139,7 @@ class SurvivalDesign(Design):
     title = N_("Time-dependent ROC analysis")
     performance = N_("Prognostic performance")
     sample = N_("We analysed {n} subjects, of whom {positives:,} had the event.")
+    clustered_sample = N_("We analysed {n} observations, of which {positives:,} had the event.")
     sides = N_("event is {positive}; censored is {negative}")
     third = N_("a competing event is {value}")
 
