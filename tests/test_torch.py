@@ -142,10 +142,6 @@ def test_wrong_options_are_refused_at_once():
             Metric(**options)
 
 
-if __name__ == "__main__":
-    torch.multiprocessing.spawn(work, sys.argv[1:], nprocs=2)
-
-
 @pytest.mark.parametrize("average", [None, "none"])
 def test_a_value_for_each_class_is_that_of_torchmetrics(average):
     _, score, truth = cases()["classes"]
@@ -154,6 +150,14 @@ def test_a_value_for_each_class_is_that_of_torchmetrics(average):
     metric = Metric("auc", classes=4, average=average)
     assert metric(*batch).tolist() == pytest.approx(peer(*batch).tolist(), abs=1e-6)
     assert metric(batch[0][:1], batch[1][:1]).isnan().tolist() == [True] * 4
+
+
+def test_an_absent_class_alone_has_no_value():
+    _, score, truth = cases()["classes"]
+    score, truth = score[truth != 2], truth[truth != 2]
+    found = Metric("auc", classes=4, average=None)(torch.tensor(score), torch.tensor(truth))
+    expected = [np.nan if k == 2 else roc_auc_score(truth == k, score[:, k]) for k in range(4)]
+    assert found.tolist() == pytest.approx(expected, nan_ok=True)
 
 
 def test_logits_of_classes_are_warned_of_once():
@@ -174,3 +178,7 @@ def test_half_precision_probabilities_need_not_add_up_exactly():
     rounded = torch.tensor(score).bfloat16()
     wanted = np.mean([roc_auc_score(truth == k, rounded[:, k].float()) for k in range(4)])
     assert metrics.roc_auc_score(truth, rounded, multi_class="ovr") == pytest.approx(wanted)
+
+
+if __name__ == "__main__":
+    torch.multiprocessing.spawn(work, sys.argv[1:], nprocs=2)

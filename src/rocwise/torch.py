@@ -43,7 +43,7 @@ class Metric(torchmetrics.Metric):
     ----------
     metric, options
         As in `rocwise.scorer`; and the options of `Accumulator`, such as ``classes=10``.
-        ``average=None`` or ``"none"`` gives a value for each class or label.
+        ``average=None`` or ``"none"`` gives a value for each class or label, NaN if it is absent.
     sync_on_compute, dist_sync_on_step, process_group
         As in torchmetrics.
 
@@ -72,10 +72,12 @@ class Metric(torchmetrics.Metric):
             process_group=process_group,
         )
         self._options = {name: options.pop(name) for name in _OF_ACCUMULATOR if name in options}
+        self._per_class = options.get("average", "macro") in (None, "none")
+        if self._per_class:
+            options["average"] = "macro"
+            self._options.setdefault("absent", "skip")
         self.accumulator = Accumulator(**self._options)
         self._settings = self.accumulator._contents.settings
-        self._per_class = options.get("average", "macro") in (None, "none")
-        options |= {"average": "macro"} if self._per_class else {}
         self._metric = NamedMetric(metric, options, _OF_ACCUMULATOR)
         self._metric.check_for(many=bool(self._settings.columns))
         self._in_checkpoints = False

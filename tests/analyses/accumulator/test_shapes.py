@@ -290,6 +290,10 @@ def test_a_batch_of_one_row_may_have_lost_its_axis():
         total.update(np.array(label), value)
         by_class.update(label, np.array([1 - value, value]))
     assert total.result().auc().value == by_class.result().auc().value == 0.75
+    by_label = rw.Accumulator(labels=2)
+    for label, value in zip(truth, score, strict=True):
+        by_label.update(np.array([label, 1 - label]), np.array([value, -value]))
+    assert by_label.result().auc().value == 0.75
 
 
 @pytest.mark.parametrize(("options", "score"), [({}, [1, 2, 3]), ({"classes": 2}, np.eye(3, 2))])

@@ -58,7 +58,7 @@ def read_batch(
 ) -> Batch | None:
     """Give the rows that count, if any do. ``nested`` says that earlier ones had clusters."""
     check_aligned(truth, score, weight, mask, cluster)
-    truth, score = _with_batch_axis(truth, score, bool(settings.classes))
+    truth, score = _with_batch_axis(settings, truth, score)
     if settings.labels and (truths := _named_columns(truth, "truth")):
         offered = several(from_tensor(score), Columns(None), "score") or {0: score}
         keys = label_columns(list(truths), list(offered), settings.labels)
@@ -110,11 +110,13 @@ def naming_padding(values: Collection[Any]) -> Iterator[None]:
         ) from None
 
 
-def _with_batch_axis(truth: Any, score: Any, per_class: bool) -> tuple[Any, Any]:
+def _with_batch_axis(settings: Settings, truth: Any, score: Any) -> tuple[Any, Any]:
     """Give back the axis that ``squeeze()`` takes from a batch of one row."""
-    truth = truth[None] if getattr(truth, "ndim", None) == 0 else truth
-    if getattr(truth, "shape", None) == (1,) and getattr(score, "ndim", None) == per_class:
+    labels, columns = ((len(each),) if each else () for each in (settings.labels, settings.columns))
+    if getattr(score, "shape", None) == columns and getattr(truth, "shape", None) == (1, *labels):
         return truth, np.asarray(score)[None]
+    if getattr(truth, "shape", None) == labels:
+        return _with_batch_axis(settings, np.asarray(truth)[None], score)
     return truth, score
 
 
