@@ -1,6 +1,6 @@
 """The rates of a 2x2 table, by name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,15 +12,24 @@ from rocwise.results.estimate import Estimate
 Synonym = Literal["recall", "tpr", "tnr", "precision", "average_precision", "roc_auc"]
 SYNONYMS = {"recall": "sensitivity", "tpr": "sensitivity", "tnr": "specificity", "precision": "ppv"}
 _METRIC_SYNONYMS = SYNONYMS | {"average_precision": "pr_auc", "roc_auc": "auc"}
+ERROR_RATES = ("fpr", "equal_error_rate")  # the metrics of which less is better
 
 
-def own_name(metric: Any) -> Any:
+def own_name(metric: Any, among: Collection[Any] | None = None) -> Any:
     """Give rocwise's name for a metric that machine learning calls otherwise.
 
-    >>> own_name("recall"), own_name("average_precision"), own_name("npv")
-    ('sensitivity', 'pr_auc', 'npv')
+    With the known names, ``among``, one of them stays as it is, and so does one that is unknown.
+
+    >>> own_name("recall"), own_name("average_precision"), own_name("precision", ["auc"])
+    ('sensitivity', 'pr_auc', 'precision')
     """
-    return _METRIC_SYNONYMS.get(metric, metric) if isinstance(metric, str) else metric
+    own = _METRIC_SYNONYMS.get(metric, metric) if isinstance(metric, str) else metric
+    return own if among is None or (own in tuple(among) and metric not in tuple(among)) else metric
+
+
+def with_own_names(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Rename options such as ``recall=0.9``, unless their own name is given too."""
+    return {k if own_name(k) in options else own_name(k): v for k, v in options.items()}
 
 
 class NamedRates:

@@ -152,3 +152,14 @@ def test_a_table_says_which_pair_had_another_test():
     tests = [str(contrast.comparison.test) for contrast in analysis.comparisons]
     assert tests[0] != tests[1] == tests[2]  # a has no overlap, so its variance is zero
     assert f"{tests[1]}. a vs b: {tests[0]}." in analysis.to_text(width=500)
+
+
+def test_a_margin_on_an_error_rate_passes_the_better_score_alone():
+    rng = np.random.default_rng(0)
+    truth, site = rng.random(4000) < 0.4, np.arange(4000) % 5
+    good, bad = rng.normal(4 * truth - 2), rng.normal(1.0 * truth)
+    curves = [rw.roc(truth, score) for score in (good, bad)]
+    folds = [rw.folds(truth, score, site, metric="fpr", threshold=0) for score in (good, bad)]
+    for pair, options in ((curves, {"metric": "equal_error_rate"}), (folds, {})):
+        assert rw.compare(*pair, paired=True, margin=0.02, **options).passed is True
+        assert rw.compare(*pair[::-1], paired=True, margin=0.02, **options).passed is False

@@ -28,6 +28,7 @@ def test_each_measure_is_scikit_learns():
     assert {k: gap.significant for k, gap in found.gaps["fpr"].items()} == {"a": False, "c": True}
     assert found.to_dict()["fpr_gap"] == found.gaps["fpr"]["c"].difference.value
     assert found.table()["fpr_gap"][1] is None
+    assert found.largest_gap("recall") is found.largest_gap("sensitivity")
 
 
 def test_a_gap_has_newcombes_interval_or_walds_if_that_is_wider():

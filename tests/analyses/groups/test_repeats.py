@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 import rocwise as rw
 from benchmarks.coverage import folds as study
@@ -133,6 +133,32 @@ def test_the_report_says_which_test_ran(cv, standard, tmp_path, capsys):
     found = json.loads(capsys.readouterr().out)["comparisons"][0]["p_value"]
     assert found == pytest.approx(p_value(mean, published if standard else raised))
     assert ("we raised the variance" in (tmp_path / "r.html").read_text("utf-8")) != standard
+
+
+@pytest.mark.parametrize("fold", ["split", ["run", "fold"]])
+def test_repeats_without_names_are_not_taken_for_one_run(cv, fold):
+    a, b = (rw.folds("y", score, fold, data=cv) for score in "ab")
+    assert a.mean == pytest.approx(by_hand(cv, "a")[0])
+    for ask in (a.estimate, lambda: rw.compare(a, b, paired=True)):
+        with pytest.raises(rw.UndefinedError, match="one run or several"):
+            ask()
+
+
+def test_one_run_of_many_folds_is_tested_once_it_is_named():
+    frame = cross_validated(12, 1)
+    a, b = (rw.folds("y", score, "fold", repeat="run", data=frame) for score in "ab")
+    se = np.sqrt((1 / 12 + 1 / 11) * np.var(a.values - b.values, ddof=1))
+    assert rw.compare(a, b, paired=True).difference.se == pytest.approx(se)
+
+
+def test_the_command_compares_and_gates_the_metric_of_the_folds(cv):
+    asked = {"data": cv, "truth": "y", "scores": ["a", "b"], "fold": "caret", "replicates": 20}
+    found = rw.analyze(**asked, metric="pr_auc", require="a.fold_mean_low>0.99")
+    parts = cv.partition_by("split")
+    a, b = (np.mean([average_precision_score(p["y"], p[s]) for p in parts]) for s in "ab")
+    flat = rw.flat_metrics(found)
+    assert (flat["a.fold_mean"], flat["a_vs_b.pr_auc.difference"]) == pytest.approx((a, a - b))
+    assert flat["a.fold_mean_low"] < a and found.passed is False
 
 
 def test_the_default_holds_its_level_on_noise_where_the_published_test_does_not():

@@ -155,6 +155,8 @@ def test_the_names_of_machine_learning_work():
     assert CODES[curve.cutoff(precision=0.7).predict(score)].mean() >= 0.7
     test = rw.compare(curve, rw.roc(CODES, X[:, 0]), paired=True, metric="average_precision")
     assert test.first.value == pytest.approx(average_precision_score(CODES, score))
+    at_recall = rw.scorer("specificity", recall=0.8)(model, X, CODES)
+    assert at_recall == pytest.approx(rw.scorer("specificity", sensitivity=0.8)(model, X, CODES))
     halves = rw.groups(CODES, score, np.arange(300) % 2, metric="precision", threshold=0.5)
     assert halves.values[0] == pytest.approx(CODES[::2][score[::2] >= 0.5].mean())
     table = rw.confusion(CODES, score >= 0.5)

@@ -24,7 +24,7 @@ from rocwise.results.caution import Caution
 from rocwise.results.comparison import Comparison, Comparisons, Test
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import Method
-from rocwise.results.rates import Synonym, own_name
+from rocwise.results.rates import ERROR_RATES, Synonym, own_name, with_own_names
 from rocwise.validation.options import (
     check_choice,
     check_flag,
@@ -71,9 +71,10 @@ def compare(
         ``"greater"`` and ``"less"`` are one-sided tests that ``a`` is so. The interval stays
         two-sided, so beside a 95% one the test is ``significant`` under 0.025.
     margin
-        Test non-inferiority: reject that ``a`` is below ``b`` by this much or more. With
-        ``alternative="less"``, reject that it is above by this much. It has ``passed`` when the
-        whole interval lies on the good side of the margin, as for two scores that rank alike.
+        Test non-inferiority: reject that ``a`` is below ``b`` by this much or more. For an error
+        rate, or with ``alternative="less"``, reject that it is above by this much. It has
+        ``passed`` when the whole interval lies on the good side of the margin, as for two scores
+        that rank alike.
     ci
         ``"wald"`` is the Wald test with the standard error of the influence function: for the AUC,
         DeLong's test as pROC gives it. ``"auto"`` is the same, except where the two estimates' own
@@ -175,9 +176,10 @@ def _request(
 ) -> Request:
     metrics = _metrics(results)
     metric = next(iter(metrics)) if metric is None else metric
-    metric = metric if metric in tuple(metrics) else own_name(metric)
+    metric = own_name(metric, metrics)
     check_flag("paired", paired)
     check_choice("metric", metric, metrics)
+    options = with_own_names(options)
     check_choice("alternative", alternative, get_args(Alternative))
     resamples = metrics is CURVE_METRICS and "thresholds" not in options
     check_choice("ci", ci, [name for name in get_args(Ci) if resamples or name != "bootstrap"])
@@ -192,7 +194,8 @@ def _request(
         )
     if margin is not None:
         check_proportion("margin", margin)
-        alternative = "less" if alternative == "less" else "greater"
+        if alternative == "two-sided":
+            alternative = "less" if metric in ERROR_RATES else "greater"
     bootstrap = Bootstrap(replicates, seed)
     return Request(paired, metric, options, alternative, margin, level, ci, bootstrap)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rocwise.study.findings import Part
 
@@ -14,10 +14,18 @@ if TYPE_CHECKING:
     from rocwise.results.comparison import Comparison, Test
     from rocwise.study.findings import Result
 
-# What a paired test compares in place of a result's subject, such as its cross-validation folds.
-PAIRED_AS: Part[Any] = Part("paired_as", private=True)
-# A further paired test: the key of its measure, what is compared, and the keywords of `compare`.
-ALSO_PAIRED: Part[tuple[str, Any, dict[str, Any]]] = Part("also_paired", private=True)
+
+class Offer(NamedTuple):
+    """What another analysis gives a paired test: the key of its measure, and how to compare it."""
+
+    metric: str
+    subject: Any
+    keywords: dict[str, Any]
+
+
+# What is compared in place of a result's subject, such as its folds; and what is compared as well.
+PAIRED_AS: Part[Offer] = Part("paired_as", private=True)
+ALSO_PAIRED: Part[Offer] = Part("also_paired", private=True)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -16,7 +16,7 @@ from rocwise.results.comparison import Comparison, significance_level
 from rocwise.study.findings import Group, Result
 from rocwise.study.wording import MOST_TOLD, Report
 
-_LESS_IS_BETTER = ("eer",)
+_LESS_IS_BETTER = ("eer", "fpr")
 _WIDENED = "{test}, widened"  # a label that goes on to give a reason is explained by its analysis
 
 # Whether a test was significant, and of what, decide how its result is put.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rocwise.analyses.comparison.result import ALSO_PAIRED, PAIRED_AS, Contrast, Overall
+from rocwise.analyses.comparison.result import ALSO_PAIRED, PAIRED_AS, Contrast, Offer, Overall
 from rocwise.analyses.labels.spec import MOST_PAIRED
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Option
@@ -16,7 +16,7 @@ from rocwise.measures.cutoffs.spec import CutoffOptions
 from rocwise.results.caution import Caution
 from rocwise.results.comparison import Test
 from rocwise.results.method import Method
-from rocwise.study.findings import Result, with_part
+from rocwise.study.findings import Part, Result, with_part
 from rocwise.study.job import attempt
 from rocwise.study.options import Options
 from rocwise.study.settings import proportion, sides
@@ -108,18 +108,24 @@ class Tests:
             if len(family) > MOST_COMPARED and not self.metrics:
                 self.cautions.append(_too_many(len(family)))
             elif len(family) > 1:
-                for metric in self.metrics or self._usual(kind, family, paired):
-                    for name, keywords in self._keywords(metric, kind, family):
-                        self._add_family(family, name, keywords | {"paired": paired})
-                if paired and "none" not in self.metrics:
-                    self._add_further(family)
+                self._add_all(kind, family, paired)
 
-    def _add_further(self, family: Sequence[Result]) -> None:
-        """Add the test that another analysis offers, if it does so for every result."""
-        if len(offers := with_part(family, ALSO_PAIRED)) == len(family):
-            name, _subject, keywords = offers[0][1]
-            subjects = {str(result.name): offer[1] for result, offer in offers}
-            self._add_family(family, name, keywords | {"paired": True}, subjects)
+    def _add_all(self, kind: str, family: Sequence[Result], paired: bool) -> None:
+        instead, further = (_offers(family, p) if paired else {} for p in (PAIRED_AS, ALSO_PAIRED))
+        if instead and not self.metrics:
+            self._add_offered(family, instead)
+        else:
+            subjects = {name: offer.subject for name, offer in instead.items()}
+            for metric in self.metrics or self._usual(kind, family, paired):
+                for name, keywords in self._keywords(metric, kind, family):
+                    self._add_family(family, name, keywords | {"paired": paired}, subjects)
+        if further and "none" not in self.metrics:
+            self._add_offered(family, further)
+
+    def _add_offered(self, family: Sequence[Result], offers: dict[str, Offer]) -> None:
+        metric, _subject, keywords = next(iter(offers.values()))
+        subjects = {name: offer.subject for name, offer in offers.items()}
+        self._add_family(family, metric, keywords | {"paired": True}, subjects)
 
     def _usual(self, kind: str, family: Sequence[Result], paired: bool) -> Sequence[str]:
         """Give the first metric; for a few yes/no tests on the same subjects, all their rates."""
@@ -160,7 +166,7 @@ class Tests:
         family: Sequence[Result],
         metric: str,
         keywords: dict[str, Any],
-        subjects: dict[str, Any] | None = None,
+        subjects: dict[str, Any],
     ) -> None:
         from rocwise.analyses.comparison.compare import compare_all
         from rocwise.analyses.comparison.dominance import dominance
@@ -176,8 +182,6 @@ class Tests:
             keywords["ci"] = "wald" if "ci" in options.given() else "delong"
         if metric in ("sensitivity", "specificity") and _are_yes_no(family) and not self.margin:
             keywords["exact"] = True
-        if not subjects and paired and all(PAIRED_AS in r.parts for r in family):
-            subjects = {str(r.name): r.get(PAIRED_AS) for r in family}
         if subjects:
             keywords["ci"] = "wald" if options.standard else "auto"
         subjects = subjects or {str(r.name if paired else r.group): r.subject for r in family}
@@ -208,6 +212,12 @@ class Tests:
         if several and tests.omnibus is not None:
             test = _by_chi_squared(tests.omnibus) if options.standard else tests.omnibus
             self.overall.append(Overall(results=tuple(family), metric=metric, test=test))
+
+
+def _offers(family: Sequence[Result], part: Part[Offer]) -> dict[str, Offer]:
+    """Give each result's offer by its name, if all of them have one."""
+    offers = with_part(family, part)
+    return {str(r.name): offer for r, offer in offers} if len(offers) == len(family) else {}
 
 
 def _by_chi_squared(test: Test) -> Test:

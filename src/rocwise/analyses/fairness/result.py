@@ -20,6 +20,7 @@ from rocwise.points.table_columns import estimate_columns
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
+from rocwise.results.rates import own_name
 from rocwise.validation.options import check_choice, check_proportion
 from rocwise.validation.spelling import label_key
 
@@ -62,7 +63,7 @@ class Fairness(Plottable[Literal["forest"]]):
         -------
         Comparison or None
         """
-        check_choice("rate", rate, RATES)
+        check_choice("rate", rate := own_name(rate, RATES), RATES)
         found = self.gaps.get(rate, {}).values()
         return max(found, key=lambda gap: abs(gap.difference.value), default=None)
 

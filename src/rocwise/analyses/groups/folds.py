@@ -40,6 +40,7 @@ from rocwise.validation.sample import require_complete, sample
 Averaging = Literal["vertical", "threshold"]
 FoldsCi = Literal["auto", "wald"]
 _STEPS = 100
+_USUAL_FOLDS = 10  # more are likelier to be repeats than one run
 _MOST_HELD_OUT = 0.6  # two folds hold out a half; clusters that span the folds make it near 1
 
 
@@ -214,6 +215,7 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         """The mean proportion of the subjects, or of the clusters, that a fold holds out."""
         groupby = self.groupby
         if not isinstance(groupby, RowGroupBy) or (cluster := groupby.rows.cluster) is None:
+            self._check_one_run()
             held_out = self.n_repeats / self.n_groups
         else:  # the clusters show how often subjects return, whatever the folds are called
             in_folds = count_distinct(
@@ -231,6 +233,20 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
                 about="fold",
             )
         return held_out
+
+    def _check_one_run(self) -> None:
+        """Refuse to take folds for a single run if they look like several, which are not named."""
+        if not self.repeats and (self.n_groups > _USUAL_FOLDS or isinstance(self.labels[0], tuple)):
+            raise UndefinedError(
+                "The {n:,} folds of {name} may be one run or several, and intervals and tests "
+                "depend on which. Name the runs in {repeat}, with one value if there was one; or "
+                "the subjects in {cluster}.",
+                n=self.n_groups,
+                name=self.name,
+                repeat=Option("repeat"),
+                cluster=Option("cluster"),
+                about="fold",
+            )
 
     @cached_property
     def _runs(self) -> Repeats | None:

@@ -9,7 +9,7 @@ from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.i18n import Message, Option
 from rocwise.results.estimate import Estimate
-from rocwise.results.rates import Synonym, own_name
+from rocwise.results.rates import ERROR_RATES, Synonym, own_name, with_own_names
 from rocwise.validation.options import check_choice, check_metric_options, only_one
 
 GroupMetric = Literal[
@@ -63,7 +63,8 @@ class Metric:
     @classmethod
     def taken_from(cls, name: str, keywords: dict[str, Any]) -> "Metric":
         """Make a metric, removing its options from keywords that hold others too."""
-        given = {option: keywords.pop(option) for option in list(keywords) if option in _OPTIONS}
+        names = [option for option in keywords if own_name(option) in _OPTIONS]
+        given = with_own_names({option: keywords.pop(option) for option in names})
         return cls(
             own_name(name), {option: value for option, value in given.items() if value is not None}
         )
@@ -71,7 +72,7 @@ class Metric:
     @property
     def sign(self) -> int:
         """1 if more is better, and -1 for an error rate."""
-        return -1 if self.name in ("fpr", "equal_error_rate") else 1
+        return -1 if self.name in ERROR_RATES else 1
 
     def is_possible(self, positives: Any, negatives: Any) -> Any:
         """Tell whether rows with these weights of the classes can have it; arrays give an array.

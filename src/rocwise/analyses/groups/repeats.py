@@ -16,6 +16,7 @@ from rocwise.results.caution import Caution
 
 WIDENED = N_("{test}, widened for unstable fits")
 _KEPT = 2 / 3  # of the published variance; set by simulation
+_WHOLE = 0.8  # a run holds this share of the clusters at least, as a random split does not
 _FEWEST_RUNS_OF_HALVES = 3  # with fewer, the 5% test rejected in up to 14% of simulations
 _TWO_FOLDS = Caution(
     "two-folds",
@@ -93,6 +94,7 @@ def repeats_of_clusters(cluster: Ints, fold: Ints, n_folds: int) -> tuple[int, .
         # A cluster that is missing from a run comes early in the later ones, but never late.
         repeat = np.zeros(n_folds, np.int64)
         np.maximum.at(repeat, in_turn, visit)
-        if count_distinct(cluster * n_folds + repeat[fold]) == len(pairs):
+        are_whole = len(pairs) >= _WHOLE * (repeat.max() + 1) * count_distinct(cluster)
+        if are_whole and count_distinct(cluster * n_folds + repeat[fold]) == len(pairs):
             return tuple(repeat.tolist())
     return ()

@@ -8,7 +8,7 @@ from rocwise.analyses.comparison import tables as comparisons
 from rocwise.analyses.groups.figures import figures
 from rocwise.analyses.groups.keys import spelt
 from rocwise.analyses.groups.repeats import WIDENED
-from rocwise.analyses.groups.spec import BY_GROUP, FOLDS, WITHIN_GROUPS, GroupOptions
+from rocwise.analyses.groups.spec import BY_GROUP, FOLD_MEAN, FOLDS, WITHIN_GROUPS, GroupOptions
 from rocwise.analyses.summary.report import performance
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Table
@@ -34,7 +34,7 @@ def folds(report: Report) -> Iterator[Block]:
             report.stub(result),
             {
                 Column(_("Number of folds")): cells.count(found.n_defined),
-                Column(_("Mean")): cells.measure(found.mean),
+                Column(_("Mean"), report.ci): _mean(result, found),
                 Column(_("SD")): cells.measure(found.sd),
                 Column(_("Pooled"), report.ci): cells.estimate(_pooled(report, result, found)),
             },
@@ -44,9 +44,17 @@ def folds(report: Report) -> Iterator[Block]:
     metric = shared_metric_name(results)
     note = _("The SD describes the spread between folds; it is not a standard error.")
     caption = _("The {metric} over the folds", metric=metric)
-    yield table(_("Folds"), caption, rows, [note], paper=True)
+    how = report.interval_methods({"mean": result.get(FOLD_MEAN)} for result, _found in results)
+    notes = [note, how and _("Interval of the mean: {method}.", method=how)]
+    yield table(_("Folds"), caption, rows, notes, paper=True)
     caption = _("The {metric} in each fold", metric=metric)
-    yield _each(report, FOLDS, _("Each fold"), caption, _("Fold"), Detail.DOCUMENT)
+    stub = _("Repeat, fold") if report.options.of(GroupOptions).repeat else _("Fold")
+    yield _each(report, FOLDS, _("Each fold"), caption, stub, Detail.DOCUMENT)
+
+
+def _mean(result: Result, folds: Any) -> Cell:
+    found = result.get(FOLD_MEAN)
+    return cells.measure(folds.mean) if found is None else cells.estimate(found)
 
 
 def shared_metric_name(results: Sequence[tuple[Result, Any]]) -> str:
@@ -96,7 +104,7 @@ def _mean_over_groups(report: Report) -> Iterator[Table]:
             report.stub(result),
             {
                 Column(_("Number of groups")): cells.count(found.n_groups),
-                Column(_("With both classes")): cells.count(found.n_defined),
+                Column(_("With a value")): cells.count(found.n_defined),
             }
             | report.estimates(mean),
         )
@@ -134,7 +142,13 @@ def _methods(report: Report) -> Iterator[str]:
             metric=shared_metric_name(results),
         )
         if (n := results[0][1].n_repeats) > 1 and report.options.cluster is None:
-            yield _("Of its {n:,} repeats, only the first entered the pooled results.", n=n)
+            yield _(
+                "The cross-validation had {n:,} repeats, of which only the first entered the "
+                "pooled results.",
+                n=n,
+            )
+        elif n > 1:
+            yield _("The cross-validation had {n:,} repeats.", n=n)
         if any(c.comparison.test.template == WIDENED for c in comparisons.contrasts_of(report)):
             yield _(
                 "Where the repeats disagreed, as those of unstable fits do, we raised the variance "
@@ -161,6 +175,9 @@ def _told(report: Report, result: Result) -> Iterator[str]:
             sd=cells.measure(found.sd),
         )
         yield report.citing(text, _("Folds"))
+        compared = [c.second for c in comparisons.contrasts_of(report) if c.between == "scores"]
+        if result is next((each for each in compared[::-1] if each.group == result.group), None):
+            yield _("The scores were compared by their means over the folds.")
 
 
 CHAPTER = Chapter(

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocwise.analyses.comparison.result import ALSO_PAIRED, PAIRED_AS
+from rocwise.analyses.comparison.result import ALSO_PAIRED, PAIRED_AS, Offer
 from rocwise.analyses.comparison.spec import ComparisonOptions
+from rocwise.analyses.comparison.tests import AtRate
 from rocwise.analyses.curves.spec import ARGUMENTS
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Listing, Option
 from rocwise.measures.areas.spec import METHODS, AreaOptions
 from rocwise.results.caution import Caution
+from rocwise.results.estimate import Estimate
 from rocwise.results.rates import own_name
 from rocwise.study.applicable import count_subjects
 from rocwise.study.cohort import MOST_SUBGROUPS, Cohort
@@ -115,6 +117,7 @@ def _record_groups(groups: "Groups") -> dict[str, Any]:
 
 WITHIN_GROUPS = "within_groups"  # the key of the mean of a metric other than the AUC
 FOLDS: "Part[Folds]" = Part("folds")
+FOLD_MEAN: Part[Estimate] = Part("fold_mean")
 BY_GROUP: "Part[Groups]" = Part("by_group", _record_groups)
 
 
@@ -221,6 +224,10 @@ def _prepare(cohort: Cohort, options: Options) -> tuple[Cohort, Options]:
     return cohort, options.replace(gauc=options.of(GroupOptions).gauc or "size")
 
 
+def _comparison_key(metric: str) -> str:
+    return at.key if (at := AtRate.of(metric)) else metric
+
+
 def _measure(job: Job, result: Result) -> None:
     cohort, options, made = job.cohort, job.options.of(GroupOptions), job.get(ARGUMENTS)
     if made is not None and options.fold:
@@ -233,7 +240,10 @@ def _measure(job: Job, result: Result) -> None:
             "fold", lambda: folds(**columns, **keywords, **metric_keywords(job, result))
         )
         result.add(FOLDS, each)
-        result.add(PAIRED_AS, each)
+        if each is not None:
+            result.add(PAIRED_AS, Offer(_comparison_key(options.metric or "auc"), each, {}))
+            ci: Any = "wald" if options.standard else "auto"
+            result.add(FOLD_MEAN, job.attempt("fold", each.estimate, level=options.level, ci=ci))
     if made is not None and options.gauc and job.group.by is None:
         from rocwise.analyses.groups.groups import groups
 
@@ -242,8 +252,8 @@ def _measure(job: Job, result: Result) -> None:
         if (mean := job.attempt("by", found.mean, options.gauc, level=options.level)) is not None:
             result.add(BY_GROUP, found)
             key = "gauc" if found.metric.name == "auc" else WITHIN_GROUPS
-            if found.groupby.nested and found.metric.sign > 0:  # a margin takes more as better
-                result.add(ALSO_PAIRED, (key, found, {"average": options.gauc}))
+            if found.groupby.nested and found.metric.sign > 0:  # its key implies more is better
+                result.add(ALSO_PAIRED, Offer(key, found, {"average": options.gauc}))
             if found.metric.name == "auc":
                 result.measures = {"auc": result.measures["auc"], "gauc": mean} | result.measures
 

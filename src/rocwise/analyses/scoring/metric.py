@@ -10,7 +10,7 @@ from rocwise.binary import roc
 from rocwise.curve import Curve
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
-from rocwise.results.rates import Synonym, own_name
+from rocwise.results.rates import Synonym, own_name, with_own_names
 from rocwise.validation.options import check_choice
 
 MetricName = (
@@ -38,7 +38,8 @@ class NamedMetric:
     others: Sequence[str] = ()  # the caller's own options, to be listed beside the metric's
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "name", own_name(self.name))
+        object.__setattr__(self, "name", own_name(self.name, _METHODS))
+        object.__setattr__(self, "options", with_own_names(self.options))
         check_choice("metric", self.name, _METHODS)
         known = _METHODS[self.name][1]
         if unknown := [option for option in self.options if option not in known]:

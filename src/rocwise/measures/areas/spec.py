@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rocwise.i18n import N_
 from rocwise.results.caution import Caution
 from rocwise.results.lazy import Lazy
+from rocwise.results.rates import own_name
 from rocwise.study.cohort import Cohort
 from rocwise.study.findings import Findings, Part, Result
 from rocwise.study.job import Job
@@ -30,7 +31,10 @@ METHODS = {"gini": "gini", "ks": "ks", "eer": "equal_error_rate"}
 
 def measure_key(name: str, given: Any) -> Any:
     """Read a measure, which may also be named as the method of a Curve is."""
-    return {method: key for key, method in METHODS.items()}.get(rule(name, given), given)
+    if isinstance(written := rule(name, given), str):
+        measure, sign, value = written.partition("=")
+        given = own_name(measure) + sign + value
+    return {method: key for key, method in METHODS.items()}.get(given, given)
 
 
 class AreaOptions(Options):
