@@ -114,8 +114,14 @@ def test_numbers_that_run_across_a_new_year_are_refused(form):
         rw.drift(Y, SCORE, labels)
 
 
-@pytest.mark.parametrize("names", [["Q3", "Q4", "Q1"], ["Nov", "Dec", "Jan"]])
-def test_quarters_and_month_names_across_a_new_year_are_refused(names):
+@pytest.mark.parametrize(
+    "names",
+    [
+        *(["Q3", "Q4", "Q1"], ["Nov", "Dec", "Jan"], ["Oct", "Nov", "Feb"], ["W49", "W50", "W2"]),
+        *([50, 51, 1], [360, 361, 3], ["11月", "12月", "2月"], ["第50周", "第51周", "第3周"]),
+    ],
+)
+def test_periods_across_a_new_year_are_refused_even_with_some_missing(names):
     with pytest.raises(rw.InputError, match="across a new year"):
         rw.drift(Y, SCORE, np.array(names)[(WEEK - 1) // 4])
 
@@ -147,6 +153,36 @@ def test_an_order_is_read_from_month_names_or_an_ordered_category():
 def test_numbers_that_may_not_count_up_are_not_sorted(names):
     with pytest.raises(rw.InputError, match="do not tell their order"):
         rw.drift(Y, SCORE, np.array(names)[THIRD])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *(["v1", "v2", "v12"], ["day 1", "day 2", "day 52"], ["week-1", "week-2", "week-10"]),
+        *([112024, 122024, 12025], ["W1", "W2", "W5"], ["batch_1", "batch_2", "batch_12"]),
+        *([0, 6, 12], [1, 5, 10]),
+    ],
+)
+def test_numbers_that_count_up_are_sorted(names):
+    found = rw.drift(Y, SCORE, np.array(names)[THIRD])
+    assert [each.label for each in found.periods] == names
+
+
+def test_rows_may_come_in_the_order_of_their_labels_as_text():
+    rows = np.argsort(WEEK.astype(str))
+    found = rw.drift(Y[rows], SCORE[rows], WEEK[rows], until=4)
+    assert [each.label for each in found.alerts] == [11, 12]
+
+
+def test_excels_dates_are_read():
+    found = rw.drift(Y, SCORE, [format(day, "%d-%b-%y") for day in DAYS], until="2024-12-25")
+    assert [each.label for each in found.alerts] == ["2025-02-10", "2025-02-17"]
+
+
+def test_there_is_no_latest_period_in_an_unknown_order():
+    found = rw.drift(Y, SCORE, np.array(["pilot", "launch", "after"])[THIRD], reference="pilot")
+    flat = rw.flat_metrics(found)
+    assert flat["alerts"] == 1 and "latest.alert" not in flat
 
 
 def test_a_month_does_not_stand_for_one_of_its_weeks():

@@ -16,8 +16,19 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_MAY_COUNT_BACK = re.compile(r"[-−]\s*\d|ago|before|prior|last|前", re.IGNORECASE)
-_QUARTER = re.compile(r"\bq|季", re.IGNORECASE)
+# A hyphen is a minus sign in T-3, day-3 and "week -3", but joins the parts of week-3.
+_MAY_COUNT_BACK = re.compile(
+    r"(^.?|[^a-z]|day|lag)-\s*\d|−|ago|before|prior|last|前", re.IGNORECASE
+)
+_MONTH_AND_YEAR = re.compile(r"(0?[1-9]|1[0-2])((?:19|20)\d\d)")
+# By what is written beside a number, the highest that it can be before it starts again.
+_CYCLES = {
+    "|第": (12, 31, 53, 366),
+    "q|qtr|quarter|第?季度?": (4,),
+    "m|mo|mon|month|第?个?月份?": (12,),
+    "w|wk|[ck]w|week|第?周": (53,),
+    "d|day|第?[日天号]": (31, 366),
+}
 
 
 def month_number(word: str) -> int | None:
@@ -47,7 +58,7 @@ def natural_order(column: Labels) -> list[Any]:
     if keys and len(keys[0]) == 1 and _starts_again(column, [key[0] for key in keys]):
         raise InputError(
             "The periods of {name}, from {first} to {last}, may run across a new year. Give dates, "
-            "or labels with the year such as 2025-W01.",
+            "labels with the year such as 2025-W01, or an ordered category.",
             name=column.name,
             first=ordered[0],
             last=ordered[-1],
@@ -58,6 +69,8 @@ def natural_order(column: Labels) -> list[Any]:
 
 def _numbers(labels: Sequence[Any]) -> list[list[Any]] | None:
     """Give the numbers by which each label sorts: one that counts up, or several with a year."""
+    if all(dated := [_MONTH_AND_YEAR.fullmatch(str(label)) for label in labels]):
+        return [[int(each[2]), int(each[1])] for each in dated if each]
     if all(isinstance(label, Real) for label in labels):
         return [[label] for label in labels]
     if all(months := list(map(month_number, labels))):
@@ -72,16 +85,22 @@ def _numbers(labels: Sequence[Any]) -> list[list[Any]] | None:
 
 
 def _starts_again(column: Labels, numbers: Sequence[Any]) -> bool:
-    """Tell whether weeks, months or quarters reach the end of a year, and then seem to go on at 1.
+    """Tell whether numbers such as those of weeks may reach the end of a year and start again.
 
-    Either some are missing in the middle, or the rows come period by period and start there.
+    Either one gap stands out, and is wider than that at the ends; or the rows start in the middle.
     """
-    is_quarter = bool(_QUARTER.search(str(column.values[0])))
-    if min(numbers) != 1 or max(numbers) not in ((4,) if is_quarter else (12, 52, 53)):
+    unit = re.sub(r"[\W\d_]", "", str(column.values[0])).lower()
+    unit = "month" if month_number(unit) else unit
+    lengths = next((each for name, each in _CYCLES.items() if re.fullmatch(name, unit)), ())
+    if len(numbers) < 2 or min(numbers) < 0 or max(numbers) > max(lengths, default=-1):
         return False
-    gaps = [b - a - 1 for a, b in pairwise(sorted(numbers)) if b - a > 1]
-    if len(gaps) == 1 and gaps[0] >= (1 if is_quarter else 3):
+    cycle = min(length for length in lengths if length >= max(numbers))
+    *_others, usual, widest = sorted([0, *(b - a - 1 for a, b in pairwise(sorted(numbers)))])
+    at_ends = cycle - max(numbers) + min(numbers) - 1
+    if widest > max(at_ends, 2 * usual, 0 if cycle == 4 else 2):
         return True
-    steps = np.diff(np.array(numbers, float)[column.codes[column.codes >= 0]])
+    in_rows = np.array(numbers, float)[column.codes[column.codes >= 0]]
+    steps = np.diff(in_rows)
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return bool(rises + falls == len(numbers) - 1 and min(rises, falls) == 1)
+    turns_once = (falls if in_rows[-1] < in_rows[0] else rises) == 1
+    return bool(rises + falls == len(numbers) - 1 and rises and falls and turns_once)

@@ -12,7 +12,7 @@ import numpy as np
 
 from rocwise.analyses.drift.order import declared_order, month_number, natural_order
 from rocwise.errors import InputError
-from rocwise.i18n import Listing, Option
+from rocwise.i18n import Listing, Message, Option
 from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, library_of
 from rocwise.validation.spelling import label_key
@@ -23,6 +23,7 @@ MOST_PERIODS = 2_000
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)$")
 _YEAR_LAST = re.compile(r"\d{1,2}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ](\d{4}|\d\d)(?!\d)")
+_AS_IN_EXCEL = re.compile(r"^(\d{1,2}-[a-z]{3})-(\d\d)$")  # 30-Dec-24
 _TIME_OF_DAY = re.compile(r"[T ]\d{1,2}:\d\d.*")
 _NAMES: dict[Every, Callable[[date], str]] = {
     "day": date.isoformat,
@@ -119,7 +120,7 @@ def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None
     if every or (any(days) and (all(days) or not are_numbers)):
         known = [day for day in days if day]
         if len(known) < len(days):
-            raise _not_a_date(column, column.values[days.index(None)])
+            raise _not_a_date(column, column.values[days.index(None)], every)
         every = every or ("month" if all(day.day == 1 for day in known) else "week")
         names = list(map(cache(_NAMES[every]), known))
         ordered = sorted(set(names))
@@ -127,7 +128,7 @@ def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None
         column = column if are_numbers else replace(column, values=tuple(map(str, column.values)))
         names = column.values
         if not levels and (unclear := next(filter(_YEAR_LAST.match, map(str, names)), None)):
-            raise _not_a_date(column, unclear)
+            raise _not_a_date(column, unclear, every)
         ordered = declared_order(column, levels) if levels else natural_order(column)
         if in_row_order := not ordered:
             ordered = list(column.in_row_order())
@@ -151,12 +152,12 @@ def _year_first(text: str) -> date | None:
 
 
 def _with_month_name(text: str) -> date | None:
-    """Read an English month, a year of four digits and perhaps a day, in any order.
+    """Read an English month, a year of four digits and perhaps a day, in any order; or 30-Dec-24.
 
     >>> [str(_with_month_name(text)) for text in ("Nov 30, 2024", "2025-March", "Nov 24")]
     ['2024-11-30', '2025-03-01', 'None']
     """
-    text = _TIME_OF_DAY.sub("", text).lower()
+    text = _AS_IN_EXCEL.sub(r"\1 20\2", _TIME_OF_DAY.sub("", text).lower())
     words, numbers = re.findall(r"[a-z]{3,}", text), sorted(re.findall(r"\d+", text), key=len)
     months = list(filter(None, map(month_number, words)))
     if len(months) != 1 or len(numbers) not in (1, 2) or len(numbers[-1]) != 4:
@@ -171,11 +172,14 @@ def _date(*parts: Any) -> date | None:
         return None
 
 
-def _not_a_date(column: Labels, value: Any) -> InputError:
-    return InputError(
+def _not_a_date(column: Labels, value: Any, every: Every | None) -> InputError:
+    error = InputError(
         "{name} holds {value!r}, which is not a date with the year first. Write dates as "
-        "2025-03-31; for periods such as 1, 2, 3, leave out {option}.",
+        "2025-03-31.",
         name=column.name,
         value=value,
-        option=Option("every"),
     )
+    if not every:
+        return error
+    other = Message("For periods such as 1, 2, 3, leave out {option}.", option=Option("every"))
+    return InputError("{sentence} {next}", sentence=error.message, next=other)

@@ -80,6 +80,8 @@ class Drift(Plottable[Literal["time"]]):
         The metric in the reference rows together.
     name, column, every
         The score, the column of time, and the length of a period if that holds dates.
+    is_ordered : bool
+        Whether the order in time is known. If not, the periods come as the rows do.
     passed : bool
         Whether there is no alert.
     """
@@ -94,6 +96,7 @@ class Drift(Plottable[Literal["time"]]):
     tolerance: float
     cautions: tuple[Caution, ...]
     frame_kind: str
+    is_ordered: bool
 
     @property
     def alerts(self) -> tuple[Period, ...]:
@@ -131,15 +134,15 @@ class Drift(Plottable[Literal["time"]]):
         -------
         dict
             The settings, the numbers of periods ``tested`` and of ``alerts``, each period, and the
-            ``latest`` again, whose ``alert`` is ``None`` if it was not tested.
+            ``latest`` again if the order is known, whose ``alert`` is ``None`` if it is untested.
         """
         settings = ("column", "every", "alpha", "tolerance", "passed")
         plain = {name: getattr(self, name) for name in settings} | self.metric.to_dict()
         counts = {"tested": self.n_tested, "alerts": len(self.alerts)}
         periods = [period.to_dict() for period in self.periods]
         latest = periods[-1] | ({"alert": None} if self.periods[-1].p_value is None else {})
-        found = {"reference": self.reference.to_dict(), "periods": periods, "latest": latest}
-        return plain | counts | found
+        found = {"reference": self.reference.to_dict(), "periods": periods}
+        return plain | counts | found | {"latest": latest if self.is_ordered else None}
 
     def __repr__(self) -> str:
         title = _(
@@ -287,6 +290,7 @@ def drift(
         tolerance=tolerance,
         cautions=curve.reading.cautions + _untested(untested),
         frame_kind=curve.frame_kind,
+        is_ordered=reference is None or not periods.in_row_order,
     )
 
 
