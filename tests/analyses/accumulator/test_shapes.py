@@ -274,7 +274,7 @@ def test_the_quick_path_refuses_the_same(truth, score):
 
 def test_unlike_batches_and_options_are_refused():
     with pytest.raises(rw.InputError, match="every batch"):
-        rw.Accumulator().update(ONES, ONES).update([0, 1], [1.0, 2.0])
+        rw.Accumulator().update([0, 1], [1.0, 2.0], cluster="a").update([0, 1], [1.0, 2.0])
     with pytest.raises(rw.InputError, match="only one"):
         rw.Accumulator(classes=3, positive=1)
     with pytest.raises(rw.InputError, match="size such as"):
@@ -300,3 +300,23 @@ def test_a_batch_of_one_row_may_have_lost_its_axis():
 def test_padding_in_the_truth_points_to_ignore_index(options, score):
     with pytest.raises(rw.InputError, match="ignore_index=-100"):
         rw.Accumulator(**options).update([0, 1, -100], score).result()
+
+
+@pytest.mark.parametrize("shapes", [[(4, 6, 6), (6, 6)], [(6, 6), (4, 6, 6)], [(4, 6), (6,)]])
+def test_a_squeezed_item_is_not_taken_for_a_batch(shapes):
+    rng, total = np.random.default_rng(0), rw.Accumulator()
+    first, second = ((rng.random(shape) < 0.5, rng.random(shape)) for shape in shapes)
+    total.update(*first)
+    with pytest.raises(rw.InputError, match=r"squeeze\(\)"):
+        total.update(*second)
+    assert total.n == first[0].size
+
+
+def test_one_row_may_be_plain_numbers_or_have_a_mask_of_labels():
+    total, by_label = rw.Accumulator(), rw.Accumulator(labels=2)
+    for label, value in zip([0, 1, 0, 1], [0.1, 0.4, 0.5, 0.8], strict=True):
+        total.update(label, value)
+        by_label.update(np.full(2, label), np.full(2, value), mask=[True, value != 0.5])
+    assert total.curve().auc().value == 0.75
+    assert [curve.auc().value for curve in by_label.result().curves.values()] == [0.75, 1]
+    assert [total.curve().cutoff(threshold=0.5).predict(x) for x in (0.4, 0.5)] == [False, True]

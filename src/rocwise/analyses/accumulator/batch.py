@@ -45,12 +45,14 @@ class Batch(NamedTuple):
     """Rows, with the counts of a two-class outcome's values and the `Numbers.words` of its score.
 
     The column ``cluster`` holds positions in ``clusters``, where ``None`` is one without a name.
+    If no clusters were named, ``shape`` is that of the truth as it came.
     """
 
     piece: Piece
     counts: dict[Any, int]
     words: Mapping[Any, str] = {}
     clusters: tuple[Any, ...] = ()
+    shape: Shape = ()
 
 
 def read_batch(
@@ -73,7 +75,7 @@ def read_batch(
         return None
     shape = _row_shape(settings, _shape(truth), _shape(score))
     has_inner_axes = len(shape) > 1 or (nested and len(_shape(truth)) > 1 + bool(settings.labels))
-    counted = _counted(settings, truth, mask, shape)
+    counted, as_given = _counted(settings, truth, mask, shape), _shape(truth)
     kept: Any = counted.any(axis=1) if counted is not None and settings.labels else counted
     if 0 in shape or (kept is not None and not kept.any()):
         return None
@@ -89,8 +91,23 @@ def read_batch(
     elif has_inner_axes:
         items = np.arange(shape[0]).repeat(np.prod(shape[1:], dtype=int))
         batch.piece["cluster"] = items if kept is None else items[kept]
-        batch = batch._replace(clusters=(None,) * shape[0])
+        batch = batch._replace(clusters=(None,) * shape[0], shape=as_given)
+    else:
+        batch = batch._replace(shape=as_given)
     return batch if weight is None else _weighed(batch, weight, shape, kept)
+
+
+def check_same_axes(earlier: Shape, shape: Shape) -> None:
+    """Refuse a batch that lost or gained an axis, since its first one would be taken for items."""
+    differ = len(earlier) != len(shape) and len(_squeezed(earlier)) != len(_squeezed(shape))
+    if earlier and shape and differ:
+        raise InputError(
+            "This batch has the shape {shape}, and an earlier one {earlier}. Keep the first axis, "
+            "which counts independent items, even for a batch of one: squeeze() removes it.",
+            shape=shape,
+            earlier=earlier,
+            about="truth",
+        )
 
 
 @contextmanager
@@ -112,6 +129,7 @@ def naming_padding(values: Collection[Any]) -> Iterator[None]:
 
 def _with_batch_axis(settings: Settings, truth: Any, score: Any) -> tuple[Any, Any]:
     """Give back the axis that ``squeeze()`` takes from a batch of one row."""
+    truth, score = (np.asarray(each) if np.isscalar(each) else each for each in (truth, score))
     labels, columns = ((len(each),) if each else () for each in (settings.labels, settings.columns))
     if getattr(score, "shape", None) == columns and getattr(truth, "shape", None) == (1, *labels):
         return truth, np.asarray(score)[None]
@@ -216,8 +234,8 @@ def _counted(settings: Settings, truth: Any, mask: Any, shape: Shape) -> Bools |
             option=Option("mask"),
             about="mask",
         )
-    if by_cell and mask.shape == truth.shape:
-        mask = _flat(mask != 0, by_cell)
+    if by_cell and truth.shape in (mask.shape, (1, *mask.shape)):
+        mask = _flat(mask.reshape(truth.shape) != 0, by_cell)
     else:
         mask = (mask != 0).reshape(-1).repeat(_repeats(mask.shape, shape, "mask"))
         mask = mask[:, None].repeat(truth.shape[1], axis=1) if by_cell else mask

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rocwise.analyses.accumulator.batch import Batch, Piece, Settings, naming_padding
+from rocwise.analyses.accumulator.batch import (
+    Batch,
+    Piece,
+    Settings,
+    Shape,
+    check_same_axes,
+    naming_padding,
+)
 from rocwise.analyses.accumulator.store import RowStore, as_rows, joined, length
 from rocwise.curve import Curve
 from rocwise.errors import InputError
@@ -48,12 +55,15 @@ class Contents:
         self.clusters: list[Any] = []  # the name of each, if it has one
         self._cluster_codes: dict[Any, int] = {}
         self._dtype: Any = None  # which holds all the scores
+        self._shape: Shape = ()  # of the last batch without named clusters
 
     def __len__(self) -> int:
         return self.headcount.n + len(self.store)
 
     def add(self, batch: Batch) -> None:
+        check_same_axes(self._shape, batch.shape)
         self._add([batch.piece], batch.counts, batch.words, batch.clusters)
+        self._shape = batch.shape or self._shape
 
     def add_plain(self, truth: Any, score: Any) -> bool:
         """Take the usual batch with the fewest steps, or say that it needs the full checks.

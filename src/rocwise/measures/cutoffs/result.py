@@ -190,7 +190,10 @@ class Cutoff(Point, NamedRates, Saveable, ShowsTable):
         Returns
         -------
         ndarray of bool
+            Or one, for a single score.
         """
+        if np.isscalar(scores):
+            return self.predict([scores])[0]
         words = self._evidence.words
         column = as_labels(scores, "score") if are_ratings(words) else as_numbers(scores, "score")
         if column.missing is not None:
