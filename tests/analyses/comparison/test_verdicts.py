@@ -163,3 +163,17 @@ def test_a_margin_on_an_error_rate_passes_the_better_score_alone():
     for pair, options in ((curves, {"metric": "equal_error_rate"}), (folds, {})):
         assert rw.compare(*pair, paired=True, margin=0.02, **options).passed is True
         assert rw.compare(*pair[::-1], paired=True, margin=0.02, **options).passed is False
+
+
+def test_a_margin_that_would_pass_a_worse_score_is_refused():
+    rng = np.random.default_rng(0)
+    truth = rng.random(200) < 0.4
+    frame = pl.DataFrame({"y": truth, "bad": rng.normal(truth), "good": rng.normal(3 * truth)})
+    pair = [rw.roc("y", score, data=frame) for score in ("bad", "good")]
+    with pytest.raises(rw.InputError, match="worse score"):
+        rw.compare(*pair, paired=True, metric="equal_error_rate", margin=0.1, alternative="greater")
+    asked = {"truth": "y", "scores": ["bad", "good"], "margin": 0.01, "require": "non-inferior"}
+    for compare, alternative in (("auc", "less"), ("eer", "greater")):
+        with pytest.raises(rw.InputError, match="worse score"):
+            rw.analyze(frame, **asked, compare=compare, alternative=alternative)
+    assert rw.analyze(frame, **asked, compare="eer", alternative="less").passed is False

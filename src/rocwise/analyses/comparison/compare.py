@@ -194,10 +194,23 @@ def _request(
         )
     if margin is not None:
         check_proportion("margin", margin)
+        if alternative == "greater" and metric in ERROR_RATES:
+            raise wrong_side(alternative)
         if alternative == "two-sided":
             alternative = "less" if metric in ERROR_RATES else "greater"
     bootstrap = Bootstrap(replicates, seed)
     return Request(paired, metric, options, alternative, margin, level, ci, bootstrap)
+
+
+def wrong_side(alternative: str) -> InputError:
+    """Give the error for a margin on the side of the metric that is better."""
+    return InputError(
+        "For this metric, {margin} with {alternative} would pass a worse score. Leave out the "
+        "latter, and give first the score that should be non-inferior.",
+        margin=Option("margin"),
+        alternative=Option("alternative", alternative),
+        about="alternative",
+    )
 
 
 def _metrics(results: Sequence[Any]) -> Mapping[Any, tuple[str, ...]]:

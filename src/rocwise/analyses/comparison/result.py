@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from rocwise.results.comparison import Comparison, Test
     from rocwise.study.findings import Result
 
+LESS_IS_BETTER = ("eer", "fpr")  # among the keys of measures
+
 
 class Offer(NamedTuple):
     """What another analysis gives a paired test: the key of its measure, and how to compare it."""

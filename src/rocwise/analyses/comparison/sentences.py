@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rocwise.analyses.comparison import tables as comparisons
-from rocwise.analyses.comparison.result import Contrast, Overall
+from rocwise.analyses.comparison.result import LESS_IS_BETTER, Contrast, Overall
 from rocwise.analyses.comparison.tables import contrasts_of, hypothesis, omnibus_tests
 from rocwise.document import cells
 from rocwise.document.outline import Number
@@ -16,7 +16,6 @@ from rocwise.results.comparison import Comparison, significance_level
 from rocwise.study.findings import Group, Result
 from rocwise.study.wording import MOST_TOLD, Report
 
-_LESS_IS_BETTER = ("eer", "fpr")
 _WIDENED = "{test}, widened"  # a label that goes on to give a reason is explained by its analysis
 
 # Whether a test was significant, and of what, decide how its result is put.
@@ -99,7 +98,7 @@ def _between_scores(report: Report, contrasts: Sequence[Contrast]) -> Iterator[s
     """Lead with a fitted model, or else with the best score; of many others, name the winners."""
     values = {id(c.first): (c.first, c.comparison.first) for c in contrasts}
     values |= {id(c.second): (c.second, c.comparison.second) for c in contrasts}
-    sign = -1 if contrasts[0].metric in _LESS_IS_BETTER else 1
+    sign = -1 if contrasts[0].metric in LESS_IS_BETTER else 1
     lead, found = max(values.values(), key=lambda each: (each[0].fitted, sign * each[1].value))
     own = [c for c in contrasts if c.first is lead or c.second is lead]
     others = [c for c in contrasts if c.first is not lead and c.second is not lead]

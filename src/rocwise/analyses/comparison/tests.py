@@ -6,7 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from rocwise.analyses.comparison.result import ALSO_PAIRED, PAIRED_AS, Contrast, Offer, Overall
+from rocwise.analyses.comparison.result import (
+    ALSO_PAIRED,
+    LESS_IS_BETTER,
+    PAIRED_AS,
+    Contrast,
+    Offer,
+    Overall,
+)
 from rocwise.analyses.labels.spec import MOST_PAIRED
 from rocwise.errors import InputError
 from rocwise.i18n import N_, Listing, Option
@@ -168,9 +175,11 @@ class Tests:
         keywords: dict[str, Any],
         subjects: dict[str, Any],
     ) -> None:
-        from rocwise.analyses.comparison.compare import compare_all
+        from rocwise.analyses.comparison.compare import compare_all, wrong_side
         from rocwise.analyses.comparison.dominance import dominance
 
+        if self.margin and self.options.alternative == "less" and metric not in LESS_IS_BETTER:
+            raise wrong_side("less")
         options, paired = self.options, keywords["paired"]
         keywords |= options.resampling | {"alternative": options.alternative}
         resampled = options.standard and metric == "partial_auc"
