@@ -35,6 +35,7 @@ from rocwise.validation.options import check_whole
 from rocwise.validation.outcome import listed
 
 if TYPE_CHECKING:
+    from rocwise.results.arrays import Bools
     from rocwise.study.spec import AnalysisSpec
 
 Own = TypeVar("Own", bound="Options")
@@ -558,6 +559,10 @@ class Options:
     def repeats_rows(self) -> bool:
         """Whether the table may hold the same subject once in each of several runs."""
         return False
+
+    def pooled_rows(self, cohort: Any) -> "Bools | None":
+        """Mark the rows of the run that stands for all, if the others are not pooled with it."""
+        return None
 
     @property
     def standard(self) -> bool:

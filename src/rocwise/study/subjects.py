@@ -41,6 +41,7 @@ _COUNTER = re.compile(
     r"no\.?|#|idx|index|row[ _.]?(index|name|id|no\.?|num|number)?|unnamed: 0|序[号號]",
     re.IGNORECASE,
 )
+_REPEAT = re.compile(r"rep(eat|etition)?([\W_]?(id|no\.?|idx))?", re.IGNORECASE)
 _FEWEST_SUBJECTS = 3  # a column "case" with two values is a yes or a no
 
 
@@ -51,6 +52,9 @@ def may_identify(name: str) -> bool:
 
 def check_subjects(table: Table, cohort: Cohort, options: Options) -> None:
     """Stop if the rows to be analysed repeat an ID. ``cohort`` has all the rows of ``table``."""
+    if (pooled := options.pooled_rows(cohort)) is not None:
+        table, cohort = table.take(pooled), cohort.take(pooled)
+    _check_repeats_named(table, cohort, options)
     repeating = [name for name in _id_columns(table, cohort, options) if _may_repeat(table, name)]
     if not repeating:
         return
@@ -68,6 +72,24 @@ def check_subjects(table: Table, cohort: Cohort, options: Options) -> None:
                 "{sentence} {next}", sentence=other, next=error.message, about="cluster"
             )
         raise error
+
+
+def _check_repeats_named(table: Table, cohort: Cohort, options: Options) -> None:
+    """Stop if the folds seem to come from several runs, which no option names."""
+    if not options.repeats_rows or options.independent or {"cluster", "repeat"} & {*cohort.roles}:
+        return
+    used = {column.name for column in (*cohort.columns, *cohort.roles.values())}
+    for name in filter(_REPEAT.fullmatch, table.columns):
+        if name not in used and table.columns.count(name) == 1 and table.cells(name).n_unique() > 1:
+            raise InputError(
+                "The column {column} may number the repeats of the cross-validation, and then "
+                "each subject would count several times. Add {repeat}; or, if it does not, "
+                "{independent}.",
+                column=name,
+                repeat=Option("repeat", name),
+                independent=Option("independent", True),
+                about="repeat",
+            )
 
 
 def check_large_subjects(dataset: Any, cohort: Cohort, options: Options) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from scipy import stats
+from scipy.special import expit, logit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import rocwise as rw
@@ -159,6 +160,33 @@ def test_the_command_compares_and_gates_the_metric_of_the_folds(cv):
     flat = rw.flat_metrics(found)
     assert (flat["a.fold_mean"], flat["a_vs_b.pr_auc.difference"]) == pytest.approx((a, a - b))
     assert flat["a.fold_mean_low"] < a and found.passed is False
+
+
+@pytest.mark.parametrize("how", [{"fold": "fold", "repeat": "run"}, {"fold": "caret"}])
+def test_an_id_may_return_in_each_repeat_but_not_within_one(cv, how):
+    asked = {"truth": "y", "scores": "a", "replicates": 20} | how
+    flat = rw.flat_metrics(rw.analyze(cv.rename({"who": "id"}), **asked))
+    first = cv.filter(run=0)
+    assert flat["a.auc"] == pytest.approx(roc_auc_score(first["y"], first["a"]))
+    with pytest.raises(rw.InputError, match="cluster='id'"):
+        rw.analyze(cv.with_columns(id=pl.col("who") % 60), **asked)
+
+
+def test_a_column_of_repeats_must_be_named(cv):
+    asked = {"truth": "y", "scores": "a", "fold": "fold", "replicates": 20}
+    with pytest.raises(rw.InputError, match="repeat='rep'"):
+        rw.analyze(cv.rename({"run": "rep"}), **asked)
+    assert rw.analyze(cv.rename({"run": "rep"}), **asked, where="rep=0").results[0].n == N
+
+
+def test_folds_give_the_limits_of_their_mean_and_each_column_of_their_key(cv):
+    found = rw.folds("y", "a", ["run", "fold"], cluster="who", data=cv)
+    mean, _, raised = by_hand(cv, "a")
+    reach = stats.t.ppf(0.975, 29) * raised**0.5 / (mean * (1 - mean))
+    assert rw.flat_metrics(found)["mean_low"] == pytest.approx(expit(logit(mean) - reach))
+    for row in found.table().head(7).iter_rows(named=True):
+        own = cv.filter(run=row["run"], fold=row["fold"])
+        assert row["auc"] == pytest.approx(roc_auc_score(own["y"], own["a"]))
 
 
 def test_the_default_holds_its_level_on_noise_where_the_published_test_does_not():

@@ -183,9 +183,13 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
         Returns
         -------
         dict
-            Each fold's value, their mean and SD, and the pooled estimate.
+            Each fold's value, their mean with its limits, their SD, and the pooled estimate.
         """
-        summary = {"mean": self.mean, "sd": self.sd, "pooled": self._overall.to_dict()}
+        limits: dict[str, Any] = dict.fromkeys(("mean_low", "mean_high"))
+        with suppress(UndefinedError):
+            found = self.estimate()
+            limits = {"mean_low": found.low, "mean_high": found.high}
+        summary = {"mean": self.mean, **limits, "sd": self.sd, "pooled": self._overall.to_dict()}
         counts = {"fold": self.name, "n": self.n, "repeats": self.n_repeats}
         return counts | self.metric.to_dict() | {"folds": self._each("fold"), **summary}
 

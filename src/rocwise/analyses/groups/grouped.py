@@ -9,7 +9,7 @@ from typing import Any, Self, cast
 import numpy as np
 
 from rocwise.analyses.groups.groupby import GroupBy, Result, RowGroupBy, rows_of
-from rocwise.analyses.groups.keys import spelt
+from rocwise.analyses.groups.keys import spelt, uncrossed
 from rocwise.analyses.groups.metric import AUC, METRICS, Metric
 from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass
@@ -146,7 +146,8 @@ class Grouped(Plottable[Kind], Comparable):
         Returns
         -------
         DataFrame
-            A row per group. An undefined value has an empty cell, with the reason.
+            A row per group. An undefined value has an empty cell, with the reason. A key of
+            several columns is also given column by column.
         """
         reasons = {label: str(reason) for label, reason in self.undefined.items()}
         name, keys = self.metric.name, self.labels
@@ -161,6 +162,8 @@ class Grouped(Plottable[Kind], Comparable):
             if isinstance(self.groupby.pooled, Curve):
                 columns["positives"] = self._positives
             columns |= estimate_columns(name, map(found.get, keys))
+        for key, values in uncrossed(self.name, keys).items():
+            columns[f"{key}_key" if key in columns else key] = plain_labels(values)
         return make_table(columns, self.groupby.pooled.frame_kind)
 
     @property

@@ -13,6 +13,8 @@ from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, check_aligned
 from rocwise.validation.sample import sample
 
+_CROSS = " × "
+
 
 def key_columns(given: Any, columns: Columns, about: str, *beside: Any) -> list[Labels]:
     """Read one column or several. Those ``beside`` them must have the same pandas index."""
@@ -50,7 +52,19 @@ def crossed(keys: Sequence[Labels]) -> Labels:
     codes = np.full(len(known), -1)
     codes[rows] = combined
     values = ([key.values[code] for code in key.codes[rows[first]].tolist()] for key in keys)
-    return Labels(" × ".join(key.name for key in keys), codes, tuple(zip(*values, strict=True)))
+    return Labels(_CROSS.join(key.name for key in keys), codes, tuple(zip(*values, strict=True)))
+
+
+def uncrossed(name: str, labels: Sequence[Any]) -> dict[str, list[Any]]:
+    """Give the values of each column that `crossed` joined.
+
+    >>> uncrossed("site × year", [("north", 1), ("south", 2)]), uncrossed("site", ["north"])
+    ({'site': ['north', 'south'], 'year': [1, 2]}, {})
+    """
+    names = name.split(_CROSS)
+    if not isinstance(labels[0], tuple) or len(labels[0]) != len(names):
+        return {}
+    return {name: [label[at] for label in labels] for at, name in enumerate(names)}
 
 
 def spelt(label: Any) -> str:

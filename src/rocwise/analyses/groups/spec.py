@@ -13,6 +13,7 @@ from rocwise.analyses.curves.spec import ARGUMENTS
 from rocwise.errors import InputError, UndefinedError
 from rocwise.i18n import N_, Listing, Option
 from rocwise.measures.areas.spec import METHODS, AreaOptions
+from rocwise.results.arrays import Bools
 from rocwise.results.caution import Caution
 from rocwise.results.estimate import Estimate
 from rocwise.results.rates import own_name
@@ -109,6 +110,9 @@ class GroupOptions(Options):
     def repeats_rows(self) -> bool:
         return bool(self.fold) or super().repeats_rows
 
+    def pooled_rows(self, cohort: Cohort) -> Bools | None:
+        return _first_repeat(cohort)
+
 
 def _record_groups(groups: "Groups") -> dict[str, Any]:
     each = {"group": groups.labels, "n": groups.sizes, groups.metric.name: groups.values}
@@ -176,18 +180,23 @@ def _check(cohort: Cohort, options: Options) -> None:
             )
 
 
-def _counted_once(cohort: Cohort, options: Options) -> Cohort:
-    """Without an ID to tie a subject's repeats together, let only the first repeat count."""
+def _first_repeat(cohort: Cohort) -> Bools | None:
+    """Mark the first of several repeats, unless an ID ties a subject's repeats together."""
     if "fold" not in cohort.roles or "cluster" in cohort.roles:
-        return cohort
+        return None
     from rocwise.analyses.groups.repeats import repeats_named
 
     column = cohort.roles.get("repeat", cohort.roles["fold"])
     named = range(len(column.values)) if "repeat" in cohort.roles else repeats_named(column.values)
-    if not named:
-        return cohort
-    repeats = np.array(named)[column.codes]
-    if (first := repeats == repeats[column.codes.argmin()]).all():
+    if not named or not (known := column.codes >= 0).any():
+        return None
+    first = known & (np.array(named)[column.codes] == named[column.codes[known].min()])
+    return None if (first == known).all() else first
+
+
+def _counted_once(cohort: Cohort, options: Options) -> Cohort:
+    """Let only the first repeat count, where subjects would otherwise count in each."""
+    if (first := _first_repeat(cohort)) is None:
         return cohort
     if options.count:
         raise InputError(
@@ -195,7 +204,7 @@ def _counted_once(cohort: Cohort, options: Options) -> Cohort:
             option=Option("cluster"),
             about="cluster",
         )
-    once = Numbers(column.name, first.astype(np.int64))
+    once = Numbers(cohort.roles.get("repeat", cohort.roles["fold"]).name, first.astype(np.int64))
     return replace(cohort, roles={**cohort.roles, "count": once})
 
 
