@@ -22,7 +22,10 @@ def subjects(report: Report) -> Iterator[Block]:
     rows = report.findings.rows
     outcomes = {**rows.classes, **rows.dropped_by_class}
     kind, caption = Column(_("Subjects")), _("Subjects analysed and left out, by outcome")
-    if not (report.findings.design.rows_are_subjects or report.findings.design.subject_role):
+    if _are_observations(report):
+        kind = Column(_("Observations"))
+        caption = _("Observations analysed and left out, by outcome")
+    elif not (report.findings.design.rows_are_subjects or report.findings.design.subject_role):
         kind, caption = Column(_("Rows")), _("Rows analysed and left out, by outcome")
 
     def line(name: str, total: float, sizes: Mapping[Any, float]) -> tuple[Row, dict[Column, Cell]]:
@@ -53,6 +56,11 @@ def subjects(report: Report) -> Iterator[Block]:
         body.append((stub, row))
     note = _("A row may lack more than one value.") if len(rows.left_out) > 1 else ""
     yield table(_("Subjects"), caption, body, [note])
+
+
+def _are_observations(report: Report) -> bool:
+    """Tell whether the rows lie in clusters, so that a subject may have several."""
+    return report.findings.design.rows_are_subjects and "cluster" in report.findings.columns
 
 
 def _heading(report: Report, value: Any) -> str:
@@ -97,7 +105,7 @@ def sample_size(report: Report) -> Iterator[str]:
 def _counted(report: Report, n: float, sizes: Mapping[Any, float]) -> str:
     findings = report.findings
     classes = (_("{label}, n = {n:,}", n=k, label=label(value)) for value, k in sizes.items())
-    if findings.design.rows_are_subjects and "cluster" in findings.columns:
+    if _are_observations(report):
         text = findings.design.clustered_sample if sizes else N_("We analysed {n} observations.")
     else:
         text = findings.design.sample if sizes else N_("We analysed {n} subjects.")
@@ -115,7 +123,10 @@ def _figures(report: Report) -> dict[str, FigureKind]:
         return {}
     if not (report.findings.design.rows_are_subjects and report.findings.rows.classes):
         return {}
-    rows, caption = report.findings.rows, N_("Flow of participants.")
+    rows = report.findings.rows
+    caption = (
+        N_("Flow of observations.") if _are_observations(report) else N_("Flow of participants.")
+    )
     overlap = rows.dropped and sum(each.n for each in rows.left_out) > rows.dropped
     notes = [Message("A row may lack more than one value.")] if overlap else []
     build = partial(flow, report)
@@ -139,6 +150,8 @@ def _methods(report: Report) -> Iterator[str]:
         yield _("Each score was analysed in the subjects for whom it was available.")
         if len(report.scored) > 1:
             yield _("Scores were compared in the subjects who had all of them.")
+    elif lacks_values and _are_observations(report):
+        yield _("Observations with a missing value were excluded (complete-case analysis).")
     elif lacks_values:
         yield _("Subjects with a missing value were excluded (complete-case analysis).")
     if any(note.caution.code == "detection-limit" for note in findings.notes):
