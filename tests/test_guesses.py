@@ -5,9 +5,12 @@ import sys
 from importlib.util import find_spec
 
 import duckdb
+import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from sklearn.metrics import f1_score, precision_recall_curve, roc_auc_score
+from statsmodels.stats.multitest import multipletests
 
 import rocwise as rw
 from rocwise.ranking import progress
@@ -31,6 +34,21 @@ def test_rates_have_their_other_names():
     assert rw.confusion(Y, [0, 0, 0, 0, 1, 1]).sensitivity() == 2 / 3
 
 
+def test_points_and_figures_take_those_names_too():
+    curve = rw.roc(Y, SCORE)
+    table = curve.points("precision", "recall", "f1")[1:]
+    precision, recall, _ = precision_recall_curve(Y, SCORE)
+    assert table["precision"].to_list() == pytest.approx(precision[-2::-1])
+    assert table["recall"].to_list() == pytest.approx(recall[-2::-1])
+    assert table["f1"][3] == pytest.approx(f1_score(Y, [score >= 3 for score in SCORE]))
+    ax = Figure().add_subplot()
+    curve.plot("rates", rates=["precision", "recall"], ax=ax)
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["PPV", "Sensitivity"]
+    study = rw.analyze({"y": Y, "s": SCORE}, truth="y", scores="s", rates="precision,recall")
+    own = rw.analyze({"y": Y, "s": SCORE}, truth="y", scores="s", rates="ppv,sensitivity")
+    assert study.to_bytes("png", figure="rates") == own.to_bytes("png", figure="rates")
+
+
 def test_a_duckdb_cursor_is_refused_by_name():
     cursor = duckdb.connect().execute("select i % 2 y, i s from range(9) t(i)")
     with pytest.raises(rw.InputError, match=r"DuckDB connection or cursor.*con\.sql"):
@@ -44,6 +62,25 @@ def test_a_notebook_shows_tables_with_the_users_text_escaped():
     assert "<th>auc_low</th>" in html and "<td>&lt;b&gt;</td>" in html
     assert "<td>sensitivity</td>" in rw.roc(Y, SCORE).cutoff(threshold=3)._repr_html_()
     assert rw.roc(Y, SCORE)._repr_html_() is None
+
+
+def test_several_comparisons_are_a_table_in_the_users_kind_of_frame():
+    data = pd.DataFrame({"y": Y, "a": SCORE, "b": SCORE[::-1], "<c>": [1, 3, 2, 5, 4, 6]})
+    tests = rw.compare_all([rw.roc("y", name, data=data) for name in data.columns[1:]], paired=True)
+    table = tests.table()
+    assert isinstance(table, pd.DataFrame)
+    areas = {name: roc_auc_score(Y, data[name]) for name in data.columns[1:]}
+    expected = [areas[a] - areas[b] for a, b in zip(table["first"], table["second"], strict=True)]
+    assert list(table["difference"]) == pytest.approx(expected)
+    assert list(table["p_adjusted"]) == pytest.approx(
+        multipletests(table["p_value"], method="holm")[1]
+    )
+    assert "<td>&lt;c&gt;</td>" in tests._repr_html_()
+
+
+def test_a_curve_says_how_many_clusters_it_has():
+    assert "; 3 clusters" in repr(rw.roc(Y, SCORE, cluster=[1, 2, 1, 3, 2, 3]))
+    assert "clusters" not in repr(rw.roc(Y, SCORE))
 
 
 @pytest.mark.skipif(find_spec("ipywidgets") is not None, reason="the warning is for its absence")

@@ -10,6 +10,7 @@ from .analyses.comparison.compare import compare_all as compare_all
 from .analyses.comparison.dominance import Dominance as Dominance
 from .analyses.comparison.dominance import dominance as dominance
 from .analyses.comparison.result import Contrast as Contrast
+from .analyses.comparison.several import Comparisons as Comparisons
 from .analyses.cox.fitting import cox as cox
 from .analyses.cox.model import CoxModel as CoxModel
 from .analyses.cox.proportional import ProportionalHazards as ProportionalHazards
@@ -115,7 +116,6 @@ from .measures.shapes.result import Shape as Shape
 from .points.point import Point as Point
 from .results.caution import Caution as Caution
 from .results.comparison import Comparison as Comparison
-from .results.comparison import Comparisons as Comparisons
 from .results.comparison import Test as Test
 from .results.estimate import Estimate as Estimate
 from .results.estimate import Interval as Interval

@@ -20,6 +20,7 @@ from rocwise.measures.choices import (
     CurveFigure,
     CutoffInterval,
     CutoffKeywords,
+    OtherRateName,
     PartialScale,
     PrInterval,
     PrMethod,
@@ -334,7 +335,7 @@ class Curve(Plottable[CurveFigure]):
 
     def points(
         self,
-        *rates: RateName,
+        *rates: RateName | OtherRateName,
         most: int | None = None,
         prevalence: float | None = None,
         costs: tuple[float, float] | None = None,
@@ -348,7 +349,8 @@ class Curve(Plottable[CurveFigure]):
         ----------
         rates
             Any rates of a `Cutoff`, ``"positive_rate"`` and ``"lift"``. By default sensitivity,
-            specificity, fpr, ppv, npv and accuracy.
+            specificity, fpr, ppv, npv and accuracy. A column keeps a name such as ``"recall"``,
+            ``"precision"``, ``"tpr"`` or ``"f1"``.
         most
             Thin a longer curve to at most this many exact points, evenly on linear and
             logarithmic axes.
@@ -722,6 +724,8 @@ class Curve(Plottable[CurveFigure]):
             positive=self.positive,
             rule=_("lower means positive") if self.lower else _("higher means positive"),
         )
+        if clusters := self.source.sizes.clusters:
+            text = _("{text}; {clusters:,} clusters", text=text, clusters=clusters)
         return with_cautions(text, auc.cautions)
 
     def _charts(self) -> Charts:

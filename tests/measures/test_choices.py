@@ -7,7 +7,7 @@ import pytest
 from rocwise.measures import choices
 from rocwise.measures.areas import average_precision, partial_auc
 from rocwise.measures.cutoffs.criteria import CRITERIA
-from rocwise.points.rates import RATES
+from rocwise.points.rates import OTHER_NAMES, RATES
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,7 @@ from rocwise.points.rates import RATES
     [
         (choices.CriterionName, CRITERIA),
         (choices.RateName, RATES),
+        (choices.OtherRateName, OTHER_NAMES),
         (choices.PartialScale, partial_auc.NAMES),
         (choices.PrMethod, average_precision.NAMES),
     ],

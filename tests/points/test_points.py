@@ -108,7 +108,5 @@ def test_bad_options(rates, options, words):
 
 def test_habits_from_other_libraries_get_the_right_call():
     curve = rw.roc([0, 1], [1, 2])
-    with pytest.raises(rw.InputError, match="called 'ppv'"):
-        curve.points("precision")
     with pytest.raises(rw.InputError, match=r"write threshold=0\.5"):
         curve.cutoff(0.5)

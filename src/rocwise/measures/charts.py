@@ -13,7 +13,7 @@ from rocwise.i18n import Message
 from rocwise.measures.calibration.charts import calibration
 from rocwise.measures.choices import CriterionName
 from rocwise.measures.decision.charts import decision
-from rocwise.points.rates import RATES
+from rocwise.points.rates import own_rate
 from rocwise.results.chart import Chart, Matrix
 from rocwise.validation.options import check_choice
 
@@ -35,9 +35,7 @@ def with_extras(
     shapes = [curve.hull()] if hull else []
     if smooth:
         shapes.append(curve.smooth() if smooth is True else curve.smooth(method=smooth))
-    rates = [rates] if isinstance(rates, str) else rates
-    for rate in rates:
-        check_choice("rates", rate, RATES)
+    rates = [own_rate(name) for name in ([rates] if isinstance(rates, str) else rates)]
     wanted = cutoff if isinstance(cutoff, list | tuple) else [cutoff]
     return replace(
         item,

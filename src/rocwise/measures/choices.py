@@ -64,6 +64,7 @@ RateName = Literal[
     "positive_rate",
     "lift",
 ]
+OtherRateName = Literal["recall", "tpr", "tnr", "precision", "f1"]
 
 
 class IntervalKeywords(TypedDict, total=False):

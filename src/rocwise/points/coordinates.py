@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.points.rates import RATES, restated
+from rocwise.points.rates import RATES, own_rate, restated
 from rocwise.points.thresholds import midpoints
 from rocwise.ranking.source import EVERY_SCORE, Source
 from rocwise.ranking.tally import Tally, reaching
@@ -86,7 +86,7 @@ def rate_columns(
     if prevalence is not None:
         tp, fp, tn, fn = restated(prevalence, tp, fp, tn, fn)
     with np.errstate(divide="ignore", invalid="ignore"):
-        columns = {name: RATES[name].formula(tp, fp, tn, fn) for name in names}
+        columns = {name: RATES[own_rate(name)].formula(tp, fp, tn, fn) for name in names}
     if costs is not None:
         columns["cost"] = (costs[0] * fp + costs[1] * fn) / (tp + fp + tn + fn)
     return columns

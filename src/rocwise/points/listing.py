@@ -11,19 +11,12 @@ from rocwise.errors import InputError
 from rocwise.i18n import Option
 from rocwise.io.frames import make_table
 from rocwise.results.arrays import Array
-from rocwise.validation.options import check_choice, check_proportion, check_whole
+from rocwise.validation.options import check_proportion, check_whole
 
 if TYPE_CHECKING:
     from rocwise.curve import Curve
 
 RATE_COLUMNS = ("sensitivity", "specificity", "fpr", "ppv", "npv", "accuracy")
-_OTHER_NAMES = {
-    "tpr": "sensitivity",
-    "recall": "sensitivity",
-    "tnr": "specificity",
-    "precision": "ppv",
-    "f1": "f_score",
-}
 
 
 def point_table(
@@ -46,17 +39,10 @@ def _columns(
     curve: "Curve", most: int | None, rates: Sequence[str], prevalence: float | None, costs: Any
 ) -> dict[str, Array]:
     from rocwise.points.coordinates import points, rate_columns
-    from rocwise.points.rates import RATES
+    from rocwise.points.rates import own_rate
 
     for name in rates:
-        if name in tuple(_OTHER_NAMES):
-            raise InputError(
-                "The rate {given!r} is called {name!r} here.",
-                given=name,
-                name=_OTHER_NAMES[name],
-                about="rates",
-            )
-        check_choice("rates", name, RATES)
+        own_rate(name)
     if most is not None:
         check_whole("most", most, 20)
     if prevalence is not None:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.i18n import N_
+from rocwise.results.rates import SYNONYMS
+from rocwise.validation.options import check_choice
 
 Formula = Callable[..., Any]
 
@@ -99,6 +101,18 @@ RATES: dict[str, Rate] = {
         bounds=_RATIO,
     ),
 }
+OTHER_NAMES = SYNONYMS | {"f1": "f_score"}
+
+
+def own_rate(name: Any) -> str:
+    """Check the name of a rate, which may be that of machine learning, and give its key in `RATES`.
+
+    >>> own_rate("precision"), own_rate("f1"), own_rate("npv")
+    ('ppv', 'f_score', 'npv')
+    """
+    own = OTHER_NAMES.get(name, name) if isinstance(name, str) else name
+    check_choice("rates", own, RATES)
+    return own
 
 
 def restated(prevalence: float, tp: Any, fp: Any, tn: Any, fn: Any) -> tuple[Any, Any, Any, Any]:

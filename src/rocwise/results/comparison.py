@@ -1,4 +1,4 @@
-"""The results of tests: of one estimate, of two against each other, and of several."""
+"""The results of tests: of one estimate, and of two against each other."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -187,39 +187,3 @@ class Comparison(Test):
             test=test,
             n=self.n,
         )
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Comparisons:
-    """The comparison of several results.
-
-    Attributes
-    ----------
-    omnibus : Test or None
-        The test that all are equal, where there is one.
-    pairs : tuple of Comparison
-    """
-
-    omnibus: Test | None
-    pairs: tuple[Comparison, ...]
-
-    @property
-    def cautions(self) -> tuple[Caution, ...]:
-        tests = (*self.pairs, *([self.omnibus] if self.omnibus else []))
-        return tuple(dict.fromkeys(caution for test in tests for caution in test.cautions))
-
-    def to_dict(self) -> dict[str, Any]:
-        """Give the result as plain values, at full precision.
-
-        Returns
-        -------
-        dict
-            The attributes, by name.
-        """
-        omnibus = self.omnibus.to_dict() if self.omnibus else None
-        return {"omnibus": omnibus, "pairs": [pair.to_dict() for pair in self.pairs]}
-
-    def __repr__(self) -> str:
-        lines = [self.omnibus._line()] if self.omnibus else []
-        lines += [f"{' − '.join(pair.names)}: {pair._line()}" for pair in self.pairs]
-        return with_cautions("\n".join(lines), self.cautions)

@@ -12,6 +12,7 @@ from rocwise.analyses.comparison import contrasts
 from rocwise.analyses.comparison.contrasts import CURVE_METRICS, Ci, CurveMetric, Request
 from rocwise.analyses.comparison.degrees_of_freedom import satterthwaite_df
 from rocwise.analyses.comparison.references import VENKATRAMAN_1996, VENKATRAMAN_2000
+from rocwise.analyses.comparison.several import Comparisons
 from rocwise.curve import Curve
 from rocwise.errors import InputError, UnsupportedError
 from rocwise.i18n import N_, Listing, Option
@@ -21,7 +22,7 @@ from rocwise.inference.comparable import Comparable
 from rocwise.inference.pairing import on_common_rows
 from rocwise.measures.choices import Alternative
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison, Comparisons, Test
+from rocwise.results.comparison import Comparison, Test
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import Method
 from rocwise.results.rates import ERROR_RATES, Synonym, own_name, with_own_names
@@ -155,11 +156,16 @@ def compare_all(
     for i, level in enumerate(difference.holm_levels(pairs)):
         wider = at_level[i](level).difference if len(pairs) > 1 else None
         pairs[i] = replace(pairs[i], p_adjusted=adjusted[i], difference_adjusted=wider)
-    return Comparisons(omnibus() if omnibus else None, tuple(pairs))
+    frame_kind = getattr(_pooled(results[0]), "frame_kind", "polars")
+    return Comparisons(omnibus() if omnibus else None, tuple(pairs), frame_kind)
 
 
 def _name(result: Any) -> str:
-    return getattr(getattr(result, "pooled", result), "name", "")  # of the score, not of its folds
+    return getattr(_pooled(result), "name", "")  # of the score, not of its folds
+
+
+def _pooled(result: Any) -> Any:
+    return getattr(result, "pooled", result)
 
 
 def _request(

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from rocwise.i18n import N_
-from rocwise.points.rates import RATES
+from rocwise.points.rates import OTHER_NAMES, RATES, own_rate
 from rocwise.study.design import Design
 from rocwise.study.findings import Part, Result
 from rocwise.study.job import Job
@@ -17,7 +17,8 @@ class CurveOptions(Options):
         LOOK,
         "A,B,...",
         N_("The rates to draw against the threshold."),
-        choices=tuple(RATES),
+        read=lambda name, given: own_rate(given),
+        choices=(*RATES, *OTHER_NAMES),
         many=True,
         commas=True,
     )

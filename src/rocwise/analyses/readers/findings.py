@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rocwise.analyses.comparison.several import Comparisons
 from rocwise.analyses.readers import tests
 from rocwise.analyses.readers.accuracy import Request, own_estimate
 from rocwise.analyses.readers.compute import components
@@ -11,7 +12,7 @@ from rocwise.analyses.readers.layout import Key
 from rocwise.analyses.readers.panels import Panels
 from rocwise.errors import UndefinedError
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Comparison, Comparisons
+from rocwise.results.comparison import Comparison
 from rocwise.results.estimate import Estimate
 
 

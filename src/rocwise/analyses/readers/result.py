@@ -1,8 +1,9 @@
 """A reader study."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Unpack
 
+from rocwise.analyses.comparison.several import Comparisons
 from rocwise.analyses.readers import tests
 from rocwise.analyses.readers.accuracy import ReaderKeywords, Request, own_estimate
 from rocwise.analyses.readers.findings import accuracy_in, components_of, design_of
@@ -19,7 +20,7 @@ from rocwise.i18n import _
 from rocwise.io.frames import make_table
 from rocwise.points.mean_curves import exact_mean
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.comparison import Alternative, Comparison, Comparisons
+from rocwise.results.comparison import Alternative, Comparison
 from rocwise.results.estimate import Estimate
 from rocwise.results.mean_curve import MeanCurve
 
@@ -179,7 +180,8 @@ class ReaderStudy(Plottable[Literal["roc", "panels", "forest"]]):
             With an overall F test if three or more modalities have the same readers.
         """
         asked = tests.hypothesis(alternative, margin)
-        return tests.among_modalities(self.panels, Request(**how), asked)
+        found = tests.among_modalities(self.panels, Request(**how), asked)
+        return replace(found, frame_kind=self.frame_kind)
 
     def compare_algorithm(
         self,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any, get_args
 
+from rocwise.analyses.comparison.several import Comparisons
 from rocwise.analyses.readers import intervals
 from rocwise.analyses.readers.accuracy import Request, own_estimate
 from rocwise.analyses.readers.compute import Panel
@@ -14,7 +15,7 @@ from rocwise.errors import InputError
 from rocwise.i18n import Listing
 from rocwise.inference.difference import holm, holm_levels
 from rocwise.results.caution import Caution
-from rocwise.results.comparison import Alternative, Comparison, Comparisons
+from rocwise.results.comparison import Alternative, Comparison
 from rocwise.results.estimate import Estimate
 from rocwise.validation.options import check_choice, check_proportion
 
