@@ -117,3 +117,19 @@ def test_a_gate_on_false_alarms_sees_a_group_without_positives(require):
     rows = TABLE.with_columns(new=NEW + 3 * is_new, users=np.where(is_new, "new", "old"))
     how = {"cutoff": 1, "fairness": "users", "slice": "users", "metric": "fpr", "require": require}
     assert rw.analyze(rows, truth="y", scores="new", **how).passed is False
+
+
+def test_flat_metrics_hold_each_pair_of_several():
+    truth = [0, 0, 0, 1, 1, 1]
+    scores = {"a b": [1, 2, 3, 4, 5, 6], "a-b": [1, 2, 4, 3, 5, 6], "c": [4, 2, 5, 3, 1, 6]}
+    curves = {name: rw.roc(truth, score) for name, score in scores.items()}
+    flat = rw.flat_metrics(rw.compare_all(curves, paired=True), prefix="test")
+    differences = {name: value for name, value in flat.items() if name.endswith(".difference")}
+    assert differences == pytest.approx(  # 9, 8 and 4 of the 9 pairs are in order
+        {
+            "test.a_b_vs_a_b_2.difference": 1 / 9,
+            "test.a_b_vs_c.difference": 5 / 9,
+            "test.a_b_2_vs_c.difference": 4 / 9,
+        }
+    )
+    assert "test.omnibus.p_value" in flat

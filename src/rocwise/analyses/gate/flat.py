@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
+from rocwise.analyses.comparison.several import Comparisons
 from rocwise.analyses.comparison.spec import COMPARISONS
 from rocwise.curve import Curve
 from rocwise.errors import InputError
@@ -140,6 +141,11 @@ def _entries(value: Any, name: str) -> Entries:
         value = value.to_dict()
     elif isinstance(value, Comparison):
         value = _of_comparison(value)
+    elif isinstance(value, Comparisons):
+        names = words(each for pair in value.pairs for each in pair.names)
+        for pair in value.pairs:
+            yield from _entries(pair, joined(name, "_vs_".join(names[each] for each in pair.names)))
+        value = {"omnibus": value.omnibus}
     elif isinstance(getattr(type(value), "findings", None), property):
         yield from study_entries(value.findings, name)
         return
