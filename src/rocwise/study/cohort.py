@@ -1,7 +1,7 @@
 """The checked columns of a study, which are cut into groups together."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -39,6 +39,7 @@ class Cohort:
 
     A covariate is `Labels` if it is a category, and otherwise `Numbers`. It may lack values,
     unless it is named in ``modelled``. So may the columns of the options in ``roles_with_gaps``.
+    ``incomplete`` has those columns and the split for all of the table's rows that lacked a value.
     """
 
     design: "Design"
@@ -51,6 +52,7 @@ class Cohort:
     covariates: tuple[Labels | Numbers, ...] = ()
     modelled: Collection[str] = ()
     roles_with_gaps: Collection[str] = ()
+    incomplete: Mapping[str, Any] = field(default_factory=dict)
     cautions: tuple[Caution, ...] = ()  # about the table, from reading it
 
     @property

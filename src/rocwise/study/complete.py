@@ -1,5 +1,7 @@
 """Choosing the complete rows, and accounting for the others."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rocwise.io.files import Table
@@ -50,7 +52,12 @@ def complete_rows(
         return LeftOut(column=name, n=len(numbers), by_class=cohort.subjects(gap), rows=listed)
 
     dropped, complete = account("", lacking), cohort.take(~lacking)
-    return complete, RowCounts(
+    incomplete = {
+        role: column.take(lacking)
+        for role, column in cohort.roles.items()
+        if role == "split" or role in cohort.roles_with_gaps
+    }
+    return replace(complete, incomplete=incomplete), RowCounts(
         read=read,
         filtered=read - height,
         used=height - dropped.n,

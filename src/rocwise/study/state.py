@@ -79,6 +79,7 @@ def _cohort_state(cohort: Cohort) -> State:
             for each in cohort.predictors
         ],
         "roles": {role: _column_state(column) for role, column in cohort.roles.items()},
+        "incomplete": {role: _column_state(column) for role, column in cohort.incomplete.items()},
         "covariates": list(map(_column_state, cohort.covariates)),
         "positive": cohort.positive,
         "negative": cohort.negative,
@@ -103,6 +104,7 @@ def _cohort(state: State, options: Options) -> Cohort:
         classes=state["classes"],
         covariates=tuple(map(_column, state["covariates"])),
         roles_with_gaps=options.roles_with_gaps,
+        incomplete={role: _column(column) for role, column in state.get("incomplete", {}).items()},
         cautions=state["cautions"],
     )
 

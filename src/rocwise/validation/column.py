@@ -79,3 +79,11 @@ class Labels:
     def take(self, rows: Ints | Bools) -> Self:
         """Keep some rows. Values keep their codes, even those that no longer occur."""
         return replace(self, codes=self.codes[rows])
+
+    def without_unused(self, *others: Self) -> Self:
+        """Forget the values that occur neither in these rows nor in other rows of the column."""
+        used = np.zeros(len(self.values) + 1, bool)  # the last stands for a missing value
+        for each in (self, *others):
+            used[each.codes] = True
+        kept, codes = np.flatnonzero(used[:-1]).tolist(), np.append(used[:-1].cumsum() - 1, -1)
+        return replace(self, codes=codes[self.codes], values=tuple(self.values[at] for at in kept))

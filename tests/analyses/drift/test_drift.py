@@ -1,5 +1,6 @@
 import json
-from datetime import date
+import pickle
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,11 @@ SPELLINGS = {
     "compact": [int(f"{day:%Y%m%d}") for day in DAYS],
     "named": [f"{day:%b %d, %Y}" for day in DAYS],
     "day first": [f"{day:%d-%B-%Y} 09:30" for day in DAYS],
+    "apache": [f"{day:%d/%b/%Y}:10:30:00 +0000" for day in DAYS],
+    "ctime": [f"{day:%a %b %d} 10:30:00 {day.year}" for day in DAYS],
+    "unix seconds": TIME.astype(np.int64),
+    "unix milliseconds": TIME.astype("M8[ms]").astype(np.int64),
+    "year of two digits first": [int(f"{day - timedelta(day.weekday()):%y%m%d}") for day in DAYS],
     "labels": [f"W{week}" for week in WEEK],
 }
 
@@ -160,12 +166,68 @@ def test_numbers_that_may_not_count_up_are_not_sorted(names):
     [
         *(["v1", "v2", "v12"], ["day 1", "day 2", "day 52"], ["week-1", "week-2", "week-10"]),
         *([112024, 122024, 12025], ["W1", "W2", "W5"], ["batch_1", "batch_2", "batch_12"]),
-        *([0, 6, 12], [1, 5, 10]),
+        *([0, 6, 12], [1, 5, 10], [100, 200, 1000], [2411, 2412, 2501], [202411, 202412, 20251]),
+        *(["Nov-24", "Dec-24", "Jan-25"], [2024.1, 2024.2, 2024.3], [2024.09, 2024.1, 2024.11]),
     ],
 )
 def test_numbers_that_count_up_are_sorted(names):
     found = rw.drift(Y, SCORE, np.array(names)[THIRD])
     assert [each.label for each in found.periods] == names
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *([12232024, 12302024, 1062025], [23122024, 30122024, 6012025], [231224, 301224, 130125]),
+        *([1124, 1224, 125], ["1124", "1224", "0125"], [2024.8, 2024.9, 2024.10]),
+        [2024.9, 2024.11, 2024.12],
+    ],
+)
+def test_dates_that_would_sort_wrongly_as_numbers_are_refused(names):
+    with pytest.raises(rw.InputError, match="not that of the numbers"):
+        rw.drift(Y, SCORE, np.array(names)[THIRD])
+
+
+@pytest.mark.parametrize(
+    "names", [["24-Dec-23", "24-Dec-30", "25-Jan-06"], ["Dec-24", "Dec-31", "Jan-07"]]
+)
+def test_days_are_not_taken_for_years(names):
+    with pytest.raises(rw.InputError, match=r"year first|do not tell their order"):
+        rw.drift(Y, SCORE, np.array(names)[THIRD])
+
+
+def test_months_are_gathered_into_quarters():
+    found = rw.drift(Y, SCORE, [f"{day:%Y-%m}" for day in DAYS], every="quarter", until="2024-12")
+    assert found.to_dict() == rw.drift(Y, SCORE, TIME, every="quarter").to_dict()
+
+
+def test_a_week_without_rows_keeps_its_place_on_the_axis():
+    rows = WEEK != 3
+    found = rw.drift(Y[rows], SCORE[rows], TIME[rows])
+    _reference, *series = chart_of([PlotItem(found, "")], "time").series
+    assert sorted(x for each in series for x in each.x) == [0, 1, *range(3, 12)]
+
+
+@pytest.mark.parametrize("lacking", ["y", "s"])
+@pytest.mark.parametrize("missing", ["drop", "each"])
+def test_a_period_whose_rows_all_lack_a_value_is_untested_and_fails_the_gate(lacking, missing):
+    rows = {"y": Y.astype(float), "s": SCORE.copy(), "week": WEEK}
+    rows = {name: column[WEEK <= 6] for name, column in rows.items()}
+    rows[lacking][rows["week"] == 6] = np.nan
+    found = rw.drift("y", "s", "week", data=rows, missing="drop")
+    assert (found.periods[-1].label, found.periods[-1].n, found.n_tested) == (6, 0, 4)
+    assert "untested-periods" in [caution.code for caution in found.cautions]
+    how = {"truth": "y", "scores": "s", "period": "week", "require": "drift.latest.alert=0"}
+    study = rw.analyze(rows, missing=missing, **how)
+    assert not study.passed and study.results[0].drift.to_dict() == found.to_dict()
+    assert pickle.loads(pickle.dumps(study)).passed is False
+
+
+def test_a_set_lists_its_own_periods_only():
+    rows = {"y": Y, "s": np.where(np.isin(WEEK, [2, 12]), np.nan, SCORE), "week": WEEK}
+    rows["set"] = np.where(WEEK <= 8, "train", "test")
+    study = rw.analyze(rows, truth="y", scores="s", period="week", split="set", cutoff="none")
+    assert [each.label for each in study.results[0].drift.periods] == [9, 10, 11, 12]
 
 
 def test_rows_may_come_in_the_order_of_their_labels_as_text():
@@ -230,6 +292,8 @@ def test_bad_input_is_refused():
         rw.drift(Y, SCORE, WEEK, every="week")
     with pytest.raises(rw.InputError, match="at most 2,000"):
         rw.drift(Y, SCORE, SECONDS)
+    with pytest.raises(rw.UndefinedError, match="shorter ones"):
+        rw.drift(Y[WEEK == 1], SCORE[WEEK == 1], TIME[WEEK == 1])
     with pytest.raises(rw.InputError, match="none of the periods"):
         rw.drift(Y, SCORE, WEEK, reference=40)
     for until in ("2020-01-01", "2030-01-01"):

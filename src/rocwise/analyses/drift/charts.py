@@ -33,7 +33,9 @@ def over_time(items: Sequence[PlotItem]) -> Chart:
 def _panel(item: PlotItem, limits: tuple[float, float]) -> Lines:
     """Each period with its interval, against a line at the reference's value."""
     found, series = item.subject, []
-    periods, last = found.periods, len(found.periods) - 1
+    labels, last = tuple(map(str, found._calendar)), len(found._calendar) - 1
+    place = {label: at for at, label in enumerate(found._calendar)}
+    periods = {place[period.label]: period for period in found.periods}
     kinds = (
         (Message("Reference period"), None, lambda period: period.in_reference),
         (Message("No alert"), 0, lambda period: period.p_value is not None and not period.alert),
@@ -41,18 +43,17 @@ def _panel(item: PlotItem, limits: tuple[float, float]) -> Lines:
     )
     for kind, color, belongs in kinds:
         shown = {
-            at: p.estimate for at, p in enumerate(periods) if belongs(p) and p.estimate is not None
+            at: p.estimate for at, p in periods.items() if belongs(p) and p.estimate is not None
         }
         if shown:
             value, low, high = np.array([(e.value, e.low, e.high) for e in shown.values()], float).T
             places = np.array(list(shown), float)
             series.append(Series(places, value, kind, color, "points", y_bars=(low, high)))
-    untested = [at for at, p in enumerate(periods) if p.p_value is None and not p.in_reference]
+    untested = [at for at, p in periods.items() if p.p_value is None and not p.in_reference]
     if untested:
         foot = np.full(len(untested), 0.97 * limits[0] + 0.03 * limits[1])
         series.append(Series(np.array(untested, float), foot, Message("Not tested"), 2, "points"))
     level = guide([-0.5, last + 0.5], [found.reference.value] * 2, Message("Reference value"))
-    labels = tuple(str(period.label) for period in periods)
     step = math.ceil(len(labels) / max(2, _CHARACTERS // (max(map(len, labels)) + 2)))
     name = Message(HEADINGS[found.every]) if found.every else found.column
     ticks = tuple(range(step // 2, len(labels), step))

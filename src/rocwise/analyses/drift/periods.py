@@ -1,37 +1,26 @@
 """Dates and labels as periods in their order."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from rocwise.analyses.drift.order import declared_order, month_number, natural_order
+from rocwise.analyses.drift.dates import PERIOD_OF, Every, day_within, days_of, periods_between
+from rocwise.analyses.drift.order import declared_order, natural_order
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Message, Option
 from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, library_of
 from rocwise.validation.spelling import label_key
 
-Every = Literal["day", "week", "month", "quarter", "year"]
 MOST_PERIODS = 2_000
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)")
-_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)$")
 _YEAR_LAST = re.compile(r"\d{1,2}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ](\d{4}|\d\d)(?!\d)")
-_AS_IN_EXCEL = re.compile(r"^(\d{1,2}-[a-z]{3})-(\d\d)$")  # 30-Dec-24
-_TIME_OF_DAY = re.compile(r"[T ]\d{1,2}:\d\d.*")
-_NAMES: dict[Every, Callable[[date], str]] = {
-    "day": date.isoformat,
-    "week": lambda day: (day - timedelta(day.weekday())).isoformat(),
-    "month": lambda day: f"{day:%Y-%m}",
-    "quarter": lambda day: f"{day.year}-Q{(day.month + 2) // 3}",
-    "year": lambda day: str(day.year),
-}
 
 
 @dataclass(frozen=True)
@@ -39,11 +28,13 @@ class Periods:
     """The period of each row, with the labels in order of time. Dates have their ``every``.
 
     Labels that do not tell their order, such as "before" and "after", are ``in_row_order``.
+    The ``calendar`` of dates also has the periods between them that have no rows.
     """
 
     labels: Labels
     every: Every | None
     in_row_order: bool = False
+    calendar: tuple[str, ...] = ()
 
     def check_order(self, until: Any) -> None:
         """Refuse to take a reference from the order of the rows, unless ``until`` confirms it."""
@@ -64,14 +55,10 @@ class Periods:
     def name_of(self, given: Any) -> Any:
         """Give the label of the period that holds a date; any other value stands for itself."""
         day = self._day(given)
-        return _NAMES[self.every](day) if self.every and day else given
+        return PERIOD_OF[self.every](day) if self.every and day else given
 
     def _day(self, given: Any) -> date | None:
-        """Read a date. A month without a day would stand for several days or weeks."""
-        text = str(given)
-        lacks_day = len(re.findall(r"\d+", text)) < 2 and self.every in ("day", "week")
-        named = None if lacks_day else _with_month_name(text)
-        return (_year_first(text) or named) if self.every else None
+        return day_within(str(given), self.every) if self.every else None
 
     def place(self, given: Any, about: str) -> int:
         """Find a period by its label, or by a date within it."""
@@ -112,18 +99,19 @@ def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None
 
     ``levels`` are those of an ordered category.
     """
-    read = cache(_year_first)
-    days = [read(text[:11]) or _with_month_name(text) for text in map(str, column.values)]
+    days = days_of(column.values, every)
     are_numbers = all(isinstance(value, Real) for value in column.values)
     names: Sequence[Any]
     in_row_order = False
+    calendar: tuple[str, ...] = ()
     if every or (any(days) and (all(days) or not are_numbers)):
         known = [day for day in days if day]
         if len(known) < len(days):
             raise _not_a_date(column, column.values[days.index(None)], every)
         every = every or ("month" if all(day.day == 1 for day in known) else "week")
-        names = list(map(cache(_NAMES[every]), known))
+        names = list(map(cache(PERIOD_OF[every]), known))
         ordered = sorted(set(names))
+        calendar = periods_between(min(known), max(known), every, MOST_PERIODS) if known else ()
     else:
         column = column if are_numbers else replace(column, values=tuple(map(str, column.values)))
         names = column.values
@@ -131,11 +119,11 @@ def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None
             raise _not_a_date(column, unclear, every)
         ordered = declared_order(column, levels) if levels else natural_order(column)
         if in_row_order := not ordered:
-            ordered = list(column.in_row_order())
+            ordered = list(dict.fromkeys((*column.in_row_order(), *names)))
     if len(ordered) > MOST_PERIODS:
         raise InputError(
-            "{name} makes {n:,} periods, and at most {most:,} can be followed. Give dates with a "
-            "longer {option}, or a column of weeks.",
+            "{name} makes {n:,} periods, and at most {most:,} can be followed. Give a column of "
+            "weeks, or dates such as 2025-03-31 with a longer {option}.",
             name=column.name,
             n=len(ordered),
             most=MOST_PERIODS,
@@ -143,33 +131,7 @@ def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None
         )
     places = {name: at for at, name in enumerate(ordered)}
     codes = np.array([*(places[name] for name in names), -1])[column.codes]
-    return Periods(Labels(column.name, codes, tuple(ordered)), every, in_row_order)
-
-
-def _year_first(text: str) -> date | None:
-    found = _YEAR_FIRST.match(text) or _COMPACT.match(text)
-    return _date(*found.groups()) if found else None
-
-
-def _with_month_name(text: str) -> date | None:
-    """Read an English month, a year of four digits and perhaps a day, in any order; or 30-Dec-24.
-
-    >>> [str(_with_month_name(text)) for text in ("Nov 30, 2024", "2025-March", "Nov 24")]
-    ['2024-11-30', '2025-03-01', 'None']
-    """
-    text = _AS_IN_EXCEL.sub(r"\1 20\2", _TIME_OF_DAY.sub("", text).lower())
-    words, numbers = re.findall(r"[a-z]{3,}", text), sorted(re.findall(r"\d+", text), key=len)
-    months = list(filter(None, map(month_number, words)))
-    if len(months) != 1 or len(numbers) not in (1, 2) or len(numbers[-1]) != 4:
-        return None
-    return _date(numbers[-1], months[0], numbers[0] if len(numbers) == 2 else 1)
-
-
-def _date(*parts: Any) -> date | None:
-    try:
-        return date(*map(int, parts))
-    except ValueError:
-        return None
+    return Periods(Labels(column.name, codes, tuple(ordered)), every, in_row_order, calendar)
 
 
 def _not_a_date(column: Labels, value: Any, every: Every | None) -> InputError:

@@ -5,7 +5,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from rocwise.analyses.drift.periods import Every, Periods, periods_of, whole_days
+from rocwise.analyses.drift.dates import Every
+from rocwise.analyses.drift.periods import Periods, periods_of, whole_days
 from rocwise.analyses.groups.groupby import curve_and_columns, group_rows, members_of
 from rocwise.analyses.groups.metric import GroupMetric, Metric
 from rocwise.analyses.groups.shortfall import Shortfall, judge
@@ -20,6 +21,7 @@ from rocwise.points.table_columns import estimate_columns, plain_labels
 from rocwise.results.caution import Caution, with_cautions
 from rocwise.results.comparison import p_text
 from rocwise.results.estimate import Estimate
+from rocwise.validation.column import Labels
 from rocwise.validation.convert import as_labels, check_aligned, ordered_levels
 from rocwise.validation.options import at_odds, check_choice, check_proportion
 
@@ -97,6 +99,7 @@ class Drift(Plottable[Literal["time"]]):
     cautions: tuple[Caution, ...]
     frame_kind: str
     is_ordered: bool
+    _calendar: tuple[Any, ...]  # the labels along the axis of time, with periods that have no rows
 
     @property
     def alerts(self) -> tuple[Period, ...]:
@@ -225,18 +228,29 @@ def drift(
     check_proportion("alpha", alpha)
     judged_by = Metric.taken_from(metric, options)
     curve, table = curve_and_columns(truth, score, period, "period", options)
-    levels = None
+    levels, name = None, period if isinstance(period, str) else "period"
     if table.table is None:
         check_aligned(truth, score, period)
         period = table.as_given(period, "period")
-        period, levels = whole_days(period, "period"), ordered_levels(period)
-    periods = periods_of(as_labels(table.labels(period, "period"), "period"), every, levels)
+        period, levels = whole_days(period, name), ordered_levels(period)
+    column = as_labels(table.labels(period, "period") if table.table is not None else period, name)
+    # A study's Labels also name the periods of the incomplete rows that it has left out.
+    column = column if isinstance(period, Labels) else column.without_unused()
+    periods = periods_of(column, every, levels)
     if reference is None:
         periods.check_order(until)
     grouped = group_rows(curve, periods.labels, options.get("missing", "raise"))
     assert isinstance(grouped.pooled, Curve)
-    curve, present = grouped.pooled, np.flatnonzero(np.bincount(grouped.codes))
-    chosen = _reference_places(periods, reference, until, int(present[0]))
+    curve, places = grouped.pooled, np.arange(len(grouped.labels))
+    if len(places) == 1 and periods.every and not isinstance(reference, Curve):
+        raise UndefinedError(
+            "All dates of {name} lie in one period, {period}. Choose shorter ones with {option}.",
+            name=grouped.name,
+            period=grouped.labels[0],
+            option=Option("every"),
+            about="every",
+        )
+    chosen = _reference_places(periods, reference, until, int(grouped.codes.min()))
     if until is not None and len(chosen) in (0, len(periods.labels.values)):
         raise UndefinedError(
             "No period can be tested, since {option} leaves none on one side of it. The periods "
@@ -251,8 +265,8 @@ def drift(
     else:
         base = judge(curve, judged_by, level, np.flatnonzero(np.isin(grouped.codes, chosen)))
     test = Shortfall(base, judged_by.sign, tolerance, nested=False)
-    parts = [judge(curve, judged_by, level, rows) for rows in members_of(grouped.codes, present)]
-    in_reference = np.isin(present, chosen).tolist()
+    parts = [judge(curve, judged_by, level, rows) for rows in members_of(grouped.codes, places)]
+    in_reference = np.isin(places, chosen).tolist()
     p_values = {at: test.p_value(part) for at, part in enumerate(parts) if not in_reference[at]}
     tested = {at: p for at, p in p_values.items() if p is not None}
     if not tested or base.estimate is None:
@@ -265,7 +279,7 @@ def drift(
     adjusted = dict(zip(tested, holm(list(tested.values())), strict=True))
     found = tuple(
         Period(
-            label=grouped.labels[present[at]],
+            label=grouped.labels[at],
             n=part.n,
             n_positive=part.n_positive,
             estimate=part.estimate,
@@ -291,6 +305,7 @@ def drift(
         cautions=curve.reading.cautions + _untested(untested),
         frame_kind=curve.frame_kind,
         is_ordered=reference is None or not periods.in_row_order,
+        _calendar=periods.calendar or periods.labels.values,
     )
 
 
@@ -308,8 +323,8 @@ def _reference_places(periods: Periods, reference: Any, until: Any, first: int) 
 def _untested(labels: list[Any]) -> tuple[Caution, ...]:
     why = Caution(
         "untested-periods",
-        "These periods have too few of one class to be tested, so they can raise no alert: "
-        "{periods}.",
+        "These periods have too few complete rows of one class to be tested, so they can raise "
+        "no alert: {periods}.",
         periods=Listing(labels),
     )
     return (why,) if labels else ()

@@ -29,6 +29,8 @@ class Judged(NamedTuple):
 
 def judge(curve: Curve, metric: Metric, level: float, members: Ints | None = None) -> Judged:
     """Estimate the metric in some of a curve's rows, or in all, and let go of those rows."""
+    if members is not None and not len(members):
+        return Judged(0, 0, reason=Message("no complete rows"))
     if members is not None:
         rows = some_rows(rows_of(curve), members)
         sizes = rows.sizes
