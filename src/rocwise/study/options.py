@@ -560,6 +560,9 @@ class Options:
         """Whether the table may hold the same subject once in each of several runs."""
         return False
 
+    def check_runs(self, table: Any, cohort: Any) -> None:
+        """Stop if the table seems to hold several runs that the options do not tell apart."""
+
     def pooled_rows(self, cohort: Any) -> "Bools | None":
         """Mark the rows of the run that stands for all, if the others are not pooled with it."""
         return None

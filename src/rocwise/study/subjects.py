@@ -38,10 +38,11 @@ _SHARED = re.compile(
 )
 # Row numbers, which often start again in each part of a table.
 _COUNTER = re.compile(
-    r"no\.?|#|idx|index|row[ _.]?(index|name|id|no\.?|num|number)?|unnamed: 0|序[号號]",
+    r"no\.?|#|idx|index|\.?row[ _.]?(index|name|id|no\.?|num|number)?|unnamed: 0|序[号號]",
     re.IGNORECASE,
 )
-_REPEAT = re.compile(r"rep(eat|etition)?([\W_]?(id|no\.?|idx))?", re.IGNORECASE)
+# The values that tidymodels writes in its columns id and id2.
+_RESAMPLE = r"(?i)^(fold|repeat|resample|bootstrap)\d+$"
 _FEWEST_SUBJECTS = 3  # a column "case" with two values is a yes or a no
 
 
@@ -52,9 +53,9 @@ def may_identify(name: str) -> bool:
 
 def check_subjects(table: Table, cohort: Cohort, options: Options) -> None:
     """Stop if the rows to be analysed repeat an ID. ``cohort`` has all the rows of ``table``."""
+    options.check_runs(table, cohort)
     if (pooled := options.pooled_rows(cohort)) is not None:
         table, cohort = table.take(pooled), cohort.take(pooled)
-    _check_repeats_named(table, cohort, options)
     repeating = [name for name in _id_columns(table, cohort, options) if _may_repeat(table, name)]
     if not repeating:
         return
@@ -72,24 +73,6 @@ def check_subjects(table: Table, cohort: Cohort, options: Options) -> None:
                 "{sentence} {next}", sentence=other, next=error.message, about="cluster"
             )
         raise error
-
-
-def _check_repeats_named(table: Table, cohort: Cohort, options: Options) -> None:
-    """Stop if the folds seem to come from several runs, which no option names."""
-    if not options.repeats_rows or options.independent or {"cluster", "repeat"} & {*cohort.roles}:
-        return
-    used = {column.name for column in (*cohort.columns, *cohort.roles.values())}
-    for name in filter(_REPEAT.fullmatch, table.columns):
-        if name not in used and table.columns.count(name) == 1 and table.cells(name).n_unique() > 1:
-            raise InputError(
-                "The column {column} may number the repeats of the cross-validation, and then "
-                "each subject would count several times. Add {repeat}; or, if it does not, "
-                "{independent}.",
-                column=name,
-                repeat=Option("repeat", name),
-                independent=Option("independent", True),
-                about="repeat",
-            )
 
 
 def check_large_subjects(dataset: Any, cohort: Cohort, options: Options) -> None:
@@ -131,7 +114,9 @@ def _id_columns(table: Any, cohort: Cohort, options: Options) -> list[str]:
 
 def _may_repeat(table: Table, name: str) -> bool:
     cells = table.cells(name).drop_nulls()
-    return is_readable(cells) and cells.n_unique() < len(cells)
+    if not is_readable(cells) or cells.n_unique() == len(cells):
+        return False
+    return cells.dtype != pl.String or not cells.str.contains(_RESAMPLE).all()
 
 
 def _repeated_rows(subject: Labels, cohort: Cohort, options: Options) -> int:

@@ -179,6 +179,40 @@ def test_a_column_of_repeats_must_be_named(cv):
     assert rw.analyze(cv.rename({"run": "rep"}), **asked, where="rep=0").results[0].n == N
 
 
+@pytest.mark.parametrize("name", ["run", "seed", "Iteration", "n_repeat"])
+def test_repeats_by_another_name_are_noticed(cv, name):
+    asked = {"truth": "y", "scores": "a", "fold": "fold", "replicates": 20}
+    with pytest.raises(rw.InputError, match=f"repeat='{name}'"):
+        rw.analyze(cv.rename({"run": name}), **asked)
+
+
+def test_a_run_of_an_assay_or_a_seed_of_each_fold_is_no_repeat(cv):
+    one = cv.filter(run=0).with_columns(run=pl.col("a") > 0, seed=pl.col("fold"))
+    assert rw.analyze(one, truth="y", scores="a", fold="fold", replicates=20).results[0].n == N
+
+
+def test_the_layout_of_tidymodels_is_taken_only_the_right_way(cv):
+    tidy = cv.select(
+        *("y", "a", pl.col("who").alias(".row")),
+        id=pl.format("Repeat{}", "run"),
+        id2=pl.format("Fold{}", "fold"),
+    )
+    asked = {"truth": "y", "scores": "a", "replicates": 20}
+    flat = rw.flat_metrics(rw.analyze(tidy, fold="id2", repeat="id", **asked))
+    assert flat["a.fold_mean"] == pytest.approx(by_hand(cv, "a")[0])
+    with pytest.raises(rw.InputError, match="id holds the repeats"):
+        rw.folds("y", "a", "id", data=tidy)
+    two_models = pl.concat(tidy.with_columns(config=pl.lit(name)) for name in "AB")
+    for data, how, advice in (
+        (tidy, {"fold": "id"}, "id holds the repeats"),
+        (tidy, {"fold": "id2"}, "repeat='id'"),
+        (tidy, {}, r"cluster='\.row'"),
+        (two_models, {"fold": "id2", "repeat": "id"}, "where='config=A'"),
+    ):
+        with pytest.raises(rw.InputError, match=advice):
+            rw.analyze(data, **asked, **how)
+
+
 def test_folds_give_the_limits_of_their_mean_and_each_column_of_their_key(cv):
     found = rw.folds("y", "a", ["run", "fold"], cluster="who", data=cv)
     mean, _, raised = by_hand(cv, "a")

@@ -13,7 +13,12 @@ from rocwise.analyses.groups.groupby import Result, RowGroupBy, group_by, member
 from rocwise.analyses.groups.grouped import Grouped
 from rocwise.analyses.groups.metric import GroupMetric, Metric
 from rocwise.analyses.groups.references import NADEAU_2003
-from rocwise.analyses.groups.repeats import Repeats, repeats_named, repeats_of_clusters
+from rocwise.analyses.groups.repeats import (
+    Repeats,
+    check_not_repeats,
+    repeats_named,
+    repeats_of_clusters,
+)
 from rocwise.analyses.multiclass.areas import AucAverage
 from rocwise.analyses.multiclass.result import Multiclass
 from rocwise.charts.plottable import Charts
@@ -195,8 +200,10 @@ class Folds(Grouped[Literal["roc", "colored-roc", "pr", "colored-pr", "forest"]]
 
     def __repr__(self) -> str:
         pooled = self._overall
+        runs = _("{n:,} repeats", n=self.n_repeats) if self.n_repeats > 1 else _("taken as one run")
         text = _(
-            "{score} in {folds:,} folds: mean {mean:.3f} (SD {sd:.3f})\nPooled: {pooled}",
+            "{score} in {folds:,} folds ({runs}): mean {mean:.3f} (SD {sd:.3f})\nPooled: {pooled}",
+            runs=runs,
             score=self.pooled.name,
             folds=self.n_defined,
             mean=self.mean,
@@ -368,6 +375,7 @@ def folds(
     judged_by = Metric.taken_from(metric, options)
     groupby = group_by(truth, score, fold, "fold", options, outer=repeat)
     labels = groupby.labels
+    check_not_repeats(groupby.name, labels)
     if repeat is not None:
         repeats = tuple(as_labels([label[0] for label in labels], "repeat").codes.tolist())
     else:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.i18n import N_, Message
+from rocwise.errors import InputError
+from rocwise.i18n import N_, Listing, Message, Option
 from rocwise.inference.influence import StandardError
 from rocwise.ranking.crosstab import count_distinct
 from rocwise.results.arrays import Floats, Ints
@@ -76,6 +77,26 @@ def repeats_named(folds: Sequence[Any]) -> tuple[int, ...]:
     found = [re.search(r"(?<![a-z])rep(?:eat)?[\W_]?(\d+)", str(f).lower()) for f in folds]
     names_fold = all("fold" in str(fold).lower() for fold in folds)
     return tuple(int(each[1]) for each in found if each) if all(found) and names_fold else ()
+
+
+def are_repeats(labels: Sequence[Any]) -> bool:
+    """Tell whether labels name whole repeats, as Repeat1 does."""
+    named = (re.fullmatch(r"rep(eat)?[\W_]?\d+", str(label), re.IGNORECASE) for label in labels)
+    return bool(labels) and all(named)
+
+
+def check_not_repeats(name: str, folds: Sequence[Any]) -> None:
+    """Refuse folds that are whole repeats, as in the column ``id`` of tidymodels."""
+    if are_repeats(folds):
+        raise InputError(
+            "{name} holds the repeats ({labels}), which all have the same subjects. Give it as "
+            "{repeat}, and the folds within a repeat, which tidymodels calls id2, as {fold}.",
+            name=name,
+            labels=Listing(folds),
+            repeat=Option("repeat"),
+            fold=Option("fold"),
+            about="fold",
+        )
 
 
 def repeats_of_clusters(cluster: Ints, fold: Ints, n_folds: int) -> tuple[int, ...]:

@@ -34,6 +34,7 @@ def folds(report: Report) -> Iterator[Block]:
             report.stub(result),
             {
                 Column(_("Number of folds")): cells.count(found.n_defined),
+                Column(_("Runs")): cells.count(found.n_repeats),
                 Column(_("Mean"), report.ci): _mean(result, found),
                 Column(_("SD")): cells.measure(found.sd),
                 Column(_("Pooled"), report.ci): cells.estimate(_pooled(report, result, found)),

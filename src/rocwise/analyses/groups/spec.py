@@ -110,6 +110,12 @@ class GroupOptions(Options):
     def repeats_rows(self) -> bool:
         return bool(self.fold) or super().repeats_rows
 
+    def check_runs(self, table: Any, cohort: Cohort) -> None:
+        if self.fold:
+            from rocwise.analyses.groups.unnamed_repeats import check_repeats_named
+
+            check_repeats_named(table, cohort, self)
+
     def pooled_rows(self, cohort: Cohort) -> Bools | None:
         return _first_repeat(cohort)
 

@@ -21,7 +21,7 @@ MOST_CATEGORIES = 20
 MOST_PROBLEMS = 100
 
 _ID = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|mrn|idx)$|^(no\.|#|(row_?)?index|row|rowname|unnamed: 0)$"
+    r"(?i:(^|[\W_])(id|uuid|mrn|idx)$|^(no\.|#|(row_?)?index|\.?row|rowname|unnamed: 0)$"
     r"|^(patient|subject|sample|case|record|row)[ _.]?(id|no\.?|num|number)$)"
     r"|^[Nn]o$|[a-z]Id$|(?<![A-Z])ID$|[编序院案历诊本记床证卡理查編歷][号號]码?$|^姓名$"
 )
