@@ -320,3 +320,23 @@ def test_one_row_may_be_plain_numbers_or_have_a_mask_of_labels():
     assert total.curve().auc().value == 0.75
     assert [curve.auc().value for curve in by_label.result().curves.values()] == [0.75, 1]
     assert [total.curve().cutoff(threshold=0.5).predict(x) for x in (0.4, 0.5)] == [False, True]
+
+
+def test_a_last_batch_of_one_may_have_a_column_of_truth_and_a_squeezed_score():
+    total, truth, score = rw.Accumulator(), np.c_[[0, 1, 0, 1]], np.c_[[0.1, 0.4, 0.5, 0.8]]
+    for rows in (slice(3), slice(3, 4)):
+        total.update(truth[rows], score[rows].squeeze())
+    assert total.curve().auc().value == 0.75
+
+
+def test_one_row_of_classes_may_be_a_number_and_a_list():
+    total = rw.Accumulator(classes=3)
+    for label, scores in enumerate(np.eye(3).tolist()):
+        total.update(label, scores)
+    assert (total.n, total.result().auc().value) == (3, 1)
+
+
+def test_a_mask_that_fits_either_end_of_the_axes_is_refused():
+    truth = np.arange(64).reshape(4, 4, 4) % 2
+    with pytest.raises(rw.InputError, match="both the first and the last axes"):
+        rw.Accumulator().update(truth, truth / 2, mask=np.tri(4))

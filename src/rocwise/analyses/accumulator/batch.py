@@ -131,10 +131,12 @@ def _with_batch_axis(settings: Settings, truth: Any, score: Any) -> tuple[Any, A
     """Give back the axis that ``squeeze()`` takes from a batch of one row."""
     truth, score = (np.asarray(each) if np.isscalar(each) else each for each in (truth, score))
     labels, columns = ((len(each),) if each else () for each in (settings.labels, settings.columns))
-    if getattr(score, "shape", None) == columns and getattr(truth, "shape", None) == (1, *labels):
-        return truth, np.asarray(score)[None]
     if getattr(truth, "shape", None) == labels:
         return _with_batch_axis(settings, np.asarray(truth)[None], score)
+    if getattr(truth, "shape", None) in ((1, *labels), (1, 1, *labels)):
+        is_row = isinstance(score, list | tuple) and all(map(np.isscalar, score))
+        if ((len(score),) if is_row else getattr(score, "shape", None)) == columns:
+            return truth, np.asarray(score)[None]
     return truth, score
 
 
@@ -245,6 +247,15 @@ def _counted(settings: Settings, truth: Any, mask: Any, shape: Shape) -> Bools |
 def _repeats(given: Shape, rows: Shape, name: str) -> int:
     """Give how many rows each value stands for. It must cover the leading axes of the rows."""
     leading = _squeezed(given)
+    if 1 < len(leading) < len(rows) and leading == rows[: len(leading)] == rows[-len(leading) :]:
+        raise InputError(
+            "{option} has the shape {given}, which fits both the first and the last axes of "
+            "{rows}. Give a value for each row.",
+            option=Option(name),
+            given=given,
+            rows=rows,
+            about=name,
+        )
     if leading == rows[: len(leading)]:
         return int(np.prod(rows[len(leading) :]))
     raise InputError(
