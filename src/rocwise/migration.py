@@ -126,8 +126,9 @@ def _upgraded(value: Any) -> Any:
         return type(value)(map(_upgraded, value))
     if type(value) is dict:
         return {key: _upgraded(item) for key, item in value.items()}
-    if isinstance(value, Comparison) and not hasattr(value, "difference_adjusted"):
-        object.__setattr__(value, "difference_adjusted", None)
+    if isinstance(value, Comparison):
+        for name, default in {"difference_adjusted": None, "is_reversed": False}.items():
+            object.__setattr__(value, name, getattr(value, name, default))
     if not isinstance(value, _Record):
         return value
     old: Any = value

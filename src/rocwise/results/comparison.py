@@ -14,6 +14,10 @@ _ONE_SIDED = {
     (False, True): N_("{test}; significant at α = {alpha:g}"),
     (False, False): N_("{test}; not significant at α = {alpha:g}"),
 }
+_REVERSED = {
+    True: N_("{test}; non-superior by {margin:g} at α = {alpha:g}"),
+    False: N_("{test}; non-superiority by {margin:g} not shown at α = {alpha:g}"),
+}
 
 
 def p_text(p_value: float | None, alpha: float = 0.05) -> str:
@@ -111,6 +115,8 @@ class Comparison(Test):
         Among several pairs, Holm's p-value.
     difference_adjusted : Estimate or None
         The difference with the wider interval that agrees with ``p_adjusted``.
+    is_reversed : bool
+        Whether the margin lies on the better side, so that the test is of non-superiority.
 
     References
     ----------
@@ -126,6 +132,7 @@ class Comparison(Test):
     margin: float | None = None
     p_adjusted: float | None = None
     difference_adjusted: Estimate | None = None
+    is_reversed: bool = False
 
     @property
     def alpha(self) -> float:
@@ -143,8 +150,8 @@ class Comparison(Test):
 
     @property
     def passed(self) -> bool | None:
-        """Whether non-inferiority was shown; ``None`` without a margin."""
-        return None if self.margin is None else self.significant
+        """Whether non-inferiority was shown; ``None`` without a margin on the worse side."""
+        return None if self.margin is None or self.is_reversed else self.significant
 
     def to_dict(self) -> dict[str, Any]:
         """Give the result as plain values, at full precision.
@@ -176,7 +183,8 @@ class Comparison(Test):
             )
         if self.alternative != "two-sided" and self.p_value is not None:
             fields = {"test": test, "margin": self.margin, "alpha": self.alpha}
-            test = _(_ONE_SIDED[self.margin is not None, self.significant], **fields)
+            verdict = _ONE_SIDED[self.margin is not None, self.significant]
+            test = _(_REVERSED[self.significant] if self.is_reversed else verdict, **fields)
         spec = f".{self.difference.decimals}f"
         return _(
             "{name} {first} against {second}: {difference}; {test}, n = {n:,}",

@@ -54,7 +54,9 @@ def check(make, options):
                 assert (test.p_value < alpha) == beyond(test, test.difference)
                 assert (test.p_adjusted < alpha) == test.significant
             assert test.significant == beyond(test, test.difference_adjusted)
-            assert test.passed == (test.significant if test.margin else None)
+            good_side = "less" if options.get("metric") == "equal_error_rate" else "greater"
+            is_gate = test.margin and test.alternative == good_side
+            assert test.passed == (test.significant if is_gate else None)
             verdicts.add(test.significant)
     assert verdicts == {True, False}
 
@@ -177,3 +179,12 @@ def test_a_margin_that_would_pass_a_worse_score_is_refused():
         with pytest.raises(rw.InputError, match="worse score"):
             rw.analyze(frame, **asked, compare=compare, alternative=alternative)
     assert rw.analyze(frame, **asked, compare="eer", alternative="less").passed is False
+
+
+def test_a_worse_score_is_non_superior_and_has_not_passed():
+    rng = np.random.default_rng(0)
+    truth = rng.random(400) < 0.5
+    worse, better = (rw.roc(truth, rng.normal(gap * truth)) for gap in (0.2, 2))
+    test = rw.compare(worse, better, paired=True, margin=0.01, alternative="less")
+    assert test.significant and test.passed is None
+    assert "non-superior by 0.01" in repr(test) and "inferior" not in repr(test)

@@ -133,3 +133,17 @@ def test_flat_metrics_hold_each_pair_of_several():
         }
     )
     assert "test.omnibus.p_value" in flat
+
+
+def test_a_score_that_skips_many_rows_is_not_passed_unasked():
+    rng = np.random.default_rng(0)
+    truth = rng.random(1000) < 0.5
+    old = rng.normal(truth)
+    asked = {"truth": "y", "scores": ["new", "old"], "margin": 0.01, "require": "non-inferior"}
+    few, many = (
+        {"y": truth, "new": np.where(np.arange(1000) < n, np.nan, old), "old": old}
+        for n in (20, 600)
+    )
+    assert rw.analyze(few, **asked).passed and rw.analyze(many, missing="each", **asked).passed
+    with pytest.raises(rw.InputError, match="new is missing in 600 of 1,000"):
+        rw.analyze(many, **asked)

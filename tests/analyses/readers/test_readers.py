@@ -98,6 +98,8 @@ def test_the_interval_the_p_value_and_the_verdict_agree(n_readers, n_cases):
     low = study.compare(*pair, level=0.8).difference.low
     for margin, passed in ((-low * 1.01, True), (-low * 0.99, False)):
         assert study.compare(*pair, margin=margin, level=0.8).passed is passed
+    with pytest.raises(rw.InputError, match="would pass a worse score"):
+        study.compare(*pair, margin=0.05, alternative="less")
     assert ("Banerjee" in found.method) == (n_readers <= 3 or study.n_positive < 20)
 
 

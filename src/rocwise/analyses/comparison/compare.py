@@ -73,9 +73,9 @@ def compare(
         two-sided, so beside a 95% one the test is ``significant`` under 0.025.
     margin
         Test non-inferiority: reject that ``a`` is below ``b`` by this much or more. For an error
-        rate, or with ``alternative="less"``, reject that it is above by this much. It has
-        ``passed`` when the whole interval lies on the good side of the margin, as for two scores
-        that rank alike.
+        rate, reject that it is above by this much. It has ``passed`` when the whole interval lies
+        on the good side of the margin, as for two scores that rank alike. Where more is better,
+        ``alternative="less"`` tests non-superiority instead, and ``passed`` is ``None``.
     ci
         ``"wald"`` is the Wald test with the standard error of the influence function: for the AUC,
         DeLong's test as pROC gives it. ``"auto"`` is the same, except where the two estimates' own
@@ -272,8 +272,11 @@ def _pairs(
     else:
         found, omnibus = _wald(results, pairs, request)
 
+    tests_less = request.margin is not None and request.alternative == "less"
+    is_reversed = tests_less and request.metric not in ERROR_RATES
+
     def named(at_level: AtLevel, i: int, j: int, level: float) -> Comparison:
-        one = at_level(level)
+        one = replace(at_level(level), is_reversed=is_reversed)
         return replace(one, names=(names[i], names[j]), cautions=cautions + one.cautions)
 
     return [partial(named, one, *pair) for one, pair in zip(found, pairs, strict=True)], omnibus

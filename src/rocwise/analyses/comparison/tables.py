@@ -9,7 +9,7 @@ from rocwise.analyses.comparison.spec import COMPARISONS, OMNIBUS
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Items, Number, Table
 from rocwise.document.prose import about, bracketed, heading, sentences
-from rocwise.i18n import Listing, _
+from rocwise.i18n import N_, Listing, _
 from rocwise.results.comparison import Comparison, null_difference
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import in_prose
@@ -205,7 +205,9 @@ def margin(contrast: Contrast) -> str:
     """Write the margin of non-inferiority on the scale of the difference."""
     value = contrast.comparison.margin or 0
     if in_points(contrast.metric):
-        return _("{value} percentage points", value=f"{100 * value:.10g}")
+        points = f"{100 * value:.10g}"
+        form = N_("{value} percentage point") if points == "1" else N_("{value} percentage points")
+        return _(form, value=points)
     return f"{value:g}"
 
 

@@ -73,8 +73,8 @@ def _gaps(report: Report, results: Any, by: str) -> Table:
         for a, b in [gap.names]
     ]
     note = _(
-        "Within each rate, the p values and the {level} intervals are adjusted over the groups by "
-        "Holm's method.",
+        "Within each rate, Holm's method adjusts the p values over the groups, and raises the "
+        "level of each interval from {level} to match.",
         level=report.level,
     )
     caption = _("Gaps between the groups of {by}", by=by)

@@ -15,6 +15,7 @@ from rocwise.results.rates import own_name
 from rocwise.study.findings import Findings
 from rocwise.study.job import NOT_COMPUTED
 
+_MOST_LACKING = 0.05  # the share of rows by which the first score may lack more than another
 _HOLDS = {
     ">=": operator.ge,
     "<=": operator.le,
@@ -66,6 +67,7 @@ def gate(findings: Findings, requirements: Sequence[str]) -> Gate:
 
 def _non_inferiority(findings: Findings) -> list[Check]:
     """Set the first score against each other one, by the limit that the verdict rests on."""
+    _check_scores_present(findings)
     names, checks = StudyNames(findings), []
     for contrast in findings.get(COMPARISONS) or ():
         test = contrast.comparison
@@ -78,6 +80,27 @@ def _non_inferiority(findings: Findings) -> list[Check]:
             name = joined(pair, word(contrast.metric), f"difference_{end}")
             checks.append(Check(NON_INFERIOR, name, getattr(found, end), bool(test.passed)))
     return checks or [Check(NON_INFERIOR, "difference_low", None, False)]
+
+
+def _check_scores_present(findings: Findings) -> None:
+    """Refuse to pass a score on the rows that it chose to answer, unless that was asked for."""
+    if findings.options.missing != "drop":
+        return
+    rows, (first, *others) = findings.rows, findings.leading
+    gaps = {each.column: each.n for each in rows.left_out}
+    own, *theirs = (max(gaps.get(name, 0) for name in each.columns) for each in (first, *others))
+    total = rows.used + rows.dropped
+    if own - min(theirs, default=own) > _MOST_LACKING * total:
+        raise InputError(
+            "{name} is missing in {n:,} of {rows:,} rows, far more than the score that it should "
+            "match, so it would be judged on the rest alone. Fill them in, or accept that with "
+            "{option}.",
+            name=first.name,
+            n=own,
+            rows=total,
+            option=Option("missing", "each"),
+            about="missing",
+        )
 
 
 def _meant(metric: str, findings: Findings, entries: Mapping[str, Any]) -> list[str]:

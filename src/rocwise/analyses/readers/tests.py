@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any, get_args
 
+from rocwise.analyses.comparison.compare import wrong_side
 from rocwise.analyses.comparison.several import Comparisons
 from rocwise.analyses.readers import intervals
 from rocwise.analyses.readers.accuracy import Request, own_estimate
@@ -28,7 +29,9 @@ def hypothesis(alternative: Alternative, margin: float | None) -> Hypothesis:
     if margin is None:
         return alternative, None
     check_proportion("margin", margin)
-    return "less" if alternative == "less" else "greater", margin
+    if alternative == "less":
+        raise wrong_side(alternative)
+    return "greater", margin
 
 
 def mean_of(panels: Panels, modality: Any, readers: Sequence[Any], request: Request) -> Estimate:
