@@ -12,7 +12,7 @@ from rocwise.analyses.groups.spec import BY_GROUP, FOLD_MEAN, FOLDS, WITHIN_GROU
 from rocwise.analyses.summary.report import performance
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Table
-from rocwise.document.prose import inline
+from rocwise.document.prose import bracketed, clauses, inline
 from rocwise.i18n import N_, _
 from rocwise.measures.areas.report import measures
 from rocwise.results.estimate import Estimate
@@ -45,12 +45,24 @@ def folds(report: Report) -> Iterator[Block]:
     metric = shared_metric_name(results)
     note = _("The SD describes the spread between folds; it is not a standard error.")
     caption = _("The {metric} over the folds", metric=metric)
-    how = report.interval_methods({"mean": result.get(FOLD_MEAN)} for result, _found in results)
+    how = _interval_methods(report, [result for result, _found in results])
     notes = [note, how and _("Interval of the mean: {method}.", method=how)]
     yield table(_("Folds"), caption, rows, notes, paper=True)
     caption = _("The {metric} in each fold", metric=metric)
     stub = _("Repeat, fold") if report.options.of(GroupOptions).repeat else _("Fold")
     yield _each(report, FOLDS, _("Each fold"), caption, stub, Detail.DOCUMENT)
+
+
+def _interval_methods(report: Report, results: Sequence[Result]) -> str:
+    """Name the interval of the means, and whose it is if only some were widened."""
+    users: dict[str, list[str]] = {}
+    for result in results:
+        if (mean := result.get(FOLD_MEAN)) is not None and mean.interval.method is not None:
+            name = str(report.spoken(result))
+            name = f"{name}, {result.group}" if result.group else name
+            users.setdefault(str(mean.interval.method), []).append(name)
+    named = [bracketed(method, clauses(names)) for method, names in users.items()]
+    return clauses(named if len(named) > 1 else users)
 
 
 def _mean(result: Result, folds: Any) -> Cell:
