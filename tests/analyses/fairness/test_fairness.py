@@ -60,3 +60,14 @@ def test_bad_input_is_refused():
         rw.fairness(Y, SCORE, GROUP, reference="z")
     with pytest.raises(rw.InputError, match="from 2 to 100 groups"):
         rw.fairness(Y, SCORE, np.arange(2000))
+
+
+def test_a_group_without_scores_is_named():
+    rows = {"y": Y, "s": np.where(GROUP == "c", np.nan, SCORE), "g": GROUP}
+    asked = {"truth": "y", "scores": "s", "fairness": "g", "cutoff": 1}
+    for found in (rw.fairness("y", "s", "g", data=rows, missing="drop"), rw.analyze(rows, **asked)):
+        (caution,) = (each for each in found.cautions if each.code == "empty-groups")
+        assert str(caution).endswith(": c.")
+    assert "empty-groups" not in [
+        each.code for each in rw.analyze(rows, where="g!=c", **asked).cautions
+    ]

@@ -3,14 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from rocwise.analyses.curves.spec import ARGUMENTS
-from rocwise.analyses.groups.spec import GroupOptions, metric_keywords, report_ungrouped
+from rocwise.analyses.groups.spec import GroupOptions, groups_of, metric_keywords, report_ungrouped
 from rocwise.i18n import N_
 from rocwise.study.findings import Part, Result
 from rocwise.study.job import Job
 from rocwise.study.options import Options
 from rocwise.study.settings import GROUPS, Form, Role, option
 from rocwise.study.spec import AnalysisSpec
-from rocwise.validation.column import Labels
 
 if TYPE_CHECKING:
     from rocwise.analyses.drift.result import Drift
@@ -58,16 +57,6 @@ class DriftOptions(Options):
     )
 
 
-def _periods(job: Job) -> Labels:
-    """Give the periods of this set, with those whose every row lacked a score or an outcome."""
-    column, incomplete = job.cohort.roles["period"], job.cohort.incomplete
-    if (lost := incomplete.get("period")) is None:
-        return column.without_unused()
-    if (sets := incomplete.get("split")) is not None:
-        lost = lost.take(sets.codes == sets.values.index(job.group.split))
-    return column.without_unused(lost)
-
-
 def _measure(job: Job, result: Result) -> None:
     options, made = job.options.of(DriftOptions), job.get(ARGUMENTS)
     if not options.period or made is None or result.curve is None or not job.group.is_main:
@@ -75,7 +64,7 @@ def _measure(job: Job, result: Result) -> None:
     from rocwise.analyses.drift.result import drift
 
     report_ungrouped(job, "period")
-    columns = {"truth": job.cohort.truth, "score": made.score, "period": _periods(job)}
+    columns = {"truth": job.cohort.truth, "score": made.score, "period": groups_of(job, "period")}
     how: dict[str, Any] = made.keywords | {
         "every": options.every,
         "until": options.until,

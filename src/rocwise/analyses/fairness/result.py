@@ -224,6 +224,7 @@ def fairness(
     reference = _reference(sizes, reference, grouped.name)
     rated = () if cutoff is None else RATES
     lacking = [spelt(label) for label in sizes if label not in estimates["auc"]]
+    empty = [spelt(label) for label in grouped.labels if label not in sizes]
     return Fairness(
         name=curve.name,
         column=grouped.name,
@@ -232,7 +233,7 @@ def fairness(
         sizes=sizes,
         estimates={name: estimates[name] for name in (*rated, *AREAS)},
         gaps={rate: gaps(estimates[rate], sizes, reference, max(df, 1)) for rate in rated},
-        cautions=curve.reading.cautions + _lacking(lacking),
+        cautions=curve.reading.cautions + _lacking(lacking) + _empty(empty),
         frame_kind=curve.frame_kind,
     )
 
@@ -260,6 +261,15 @@ def _lacking(labels: list[str]) -> tuple[Caution, ...]:
     why = Caution(
         "one-class-groups",
         "These groups have only one class, so they have only its rate and one AUC: {groups}.",
+        groups=Listing(labels),
+    )
+    return (why,) if labels else ()
+
+
+def _empty(labels: list[str]) -> tuple[Caution, ...]:
+    why = Caution(
+        "empty-groups",
+        "These groups have no complete row, so they are in no gap: {groups}.",
         groups=Listing(labels),
     )
     return (why,) if labels else ()

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rocwise.analyses.curves.spec import ARGUMENTS
-from rocwise.analyses.groups.spec import report_ungrouped
+from rocwise.analyses.groups.spec import groups_of, report_ungrouped
 from rocwise.i18n import N_
 from rocwise.study.findings import Part, Result
 from rocwise.study.job import Job
@@ -44,7 +44,7 @@ def _measure(job: Job, result: Result) -> None:
     from rocwise.analyses.fairness.result import fairness
 
     report_ungrouped(job, "fairness")
-    columns = job.cohort.truth, made.score, job.cohort.roles["fairness"]
+    columns = job.cohort.truth, made.score, groups_of(job, "fairness")
     how = made.keywords | {"reference": options.fairness_reference, "level": options.level}
     how["threshold"] = result.cutoffs[0].cutoff if result.cutoffs else None
     result.add(FAIRNESS, job.attempt("fairness", fairness, *columns, **how))

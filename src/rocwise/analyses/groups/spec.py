@@ -24,7 +24,7 @@ from rocwise.study.job import Job
 from rocwise.study.options import Options
 from rocwise.study.settings import GROUPS, Form, Role, as_number, option, proportion, sides, text
 from rocwise.study.spec import AnalysisSpec
-from rocwise.validation.column import Numbers
+from rocwise.validation.column import Labels, Numbers
 from rocwise.validation.options import needs_too
 from rocwise.validation.sample import missing_values
 
@@ -149,6 +149,16 @@ def metric_keywords(job: Job, result: Result) -> dict[str, Any]:
             about="metric",
         )
     return {"metric": name, "threshold": result.cutoffs[0].cutoff}
+
+
+def groups_of(job: Job, role: str) -> Labels:
+    """Give a role's column. Its values are those of this set, also where no row was complete."""
+    column, incomplete = job.cohort.roles[role], job.cohort.incomplete
+    if (lost := incomplete.get(role)) is None:
+        return column.without_unused()
+    if (sets := incomplete.get("split")) is not None:
+        lost = lost.take(sets.codes == sets.values.index(job.group.split))
+    return column.without_unused(lost)
 
 
 def report_ungrouped(job: Job, role: str) -> None:
