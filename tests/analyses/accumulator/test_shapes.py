@@ -340,3 +340,16 @@ def test_a_mask_that_fits_either_end_of_the_axes_is_refused():
     truth = np.arange(64).reshape(4, 4, 4) % 2
     with pytest.raises(rw.InputError, match="both the first and the last axes"):
         rw.Accumulator().update(truth, truth / 2, mask=np.tri(4))
+
+
+def test_one_mask_may_hold_for_every_item():
+    rng = np.random.default_rng(0)
+    truth, score, inside = rng.random((4, 4, 4)) < 0.5, rng.random((4, 4, 4)), np.tri(4) > 0
+    total = rw.Accumulator().update(truth, score, mask=inside[None])
+    expected = roc_auc_score(truth[:, inside].ravel(), score[:, inside].ravel())
+    assert total.curve().auc().value == pytest.approx(expected)
+
+
+def test_a_last_row_may_be_a_list_of_one_and_a_number():
+    total = rw.Accumulator().update([0, 1, 0], [0.1, 0.4, 0.5]).update([1], 0.8)
+    assert total.curve().auc().value == 0.75

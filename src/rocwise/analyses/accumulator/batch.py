@@ -130,6 +130,8 @@ def naming_padding(values: Collection[Any]) -> Iterator[None]:
 def _with_batch_axis(settings: Settings, truth: Any, score: Any) -> tuple[Any, Any]:
     """Give back the axis that ``squeeze()`` takes from a batch of one row."""
     truth, score = (np.asarray(each) if np.isscalar(each) else each for each in (truth, score))
+    if isinstance(truth, list) and len(truth) == 1 and getattr(score, "shape", None) == ():
+        truth = np.asarray(truth)
     labels, columns = ((len(each),) if each else () for each in (settings.labels, settings.columns))
     if getattr(truth, "shape", None) == labels:
         return _with_batch_axis(settings, np.asarray(truth)[None], score)
@@ -239,6 +241,8 @@ def _counted(settings: Settings, truth: Any, mask: Any, shape: Shape) -> Bools |
     if by_cell and truth.shape in (mask.shape, (1, *mask.shape)):
         mask = _flat(mask.reshape(truth.shape) != 0, by_cell)
     else:
+        if len(shape) > 1 and _squeezed(mask.shape) == (1, *shape[1:]):  # the same for every item
+            mask = np.broadcast_to(mask.reshape(shape[1:]), shape)
         mask = (mask != 0).reshape(-1).repeat(_repeats(mask.shape, shape, "mask"))
         mask = mask[:, None].repeat(truth.shape[1], axis=1) if by_cell else mask
     return mask if counted is None else mask & counted
