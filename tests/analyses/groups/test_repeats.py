@@ -183,7 +183,7 @@ def test_a_column_of_repeats_must_be_named(cv):
 def test_repeats_by_another_name_are_noticed(cv, name):
     asked = {"truth": "y", "scores": "a", "fold": "fold", "replicates": 20}
     with pytest.raises(rw.InputError, match=f"repeat='{name}'"):
-        rw.analyze(cv.rename({"run": name}), **asked)
+        rw.analyze(cv.rename({"run": name})[:-3], **asked)
 
 
 def test_a_run_of_an_assay_or_a_seed_of_each_fold_is_no_repeat(cv):

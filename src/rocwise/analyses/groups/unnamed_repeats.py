@@ -1,7 +1,7 @@
 """Refusing the repeats of a cross-validation where they would be taken for one run."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from rocwise.study.options import Options
 
 _REPEAT = re.compile(r"((n|cv)[\W_]?)?rep(eat|etition)?s?([\W_]?(id|no\.?|idx))?", re.IGNORECASE)
-# These number the repeats only if each value has the same subjects.
-_MAY_NUMBER_REPEATS = re.compile(
-    r"((cv|random)[\W_]?)?(run|seed|iter(ation)?|trial|round|replicate|state)([\W_]?(id|no\.?|idx))?"
-    r"|重复(次数)?|轮次",
+_SEED = re.compile(r"((cv|random)[\W_]?)?seed|random[\W_]?state", re.IGNORECASE)
+# These may also be runs of an assay or the like, which hold different subjects.
+_RUN = re.compile(
+    r"(cv[\W_]?)?(run|iter(ation)?|trial|round|replicate)([\W_]?(id|no\.?|idx))?|重复(次数)?|轮次",
     re.IGNORECASE,
 )
 
@@ -49,22 +49,28 @@ def check_repeats_named(table: "Table", cohort: "Cohort", options: "Options") ->
 
 def _numbers_repeats(table: "Table", name: str, cohort: "Cohort") -> bool:
     """Tell whether a column's name or values say that it holds several repeats."""
-    is_sure, is_possible = _REPEAT.fullmatch(name), _MAY_NUMBER_REPEATS.fullmatch(name)
-    if not (is_sure or is_possible or name == "id") or table.columns.count(name) > 1:
+    is_repeat, is_seed, is_run = (each.fullmatch(name) for each in (_REPEAT, _SEED, _RUN))
+    if not (is_repeat or is_seed or is_run or name == "id") or table.columns.count(name) > 1:
         return False
     if not is_readable(table.cells(name)):
         return False
-    runs = table.labels(name).without_unused()
+    runs, folds = table.labels(name).without_unused(), cohort.roles["fold"]
     if (n_runs := len(runs.values)) < 2:
         return False
-    if is_sure or are_repeats(runs.values):
+    if is_repeat or are_repeats(runs.values):
         return True
-    truth, folds = cohort.truth, cohort.roles["fold"]
-    if not is_possible or not isinstance(truth, Labels):
-        return False
-    for code in range(len(truth.values)):
-        sizes = np.bincount(runs.codes[(truth.codes == code) & (runs.codes >= 0)], minlength=n_runs)
-        if sizes.min() != sizes.max():
-            return False
     pairs = runs.codes.astype(np.int64) * (len(folds.values) + 1) + folds.codes
-    return count_distinct(pairs) >= 2 * n_runs  # a seed for each fold is no repeat
+    if count_distinct(pairs) < 2 * n_runs:  # a seed for each fold is no repeat
+        return False
+    return bool(is_seed or (is_run and _hold_the_same_classes(runs, cohort.truth)))
+
+
+def _hold_the_same_classes(runs: Labels, truth: Any) -> bool:
+    """Tell whether most runs have, to within 1%, as many of each class as the largest."""
+    if not isinstance(truth, Labels):
+        return False
+    known, shape = (runs.codes >= 0) & (truth.codes >= 0), (len(runs.values), len(truth.values))
+    cells = np.ravel_multi_index((runs.codes[known], truth.codes[known]), shape)
+    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    largest = counts[counts.sum(axis=1).argmax()]
+    return bool(np.isclose(counts, largest, rtol=0.01).all(axis=1).mean() > 0.5)
