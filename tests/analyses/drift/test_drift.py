@@ -51,6 +51,9 @@ SPELLINGS = {
     "ctime": [f"{day:%a %b %d} 10:30:00 {day.year}" for day in DAYS],
     "unix seconds": TIME.astype(np.int64),
     "unix milliseconds": TIME.astype("M8[ms]").astype(np.int64),
+    "unix text": TIME.astype(np.int64).astype(str),
+    "compact time": [int(f"{time:%Y%m%d%H%M%S}") for time in TIME.tolist()],
+    "iso basic": [f"{time:%Y%m%dT%H%M%SZ}" for time in TIME.tolist()],
     "year of two digits first": [int(f"{day - timedelta(day.weekday()):%y%m%d}") for day in DAYS],
     "labels": [f"W{week}" for week in WEEK],
 }
@@ -196,6 +199,23 @@ def test_days_are_not_taken_for_years(names):
         rw.drift(Y, SCORE, np.array(names)[THIRD])
 
 
+def test_numbers_may_stand_for_days():
+    expected, seconds = rw.drift(Y, SCORE, TIME, until="2024-12-25").to_dict(), TIME.astype(int)
+    assert rw.drift(Y, SCORE, seconds, until=1735095845).to_dict() == expected
+    serial = seconds / 86400 + 25569  # as Excel counts 1 January 1970
+    assert rw.drift(Y, SCORE, serial, every="week", until="2024-12-25").to_dict() == expected
+
+
+def test_the_ends_of_months_are_months():
+    found = rw.drift(Y, SCORE, np.array(["2023-12-31", "2024-01-31", "2024-02-29"])[THIRD])
+    assert [each.label for each in found.periods] == ["2023-12", "2024-01", "2024-02"]
+
+
+def test_epochs_do_not_run_across_a_year():
+    rows = {"y": Y, "s": SCORE, "epoch": np.array([1, 2, 10])[THIRD]}
+    assert [each.label for each in rw.drift("y", "s", "epoch", data=rows).alerts] == [10]
+
+
 def test_months_are_gathered_into_quarters():
     found = rw.drift(Y, SCORE, [f"{day:%Y-%m}" for day in DAYS], every="quarter", until="2024-12")
     assert found.to_dict() == rw.drift(Y, SCORE, TIME, every="quarter").to_dict()
@@ -216,6 +236,7 @@ def test_a_period_whose_rows_all_lack_a_value_is_untested_and_fails_the_gate(lac
     rows[lacking][rows["week"] == 6] = np.nan
     found = rw.drift("y", "s", "week", data=rows, missing="drop")
     assert (found.periods[-1].label, found.periods[-1].n, found.n_tested) == (6, 0, 4)
+    assert not found.alerts and not found.passed
     assert "untested-periods" in [caution.code for caution in found.cautions]
     how = {"truth": "y", "scores": "s", "period": "week", "require": "drift.latest.alert=0"}
     study = rw.analyze(rows, missing=missing, **how)
@@ -271,7 +292,7 @@ def test_scores_are_drawn_on_one_scale_with_untested_periods_marked():
     both = [rw.drift(truth, score, WEEK) for score in (SCORE, SCORE + 3 * truth)]
     first, second = chart_of([PlotItem(each, "") for each in both], "time").panels
     assert first.y.limits == second.y.limits
-    assert [s.x.tolist() for s in first.series if str(s.name) == "Not tested"] == [[4]]
+    assert [(at, str(text)) for at, text in first.rules] == [(4, "Not tested (vertical)")]
 
 
 def test_a_gate_on_the_latest_period_fails_if_that_was_not_tested():

@@ -50,17 +50,16 @@ def _panel(item: PlotItem, limits: tuple[float, float]) -> Lines:
             places = np.array(list(shown), float)
             series.append(Series(places, value, kind, color, "points", y_bars=(low, high)))
     untested = [at for at, p in periods.items() if p.p_value is None and not p.in_reference]
-    if untested:
-        foot = np.full(len(untested), 0.97 * limits[0] + 0.03 * limits[1])
-        series.append(Series(np.array(untested, float), foot, Message("Not tested"), 2, "points"))
-    level = guide([-0.5, last + 0.5], [found.reference.value] * 2, Message("Reference value"))
+    # A line has no height that could be read as a value.
+    key = Message("Not tested (vertical)")
+    rules = tuple((at, key if at == untested[0] else "") for at in untested)
+    level = guide([0, last], [found.reference.value] * 2, Message("Reference value"))
     step = math.ceil(len(labels) / max(2, _CHARACTERS // (max(map(len, labels)) + 2)))
     name = Message(HEADINGS[found.every]) if found.every else found.column
     ticks = tuple(range(step // 2, len(labels), step))
     time = Axis(name, (-0.5, last + 0.5), levels=labels, ticks=ticks)
-    return Lines(
-        time, Axis(found._title, limits), (level, *series), corner="lower left", square=False
-    )
+    metric = Axis(found._title, limits)
+    return Lines(time, metric, (level, *series), corner="lower left", rules=rules, square=False)
 
 
 DRIFT: dict[str, Builder] = {"time": over_time}

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from functools import cache
-from numbers import Real
 from typing import Any, Literal
 
 Every = Literal["day", "week", "month", "quarter", "year"]
@@ -22,17 +21,18 @@ _MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?!\d)")
-_YEAR_AND_MONTH = re.compile(r"(\d{4})[-/年](\d{1,2})月?$")
-_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)$")
+_YEAR_AND_MONTH = re.compile(r"(\d{4})(?:[-/年]|(?=\d\d$))(\d{1,2})月?$")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[T_ ]?\d\d.*)?$")  # perhaps with a time
 _AS_IN_EXCEL = re.compile(r"^(\d{1,2}-[a-z]{3})-(\d\d)$", re.IGNORECASE)  # 30-Dec-24
 _TIME_OF_DAY = re.compile(r"[T :]\d{1,2}:\d\d.*?(?= \d{4}$|$)")  # ctime writes the year after it
 _MOST_SHORT_YEARS = 10  # a wider spread of two-digit years is likelier to be one of days
+_EXCEL_DAYS = (36_526, 54_789)  # 2000 to 2049
 _UNIX_SECONDS = (1e9, 1.9e9)  # 2001 to 2030; later ones could be written as YYYYMMDDHH
 
 
 def days_of(values: Sequence[Any], every: Every | None) -> list[date | None]:
     """Give the day of each value that is a date, with ``None`` for the others."""
-    if days := _from_unix_time(values):
+    if days := _from_numbers(values, every):
         return list(days)
     texts = list(map(str, values))
     years = [int(found[2]) for text in texts if (found := _AS_IN_EXCEL.match(text))]
@@ -45,7 +45,7 @@ def days_of(values: Sequence[Any], every: Every | None) -> list[date | None]:
 def day_within(text: str, every: Every) -> date | None:
     """Read a date that picks out one period. A month would stand for several days or weeks."""
     lacks_day = len(re.findall(r"\d+", text)) < 2 and every in ("day", "week")
-    return _year_first(text) or (None if lacks_day else _in_words(text)) or _month(text, every)
+    return None if lacks_day and _in_words(text) else days_of([text], every)[0]
 
 
 def periods_between(first: date, last: date, every: Every, most: int) -> tuple[str, ...]:
@@ -78,15 +78,19 @@ def checked_date(*parts: Any) -> date | None:
         return None
 
 
-def _from_unix_time(values: Sequence[Any]) -> list[date]:
-    """Read seconds since 1970, or milli-, micro- or nanoseconds, as days in UTC."""
-    if not values or not all(isinstance(value, Real) for value in values):
+def _from_numbers(values: Sequence[Any], every: Every | None) -> list[date]:
+    """Read Unix time in any usual unit, as days in UTC; or with ``every``, Excel's serial days."""
+    try:
+        numbers = list(map(float, values))
+    except (TypeError, ValueError):
         return []
-    least, most = min(values), max(values)
+    least, most = min(numbers, default=0), max(numbers, default=0)
+    if every and _EXCEL_DAYS[0] <= least and most < _EXCEL_DAYS[1]:
+        return [date(1899, 12, 30) + timedelta(int(number)) for number in numbers]
     for unit in (1, 10**3, 10**6, 10**9):
         if _UNIX_SECONDS[0] <= least / unit and most / unit < _UNIX_SECONDS[1]:
             day = cache(lambda number: date(1970, 1, 1) + timedelta(number))
-            return [day(int(value // (86_400 * unit))) for value in values]
+            return [day(int(number // (86_400 * unit))) for number in numbers]
     return []
 
 

@@ -29,6 +29,9 @@ _YEAR_LAST = [
     for year, digits in ((r"[1-4]\d", 2), (r"20\d\d", 4))
 ]
 _MOST_YEARS = 5  # over which such dates may spread, before plain numbers are the likelier reading
+_NOT_CALENDAR = re.compile(
+    r"epoch|step|iter|batch|version|release|checkpoint|round|visit|轮|批|版本", re.IGNORECASE
+)
 # By what is written beside a number, the highest that it can be before it starts again.
 _CYCLES = {
     "|第": (12, 31, 53, 366),
@@ -64,7 +67,8 @@ def natural_order(column: Labels) -> list[Any]:
     if keys and len(keys[0]) == 1 and _starts_again(column, [key[0] for key in keys]):
         raise InputError(
             "The periods of {name}, from {first} to {last}, may run across a new year. Give dates, "
-            "labels with the year such as 2025-W01, or an ordered category.",
+            "labels with the year such as 2025-W01, or an ordered category. If they only count "
+            "up, write them like step 1.",
             name=column.name,
             first=ordered[0],
             last=ordered[-1],
@@ -134,6 +138,8 @@ def _starts_again(column: Labels, numbers: Sequence[Any]) -> bool:
     Either one gap stands out, and is wider than that at the ends; or the rows start in the middle.
     """
     unit = re.sub(r"[\W\d_]", "", str(column.values[0])).lower()
+    if not unit and _NOT_CALENDAR.search(column.name):
+        return False
     unit = "month" if month_number(unit) else unit
     lengths = next((each for name, each in _CYCLES.items() if re.fullmatch(name, unit)), ())
     if len(numbers) < 2 or min(numbers) < 0 or max(numbers) > max(lengths, default=-1):

@@ -1,6 +1,7 @@
 """Dates and labels as periods in their order."""
 
 import re
+from calendar import monthrange
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -108,7 +109,8 @@ def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None
         known = [day for day in days if day]
         if len(known) < len(days):
             raise _not_a_date(column, column.values[days.index(None)], every)
-        every = every or ("month" if all(day.day == 1 for day in known) else "week")
+        are_monthly = all(day.day == 1 for day in known) or all(map(_ends_month, known))
+        every = every or ("month" if are_monthly else "week")
         names = list(map(cache(PERIOD_OF[every]), known))
         ordered = sorted(set(names))
         calendar = periods_between(min(known), max(known), every, MOST_PERIODS) if known else ()
@@ -132,6 +134,10 @@ def periods_of(column: Labels, every: Every | None, levels: Sequence[Any] | None
     places = {name: at for at, name in enumerate(ordered)}
     codes = np.array([*(places[name] for name in names), -1])[column.codes]
     return Periods(Labels(column.name, codes, tuple(ordered)), every, in_row_order, calendar)
+
+
+def _ends_month(day: date) -> bool:
+    return day.day == monthrange(day.year, day.month)[1]
 
 
 def _not_a_date(column: Labels, value: Any, every: Every | None) -> InputError:

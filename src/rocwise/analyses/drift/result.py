@@ -85,7 +85,7 @@ class Drift(Plottable[Literal["time"]]):
     is_ordered : bool
         Whether the order in time is known. If not, the periods come as the rows do.
     passed : bool
-        Whether there is no alert.
+        Whether there is no alert, and the last period has some complete rows.
     """
 
     name: str
@@ -112,7 +112,7 @@ class Drift(Plottable[Literal["time"]]):
 
     @property
     def passed(self) -> bool:
-        return not self.alerts
+        return not self.alerts and self.periods[-1].n > 0
 
     def table(self) -> Any:
         """List the periods in order of time.
