@@ -49,7 +49,11 @@ def complete_rows(
         # A table with a count per class is repeated in the cohort, so count its first copy.
         numbers = table.row_numbers[gap[:height]]
         listed = tuple(numbers[:LISTED_ROWS].tolist())
-        return LeftOut(column=name, n=len(numbers), by_class=cohort.subjects(gap), rows=listed)
+        by_class, by_set = cohort.subjects(gap), {}
+        if (sets := cohort.roles.get("split")) is not None:
+            unknown = cohort.truth.missing
+            by_set = sets.take(gap if unknown is None else gap & ~unknown).counts()
+        return LeftOut(column=name, n=len(numbers), by_class=by_class, rows=listed, by_set=by_set)
 
     dropped, complete = account("", lacking), cohort.take(~lacking)
     incomplete = {

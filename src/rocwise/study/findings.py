@@ -101,13 +101,15 @@ class LeftOut:
     """The rows that lack a value in one column.
 
     ``by_class`` counts them by outcome (``None`` where that is missing). ``rows`` has the
-    spreadsheet numbers of the first of them.
+    spreadsheet numbers of the first of them. ``by_set`` counts those that have an outcome in each
+    set of a split, if the rows are in memory.
     """
 
     column: str
     n: int
     by_class: Mapping[Any, int]
     rows: tuple[int, ...]
+    by_set: Mapping[Any, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

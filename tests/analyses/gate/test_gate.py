@@ -147,3 +147,26 @@ def test_a_score_that_skips_many_rows_is_not_passed_unasked():
     assert rw.analyze(few, **asked).passed and rw.analyze(many, missing="each", **asked).passed
     with pytest.raises(rw.InputError, match="new is missing in 600 of 1,000"):
         rw.analyze(many, **asked)
+
+
+def test_missing_scores_count_only_where_the_gate_would_judge_them():
+    rng = np.random.default_rng(0)
+    truth, row = (rng.random(5000) < 0.5) * 1.0, np.arange(5000)
+    old = rng.normal(truth)
+    rows = {"y": truth, "old": old, "set": np.where(row < 4000, "train", "test")}
+    asked = {"truth": "y", "scores": ["new", "old"], "margin": 0.01, "require": "non-inferior"}
+    early, late = (np.where(gap, np.nan, old) for gap in (row < 1000, row >= 4800))
+    assert rw.analyze(rows | {"new": early}, split="set", **asked).passed
+    with pytest.raises(rw.InputError, match="new is missing in 200 of 1,000"):
+        rw.analyze(rows | {"new": late}, split="set", **asked)
+    unlabelled = rows | {"new": early, "y": np.where(row < 1000, np.nan, truth)}
+    assert rw.analyze(unlabelled, **asked).passed
+
+
+def test_a_score_need_not_match_a_combination_that_holds_it():
+    rng = np.random.default_rng(0)
+    truth = rng.random(4000) < 0.3
+    rows = {"y": truth, "new": rng.normal(1.6 * truth), "old": rng.normal(1.2 * truth)}
+    rows["set"] = np.repeat(["train", "test"], 2000)
+    asked = {"truth": "y", "scores": ["new", "old"], "margin": 0.02, "require": "non-inferior"}
+    assert rw.analyze(rows, split="set", combine=True, **asked).passed

@@ -38,7 +38,7 @@ class Comparisons(ShowsTable):
         -------
         DataFrame
             ``low`` and ``high`` agree with ``p_value``. ``adjusted_low`` and ``adjusted_high``
-            agree with ``p_adjusted``, on which ``significant`` rests.
+            agree with ``p_adjusted``, on which ``significant`` and, with a margin, ``passed`` rest.
         """
         pairs = self.pairs
         plain = [pair.difference for pair in pairs]
@@ -46,7 +46,7 @@ class Comparisons(ShowsTable):
             pair.difference if pair.difference_adjusted is None else pair.difference_adjusted
             for pair in pairs
         ]
-        columns = {
+        columns: dict[str, Any] = {
             "first": [pair.names[0] for pair in pairs],
             "second": [pair.names[1] for pair in pairs],
             "difference": _floats(each.value for each in plain),
@@ -60,6 +60,8 @@ class Comparisons(ShowsTable):
             ),
             "significant": [pair.significant for pair in pairs],
         }
+        if pairs and pairs[0].margin is not None:
+            columns["passed"] = [pair.passed for pair in pairs]
         return make_table(columns, self.frame_kind)
 
     def to_dict(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from rocwise.analyses.gate.requirement import NON_INFERIOR, Requirement
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
 from rocwise.results.rates import own_name
-from rocwise.study.findings import Findings
+from rocwise.study.findings import Findings, Result
 from rocwise.study.job import NOT_COMPUTED
 
 _MOST_LACKING = 0.05  # the share of rows by which the first score may lack more than another
@@ -71,12 +71,14 @@ def _non_inferiority(findings: Findings) -> list[Check]:
     names, checks = StudyNames(findings), []
     for contrast in findings.get(COMPARISONS) or ():
         test = contrast.comparison
-        if contrast.between == "scores" and contrast.first is findings.leading[0]:
+        first, second = contrast.about
+        holds_first = second.fitted and first.name in second.columns  # as a combination does
+        if contrast.between == "scores" and first is findings.leading[0] and not holds_first:
             end = "high" if test.alternative == "less" else "low"
             found = (
                 test.difference if test.difference_adjusted is None else test.difference_adjusted
             )
-            pair = names.of_pair(contrast.first, contrast.second)
+            pair = names.of_pair(first, second)
             name = joined(pair, word(contrast.metric), f"difference_{end}")
             checks.append(Check(NON_INFERIOR, name, getattr(found, end), bool(test.passed)))
     return checks or [Check(NON_INFERIOR, "difference_low", None, False)]
@@ -86,10 +88,9 @@ def _check_scores_present(findings: Findings) -> None:
     """Refuse to pass a score on the rows that it chose to answer, unless that was asked for."""
     if findings.options.missing != "drop":
         return
-    rows, (first, *others) = findings.rows, findings.leading
-    gaps = {each.column: each.n for each in rows.left_out}
-    own, *theirs = (max(gaps.get(name, 0) for name in each.columns) for each in (first, *others))
-    total = rows.used + rows.dropped
+    first, *others = findings.leading
+    own, *theirs = (_n_unscored(findings, result) for result in (first, *others))
+    total = first.n + own
     if own - min(theirs, default=own) > _MOST_LACKING * total:
         raise InputError(
             "{name} is missing in {n:,} of {rows:,} rows, far more than the score that it should "
@@ -101,6 +102,18 @@ def _check_scores_present(findings: Findings) -> None:
             option=Option("missing", "each"),
             about="missing",
         )
+
+
+def _n_unscored(findings: Findings, result: Result) -> int:
+    """Count the rows of a result's set that have an outcome, but lack its score."""
+    counts = [0]
+    for lacking in (each for each in findings.rows.left_out if each.column in result.columns):
+        if result.group.split is not None and findings.large_data is None:
+            counts.append(lacking.by_set.get(result.group.split, 0))
+        else:
+            known = sum(n for value, n in lacking.by_class.items() if value is not None)
+            counts.append(known if lacking.by_class else lacking.n)
+    return max(counts)
 
 
 def _meant(metric: str, findings: Findings, entries: Mapping[str, Any]) -> list[str]:
