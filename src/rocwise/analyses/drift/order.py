@@ -11,6 +11,7 @@ import numpy as np
 
 from rocwise.analyses.drift.dates import checked_date, month_number
 from rocwise.errors import InputError
+from rocwise.i18n import N_
 from rocwise.validation.column import Labels
 from rocwise.validation.spelling import label_key
 
@@ -55,26 +56,22 @@ def natural_order(column: Labels) -> list[Any]:
         return []
     places = sorted(range(len(keys)), key=keys.__getitem__)
     ordered = [column.values[at] for at in places]
-    if keys and len(keys[0]) == 1 and _may_be_dates_in_another_order(ordered):
-        raise InputError(
+    if not keys or len(keys[0]) > 1:
+        return ordered
+    if _may_be_dates_in_another_order(ordered):
+        doubt = N_(
             "The periods of {name}, from {first} to {last}, may be dates whose order is not that "
-            "of the numbers. Write them as 2025-03 or 2025-03-31, or give an ordered category.",
-            name=column.name,
-            first=ordered[0],
-            last=ordered[-1],
-            about="period",
+            "of the numbers. Write them as 2025-03 or 2025-03-31, or give an ordered category."
         )
-    if keys and len(keys[0]) == 1 and _starts_again(column, [key[0] for key in keys]):
-        raise InputError(
+    elif _starts_again(column, [key[0] for key in keys]):
+        doubt = N_(
             "The periods of {name}, from {first} to {last}, may run across a new year. Give dates, "
             "labels with the year such as 2025-W01, or an ordered category. If they only count "
-            "up, write them like step 1.",
-            name=column.name,
-            first=ordered[0],
-            last=ordered[-1],
-            about="period",
+            "up, write them like step 1."
         )
-    return ordered
+    else:
+        return ordered
+    raise InputError(doubt, name=column.name, first=ordered[0], last=ordered[-1], about="period")
 
 
 def _numbers(labels: Sequence[Any]) -> list[list[Any]] | None:
