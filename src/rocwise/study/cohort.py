@@ -131,6 +131,13 @@ class Cohort:
         }
         return {side: n for side, n in found.items() if n}
 
+    def by_set(self, rows: Bools) -> dict[Any, int]:
+        """Count, in each set of a split, those of some rows that have an outcome."""
+        if (sets := self.roles.get("split")) is None:
+            return {}
+        unknown = self.truth.missing
+        return sets.take(rows if unknown is None else rows & ~unknown).counts()
+
     def n_subgroups(self) -> float:
         """Count the values of ``by``."""
         return len(self.roles["by"].counts()) if "by" in self.roles else 0

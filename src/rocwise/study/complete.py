@@ -49,10 +49,7 @@ def complete_rows(
         # A table with a count per class is repeated in the cohort, so count its first copy.
         numbers = table.row_numbers[gap[:height]]
         listed = tuple(numbers[:LISTED_ROWS].tolist())
-        by_class, by_set = cohort.subjects(gap), {}
-        if (sets := cohort.roles.get("split")) is not None:
-            unknown = cohort.truth.missing
-            by_set = sets.take(gap if unknown is None else gap & ~unknown).counts()
+        by_class, by_set = cohort.subjects(gap), cohort.by_set(gap)
         return LeftOut(column=name, n=len(numbers), by_class=by_class, rows=listed, by_set=by_set)
 
     dropped, complete = account("", lacking), cohort.take(~lacking)

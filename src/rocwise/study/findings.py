@@ -102,7 +102,7 @@ class LeftOut:
 
     ``by_class`` counts them by outcome (``None`` where that is missing). ``rows`` has the
     spreadsheet numbers of the first of them. ``by_set`` counts those that have an outcome in each
-    set of a split, if the rows are in memory.
+    set of a split.
     """
 
     column: str

@@ -48,17 +48,18 @@ class Cells:
 
 @dataclass(frozen=True, slots=True)
 class _Counted:
-    """``rows`` and ``classes`` count the gaps of each column, and under ``None`` all left out."""
+    """``rows``, ``classes`` and ``sets`` count each column's gaps; under ``None``, all left out."""
 
     read: int = 0
     cells: Cells = field(default_factory=Cells)
     rows: Counter[str | None] = field(default_factory=Counter)
     classes: Counter[tuple[str | None, Any]] = field(default_factory=Counter)
+    sets: Counter[tuple[str | None, Any]] = field(default_factory=Counter)
 
     def __add__(self, other: Self) -> Self:
         ours, theirs = self.cells, other.cells
         cells = Cells(ours.subjects + theirs.subjects, ours.crowded or theirs.crowded)
-        gaps = self.rows + other.rows, self.classes + other.classes
+        gaps = self.rows + other.rows, self.classes + other.classes, self.sets + other.sets
         return type(self)(self.read + other.read, cells, *gaps)
 
 
@@ -73,11 +74,19 @@ def count_rows(dataset: Dataset, cohort: Cohort, options: Options) -> tuple[Cell
     def spelt(role: str, value: Any) -> Any:
         return spellings.setdefault(role, {}).setdefault(label_key(value), value)
 
-    def by_class(column: str | None) -> dict[Any, int]:
+    def gaps_of(column: str | None, role: str, counts: Counter[Any]) -> dict[Any, int]:
         found: Counter[Any] = Counter()
-        for (name, value), n in counted.classes.items():
-            found[spelt("truth", value)] += n * (name == column)
-        return cohort.by_class(found)
+        for (name, value), n in counts.items():
+            if name == column:
+                found[spelt(role, value)] += n
+        return dict(found)
+
+    def by_class(column: str | None) -> dict[Any, int]:
+        return cohort.by_class(gaps_of(column, "truth", counted.classes))
+
+    def left_out(name: str) -> LeftOut:
+        n, by_set = counted.rows[name], gaps_of(name, "split", counted.sets)
+        return LeftOut(column=name, n=n, by_class=by_class(name), rows=(), by_set=by_set)
 
     subjects: Counter[Cell] = Counter()
     for cell, n in counted.cells.subjects.items():
@@ -89,11 +98,7 @@ def count_rows(dataset: Dataset, cohort: Cohort, options: Options) -> tuple[Cell
         classes=cohort.by_class(cells.totals("truth")),
         dropped=dropped,
         dropped_by_class=by_class(None),
-        left_out=tuple(
-            LeftOut(column=name, n=counted.rows[name], by_class=by_class(name), rows=())
-            for name in names
-            if counted.rows[name]
-        ),
+        left_out=tuple(left_out(name) for name in names if counted.rows[name]),
     )
 
 
@@ -114,6 +119,7 @@ def _count(options: Options, batch: Cohort) -> _Counted:
         for name, gap in (*gaps.items(), (None, lacking)):
             counted.rows[name] = int(gap.sum())
             counted.classes.update({(name, value): n for value, n in batch.subjects(gap).items()})
+            counted.sets.update({(name, value): n for value, n in batch.by_set(gap).items()})
         batch = batch.take(~lacking)
     crowded = batch.n_subgroups() > MOST_SUBGROUPS
     subjects: Counter[Cell] = Counter()

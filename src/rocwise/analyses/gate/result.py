@@ -108,7 +108,7 @@ def _n_unscored(findings: Findings, result: Result) -> int:
     """Count the rows of a result's set that have an outcome, but lack its score."""
     counts = [0]
     for lacking in (each for each in findings.rows.left_out if each.column in result.columns):
-        if result.group.split is not None and findings.large_data is None:
+        if result.group.split is not None:
             counts.append(lacking.by_set.get(result.group.split, 0))
         else:
             known = sum(n for value, n in lacking.by_class.items() if value is not None)
