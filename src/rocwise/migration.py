@@ -74,6 +74,8 @@ class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if module.startswith(_OLD_PACKAGES):
             raise _IsOld
+        if (module, name) == ("rocwise.results.comparison", "Comparisons"):
+            return rocwise.Comparisons
         return super().find_class(module, name)
 
 
@@ -126,6 +128,8 @@ def _upgraded(value: Any) -> Any:
         return type(value)(map(_upgraded, value))
     if type(value) is dict:
         return {key: _upgraded(item) for key, item in value.items()}
+    if isinstance(value, rocwise.Comparisons) and not hasattr(value, "frame_kind"):
+        return rocwise.Comparisons(value.omnibus, _upgraded(value.pairs))
     if isinstance(value, Comparison):
         for name, default in {"difference_adjusted": None, "is_reversed": False}.items():
             object.__setattr__(value, name, getattr(value, name, default))

@@ -129,6 +129,13 @@ def test_other_results(released):
     assert repr(released("others.zip", "accumulator_empty")[0]) == "Accumulator of 0 rows"
 
 
+def test_several_comparisons(released):
+    result, said = released("comparisons.zip", "three")
+    assert_holds(result.to_dict(), said)
+    assert list(result.table()["p_adjusted"]) == [pair["p_adjusted"] for pair in said["pairs"]]
+    assert "Holm-adjusted p = 0.472" in repr(result)
+
+
 def test_a_cutoff_is_found_inside_other_objects(tmp_path):
     old = (STORED / "cutoff.pkl").read_bytes()
     wrapped = b"\x80\x04ccollections\ndeque\n(" + old[:-1] + b"l\x85R."  # deque([old])

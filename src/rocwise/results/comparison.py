@@ -181,6 +181,8 @@ class Comparison(Test):
                 p=p_text(self.p_adjusted, self.alpha),
                 difference=self.difference_adjusted,
             )
+        elif self.p_adjusted not in (None, self.p_value):  # a pair of 0.1.0 has no wider interval
+            test = _("{test}; Holm-adjusted {p}", test=test, p=p_text(self.p_adjusted, self.alpha))
         if self.alternative != "two-sided" and self.p_value is not None:
             fields = {"test": test, "margin": self.margin, "alpha": self.alpha}
             verdict = _ONE_SIDED[self.margin is not None, self.significant]
