@@ -206,6 +206,15 @@ def test_numbers_may_stand_for_days():
     assert rw.drift(Y, SCORE, serial, every="week", until="2024-12-25").to_dict() == expected
 
 
+@pytest.mark.parametrize("kind", [float, int])
+def test_numbers_that_may_be_excel_days_are_not_taken_for_periods(kind):
+    serial = (TIME.astype(int) / 86400 + 25569).astype(kind)
+    with pytest.raises(rw.InputError, match=r"as Excel numbers them.*every='week'"):
+        rw.drift(Y, SCORE, serial)
+    rows = {"y": Y, "s": SCORE, "step": np.array([40_000, 45_000, 50_000], kind)[THIRD]}
+    assert [each.label for each in rw.drift("y", "s", "step", data=rows).alerts] == [50_000]
+
+
 def test_the_ends_of_months_are_months():
     found = rw.drift(Y, SCORE, np.array(["2023-12-31", "2024-01-31", "2024-02-29"])[THIRD])
     assert [each.label for each in found.periods] == ["2023-12", "2024-01", "2024-02"]

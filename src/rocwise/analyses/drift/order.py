@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.analyses.drift.dates import checked_date, month_number
+from rocwise.analyses.drift.dates import checked_date, days_of, month_number
 from rocwise.errors import InputError
-from rocwise.i18n import N_
+from rocwise.i18n import N_, Option
 from rocwise.validation.column import Labels
 from rocwise.validation.spelling import label_key
 
@@ -58,7 +58,12 @@ def natural_order(column: Labels) -> list[Any]:
     ordered = [column.values[at] for at in places]
     if not keys or len(keys[0]) > 1:
         return ordered
-    if _may_be_dates_in_another_order(ordered):
+    if not _NOT_CALENDAR.search(column.name) and all(days_of(ordered, "day")):
+        doubt = N_(
+            "The periods of {name}, from {first} to {last}, may be dates as Excel numbers them. "
+            "If so, give {option}. If they only count up, write them like step 1."
+        )
+    elif _may_be_dates_in_another_order(ordered):
         doubt = N_(
             "The periods of {name}, from {first} to {last}, may be dates whose order is not that "
             "of the numbers. Write them as 2025-03 or 2025-03-31, or give an ordered category."
@@ -71,7 +76,14 @@ def natural_order(column: Labels) -> list[Any]:
         )
     else:
         return ordered
-    raise InputError(doubt, name=column.name, first=ordered[0], last=ordered[-1], about="period")
+    raise InputError(
+        doubt,
+        name=column.name,
+        first=ordered[0],
+        last=ordered[-1],
+        option=Option("every", "week"),
+        about="period",
+    )
 
 
 def _numbers(labels: Sequence[Any]) -> list[list[Any]] | None:
