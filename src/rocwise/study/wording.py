@@ -1,7 +1,7 @@
 """What every section needs to speak of a study: its names and measures, and its tables."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -220,12 +220,8 @@ class Report:
         return _("Intervals: {methods}.", methods=methods) if methods else ""
 
     def interval_methods(self, shown: Iterable[Mapping[str, Estimate | None]]) -> str:
-        methods: dict[str, dict[str, None]] = {}
-        for key, found in (item for row in shown for item in row.items()):
-            if found is not None and found.interval.method is not None:
-                methods.setdefault(str(found.interval.method), {})[self.measure(key, found)] = None
-        named = [bracketed(method, str(Listing(names))) for method, names in methods.items()]
-        return clauses(named if len(named) > 1 else methods)
+        items = (item for row in shown for item in row.items())
+        return methods_of((self.measure(key, e), e) for key, e in items if e is not None)
 
     def phrase(self, found: Estimate, key: str = "", *more: str) -> str:
         """Write an estimate for a sentence, with its interval and ``more`` in brackets."""
@@ -335,3 +331,15 @@ def _was(measure: str, value: object, first: bool) -> str:
 
 def estimates_of(found: Any, keys: tuple[str, ...]) -> dict[str, Estimate]:
     return {key: e for key in keys if (e := getattr(found, key)) is not None}
+
+
+def methods_of(
+    named: Iterable[tuple[str, Estimate]], join: Callable[[Iterable[str]], object] = Listing
+) -> str:
+    """Name the method of some estimates' intervals; if they differ, say whose each one is."""
+    users: dict[str, dict[str, None]] = {}
+    for name, found in named:
+        if found.interval.method is not None:
+            users.setdefault(str(found.interval.method), {})[name] = None
+    each = [bracketed(method, str(join(names))) for method, names in users.items()]
+    return clauses(each if len(each) > 1 else users)

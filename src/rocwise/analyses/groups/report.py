@@ -12,13 +12,13 @@ from rocwise.analyses.groups.spec import BY_GROUP, FOLD_MEAN, FOLDS, WITHIN_GROU
 from rocwise.analyses.summary.report import performance
 from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Table
-from rocwise.document.prose import bracketed, clauses, inline
+from rocwise.document.prose import clauses, inline
 from rocwise.i18n import N_, _
 from rocwise.measures.areas.report import measures
 from rocwise.results.estimate import Estimate
 from rocwise.study.chapter import Chapter, Heading, Item, MeasureWords, Topic
 from rocwise.study.findings import Part, Result, with_part
-from rocwise.study.wording import Report, table
+from rocwise.study.wording import Report, methods_of, table
 
 
 def metric_name(found: Any) -> str:
@@ -55,14 +55,12 @@ def folds(report: Report) -> Iterator[Block]:
 
 def _interval_methods(report: Report, results: Sequence[Result]) -> str:
     """Name the interval of the means, and whose it is if only some were widened."""
-    users: dict[str, list[str]] = {}
+    means = []
     for result in results:
-        if (mean := result.get(FOLD_MEAN)) is not None and mean.interval.method is not None:
+        if (mean := result.get(FOLD_MEAN)) is not None:
             name = str(report.spoken(result))
-            name = f"{name}, {result.group}" if result.group else name
-            users.setdefault(str(mean.interval.method), []).append(name)
-    named = [bracketed(method, clauses(names)) for method, names in users.items()]
-    return clauses(named if len(named) > 1 else users)
+            means.append((f"{name}, {result.group}" if result.group else name, mean))
+    return methods_of(means, join=clauses)
 
 
 def _mean(result: Result, folds: Any) -> Cell:
