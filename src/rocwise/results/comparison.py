@@ -145,7 +145,7 @@ class Comparison(Test):
 
         It is so exactly when the interval lies beyond zero, or the margin, on the side tested.
         """
-        p_value = self.p_value if self.p_adjusted is None else self.p_adjusted
+        p_value = shown_p(self)
         return p_value is not None and p_value < self.alpha
 
     @property
@@ -197,3 +197,13 @@ class Comparison(Test):
             test=test,
             n=self.n,
         )
+
+
+def shown_difference(test: Comparison) -> Estimate:
+    """Give the difference with the interval that agrees with the verdict."""
+    return test.difference if test.difference_adjusted is None else test.difference_adjusted
+
+
+def shown_p(test: Comparison) -> float | None:
+    """Give the p-value on which the verdict rests: Holm's, if there is one."""
+    return test.p_value if test.p_adjusted is None else test.p_adjusted

@@ -7,7 +7,7 @@ from typing import Any
 
 from rocwise.io.frames import make_table
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.comparison import Comparison, Test
+from rocwise.results.comparison import Comparison, Test, shown_difference, shown_p
 from rocwise.results.notebook import ShowsTable
 
 
@@ -42,10 +42,7 @@ class Comparisons(ShowsTable):
         """
         pairs = self.pairs
         plain = [pair.difference for pair in pairs]
-        adjusted = [
-            pair.difference if pair.difference_adjusted is None else pair.difference_adjusted
-            for pair in pairs
-        ]
+        adjusted = [shown_difference(pair) for pair in pairs]
         columns: dict[str, Any] = {
             "first": [pair.names[0] for pair in pairs],
             "second": [pair.names[1] for pair in pairs],
@@ -55,9 +52,7 @@ class Comparisons(ShowsTable):
             "p_value": _floats(pair.p_value for pair in pairs),
             "adjusted_low": _floats(each.low for each in adjusted),
             "adjusted_high": _floats(each.high for each in adjusted),
-            "p_adjusted": _floats(
-                pair.p_value if pair.p_adjusted is None else pair.p_adjusted for pair in pairs
-            ),
+            "p_adjusted": _floats(map(shown_p, pairs)),
             "significant": [pair.significant for pair in pairs],
         }
         if pairs and pairs[0].margin is not None:

@@ -10,7 +10,7 @@ from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Items, Number, Table
 from rocwise.document.prose import about, bracketed, heading, sentences
 from rocwise.i18n import N_, Listing, _
-from rocwise.results.comparison import Comparison, null_difference
+from rocwise.results.comparison import Comparison, null_difference, shown_difference
 from rocwise.results.estimate import Estimate
 from rocwise.results.method import in_prose
 from rocwise.study.findings import Result
@@ -137,8 +137,7 @@ def _cells(report: Report, contrast: Contrast, *, adjusted: bool) -> Row:
         Column("n", detail=detail): cells.count(found.n),
     }
     if adjusted:  # a pair that stands alone in its set needs no adjustment
-        shown = found.difference if found.difference_adjusted is None else found.difference_adjusted
-        row[Column(title, _("adjusted CI"))] = difference(contrast, shown)
+        row[Column(title, _("adjusted CI"))] = difference(contrast, shown_difference(found))
     else:
         row[Column(title, report.ci)] = difference(contrast, found.difference)
     row[Column(_("Statistic"), detail=Detail.DOCUMENT)] = cells.measure(found.statistic)

@@ -5,7 +5,7 @@ from typing import Any
 
 from rocwise.analyses.comparison import tables as comparisons
 from rocwise.analyses.fairness.references import BORKAN_2019
-from rocwise.analyses.fairness.result import AREAS, RATES, shown_difference, shown_p
+from rocwise.analyses.fairness.result import AREAS, RATES
 from rocwise.analyses.fairness.spec import FAIRNESS
 from rocwise.analyses.groups.keys import spelt
 from rocwise.document import cells
@@ -13,7 +13,7 @@ from rocwise.document.outline import Block, Column, Detail, Table
 from rocwise.document.prose import clauses, inline
 from rocwise.i18n import N_, _
 from rocwise.inference.references import HOLM_1979
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Comparison, shown_difference, shown_p
 from rocwise.study.chapter import Chapter, FigureKind, Heading, Topic
 from rocwise.study.figures import part_figure
 from rocwise.study.findings import Result, with_part

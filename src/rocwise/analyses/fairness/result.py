@@ -18,7 +18,7 @@ from rocwise.i18n import N_, Listing, Option, _
 from rocwise.io.frames import make_table
 from rocwise.points.table_columns import estimate_columns
 from rocwise.results.caution import Caution, with_cautions
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Comparison, shown_difference, shown_p
 from rocwise.results.estimate import Estimate
 from rocwise.results.rates import own_name
 from rocwise.validation.options import check_choice, check_proportion
@@ -135,15 +135,6 @@ class Fairness(Plottable[Literal["forest"]]):
         from rocwise.analyses.fairness.charts import FAIRNESS
 
         return FAIRNESS
-
-
-def shown_difference(test: Comparison) -> Estimate:
-    """Give a gap with the interval that agrees with its verdict."""
-    return test.difference if test.difference_adjusted is None else test.difference_adjusted
-
-
-def shown_p(test: Comparison) -> float | None:
-    return test.p_value if test.p_adjusted is None else test.p_adjusted
 
 
 @may_need_polars

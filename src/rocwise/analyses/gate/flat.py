@@ -10,7 +10,7 @@ from rocwise.analyses.comparison.several import Comparisons
 from rocwise.analyses.comparison.spec import COMPARISONS
 from rocwise.curve import Curve
 from rocwise.errors import InputError
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Comparison, shown_difference, shown_p
 from rocwise.results.estimate import Estimate
 from rocwise.study.findings import Findings, Group, Result
 from rocwise.validation.convert import library_of
@@ -165,12 +165,11 @@ def _entries(value: Any, name: str) -> Entries:
 
 def _of_comparison(found: Comparison) -> dict[str, Any]:
     """Give the one interval and the one p-value on which the verdict rests."""
-    adjusted = found.difference_adjusted is not None
     return {
         "first": found.first.value,
         "second": found.second.value,
-        "difference": found.difference_adjusted if adjusted else found.difference,
-        "p_value": found.p_adjusted if adjusted else found.p_value,
+        "difference": shown_difference(found),
+        "p_value": shown_p(found),
         "significant": found.significant,
         "passed": found.passed,
     }

@@ -11,6 +11,7 @@ from rocwise.analyses.gate.flat import StudyNames, finite, joined, study_entries
 from rocwise.analyses.gate.requirement import NON_INFERIOR, Requirement
 from rocwise.errors import InputError
 from rocwise.i18n import Listing, Option
+from rocwise.results.comparison import shown_difference
 from rocwise.results.rates import own_name
 from rocwise.study.findings import Findings, Result
 from rocwise.study.job import NOT_COMPUTED
@@ -75,9 +76,7 @@ def _non_inferiority(findings: Findings) -> list[Check]:
         holds_first = second.fitted and first.name in second.columns  # as a combination does
         if contrast.between == "scores" and first is findings.leading[0] and not holds_first:
             end = "high" if test.alternative == "less" else "low"
-            found = (
-                test.difference if test.difference_adjusted is None else test.difference_adjusted
-            )
+            found = shown_difference(test)
             pair = names.of_pair(first, second)
             name = joined(pair, word(contrast.metric), f"difference_{end}")
             checks.append(Check(NON_INFERIOR, name, getattr(found, end), bool(test.passed)))

@@ -12,7 +12,7 @@ from rocwise.document.prose import bracketed, clauses, heading, series, statemen
 from rocwise.i18n import N_, _
 from rocwise.inference.references import HOLM_1979
 from rocwise.measures.areas.references import DELONG_1988, HANLEY_1982
-from rocwise.results.comparison import Comparison, significance_level
+from rocwise.results.comparison import Comparison, shown_difference, shown_p, significance_level
 from rocwise.study.wording import MOST_TOLD, Report, label, measured
 
 if TYPE_CHECKING:
@@ -193,13 +193,11 @@ def _evidence(test: Comparison, key: str) -> Iterator[str]:
     else:
         yield _("difference {value}", value=_("{value} percentage points", value=cell.text))
     if cell.limits:
-        level = (
-            test.difference if test.difference_adjusted is None else test.difference_adjusted
-        ).level
+        level = shown_difference(test).level
         yield f"{round(level * 100, 2):g}% CI {cell.limits}"
     if test.margin:
         yield _("margin {margin}", margin=f"{test.margin:g}")
-    p = cells.p_phrase(test.p_value if test.p_adjusted is None else test.p_adjusted, test.alpha)
+    p = cells.p_phrase(shown_p(test), test.alpha)
     p = p if test.p_adjusted is None else _("Holm-adjusted {p}", p=p)
     yield (
         p

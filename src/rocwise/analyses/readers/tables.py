@@ -9,7 +9,7 @@ from rocwise.document import cells
 from rocwise.document.outline import Block, Cell, Column, Detail, Paragraph, Table
 from rocwise.document.prose import bracketed, heading, inline, sentences
 from rocwise.i18n import N_, _
-from rocwise.results.comparison import Comparison
+from rocwise.results.comparison import Comparison, shown_difference, shown_p
 from rocwise.study.wording import Report, Row, table
 
 if TYPE_CHECKING:
@@ -69,8 +69,7 @@ def tests_of(
 
 def difference_cell(test: Comparison, metric: str) -> Cell:
     """Give the difference with the interval that goes with the verdict."""
-    estimate = test.difference if test.difference_adjusted is None else test.difference_adjusted
-    return comparisons.difference_cell(test, estimate, metric)
+    return comparisons.difference_cell(test, shown_difference(test), metric)
 
 
 def accuracy_section(report: Report) -> Iterator[Block]:
@@ -141,7 +140,7 @@ def _methods(estimates: Any) -> str:
 
 
 def _test_cells(report: Report, test: Comparison, metric: str) -> Row:
-    p = test.p_value if test.p_adjusted is None else test.p_adjusted
+    p = shown_p(test)
     row = {
         Column(_("Difference"), report.ci): difference_cell(test, metric),
         Column(_("df"), detail=Detail.WORKBOOK): cells.measure(test.df, decimals=1),
